@@ -1,0 +1,83 @@
+"""The one way in which kernel code is compiled and cached."""
+
+import functools
+import hashlib
+import pickle
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.extending import register_jitable
+
+# One element of a structured array. Compiled code receives it as a pointer.
+Record: TypeAlias = Any
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so Numba's reference counting is switched off.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+
+
+def record(**fields: Any) -> np.dtype[np.void]:
+    """A record type, laid out like a C struct."""
+    return np.dtype(list(fields.items()), align=True)
+
+
+def blank(dtype: np.dtype[np.void]) -> Record:
+    """A zeroed record, for Python callers."""
+    return np.zeros(1, dtype).view(np.recarray)[0]
+
+
+def inline(function: Function) -> Function:
+    """Make a function callable from kernels, and copy it into each caller."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def subroutine(function: Function) -> Function:
+    """Make a function callable from kernels, where it is too big or too rare to inline."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+@functools.cache
+def compiled(function: Any, signature: Any) -> Any:
+    """Machine code that Python can call, from the disk cache where possible."""
+    entry = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    # Numba names its cache files after this, and would miss an edit to a helper in another file.
+    entry.__qualname__ = f"{function.__qualname__}_{_source_hash()}"
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(entry)
+    with suppress(RuntimeError):  # Nowhere to write: compile on every run.
+        dispatcher.enable_caching()
+    try:
+        dispatcher.compile(signature)
+    except (pickle.UnpicklingError, EOFError):
+        dispatcher.recompile()  # Empties the damaged cache.
+        dispatcher.compile(signature)
+    dispatcher.disable_compile()
+    return dispatcher
+
+
+@contextmanager
+def on_compile(callback: Callable[[], None]) -> Iterator[None]:
+    """Call back whenever code is compiled rather than read from the cache."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, event: Any) -> None:
+            callback()
+
+        def on_end(self, event: Any) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield
+
+
+@functools.cache
+def _source_hash() -> str:
+    digest = hashlib.sha256()
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]

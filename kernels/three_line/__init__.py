@@ -1,0 +1,20 @@
+"""Three-Line: a tile game of flipping and swapping on a 9 x 9 board."""
+
+from kernels.loop import Machine
+from kernels.three_line import expert, players, rules, state
+
+MACHINE = Machine(
+    state=state.STATE,
+    weights=expert.WEIGHTS,
+    mind=state.MIND,
+    deal=rules.deal,
+    start=rules.start,
+    is_legal=rules.is_legal,
+    advance=rules.advance,
+    players={
+        "random": players.random,
+        "novice": players.novice,
+        "casual": players.casual,
+        "expert": expert.expert,
+    },
+)

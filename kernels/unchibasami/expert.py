@@ -1,0 +1,261 @@
+"""The Unchibasami expert, who plays for the best chance of winning the game.
+
+Each action is judged by who would then take the pot and by what the cards left are worth. A lead
+becomes a chance of winning on an S-curve, which steepens as the pile runs out.
+"""
+
+import numpy as np
+
+from kernels.intrinsics import count_bits, highest_bit, local, lowest_bit, whole
+from kernels.jit import Record, inline, record, subroutine
+from kernels.streams import uniform
+from kernels.unchibasami.forecast import (
+    CONTEST,
+    POT_FORECAST,
+    bonus_in_reach,
+    chances,
+    forecast_pot,
+    in_time,
+    one_over,
+    open_contest,
+)
+from kernels.unchibasami.rules import bonus_for, can_enter, card_mask, species_of
+from kernels.unchibasami.state import MAX_BID_CARDS, PASS, Phase
+
+WEIGHTS = record(
+    **dict.fromkeys(
+        [
+            "mixing",
+            "doubt_at_end",
+            "doubt_per_round",
+            "denial",
+            "caution",
+            "bonus_appetite",
+            "shed_per_round",
+            "shed_this_round",
+            "shed_certainty",
+            "card_worth",
+            "low_card_worth",
+            "rival_bonus",
+            "rival_enters",
+            "rival_reaches_pinch",
+            "rival_pinch",
+            "rival_patience",
+            "rival_ties",
+            "drawn_pinch",
+            "entry_bias",
+            "maggot_entry_bias",
+            "upgrade_bias",
+            "pinch_bias",
+            "mismatch_bias",
+        ],
+        np.float64,
+    )
+)
+
+_OUTLOOK = record(
+    pot=POT_FORECAST,
+    pinches=CONTEST,
+    entries=CONTEST,
+    ranks_once=np.int64,  # among the rivals' entries
+    ranks_twice=np.int64,
+    doubt=np.float64,  # the lead, in points, that is worth three wins in four
+    lead=np.float64,  # over the best rival, before our own cards are counted
+    denial=np.float64,  # what we lose for each point that a rival takes
+    # What our cards are worth, in points, after each kind of action.
+    keeping=np.float64,
+    playing_fly=np.float64,
+    playing_maggot=np.float64,
+    low_card=np.float64,  # what each rank lower adds to a card that we keep
+)
+
+
+@inline
+def _size_up_rivals(view: Record, weights: Record, outlook: Record, entering: bool) -> None:
+    rules, pot = view.rules, outlook.pot
+    best, best_contender = -(1 << 30), -(1 << 30)
+    usable_cards = rivals = cards_of_rivals = once = twice = 0
+    for rival in range(rules.players - 1):
+        seat = rival + (rival >= view.seat)
+        cards, entry = view.cards_left[seat], view.entries[seat]
+        if entering:
+            usable = cards * can_enter(rules, cards)
+        else:
+            usable = cards & species_of(rules, entry)
+            rank = (entry != PASS) << rules.ranks[entry]
+            once, twice = once | rank, twice | once & rank
+        usable_cards = usable_cards << MAX_BID_CARDS | usable
+        rivals += usable != 0
+        cards_of_rivals += count_bits(cards) * (usable != 0)
+        score = view.scores[seat] + bonus_for(rules, cards)
+        best = max(best, score)
+        best_contender = max(best_contender, score - (usable == 0) * (1 << 29))
+
+    plays = weights.rival_pinch * pot.gain / (pot.gain + weights.rival_patience * pot.unit + 1e-9)
+    ties = min(weights.rival_ties * one_over(rules.rank_count), 1.0)
+    if entering:
+        enters = 1.0 if rules.entry_is_mandatory else weights.rival_enters
+        open_contest(outlook.entries, usable_cards, rivals, enters, enters * ties)
+        plays *= weights.rival_reaches_pinch
+    else:
+        other_species = 1.0 - count_bits(usable_cards) * one_over(cards_of_rivals)
+        plays *= 1.0 - other_species * other_species
+    open_contest(outlook.pinches, usable_cards, rivals, plays, plays * ties)
+    outlook.ranks_once, outlook.ranks_twice = once, twice
+    outlook.lead = view.scores[view.seat] - best - weights.rival_bonus * rules.bonus[0, 2]
+    outlook.doubt = pot.unit * (weights.doubt_at_end + weights.doubt_per_round * pot.later_rounds)
+    outlook.denial = weights.denial * one_over(max(rivals, 1))
+
+
+@inline
+def _value_cards(view: Record, weights: Record, outlook: Record, pinching: bool) -> None:
+    """Cards are worth the bonus to come, and the pots that they may yet fight for."""
+    rules, pot = view.rules, outlook.pot
+    cards = view.cards_left[view.seat]
+    stock = cards & ~view.hand
+    count, flies = count_bits(cards), count_bits(cards & rules.flies)
+    maggots = count - flies
+    last_is_fly = count_bits(stock & rules.flies) * one_over(count_bits(stock))
+    sheds = weights.shed_per_round * pot.later_rounds
+    keeping_chance = in_time(weights, count, sheds)
+    playing_chance = in_time(weights, count - 1, sheds + weights.shed_this_round * (not pinching))
+    keeping = keeping_chance * bonus_in_reach(rules, flies, maggots, last_is_fly)
+    fly = playing_chance * bonus_in_reach(rules, flies - 1, maggots, last_is_fly)
+    maggot = playing_chance * bonus_in_reach(rules, flies, maggots - 1, last_is_fly)
+    if count <= 3:
+        fly = rules.bonus[max(flies - 1, 0), min(maggots, 2)] + 0.0
+        maggot = rules.bonus[min(flies, 2), max(maggots - 1, 0)] + 0.0
+        keeping = keeping if count == 3 else bonus_for(rules, cards) + 0.0
+        if rules.entry_is_mandatory and pot.later_rounds > 0.0:
+            # Two of a species would have to enter, and so lose one.
+            fly = rules.bonus[0, 1] + 0.0 if (flies, maggots) == (1, 2) else fly
+            maggot = rules.bonus[0, 1] + 0.0 if (flies, maggots) == (0, 3) else maggot
+
+    later = pot.unit * min(pot.later_rounds, 1.0)
+    scarcity = min(max(3.0 * pot.later_rounds - (count - 2), 0.0), 1.0)
+    outlook.keeping = weights.bonus_appetite * keeping + weights.card_worth * later * scarcity
+    outlook.playing_fly = weights.bonus_appetite * fly
+    outlook.playing_maggot = weights.bonus_appetite * maggot
+    outlook.low_card = weights.low_card_worth * later * one_over(rules.rank_count)
+
+
+@inline
+def _after_playing(rules: Record, outlook: Record, card: int) -> float:
+    if card == PASS:
+        return outlook.keeping
+    worth = outlook.playing_fly if rules.flies >> card & 1 else outlook.playing_maggot
+    return worth + outlook.low_card * (2 * rules.ranks[card] + 1 - rules.rank_count)
+
+
+@inline
+def _edge(outlook: Record, points: float) -> float:
+    """From -1 for a sure loss to 1 for a sure win, if we gain these points on the best rival."""
+    lead = outlook.lead + points
+    return lead / (outlook.doubt + abs(lead))
+
+
+@inline
+def _pinch(rules: Record, outlook: Record, card: int) -> tuple[float, float]:
+    """The chances that we take the pot with this pinch, and that a rival does."""
+    ours, spoiled = chances(outlook.pinches, rules.lower_cards[card], rules.equal_cards[card])
+    return ours, 1.0 - ours - spoiled
+
+
+@inline
+def _forced_auction(rules: Record, outlook: Record, entry: int) -> tuple[float, float]:
+    """Whether we or a rival would take the pot, with the rivals' entries as they stand."""
+    rank = 1 << rules.ranks[entry]
+    untied = (outlook.ranks_once | rank) & ~(outlook.ranks_twice | outlook.ranks_once & rank)
+    ours = (untied >> rules.ranks[entry]) == 1
+    return 1.0 if ours else 0.0, 1.0 if (untied != 0) & (not ours) else 0.0
+
+
+@inline
+def _judge_pinch(view: Record, weights: Record, outlook: Record, card: int) -> float:
+    rules, pot, entry = view.rules, outlook.pot, view.entries[view.seat]
+    valid = (card_mask(card) & species_of(rules, entry)) != 0
+    # Nobody is expected to pinch for a bad pot, so the contest is then quiet.
+    quiet = outlook.pinches.quiet
+    forced = 0.0 if rules.mismatch_carries and card != PASS else quiet
+    ours, theirs = _forced_auction(rules, outlook, entry)
+    ours, theirs = ours * forced, theirs * forced + 1.0 - quiet
+    cards = _after_playing(rules, outlook, card)
+    if card != PASS:
+        pinch_ours, pinch_theirs = _pinch(rules, outlook, card)
+        ours, theirs = pinch_ours if valid else ours, pinch_theirs if valid else theirs
+        cards += pot.unit * (weights.pinch_bias if valid else weights.mismatch_bias)
+    worth = pot.gain - pot.loss
+    stays = _edge(outlook, cards)
+    taken, lost = _edge(outlook, cards + worth), _edge(outlook, cards - outlook.denial * worth)
+    return stays + ours * (taken - stays) + theirs * (lost - stays)
+
+
+@inline
+def _judge_bid(view: Record, weights: Record, outlook: Record, card: int, entering: bool) -> float:
+    """Judge an entry or an upgrade, with the pinch that could follow it."""
+    rules, pot, quiet = view.rules, outlook.pot, outlook.pinches.quiet
+    entry = whole(view.entries[view.seat]) if card == PASS else card
+    cards = _after_playing(rules, outlook, card)
+    if not entering:
+        ours, theirs = _forced_auction(rules, outlook, entry)
+        cards += weights.upgrade_bias * pot.unit * (card != PASS)
+    elif card == PASS:
+        ours, theirs = 0.0, 1.0 - outlook.entries.quiet
+    else:
+        equal = rules.equal_cards[card]
+        higher = (rules.flies | rules.maggots) & ~(rules.lower_cards[card] | equal)
+        ours, spoiled = chances(outlook.entries, higher, equal)
+        theirs = 1.0 - ours - spoiled
+        is_maggot = rules.maggots >> card & 1
+        cards += pot.unit * (weights.maggot_entry_bias if is_maggot else weights.entry_bias)
+
+    # Our share of the pot, less what we mind of the rivals'.
+    forced_share = ours - outlook.denial * theirs
+    share = quiet * forced_share - outlook.denial * (1.0 - quiet)
+    if not entering or card != PASS:
+        species = species_of(rules, entry)
+        held = view.hand & ~card_mask(card) & species
+        stock = view.cards_left[view.seat] & ~view.hand
+        draws_one = count_bits(stock & species) * one_over(count_bits(stock)) * (card != PASS)
+        # Cards are in order of number, so this is the lowest that we hold or might draw.
+        pinch = lowest_bit((held if held else stock & species) | 1 << PASS)
+        ours, theirs = _pinch(rules, outlook, pinch)
+        better_by = max(ours - outlook.denial * theirs - share, 0.0)
+        share += better_by * (1.0 if held else draws_one * weights.drawn_pinch)
+    stakes = outlook.pot.gain * share - weights.caution * pot.loss * forced_share
+    return _edge(outlook, cards + stakes)
+
+
+@inline
+def _judge(view: Record, weights: Record, outlook: Record, card: int, phase: int) -> float:
+    if phase == Phase.PINCH.value:
+        return _judge_pinch(view, weights, outlook, card)
+    return _judge_bid(view, weights, outlook, card, phase == Phase.ENTRY.value)
+
+
+@inline
+def _choose(view: Record, weights: Record, stream: Record, phase: int) -> int:
+    outlook = local(_OUTLOOK)
+    forecast_pot(view, Phase.PINCH.value - phase, outlook.pot)
+    _size_up_rivals(view, weights, outlook, phase == Phase.ENTRY.value)
+    _value_cards(view, weights, outlook, phase == Phase.PINCH.value)
+    cards = view.legal & view.hand
+    first, second = lowest_bit(cards) & 15, highest_bit(cards) & 15
+    passing = _judge(view, weights, outlook, PASS, phase)
+    # Noise mixes close choices, so that a rival cannot read them.
+    noise = weights.mixing * (1.0 - passing * passing)
+    passing = passing + noise * uniform(stream) if view.legal >> PASS else -np.inf
+    first_edge = _judge(view, weights, outlook, first, phase) + noise * uniform(stream)
+    second_edge = _judge(view, weights, outlook, second, phase) + noise * uniform(stream)
+    card = second if second_edge > first_edge else first
+    return PASS if passing >= max(first_edge, second_edge) else card
+
+
+@subroutine
+def expert(view: Record, weights: Record, mind: Record) -> int:
+    # With the phase as a constant, each call compiles to code for that phase alone.
+    if view.phase == Phase.ENTRY:
+        return _choose(view, weights, mind.stream, Phase.ENTRY.value)
+    if view.phase == Phase.UPGRADE:
+        return _choose(view, weights, mind.stream, Phase.UPGRADE.value)
+    return _choose(view, weights, mind.stream, Phase.PINCH.value)

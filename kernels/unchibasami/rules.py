@@ -1,0 +1,344 @@
+"""The rules of Unchibasami.
+
+A round is: flip three, entry, flip, upgrade, flip, pinch, resolve. The state rests wherever a
+player has to choose. Choices stay sealed until everyone asked in that phase has made one.
+"""
+
+from typing import Any
+
+from kernels.intrinsics import clear, count_bits, highest_bit, lowest_bit, overwrite
+from kernels.jit import Record, inline, subroutine
+from kernels.outcomes import MAX_PLAYERS, close_step, leaders, open_history
+from kernels.story import NOBODY, tell
+from kernels.streams import shuffle
+from kernels.unchibasami.state import ANY_CARD, HAND_SIZE, MAX_PILE, PASS, Back, Event, Phase
+
+# Cards
+
+
+@inline
+def card_mask(card: int) -> int:
+    """The set that holds this card, which is empty for PASS."""
+    return (1 << card) & ANY_CARD
+
+
+@inline
+def species_of(rules: Record, card: int) -> int:
+    """All cards of this card's species, and none for PASS."""
+    mask = card_mask(card)
+    return rules.flies * ((mask & rules.flies) != 0) + rules.maggots * ((mask & rules.maggots) != 0)
+
+
+@inline
+def can_enter(rules: Record, cards_left: int) -> bool:
+    count = count_bits(cards_left)
+    return (count > 2) | ((count == 2) & (count_bits(cards_left & rules.flies) != 1))
+
+
+@inline
+def bonus_for(rules: Record, cards_left: int) -> int:
+    cards = cards_left * (count_bits(cards_left) <= 2)
+    return rules.bonus[count_bits(cards & rules.flies), count_bits(cards & rules.maggots)]
+
+
+@inline
+def pot_worth(pot: Record) -> int:
+    return 2 * pot.magnitude if pot.doubled else pot.total
+
+
+@inline
+def _untied_ranks(rules: Record, cards: Any) -> int:
+    once = twice = 0
+    for seat in range(rules.players):
+        rank = (cards[seat] != PASS) << rules.ranks[cards[seat]]
+        twice |= once & rank
+        once |= rank
+    return once & ~twice
+
+
+@inline
+def _seat_with_rank(rules: Record, cards: Any, rank: int) -> int:
+    seats = 0
+    for seat in range(rules.players):
+        seats |= (rules.cards_of_rank[rank] >> cards[seat] & 1) << seat
+    return lowest_bit(seats)
+
+
+@inline
+def lowest_untied(rules: Record, cards: Any) -> int:
+    """The seat that played the lowest untied number, or NOBODY."""
+    ranks = _untied_ranks(rules, cards)
+    return _seat_with_rank(rules, cards, lowest_bit(ranks)) if ranks else NOBODY
+
+
+@inline
+def highest_untied(rules: Record, cards: Any) -> int:
+    """The seat that played the highest untied number, or NOBODY."""
+    ranks = _untied_ranks(rules, cards)
+    return _seat_with_rank(rules, cards, highest_bit(ranks)) if ranks else NOBODY
+
+
+# The pile and the pot
+
+
+@inline
+def _show_top(state: Record) -> None:
+    view, rules = state.known, state.known.rules
+    if view.pile_left:
+        view.top_back = rules.backs[state.secrets.pile[rules.pile_size - view.pile_left]]
+    else:
+        view.top_back = Back.PLAIN
+
+
+@inline
+def _take_top(state: Record) -> int:
+    view = state.known
+    card = state.secrets.pile[view.rules.pile_size - view.pile_left]
+    view.pile_left -= 1
+    view.seen[card] = True
+    _show_top(state)
+    return card
+
+
+@inline
+def _clear_table(view: Record) -> None:
+    view.entrants = 0
+    for seat in range(MAX_PLAYERS):
+        view.entries[seat] = PASS
+
+
+@subroutine
+def _specials_act(state: Record) -> bool:
+    """Let the specials on top of the pile act. True if a toilet flushed."""
+    view, pot = state.known, state.known.pot
+    flushed = False
+    while view.top_back != Back.PLAIN:
+        if view.top_back == Back.DOUBLE:
+            view.unseen.doubles -= 1
+            pot.doubled = not (pot.doubled and view.rules.second_double_cancels)
+            tell(state.story, Event.DOUBLE, NOBODY, pot.doubled, pot_worth(pot))
+        else:
+            view.unseen.toilets -= 1
+            clear(pot)
+            _clear_table(view)
+            flushed = True
+            tell(state.story, Event.TOILET, NOBODY, 0, 0)
+        _take_top(state)
+        if flushed and view.rules.specials_on_draw:
+            break
+    return flushed
+
+
+@inline
+def _flip_into_pot(state: Record) -> bool:
+    """One flip, with the specials that it sets off. True if the round goes on."""
+    view, rules = state.known, state.known.rules
+    if rules.specials_on_draw and view.top_back != Back.PLAIN and _specials_act(state):
+        return False
+    if view.pile_left:
+        card = _take_top(state)
+        value = rules.values[card]
+        view.pot.total += value
+        view.pot.magnitude += abs(value)
+        view.unseen.plain -= 1
+        view.unseen.total -= value
+        view.unseen.magnitude -= abs(value)
+        tell(state.story, Event.FLIP, NOBODY, card, pot_worth(view.pot))
+    if not rules.specials_on_draw and view.top_back != Back.PLAIN and _specials_act(state):
+        return False
+    return (view.pile_left > 1) | (view.entrants != 0) | rules.plays_short_round
+
+
+# A round
+
+
+@inline
+def _open_phase(state: Record, phase: int, seats: int) -> None:
+    state.known.phase = phase
+    state.secrets.waiting = seats
+    for seat in range(MAX_PLAYERS):
+        state.secrets.sealed[seat] = PASS
+
+
+@inline
+def seats_that_can_enter(view: Record) -> int:
+    seats = 0
+    for seat in range(view.rules.players):
+        seats |= can_enter(view.rules, view.cards_left[seat]) << seat
+    return seats
+
+
+@inline
+def seats_that_can_upgrade(state: Record) -> int:
+    view, rules = state.known, state.known.rules
+    seats = 0
+    for seat in range(rules.players):
+        holds_fly = (state.secrets.hands[seat] & rules.flies) != 0
+        seats |= (rules.maggots >> view.entries[seat] & holds_fly) << seat
+    return seats
+
+
+@inline
+def seats_that_can_pinch(view: Record) -> int:
+    seats = 0
+    for seat in range(view.rules.players):
+        seats |= (view.cards_left[seat] != 0) << seat
+    return seats & view.entrants
+
+
+@inline
+def _reveal_entries(state: Record) -> None:
+    """Reveal entries or upgrades: either way, a played card becomes the entry."""
+    view = state.known
+    for seat in range(view.rules.players):
+        card = state.secrets.sealed[seat]
+        view.cards_left[seat] &= ~card_mask(card)
+        view.entries[seat] = view.entries[seat] if card == PASS else card
+        view.entrants |= (card != PASS) << seat
+
+
+@inline
+def _resolve(state: Record) -> None:
+    view, rules, pinches = state.known, state.known.rules, state.secrets.sealed
+    any_pinch = any_valid = False
+    for seat in range(rules.players):
+        played = card_mask(pinches[seat])
+        valid = (played & species_of(rules, view.entries[seat])) != 0
+        view.cards_left[seat] &= ~played
+        pinches[seat] = pinches[seat] if valid else PASS
+        any_pinch |= played != 0
+        any_valid |= valid
+
+    carried = rules.mismatch_carries and any_pinch and not any_valid
+    if any_valid:
+        taker = lowest_untied(rules, pinches)
+    else:
+        taker = NOBODY if carried else highest_untied(rules, view.entries)
+
+    if taker == NOBODY:
+        tell(state.story, Event.POT_STAYS, NOBODY, any_valid, carried)
+    else:
+        worth = pot_worth(view.pot)
+        view.scores[taker] += worth
+        clear(view.pot)
+        if any_valid:
+            tell(state.story, Event.PINCHED, taker, pinches[taker], worth)
+        else:
+            tell(state.story, Event.FORCED, taker, view.entries[taker], worth)
+    _clear_table(view)
+
+
+@inline
+def _end_game(state: Record) -> None:
+    view = state.known
+    tell(state.story, Event.END, NOBODY, view.pile_left, 0)
+    for seat in range(view.rules.players):
+        bonus = bonus_for(view.rules, view.cards_left[seat])
+        view.scores[seat] += bonus
+        tell(state.story, Event.BONUS, seat, count_bits(view.cards_left[seat]), bonus)
+    state.history.winners = leaders(view.scores, view.rules.players)
+
+
+@subroutine
+def _next_round(state: Record) -> None:
+    """Flip until a round reaches its entry, or the game ends."""
+    view = state.known
+    seats = seats_that_can_enter(view)
+    while seats and view.pile_left > 1:
+        tell(state.story, Event.ROUND, NOBODY, 0, 0)
+        if _flip_into_pot(state) and _flip_into_pot(state) and _flip_into_pot(state):
+            _open_phase(state, Phase.ENTRY, seats)
+            return
+    _end_game(state)
+
+
+@inline
+def _close_phase(state: Record) -> None:
+    view = state.known
+    if view.phase == Phase.PINCH:
+        _resolve(state)
+    else:
+        _reveal_entries(state)
+        if _flip_into_pot(state):
+            if view.phase == Phase.ENTRY:
+                _open_phase(state, Phase.UPGRADE, seats_that_can_upgrade(state))
+            else:
+                _open_phase(state, Phase.PINCH, seats_that_can_pinch(view))
+            return
+    close_step(state.history, view.scores, view.rules.players)
+    _next_round(state)
+
+
+@inline
+def ask_next(state: Record) -> None:
+    """Turn the view to the next seat that has to choose."""
+    view = state.known
+    if state.history.winners:
+        return
+    view.seat = lowest_bit(state.secrets.waiting)
+    view.hand = state.secrets.hands[view.seat]
+    playable = view.hand & view.rules.flies if view.phase == Phase.UPGRADE else view.hand
+    must_play = view.rules.entry_is_mandatory and view.phase == Phase.ENTRY
+    view.legal = playable | (not must_play) << PASS
+
+
+# What the batch loop calls
+
+
+@inline
+def deal(state: Record, stream: Record) -> None:
+    """Shuffle positions, not cards, so that every variant gets the same deal."""
+    rules, secrets = state.known.rules, state.secrets
+    for card in range(rules.pile_size):
+        secrets.pile[card] = card
+    shuffle(stream, secrets.pile, rules.pile_size)
+    for seat in range(rules.players):
+        stock = secrets.stocks[seat]
+        for card in range(len(stock)):
+            stock[card] = card if card < rules.bid_cards else PASS
+        shuffle(stream, stock, rules.bid_cards)
+
+
+@inline
+def start(state: Record) -> None:
+    """Set up the dealt cards, and play up to the first decision."""
+    view, rules, secrets = state.known, state.known.rules, state.secrets
+    open_history(state.history, rules.players)
+    for seat in range(rules.players):
+        view.scores[seat] = 0
+        view.cards_left[seat] = rules.flies | rules.maggots
+        secrets.hands[seat] = card_mask(secrets.stocks[seat, 0]) | card_mask(
+            secrets.stocks[seat, 1]
+        )
+        secrets.drawn[seat] = HAND_SIZE
+    for card in range(MAX_PILE):
+        view.seen[card] = False
+    view.pile_left = rules.pile_size
+    overwrite(view.unseen, rules.full_pile)
+    clear(view.pot)
+    _clear_table(view)
+    _show_top(state)
+    if not rules.specials_on_draw:
+        _specials_act(state)
+    _next_round(state)
+    ask_next(state)
+
+
+@inline
+def is_legal(view: Record, action: int) -> bool:
+    return 0 <= action <= PASS and (view.legal >> action & 1) == 1
+
+
+@inline
+def advance(state: Record, action: int) -> None:
+    """Seal one choice, and play up to the next decision."""
+    seat, secrets = state.known.seat, state.secrets
+    played = action != PASS
+    replacement = card_mask(secrets.stocks[seat, secrets.drawn[seat]]) * played
+    secrets.hands[seat] ^= card_mask(action) | replacement
+    secrets.drawn[seat] += played
+    secrets.sealed[seat] = action
+    secrets.waiting &= secrets.waiting - 1
+    while not secrets.waiting and not state.history.winners:
+        _close_phase(state)
+    ask_next(state)
