@@ -1,0 +1,77 @@
+"""A run's progress, on standard error."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from analyzer.arguments import worker_count
+from analyzer.engine import Engine, Watcher
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_QUIET_SECONDS = 0.5
+_SECONDS_BETWEEN_LINES = 10
+
+
+class Display(Watcher):
+    """A bar on a terminal, and a line now and then in a log. A short run shows neither."""
+
+    def __init__(self) -> None:
+        self._said_compiling = False
+        self._bar: Progress | None = None
+        self._total = self._done = 0
+        self._last_shown = time.monotonic()
+
+    def compiling(self) -> None:
+        if not self._said_compiling:
+            print("Compiling the kernels. Later runs skip this step.", file=sys.stderr)
+        self._said_compiling = True
+
+    def planned(self, games: int) -> None:
+        self._total += games
+        self._last_shown = time.monotonic()
+
+    def played(self, games: int) -> None:
+        self._done += games
+        waited = time.monotonic() - self._last_shown
+        if self._bar is None and waited > _QUIET_SECONDS and sys.stderr.isatty():
+            self._bar = _start_bar()
+        if self._bar is not None:
+            self._bar.update(self._bar.task_ids[0], completed=self._done, total=self._total)
+        elif waited > _SECONDS_BETWEEN_LINES:
+            self._last_shown += waited
+            share = self._done / self._total
+            print(f"Played {self._done:,} of {self._total:,} games ({share:.0%})", file=sys.stderr)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.stop()
+
+
+@contextmanager
+def watched_engine(workers: str | None) -> Iterator[Engine]:
+    display = Display()
+    try:
+        yield Engine(worker_count(workers), display)
+    finally:
+        display.close()
+
+
+def _start_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeRemainingColumn
+
+    bar = Progress(
+        BarColumn(),
+        "{task.completed:,} of {task.total:,} games",
+        TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    bar.add_task("games")
+    bar.start()
+    return bar

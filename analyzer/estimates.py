@@ -1,0 +1,100 @@
+"""Means with their intervals.
+
+Every measure has a known range. The upper bound treats the sample as if it held one more game at
+the top of that range, and the lower bound one more at the bottom. The games are given Dirichlet
+weights, and a Beta distribution with the same mean and variance stands for their weighted mean.
+For a yes-or-no measure that is exactly the Clopper-Pearson interval, and for many games it is the
+usual normal one. Unlike that, it does not shrink to nothing when all games so far were alike.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from scipy.special import betaincinv, ndtri
+
+from analyzer.measures import Measure, measures
+from analyzer.setups import Setup
+from analyzer.tallies import Tally
+
+ERROR_RATE = 0.05
+# With both parameters beyond this, a Beta is normal to more digits than we print.
+_NORMAL_FROM = 10**8
+
+
+class Estimate(NamedTuple):
+    mean: float
+    low: float | None
+    high: float | None
+
+    def shifted(self, by: float) -> "Estimate":
+        low, high = (None if bound is None else bound + by for bound in (self.low, self.high))
+        return Estimate(self.mean + by, low, high)
+
+    def side_of(self, value: float) -> int:
+        """1 if the whole interval is above the value, -1 if it is below, and else 0."""
+        if self.low is None or self.high is None:
+            return 0
+        return (self.low > value) - (self.high < value)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The games played on one Setup."""
+
+    setup: Setup
+    tally: Tally
+
+    def estimate(self, name: str, error_rate: float = ERROR_RATE) -> Estimate:
+        tally, measure = self.tally, measures(self.setup)[name]
+        return estimate(tally.games, tally.sums[name], tally.squares[name], measure, error_rate)
+
+    def minus(self, baseline: "Sample", name: str, error_rate: float = ERROR_RATE) -> Estimate:
+        """The paired difference from the first Setup of the group that this one was played in."""
+        ours, theirs = measures(self.setup)[name], measures(baseline.setup)[name]
+        total = self.tally.sums[name] - baseline.tally.sums[name]
+        squares = self.tally.squares[name] + baseline.tally.squares[name]
+        squares -= 2 * self.tally.products[name]
+        if squares == 0 and self.setup.plays_like(baseline.setup):
+            return Estimate(0.0, 0.0, 0.0)
+        gap = Measure(
+            ours.row, ours.low - theirs.high, ours.high - theirs.low, ours.scale, ours.is_rate
+        )
+        return estimate(self.tally.games, total, squares, gap, error_rate)
+
+
+def estimate(
+    games: int, total: int, squares: int, measure: Measure, error_rate: float = ERROR_RATE
+) -> Estimate:
+    """From the sum and the sum of squares of a measure's whole numbers."""
+    mean = total / (games * measure.scale)
+    if games == 1 and not measure.is_rate:
+        return Estimate(mean, None, None)
+    low, high, tail = measure.low, measure.high, error_rate / 2
+    span = high - low
+    above_low = total - games * low, squares - 2 * low * total + games * low**2
+    below_high = games * high - total, squares - 2 * high * total + games * high**2
+    return Estimate(
+        mean,
+        min(mean, (low + _lower_bound(games, *above_low, span, tail)) / measure.scale),
+        max(mean, (high - _lower_bound(games, *below_high, span, tail)) / measure.scale),
+    )
+
+
+def share(count: int, chances: int, games: int) -> Estimate:
+    """A share of seats or games. It is as wide as if a game's seats always came out alike."""
+    seats = chances // games
+    return estimate(games, count, count * seats, Measure(0, 0, seats, seats, is_rate=True))
+
+
+def _lower_bound(games: int, total: int, squares: int, span: int, tail: float) -> float:
+    """For values from 0 to `span`."""
+    if total == 0:
+        return 0.0
+    mean = Fraction(total, span * (games + 1))
+    variance = (Fraction(squares, span**2 * (games + 1)) - mean**2) / (games + 2)
+    weight = mean * (1 - mean) / variance - 1
+    alpha, beta = float(mean * weight), float((1 - mean) * weight)
+    if min(alpha, beta) > _NORMAL_FROM:
+        return span * (float(mean) + float(ndtri(tail)) * float(variance) ** 0.5)
+    return span * float(betaincinv(alpha, beta, tail))

@@ -1,0 +1,18 @@
+"""The registry of games. A game's code is imported when it is first asked for."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from analyzer.errors import one_of
+
+if TYPE_CHECKING:
+    from analyzer.games.game import Game
+
+GAMES = {
+    "unchibasami": "analyzer.games.unchibasami",
+    "three-line": "analyzer.games.three_line",
+}
+
+
+def load_game(name: str) -> "Game":
+    return import_module(GAMES[one_of(name, GAMES, "game")]).GAME

@@ -1,0 +1,31 @@
+"""Three-Line's entry in the registry."""
+
+from analyzer.games.game import Game
+from analyzer.games.three_line import rules, story
+from analyzer.games.three_line.strategies import STRATEGIES
+from kernels.three_line import MACHINE
+from kernels.three_line.state import Phase
+
+GAME = Game(
+    name="three-line",
+    title="Three-Line",
+    summary="Players flip and swap PonJan tiles on a 9 x 9 board. The first to make three lines of "
+    "three wins.",
+    step_unit="turns",
+    score_unit="lines",
+    default_games=100_000,
+    options=rules.OPTIONS,
+    variants=rules.VARIANTS,
+    strategies=STRATEGIES,
+    assumptions=rules.ASSUMPTIONS,
+    deck=None,
+    machine=MACHINE,
+    phases=[phase.name.lower() for phase in Phase],
+    resolve=rules.resolve,
+    pack_rules=rules.pack_rules,
+    limits=rules.limits,
+    caveats=rules.caveats,
+    read_deal=story.read_deal,
+    read_action=story.read_action,
+    narrate=story.narrate,
+)

@@ -1,0 +1,92 @@
+"""Three-Line's options and variants, and how they reach the kernel."""
+
+from math import ceil
+from typing import Any
+
+from analyzer.games.game import Limits
+from analyzer.options import Choice, Count, Switch
+from analyzer.setups import Setup
+from kernels.jit import Record
+from kernels.three_line import state
+from kernels.three_line.grid import CELLS, OPENING
+
+OPTIONS = (
+    Count("lines_to_win", 3, "Lines needed to win.", 1, 9),
+    Count("actions", 2, "Actions in a turn.", 1, 4),
+    Count("first_turn_actions", "actions", "Actions in seat 0's first turn.", 1, 4),
+    Switch("ditto", True, "false: Ditto is an ordinary kind."),
+    Switch("ball", True, "false: the Ball is an ordinary kind, and there is no warp."),
+    Choice("opening", "nine", "none: no tile starts face up.", "none"),
+    Choice(
+        "mover",
+        "flipped",
+        "any_face_up: the player picks any uncoined face-up tile to swap, flipped or not.",
+        "any_face_up",
+        is_reading=True,
+    ),
+    Choice(
+        "exhausted",
+        "most_lines",
+        "draw: all players share an unfinished game equally.",
+        "draw",
+        is_reading=True,
+    ),
+)
+
+VARIANTS = {
+    "basic": "",
+    "no-ditto": "ditto=false",
+    "no-ball": "ball=false",
+    "no-specials": "ditto=false,ball=false",
+    "short-start": "first_turn_actions=1",
+}
+
+ASSUMPTIONS = (
+    "A Ball that is turned up at set-up has no effect.",
+    "A player must take every action of a turn.",
+    "Coined tiles do not block a swap, and serve in no other line.",
+    "Three Balls make a line, as do two Balls and a Ditto.",
+    "Lines are looked for only after the swap, and are scored one at a time: those without a Ditto "
+    "first, then horizontal before vertical, then by lowest cell.",
+    "The game ends with the action that flips the last tile. Unless that wins it, it counts as "
+    "unfinished, and the most lines win.",
+    "Tied winners share the win equally.",
+)
+
+
+def resolve(options: dict[str, Any], deck: None) -> dict[str, Any]:
+    if options["first_turn_actions"] == "actions":
+        return options | {"first_turn_actions": options["actions"]}
+    return options
+
+
+def pack_rules(setup: Setup) -> Record:
+    rules = setup.rules
+    return state.pack_rules(
+        players=setup.players,
+        lines_to_win=rules["lines_to_win"],
+        actions=rules["actions"],
+        first_turn_actions=rules["first_turn_actions"],
+        ditto=rules["ditto"],
+        ball=rules["ball"],
+        opens_nine=rules["opening"] == "nine",
+        moves_any=rules["mover"] == "any_face_up",
+        exhausted_draws=rules["exhausted"] == "draw",
+    )
+
+
+def limits(setup: Setup) -> Limits:
+    rules = setup.rules
+    flips = CELLS - len(OPENING) * (rules["opening"] == "nine")
+    return Limits(
+        length=1 + ceil((flips - rules["first_turn_actions"]) / rules["actions"]),
+        decisions=flips * (2 if rules["mover"] == "flipped" else 3) + state.COPIES,
+        lead_changes=setup.players * (rules["lines_to_win"] - 1) + 1,
+        lowest_score=0,
+        highest_score=rules["lines_to_win"],
+    )
+
+
+def caveats(setup: Setup) -> list[str]:
+    ending = "the most lines win" if setup.rules["exhausted"] == "most_lines" else "it is a draw"
+    return [f"A game is unfinished if the tiles run out. It is assumed that {ending}."]

@@ -1,0 +1,143 @@
+"""Unchibasami's options and variants, and how they reach the kernel."""
+
+from typing import Any
+
+from analyzer.errors import InputError
+from analyzer.games.game import Limits
+from analyzer.games.unchibasami.deck import Deck
+from analyzer.options import Choice, DeckCount, Numbers
+from analyzer.setups import Setup
+from kernels.jit import Record
+from kernels.unchibasami import state
+from kernels.unchibasami.state import MAX_PILE, Back
+
+OPTIONS = (
+    DeckCount(
+        "doubles",
+        "all",
+        "How many DOUBLE cards act. The rest are plain cards with their face value.",
+        0,
+        MAX_PILE,
+    ),
+    DeckCount("toilets", "all", "The same for toilets.", 0, MAX_PILE),
+    Choice(
+        "second_double",
+        "discard",
+        "cancel: a second DOUBLE removes both. A third then acts as a first.",
+        "cancel",
+    ),
+    Choice(
+        "entry",
+        "optional",
+        "mandatory: a player who can enter may not pass at entry.",
+        "mandatory",
+        is_reading=True,
+    ),
+    Choice(
+        "mismatch",
+        "forces",
+        "carries: where there are pinches but none is valid, the pot stays for the next round.",
+        "carries",
+        is_reading=True,
+    ),
+    Choice(
+        "specials",
+        "on_show",
+        "on_draw: a DOUBLE or toilet acts when a flip would draw it, not when it shows on top.",
+        "on_draw",
+        is_reading=True,
+    ),
+    Choice(
+        "short_round",
+        "end",
+        "play: the pile is checked only before a round, and flips from an empty pile are skipped.",
+        "play",
+        is_reading=True,
+    ),
+    Numbers(
+        "bonus",
+        (1, 2, 0, 5, 10),
+        "The end bonus for a fly, a maggot, two flies, a fly and a maggot, and two maggots.",
+        999,
+    ),
+)
+
+VARIANTS = {
+    "basic": "",
+    "reduction": "doubles=0,toilets=0",
+    "second-double": "second_double=cancel",
+}
+
+ASSUMPTIONS = (
+    "Each player's bid cards are flies 1 to 4 and maggots 1 to 4.",
+    "The 25 plain poop cards are -5, -4, -3, -3, -2, -2, -1, -1, five 1s, four 2s, four 3s, 4, 4, "
+    "5 and 5. Two DOUBLEs have the faces 2 and -1, and two toilets 3 and -1.",
+    "A player left with no card, one card, or one fly and one maggot cannot enter a round.",
+    "Upgrades are chosen at the same time, and then revealed.",
+    "A pot that nobody takes keeps its DOUBLE, and a pot that nobody entered for stays too.",
+    "A special on top of the pile at set-up acts at once.",
+    "A toilet ends the round, and the next one starts with three flips.",
+    "While bid cards are on the table, a flip from an empty pile is skipped.",
+    "A pot that is still on the table at the end goes to nobody.",
+    "Players read nothing from the back of a special that does not act.",
+    "Tied winners share the win equally.",
+)
+
+
+def resolve(options: dict[str, Any], deck: Deck) -> dict[str, Any]:
+    resolved = dict(options)
+    for name, in_deck in (("doubles", len(deck.doubles)), ("toilets", len(deck.toilets))):
+        if options[name] == "all":
+            resolved[name] = in_deck
+        elif options[name] > in_deck:
+            raise InputError(f"{name}={options[name]} is more than the {in_deck} in the deck.")
+    return resolved
+
+
+def poop_cards(setup: Setup) -> list[tuple[int, Back]]:
+    """Every card keeps its position whichever specials act, so that variants share their deals."""
+    deck: Deck = setup.deck
+    cards = [(value, Back.PLAIN) for value in deck.poops]
+    for values, back, acting in (
+        (deck.doubles, Back.DOUBLE, setup.rules["doubles"]),
+        (deck.toilets, Back.TOILET, setup.rules["toilets"]),
+    ):
+        cards += [(value, back if at < acting else Back.PLAIN) for at, value in enumerate(values)]
+    return cards
+
+
+def pack_rules(setup: Setup) -> Record:
+    rules = setup.rules
+    return state.pack_rules(
+        players=setup.players,
+        pile=poop_cards(setup),
+        flies=setup.deck.flies,
+        maggots=setup.deck.maggots,
+        bonus=rules["bonus"],
+        second_double_cancels=rules["second_double"] == "cancel",
+        entry_is_mandatory=rules["entry"] == "mandatory",
+        mismatch_carries=rules["mismatch"] == "carries",
+        specials_on_draw=rules["specials"] == "on_draw",
+        plays_short_round=rules["short_round"] == "play",
+    )
+
+
+def limits(setup: Setup) -> Limits:
+    plain = [value for value, back in poop_cards(setup) if back == Back.PLAIN]
+    losses = sum(value for value in plain if value < 0)
+    gains = sum(plain) - losses
+    bonuses = (0, *setup.rules["bonus"])
+    rounds = len(plain) // 3 + 1
+    return Limits(
+        length=rounds,
+        decisions=3 * rounds * setup.players,
+        lead_changes=rounds,
+        lowest_score=losses + min(bonuses),
+        highest_score=(2 * (gains - losses) if setup.rules["doubles"] else gains) + max(bonuses),
+    )
+
+
+def caveats(setup: Setup) -> list[str]:
+    if not setup.deck.assumed:
+        return []
+    return ["The built-in deck is assumed: the rulebook does not list the cards."]

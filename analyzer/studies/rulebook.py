@@ -1,0 +1,29 @@
+"""What a game offers: its options, variants, strategies and assumptions."""
+
+from typing import Any
+
+from analyzer.games.game import Game
+from analyzer.options import Choice, as_typed
+
+
+def rulebook(game: Game) -> dict[str, Any]:
+    return {
+        "game": game.name,
+        "summary": game.summary,
+        "options": [
+            {
+                "option": option.name,
+                "default": as_typed(option.default),
+                "values": option.allowed,
+                "meaning": option.meaning,
+                "reading": isinstance(option, Choice) and option.is_reading,
+            }
+            for option in game.options
+        ],
+        "variants": [{"variant": name, "options": text} for name, text in game.variants.items()],
+        "strategies": [
+            {"strategy": strategy.name, "description": strategy.description}
+            for strategy in game.strategies
+        ],
+        "assumptions": list(game.assumptions),
+    }

@@ -1,0 +1,112 @@
+"""Samples as tidy tables and as JSON. An estimate fills three columns: X, X_low and X_high."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from analyzer.estimates import Estimate, Sample, share
+from analyzer.games.game import Game
+from analyzer.measures import METRICS, measures, of_seat, of_strategy
+from analyzer.setups import Setup
+
+Row = dict[str, Any]
+_PER_PLAYER = ("win_share", "score")
+
+
+def columns(name: str, estimate: Estimate) -> Row:
+    low, high = (float("nan") if bound is None else bound for bound in estimate[1:])
+    return {name: estimate.mean, f"{name}_low": low, f"{name}_high": high}
+
+
+def unit_of(game: Game, metric: str, is_rate: bool) -> str:
+    if is_rate:
+        return "rate"
+    return game.step_unit if metric == "length" else "count"
+
+
+def describe_lineup(setup: Setup) -> str:
+    names = [strategy.name for strategy in setup.lineup]
+    if len(setup.strategies) == 1:
+        return f"all {names[0]}"
+    return f"{', '.join(names)} ({'fixed seats' if setup.fixed_seats else 'seats rotated'})"
+
+
+def sample_tables(samples: Sequence[tuple[str, Sample]]) -> dict[str, pd.DataFrame]:
+    """The tables of one or more samples, each given with the name of its variant."""
+    makers: dict[str, Callable[[Sample], Iterator[Row]]] = {
+        "seats": _seats,
+        "strategies": _strategies,
+        "metrics": _metrics,
+        "scores": lambda sample: _distribution(sample, "score"),
+        "lengths": lambda sample: _distribution(sample, "length"),
+    }
+    return {
+        name: pd.DataFrame(
+            {"variant": variant, "players": sample.setup.players, **row}
+            for variant, sample in samples
+            for row in make(sample)
+        )
+        for name, make in makers.items()
+    }
+
+
+def sample_document(sample: Sample, seed: int) -> Row:
+    setup = sample.setup
+    seats = [
+        {"seat": seat}
+        | {metric: sample.estimate(of_seat(metric, seat))._asdict() for metric in _PER_PLAYER}
+        for seat in range(setup.players)
+    ]
+    strategies = [
+        {"strategy": name}
+        | {metric: sample.estimate(of_strategy(metric, name))._asdict() for metric in _PER_PLAYER}
+        for name in (strategy.name for strategy in setup.strategies)
+    ]
+    return {
+        "game": setup.game_name,
+        "players": setup.players,
+        "games": sample.tally.games,
+        "seed": seed,
+        "rules": setup.rules,
+        "lineup": [strategy.name for strategy in setup.lineup],
+        "fixed_seats": setup.fixed_seats,
+        "seats": seats,
+        "strategies": strategies,
+        "metrics": {metric: sample.estimate(metric)._asdict() for metric in METRICS},
+        "notes": setup.game.caveats(setup),
+    }
+
+
+def _results_of(sample: Sample, win_share: str, score: str) -> Row:
+    # A win share misleads without the tie and unfinished rates, so they travel with it.
+    return {
+        **columns("win_share", sample.estimate(win_share)),
+        **columns("score", sample.estimate(score)),
+        **columns("tie", sample.estimate("tie")),
+        **columns("unfinished", sample.estimate("unfinished")),
+    }
+
+
+def _seats(sample: Sample) -> Iterator[Row]:
+    for seat in range(sample.setup.players):
+        yield {"seat": seat} | _results_of(sample, *(of_seat(m, seat) for m in _PER_PLAYER))
+
+
+def _strategies(sample: Sample) -> Iterator[Row]:
+    for name in (strategy.name for strategy in sample.setup.strategies):
+        yield {"strategy": name} | _results_of(sample, *(of_strategy(m, name) for m in _PER_PLAYER))
+
+
+def _metrics(sample: Sample) -> Iterator[Row]:
+    for metric in METRICS:
+        unit = unit_of(sample.setup.game, metric, measures(sample.setup)[metric].is_rate)
+        yield {"metric": metric, "unit": unit} | columns("value", sample.estimate(metric))
+
+
+def _distribution(sample: Sample, name: str) -> Iterator[Row]:
+    counts = sample.tally.histograms[name]
+    chances = counts.total()
+    for value, count in sorted(counts.items()):
+        estimate = share(count, chances, sample.tally.games)
+        yield {name: value, "count": count} | columns("share", estimate)

@@ -1,0 +1,5 @@
+"""How results look. It takes DataFrames and plays nothing. Internal.
+
+In every table an estimate fills three columns: X, X_low and X_high. A `unit` of "rate" is a share
+from 0 to 1, which is shown as a percentage.
+"""

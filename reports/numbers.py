@@ -1,0 +1,40 @@
+"""Estimates as text, with as many digits as their intervals justify."""
+
+import math
+from typing import Any
+
+_MOST_DIGITS = 10
+_LABELS = {"lead_changes": "lead changes", "skill_edge": "skill edge", "win_share": "win share"}
+
+
+def format_estimate(
+    mean: float, low: float | None, high: float | None, unit: str = "count", signed: bool = False
+) -> str:
+    """`12.31% ±0.20`, or `0% (0 to 5)` where the interval is lopsided. Bounds round outwards."""
+    scale = 100 if unit == "rate" else 1
+    mark = "%" if unit == "rate" and not signed else ""
+    sign = "+" if signed and mean else ""
+    mean *= scale
+    if low is None or high is None or math.isnan(low):
+        return f"{mean:{sign}.6g}{mark} (no interval)"
+    low, high = low * scale, high * scale
+    if low == high:
+        return f"{mean:{sign}.4g}{mark} exactly"
+    reach = float(f"{max(mean - low, high - mean):.9g}")
+    digits = min(max(0, -math.floor(math.log10(reach / 3))), _MOST_DIGITS)
+    step = 10**digits
+    shown = f"{mean:{sign}z.{digits}f}{mark}"
+    if min(mean - low, high - mean) > 0.7 * reach:
+        return f"{shown} \N{PLUS-MINUS SIGN}{math.ceil(round(reach * step, 9)) / step:.{digits}f}"
+    bounds = math.floor(round(low * step, 9)) / step, math.ceil(round(high * step, 9)) / step
+    low_text, high_text = (f"{bound:z.{digits}f}" if bound else "0" for bound in bounds)
+    return f"{shown if mean else f'0{mark}'} ({low_text} to {high_text})"
+
+
+def format_columns(row: Any, name: str, unit: str = "count", signed: bool = False) -> str:
+    return format_estimate(row[name], row[f"{name}_low"], row[f"{name}_high"], unit, signed)
+
+
+def metric_label(metric: str, unit: str) -> str:
+    label = _LABELS.get(metric, metric)
+    return label if unit in ("rate", "count") else f"{label} ({unit})"

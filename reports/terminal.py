@@ -1,0 +1,123 @@
+"""Tables for the terminal."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+from rich import box
+from rich.console import Console, Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from reports.numbers import format_columns, metric_label
+
+
+def print_report(
+    heading: str, tables: Iterable[RenderableType], findings: Sequence[str], notes: Sequence[str]
+) -> None:
+    console = _console()
+    console.print(Text(heading, "bold"))
+    for table in tables:
+        console.print()
+        console.print(table)
+    console.print()
+    console.print(_bullets("In words", findings))
+    console.print()
+    for note in ["Intervals are 95%.", *notes]:
+        console.print(note)
+
+
+def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
+    options = [
+        (
+            option["option"] + "*" * option["reading"],
+            option["default"],
+            f"Takes {option['values']}.\n{option['meaning']}",
+        )
+        for option in book["options"]
+    ]
+    variants = [(row["variant"], row["options"] or "the defaults") for row in book["variants"]]
+    strategies = [(row["strategy"], row["description"]) for row in book["strategies"]]
+    reading = "* A reading: tables play this rule either way."
+    console = _console()
+    console.print(Text.assemble((title, "bold"), f": {book['summary']}"))
+    for part in (
+        text_table("Options (--set KEY=VALUE)", ["option", "default", "meaning"], options, reading),
+        text_table("Variants (--variant NAME)", ["variant", "options"], variants),
+        text_table("Strategies (--strategy NAME)", ["strategy", "how it plays"], strategies),
+        _bullets("Assumed, where the rulebook is silent", book["assumptions"]),
+    ):
+        console.print()
+        console.print(part)
+
+
+def text_table(
+    title: str,
+    headers: Sequence[str],
+    rows: Iterable[Sequence[str] | None],
+    footer: str = "",
+) -> RenderableType:
+    """A row of None leaves a gap."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for header in headers:
+        table.add_column(header, overflow="fold")
+    for row in rows:
+        table.add_row(*(row or ()))
+    return Group(Text(title, "bold"), table, *([footer] if footer else []))
+
+
+def win_table(frame: pd.DataFrame, by: str, score_unit: str) -> RenderableType:
+    first = frame.iloc[0]
+    rows = [
+        (str(row[by]), format_columns(row, "win_share", "rate"), format_columns(row, "score"))
+        for _, row in frame.iterrows()
+    ]
+    footer = (
+        f"Fair share {100 / first['players']:.3g}%. Tied {format_columns(first, 'tie', 'rate')}. "
+        f"Unfinished {format_columns(first, 'unfinished', 'rate')}."
+    )
+    return text_table(f"By {by}", [by, "win share", f"score ({score_unit})"], rows, footer)
+
+
+def metric_table(frame: pd.DataFrame) -> RenderableType:
+    rows = [
+        (metric_label(row["metric"], row["unit"]), format_columns(row, "value", row["unit"]))
+        for _, row in frame.iterrows()
+    ]
+    return text_table("Per game", ["metric", "mean"], rows)
+
+
+def difference_table(frame: pd.DataFrame, baseline: str) -> RenderableType:
+    """The rows of one variant."""
+    variant = frame["variant"].iloc[0]
+    rows: list[Sequence[str] | None] = []
+    for players, part in frame.groupby("players"):
+        rows += [None, [f"{players} PLAYERS"]]
+        for _, row in part.iterrows():
+            unit = row["unit"]
+            is_seat = pd.notna(row["seat"])
+            rows.append(
+                (
+                    f"seat {row['seat']} wins" if is_seat else metric_label(row["metric"], unit),
+                    format_columns(row, "baseline", unit),
+                    format_columns(row, "value", unit),
+                    format_columns(row, "difference", unit, signed=True) + " *" * row["clear"],
+                )
+            )
+    footer = "* Clear, allowing for the number of comparisons. Rates differ in percentage points."
+    headers = ["metric", baseline, variant, "difference"]
+    return text_table(f"{variant} against {baseline}", headers, rows[1:], footer)
+
+
+def _bullets(title: str, sentences: Sequence[str]) -> RenderableType:
+    grid = Table.grid(padding=(0, 1))
+    grid.add_column()
+    grid.add_column(overflow="fold")
+    for sentence in sentences:
+        grid.add_row("-", sentence)
+    return Group(Text(title, "bold"), grid)
+
+
+def _console() -> Console:
+    # Users' own words appear in the tables, so nothing is read as markup.
+    return Console(markup=False, emoji=False, highlight=False)
