@@ -1,0 +1,16 @@
+"""Builds and runs yardstick.c."""
+
+import json
+import subprocess
+from pathlib import Path
+from typing import Any
+
+
+class Yardstick:
+    def __init__(self, folder: Path) -> None:
+        self.program = folder / "yardstick"
+        source = Path(__file__).with_suffix(".c")
+        subprocess.run(["cc", "-O3", "-march=native", "-o", self.program, source], check=True)
+
+    def play(self, game: str, players: int, games: int) -> dict[str, Any]:
+        return json.loads(subprocess.check_output([self.program, game, str(players), str(games)]))

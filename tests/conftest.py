@@ -1,0 +1,36 @@
+import json
+
+import pytest
+from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
+
+from analyzer.cli import app
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cli():
+    """Run a command line, given as words with spaces between them and then any further words."""
+
+    def run(words, *more):
+        return CliRunner().invoke(app, [*words.split(), *map(str, more)], catch_exceptions=False)
+
+    return run
+
+
+@pytest.fixture
+def document(cli):
+    def run(words, *more):
+        result = cli(words, *more, "--json")
+        assert result.exit_code == 0, result.stderr
+        return json.loads(result.stdout, parse_constant=pytest.fail)
+
+    return run

@@ -1,0 +1,96 @@
+"""The kernels' games, played again move by move by the plain Python referee."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from analyzer.engine import new_state, play_games
+from analyzer.games.unchibasami.deck import Deck
+from analyzer.measures import measures, of_seat, of_strategy
+from analyzer.studies.replay import replay
+from tests.driver import Table, setup_of
+from tests.generators import WORDS, seeds, setups
+from tests.referee import three_line, unchibasami
+
+REFEREES = {"unchibasami": unchibasami, "three-line": three_line}
+LADDER = ["expert", "casual", "novice", "random"]
+
+
+def judge(setup, record, table=None):
+    """With a table, the kernel must also offer exactly the referee's legal actions."""
+    moves = iter(record["moves"])
+
+    def choose(seat, phase, legal):
+        move = next(moves)
+        assert (move["seat"], move["phase"]) == (seat, phase)
+        assert move["action"] in legal
+        if table:
+            assert Counter(table.legal()) == Counter(legal)
+            table.play(move["action"])
+        return move["action"]
+
+    verdict = REFEREES[setup.game_name].play(record["deal"], setup.rules, setup.players, choose)
+    assert next(moves, None) is None
+    assert (record["scores"], record["winners"]) == (verdict.scores, verdict.winners)
+    return verdict
+
+
+def check_games(setup, seed, numbers):
+    """The batch's outcomes must be those that the referee finds for each replayed game."""
+    outcomes = play_games(setup, new_state(setup), seed, numbers)
+    for played, outcome in zip(replay(setup, seed, numbers), outcomes.T, strict=True):
+        record = played.document()
+        verdict = judge(
+            setup, record, Table(setup, record["deal"]) if played.number % 4 == 0 else None
+        )
+        expected = verdict.metrics()
+        for seat in range(setup.players):
+            expected[of_seat("win_share", seat)] = verdict.win_share(seat)
+            expected[of_seat("score", seat)] = verdict.scores[seat]
+        for name in set(record["lineup"]):
+            seats = [seat for seat, each in enumerate(record["lineup"]) if each == name]
+            for metric in ("win_share", "score"):
+                total = sum(expected[of_seat(metric, seat)] for seat in seats)
+                expected[of_strategy(metric, name)] = Fraction(total, len(seats))
+        found = {}
+        for name, measure in measures(setup).items():
+            assert measure.low <= outcome[measure.row] <= measure.high
+            found[name] = Fraction(int(outcome[measure.row]), measure.scale)
+        assert found == expected
+
+
+@settings(max_examples=400)
+@given(setups("unchibasami", LADDER), seeds, st.integers(0, 10**12 - 8))
+def test_unchibasami(setup, seed, first):
+    check_games(setup, seed, range(first, first + 8))
+
+
+@settings(max_examples=120)
+@given(setups("three-line", LADDER), seeds, st.integers(0, 10**12 - 4))
+def test_three_line(setup, seed, first):
+    check_games(setup, seed, range(first, first + 4))
+
+
+@pytest.mark.parametrize(("game", "games"), [("unchibasami", 40), ("three-line", 4)])
+def test_every_combination_of_the_two_way_options(game, games):
+    for seed, words in enumerate(product(*WORDS[game].values())):
+        options = dict(zip(WORDS[game], words, strict=True))
+        check_games(setup_of(game, None, LADDER[: 2 + seed % 3], **options), seed, range(games))
+
+
+def test_the_largest_deck():
+    deck = Deck((999, -999) * 60, (999,) * 7, (999,), tuple(range(8)), tuple(range(92, 100)))
+    check_games(setup_of("unchibasami", None, [*LADDER, "random"], deck), 1, range(60))
+
+
+def test_the_built_in_deck_is_the_one_in_the_rules():
+    deal = next(replay(setup_of("unchibasami"), 0, range(1))).document()["deal"]
+    plain = [-5, -4, -3, -3, -2, -2, -1, -1, *[1] * 5, *[2] * 4, *[3] * 4, 4, 4, 5, 5]
+    expected = [(value, "plain") for value in plain]
+    expected += [(2, "double"), (-1, "double"), (3, "toilet"), (-1, "toilet")]
+    assert sorted(tuple(card.values()) for card in deal["pile"]) == sorted(expected)
+    assert {" ".join(sorted(stock)) for stock in deal["stocks"]} == {"F1 F2 F3 F4 M1 M2 M3 M4"}
