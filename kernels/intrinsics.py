@@ -36,6 +36,17 @@ def _highest_bit(typing_context: Any, mask: Any) -> Any:
     return types.int64(types.int64), build
 
 
+def _wide_product(typing_context: Any, first: Any, second: Any) -> Any:
+    """The high and the low half of a 128-bit product."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        product = builder.mul(*(builder.zext(factor, ir.IntType(128)) for factor in arguments))
+        halves = builder.lshr(product, product.type(64)), product
+        return cgutils.pack_array(builder, [builder.trunc(half, ir.IntType(64)) for half in halves])
+
+    return types.UniTuple(types.uint64, 2)(types.uint64, types.uint64), build
+
+
 def _clear(typing_context: Any, target: Any) -> Any:
     """Zero every byte of a record."""
 
@@ -71,12 +82,40 @@ def _overwrite(typing_context: Any, target: Any, source: Any) -> Any:
     return types.void(target, source), build
 
 
+def _call_player(typing_context: Any, address: Any, view: Any, weights: Any, mind: Any) -> Any:
+    """Call the compiled player at this address, and pass on any exception that it raises."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        convention, player = context.call_conv, (types.int64, (view, weights, mind))
+        function = builder.inttoptr(
+            arguments[0], convention.get_function_type(*player).as_pointer()
+        )
+        status, action = convention.call_function(builder, function, *player, arguments[1:])
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return action
+
+    return types.int64(types.uint64, view, weights, mind), build
+
+
+def _read_only(typing_context: Any, array: Any) -> Any:
+    """The same array, as a type that cannot be written to."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return arguments[0]
+
+    return types.Array(array.dtype, array.ndim, array.layout, readonly=True)(array), build
+
+
 count_bits: Any = intrinsic(_count_bits)
 lowest_bit: Any = intrinsic(_lowest_bit)
 highest_bit: Any = intrinsic(_highest_bit)
+wide_product: Any = intrinsic(_wide_product)
 clear: Any = intrinsic(_clear)
 local: Any = intrinsic(_local)
 overwrite: Any = intrinsic(_overwrite)
+call_player: Any = intrinsic(_call_player)
+read_only: Any = intrinsic(_read_only)
 
 # Widens a record's small unsigned field. Numba would join one with a plain integer as a float.
 whole: Any = np.int64

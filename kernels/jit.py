@@ -7,19 +7,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar
 
 import numba
 import numpy as np
 from numba.core import event
-from numba.extending import register_jitable
+
+from kernels.linking import register_helper
 
 # One element of a structured array. Compiled code receives it as a pointer.
 Record: TypeAlias = Any
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-# Kernels allocate nothing, so Numba's reference counting is switched off.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
 
 
 def record(**fields: Any) -> np.dtype[np.void]:
@@ -34,12 +32,19 @@ def blank(dtype: np.dtype[np.void]) -> Record:
 
 def inline(function: Function) -> Function:
     """Make a function callable from kernels, and copy it into each caller."""
-    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+    register_helper(function, inline=True)
+    return function
 
 
 def subroutine(function: Function) -> Function:
     """Make a function callable from kernels, where it is too big or too rare to inline."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    register_helper(function, inline=False)
+    return function
+
+
+def uncached(function: Any, *signatures: Any) -> Any:
+    # Kernels allocate nothing, so Numba's reference counting is switched off.
+    return numba.njit(*signatures, nogil=True, error_model="numpy", _nrt=False)(function)
 
 
 @functools.cache
@@ -48,7 +53,7 @@ def compiled(function: Any, signature: Any) -> Any:
     entry = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     # Numba names its cache files after this, and would miss an edit to a helper in another file.
     entry.__qualname__ = f"{function.__qualname__}_{_source_hash()}"
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(entry)
+    dispatcher = uncached(entry)
     with suppress(RuntimeError):  # Nowhere to write: compile on every run.
         dispatcher.enable_caching()
     try:

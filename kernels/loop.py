@@ -10,18 +10,32 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from kernels.intrinsics import clear, local
-from kernels.jit import Record, blank, compiled
-from kernels.outcomes import MAX_PLAYERS, ROWS, write_outcome
-from kernels.story import MOVE, tell
+from kernels.intrinsics import call_player, clear, local, overwrite
+from kernels.jit import Record, blank, compiled, record
+from kernels.outcomes import MAX_PLAYERS, ROWS, seat_count, write_outcome
+from kernels.story import MOVE, STORY, tell
 from kernels.streams import DEAL_LANE, FIRST_SEAT_LANE, STREAM, open_stream
 
 # (view, weights, mind) -> action. The mind is the seat's own stream and its notes on this game.
 Player = Callable[[Record, Record, Record], int]
 
 
-class IllegalMoveError(RuntimeError):
-    """A player chose an action that the rules do not allow."""
+class PlayerError(Exception):
+    """A player raised an exception, or chose an action that the rules do not allow."""
+
+    def __init__(self, game_number: int, seat: int, phase: int, cause: str) -> None:
+        super().__init__(game_number, seat, phase, cause)
+        self.game_number, self.seat, self.phase, self.cause = self.args
+
+
+def weights_record(*names: str) -> np.dtype[np.void]:
+    """A game's weights, and the address of the player that they are for.
+
+    In the phases of the `skipped` mask, the loop passes for the player.
+    """
+    return record(
+        address=np.uint64, skipped=np.int64, budget=np.int64, **dict.fromkeys(names, np.float64)
+    )
 
 
 @dataclass(frozen=True)
@@ -36,14 +50,18 @@ class Machine:
     state: np.dtype[np.void]
     weights: np.dtype[np.void]
     mind: np.dtype[np.void]
+    no_action: int
     deal: Callable[[Record, Record], None]
     start: Callable[[Record], None]
     is_legal: Callable[[Record, int], bool]
     advance: Callable[[Record, int], None]
     players: Mapping[str, Player]
+    # How a user's function sees the game: see `guests`.
+    guest_notes: np.dtype[np.void]
+    show_guest: Callable[[Record, Record, Record], Any]
 
     def player(self, name: str) -> Any:
-        return compiled(self.players[name], self._player_signature)
+        return compiled(self.players[name], self.player_signature)
 
     def new_state(self, rules: Record) -> Record:
         state = blank(self.state)
@@ -53,88 +71,104 @@ class Machine:
     def play(
         self,
         state: Record,
-        strategies: Sequence[tuple[str, Mapping[str, float]]],
+        strategies: Sequence[tuple[Any, Mapping[str, float]]],
         orders: Sequence[Sequence[int]],
         seed: int,
         games: range,
+        stories: NDArray[np.void] | None = None,
     ) -> NDArray[np.int64]:
-        """Play these games and return their outcomes. `state` is left at the end of the last one.
+        """Play these games and return their outcomes. `state` is left where the last one ended.
 
-        A strategy is a player's name and its weights. Game K seats them as `orders[K % len]`.
+        A strategy is a compiled player and its weights. Game K seats them as `orders[K % len]`.
+        Given an array of STORY records, each game is told in one of them.
         """
-        weights = np.zeros(MAX_PLAYERS, self.weights)
-        for index, (_, values) in enumerate(strategies):
-            for name, value in values.items():
+        weights = np.zeros(len(strategies), self.weights)
+        for index, (player, values) in enumerate(strategies):
+            for name, value in {**values, "address": self._address_of(player)}.items():
                 weights[name][index] = value
-        players = [self.player(name) for name, _ in strategies]
-        players += players[:1] * (MAX_PLAYERS - len(players))
-        minds = np.zeros(MAX_PLAYERS, self.mind)
-        seating = np.array(orders, np.uint8)
+        state.story.wanted = stories is not None
         outcomes = np.zeros((ROWS, len(games)), np.int64)
-        played = self._loop(
-            state, tuple(players), weights, minds, seating, seed, games.start, outcomes
-        )
-        if played < len(games):
-            seat, number = state.known.seat, games[played]
-            name = strategies[orders[number % len(orders)][seat]][0]
-            raise IllegalMoveError(f"{name} made an illegal move in seat {seat} of game {number}")
+        loop, minds = self._loop, np.zeros(MAX_PLAYERS, self.mind)
+        table = state, weights, minds, np.array(orders, np.uint8)
+        stories = np.empty(0, STORY) if stories is None else stories
+        try:
+            finished, action = loop(*table, seed, games.start, outcomes, stories)
+        except Exception as error:
+            raise _fault(state, f"raised {type(error).__name__}: {error}") from error
+        if not finished:
+            raise _fault(state, f"returned {action}, which is not a legal action")
         return outcomes
 
+    def _address_of(self, player: Any) -> int:
+        built = player.overloads[self.player_signature.args]
+        return built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
+
     @cached_property
-    def _player_signature(self) -> Any:
+    def player_signature(self) -> Any:
         return types.int64(*map(numba.from_dtype, (self.state["known"], self.weights, self.mind)))
 
     @cached_property
     def _loop(self) -> Any:
-        signature = types.int64(
+        signature = types.Tuple([types.boolean, types.int64])(
             numba.from_dtype(self.state),
-            types.UniTuple(types.FunctionType(self._player_signature), MAX_PLAYERS),
             numba.from_dtype(self.weights)[::1],
             numba.from_dtype(self.mind)[::1],
             types.uint8[:, ::1],
             types.int64,
             types.int64,
             types.int64[:, ::1],
+            numba.from_dtype(STORY)[::1],
         )
-        # Calling the overload skips the typing of the players, which is slow and warns.
-        return compiled(_loop_for(self), signature).get_overload(signature)
+        return compiled(_loop_for(self), signature)
 
 
-def _loop_for(machine: Machine) -> Callable[..., int]:
+def _fault(state: Record, cause: str) -> PlayerError:
+    view = state.known
+    return PlayerError(int(state.story.game_number), int(view.seat), int(view.phase), cause)
+
+
+def _loop_for(machine: Machine) -> Callable[..., tuple[bool, int]]:
     deal, start, is_legal, advance = machine.deal, machine.start, machine.is_legal, machine.advance
+    no_action = machine.no_action
 
     def play_games(
         state: Record,
-        players: Any,
         weights: Any,
         minds: Any,
         orders: Any,
         seed: int,
         first_game: int,
         outcomes: Any,
-    ) -> int:
+        stories: Any,
+    ) -> tuple[bool, int]:
         view, history = state.known, state.history
         dealer = local(STREAM)
         for played in range(outcomes.shape[1]):
             number = first_game + played
             order = orders[number % len(orders)]
-            for seat in range(len(order)):
+            for seat in range(seat_count(len(order))):
                 clear(minds[seat])
                 open_stream(minds[seat].stream, seed, number, FIRST_SEAT_LANE + seat)
             open_stream(dealer, seed, number, DEAL_LANE)
-            state.story.count = 0
+            state.story.game_number, state.story.count = number, 0
             deal(state, dealer)
             start(state)
+            decisions = 0
             while not history.winners:
-                strategy = order[view.seat]
-                action = players[strategy](view, weights[strategy], minds[view.seat])
+                strategy = weights[order[view.seat]]
+                action = call_player(strategy.address, view, strategy, minds[view.seat])
+                if strategy.skipped >> view.phase & 1:
+                    action = no_action
                 if not is_legal(view, action):
-                    return played
-                history.decisions += 1
+                    return False, action
+                decisions += 1
                 tell(state.story, MOVE, view.seat, view.phase, action)
                 advance(state, action)
+            history.decisions = decisions
             write_outcome(outcomes[:, played], history, view.scores, order)
-        return outcomes.shape[1]
+            if len(stories):
+                overwrite(stories[played], state.story)
+        return True, 0
 
     # Each game gets cache files of its own, so first runs side by side cannot mix them up.
     play_games.__qualname__ = f"{advance.__module__}.play_games"

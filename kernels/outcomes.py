@@ -45,6 +45,12 @@ ROWS = Row.STRATEGY_SCORE + MAX_PLAYERS
 
 
 @inline
+def seat_count(players: int) -> int:
+    """Loops over this are unrolled, as the compiler can see that they are short."""
+    return min(players, MAX_PLAYERS)
+
+
+@inline
 def every_seat(players: int) -> int:
     return (1 << players) - 1
 
@@ -52,10 +58,10 @@ def every_seat(players: int) -> int:
 @inline
 def leaders(scores: Any, players: int) -> int:
     best = scores[0]
-    for seat in range(1, players):
+    for seat in range(1, seat_count(players)):
         best = max(best, scores[seat])
     seats = 0
-    for seat in range(players):
+    for seat in range(seat_count(players)):
         seats |= (scores[seat] == best) << seat
     return seats
 
@@ -104,7 +110,7 @@ def write_outcome(outcome: Any, history: Record, scores: Any, order: Any) -> Non
     outcome[Row.UNFINISHED.value] = history.unfinished
     outcome[Row.COMEBACK.value] = _comeback(history)
     outcome[Row.LEAD_CHANGES.value] = _lead_changes(history, leaders(scores, players))
-    for seat in range(players):
+    for seat in range(seat_count(players)):
         share = (history.winners >> seat & 1) * _SHARE_OF_WIN[winner_count]
         outcome[Row.SEAT_WIN.value + seat] = share
         outcome[Row.SEAT_SCORE.value + seat] = scores[seat]

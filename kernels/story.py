@@ -1,4 +1,4 @@
-"""The events of one game, written by the rules as they happen and read by replay."""
+"""The events of one game, written by the rules as they happen and read by replay and advice."""
 
 import numpy as np
 
@@ -12,6 +12,7 @@ NOBODY = -1
 _MOST_EVENTS = 1024
 STORY = record(
     wanted=np.bool_,
+    game_number=np.int64,
     count=np.int64,
     event=(np.int8, _MOST_EVENTS),
     seat=(np.int8, _MOST_EVENTS),

@@ -1,10 +1,10 @@
-"""Random numbers: SplitMix64 streams, keyed so that any game can be played on its own."""
+"""Random numbers: wyrand streams, keyed by SplitMix64 so that any game can be played alone."""
 
 from typing import Any
 
 import numpy as np
 
-from kernels.intrinsics import count_bits, lowest_bit
+from kernels.intrinsics import count_bits, lowest_bit, whole, wide_product
 from kernels.jit import Record, inline, record
 
 STREAM = record(state=np.uint64)
@@ -28,26 +28,33 @@ def open_stream(stream: Record, seed: int, game_number: int, lane: int) -> None:
 
 
 @inline
-def _next_32_bits(stream: Record) -> Any:
-    stream.state += _STEP
-    return np.int64(_mix(stream.state) >> np.uint64(32))
+def branch(stream: Record, offshoot: Record) -> None:
+    """Open another stream from this one."""
+    offshoot.state = _next_64_bits(stream)
+
+
+@inline
+def _next_64_bits(stream: Record) -> Any:
+    stream.state += np.uint64(0xA0761D6478BD642F)
+    high, low = wide_product(stream.state, stream.state ^ np.uint64(0xE7037ED1A0B428DB))
+    return high ^ low
 
 
 @inline
 def below(stream: Record, limit: int) -> int:
-    """A whole number from 0 to limit - 1. The bias is under limit / 2**32."""
-    return (_next_32_bits(stream) * limit) >> 32
+    """A whole number from 0 to limit - 1. The bias is under limit / 2**64."""
+    return whole(wide_product(_next_64_bits(stream), np.uint64(limit))[0])
 
 
 @inline
 def uniform(stream: Record) -> float:
-    return _next_32_bits(stream) * 2.0**-32
+    return whole(_next_64_bits(stream) >> np.uint64(11)) * 2.0**-53
 
 
 @inline
 def any_bit(stream: Record, mask: int) -> int:
     """The index of one of the set bits, each as likely as the next."""
-    remaining = np.int64(mask)
+    remaining = whole(mask)
     for _ in range(below(stream, count_bits(mask))):
         remaining &= remaining - 1
     return lowest_bit(remaining)
@@ -55,6 +62,25 @@ def any_bit(stream: Record, mask: int) -> int:
 
 @inline
 def shuffle(stream: Record, items: Any, count: int) -> None:
-    for last in range(count - 1, 0, -1):
-        other = below(stream, last + 1)
-        items[last], items[other] = items[other], items[last]
+    """For up to 128 items. One 64-bit number is enough for four picks."""
+    bits = np.uint64(0)
+    for place in range(1, count):
+        if place & 3 == 1:
+            bits = _next_64_bits(stream)
+        other, bits = wide_product(bits, np.uint64(place + 1))
+        items[place], items[other] = items[other], items[place]
+
+
+@inline
+def shuffled_nibbles(stream: Record, members: int) -> Any:
+    """The set's members, from 0 to 15, in random order in a 64-bit number, 4 bits each."""
+    row, bits, rest = np.uint64(0), np.uint64(0), whole(members)
+    for count in range(count_bits(members)):
+        if count & 7 == 0:
+            bits = _next_64_bits(stream)
+        place, bits = wide_product(bits, np.uint64(count + 1))
+        shift = np.uint64(4) * place
+        behind = row >> shift << shift
+        row = (row ^ behind) | np.uint64(lowest_bit(rest)) << shift | behind << np.uint64(4)
+        rest &= rest - 1
+    return row

@@ -2,19 +2,17 @@
 
 import numpy as np
 
-from kernels.intrinsics import count_bits, local, lowest_bit, overwrite, whole
+from kernels.intrinsics import local, lowest_bit, overwrite, whole
 from kernels.jit import Record, inline, record, subroutine
-from kernels.streams import below
+from kernels.loop import weights_record
+from kernels.ratings import RATED, add_rating, best_rated
 from kernels.three_line.board import NO_LINE, coin, exchange, first_line, toggle
+from kernels.three_line.flips import rate_flips
 from kernels.three_line.grid import (
-    COLUMN,
     CROSS,
-    IN_CROSS,
     LIES_AT,
     NOWHERE,
     PADDED_CELLS,
-    ROW,
-    SIDE,
     STAR_SIZE,
 )
 from kernels.three_line.players import move_to
@@ -25,42 +23,30 @@ from kernels.three_line.prospects import (
     SURVEY,
     TWO_PULLS,
     count,
-    kinds_in_play,
     prospect,
+    sure_lines,
     take_survey,
 )
 from kernels.three_line.rules import next_seat
 from kernels.three_line.sight import (
-    AROUND_OWN_TILES,
     anchor_cell,
     beside_any,
     completing,
-    corner_hole,
     first_cell,
     free_chart,
     hole_chart,
     lying,
-    partners,
     reaching,
 )
 from kernels.three_line.state import BOARD, COINED, COPIES, KINDS, Phase
 
-WEIGHTS = record(
-    **dict.fromkeys(
-        ["own_sure", "own_luck", "loose_end", "gift_sure", "gift_luck", "gift_at_match_point"],
-        np.float64,
-    )
+# What each means is told where users meet them, in the game's list of strategies.
+WEIGHTS = weights_record(
+    "own_sure", "own_luck", "loose_end", "gift_sure", "gift_luck", "gift_at_match_point"
 )
 
 _WIN = 100.0
-_LANES = record(rows=(np.int64, SIDE + 1), columns=(np.int64, SIDE + 1))
 _CELL_SET = record(has=(np.uint8, PADDED_CELLS))
-
-
-@inline
-def _sure_lines(prospects: int, actions: int) -> int:
-    quick = min(count(prospects, ONE_PULL), actions)
-    return quick + min(count(prospects, TWO_PULLS), (actions - quick) >> 1)
 
 
 @inline
@@ -74,11 +60,11 @@ def _worth(view: Record, weights: Record, lines: int, prospects: int) -> float:
     luck = count(prospects, LUCKY_TILE) / view.down_count
     own_actions = min(view.actions_left - 1, view.down_count)
     if own_actions:
-        sure = _sure_lines(prospects, own_actions)
+        sure = sure_lines(prospects, own_actions)
         loose_ends = count(prospects, ONE_PULL) + count(prospects, TWO_PULLS) - sure
         ahead = weights.own_sure * sure + weights.own_luck * luck - weights.loose_end * loose_ends
         return lines + ahead
-    sure = _sure_lines(prospects, min(whole(rules.actions), view.down_count))
+    sure = sure_lines(prospects, min(whole(rules.actions), view.down_count))
     gift = (weights.gift_sure * sure + weights.gift_luck * luck) / (rules.players - 1)
     if view.scores[next_seat(view)] + max(sure, 1) >= rules.lines_to_win:
         gift *= weights.gift_at_match_point * (rules.players - 1)
@@ -118,9 +104,9 @@ def _prospects_after(board: Record, rules: Record, before: Record, moved_kinds: 
 
 
 @subroutine
-def _best_swap(
-    view: Record, weights: Record, board: Record, warped: int, mover: int
-) -> tuple[float, int]:
+def rate_swaps(
+    view: Record, weights: Record, board: Record, warped: int, mover: int, rated: Record
+) -> None:
     rules, before = view.rules, local(SURVEY)
     # With the mover's cell as a hole, no swap opens a hole that the survey did not allow for.
     toggle(board.down_stars, mover)
@@ -128,7 +114,7 @@ def _best_swap(
     take_survey(board, rules, before)
     toggle(board.down_stars, mover)
 
-    best_worth, best = -np.inf, mover
+    rated.count = 0
     for cell in CROSS[mover]:
         target = whole(cell)
         if board.tiles[target] == COINED:
@@ -141,9 +127,17 @@ def _best_swap(
         else:
             worth = _worth(view, weights, 0, prospects)
         exchange(board, mover, target)
-        if worth > best_worth:
-            best_worth, best = worth, target
-    return best_worth, best
+        add_rating(rated, target, worth)
+
+
+@inline
+def _best_swap(
+    view: Record, weights: Record, board: Record, warped: int, mover: int
+) -> tuple[float, int]:
+    rated = local(RATED)
+    rate_swaps(view, weights, board, warped, mover, rated)
+    best = best_rated(rated)
+    return rated.ratings[best], rated.actions[best]
 
 
 @subroutine
@@ -210,74 +204,12 @@ def _best_warp(view: Record, weights: Record, board: Record) -> int:
     return best
 
 
-@inline
-def _hidden_tiles(board: Record, kind: int, first_bit: int) -> int:
-    """A mask with one bit for each face-down tile of this kind."""
-    return ((1 << board.hidden[kind]) - 1) << first_bit
-
-
-@inline
-def _want(board: Record, rules: Record, kind: int, cells: int, tiles: int, lanes: Record) -> None:
-    """Note that these face-down tiles are welcome in the row or column of these cells."""
-    cells *= tiles != 0
-    while cells:
-        cell = first_cell(board, rules, kind, cells)
-        lanes.rows[ROW[cell]] |= tiles
-        lanes.columns[COLUMN[cell]] |= tiles
-        cells &= cells - 1
-
-
-@subroutine
-def _best_flip(view: Record, stream: Record) -> int:
-    """Begin the quickest sure line. Failing that, flip where most tiles would give a line."""
-    board, rules, lanes = view.board, view.rules, local(_LANES)
-    for lane in range(SIDE + 1):
-        lanes.rows[lane] = lanes.columns[lane] = 0
-    plans_ahead = view.actions_left > 1 and view.down_count > 1
-    first_of_two = NOWHERE
-    kinds = kinds_in_play(board, rules)
-    while kinds:
-        kind = lowest_bit(kinds)
-        placed, holes = lying(board, rules, kind), hole_chart(board, rules, kind)
-        pulled, free = reaching(board, rules, kind, holes), free_chart(board, rules, kind)
-        gaps = beside_any(placed) & AROUND_OWN_TILES
-        if not rules.moves_any:
-            sure, near = completing(placed, pulled), completing(pulled, pulled)
-            if sure:
-                return first_cell(board, rules, kind, sure)
-            if first_of_two == NOWHERE and board.pairs >> kind & 1:
-                if near:
-                    first_of_two = first_cell(board, rules, kind, near)
-                elif gaps & holes:
-                    first_of_two = corner_hole(board, rules, kind, gaps & holes)
-        if plans_ahead:
-            placed = placed[0] | pulled[0], placed[1] | pulled[1], placed[2] | pulled[2]
-        # A kind with a tile showing has at most two face down, so two bits each will do.
-        own, dittos = _hidden_tiles(board, kind, 2 * kind), _hidden_tiles(board, rules.ditto, 60)
-        free &= AROUND_OWN_TILES
-        _want(board, rules, kind, beside_any(placed) & free, own, lanes)
-        _want(board, rules, kind, partners(placed[0] | placed[1]) & free, dittos, lanes)
-        kinds &= kinds - 1
-    if plans_ahead and first_of_two != NOWHERE:
-        return first_of_two
-
-    best, best_rating = 0, -1
-    place = below(stream, view.down_count)
-    for _ in range(view.down_count):
-        cell = view.down_cells[place]
-        luck = count_bits(lanes.rows[ROW[cell]] | lanes.columns[COLUMN[cell]])
-        # From the cross of a hole that the next player needs, the flipped tile can block it.
-        rating = luck + 64 * IN_CROSS[first_of_two, cell]
-        if rating > best_rating:
-            best, best_rating = whole(cell), rating
-        place = place + 1 if place + 1 < view.down_count else 0
-    return best
-
-
 @subroutine
 def expert(view: Record, weights: Record, mind: Record) -> int:
     if view.phase == Phase.FLIP:
-        return _best_flip(view, mind.stream)
+        rated = local(RATED)
+        rate_flips(view, mind.stream, rated)
+        return rated.actions[best_rated(rated)]
     board = local(BOARD)
     overwrite(board, view.board)
     if view.phase == Phase.WARP:

@@ -38,6 +38,12 @@ def count(prospects: int, unit: int) -> int:
     return prospects // unit & 0xFF
 
 
+@inline
+def sure_lines(prospects: int, actions: int) -> int:
+    quick = min(count(prospects, ONE_PULL), actions)
+    return quick + min(count(prospects, TWO_PULLS), (actions - quick) >> 1)
+
+
 @subroutine
 def prospect(board: Record, rules: Record, kind: int) -> int:
     placed = lying(board, rules, kind)

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from kernels.guests import MEMORY_SIZE
 from kernels.jit import Record, blank, record
 from kernels.outcomes import HISTORY, MAX_PLAYERS
 from kernels.story import STORY
@@ -80,7 +81,9 @@ SECRETS = record(
 )
 
 STATE = record(known=VIEW, secrets=SECRETS, history=HISTORY, story=STORY)
-MIND = record(stream=STREAM, has_plan=np.bool_, planned_swap=np.uint8)
+MIND = record(
+    stream=STREAM, memory=(np.int64, MEMORY_SIZE), has_plan=np.bool_, planned_swap=np.uint8
+)
 
 
 def pack_rules(*, ditto: bool, ball: bool, **settings: int) -> Record:

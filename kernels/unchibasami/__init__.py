@@ -1,12 +1,13 @@
 """Unchibasami: a sealed-bid card game for a pot of poop cards."""
 
 from kernels.loop import Machine
-from kernels.unchibasami import expert, players, rules, state
+from kernels.unchibasami import expert, guest, players, rules, search, state
 
 MACHINE = Machine(
     state=state.STATE,
     weights=expert.WEIGHTS,
     mind=state.MIND,
+    no_action=state.PASS,
     deal=rules.deal,
     start=rules.start,
     is_legal=rules.is_legal,
@@ -16,5 +17,8 @@ MACHINE = Machine(
         "novice": players.novice,
         "casual": players.casual,
         "expert": expert.expert,
+        "search": search.search,
     },
+    guest_notes=guest.NOTES,
+    show_guest=guest.show,
 )

@@ -8,6 +8,8 @@ import numpy as np
 
 from kernels.intrinsics import count_bits, highest_bit, local, lowest_bit, whole
 from kernels.jit import Record, inline, record, subroutine
+from kernels.loop import weights_record
+from kernels.outcomes import seat_count
 from kernels.streams import uniform
 from kernels.unchibasami.forecast import (
     CONTEST,
@@ -22,35 +24,39 @@ from kernels.unchibasami.forecast import (
 from kernels.unchibasami.rules import bonus_for, can_enter, card_mask, species_of
 from kernels.unchibasami.state import MAX_BID_CARDS, PASS, Phase
 
-WEIGHTS = record(
-    **dict.fromkeys(
-        [
-            "mixing",
-            "doubt_at_end",
-            "doubt_per_round",
-            "denial",
-            "caution",
-            "bonus_appetite",
-            "shed_per_round",
-            "shed_this_round",
-            "shed_certainty",
-            "card_worth",
-            "low_card_worth",
-            "rival_bonus",
-            "rival_enters",
-            "rival_reaches_pinch",
-            "rival_pinch",
-            "rival_patience",
-            "rival_ties",
-            "drawn_pinch",
-            "entry_bias",
-            "maggot_entry_bias",
-            "upgrade_bias",
-            "pinch_bias",
-            "mismatch_bias",
-        ],
-        np.float64,
-    )
+# What each means is told where users meet them, in the game's list of strategies.
+WEIGHTS = weights_record(
+    "mixing",
+    "doubt_at_end",
+    "doubt_per_round",
+    "denial",
+    "caution",
+    "plain_appetite",
+    "bonus_appetite",
+    "shed_per_round",
+    "shed_this_round",
+    "shed_certainty",
+    "card_worth",
+    "low_card_worth",
+    "lowest_card_worth",
+    "entry_right_worth",
+    "double_to_come",
+    "carry_over",
+    "rival_bonus",
+    "rival_enters",
+    "rival_reaches_pinch",
+    "rival_pinch",
+    "rival_patience",
+    "rival_ties",
+    "rival_pinches_low",
+    "drawn_pinch",
+    "drawn_pinch_after_upgrade",
+    "held_pinch",
+    "entry_bias",
+    "maggot_entry_bias",
+    "upgrade_bias",
+    "pinch_bias",
+    "mismatch_bias",
 )
 
 _OUTLOOK = record(
@@ -67,43 +73,53 @@ _OUTLOOK = record(
     playing_fly=np.float64,
     playing_maggot=np.float64,
     low_card=np.float64,  # what each rank lower adds to a card that we keep
+    lowest_card=np.float64,  # what it adds that no rival has a lower one
+    later=np.float64,  # the size of the pots to come, which all these are in proportion to
+    rivals_cards=np.int64,
+    rivals_able=np.int64,  # to enter the next round, as their cards stand
 )
 
 
 @inline
 def _size_up_rivals(view: Record, weights: Record, outlook: Record, entering: bool) -> None:
     rules, pot = view.rules, outlook.pot
-    best, best_contender = -(1 << 30), -(1 << 30)
-    usable_cards = rivals = cards_of_rivals = once = twice = 0
-    for rival in range(rules.players - 1):
+    best = -(1 << 30)
+    usable_cards = rivals = cards_of_rivals = once = twice = any_rivals = able = 0
+    for rival in range(seat_count(rules.players) - 1):
         seat = rival + (rival >= view.seat)
         cards, entry = view.cards_left[seat], view.entries[seat]
         if entering:
             usable = cards * can_enter(rules, cards)
         else:
             usable = cards & species_of(rules, entry)
-            rank = (entry != PASS) << rules.ranks[entry]
+            rank = rules.rank_masks[entry]
             once, twice = once | rank, twice | once & rank
         usable_cards = usable_cards << MAX_BID_CARDS | usable
         rivals += usable != 0
         cards_of_rivals += count_bits(cards) * (usable != 0)
-        score = view.scores[seat] + bonus_for(rules, cards)
-        best = max(best, score)
-        best_contender = max(best_contender, score - (usable == 0) * (1 << 29))
+        any_rivals |= cards
+        able += can_enter(rules, cards)
+        best = max(best, view.scores[seat] + bonus_for(rules, cards))
 
     plays = weights.rival_pinch * pot.gain / (pot.gain + weights.rival_patience * pot.unit + 1e-9)
     ties = min(weights.rival_ties * one_over(rules.rank_count), 1.0)
     if entering:
         enters = 1.0 if rules.entry_is_mandatory else weights.rival_enters
-        open_contest(outlook.entries, usable_cards, rivals, enters, enters * ties)
+        open_contest(outlook.entries, usable_cards, rivals, enters, enters * ties, 1.0)
         plays *= weights.rival_reaches_pinch
     else:
         other_species = 1.0 - count_bits(usable_cards) * one_over(cards_of_rivals)
         plays *= 1.0 - other_species * other_species
-    open_contest(outlook.pinches, usable_cards, rivals, plays, plays * ties)
+    open_contest(
+        outlook.pinches, usable_cards, rivals, plays, plays * ties, weights.rival_pinches_low
+    )
     outlook.ranks_once, outlook.ranks_twice = once, twice
     outlook.lead = view.scores[view.seat] - best - weights.rival_bonus * rules.bonus[0, 2]
-    outlook.doubt = pot.unit * (weights.doubt_at_end + weights.doubt_per_round * pot.later_rounds)
+    outlook.rivals_cards, outlook.rivals_able = any_rivals, able
+    doubles = weights.double_to_come * min(view.unseen.doubles, 2)
+    outlook.later = pot.unit * min(pot.later_rounds, 1.0) * (1.0 + doubles)
+    outlook.doubt = weights.doubt_at_end * pot.unit
+    outlook.doubt += weights.doubt_per_round * outlook.later * max(pot.later_rounds, 1.0)
     outlook.denial = weights.denial * one_over(max(rivals, 1))
 
 
@@ -131,20 +147,26 @@ def _value_cards(view: Record, weights: Record, outlook: Record, pinching: bool)
             fly = rules.bonus[0, 1] + 0.0 if (flies, maggots) == (1, 2) else fly
             maggot = rules.bonus[0, 1] + 0.0 if (flies, maggots) == (0, 3) else maggot
 
-    later = pot.unit * min(pot.later_rounds, 1.0)
+    later = outlook.later
     scarcity = min(max(3.0 * pot.later_rounds - (count - 2), 0.0), 1.0)
     outlook.keeping = weights.bonus_appetite * keeping + weights.card_worth * later * scarcity
     outlook.playing_fly = weights.bonus_appetite * fly
     outlook.playing_maggot = weights.bonus_appetite * maggot
+    outlook.lowest_card = weights.lowest_card_worth * later
     outlook.low_card = weights.low_card_worth * later * one_over(rules.rank_count)
 
 
 @inline
-def _after_playing(rules: Record, outlook: Record, card: int) -> float:
+def _after_playing(view: Record, weights: Record, outlook: Record, card: int) -> tuple[float, bool]:
+    """What our cards are then worth, and whether they can still enter a round."""
+    rules = view.rules
+    able = can_enter(rules, view.cards_left[view.seat] & ~card_mask(card))
+    worth = weights.entry_right_worth * outlook.later if able else 0.0
     if card == PASS:
-        return outlook.keeping
-    worth = outlook.playing_fly if rules.flies >> card & 1 else outlook.playing_maggot
-    return worth + outlook.low_card * (2 * rules.ranks[card] + 1 - rules.rank_count)
+        return worth + outlook.keeping, able
+    worth += outlook.playing_fly if rules.flies >> card & 1 else outlook.playing_maggot
+    worth -= 0.0 if outlook.rivals_cards & rules.lower_cards[card] else outlook.lowest_card
+    return worth + outlook.low_card * (2 * rules.ranks[card] + 1 - rules.rank_count), able
 
 
 @inline
@@ -179,15 +201,24 @@ def _judge_pinch(view: Record, weights: Record, outlook: Record, card: int) -> f
     forced = 0.0 if rules.mismatch_carries and card != PASS else quiet
     ours, theirs = _forced_auction(rules, outlook, entry)
     ours, theirs = ours * forced, theirs * forced + 1.0 - quiet
-    cards = _after_playing(rules, outlook, card)
+    cards, able = _after_playing(view, weights, outlook, card)
     if card != PASS:
         pinch_ours, pinch_theirs = _pinch(rules, outlook, card)
         ours, theirs = pinch_ours if valid else ours, pinch_theirs if valid else theirs
         cards += pot.unit * (weights.pinch_bias if valid else weights.mismatch_bias)
     worth = pot.gain - pot.loss
-    stays = _edge(outlook, cards)
+    # A pot that stays is fought over again, by whoever can still enter.
+    contenders = (able + outlook.rivals_able) * (pot.later_rounds > 0.0)
+    next_share = (able - outlook.denial * outlook.rivals_able) * one_over(contenders)
+    stays = _edge(outlook, cards + weights.carry_over * pot.gain * next_share)
     taken, lost = _edge(outlook, cards + worth), _edge(outlook, cards - outlook.denial * worth)
     return stays + ours * (taken - stays) + theirs * (lost - stays)
+
+
+@inline
+def _gain_by_pinching(rules: Record, outlook: Record, cards: int, share: float) -> float:
+    ours, theirs = _pinch(rules, outlook, lowest_bit(cards | 1 << PASS))
+    return max(ours - outlook.denial * theirs - share, 0.0) if cards else 0.0
 
 
 @inline
@@ -195,7 +226,7 @@ def _judge_bid(view: Record, weights: Record, outlook: Record, card: int, enteri
     """Judge an entry or an upgrade, with the pinch that could follow it."""
     rules, pot, quiet = view.rules, outlook.pot, outlook.pinches.quiet
     entry = whole(view.entries[view.seat]) if card == PASS else card
-    cards = _after_playing(rules, outlook, card)
+    cards = _after_playing(view, weights, outlook, card)[0]
     if not entering:
         ours, theirs = _forced_auction(rules, outlook, entry)
         cards += weights.upgrade_bias * pot.unit * (card != PASS)
@@ -217,11 +248,11 @@ def _judge_bid(view: Record, weights: Record, outlook: Record, card: int, enteri
         held = view.hand & ~card_mask(card) & species
         stock = view.cards_left[view.seat] & ~view.hand
         draws_one = count_bits(stock & species) * one_over(count_bits(stock)) * (card != PASS)
-        # Cards are in order of number, so this is the lowest that we hold or might draw.
-        pinch = lowest_bit((held if held else stock & species) | 1 << PASS)
-        ours, theirs = _pinch(rules, outlook, pinch)
-        better_by = max(ours - outlook.denial * theirs - share, 0.0)
-        share += better_by * (1.0 if held else draws_one * weights.drawn_pinch)
+        # Cards are in order of number, so these are the lowest that we hold and might draw.
+        with_held = _gain_by_pinching(rules, outlook, held, share) * weights.held_pinch
+        with_drawn = _gain_by_pinching(rules, outlook, stock & species, share)
+        trust = weights.drawn_pinch if entering else weights.drawn_pinch_after_upgrade
+        share += with_held + draws_one * trust * max(with_drawn - with_held, 0.0)
     stakes = outlook.pot.gain * share - weights.caution * pot.loss * forced_share
     return _edge(outlook, cards + stakes)
 
@@ -236,7 +267,7 @@ def _judge(view: Record, weights: Record, outlook: Record, card: int, phase: int
 @inline
 def _choose(view: Record, weights: Record, stream: Record, phase: int) -> int:
     outlook = local(_OUTLOOK)
-    forecast_pot(view, Phase.PINCH.value - phase, outlook.pot)
+    forecast_pot(view, Phase.PINCH.value - phase, weights.plain_appetite, outlook.pot)
     _size_up_rivals(view, weights, outlook, phase == Phase.ENTRY.value)
     _value_cards(view, weights, outlook, phase == Phase.PINCH.value)
     cards = view.legal & view.hand

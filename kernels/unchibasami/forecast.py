@@ -57,14 +57,15 @@ def _chance_to_miss(specials: int, plain: int, reveals: int) -> float:
 
 
 @inline
-def forecast_pot(view: Record, flips_due: int, forecast: Record) -> None:
+def forecast_pot(view: Record, flips_due: int, plain_appetite: float, forecast: Record) -> None:
     rules, pot, unseen = view.rules, view.pot, view.unseen
     unit = max(rules.full_pile.magnitude, 1) * one_over(max(rules.full_pile.plain, 1))
     spare_cards = view.pile_left - flips_due - (2 if rules.plays_short_round else FLIPS_IN_ROUND)
     rounds = 0.6 + spare_cards * unseen.plain * one_over(view.pile_left) * (1.0 / FLIPS_IN_ROUND)
     forecast.unit, forecast.later_rounds = unit, rounds if spare_cards >= 0 else 0.0
     if not flips_due:
-        forecast.gain, forecast.loss = max(pot_worth(pot), 0), max(-pot_worth(pot), 0)
+        forecast.gain = max(pot_worth(pot), 0) * (1.0 if pot.doubled else plain_appetite)
+        forecast.loss = max(-pot_worth(pot), 0)
         return
 
     reveals, doubled, doubles = flips_due, pot.doubled, whole(unseen.doubles)
@@ -87,15 +88,20 @@ def forecast_pot(view: Record, flips_due: int, forecast: Record) -> None:
     width = math.sqrt(mean * mean + flips * unit * unit)
     half_plain = 0.5 * (survives - double_chance)
     doubled_worth = 2.0 * (pot.magnitude + share * unseen.magnitude)
-    forecast.gain = half_plain * (width + mean) + double_chance * doubled_worth
+    forecast.gain = plain_appetite * half_plain * (width + mean) + double_chance * doubled_worth
     forecast.loss = half_plain * (width - mean)
 
 
 @inline
-def open_contest(contest: Record, cards: int, rivals: int, plays: float, ties: float) -> None:
-    """Each rival plays one of their cards with chance `plays`, and ties another with `ties`."""
+def open_contest(
+    contest: Record, cards: int, rivals: int, plays: float, ties: float, lean: float
+) -> None:
+    """Each rival plays one of their cards with chance `plays`, and ties another with `ties`.
+
+    They play a card that beats or ties ours `lean` times as often as they would at random.
+    """
     contest.cards, contest.rivals = cards, rivals
-    contest.per_card = plays * one_over(count_bits(cards))
+    contest.per_card = lean * plays * one_over(count_bits(cards))
     contest.beats = _power(1.0 - ties, max(rivals - 1, 0))
     contest.quiet = _power(1.0 - plays, rivals)
 
@@ -105,7 +111,9 @@ def chances(contest: Record, better: int, equal: int) -> tuple[float, float]:
     """That we win, and that we tie with a lone rival, given the cards that beat and tie ours."""
     ties = contest.per_card * count_bits(contest.cards & equal * _EVERY_RIVAL)
     beaten = contest.per_card * contest.beats * count_bits(contest.cards & better * _EVERY_RIVAL)
-    return _power(1.0 - ties - beaten, contest.rivals), ties if contest.rivals == 1 else 0.0
+    return _power(max(1.0 - ties - beaten, 0.0), contest.rivals), min(
+        ties, 1.0
+    ) if contest.rivals == 1 else 0.0
 
 
 @inline

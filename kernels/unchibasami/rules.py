@@ -8,9 +8,9 @@ from typing import Any
 
 from kernels.intrinsics import clear, count_bits, highest_bit, lowest_bit, overwrite
 from kernels.jit import Record, inline, subroutine
-from kernels.outcomes import MAX_PLAYERS, close_step, leaders, open_history
+from kernels.outcomes import MAX_PLAYERS, close_step, leaders, open_history, seat_count
 from kernels.story import NOBODY, tell
-from kernels.streams import shuffle
+from kernels.streams import shuffle, shuffled_nibbles
 from kernels.unchibasami.state import ANY_CARD, HAND_SIZE, MAX_PILE, PASS, Back, Event, Phase
 
 # Cards
@@ -25,8 +25,7 @@ def card_mask(card: int) -> int:
 @inline
 def species_of(rules: Record, card: int) -> int:
     """All cards of this card's species, and none for PASS."""
-    mask = card_mask(card)
-    return rules.flies * ((mask & rules.flies) != 0) + rules.maggots * ((mask & rules.maggots) != 0)
+    return rules.species[card]
 
 
 @inline
@@ -47,10 +46,18 @@ def pot_worth(pot: Record) -> int:
 
 
 @inline
+def take_up_hand(secrets: Record, seat: int, stock: int, cards: int) -> None:
+    """Draw the top two of a stock that holds this set of cards."""
+    top_two = 1 << (stock & 15) | 1 << (stock >> 4 & 15)
+    secrets.hands[seat] = top_two if count_bits(cards) > HAND_SIZE else cards
+    secrets.stocks[seat] = stock >> 4 * HAND_SIZE
+
+
+@inline
 def _untied_ranks(rules: Record, cards: Any) -> int:
     once = twice = 0
-    for seat in range(rules.players):
-        rank = (cards[seat] != PASS) << rules.ranks[cards[seat]]
+    for seat in range(seat_count(rules.players)):
+        rank = rules.rank_masks[cards[seat]]
         twice |= once & rank
         once |= rank
     return once & ~twice
@@ -59,7 +66,7 @@ def _untied_ranks(rules: Record, cards: Any) -> int:
 @inline
 def _seat_with_rank(rules: Record, cards: Any, rank: int) -> int:
     seats = 0
-    for seat in range(rules.players):
+    for seat in range(seat_count(rules.players)):
         seats |= (rules.cards_of_rank[rank] >> cards[seat] & 1) << seat
     return lowest_bit(seats)
 
@@ -153,55 +160,63 @@ def _flip_into_pot(state: Record) -> bool:
 
 
 @inline
-def _open_phase(state: Record, phase: int, seats: int) -> None:
-    state.known.phase = phase
-    state.secrets.waiting = seats
-    for seat in range(MAX_PLAYERS):
-        state.secrets.sealed[seat] = PASS
-
-
-@inline
-def seats_that_can_enter(view: Record) -> int:
+def _seats_that_can_enter(view: Record) -> int:
     seats = 0
-    for seat in range(view.rules.players):
+    for seat in range(seat_count(view.rules.players)):
         seats |= can_enter(view.rules, view.cards_left[seat]) << seat
     return seats
 
 
 @inline
-def seats_that_can_upgrade(state: Record) -> int:
+def _seats_that_can_upgrade(state: Record) -> int:
     view, rules = state.known, state.known.rules
     seats = 0
-    for seat in range(rules.players):
+    for seat in range(seat_count(rules.players)):
         holds_fly = (state.secrets.hands[seat] & rules.flies) != 0
         seats |= (rules.maggots >> view.entries[seat] & holds_fly) << seat
     return seats
 
 
 @inline
-def seats_that_can_pinch(view: Record) -> int:
+def _seats_that_can_pinch(view: Record) -> int:
     seats = 0
-    for seat in range(view.rules.players):
+    for seat in range(seat_count(view.rules.players)):
         seats |= (view.cards_left[seat] != 0) << seat
     return seats & view.entrants
 
 
 @inline
+def open_phase(state: Record, phase: int) -> None:
+    view, secrets = state.known, state.secrets
+    view.phase = phase
+    if phase == Phase.ENTRY.value:
+        secrets.waiting = _seats_that_can_enter(view)
+    elif phase == Phase.UPGRADE.value:
+        secrets.waiting = _seats_that_can_upgrade(state)
+    else:
+        secrets.waiting = _seats_that_can_pinch(view)
+    for seat in range(MAX_PLAYERS):
+        secrets.sealed[seat] = PASS
+
+
+@inline
 def _reveal_entries(state: Record) -> None:
     """Reveal entries or upgrades: either way, a played card becomes the entry."""
-    view = state.known
-    for seat in range(view.rules.players):
+    view, entrants = state.known, 0
+    for seat in range(seat_count(view.rules.players)):
         card = state.secrets.sealed[seat]
         view.cards_left[seat] &= ~card_mask(card)
-        view.entries[seat] = view.entries[seat] if card == PASS else card
-        view.entrants |= (card != PASS) << seat
+        # A fly is numbered below any maggot, and a maggot below PASS.
+        view.entries[seat] = min(view.entries[seat], card)
+        entrants |= (card != PASS) << seat
+    view.entrants |= entrants
 
 
 @inline
 def _resolve(state: Record) -> None:
     view, rules, pinches = state.known, state.known.rules, state.secrets.sealed
     any_pinch = any_valid = False
-    for seat in range(rules.players):
+    for seat in range(seat_count(rules.players)):
         played = card_mask(pinches[seat])
         valid = (played & species_of(rules, view.entries[seat])) != 0
         view.cards_left[seat] &= ~played
@@ -232,7 +247,7 @@ def _resolve(state: Record) -> None:
 def _end_game(state: Record) -> None:
     view = state.known
     tell(state.story, Event.END, NOBODY, view.pile_left, 0)
-    for seat in range(view.rules.players):
+    for seat in range(seat_count(view.rules.players)):
         bonus = bonus_for(view.rules, view.cards_left[seat])
         view.scores[seat] += bonus
         tell(state.story, Event.BONUS, seat, count_bits(view.cards_left[seat]), bonus)
@@ -243,11 +258,10 @@ def _end_game(state: Record) -> None:
 def _next_round(state: Record) -> None:
     """Flip until a round reaches its entry, or the game ends."""
     view = state.known
-    seats = seats_that_can_enter(view)
-    while seats and view.pile_left > 1:
+    open_phase(state, Phase.ENTRY.value)
+    while state.secrets.waiting and view.pile_left > 1:
         tell(state.story, Event.ROUND, NOBODY, 0, 0)
         if _flip_into_pot(state) and _flip_into_pot(state) and _flip_into_pot(state):
-            _open_phase(state, Phase.ENTRY, seats)
             return
     _end_game(state)
 
@@ -260,10 +274,7 @@ def _close_phase(state: Record) -> None:
     else:
         _reveal_entries(state)
         if _flip_into_pot(state):
-            if view.phase == Phase.ENTRY:
-                _open_phase(state, Phase.UPGRADE, seats_that_can_upgrade(state))
-            else:
-                _open_phase(state, Phase.PINCH, seats_that_can_pinch(view))
+            open_phase(state, view.phase + 1)
             return
     close_step(state.history, view.scores, view.rules.players)
     _next_round(state)
@@ -292,11 +303,8 @@ def deal(state: Record, stream: Record) -> None:
     for card in range(rules.pile_size):
         secrets.pile[card] = card
     shuffle(stream, secrets.pile, rules.pile_size)
-    for seat in range(rules.players):
-        stock = secrets.stocks[seat]
-        for card in range(len(stock)):
-            stock[card] = card if card < rules.bid_cards else PASS
-        shuffle(stream, stock, rules.bid_cards)
+    for seat in range(seat_count(rules.players)):
+        secrets.dealt[seat] = shuffled_nibbles(stream, rules.flies | rules.maggots)
 
 
 @inline
@@ -304,13 +312,10 @@ def start(state: Record) -> None:
     """Set up the dealt cards, and play up to the first decision."""
     view, rules, secrets = state.known, state.known.rules, state.secrets
     open_history(state.history, rules.players)
-    for seat in range(rules.players):
+    for seat in range(seat_count(rules.players)):
         view.scores[seat] = 0
         view.cards_left[seat] = rules.flies | rules.maggots
-        secrets.hands[seat] = card_mask(secrets.stocks[seat, 0]) | card_mask(
-            secrets.stocks[seat, 1]
-        )
-        secrets.drawn[seat] = HAND_SIZE
+        take_up_hand(secrets, seat, secrets.dealt[seat], view.cards_left[seat])
     for card in range(MAX_PILE):
         view.seen[card] = False
     view.pile_left = rules.pile_size
@@ -333,10 +338,9 @@ def is_legal(view: Record, action: int) -> bool:
 def advance(state: Record, action: int) -> None:
     """Seal one choice, and play up to the next decision."""
     seat, secrets = state.known.seat, state.secrets
-    played = action != PASS
-    replacement = card_mask(secrets.stocks[seat, secrets.drawn[seat]]) * played
-    secrets.hands[seat] ^= card_mask(action) | replacement
-    secrets.drawn[seat] += played
+    draws = (action != PASS) & (count_bits(state.known.cards_left[seat]) > HAND_SIZE)
+    secrets.hands[seat] ^= card_mask(action) | draws << (secrets.stocks[seat] & 15)
+    secrets.stocks[seat] >>= 4 * draws
     secrets.sealed[seat] = action
     secrets.waiting &= secrets.waiting - 1
     while not secrets.waiting and not state.history.winners:

@@ -9,6 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from kernels.guests import MEMORY_SIZE
 from kernels.jit import Record, blank, record
 from kernels.outcomes import HISTORY, MAX_PLAYERS
 from kernels.story import STORY
@@ -71,10 +72,12 @@ RULES = record(
     bid_cards=np.int32,
     flies=np.int32,
     maggots=np.int32,
+    species=(np.int32, MAX_BID_CARDS + 1),  # by card: `flies` or `maggots`
     numbers=(np.int32, MAX_BID_CARDS + 1),
     # Only the order of the numbers matters: rank 0 is the lowest number in the deck.
     rank_count=np.int32,
     ranks=(np.uint8, MAX_BID_CARDS + 1),
+    rank_masks=(np.int32, MAX_BID_CARDS + 1),
     cards_of_rank=(np.int32, MAX_BID_CARDS),
     equal_cards=(np.int32, MAX_BID_CARDS + 1),  # by card: those with the same number
     lower_cards=(np.int32, MAX_BID_CARDS + 1),
@@ -93,7 +96,7 @@ VIEW = record(
     top_back=np.uint8,
     unseen=UNSEEN,
     seen=(np.uint8, MAX_PILE),
-    scores=(np.int32, MAX_PLAYERS),
+    scores=(np.int64, MAX_PLAYERS),
     cards_left=(np.int32, MAX_PLAYERS),  # as of the last reveal
     entries=(np.uint8, MAX_PLAYERS),
     entrants=np.int32,  # a mask of seats
@@ -101,15 +104,15 @@ VIEW = record(
 
 SECRETS = record(
     pile=(np.uint8, MAX_PILE),  # top card first
-    stocks=(np.uint8, (MAX_PLAYERS, MAX_BID_CARDS + HAND_SIZE + 1)),  # padded with PASS
-    drawn=(np.uint8, MAX_PLAYERS),
+    dealt=(np.uint64, MAX_PLAYERS),  # each stock before any draw: 4 bits a card, top card lowest
+    stocks=(np.uint64, MAX_PLAYERS),
     hands=(np.int32, MAX_PLAYERS),
     sealed=(np.uint8, MAX_PLAYERS),
     waiting=np.int32,  # Seats still to be asked. At an upgrade it gives away who holds a fly.
 )
 
 STATE = record(known=VIEW, secrets=SECRETS, history=HISTORY, story=STORY)
-MIND = record(stream=STREAM)
+MIND = record(stream=STREAM, memory=(np.int64, MEMORY_SIZE))
 
 
 def pack_rules(
@@ -150,8 +153,14 @@ def pack_rules(
     for card, number in enumerate(numbers):
         rules.numbers[card] = number
         rules.ranks[card] = distinct.index(number)
+        rules.rank_masks[card] = 1 << distinct.index(number)
+        rules.species[card] = rules.flies if card < len(flies) else rules.maggots
         rules.cards_of_rank[rules.ranks[card]] |= 1 << card
         for other, other_number in enumerate(numbers):
             rules.equal_cards[card] |= (other_number == number) << other
             rules.lower_cards[card] |= (other_number < number) << other
     return rules
+
+
+def unpack_stock(stock: int, size: int) -> list[int]:
+    return [int(stock) >> 4 * place & 15 for place in range(size)]
