@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/ready
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint bench clean
+.PHONY: run test lint bench strength fit clean
 
 run: $(READY)
 	$(BIN)/analyzer compare unchibasami basic reduction second-double --out runs/unchibasami
@@ -18,13 +19,28 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+# OpenSpiel has no build for some systems. The benchmark then runs without it.
 bench: $(READY)
+	-$(PIP) -e ".[bench]"
 	$(BIN)/python -m benchmarks
+
+strength: $(READY)
+	$(BIN)/python -m benchmarks.strength
+
+# Repeats the fit of the shipped experts: self-play from untuned weights, on a fixed seed.
+fit: $(READY)
+	$(BIN)/analyzer tune unchibasami --fresh --opponent itself --variant basic --variant reduction \
+		--players 2 --players 3 --players 4 --players 5 --generations 120 --games 3000 \
+		--out runs/fit-unchibasami
+	cp runs/fit-unchibasami/weights.toml analyzer/games/unchibasami/expert.toml
+	$(BIN)/analyzer tune three-line --fresh --opponent itself --players 2 --players 4 \
+		--generations 25 --games 1000 --out runs/fit-three-line
+	cp runs/fit-three-line/weights.toml analyzer/games/three_line/expert.toml
 
 clean:
 	rm -rf .venv build *.egg-info
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
+	$(PIP) -e ".[dev]"
 	touch $@

@@ -8,6 +8,10 @@ class InputError(ValueError):
     """Bad arguments or input. The message names the cause and is shown as it stands."""
 
 
+class StrategyError(InputError):
+    """A user's own strategy went wrong in play."""
+
+
 def quoted(text: str) -> str:
     """The user's text, cut to a length that fits in a message."""
     return repr(text if len(text) <= 60 else text[:57] + "...")

@@ -7,6 +7,7 @@ For a yes-or-no measure that is exactly the Clopper-Pearson interval, and for ma
 usual normal one. Unlike that, it does not shrink to nothing when all games so far were alike.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -85,6 +86,25 @@ def share(count: int, chances: int, games: int) -> Estimate:
     """A share of seats or games. It is as wide as if a game's seats always came out alike."""
     seats = chances // games
     return estimate(games, count, count * seats, Measure(0, 0, seats, seats, is_rate=True))
+
+
+def ratio(totals: Mapping[str, int]) -> Estimate:
+    """How often a chance was taken, where one game may bring several. See `Habit.totals`.
+
+    This is Korn and Graubard's interval: Clopper-Pearson, for as many independent chances as
+    would give the same variance. With no variance to go by, each game counts as one chance.
+    """
+    rate = Fraction(totals["taken"], totals["chances"])
+    spread = totals["taken_squares"] - 2 * rate * totals["products"]
+    spread += rate**2 * totals["chance_squares"]
+    independent = Fraction(totals["games"])
+    if spread:
+        independent = rate * (1 - rate) * totals["chances"] ** 2 / spread
+        independent = min(independent, Fraction(totals["chances"]))
+    taken, missed = float(rate * independent), float((1 - rate) * independent)
+    low = float(betaincinv(taken, missed + 1, ERROR_RATE / 2)) if taken else 0.0
+    high = float(betaincinv(taken + 1, missed, 1 - ERROR_RATE / 2)) if missed else 1.0
+    return Estimate(float(rate), low, high)
 
 
 def _lower_bound(games: int, total: int, squares: int, span: int, tail: float) -> float:

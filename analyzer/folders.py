@@ -25,7 +25,7 @@ def check_folder(folder: Path | None, command: str, names: Iterable[str]) -> Non
             raise InputError(f"--out must name a folder, but {folder} is a file.")
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
-        files = [f"{name}.{kind}" for name in names for kind in ("csv", "png", "svg")]
+        files = [f"{name}.{kind}" for name in names for kind in ("csv", "png", "svg", "toml")]
         taken = [folder / name for name in (_DOCUMENT, *files) if (folder / name).exists()]
     if taken and _command_that_wrote(folder) != command:
         raise InputError(
@@ -35,11 +35,11 @@ def check_folder(folder: Path | None, command: str, names: Iterable[str]) -> Non
 
 
 def save(result: "Result", folder: Path) -> list[Path]:
-    """Write the JSON, the tables and the charts. Returns the paths of the last two."""
+    """Write the JSON and the other files, and return the paths of those others."""
     from reports.files import chart_bytes, table_bytes
 
     save_document(folder, [to_json(stamp(result.command) | result.document)])
-    files = {}
+    files = {name: text.encode() for name, text in result.files.items()}
     for name, table in result.tables.items():
         files[f"{name}.csv"] = table_bytes(table.assign(notes=" ".join(result.notes)))
     for name, figure in result.draw(result):

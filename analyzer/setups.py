@@ -1,17 +1,20 @@
 """A Setup: one checked description of a table, with its game, rules, deck and line-up."""
 
 import re
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import permutations
 from typing import Any
 
-from analyzer.arguments import player_count
+from analyzer.arguments import player_count, whole_number
 from analyzer.errors import InputError, one_of, quoted
 from analyzer.games import load_game
 from analyzer.games.game import Game
-from analyzer.strategies import Strategy
+from analyzer.options import as_typed
+from analyzer.strategies import MOST_BUDGET, Strategy
+from analyzer.strategy_files import read_code, read_weights
 from kernels.jit import Record
 
 DEFAULT_PLAYERS = 4
@@ -42,7 +45,7 @@ class Setup:
 
     @cached_property
     def packed_rules(self) -> Record:
-        return self.game.pack_rules(self)
+        return _packed_rules(replace(self, lineup=self.game.strategies[:1] * self.players))
 
     @cached_property
     def strategies(self) -> tuple[Strategy, ...]:
@@ -68,6 +71,27 @@ class Setup:
         """The same rules, with one player of a strategy taking each seat in turn."""
         lineup = (strategy, *[opponent] * (self.players - 1))
         return replace(self, lineup=lineup, fixed_seats=False)
+
+    def seated(self, game_number: int) -> list[Strategy]:
+        order = self.seat_orders[game_number % len(self.seat_orders)]
+        return [self.strategies[index] for index in order]
+
+    def replay_command(self, seed: int, game_number: int) -> str:
+        words = ["analyzer", "replay", self.game_name, "--game", str(game_number)]
+        words += ["--seed", str(seed), "--fixed-seats"]
+        for strategy in self.seated(game_number):
+            words += ["--strategy", strategy.typed]
+        defaults = {option.name: option.default for option in self.game.options}
+        for key, value in self.options:
+            if value != self.game.resolve(self.rules | {key: defaults[key]}, self.deck)[key]:
+                words += ["--set", f"{key}={as_typed(value)}"]
+        return shlex.join(words)
+
+
+@lru_cache(maxsize=256)
+def _packed_rules(setup: Setup) -> Record:
+    """Shared by all line-ups of a size, as a study may play thousands on the same rules."""
+    return setup.game.pack_rules(setup)
 
 
 def make_setup(
@@ -127,9 +151,22 @@ def read_settings(game: Game, text: str) -> dict[str, Any]:
     return values
 
 
-def find_strategy(game: Game, name: str) -> Strategy:
+def find_strategy(game: Game, text: str) -> Strategy:
+    """A name, `search:BUDGET`, `FILE.toml` or `FILE.py:NAME`."""
     known = {strategy.name: strategy for strategy in game.strategies}
-    return known[one_of(name, known, f"{game.title} strategy")]
+    head, _, tail = text.rpartition(":")
+    if text.lower().endswith(".toml"):
+        found = read_weights(game, text, known["expert"])
+    elif head.lower().endswith(".py"):
+        found = read_code(head, tail)
+    elif text.lower().endswith(".py"):
+        raise InputError(f"name the function too, as in {text}:NAME.")
+    elif head == "search":
+        budget = whole_number(tail, "the budget of search", 1, MOST_BUDGET)
+        found = known["search"].with_weights({"budget": budget})
+    else:
+        found = known[one_of(text, known, f"{game.title} strategy")]
+    return replace(found, name=text, typed=text)
 
 
 def _lineup(

@@ -1,20 +1,55 @@
 """A strategy: a compiled player, and the weights that it plays with."""
 
 import tomllib
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from importlib import resources
 
-Weights = tuple[tuple[str, float], ...]
+MOST_BUDGET = 1_000_000
+
+
+@dataclass(frozen=True)
+class Weight:
+    """One of the expert's settings. A fresh fit begins at `start`, and first moves by `step`."""
+
+    name: str
+    start: float
+    step: float
+    low: float
+    high: float
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Code:
+    """A user's function. It carries its source, so that it stays what it was when it was read."""
+
+    path: str
+    function: str
+    source: str = field(repr=False)
 
 
 @dataclass(frozen=True)
 class Strategy:
+    """`name` heads its results, and `typed` is what --strategy takes."""
+
     name: str
-    player: str
+    player: str | Code
     description: str = field(compare=False)
-    weights: Weights = ()
+    weights: tuple[tuple[str, float], ...] = ()
+    typed: str = field(default="", compare=False)
+
+    def with_weights(self, weights: Mapping[str, float]) -> "Strategy":
+        return replace(self, weights=tuple((dict(self.weights) | dict(weights)).items()))
+
+    def restyled(self, name: str, description: str, **weights: float) -> "Strategy":
+        return replace(self.with_weights(weights), name=name, description=description)
+
+    def searching(self, budget: int, description: str) -> "Strategy":
+        """Look-ahead, with this strategy's weights in its play-outs."""
+        return replace(self.restyled("search", description, budget=budget), player="search")
 
 
-def shipped_weights(package: str) -> Weights:
+def shipped_expert(package: str, description: str) -> Strategy:
     text = resources.files(package).joinpath("expert.toml").read_text(encoding="utf-8")
-    return tuple(tomllib.loads(text)["weights"].items())
+    return Strategy("expert", "expert", description).with_weights(tomllib.loads(text)["weights"])

@@ -20,6 +20,7 @@ class Tally:
     sums: Counter[str] = field(default_factory=Counter)
     squares: Counter[str] = field(default_factory=Counter)
     products: Counter[str] = field(default_factory=Counter)
+    habits: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     histograms: defaultdict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
 
     def add(self, other: "Tally") -> None:
@@ -27,6 +28,8 @@ class Tally:
         self.sums.update(other.sums)
         self.squares.update(other.squares)
         self.products.update(other.products)
+        for name, totals in other.habits.items():
+            self.habits[name].update(totals)
         for name, counts in other.histograms.items():
             self.histograms[name].update(counts)
 

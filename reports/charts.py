@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from reports.numbers import format_columns, metric_label
-from reports.style import GREY, add_legend, literal, looks, new_chart, title_panel
+from reports.style import GREY, add_legend, error_bars, literal, looks, new_chart, title_panel
 
 # The axis stops where a distribution's tails fall below this share of its peak.
 _TOO_RARE = 0.001
@@ -28,7 +28,7 @@ def win_shares(frame: pd.DataFrame, by: str, caption: str, title: str = "") -> F
         for rows, colour, _, offset, width in _side_by_side(table, variants):
             places = np.arange(len(rows)) + offset
             label = literal(rows["variant"].iloc[0]) if len(variants) > 1 else None
-            shares, errors = rows["win_share"], _errors(rows, "win_share")
+            shares, errors = rows["win_share"], error_bars(rows, "win_share")
             bars = panel.bar(
                 places, shares, width, yerr=errors, color=colour, label=label, capsize=2
             )
@@ -60,7 +60,7 @@ def distribution(frame: pd.DataFrame, of: str, unit: str, caption: str) -> Figur
         for rows, colour, _, offset, width in _side_by_side(table, variants):
             label = literal(rows["variant"].iloc[0]) if len(variants) > 1 else None
             if len(variants) == 1 or len(values) <= 15:
-                errors, thin = _errors(rows, "share"), {"elinewidth": 0.8}
+                errors, thin = error_bars(rows, "share"), {"elinewidth": 0.8}
                 places = rows[of] + offset
                 panel.bar(
                     places,
@@ -123,7 +123,7 @@ def _draw_differences(
     for rows, colour, marker, offset, _ in _side_by_side(table, variants):
         places, means = np.arange(len(rows)) + 0.7 * offset, scale * rows["difference"]
         panel.errorbar(
-            means, places, xerr=scale * _errors(rows, "difference"), fmt="none", c=colour
+            means, places, xerr=scale * error_bars(rows, "difference"), fmt="none", c=colour
         )
         faces = [colour if clear else "white" for clear in rows["clear"]]
         panel.scatter(means, places, s=26, marker=marker, c=faces, edgecolors=colour, zorder=3)
@@ -162,10 +162,6 @@ def _side_by_side(
     for index, (variant, (colour, marker)) in enumerate(variants.items()):
         offset = (index - (len(variants) - 1) / 2) * width
         yield table[table["variant"] == variant], colour, marker, offset, width
-
-
-def _errors(rows: pd.DataFrame, name: str) -> Any:
-    return np.nan_to_num([rows[name] - rows[f"{name}_low"], rows[f"{name}_high"] - rows[name]])
 
 
 def _ties_and_unfinished(table: pd.DataFrame) -> str:

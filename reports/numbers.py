@@ -38,3 +38,11 @@ def format_columns(row: Any, name: str, unit: str = "count", signed: bool = Fals
 def metric_label(metric: str, unit: str) -> str:
     label = _LABELS.get(metric, metric)
     return label if unit in ("rate", "count") else f"{label} ({unit})"
+
+
+def widest_reach(table: Any, name: str) -> str:
+    """How far the widest interval of a column of rates goes from its mean."""
+    reach = max(
+        (table[f"{name}_high"] - table[name]).max(), (table[name] - table[f"{name}_low"]).max()
+    )
+    return f"\N{PLUS-MINUS SIGN}{math.ceil(1000 * reach) / 10:.1f} percentage points"

@@ -3,7 +3,10 @@
 import textwrap
 from collections.abc import Sequence
 from itertools import cycle
+from typing import Any
 
+import numpy as np
+import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -54,3 +57,7 @@ def add_legend(figure: Figure, panels: Sequence[Axes]) -> None:
     if entries:
         labels = [textwrap.fill(label, 24) for label in entries]
         figure.legend(list(entries.values()), labels, loc="outside right center", frameon=False)
+
+
+def error_bars(rows: pd.DataFrame, name: str) -> Any:
+    return np.nan_to_num([rows[name] - rows[f"{name}_low"], rows[f"{name}_high"] - rows[name]])

@@ -4,7 +4,7 @@ import numba
 import numpy as np
 from numba import types
 
-from analyzer.engine import new_state
+from analyzer.chunks import compiled_player, new_state
 from analyzer.games.unchibasami.rules import poop_cards
 from analyzer.setups import find_strategy, make_setup
 from analyzer.studies.replay import Replay
@@ -39,10 +39,11 @@ class Table:
             {"value": value, "back": back.name.lower()} for value, back in poop_cards(self.setup)
         ]
         self.state.secrets.pile[: len(cards)] = _positions(deal["pile"], cards)
-        self.state.secrets.stocks[:] = PASS
         for seat, stock in enumerate(deal["stocks"]):
             positions = _positions(stock, self.setup.deck.bid_card_names)
-            self.state.secrets.stocks[seat, : len(stock)] = positions
+            self.state.secrets.dealt[seat] = sum(
+                card << 4 * at for at, card in enumerate(positions)
+            )
 
     @property
     def over(self):
@@ -54,11 +55,11 @@ class Table:
 
     @property
     def scores(self):
-        return Replay(self.setup, 0, 0, self.state).scores
+        return Replay(self.setup, 0, 0, self.state, None).scores
 
     @property
     def winners(self):
-        return Replay(self.setup, 0, 0, self.state).winners
+        return Replay(self.setup, 0, 0, self.state, None).winners
 
     def is_legal(self, number):
         return self._is_legal(self.view, number)
@@ -89,7 +90,7 @@ class Table:
         weights = blank(machine.weights)
         for key, value in strategy.weights:
             weights[key] = value
-        number = machine.player(strategy.player)(self.view, weights, mind)
+        number = compiled_player(self.game, strategy)(self.view, weights, mind)
         assert self.is_legal(number)
         return self.read(number)
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyzer.engine import new_state, play_games
+from analyzer.chunks import new_state, play_games
 from analyzer.games.unchibasami.deck import Deck
 from analyzer.measures import measures, of_seat, of_strategy
 from analyzer.studies.replay import replay

@@ -1,11 +1,11 @@
 import pytest
 
 from analyzer import engine
-from analyzer.engine import Chunk, Engine, new_state, play_chunk, play_games
+from analyzer.chunks import Chunk, new_state, play_chunk, play_games
+from analyzer.engine import Engine
 from analyzer.games import GAMES
 from analyzer.measures import measures
 from analyzer.studies.replay import replay
-from kernels.loop import IllegalMoveError
 from tests.driver import setup_of
 
 MIXED = ["expert", "casual", "random"]
@@ -103,5 +103,5 @@ def cheat(view, weights, mind):
 def test_the_loop_refuses_an_illegal_move(game, monkeypatch):
     setup = setup_of(game, 2, ["random", "novice"])
     monkeypatch.setitem(setup.game.machine.players, "novice", cheat)
-    with pytest.raises(IllegalMoveError, match="novice made an illegal move in seat 1 of game 6"):
+    with pytest.raises(RuntimeError, match=r"novice returned 99, .* game 6, seat 1"):
         play_games(setup, new_state(setup), 0, range(6, 9))

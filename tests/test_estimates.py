@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from analyzer.engine import Chunk, play_chunk
+from analyzer.chunks import Chunk, play_chunk
 from analyzer.estimates import Sample, estimate, share
 from analyzer.measures import Measure
 from reports.numbers import format_estimate

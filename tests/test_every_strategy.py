@@ -1,6 +1,7 @@
 """What every strategy of every game must do. A new one is picked up from the registry."""
 
 import random
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -12,10 +13,17 @@ from tests.driver import Table
 from tests.generators import seeds, setups
 from tests.test_against_referee import judge
 
-pytestmark = pytest.mark.parametrize(
-    ("game", "strategy"),
-    [(game, strategy.name) for game in GAMES for strategy in load_game(game).strategies],
-)
+_FOLDER = Path(__file__).parent.parent / "examples"
+EXAMPLES = {
+    "unchibasami": f"{_FOLDER / 'unchibasami.py'}:picky",
+    "three-line": f"{_FOLDER / 'three_line.py'}:greedy",
+}
+STRATEGIES = [
+    (game, "search:30" if strategy.name == "search" else strategy.name)
+    for game in GAMES
+    for strategy in load_game(game).strategies
+]
+pytestmark = pytest.mark.parametrize(("game", "strategy"), [*STRATEGIES, *EXAMPLES.items()])
 
 
 @settings(max_examples=12)

@@ -2,7 +2,7 @@
 
 import typer
 
-from analyzer.cli import playing, reading
+from analyzer.cli import playing, reading, strategy
 from analyzer.cli.output import guarded
 
 app = typer.Typer(
@@ -11,5 +11,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (playing.simulate, playing.compare, reading.replay, reading.rules):
+for command in (
+    playing.simulate,
+    playing.compare,
+    strategy.tournament,
+    strategy.advise,
+    strategy.tune,
+    reading.replay,
+    reading.rules,
+):
     app.command()(guarded(command))

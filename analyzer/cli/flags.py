@@ -18,7 +18,11 @@ Players = Annotated[
 ]
 Strategies = Annotated[
     list[str] | None,
-    option("--strategy", "NAME", "Once for all seats, or once for each. Default: casual."),
+    option(
+        "--strategy",
+        "NAME",
+        "A name, FILE.toml or FILE.py:NAME. Once for all seats, or once for each. Default: casual.",
+    ),
 ]
 FixedSeats = Annotated[
     bool, typer.Option("--fixed-seats", help="Keep the line-up in order, instead of rotating it.")

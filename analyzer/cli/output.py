@@ -70,3 +70,8 @@ def deliver(result: "Result", out: Path | None, as_json: bool) -> None:
         charts = [path.name for path in save(result, out) if path.suffix == ".png"]
         typer.echo(f"\nTables (CSV, JSON) and charts (PNG, SVG) are in {out}", err=as_json)
         typer.echo(f"Charts: {', '.join(charts)}", err=as_json)
+    for name in result.files:
+        hint = (
+            f"Wrote {out / name}" if out else f"Nothing was saved. With --out DIR it writes {name}."
+        )
+        typer.echo(hint, err=as_json)

@@ -27,7 +27,9 @@ class Display(Watcher):
 
     def compiling(self) -> None:
         if not self._said_compiling:
-            print("Compiling the kernels. Later runs skip this step.", file=sys.stderr)
+            print(
+                "Compiling. Later runs reuse the games and the built-in players.", file=sys.stderr
+            )
         self._said_compiling = True
 
     def planned(self, games: int) -> None:

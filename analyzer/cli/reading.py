@@ -51,15 +51,24 @@ def replay(
     check_folder(out, "replay", ())
     compile_for([setup], Display())
 
+    faults: list[InputError] = []
+
+    def replays() -> Iterator[study.Replay]:
+        for played in study.replay(setup, seeded, numbers):
+            faults.extend(filter(None, [played.fault]))
+            yield played
+
     def document(**keys: Any) -> Iterator[str]:
-        records = (played.document() for played in study.replay(setup, seeded, numbers))
+        records = (played.document() for played in replays())
         return _streamed(keys | {"notes": setup.game.caveats(setup)}, "games", records)
 
     if as_json:
         sys.stdout.writelines(document())
     else:
-        for played in study.replay(setup, seeded, numbers):
+        for played in replays():
             print(*played.narrate(), "", sep="\n")
+    if faults:
+        raise faults[0]
     if out is not None:
         typer.echo(f"Wrote {save_document(out, document(**stamp('replay')))}", err=as_json)
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from analyzer.options import Option
-from analyzer.strategies import Strategy
+from analyzer.strategies import Strategy, Weight
 from kernels.jit import Record
 from kernels.loop import Machine
 
 if TYPE_CHECKING:
+    from analyzer.habits import Events, Habit
     from analyzer.setups import Setup
 
 
@@ -42,7 +43,8 @@ class Game:
     default_games: int
     options: Sequence[Option]
     variants: Mapping[str, str]
-    strategies: Sequence[Strategy]
+    strategies: tuple[Strategy, ...]
+    weights: Sequence[Weight]
     assumptions: Sequence[str]
     deck: Any
     machine: Machine
@@ -57,3 +59,6 @@ class Game:
     read_deal: Callable[["Setup", Record], dict[str, Any]]
     read_action: Callable[["Setup", int], Any]
     narrate: Callable[["Setup", Record, Sequence[Happening]], Iterator[str]]
+    # For advice: what a player did in some games, and the phases in which it could always decline.
+    count_habits: Callable[["Setup", "Events"], Iterator["Habit"]]
+    dispensable: Mapping[str, str]

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from analyzer.engine import Engine, Group
+from analyzer.chunks import Group
+from analyzer.engine import Engine
 from analyzer.estimates import ERROR_RATE, Estimate, Sample
 from analyzer.games.game import Game
 from analyzer.measures import METRICS, measures, of_seat, of_strategy

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from analyzer.engine import new_state, play_games
+import numpy as np
+
+from analyzer.chunks import new_state, play_games
+from analyzer.errors import StrategyError
 from analyzer.games.game import Happening
 from analyzer.setups import Setup
 from analyzer.studies.result import in_words
 from kernels.jit import Record
-from kernels.story import MOVE
+from kernels.story import MOVE, STORY
 
 
 @dataclass(frozen=True)
@@ -18,11 +21,11 @@ class Replay:
     seed: int
     number: int
     state: Record
+    fault: StrategyError | None  # The game stopped here.
 
     @property
     def lineup(self) -> list[str]:
-        orders = self.setup.seat_orders
-        return [self.setup.strategies[index].name for index in orders[self.number % len(orders)]]
+        return [strategy.name for strategy in self.setup.seated(self.number)]
 
     @property
     def scores(self) -> list[int]:
@@ -47,7 +50,7 @@ class Replay:
             "moves": moves,
             "scores": self.scores,
             "winners": self.winners,
-        }
+        } | ({"fault": str(self.fault)} if self.fault else {})
 
     def narrate(self) -> Iterator[str]:
         game = self.setup.game
@@ -55,6 +58,8 @@ class Replay:
         yield ", ".join(f"seat {seat}: {name}" for seat, name in enumerate(self.lineup))
         yield from game.caveats(self.setup)
         yield from game.narrate(self.setup, self.state, read_story(self.state.story))
+        if self.fault:
+            return
         yield ""
         yield f"Final {game.score_unit}: {', '.join(map(str, self.scores))}"
         winners = in_words(f"seat {seat} ({self.lineup[seat]})" for seat in self.winners)
@@ -62,11 +67,15 @@ class Replay:
 
 
 def replay(setup: Setup, seed: int, numbers: range) -> Iterator[Replay]:
+    """A game in which a user's strategy goes wrong is told up to there, and is the last."""
     for number in numbers:
         state = new_state(setup)
-        state.story.wanted = True
-        play_games(setup, state, seed, range(number, number + 1))
-        yield Replay(setup, seed, number, state)
+        try:
+            play_games(setup, state, seed, range(number, number + 1), np.empty(1, STORY))
+        except StrategyError as fault:
+            yield Replay(setup, seed, number, state, fault)
+            return
+        yield Replay(setup, seed, number, state, None)
 
 
 def read_story(story: Record) -> list[Happening]:

@@ -1,7 +1,7 @@
 """What every study returns."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -23,6 +23,7 @@ class Result:
     tables: Mapping[str, pd.DataFrame]
     show: Callable[["Result"], Iterable["RenderableType"]]
     draw: Callable[["Result"], Iterable[tuple[str, "Figure"]]]
+    files: Mapping[str, str] = field(default_factory=dict)  # any others, as text
 
     @property
     def caption(self) -> str:

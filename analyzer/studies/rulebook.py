@@ -25,5 +25,14 @@ def rulebook(game: Game) -> dict[str, Any]:
             {"strategy": strategy.name, "description": strategy.description}
             for strategy in game.strategies
         ],
+        "weights": [
+            {
+                "weight": weight.name,
+                "low": weight.low,
+                "high": weight.high,
+                "meaning": weight.meaning,
+            }
+            for weight in game.weights
+        ],
         "assumptions": list(game.assumptions),
     }

@@ -11,6 +11,8 @@ from analyzer.measures import METRICS, measures, of_seat, of_strategy
 from analyzer.setups import Setup
 
 Row = dict[str, Any]
+# The name of the one player whom a study varies. No strategy can be typed with it.
+TESTED = "tested"
 _PER_PLAYER = ("win_share", "score")
 
 
@@ -78,14 +80,28 @@ def sample_document(sample: Sample, seed: int) -> Row:
     }
 
 
+def ties_and_unfinished(sample: Sample) -> Row:
+    """A win share misleads without these rates, so they travel with it."""
+    return columns("tie", sample.estimate("tie")) | columns(
+        "unfinished", sample.estimate("unfinished")
+    )
+
+
+def records(table: pd.DataFrame) -> list[Row]:
+    """A table as JSON, with each estimate's three columns as one object."""
+    names = [name for name in table if f"{name}_low" in table]
+    rows: list[Any] = table.astype(object).where(table.notna(), None).to_dict("records")
+    for row in rows:
+        for name in names:
+            row[name] = Estimate(
+                row[name], row.pop(f"{name}_low"), row.pop(f"{name}_high")
+            )._asdict()
+    return rows
+
+
 def _results_of(sample: Sample, win_share: str, score: str) -> Row:
-    # A win share misleads without the tie and unfinished rates, so they travel with it.
-    return {
-        **columns("win_share", sample.estimate(win_share)),
-        **columns("score", sample.estimate(score)),
-        **columns("tie", sample.estimate("tie")),
-        **columns("unfinished", sample.estimate("unfinished")),
-    }
+    wins = columns("win_share", sample.estimate(win_share))
+    return wins | columns("score", sample.estimate(score)) | ties_and_unfinished(sample)
 
 
 def _seats(sample: Sample) -> Iterator[Row]:

@@ -1,8 +1,8 @@
 """Three-Line's entry in the registry."""
 
 from analyzer.games.game import Game
-from analyzer.games.three_line import rules, story
-from analyzer.games.three_line.strategies import STRATEGIES
+from analyzer.games.three_line import habits, rules, story
+from analyzer.games.three_line.strategies import STRATEGIES, WEIGHTS
 from kernels.three_line import MACHINE
 from kernels.three_line.state import Phase
 
@@ -17,6 +17,7 @@ GAME = Game(
     options=rules.OPTIONS,
     variants=rules.VARIANTS,
     strategies=STRATEGIES,
+    weights=WEIGHTS,
     assumptions=rules.ASSUMPTIONS,
     deck=None,
     machine=MACHINE,
@@ -28,4 +29,6 @@ GAME = Game(
     read_deal=story.read_deal,
     read_action=story.read_action,
     narrate=story.narrate,
+    count_habits=habits.count_habits,
+    dispensable={"warp": "never warps", "swap": "never swaps"},
 )

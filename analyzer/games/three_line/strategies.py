@@ -1,6 +1,22 @@
 """Who plays Three-Line."""
 
-from analyzer.strategies import Strategy, shipped_weights
+from analyzer.strategies import Strategy, Weight, shipped_expert
+
+# All are in lines: one made at once is worth 1.
+WEIGHTS = (
+    Weight("own_sure", 0.9, 0.1, 0, 2, "A sure line for its own next action."),
+    Weight("own_luck", 0.5, 0.4, -20, 20, "A chance of a lucky flip in its own next action."),
+    Weight("loose_end", 0.1, 0.1, -20, 20, "The cost of a line that it has no time to finish."),
+    Weight("gift_sure", 1, 0.3, -20, 20, "The cost of leaving a sure line to the next player."),
+    Weight("gift_luck", 0.5, 0.4, -20, 20, "The cost of leaving a chance of a lucky flip."),
+    Weight("gift_at_match_point", 2, 0.7, 0, 20, "What multiplies both if that line would win."),
+)
+
+_EXPERT = shipped_expert(
+    __package__,
+    "Plans two actions, uses Ditto and the Ball, flips where the odds are best, and avoids leaving "
+    "a sure line to the next player.",
+)
 
 STRATEGIES = (
     Strategy("random", "random", "Picks any legal action, staying included, with equal chance."),
@@ -15,11 +31,24 @@ STRATEGIES = (
         "casual",
         "Plays like the novice, but also sees every line that one action is sure to make.",
     ),
-    Strategy(
-        "expert",
-        "expert",
-        "Plans two actions, uses Ditto and the Ball, flips where the odds are best, and avoids "
-        "leaving a sure line to the next player.",
-        shipped_weights(__package__),
+    _EXPERT,
+    _EXPERT.searching(
+        1000, "Imagines the next flips many times over, and plays the best few moves out a turn."
+    ),
+    _EXPERT.restyled(
+        "builder",
+        "Lines tiles up at every chance, with no thought for who plays next.",
+        own_luck=2,
+        loose_end=-0.3,
+        gift_sure=-0.3,
+        gift_luck=-0.5,
+    ),
+    _EXPERT.restyled(
+        "spoiler",
+        "Breaks up whatever the next player could use, even at the cost of a line.",
+        own_luck=-1,
+        loose_end=5,
+        gift_sure=10,
+        gift_luck=10,
     ),
 )

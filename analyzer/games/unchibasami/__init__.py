@@ -1,8 +1,8 @@
 """Unchibasami's entry in the registry."""
 
 from analyzer.games.game import Game
-from analyzer.games.unchibasami import deck, rules, story
-from analyzer.games.unchibasami.strategies import STRATEGIES
+from analyzer.games.unchibasami import deck, habits, rules, story
+from analyzer.games.unchibasami.strategies import STRATEGIES, WEIGHTS
 from kernels.unchibasami import MACHINE
 from kernels.unchibasami.state import Phase
 
@@ -17,6 +17,7 @@ GAME = Game(
     options=rules.OPTIONS,
     variants=rules.VARIANTS,
     strategies=STRATEGIES,
+    weights=WEIGHTS,
     assumptions=rules.ASSUMPTIONS,
     deck=deck.BUILT_IN,
     machine=MACHINE,
@@ -28,4 +29,6 @@ GAME = Game(
     read_deal=story.read_deal,
     read_action=story.read_action,
     narrate=story.narrate,
+    count_habits=habits.count_habits,
+    dispensable={"upgrade": "never upgrades", "pinch": "never pinches"},
 )

@@ -9,13 +9,13 @@ from analyzer.games.unchibasami.rules import poop_cards
 from analyzer.setups import Setup
 from kernels.jit import Record
 from kernels.story import MOVE
-from kernels.unchibasami.state import HAND_SIZE, PASS, Event, Phase
+from kernels.unchibasami.state import HAND_SIZE, PASS, Event, Phase, unpack_stock
 
 
 def read_deal(setup: Setup, state: Record) -> dict[str, Any]:
     cards, names = poop_cards(setup), setup.deck.bid_card_names
     pile = [cards[card] for card in state.secrets.pile[: len(cards)]]
-    stocks = state.secrets.stocks[: setup.players, : len(names)]
+    stocks = [unpack_stock(stock, len(names)) for stock in state.secrets.dealt[: setup.players]]
     return {
         "pile": [{"value": value, "back": back.name.lower()} for value, back in pile],
         "stocks": [[names[card] for card in stock] for stock in stocks],

@@ -1,6 +1,47 @@
 """Who plays Unchibasami."""
 
-from analyzer.strategies import Strategy, shipped_weights
+from analyzer.strategies import Strategy, Weight, shipped_expert
+
+# Points are counted in typical poop cards, so that the weights suit any deck.
+WEIGHTS = (
+    Weight("mixing", 0.04, 0, 0, 10, "Noise that mixes close choices. It is not tuned."),
+    Weight("doubt_at_end", 1, 0.5, 0.05, 100, "The lead that feels safe in the last round."),
+    Weight("doubt_per_round", 1.5, 0.7, 0, 100, "How much more it takes for each round to come."),
+    Weight("denial", 1, 0.3, -5, 20, "How much it minds a rival taking the pot."),
+    Weight("caution", 1, 0.5, 0, 20, "How much it fears a bad pot when bidding."),
+    Weight("plain_appetite", 1, 0.2, 0, 20, "How much it wants a pot with no DOUBLE."),
+    Weight("bonus_appetite", 1, 0.3, 0, 20, "How much it wants the end bonus."),
+    Weight("shed_per_round", 1.7, 0.3, 0, 5, "The cards that it expects to play in a round."),
+    Weight("shed_this_round", 0.5, 0.3, -3, 3, "The further cards that a bid leads to."),
+    Weight("shed_certainty", 0.25, 0.08, 0, 5, "How sharply that decides the bonus."),
+    Weight("card_worth", 0.5, 0.5, -20, 20, "The worth of a card for later, if cards are short."),
+    Weight("low_card_worth", 0.2, 0.2, -20, 20, "How much more a low number is worth."),
+    Weight("lowest_card_worth", 0.2, 0.3, -20, 20, "And a number that no rival can go below."),
+    Weight("entry_right_worth", 0.5, 0.4, -20, 20, "The worth of still being able to enter."),
+    Weight("double_to_come", 0.5, 0.4, 0, 20, "How much each DOUBLE in the pile adds to those."),
+    Weight("carry_over", 0.7, 0.3, 0, 5, "How much it counts on a pot that stays."),
+    Weight("rival_bonus", 0.3, 0.2, -2, 2, "The share of the top bonus expected for a rival."),
+    Weight("rival_enters", 0.7, 0.2, 0, 1, "How often it expects a rival to enter."),
+    Weight("rival_reaches_pinch", 0.6, 0.2, 0, 1, "At entry: that a rival can go on to pinch."),
+    Weight("rival_pinch", 0.9, 0.1, 0, 1, "That a rival who can pinch for a big pot does."),
+    Weight("rival_patience", 0.5, 0.4, 0, 20, "The pot that a rival wants half as much."),
+    Weight("rival_ties", 1, 1, 0, 16, "How much it counts on rivals tying each other."),
+    Weight("rival_pinches_low", 1.1, 0.2, 0, 4, "How much rivals favour their low cards."),
+    Weight("held_pinch", 0.9, 0.2, 0, 2, "Its trust in a pinch that it holds when bidding."),
+    Weight("drawn_pinch_after_upgrade", 0.5, 0.25, 0, 2, "Its trust in drawing one by upgrading."),
+    Weight("drawn_pinch", 0.5, 0.25, 0, 2, "Its trust in drawing one by entering."),
+    Weight("entry_bias", 0, 0.4, -100, 100, "Its liking for entering a fly."),
+    Weight("maggot_entry_bias", 0, 0.4, -100, 100, "Its liking for entering a maggot."),
+    Weight("upgrade_bias", 0, 0.4, -100, 100, "Its liking for an upgrade."),
+    Weight("pinch_bias", 0, 0.4, -100, 100, "Its liking for a valid pinch."),
+    Weight("mismatch_bias", 0, 0.4, -100, 100, "Its liking for a mismatched pinch."),
+)
+
+_EXPERT = shipped_expert(
+    __package__,
+    "Counts the rivals' cards, weighs ties, the forced auction, DOUBLE and toilet, plans for the "
+    "bonus, plays to the score, and mixes close choices.",
+)
 
 STRATEGIES = (
     Strategy("random", "random", "Picks any legal action, passing included, with equal chance."),
@@ -14,11 +55,35 @@ STRATEGIES = (
         "casual",
         "Enters high and pinches low, sheds spare cards, and keeps a bonus once it is in hand.",
     ),
-    Strategy(
-        "expert",
-        "expert",
-        "Counts the rivals' cards, weighs ties, the forced auction, DOUBLE and toilet, plans for "
-        "the bonus, plays to the score, and mixes close choices.",
-        shipped_weights(__package__),
+    _EXPERT,
+    _EXPERT.searching(
+        900, "Imagines the hidden cards many times over, and plays each choice out to the end."
+    ),
+    _EXPERT.restyled(
+        "fighter",
+        "Enters every round, and pinches for any pot that is not clearly bad.",
+        entry_bias=50,
+        maggot_entry_bias=50,
+        pinch_bias=2,
+        bonus_appetite=0.3,
+        card_worth=0,
+    ),
+    _EXPERT.restyled(
+        "hoarder",
+        "Sheds flies and hoards maggots for the top bonus, whatever the pot.",
+        bonus_appetite=10,
+    ),
+    _EXPERT.restyled(
+        "bystander",
+        "Sits out, and enters only for a huge pot.",
+        entry_bias=-4,
+        maggot_entry_bias=-4,
+        bonus_appetite=0,
+    ),
+    _EXPERT.restyled(
+        "double-hunter",
+        "Keeps the best cards for DOUBLE pots, and cares little for the rest.",
+        plain_appetite=0.1,
+        low_card_worth=1,
     ),
 )

@@ -1,0 +1,49 @@
+"""What a Three-Line player does, and how it pays."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from analyzer.habits import Events, Habit
+from analyzer.setups import Setup
+from kernels.story import MOVE
+from kernels.three_line.grid import CELLS
+from kernels.three_line.state import STAY, Event, Phase
+
+_STAGE_FLIPS = 18
+
+
+def count_habits(setup: Setup, events: Events) -> Iterator[Habit]:
+    kind, ours = events.event, events.ours
+    flip, warp, _, swap = ((kind == MOVE) & (events.subject == phase) for phase in Phase)
+    moved, line = events.amount != STAY, kind == Event.LINE
+    flips_before_game = np.cumsum(events.per_game(flip)) - events.per_game(flip)
+    flip_number = np.cumsum(flip) - flips_before_game[events.game]
+
+    scores = events.followed_by(flip, line)
+    for topic, chances, taken in (
+        ("Actions that make a line, by stage", flip, scores),
+        ("Swaps rather than stays, by stage", swap, moved),
+    ):
+        for first in range(1, CELLS + 1, _STAGE_FLIPS):
+            last = min(first + _STAGE_FLIPS - 1, CELLS)
+            within = (first <= flip_number) & (flip_number <= last)
+            yield events.rate(topic, f"flips {first} to {last}", ours & chances & within, taken)
+
+    topic, action = "Ditto and the Ball", events.latest(flip)
+    showed_ball = events.followed_by(flip, warp)
+    yield events.rate(topic, "lines that use a Ditto", ours & line, events.amount == 1)
+    warped = events.followed_by(flip, warp & moved)
+    yield events.rate(topic, "lines made with a Ball's warp", ours & line, warped[action])
+    yield events.rate(topic, "warps, when able", ours & warp, moved)
+    yield events.rate(topic, "Ball flips that make a line", ours & showed_ball, scores)
+    yield events.rate(topic, "other flips that make a line", ours & flip & ~showed_ball, scores)
+
+    lines_before_game = np.cumsum(events.per_game(line)) - events.per_game(line)
+    first_line = line & (np.cumsum(line) - lines_before_game[events.game] == 1)
+    for case, games in (
+        ("all games", np.ones(len(events.wins), bool)),
+        ("made the first line", events.per_game(first_line & ours) > 0),
+        ("a rival made the first line", events.per_game(first_line & ~ours) > 0),
+    ):
+        yield events.win_share("Its win share, by how the game went", case, games)

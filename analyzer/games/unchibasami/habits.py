@@ -1,0 +1,78 @@
+"""What an Unchibasami player does, and how it pays."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from analyzer.habits import Events, Flags, Habit, Numbers
+from analyzer.setups import Setup
+from kernels.story import MOVE
+from kernels.unchibasami.state import PASS, Event, Phase
+
+# The tops of the bands of pot worth, in typical poop cards.
+_BAND_TOPS = (-1, 0, 1, 2, 4, 8)
+
+
+def count_habits(setup: Setup, events: Events) -> Iterator[Habit]:
+    kind, subject, amount = events.event, events.subject, events.amount
+    entry, upgrade, pinch = (events.ours & (kind == MOVE) & (subject == phase) for phase in Phase)
+    played = amount != PASS
+    is_fly = amount < len(setup.deck.flies)
+    matches = is_fly == is_fly[events.latest((entry | upgrade) & played)]
+    pot_taken = np.isin(kind, [Event.PINCHED, Event.FORCED])
+    our_pot = pot_taken & events.ours
+    pot = amount[events.latest(np.isin(kind, [Event.FLIP, Event.DOUBLE]))]
+
+    led_to_pot = events.followed_by(entry, our_pot)
+    for topic, chances, taken in (
+        ("Enters, by the pot at entry", entry, played),
+        ("Takes the pot after entering, by the pot at entry", entry & played, led_to_pot),
+        ("Makes a valid pinch, by the final pot", pinch, played & matches),
+    ):
+        for band, within in _bands(setup, pot):
+            yield events.rate(topic, band, chances & within, taken)
+
+    topic = "Other choices"
+    yield events.rate(topic, "upgrades, when able", upgrade, played)
+    yield events.rate(topic, "pinches that are mismatches", pinch & played, ~matches)
+    yield events.rate(topic, "pots taken by forced auction", our_pot, kind == Event.FORCED)
+    yield events.rate(topic, "pots taken that are negative", our_pot, amount < 0)
+
+    # A pot is doubled if the last word on it, before it is taken, is a DOUBLE that applies.
+    is_double = kind == Event.DOUBLE
+    last_word = events.latest(is_double | pot_taken | np.isin(kind, [Event.TOILET, Event.END]))
+    doubled = np.roll((is_double & (subject == 1))[last_word], 1)
+    bonus = events.ours & (kind == Event.BONUS)
+    sources = {
+        "plain pots": our_pot & ~doubled,
+        "DOUBLE pots": our_pot & doubled,
+        "the bonus": bonus,
+    }
+    gains = {
+        name: events.per_game(marked & (amount > 0), amount) for name, marked in sources.items()
+    }
+    won = events.wins > 0
+    all_gains = np.sum(list(gains.values()), axis=0)
+    for name, gained in gains.items():
+        yield Habit("Where its points come from when it wins", name, gained * won, all_gains * won)
+
+    took_any, took_double = (events.per_game(pots) > 0 for pots in (our_pot, our_pot & doubled))
+    top_bonus = events.per_game(bonus & (amount == max(setup.rules["bonus"]))) > 0
+    for case, games in (
+        ("all games", np.ones_like(won)),
+        ("took a DOUBLE pot", took_double),
+        ("took plain pots only", took_any & ~took_double),
+        ("took no pot", ~took_any),
+        ("got the top bonus", top_bonus),
+    ):
+        yield events.win_share("Its win share, by how the game went", case, games)
+
+
+def _bands(setup: Setup, pot: Numbers) -> Iterator[tuple[str, Flags]]:
+    unit = max(float(np.mean(np.abs(setup.deck.poops or [1]))), 1.0)
+    tops = sorted({round(unit * top) for top in _BAND_TOPS})
+    yield f"{tops[0]} or less", pot <= tops[0]
+    for below, top in pairwise(tops):
+        yield f"{below + 1} to {top}", (below < pot) & (pot <= top)
+    yield f"{tops[-1] + 1} or more", pot > tops[-1]

@@ -1,0 +1,81 @@
+"""What one player does, counted from the stories of many games."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.setups import Setup
+from kernels.outcomes import WHOLE_WIN, Row
+
+Numbers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+class Habit(NamedTuple):
+    """By game: the chances that there were, and how many were taken."""
+
+    topic: str
+    case: str
+    taken: Numbers
+    chances: Numbers
+
+    @property
+    def name(self) -> str:
+        return f"{self.topic}|{self.case}"
+
+    def totals(self) -> dict[str, int]:
+        return {
+            "games": int(np.count_nonzero(self.chances)),
+            "taken": int(self.taken.sum()),
+            "chances": int(self.chances.sum()),
+            "taken_squares": int(self.taken @ self.taken),
+            "chance_squares": int(self.chances @ self.chances),
+            "products": int(self.taken @ self.chances),
+        }
+
+
+@dataclass(frozen=True)
+class Events:
+    """The events of several games, end to end. `ours` marks those of the first strategy's seat."""
+
+    game: Numbers
+    event: Numbers
+    subject: Numbers
+    amount: Numbers
+    ours: Flags
+    wins: Numbers  # by game, in units of WHOLE_WIN
+
+    @classmethod
+    def read(cls, setup: Setup, stories: NDArray[np.void], outcomes: Numbers) -> "Events":
+        counts = stories["count"]
+        game = np.repeat(np.arange(len(stories)), counts)
+        place = np.arange(len(game)) - np.repeat(np.cumsum(counts) - counts, counts)
+        event, seat, subject, amount = (
+            stories[name][game, place].astype(np.int64)
+            for name in ("event", "seat", "subject", "amount")
+        )
+        our_seats = np.array([order.index(0) for order in setup.seat_orders])
+        ours = seat == our_seats[stories["game_number"] % len(our_seats)][game]
+        return cls(game, event, subject, amount, ours, outcomes[Row.STRATEGY_WIN])
+
+    def per_game(self, marked: Flags, amounts: Any = 1) -> Numbers:
+        """The number of marked events in each game, or the sum of their amounts."""
+        return np.bincount(self.game, marked * amounts, len(self.wins)).astype(np.int64)
+
+    def latest(self, marked: Flags) -> Numbers:
+        """For each event, the index of the last marked one up to it."""
+        return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), 0))
+
+    def followed_by(self, starts: Flags, later: Flags) -> Flags:
+        """The marked starts that are followed by a `later` event before the next start."""
+        followed = np.zeros_like(starts)
+        followed[self.latest(starts)[later]] = True
+        return followed & starts
+
+    def rate(self, topic: str, case: str, chances: Flags, taken: Flags) -> Habit:
+        return Habit(topic, case, self.per_game(chances & taken), self.per_game(chances))
+
+    def win_share(self, topic: str, case: str, games: Flags) -> Habit:
+        return Habit(topic, case, self.wins * games, WHOLE_WIN * games.astype(np.int64))

@@ -1,0 +1,129 @@
+"""Strategies that users keep in files: weights in TOML, and functions in Python."""
+
+import codecs
+import functools
+import re
+import tomllib
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+from analyzer.errors import InputError, one_of, quoted
+from analyzer.games import GAMES, load_game
+from analyzer.games.game import Game
+from analyzer.strategies import Code, Strategy
+from kernels.guests import GuestError, compile_guest
+
+WEIGHTS_FORMAT = 1
+_MOST_BYTES = 1_000_000
+_WEIGHTS_KEYS = ("format_version", "game", "weights")
+
+
+def read_weights(game: Game, path: str, expert: Strategy) -> Strategy:
+    """A weight that the file leaves out is the shipped expert's."""
+    text = _read_text(path)
+    try:
+        weights = _checked_weights(game, tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {str(error).rstrip('.')}.") from None
+    return expert.restyled(path, f"The expert, with the weights in {path}.", **weights)
+
+
+def weights_text(game: Game, weights: Mapping[str, float], comments: list[str]) -> str:
+    lines = [f"# {comment}" for comment in comments]
+    lines += [f"format_version = {WEIGHTS_FORMAT}", f'game = "{game.name}"', "", "[weights]"]
+    for weight in game.weights:
+        lines.append(f"{f'{weight.name} = {float(weights[weight.name])}':<30} # {weight.meaning}")
+    return "\n".join(lines) + "\n"
+
+
+def _checked_weights(game: Game, document: dict[str, Any]) -> dict[str, float]:
+    known = {weight.name: weight for weight in game.weights}
+    for key in document:
+        if key in known:
+            raise InputError(f"{key} belongs under a line that says [weights]")
+        one_of(key, _WEIGHTS_KEYS, "key")
+    if document.get("format_version", WEIGHTS_FORMAT) != WEIGHTS_FORMAT:
+        found = repr(document["format_version"])[:60]
+        raise InputError(f"this analyzer reads format_version {WEIGHTS_FORMAT}, not {found}")
+    if one_of(str(document.get("game", game.name)), GAMES, "game") != game.name:
+        raise InputError(f"these weights are for {document['game']}, not {game.name}")
+    if not isinstance(document.get("weights"), dict):
+        raise InputError("there is no [weights] table")
+    for name, value in document["weights"].items():
+        weight = known[one_of(name, known, f"{game.title} weight")]
+        if type(value) not in (int, float) or not weight.low <= value <= weight.high:
+            shown = f"the text {quoted(value)}" if isinstance(value, str) else str(value)[:60]
+            raise InputError(
+                f"{name} must be a number from {weight.low:g} to {weight.high:g}, not {shown}"
+            )
+    return {name: float(value) for name, value in document["weights"].items()}
+
+
+def read_code(path: str, function: str) -> Strategy:
+    code = Code(path, function, _read_text(path))
+    return Strategy(f"{path}:{function}", code, f"The function {function} in {path}.")
+
+
+@functools.cache
+def compile_code(game_name: str, code: Code) -> Any:
+    """Run the user's file, and compile the function that it names."""
+    name, namespace = f"{code.path}:{code.function}", ModuleType("strategy").__dict__
+    namespace["__file__"] = code.path
+    try:
+        exec(compile(code.source, code.path, "exec"), namespace)
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [f" at line {frame.lineno}" for frame in frames if frame.filename == code.path]
+        where = lines[-1] if lines else ""
+        raise InputError(
+            f"{name} cannot be loaded{where}: {type(error).__name__}: {error}"
+        ) from None
+
+    functions = {
+        key: function
+        for key, value in namespace.items()
+        if isinstance(function := getattr(value, "py_func", value), FunctionType)
+        and function.__globals__ is namespace
+    }
+    if not functions:
+        raise InputError(f"{code.path} defines no function, so there is no {code.function}.")
+    chosen = functions[one_of(code.function, functions, f"function in {code.path}:")]
+    if chosen.__code__.co_argcount - len(chosen.__defaults__ or ()) != 1:
+        raise InputError(f"{name} must take one argument, the view.")
+    try:
+        return compile_guest(load_game(game_name).machine, namespace, functions, code.function)
+    except GuestError as error:
+        raise InputError(f"{name} {error}.") from None
+    except Exception as error:
+        # Besides its own errors, Numba lets built-in ones out for some code that it cannot compile.
+        raise InputError(f"{name} does not compile{_compile_fault(code, error)}") from None
+
+
+def _compile_fault(code: Code, error: Exception) -> str:
+    """The line and the first cause, out of the pages that Numba prints."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    line = re.search(rf'{re.escape(Path(code.path).name)}", line (\d+)', text)
+    causes = [part.strip() for part in text.splitlines() if part.strip()]
+    cause = next((part for part in causes if not part.startswith("Failed in")), repr(error))
+    if "setitem(readonly" in text or "No definition for lowering View" in text:
+        cause = "the view is read-only, apart from view.memory"
+    cause = re.sub(r" of type View\(.*", " of the view", cause)
+    return f"{f' at line {line[1]}' if line else ''}: {cause[:200].rstrip(':.')}."
+
+
+def _read_text(path: str) -> str:
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            content = file.read(_MOST_BYTES + 1)
+        if len(content) > _MOST_BYTES:
+            raise InputError(f"{path} is over 1 MB, which is too big for a strategy.")
+        is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}.") from None
+    except UnicodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    return re.sub(r"\r\n?", "\n", text)
