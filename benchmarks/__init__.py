@@ -1,1 +1,1 @@
-"""Speed and memory, as ratios within one run. `make bench` runs them all."""
+"""Speed and memory (`make bench`), and the strength of the players (`make strength`)."""

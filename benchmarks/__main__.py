@@ -1,23 +1,26 @@
-"""Games per second on one core, beside the C yardstick."""
+"""Run every benchmark, or those that are named. Leave the machine idle meanwhile."""
 
-import statistics
+import sys
 import tempfile
-import time
+from collections.abc import Callable
 from pathlib import Path
 
-from analyzer.engine import Engine
-from analyzer.setups import make_setup
+from benchmarks import processes, throughput
 from benchmarks.yardstick import Yardstick
 
 with tempfile.TemporaryDirectory() as folder:
-    yardstick, engine = Yardstick(Path(folder)), Engine()
-    for game, games in (("unchibasami", 300_000), ("three-line", 20_000)):
-        for strategy in ("random", "novice", "casual", "expert"):
-            group, ratios = (make_setup(game, 4, [strategy]),), []
-            engine.play([group], 1000, 0)
-            for _ in range(5):
-                reference = yardstick.play(game, 4, games)["games_per_second"]
-                started = time.perf_counter()
-                engine.play([group], games, 0)
-                ratios.append(games / (time.perf_counter() - started) / reference)
-            print(f"{game} {strategy}: {statistics.median(ratios):.3f} of the yardstick")
+    yardstick = Yardstick(Path(folder))
+    parts: dict[str, Callable[[], None]] = {
+        "strategies": lambda: throughput.by_strategy(yardstick),
+        "search": throughput.search,
+        "open-spiel": throughput.against_open_spiel,
+        "scaling": lambda: throughput.scaling(yardstick),
+        "start-up": processes.start_up,
+        "first-run": processes.first_run,
+        "memory": processes.memory,
+    }
+    if not set(sys.argv[1:]) <= parts.keys():
+        sys.exit(f"usage: python -m benchmarks [{' | '.join(parts)}]...")
+    print("Each figure is a median, with the least and the most of its repeats.")
+    for name in sys.argv[1:] or parts:
+        parts[name]()

@@ -1,0 +1,69 @@
+"""How strong the players are. `make strength` prints the tables in docs/strategies.md."""
+
+from collections.abc import Sequence
+
+from analyzer.arguments import worker_count
+from analyzer.engine import Engine
+from analyzer.games import GAMES, load_game
+from analyzer.measures import of_strategy
+from analyzer.setups import Setup, find_strategy, make_setup
+from analyzer.strategies import Strategy
+from analyzer.studies import tune
+from benchmarks.timing import print_header, print_row
+from reports.numbers import format_estimate
+
+# No fit has seen these deals.
+SEED = 1_000_000
+LADDER = ("random", "novice", "casual", "expert", "search")
+VARIANTS = {"unchibasami": ("basic", "reduction"), "three-line": ("basic",)}
+GAMES_PLAYED = {"unchibasami": 200_000, "three-line": 20_000}
+GAMES_SEARCHED = {"unchibasami": 12_000, "three-line": 1200}
+TUNING = {"unchibasami": (60, 4000), "three-line": (15, 400)}
+SPOILED = {
+    "unchibasami": {"bonus_appetite": 0.0, "pinch_bias": -2.0, "denial": 0.0, "caution": 5.0},
+    "three-line": {"own_sure": 0.0, "gift_sure": 0.0, "gift_luck": 0.0},
+}
+ENGINE = Engine(worker_count(None))
+
+
+def win_share(setup: Setup, strategy: Strategy, opponent: Strategy) -> str:
+    counts = GAMES_SEARCHED if strategy.player == "search" else GAMES_PLAYED
+    table = setup.one_among(strategy, opponent)
+    [[sample]] = ENGINE.play([(table,)], counts[setup.game_name], SEED)
+    return format_estimate(*sample.estimate(of_strategy("win_share", strategy.name)), unit="rate")
+
+
+def tuned(setup: Setup, start: Strategy, expert: Strategy) -> Strategy:
+    tables = [tune.Table("", setup, expert)]
+    result = tune.tune(start, tables, *TUNING[setup.game_name], SEED + 1, ENGINE)
+    return start.restyled("tuned", "", **result.document["weights"])
+
+
+def report(name: str, tables: Sequence[tuple[str, Setup]]) -> None:
+    game = load_game(name)
+    setups, expert = [setup for _, setup in tables], find_strategy(game, "expert")
+    print_header(game.title, *(label for label, _ in tables))
+    styles = [(each.name, "expert") for each in game.strategies if each.name not in LADDER]
+    for one, other in [*zip(LADDER[1:], LADDER, strict=False), *styles]:
+        pair = find_strategy(game, one), find_strategy(game, other)
+        print_row([f"`{one}` among `{other}`", *(win_share(setup, *pair) for setup in setups)])
+    spoiled = expert.restyled("spoiled", "", **SPOILED[name])
+    for label, players in (
+        ("a tuned reply", (tuned(setup, expert, expert) for setup in setups)),
+        ("a spoiled expert", (spoiled for _ in setups)),
+        ("the same, tuned", (tuned(setup, spoiled, expert) for setup in setups)),
+    ):
+        shares = (win_share(*pair, expert) for pair in zip(setups, players, strict=True))
+        print_row([f"{label}, among `expert`", *shares])
+
+
+if __name__ == "__main__":
+    for game_name in GAMES:
+        report(
+            game_name,
+            [
+                (f"{variant}, {players} players", make_setup(game_name, players, None, [variant]))
+                for variant in VARIANTS[game_name]
+                for players in (2, 4)
+            ],
+        )
