@@ -27,7 +27,7 @@ bench: $(READY)
 strength: $(READY)
 	$(BIN)/python -m benchmarks.strength
 
-# Repeats the fit of the shipped experts: self-play from untuned weights, on a fixed seed.
+# Repeats the fit of the shipped experts: self-play from rough weights, on a fixed seed.
 fit: $(READY)
 	$(BIN)/analyzer tune unchibasami --fresh --opponent itself --variant basic --variant reduction \
 		--players 2 --players 3 --players 4 --players 5 --generations 120 --games 3000 \

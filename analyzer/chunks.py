@@ -57,17 +57,20 @@ def play_games(
     setup: Setup, state: Record, seed: int, games: range, stories: NDArray[np.void] | None = None
 ) -> Outcomes:
     game = setup.game
-    players = [(compiled_player(game, each), dict(each.weights)) for each in setup.strategies]
+    players = [
+        (compiled_player(game, each), game.suit_table(dict(each.weights), setup.players))
+        for each in setup.strategies
+    ]
     try:
         return game.machine.play(state, players, setup.seat_orders, seed, games, stories)
     except PlayerError as fault:
         seated = setup.seated(fault.game_number)
         culprit = seated[fault.seat]
-        message = (
-            f"{culprit.typed} {fault.cause}, at the {game.phases[fault.phase]} in game "
-            f"{fault.game_number}, seat {fault.seat}."
-        )
-        if not any(dict(strategy.weights).get("skipped") for strategy in seated):
-            message += f" To see it: {setup.replay_command(seed, fault.game_number)}"
         is_users = isinstance(culprit.player, Code)
+        message = (
+            f"{culprit.player if is_users else culprit.name} {fault.cause}, at the "
+            f"{game.phases[fault.phase]} in game {fault.game_number}, seat {fault.seat}."
+        )
+        if all(strategy.typed for strategy in seated):
+            message += f" To see it: {setup.replay_command(seed, fault.game_number)}"
         raise (StrategyError if is_users else RuntimeError)(message) from fault

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from scipy.special import betaincinv, ndtri
+from scipy.special import betaincinv, ndtri, stdtrit
 
 from analyzer.measures import Measure, measures
 from analyzer.setups import Setup
@@ -94,13 +94,17 @@ def ratio(totals: Mapping[str, int]) -> Estimate:
     This is Korn and Graubard's interval: Clopper-Pearson, for as many independent chances as
     would give the same variance. With no variance to go by, each game counts as one chance.
     """
-    rate = Fraction(totals["taken"], totals["chances"])
+    rate, games = Fraction(totals["taken"], totals["chances"]), totals["games"]
     spread = totals["taken_squares"] - 2 * rate * totals["products"]
     spread += rate**2 * totals["chance_squares"]
-    independent = Fraction(totals["games"])
+    independent = float(games)
     if spread:
-        independent = rate * (1 - rate) * totals["chances"] ** 2 / spread
-        independent = min(independent, Fraction(totals["chances"]))
+        # A variance from few games is itself in doubt, which Student's t allows for.
+        doubt = (
+            (stdtrit(games - 1, ERROR_RATE / 2) / ndtri(ERROR_RATE / 2)) ** 2 * games / (games - 1)
+        )
+        independent = float(rate * (1 - rate) * totals["chances"] ** 2 / spread) / doubt
+        independent = min(independent, totals["most_independent"])
     taken, missed = float(rate * independent), float((1 - rate) * independent)
     low = float(betaincinv(taken, missed + 1, ERROR_RATE / 2)) if taken else 0.0
     high = float(betaincinv(taken + 1, missed, 1 - ERROR_RATE / 2)) if missed else 1.0
@@ -111,10 +115,10 @@ def _lower_bound(games: int, total: int, squares: int, span: int, tail: float) -
     """For values from 0 to `span`."""
     if total == 0:
         return 0.0
-    mean = Fraction(total, span * (games + 1))
-    variance = (Fraction(squares, span**2 * (games + 1)) - mean**2) / (games + 2)
-    weight = mean * (1 - mean) / variance - 1
-    alpha, beta = float(mean * weight), float((1 - mean) * weight)
+    # These stay whole numbers up to the divisions, so that no digit is lost to cancelling.
+    top, spread = span * (games + 1), squares * (games + 1) - total**2
+    weight = (total * (top - total) * (games + 2) - spread) / spread
+    alpha, beta = total / top * weight, (top - total) / top * weight
     if min(alpha, beta) > _NORMAL_FROM:
-        return span * (float(mean) + float(ndtri(tail)) * float(variance) ** 0.5)
+        return (total + float(ndtri(tail)) * (spread / (games + 2)) ** 0.5) / (games + 1)
     return span * float(betaincinv(alpha, beta, tail))

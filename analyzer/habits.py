@@ -20,6 +20,7 @@ class Habit(NamedTuple):
     case: str
     taken: Numbers
     chances: Numbers
+    whole_games: bool = False  # The chances are parts of one result, such as its points.
 
     @property
     def name(self) -> str:
@@ -28,6 +29,7 @@ class Habit(NamedTuple):
     def totals(self) -> dict[str, int]:
         return {
             "games": int(np.count_nonzero(self.chances)),
+            "most_independent": int((self.chances > 0 if self.whole_games else self.chances).sum()),
             "taken": int(self.taken.sum()),
             "chances": int(self.chances.sum()),
             "taken_squares": int(self.taken @ self.taken),
@@ -78,4 +80,4 @@ class Events:
         return Habit(topic, case, self.per_game(chances & taken), self.per_game(chances))
 
     def win_share(self, topic: str, case: str, games: Flags) -> Habit:
-        return Habit(topic, case, self.wins * games, WHOLE_WIN * games.astype(np.int64))
+        return Habit(topic, case, self.wins * games, WHOLE_WIN * games.astype(np.int64), True)

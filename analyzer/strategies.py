@@ -28,10 +28,13 @@ class Code:
     function: str
     source: str = field(repr=False)
 
+    def __str__(self) -> str:
+        return f"{self.path}:{self.function}"
+
 
 @dataclass(frozen=True)
 class Strategy:
-    """`name` heads its results, and `typed` is what --strategy takes."""
+    """`name` heads its results, and `typed` is what --strategy takes, if anything does."""
 
     name: str
     player: str | Code
@@ -40,7 +43,7 @@ class Strategy:
     typed: str = field(default="", compare=False)
 
     def with_weights(self, weights: Mapping[str, float]) -> "Strategy":
-        return replace(self, weights=tuple((dict(self.weights) | dict(weights)).items()))
+        return replace(self, weights=tuple((dict(self.weights) | dict(weights)).items()), typed="")
 
     def restyled(self, name: str, description: str, **weights: float) -> "Strategy":
         return replace(self.with_weights(weights), name=name, description=description)

@@ -64,13 +64,13 @@ def _checked_weights(game: Game, document: dict[str, Any]) -> dict[str, float]:
 
 def read_code(path: str, function: str) -> Strategy:
     code = Code(path, function, _read_text(path))
-    return Strategy(f"{path}:{function}", code, f"The function {function} in {path}.")
+    return Strategy(str(code), code, f"The function {function} in {path}.")
 
 
 @functools.cache
 def compile_code(game_name: str, code: Code) -> Any:
     """Run the user's file, and compile the function that it names."""
-    name, namespace = f"{code.path}:{code.function}", ModuleType("strategy").__dict__
+    name, namespace = str(code), ModuleType("strategy").__dict__
     namespace["__file__"] = code.path
     try:
         exec(compile(code.source, code.path, "exec"), namespace)

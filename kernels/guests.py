@@ -4,10 +4,12 @@ A guest is a function of one argument: a named tuple of numbers and read-only ar
 copies, and every index is checked, so a guest can neither read secrets nor change the game.
 """
 
+import dis
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import FunctionType
+from itertools import pairwise
+from types import CodeType, FunctionType
 from typing import TYPE_CHECKING, Any
 
 import numba
@@ -21,6 +23,9 @@ if TYPE_CHECKING:
 
 MEMORY_SIZE = 8
 
+# Numba does not check the indices or sizes that these are given.
+_UNCHECKED = {"flat", "ctypes", "as_strided", "carray", "farray", "frombuffer"}
+
 _settings_lock = threading.Lock()
 
 
@@ -32,7 +37,7 @@ def compile_guest(
     machine: "Machine", namespace: dict[str, Any], functions: dict[str, FunctionType], name: str
 ) -> Any:
     """A player made from one of a module's functions, which may call the others."""
-    _refuse_recursion(functions, [name])
+    _refuse_unsound_code(functions, [name])
     # Whatever is not said here would be inherited from the kernel that calls the guest.
     careful = numba.njit(nogil=True, boundscheck=True, error_model="python", _nrt=True)
     for key, function in functions.items():
@@ -55,17 +60,27 @@ def compile_guest(
         return uncached(player, machine.player_signature)
 
 
-def _refuse_recursion(functions: dict[str, FunctionType], path: list[str]) -> None:
-    """Compiled code has no limit on depth, so runaway recursion would crash the process."""
-    for callee in _names_in(functions[path[-1]].__code__) & functions.keys():
+def _refuse_unsound_code(functions: dict[str, FunctionType], path: list[str]) -> None:
+    steps = list(_instructions(functions[path[-1]].__code__))
+    unchecked = _UNCHECKED - {*functions}
+    for before, step in pairwise(steps):
+        # The view holds plain numbers, so `view.phase is Phase.ENTRY` would always be false.
+        if step.opname == "IS_OP" and (before.opname, before.argval) != ("LOAD_CONST", None):
+            raise GuestError("must compare with == or != in place of `is`, except with None")
+        if step.opname in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_GLOBAL") and step.argval in unchecked:
+            raise GuestError(f"may not use {step.argval}, whose indices go unchecked")
+    for callee in {step.argval for step in steps if step.opname == "LOAD_GLOBAL"} & {*functions}:
+        # Compiled code has no limit on depth, so runaway recursion would crash the process.
         if callee in path:
             raise GuestError(f"may not use recursion, but {path[-1]} calls {callee}")
-        _refuse_recursion(functions, [*path, callee])
+        _refuse_unsound_code(functions, [*path, callee])
 
 
-def _names_in(code: Any) -> set[str]:
-    inner = (_names_in(constant) for constant in code.co_consts if hasattr(constant, "co_names"))
-    return set(code.co_names).union(*inner)
+def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _instructions(constant)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from kernels.details import DETAILED_ROWS, write_details
 from kernels.intrinsics import call_player, clear, local, overwrite
 from kernels.jit import Record, blank, compiled, record
 from kernels.outcomes import MAX_PLAYERS, ROWS, seat_count, write_outcome
@@ -29,7 +30,7 @@ class PlayerError(Exception):
 
 
 def weights_record(*names: str) -> np.dtype[np.void]:
-    """A game's weights, and the address of the player that they are for.
+    """A game's weights and handicaps, and the address of the player that they are for.
 
     In the phases of the `skipped` mask, the loop passes for the player.
     """
@@ -51,6 +52,8 @@ class Machine:
     weights: np.dtype[np.void]
     mind: np.dtype[np.void]
     no_action: int
+    # (view, seat, weights): give a seat the handicap of the strategy that sits in it.
+    take_seat: Callable[[Record, int, Record], None]
     deal: Callable[[Record, Record], None]
     start: Callable[[Record], None]
     is_legal: Callable[[Record, int], bool]
@@ -76,6 +79,7 @@ class Machine:
         seed: int,
         games: range,
         stories: NDArray[np.void] | None = None,
+        detailed: bool = False,
     ) -> NDArray[np.int64]:
         """Play these games and return their outcomes. `state` is left where the last one ended.
 
@@ -87,7 +91,7 @@ class Machine:
             for name, value in {**values, "address": self._address_of(player)}.items():
                 weights[name][index] = value
         state.story.wanted = stories is not None
-        outcomes = np.zeros((ROWS, len(games)), np.int64)
+        outcomes = np.zeros((DETAILED_ROWS if detailed else ROWS, len(games)), np.int64)
         loop, minds = self._loop, np.zeros(MAX_PLAYERS, self.mind)
         table = state, weights, minds, np.array(orders, np.uint8)
         stories = np.empty(0, STORY) if stories is None else stories
@@ -129,7 +133,7 @@ def _fault(state: Record, cause: str) -> PlayerError:
 
 def _loop_for(machine: Machine) -> Callable[..., tuple[bool, int]]:
     deal, start, is_legal, advance = machine.deal, machine.start, machine.is_legal, machine.advance
-    no_action = machine.no_action
+    take_seat, no_action = machine.take_seat, machine.no_action
 
     def play_games(
         state: Record,
@@ -147,6 +151,7 @@ def _loop_for(machine: Machine) -> Callable[..., tuple[bool, int]]:
             number = first_game + played
             order = orders[number % len(orders)]
             for seat in range(seat_count(len(order))):
+                take_seat(view, seat, weights[order[seat]])
                 clear(minds[seat])
                 open_stream(minds[seat].stream, seed, number, FIRST_SEAT_LANE + seat)
             open_stream(dealer, seed, number, DEAL_LANE)
@@ -166,6 +171,8 @@ def _loop_for(machine: Machine) -> Callable[..., tuple[bool, int]]:
                 advance(state, action)
             history.decisions = decisions
             write_outcome(outcomes[:, played], history, view.scores, order)
+            if len(outcomes) > ROWS:
+                write_details(outcomes[:, played], history, view.scores, len(order))
             if len(stories):
                 overwrite(stories[played], state.story)
         return True, 0

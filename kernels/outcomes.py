@@ -13,7 +13,7 @@ MAX_STEPS = 81
 
 # One win, in units that stay whole when it is split up to five ways and then halved.
 WHOLE_WIN = 120
-_SHARE_OF_WIN = np.array([0] + [WHOLE_WIN // winners for winners in range(1, MAX_PLAYERS + 1)])
+SHARE_OF_WIN = np.array([0] + [WHOLE_WIN // winners for winners in range(1, MAX_PLAYERS + 1)])
 
 HISTORY = record(
     steps=np.int64,
@@ -22,6 +22,7 @@ HISTORY = record(
     unfinished=np.bool_,
     drawn=np.bool_,
     leaders=(np.uint8, MAX_STEPS + 1),  # by step
+    standings=(np.int32, (MAX_STEPS + 1, MAX_PLAYERS)),
 )
 
 
@@ -67,16 +68,24 @@ def leaders(scores: Any, players: int) -> int:
 
 
 @inline
-def open_history(history: Record, players: int) -> None:
+def _note_standings(history: Record, scores: Any, players: int) -> None:
+    step = history.steps
+    history.leaders[step] = leaders(scores, players)
+    for seat in range(MAX_PLAYERS):
+        history.standings[step, seat] = scores[seat]
+
+
+@inline
+def open_history(history: Record, scores: Any, players: int) -> None:
     history.steps = history.decisions = history.winners = 0
     history.unfinished = history.drawn = False
-    history.leaders[0] = every_seat(players)
+    _note_standings(history, scores, players)
 
 
 @inline
 def close_step(history: Record, scores: Any, players: int) -> None:
     history.steps += 1
-    history.leaders[history.steps] = leaders(scores, players)
+    _note_standings(history, scores, players)
 
 
 @inline
@@ -85,7 +94,7 @@ def _comeback(history: Record) -> int:
         return 0
     behind = count_bits(history.winners & ~history.leaders[history.steps // 2])
     behind += count_bits(history.winners & ~history.leaders[(history.steps + 1) // 2])
-    return behind * _SHARE_OF_WIN[count_bits(history.winners)] // 2
+    return behind * SHARE_OF_WIN[count_bits(history.winners)] // 2
 
 
 @inline
@@ -111,7 +120,7 @@ def write_outcome(outcome: Any, history: Record, scores: Any, order: Any) -> Non
     outcome[Row.COMEBACK.value] = _comeback(history)
     outcome[Row.LEAD_CHANGES.value] = _lead_changes(history, leaders(scores, players))
     for seat in range(seat_count(players)):
-        share = (history.winners >> seat & 1) * _SHARE_OF_WIN[winner_count]
+        share = (history.winners >> seat & 1) * SHARE_OF_WIN[winner_count]
         outcome[Row.SEAT_WIN.value + seat] = share
         outcome[Row.SEAT_SCORE.value + seat] = scores[seat]
         outcome[Row.STRATEGY_WIN.value + order[seat]] += share

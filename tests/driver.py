@@ -21,7 +21,7 @@ def setup_of(game, players=None, strategies=None, deck=None, fixed_seats=False, 
 class Table:
     """Deals and actions are written as in `analyzer replay --json`."""
 
-    def __init__(self, setup, deal):
+    def __init__(self, setup, deal, number=0):
         self.setup, self.game, self.state = setup, setup.game, new_state(setup)
         self.view, machine = self.state.known, setup.game.machine
         state, view = numba.from_dtype(machine.state), numba.from_dtype(machine.state["known"])
@@ -32,6 +32,9 @@ class Table:
             self.state.secrets.dealt[:] = deal["board"]
         else:
             self._lay_out_cards(deal)
+        take_seat = types.void(view, types.int64, numba.from_dtype(machine.weights))
+        for seat, strategy in enumerate(setup.seated(number)):
+            compiled(machine.take_seat, take_seat)(self.view, seat, self._weights_of(strategy))
         compiled(machine.start, types.void(state))(self.state)
 
     def _lay_out_cards(self, deal):
@@ -86,13 +89,16 @@ class Table:
 
     def choice(self, name, mind):
         """What a strategy would do now."""
-        strategy, machine = find_strategy(self.game, name), self.game.machine
-        weights = blank(machine.weights)
-        for key, value in strategy.weights:
-            weights[key] = value
-        number = compiled_player(self.game, strategy)(self.view, weights, mind)
+        strategy = find_strategy(self.game, name)
+        number = compiled_player(self.game, strategy)(self.view, self._weights_of(strategy), mind)
         assert self.is_legal(number)
         return self.read(number)
+
+    def _weights_of(self, strategy):
+        weights = blank(self.game.machine.weights)
+        for key, value in self.game.suit_table(dict(strategy.weights), self.setup.players).items():
+            weights[key] = value
+        return weights
 
     def choices(self, name, tries=30):
         return {self.choice(name, self.new_mind(seed)) for seed in range(tries)}

@@ -1,5 +1,6 @@
 """Users' own functions and weights files."""
 
+import json
 import shlex
 from pathlib import Path
 from textwrap import dedent
@@ -85,6 +86,8 @@ def test_it_sees_the_true_position_and_a_memory_that_lasts_one_game(own, documen
         (body("if view.pot > 0: return PASS"), "on every path"),
         (body("return view.legal[np.random.randint(len(view.legal))]"), "view.chance"),
         (body("return mine(view)"), "recursion"),
+        (body("return PASS if view.phase is Phase.ENTRY else view.legal[0]"), "in place of `is`"),
+        (body("return view.scores.flat[10**9]"), "may not use flat"),
     ],
 )
 def test_a_function_that_cannot_play_is_refused(cli, own, source, cause):
@@ -130,6 +133,27 @@ def test_a_fault_in_play_names_the_game_to_replay(cli, own, action, cause):
     replayed = cli("", *shlex.split(message.split("To see it: analyzer ")[1]))
     assert (replayed.exit_code, replayed.stderr.splitlines()[-1]) == (2, message)
     assert "Pot: " in replayed.stdout
+
+
+def test_a_helper_may_have_the_name_of_a_field(own, document):
+    strategy = own(
+        "def pot(view):\n    return view.pot\n" + body("return view.legal[-(pot(view) < 0)]")
+    )
+    assert document("simulate unchibasami --games 5 --strategy", strategy)["games"] == 5
+
+
+def test_what_it_prints_stays_out_of_the_json(own, cli):
+    strategy = own("print('loaded')\n" + body("print('asked'); return view.legal[0]"))
+    result = cli("simulate unchibasami --games 2 --json --strategy", strategy)
+    assert json.loads(result.stdout)["games"] == 2
+    assert "loaded" in result.stderr
+    assert "asked" in result.stderr
+
+
+def test_no_replay_is_offered_for_a_game_that_no_command_can_play(own, cli):
+    result = cli("tune unchibasami --generations 1 --opponent", own(body("return 99")))
+    assert (result.exit_code, "returned 99" in result.stderr) == (2, True)
+    assert "replay" not in result.stderr
 
 
 def test_a_three_line_helper_refuses_a_cell_off_the_board(cli, own):

@@ -71,6 +71,7 @@ def test_a_two_player_tournament_of_everyone(cli, document, game):
     assert len(run["ratings"]) == len(load_game(game).strategies) - 1
     few = cli(f"tournament {game} --players 2 --games 1").stdout
     assert "No strategy is shown to dominate" in few
+    assert "do not settle the mix" in few
     assert "nan" not in few
 
 
@@ -170,11 +171,22 @@ def test_three_line_habits_agree_with_the_told_games(cli, document):
     assert run["choices"][1]["difference"]["high"] < 0
 
 
-def test_a_habits_interval_allows_for_chances_that_come_together():
+@pytest.mark.parametrize(("games", "widest"), [(150, 0.98), (6, 1.01)])
+def test_a_habits_interval_allows_for_chances_that_come_together(games, widest):
     random, covered = np.random.default_rng(0), []
     for _ in range(1000):
-        chances = random.integers(0, 6, 150)
-        taken = random.binomial(chances, random.choice([0.0, 0.6], 150))
+        chances = random.integers(1, 6, games)
+        taken = random.binomial(chances, random.choice([0.0, 0.6], games))
         found = ratio(Habit("", "", taken, chances).totals())
         covered.append(found.low <= 0.3 <= found.high)
-    assert 0.935 < np.mean(covered) < 0.98
+    assert 0.935 < np.mean(covered) < widest
+
+
+def test_advice_leaves_out_what_the_rules_leave_out(document):
+    habits, run = habits_of(document, "three-line --variant no-specials --games 20")
+    assert [row["choice"] for row in run["choices"]] == ["swap"]
+    assert not any("Ditto" in topic for topic, _ in habits)
+    habits, _ = habits_of(
+        document, "unchibasami --variant reduction --set bonus=0,0,0,0,0 --games 99"
+    )
+    assert not any("DOUBLE" in case or "bonus" in case for _, case in habits)

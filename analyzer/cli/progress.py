@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING
 
 from analyzer.arguments import worker_count
@@ -57,7 +57,9 @@ class Display(Watcher):
 def watched_engine(workers: str | None) -> Iterator[Engine]:
     display = Display()
     try:
-        yield Engine(worker_count(workers), display)
+        # What a user's strategy prints must not spoil the JSON.
+        with redirect_stdout(sys.stderr):
+            yield Engine(worker_count(workers), display)
     finally:
         display.close()
 

@@ -100,7 +100,8 @@ def tune(
         str, flags.option("--strategy", "NAME", "Where to start: expert, a style or FILE.toml.")
     ] = "expert",
     fresh: Annotated[
-        bool, typer.Option("--fresh", help="Start from untuned first guesses instead.")
+        bool,
+        typer.Option("--fresh", help="Start from the rough weights that the shipped fit began at."),
     ] = False,
     opponents: Annotated[
         list[str] | None,

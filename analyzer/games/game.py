@@ -45,6 +45,8 @@ class Game:
     variants: Mapping[str, str]
     strategies: tuple[Strategy, ...]
     weights: Sequence[Weight]
+    # (weights, players) -> the weights that the kernel takes
+    suit_table: Callable[[dict[str, float], int], dict[str, float]]
     assumptions: Sequence[str]
     deck: Any
     machine: Machine
@@ -61,4 +63,4 @@ class Game:
     narrate: Callable[["Setup", Record, Sequence[Happening]], Iterator[str]]
     # For advice: what a player did in some games, and the phases in which it could always decline.
     count_habits: Callable[["Setup", "Events"], Iterator["Habit"]]
-    dispensable: Mapping[str, str]
+    dispensable: Callable[["Setup"], Mapping[str, str]]

@@ -27,9 +27,10 @@ def advise(
 ) -> Result:
     """The line-up's first strategy takes each seat in turn, among opponents."""
     game, strategy = setup.game, setup.lineup[0]
-    masks = [0, *(1 << game.phases.index(phase) for phase in game.dispensable)]
-    tested = (replace(strategy.with_weights({"skipped": mask}), name=TESTED) for mask in masks)
-    group = tuple(setup.one_among(each, opponent) for each in tested)
+    dispensable = game.dispensable(setup)
+    masks = [1 << game.phases.index(phase) for phase in dispensable]
+    tested = [strategy, *(strategy.with_weights({"skipped": mask}) for mask in masks)]
+    group = tuple(setup.one_among(replace(each, name=TESTED), opponent) for each in tested)
     [[whole, *deprived]] = engine.play([group], games, seed, with_habits=True)
 
     habits = pd.DataFrame(
@@ -47,7 +48,7 @@ def advise(
         | columns("difference", sample.minus(whole, wins))
         | ties_and_unfinished(sample)
         | {"clear": sample.minus(whole, wins, ERROR_RATE / len(deprived)).side_of(0) != 0}
-        for (phase, words), sample in zip(game.dispensable.items(), deprived, strict=True)
+        for (phase, words), sample in zip(dispensable.items(), deprived, strict=True)
     )
     findings = [_finding(strategy, row) for _, row in choices.iterrows()]
     notes = [

@@ -64,13 +64,16 @@ def equilibrium(
 
     Its interval is the spread of the mixes for matrices drawn from the shares' own intervals.
     """
-    edges, errors = np.zeros((2, len(names), len(names)))
-    for (one, other), (mean, low, high) in shares.items():
-        cell = names.index(one), names.index(other)
-        edges[cell], errors[cell] = mean - 0.5, ((high or 0) - (low or 0)) / 2 / 1.96
-    mix = _unbeatable_mix(edges)
-    noises = np.triu(random.normal(size=(_RESAMPLES, *edges.shape)) * errors, 1)
-    mixes = [_unbeatable_mix(edges + noise - noise.T) for noise in noises]
+    edges, draws = np.zeros((len(names),) * 2), np.zeros((_RESAMPLES, len(names), len(names)))
+    for (one, other), share in shares.items():
+        row, column = names.index(one), names.index(other)
+        edges[row, column] = share.mean - 0.5
+        # A draw may be as far out as the interval's longer side, in either direction.
+        reach = max((share.high or 0) - share.mean, share.mean - (share.low or 0))
+        if row < column:
+            drawn = np.clip(random.normal(share.mean, reach / 1.96, _RESAMPLES), 0, 1) - 0.5
+            draws[:, row, column], draws[:, column, row] = drawn, -drawn
+    mix, mixes = _unbeatable_mix(edges), [_unbeatable_mix(draw) for draw in draws]
     lows, highs = np.quantile(mixes, [ERROR_RATE / 2, 1 - ERROR_RATE / 2], axis=0)
     # What did not turn up in this many draws may still have a small chance.
     unseen = 3 / _RESAMPLES

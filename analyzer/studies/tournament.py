@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 OUTPUTS = ("pairs", "ratings", "equilibrium")
 _SMALLEST_PART = 0.005
+_UNSETTLED = 0.5
 
 
 def tournament(
@@ -61,7 +62,10 @@ def tournament(
         parts = [
             f"{name} {mix[name].mean:.0%}" for name in names if mix[name].mean > _SMALLEST_PART
         ]
-        findings.append(f"The mix of these that none of them can beat is {in_words(parts)}.")
+        if max((part.high or 1) - (part.low or 0) for part in mix.values()) > _UNSETTLED:
+            findings.append("These games do not settle the mix that none of them can beat.")
+        else:
+            findings.append(f"The mix of these that none of them can beat is {in_words(parts)}.")
 
     return Result(
         command="tournament",

@@ -128,9 +128,9 @@ def tune(
 
 
 def fresh_start(game: Game, strategy: Strategy) -> Strategy:
-    """The strategy with the first guesses for its weights, from which the shipped fit began."""
+    """The strategy with the rough weights, from which the shipped fit began."""
     guesses = {weight.name: weight.start for weight in game.weights}
-    return replace(strategy.with_weights(guesses), name=f"an untuned {strategy.name}")
+    return replace(strategy.with_weights(guesses), name=f"a rough {strategy.name}")
 
 
 def _fit(

@@ -42,7 +42,14 @@ from kernels.three_line.state import BOARD, COINED, COPIES, KINDS, Phase
 
 # What each means is told where users meet them, in the game's list of strategies.
 WEIGHTS = weights_record(
-    "own_sure", "own_luck", "loose_end", "gift_sure", "gift_luck", "gift_at_match_point"
+    "own_sure",
+    "own_luck",
+    "loose_end",
+    "gift_sure",
+    "gift_luck",
+    "gift_at_match_point",
+    "lines_to_win",
+    "actions",
 )
 
 _WIN = 100.0
@@ -53,7 +60,7 @@ _CELL_SET = record(has=(np.uint8, PADDED_CELLS))
 def _worth(view: Record, weights: Record, lines: int, prospects: int) -> float:
     """In lines: this action's own, and those that it leaves to us or to the next player."""
     rules = view.rules
-    if view.scores[view.seat] + lines >= rules.lines_to_win:
+    if view.scores[view.seat] + lines >= view.lines_needed[view.seat]:
         return _WIN
     if not view.down_count:
         return lines + 0.0
@@ -64,9 +71,10 @@ def _worth(view: Record, weights: Record, lines: int, prospects: int) -> float:
         loose_ends = count(prospects, ONE_PULL) + count(prospects, TWO_PULLS) - sure
         ahead = weights.own_sure * sure + weights.own_luck * luck - weights.loose_end * loose_ends
         return lines + ahead
-    sure = sure_lines(prospects, min(whole(rules.actions), view.down_count))
+    rival = next_seat(view)
+    sure = sure_lines(prospects, min(whole(view.turn_actions[rival]), view.down_count))
     gift = (weights.gift_sure * sure + weights.gift_luck * luck) / (rules.players - 1)
-    if view.scores[next_seat(view)] + max(sure, 1) >= rules.lines_to_win:
+    if view.scores[rival] + max(sure, 1) >= view.lines_needed[rival]:
         gift *= weights.gift_at_match_point * (rules.players - 1)
     return lines - gift
 

@@ -29,6 +29,8 @@ class View(NamedTuple):
     ball: int
     chance: float
     memory: Any
+    lines_needed: Any
+    turn_actions: Any
 
 
 NOTES = record(
@@ -36,6 +38,8 @@ NOTES = record(
     tiles=(np.int64, CELLS),
     hidden=(np.int64, KINDS),
     scores=(np.int64, MAX_PLAYERS),
+    lines_needed=(np.int64, MAX_PLAYERS),
+    turn_actions=(np.int64, MAX_PLAYERS),
 )
 
 
@@ -67,6 +71,8 @@ def show(view: Record, mind: Record, notes: Record) -> View:
         notes.hidden[kind] = view.board.hidden[kind]
     for seat in range(players):
         notes.scores[seat] = view.scores[seat]
+        notes.lines_needed[seat] = view.lines_needed[seat]
+        notes.turn_actions[seat] = view.turn_actions[seat]
     return View(
         whole(view.phase),
         whole(view.seat),
@@ -76,12 +82,14 @@ def show(view: Record, mind: Record, notes: Record) -> View:
         whole(view.mover),
         read_only(notes.scores[:players]),
         whole(view.actions_left),
-        whole(rules.actions),
-        whole(rules.lines_to_win),
+        notes.turn_actions[view.seat],
+        notes.lines_needed[view.seat],
         whole(rules.ditto),
         whole(rules.ball),
         uniform(mind.stream),
         mind.memory[:],
+        read_only(notes.lines_needed[:players]),
+        read_only(notes.turn_actions[:players]),
     )
 
 

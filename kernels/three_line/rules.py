@@ -60,7 +60,7 @@ def _score_lines(state: Record, target: int) -> bool:
         coin(view.board, line)
         view.scores[view.seat] += 1
         tell(state.story, Event.LINE, view.seat, line % WILD, line // WILD)
-        if view.scores[view.seat] == rules.lines_to_win:
+        if view.scores[view.seat] == view.lines_needed[view.seat]:
             return True
 
 
@@ -85,10 +85,18 @@ def _close_action(state: Record, won: bool) -> None:
         most_lines = leaders(view.scores, rules.players)
         history.winners = every_seat(rules.players) if history.drawn else most_lines
     else:
-        view.seat, view.actions_left = next_seat(view), rules.actions
+        view.seat = next_seat(view)
+        view.actions_left = view.turn_actions[view.seat]
 
 
 # What the batch loop calls
+
+
+@inline
+def take_seat(view: Record, seat: int, weights: Record) -> None:
+    """A handicap of 0 is none."""
+    view.lines_needed[seat] = weights.lines_to_win or float(view.rules.lines_to_win)
+    view.turn_actions[seat] = weights.actions or float(view.rules.actions)
 
 
 @inline
@@ -102,7 +110,6 @@ def deal(state: Record, stream: Record) -> None:
 def start(state: Record) -> None:
     """Set up the dealt tiles."""
     view, rules = state.known, state.known.rules
-    open_history(state.history, rules.players)
     lay_face_down(view.board)
     for cell in range(CELLS):
         state.secrets.kinds[cell] = state.secrets.dealt[cell]
@@ -114,7 +121,10 @@ def start(state: Record) -> None:
             _flip(state, cell)
     for seat in range(rules.players):
         view.scores[seat] = 0
-    view.phase, view.seat, view.actions_left = Phase.FLIP, 0, rules.first_turn_actions
+    open_history(state.history, view.scores, rules.players)
+    extra_actions = whole(view.turn_actions[0]) - whole(rules.actions)
+    view.phase, view.seat = Phase.FLIP, 0
+    view.actions_left = max(whole(rules.first_turn_actions) + extra_actions, 1)
 
 
 @inline

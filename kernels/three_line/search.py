@@ -43,8 +43,7 @@ def sample_world(view: Record, stream: Record, number: int, world: Record) -> No
 @inline
 def _line_worth(view: Record, seat: int) -> float:
     """To us, of one more line for this seat. A line nearer to the win counts for more."""
-    rules = view.rules
-    nearness = (view.scores[seat] + 1) / rules.lines_to_win
+    nearness = (view.scores[seat] + 1) / view.lines_needed[seat]
     return 1.0 + nearness * nearness
 
 
@@ -55,7 +54,7 @@ def _play_out(view: Record, weights: Record, world: Record, action: int) -> floa
     overwrite(ahead, view)
     overwrite(mind.stream, world.stream)
     state.story.wanted = False
-    open_history(state.history, players)
+    open_history(state.history, view.scores, players)
     choice = action
     while True:
         if ahead.phase == Phase.FLIP:

@@ -70,6 +70,9 @@ VIEW = record(
     warped=np.uint8,  # where the flipped tile lay after any warp
     mover=np.uint8,  # the cell of the tile that is about to move
     scores=(np.int32, MAX_PLAYERS),
+    # By seat: the rules' `lines_to_win` and `actions`, but for any handicap.
+    lines_needed=(np.uint8, MAX_PLAYERS),
+    turn_actions=(np.uint8, MAX_PLAYERS),
     down_count=np.int64,
     down_cells=(np.uint8, PADDED_CELLS),  # in no order
     down_places=(np.uint8, PADDED_CELLS),  # where in `down_cells` each cell is listed

@@ -8,6 +8,7 @@ MACHINE = Machine(
     weights=expert.WEIGHTS,
     mind=state.MIND,
     no_action=state.PASS,
+    take_seat=rules.take_seat,
     deal=rules.deal,
     start=rules.start,
     is_legal=rules.is_legal,

@@ -57,6 +57,7 @@ WEIGHTS = weights_record(
     "upgrade_bias",
     "pinch_bias",
     "mismatch_bias",
+    "head_start",
 )
 
 _OUTLOOK = record(
@@ -161,11 +162,11 @@ def _after_playing(view: Record, weights: Record, outlook: Record, card: int) ->
     """What our cards are then worth, and whether they can still enter a round."""
     rules = view.rules
     able = can_enter(rules, view.cards_left[view.seat] & ~card_mask(card))
-    worth = weights.entry_right_worth * outlook.later if able else 0.0
+    worth = weights.entry_right_worth * outlook.later * able
     if card == PASS:
         return worth + outlook.keeping, able
     worth += outlook.playing_fly if rules.flies >> card & 1 else outlook.playing_maggot
-    worth -= 0.0 if outlook.rivals_cards & rules.lower_cards[card] else outlook.lowest_card
+    worth -= outlook.lowest_card * (outlook.rivals_cards & rules.lower_cards[card] == 0)
     return worth + outlook.low_card * (2 * rules.ranks[card] + 1 - rules.rank_count), able
 
 
@@ -189,7 +190,7 @@ def _forced_auction(rules: Record, outlook: Record, entry: int) -> tuple[float, 
     rank = 1 << rules.ranks[entry]
     untied = (outlook.ranks_once | rank) & ~(outlook.ranks_twice | outlook.ranks_once & rank)
     ours = (untied >> rules.ranks[entry]) == 1
-    return 1.0 if ours else 0.0, 1.0 if (untied != 0) & (not ours) else 0.0
+    return 1.0 * ours, 1.0 * ((untied != 0) & (not ours))
 
 
 @inline
@@ -218,7 +219,7 @@ def _judge_pinch(view: Record, weights: Record, outlook: Record, card: int) -> f
 @inline
 def _gain_by_pinching(rules: Record, outlook: Record, cards: int, share: float) -> float:
     ours, theirs = _pinch(rules, outlook, lowest_bit(cards | 1 << PASS))
-    return max(ours - outlook.denial * theirs - share, 0.0) if cards else 0.0
+    return max(ours - outlook.denial * theirs - share, 0.0) * (cards != 0)
 
 
 @inline
@@ -273,11 +274,14 @@ def _choose(view: Record, weights: Record, stream: Record, phase: int) -> int:
     cards = view.legal & view.hand
     first, second = lowest_bit(cards) & 15, highest_bit(cards) & 15
     passing = _judge(view, weights, outlook, PASS, phase)
+    first_edge = second_edge = _judge(view, weights, outlook, first, phase)
+    if second != first:
+        second_edge = _judge(view, weights, outlook, second, phase)
     # Noise mixes close choices, so that a rival cannot read them.
     noise = weights.mixing * (1.0 - passing * passing)
     passing = passing + noise * uniform(stream) if view.legal >> PASS else -np.inf
-    first_edge = _judge(view, weights, outlook, first, phase) + noise * uniform(stream)
-    second_edge = _judge(view, weights, outlook, second, phase) + noise * uniform(stream)
+    first_edge += noise * uniform(stream)
+    second_edge += noise * uniform(stream)
     card = second if second_edge > first_edge else first
     return PASS if passing >= max(first_edge, second_edge) else card
 

@@ -111,9 +111,8 @@ def chances(contest: Record, better: int, equal: int) -> tuple[float, float]:
     """That we win, and that we tie with a lone rival, given the cards that beat and tie ours."""
     ties = contest.per_card * count_bits(contest.cards & equal * _EVERY_RIVAL)
     beaten = contest.per_card * contest.beats * count_bits(contest.cards & better * _EVERY_RIVAL)
-    return _power(max(1.0 - ties - beaten, 0.0), contest.rivals), min(
-        ties, 1.0
-    ) if contest.rivals == 1 else 0.0
+    wins = _power(max(1.0 - ties - beaten, 0.0), contest.rivals)
+    return wins, min(ties, 1.0) * (contest.rivals == 1)
 
 
 @inline

@@ -188,11 +188,13 @@ def _seats_that_can_pinch(view: Record) -> int:
 @inline
 def open_phase(state: Record, phase: int) -> None:
     view, secrets = state.known, state.secrets
-    view.phase = phase
+    view.phase, view.playable = phase, ANY_CARD | 1 << PASS
     if phase == Phase.ENTRY.value:
         secrets.waiting = _seats_that_can_enter(view)
+        view.playable ^= view.rules.entry_is_mandatory << PASS
     elif phase == Phase.UPGRADE.value:
         secrets.waiting = _seats_that_can_upgrade(state)
+        view.playable ^= view.rules.maggots
     else:
         secrets.waiting = _seats_that_can_pinch(view)
     for seat in range(MAX_PLAYERS):
@@ -284,16 +286,17 @@ def _close_phase(state: Record) -> None:
 def ask_next(state: Record) -> None:
     """Turn the view to the next seat that has to choose."""
     view = state.known
-    if state.history.winners:
-        return
-    view.seat = lowest_bit(state.secrets.waiting)
-    view.hand = state.secrets.hands[view.seat]
-    playable = view.hand & view.rules.flies if view.phase == Phase.UPGRADE else view.hand
-    must_play = view.rules.entry_is_mandatory and view.phase == Phase.ENTRY
-    view.legal = playable | (not must_play) << PASS
+    seat = lowest_bit(state.secrets.waiting) & 7  # Once nobody is waiting, this is seat 0.
+    hand = state.secrets.hands[seat]
+    view.seat, view.hand, view.legal = seat, hand, (hand | 1 << PASS) & view.playable
 
 
 # What the batch loop calls
+
+
+@inline
+def take_seat(view: Record, seat: int, weights: Record) -> None:
+    view.head_starts[seat] = weights.head_start
 
 
 @inline
@@ -311,11 +314,11 @@ def deal(state: Record, stream: Record) -> None:
 def start(state: Record) -> None:
     """Set up the dealt cards, and play up to the first decision."""
     view, rules, secrets = state.known, state.known.rules, state.secrets
-    open_history(state.history, rules.players)
     for seat in range(seat_count(rules.players)):
-        view.scores[seat] = 0
+        view.scores[seat] = view.head_starts[seat]
         view.cards_left[seat] = rules.flies | rules.maggots
         take_up_hand(secrets, seat, secrets.dealt[seat], view.cards_left[seat])
+    open_history(state.history, view.scores, rules.players)
     for card in range(MAX_PILE):
         view.seen[card] = False
     view.pile_left = rules.pile_size

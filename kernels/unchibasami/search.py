@@ -47,7 +47,7 @@ def _play_out(view: Record, weights: Record, world: Record, action: int) -> floa
     overwrite(state.secrets, world.secrets)
     overwrite(mind.stream, world.stream)
     state.story.wanted = False
-    open_history(state.history, view.rules.players)
+    open_history(state.history, view.scores, view.rules.players)
     open_phase(state, view.phase)
     ask_next(state)
     pending = True

@@ -18,6 +18,7 @@ GAME = Game(
     variants=rules.VARIANTS,
     strategies=STRATEGIES,
     weights=WEIGHTS,
+    suit_table=lambda weights, players: weights,
     assumptions=rules.ASSUMPTIONS,
     deck=None,
     machine=MACHINE,
@@ -30,5 +31,5 @@ GAME = Game(
     read_action=story.read_action,
     narrate=story.narrate,
     count_habits=habits.count_habits,
-    dispensable={"warp": "never warps", "swap": "never swaps"},
+    dispensable=habits.dispensable,
 )

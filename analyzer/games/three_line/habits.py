@@ -13,6 +13,10 @@ from kernels.three_line.state import STAY, Event, Phase
 _STAGE_FLIPS = 18
 
 
+def dispensable(setup: Setup) -> dict[str, str]:
+    return ({"warp": "never warps"} if setup.rules["ball"] else {}) | {"swap": "never swaps"}
+
+
 def count_habits(setup: Setup, events: Events) -> Iterator[Habit]:
     kind, ours = events.event, events.ours
     flip, warp, _, swap = ((kind == MOVE) & (events.subject == phase) for phase in Phase)
@@ -31,13 +35,14 @@ def count_habits(setup: Setup, events: Events) -> Iterator[Habit]:
             yield events.rate(topic, f"flips {first} to {last}", ours & chances & within, taken)
 
     topic, action = "Ditto and the Ball", events.latest(flip)
-    showed_ball = events.followed_by(flip, warp)
-    yield events.rate(topic, "lines that use a Ditto", ours & line, events.amount == 1)
-    warped = events.followed_by(flip, warp & moved)
-    yield events.rate(topic, "lines made with a Ball's warp", ours & line, warped[action])
-    yield events.rate(topic, "warps, when able", ours & warp, moved)
-    yield events.rate(topic, "Ball flips that make a line", ours & showed_ball, scores)
-    yield events.rate(topic, "other flips that make a line", ours & flip & ~showed_ball, scores)
+    if setup.rules["ditto"]:
+        yield events.rate(topic, "lines that use a Ditto", ours & line, events.amount == 1)
+    if setup.rules["ball"]:
+        showed_ball, warped = (events.followed_by(flip, later) for later in (warp, warp & moved))
+        yield events.rate(topic, "lines made with a Ball's warp", ours & line, warped[action])
+        yield events.rate(topic, "warps, when able", ours & warp, moved)
+        yield events.rate(topic, "Ball flips that make a line", ours & showed_ball, scores)
+        yield events.rate(topic, "other flips that make a line", ours & flip & ~showed_ball, scores)
 
     lines_before_game = np.cumsum(events.per_game(line)) - events.per_game(line)
     first_line = line & (np.cumsum(line) - lines_before_game[events.game] == 1)

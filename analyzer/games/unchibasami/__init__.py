@@ -2,7 +2,7 @@
 
 from analyzer.games.game import Game
 from analyzer.games.unchibasami import deck, habits, rules, story
-from analyzer.games.unchibasami.strategies import STRATEGIES, WEIGHTS
+from analyzer.games.unchibasami.strategies import STRATEGIES, WEIGHTS, suit_table
 from kernels.unchibasami import MACHINE
 from kernels.unchibasami.state import Phase
 
@@ -18,6 +18,7 @@ GAME = Game(
     variants=rules.VARIANTS,
     strategies=STRATEGIES,
     weights=WEIGHTS,
+    suit_table=suit_table,
     assumptions=rules.ASSUMPTIONS,
     deck=deck.BUILT_IN,
     machine=MACHINE,
@@ -30,5 +31,5 @@ GAME = Game(
     read_action=story.read_action,
     narrate=story.narrate,
     count_habits=habits.count_habits,
-    dispensable={"upgrade": "never upgrades", "pinch": "never pinches"},
+    dispensable=habits.dispensable,
 )

@@ -14,6 +14,11 @@ from kernels.unchibasami.state import PASS, Event, Phase
 _BAND_TOPS = (-1, 0, 1, 2, 4, 8)
 
 
+def dispensable(setup: Setup) -> dict[str, str]:
+    can_upgrade = setup.deck.flies and setup.deck.maggots
+    return ({"upgrade": "never upgrades"} if can_upgrade else {}) | {"pinch": "never pinches"}
+
+
 def count_habits(setup: Setup, events: Events) -> Iterator[Habit]:
     kind, subject, amount = events.event, events.subject, events.amount
     entry, upgrade, pinch = (events.ours & (kind == MOVE) & (subject == phase) for phase in Phase)
@@ -52,13 +57,16 @@ def count_habits(setup: Setup, events: Events) -> Iterator[Habit]:
     gains = {
         name: events.per_game(marked & (amount > 0), amount) for name, marked in sources.items()
     }
+    in_play = {"DOUBLE pots": setup.rules["doubles"], "the bonus": max(setup.rules["bonus"]) > 0}
     won = events.wins > 0
     all_gains = np.sum(list(gains.values()), axis=0)
     for name, gained in gains.items():
-        yield Habit("Where its points come from when it wins", name, gained * won, all_gains * won)
+        if in_play.get(name, True):
+            topic = "Where its points come from when it wins"
+            yield Habit(topic, name, gained * won, all_gains * won, whole_games=True)
 
     took_any, took_double = (events.per_game(pots) > 0 for pots in (our_pot, our_pot & doubled))
-    top_bonus = events.per_game(bonus & (amount == max(setup.rules["bonus"]))) > 0
+    top_bonus = events.per_game(bonus & (amount > 0) & (amount == max(setup.rules["bonus"]))) > 0
     for case, games in (
         ("all games", np.ones_like(won)),
         ("took a DOUBLE pot", took_double),
