@@ -1,6 +1,29 @@
 """Monte Carlo balance analysis for Unchibasami and Three-Line.
 
-The stable interface is the `analyzer` command and its JSON. The modules in here are internal.
+These names are public, as are `analyzer.unchibasami` and `analyzer.three_line`. Each function takes
+the arguments of the command of the same name. All other modules are internal.
 """
 
-__all__: list[str] = []
+from analyzer.api.design import balance, suggest
+from analyzer.api.experiments import report, run, sweep
+from analyzer.api.playing import compare, simulate
+from analyzer.api.strategy import advise, tournament, tune
+from analyzer.errors import InputError, RunError
+from analyzer.result import Result
+
+__version__ = "0.1.0"
+__all__ = [
+    "InputError",
+    "Result",
+    "RunError",
+    "advise",
+    "balance",
+    "compare",
+    "report",
+    "run",
+    "simulate",
+    "suggest",
+    "sweep",
+    "tournament",
+    "tune",
+]

@@ -1,3 +1,4 @@
-from analyzer.cli import app
+from analyzer.cli import main
 
-app(prog_name="analyzer")
+if __name__ == "__main__":
+    main()

@@ -1,45 +1,61 @@
-"""Plays games in chunks on a pool of threads, and adds up their tallies."""
+"""Plays games in chunks, on threads or a cluster, and adds up their tallies."""
 
-import time
 from collections import deque
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from analyzer.chunks import Chunk, Group, new_state, play_chunk, play_games
+from analyzer.chunks import Chunk, Extra, Group, Played, compile_for, play_chunk
 from analyzer.estimates import Sample
-from analyzer.setups import Setup
+from analyzer.matches import match_lengths
 from analyzer.tallies import Tally
+from analyzer.watching import WATCHER, Watcher
 from kernels.jit import on_compile
 
-_CHUNK_SECONDS = 0.1
+if TYPE_CHECKING:
+    from analyzer.storage.progress import Progress
+
+Value = TypeVar("Value")
+Submit = Callable[[Chunk], Future[Played]]
+
 # These bound memory. The first also keeps a chunk's sums of squares within 64 bits.
 _MOST_GAMES_IN_CHUNK = 30_000
+_MOST_DETAILED_GAMES_IN_CHUNK = 4000
 _MOST_STORIES_IN_CHUNK = 2000
+_LONGEST_CHUNK_SECONDS = 0.8
+_CHUNKS_PER_WORKER = 3
 
 
-class Watcher:
-    """Hears how a run is going. This one keeps it to itself."""
+class Backend(Protocol):
+    chunk_seconds: float
 
-    def compiling(self) -> None: ...
+    def workers(self) -> int: ...
 
-    def planned(self, games: int) -> None: ...
+    def session(self) -> AbstractContextManager[Submit]:
+        """Leaving it drops the chunks that have not started, and waits for none."""
 
-    def played(self, games: int) -> None: ...
 
+@dataclass
+class Threads:
+    count: int = 1
+    chunk_seconds: float = 0.1
 
-def compile_for(setups: Sequence[Setup], watcher: Watcher) -> None:
-    """Compile all that these need, before any thread asks for it."""
-    needs = {(setup.game_name, each.player): setup for setup in setups for each in setup.strategies}
-    with on_compile(watcher.compiling):
-        for setup in needs.values():
-            play_games(setup, new_state(setup), 0, range(0))
+    def workers(self) -> int:
+        return self.count
+
+    @contextmanager
+    def session(self) -> Iterator[Submit]:
+        with _pool(self.count) as pool:
+            yield lambda chunk: pool.submit(play_chunk, chunk)
 
 
 @dataclass
 class Engine:
-    workers: int = 1
-    watcher: Watcher = field(default_factory=Watcher)
+    backend: Backend = field(default_factory=Threads)
+    progress: "Progress | None" = None
+    watcher: Watcher = field(default_factory=WATCHER.get)
     # Chunks are sized by the clock. That cannot change a result, since tallies are exact.
     _chunk_sizes: dict[object, int] = field(default_factory=dict)
     _announced: int = 0
@@ -49,63 +65,119 @@ class Engine:
         self._announced += games
         self.watcher.planned(games)
 
+    def compile(self, groups: Sequence[Group]) -> None:
+        # On a thread, because the compiler does not heed Ctrl-C.
+        with on_compile(self.watcher.compiling), _pool(1) as pool:
+            _awaited(pool.submit(compile_for, [setup for group in groups for setup in group]))
+
     def play(
-        self, groups: Sequence[Group], games: int, seed: int, with_habits: bool = False
+        self,
+        groups: Sequence[Group],
+        games: int,
+        seed: int,
+        extra: Extra = Extra.NOTHING,
+        cells: Sequence[Sequence[int | None]] | None = None,
     ) -> list[list[Sample]]:
-        """Play games 0 to `games` - 1 on every Setup."""
-        compile_for([setup for group in groups for setup in group], self.watcher)
+        """Play games 0 to `games` - 1 on every Setup, going on from any that are stored.
+
+        With `cells`, each Setup that has a number there has its games saved under that number.
+        """
+        self.compile(groups)
         total = games * sum(map(len, groups))
         if total > self._announced:
             self.announce(total - self._announced)
         self._announced -= total
-        samples = [[Sample(setup, Tally()) for setup in group] for group in groups]
-        chunks = (
-            (index, Chunk(group, seed, numbers, with_habits))
+
+        jobs = [
+            _Job(
+                Chunk(group, seed, range(games), extra, bool(cells)), cells[index] if cells else ()
+            )
             for index, group in enumerate(groups)
-            for numbers in self._split(group, games, with_habits)
+        ]
+        if self.progress:
+            for job in jobs:
+                job.key, job.tallies = self.progress.resume(job.whole, job.cells)
+            if stored := sum(tally.games for job in jobs for tally in job.tallies):
+                self.watcher.planned(-stored)
+        for job, chunk, played in self._results(jobs):
+            job.tallies = job.tallies or [Tally() for _ in chunk.group]
+            for tally, more in zip(job.tallies, played.tallies, strict=True):
+                tally.add(more)
+            if self.progress:
+                self.progress.save_games(job.key, chunk, job.cells, played.outcomes)
+                self.progress.note(job.key, job.tallies, chunk.games.stop == games)
+            self.watcher.played(len(chunk.games) * len(chunk.group))
+        return [list(map(Sample, job.whole.group, job.tallies)) for job in jobs]
+
+    def _results(self, jobs: list["_Job"]) -> Iterator[tuple["_Job", Chunk, Played]]:
+        """In order, so that what is stored has no gaps, and any fault is the same on every run."""
+        running: deque[tuple[_Job, Chunk, Future[Played]]] = deque()
+        with self.backend.session() as submit:
+            for job in jobs:
+                for chunk in self._split(job):
+                    running.append((job, chunk, submit(chunk)))
+                    while len(running) >= _CHUNKS_PER_WORKER * self.backend.workers():
+                        yield self._collect(*running.popleft())
+            while running:
+                yield self._collect(*running.popleft())
+
+    def _split(self, job: "_Job") -> Iterator[Chunk]:
+        whole, pace = job.whole, _pace_key(job.whole)
+        most = (
+            _MOST_DETAILED_GAMES_IN_CHUNK if whole.extra == Extra.DETAILS else _MOST_GAMES_IN_CHUNK
         )
-        for index, tallies in self._results(chunks):
-            for sample, tally in zip(samples[index], tallies, strict=True):
-                sample.tally.add(tally)
-                self.watcher.played(tally.games)
-        return samples
+        most = _MOST_STORIES_IN_CHUNK if whole.extra.needs_stories else most
+        # A chunk plays its last match to the end, which must stay a small part of it.
+        least = max(4 * (match_lengths(whole.group[0])[-1] - 1), 1)
+        start = job.tallies[0].games if job.tallies else 0
+        while start < whole.games.stop:
+            size = min(max(self._chunk_sizes.get(pace, 1), least), most)
+            numbers = range(start, min(whole.games.stop, start + size))
+            yield Chunk(whole.group, whole.seed, numbers, whole.extra, whole.keeps_games)
+            start = numbers.stop
 
-    def _split(self, group: Group, games: int, with_habits: bool) -> Iterator[range]:
-        most = _MOST_STORIES_IN_CHUNK if with_habits else _MOST_GAMES_IN_CHUNK
-        start, pace = 0, _pace_key(group)
-        while start < games:
-            stop = min(games, start + min(self._chunk_sizes.get(pace, 1), most))
-            yield range(start, stop)
-            start = stop
-
-    def _results(self, chunks: Iterator[tuple[int, Chunk]]) -> Iterator[tuple[int, list[Tally]]]:
-        """In order, so that the fault that ends a run is the same for any number of workers."""
-        running: deque[tuple[int, Future[list[Tally]]]] = deque()
-        pool = ThreadPoolExecutor(self.workers)
-        try:
-            for index, chunk in chunks:
-                running.append((index, pool.submit(self._play_timed, chunk)))
-                if len(running) >= 3 * self.workers:
-                    oldest, future = running.popleft()
-                    yield oldest, future.result()
-            for index, future in running:
-                yield index, future.result()
-        finally:
-            pool.shutdown(cancel_futures=True)
-
-    def _play_timed(self, chunk: Chunk) -> list[Tally]:
-        started = time.perf_counter()
-        tallies = play_chunk(chunk)
-        size = len(chunk.games) * _CHUNK_SECONDS / max(time.perf_counter() - started, 1e-6)
+    def _collect(
+        self, job: "_Job", chunk: Chunk, future: Future[Played]
+    ) -> tuple["_Job", Chunk, Played]:
+        played = _awaited(future)
+        # Each Setup has a fixed cost, so a larger group gets longer.
+        wanted = self.backend.chunk_seconds * max(len(chunk.group) / 3, 1)
+        size = len(chunk.games) * min(wanted, _LONGEST_CHUNK_SECONDS) / max(played.seconds, 1e-6)
         # A few games may happen to be short, so the size grows only so fast.
-        self._chunk_sizes[_pace_key(chunk.group)] = min(int(size) + 1, 100 * len(chunk.games))
-        return tallies
+        self._chunk_sizes[_pace_key(chunk)] = min(int(size) + 1, 100 * len(chunk.games))
+        return job, chunk, played
 
 
-def _pace_key(group: Group) -> object:
-    """Groups with the same key are expected to play at about the same speed."""
-    return tuple(
+@dataclass
+class _Job:
+    """All the games of one group, and the tallies of those played so far."""
+
+    whole: Chunk
+    cells: Sequence[int | None]
+    key: str = ""
+    tallies: list[Tally] = field(default_factory=list)
+
+
+def _pace_key(chunk: Chunk) -> object:
+    """Chunks with the same key are expected to play at about the same speed."""
+    return chunk.extra, tuple(
         (setup.game_name, each.player, dict(each.weights).get("budget"))
-        for setup in group
+        for setup in chunk.group
         for each in setup.lineup
     )
+
+
+@contextmanager
+def _pool(threads: int) -> Iterator[ThreadPoolExecutor]:
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _awaited(future: Future[Value]) -> Value:
+    # On Windows, a wait with no time limit cannot be interrupted.
+    while not future.done():
+        wait([future], timeout=0.2)
+    return future.result()

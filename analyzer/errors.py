@@ -1,6 +1,6 @@
-"""Faults in what the user gave us."""
+"""The faults that users are told of in one sentence."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
 
@@ -12,15 +12,19 @@ class StrategyError(InputError):
     """A user's own strategy went wrong in play."""
 
 
+class RunError(RuntimeError):
+    """A run could not go on, for a reason outside its input, such as a full disk."""
+
+
 def quoted(text: str) -> str:
     """The user's text, cut to a length that fits in a message."""
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
-def one_of(word: str, valid: Collection[str], what: str) -> str:
+def one_of(word: str, valid: Collection[str], what: str, nearest: Sequence[str] = ()) -> str:
     """The word, if it is valid. Otherwise an error that suggests the nearest valid one."""
     if word in valid:
         return word
-    nearest = get_close_matches(word.lower()[:60], list(valid), n=1)
+    nearest = nearest or get_close_matches(word.lower()[:60], list(valid), n=1)
     hint = f"Did you mean {nearest[0]!r}? " if nearest else ""
     raise InputError(f"unknown {what} {quoted(word)}. {hint}Choose from: {', '.join(valid)}.")

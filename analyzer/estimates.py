@@ -10,11 +10,13 @@ usual normal one. Unlike that, it does not shrink to nothing when all games so f
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from scipy.special import betaincinv, ndtri, stdtrit
 
-from analyzer.measures import Measure, measures
+from analyzer.measures import DETAILS, METRICS, Measure, measures, of_seat
 from analyzer.setups import Setup
 from analyzer.tallies import Tally
 
@@ -46,13 +48,52 @@ class Sample:
     setup: Setup
     tally: Tally
 
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        return measures(self.setup)
+
+    @property
+    def metrics(self) -> tuple[str, ...]:
+        return METRICS + DETAILS if DETAILS[0] in self.tally.sums else METRICS
+
     def estimate(self, name: str, error_rate: float = ERROR_RATE) -> Estimate:
-        tally, measure = self.tally, measures(self.setup)[name]
+        tally, measure = self.tally, self.measures[name]
         return estimate(tally.games, tally.sums[name], tally.squares[name], measure, error_rate)
+
+    def seat_gap(self, error_rate: float = ERROR_RATE) -> Estimate:
+        """The best seat's win share minus the worst's.
+
+        The bounds hold if every seat's interval does, so they allow for picking the extremes.
+        """
+        seats = range(self.setup.players)
+        shares = [
+            self.estimate(of_seat("win_share", seat), error_rate / len(seats)) for seat in seats
+        ]
+        means, lows, highs = zip(*shares, strict=True)
+        return Estimate(
+            max(means) - min(means), max(max(lows) - min(highs), 0), max(highs) - min(lows)
+        )
+
+    def length_percentile(self, percent: int) -> Estimate:
+        """Its bounds are the lengths at the ranks between which it lies with 95% confidence."""
+        games, counts = self.tally.games, sorted(self.tally.histograms["length"].items())
+
+        def at_rank(rank: float) -> float | None:
+            totals = accumulate(count for _, count in counts)
+            found = (
+                length for (length, _), total in zip(counts, totals, strict=True) if total >= rank
+            )
+            return next(found, None) if rank > 0 else None
+
+        middle = games * percent / 100
+        reach = float(-ndtri(ERROR_RATE / 2)) * (middle * (1 - percent / 100)) ** 0.5 + 1
+        low, high = at_rank(middle - reach), at_rank(middle + reach)
+        known = low is not None and high is not None
+        return Estimate(at_rank(middle) or 0, *((low, high) if known else (None, None)))
 
     def minus(self, baseline: "Sample", name: str, error_rate: float = ERROR_RATE) -> Estimate:
         """The paired difference from the first Setup of the group that this one was played in."""
-        ours, theirs = measures(self.setup)[name], measures(baseline.setup)[name]
+        ours, theirs = self.measures[name], baseline.measures[name]
         total = self.tally.sums[name] - baseline.tally.sums[name]
         squares = self.tally.squares[name] + baseline.tally.squares[name]
         squares -= 2 * self.tally.products[name]
@@ -100,10 +141,9 @@ def ratio(totals: Mapping[str, int]) -> Estimate:
     independent = float(games)
     if spread:
         # A variance from few games is itself in doubt, which Student's t allows for.
-        doubt = (
-            (stdtrit(games - 1, ERROR_RATE / 2) / ndtri(ERROR_RATE / 2)) ** 2 * games / (games - 1)
-        )
-        independent = float(rate * (1 - rate) * totals["chances"] ** 2 / spread) / doubt
+        doubt = (stdtrit(games - 1, ERROR_RATE / 2) / ndtri(ERROR_RATE / 2)) ** 2
+        independent = float(rate * (1 - rate) * totals["chances"] ** 2 / spread)
+        independent *= (games - 1) / games / doubt
         independent = min(independent, totals["most_independent"])
     taken, missed = float(rate * independent), float((1 - rate) * independent)
     low = float(betaincinv(taken, missed + 1, ERROR_RATE / 2)) if taken else 0.0

@@ -1,16 +1,21 @@
 """The numbers that are taken from every game, each with its row, its scale and its range."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from analyzer.setups import Setup
+from kernels.details import STAGES, Detail
 from kernels.outcomes import WHOLE_WIN, Row
 
 METRICS = ("length", "decisions", "tie", "unfinished", "comeback", "lead_changes")
+# `skill_edge` is the win share of one of the first among the second, less its fair share.
+SKILL_PAIR = ("expert", "novice")
+SKILL_WINS = "win_share[expert]"
+# These are taken on request only.
+DETAILS = ("late_comeback", "deficit", "empty_handed", "one_step_decides", "bonus_decides")
 
 
-@dataclass(frozen=True)
-class Measure:
+class Measure(NamedTuple):
     """The kernel's whole number, from `low` to `high`, is the value for one game times `scale`."""
 
     row: int
@@ -24,11 +29,15 @@ def of_seat(metric: str, seat: int) -> str:
     return f"{metric}[seat {seat}]"
 
 
+def of_stage(stage: int) -> str:
+    return f"leader_wins[stage {stage + 1}]"
+
+
 def of_strategy(metric: str, name: str) -> str:
     return f"{metric}[{name}]"
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def measures(setup: Setup) -> dict[str, Measure]:
     limits = setup.game.limits(setup)
     found = {
@@ -39,10 +48,21 @@ def measures(setup: Setup) -> dict[str, Measure]:
         "comeback": Measure(Row.COMEBACK, 0, WHOLE_WIN, WHOLE_WIN, is_rate=True),
         "lead_changes": Measure(Row.LEAD_CHANGES, 0, limits.lead_changes),
     }
-    for seat in range(setup.players):
-        found[of_seat("win_share", seat)] = Measure(
-            Row.SEAT_WIN + seat, 0, WHOLE_WIN, WHOLE_WIN, is_rate=True
+    win = Measure(0, 0, WHOLE_WIN, WHOLE_WIN, is_rate=True)
+    span = limits.highest_score - limits.lowest_score
+    found |= {
+        "late_comeback": win._replace(row=Detail.LATE_COMEBACK),
+        "deficit": Measure(Detail.DEFICIT, 0, WHOLE_WIN * span, WHOLE_WIN),
+        "empty_handed": Measure(Detail.EMPTY_HANDED, 0, setup.players, setup.players, is_rate=True),
+        "one_step_decides": win._replace(row=Detail.ONE_STEP_DECIDES),
+        "bonus_decides": win._replace(row=Detail.BONUS_DECIDES),
+    }
+    for stage in range(STAGES):
+        found[of_stage(stage)] = Measure(
+            Detail.LEADER_WINS + stage, 0, WHOLE_WIN**2, WHOLE_WIN**2, is_rate=True
         )
+    for seat in range(setup.players):
+        found[of_seat("win_share", seat)] = win._replace(row=Row.SEAT_WIN + seat)
         found[of_seat("score", seat)] = Measure(
             Row.SEAT_SCORE + seat, limits.lowest_score, limits.highest_score
         )

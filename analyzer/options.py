@@ -108,6 +108,6 @@ class Numbers(Option):
 
 def as_typed(value: Any) -> str:
     """A value in the form that `parse` reads."""
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         return ",".join(map(str, value))
     return str(value).lower()

@@ -41,6 +41,13 @@ class Strategy:
     description: str = field(compare=False)
     weights: tuple[tuple[str, float], ...] = ()
     typed: str = field(default="", compare=False)
+    handicap: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def label(self) -> str:
+        """The name, with any handicap."""
+        given = ", ".join(f"{key}={value}" for key, value in self.handicap)
+        return f"{self.name} with {given}" if given else self.name
 
     def with_weights(self, weights: Mapping[str, float]) -> "Strategy":
         return replace(self, weights=tuple((dict(self.weights) | dict(weights)).items()), typed="")

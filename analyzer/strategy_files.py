@@ -1,9 +1,7 @@
 """Strategies that users keep in files: weights in TOML, and functions in Python."""
 
-import codecs
 import functools
 import re
-import tomllib
 import traceback
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,20 +12,18 @@ from analyzer.errors import InputError, one_of, quoted
 from analyzer.games import GAMES, load_game
 from analyzer.games.game import Game
 from analyzer.strategies import Code, Strategy
+from analyzer.text_files import blaming, parse_toml, read_text
 from kernels.guests import GuestError, compile_guest
 
 WEIGHTS_FORMAT = 1
-_MOST_BYTES = 1_000_000
 _WEIGHTS_KEYS = ("format_version", "game", "weights")
 
 
 def read_weights(game: Game, path: str, expert: Strategy) -> Strategy:
     """A weight that the file leaves out is the shipped expert's."""
-    text = _read_text(path)
-    try:
-        weights = _checked_weights(game, tomllib.loads(text))
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: {str(error).rstrip('.')}.") from None
+    text = read_text(path)
+    with blaming(path):
+        weights = _checked_weights(game, parse_toml(text))
     return expert.restyled(path, f"The expert, with the weights in {path}.", **weights)
 
 
@@ -43,27 +39,27 @@ def _checked_weights(game: Game, document: dict[str, Any]) -> dict[str, float]:
     known = {weight.name: weight for weight in game.weights}
     for key in document:
         if key in known:
-            raise InputError(f"{key} belongs under a line that says [weights]")
+            raise InputError(f"{key} belongs under a line that says [weights].")
         one_of(key, _WEIGHTS_KEYS, "key")
     if document.get("format_version", WEIGHTS_FORMAT) != WEIGHTS_FORMAT:
         found = repr(document["format_version"])[:60]
-        raise InputError(f"this analyzer reads format_version {WEIGHTS_FORMAT}, not {found}")
+        raise InputError(f"this analyzer reads format_version {WEIGHTS_FORMAT}, not {found}.")
     if one_of(str(document.get("game", game.name)), GAMES, "game") != game.name:
-        raise InputError(f"these weights are for {document['game']}, not {game.name}")
+        raise InputError(f"these weights are for {document['game']}, not {game.name}.")
     if not isinstance(document.get("weights"), dict):
-        raise InputError("there is no [weights] table")
+        raise InputError("there is no [weights] table.")
     for name, value in document["weights"].items():
         weight = known[one_of(name, known, f"{game.title} weight")]
         if type(value) not in (int, float) or not weight.low <= value <= weight.high:
             shown = f"the text {quoted(value)}" if isinstance(value, str) else str(value)[:60]
             raise InputError(
-                f"{name} must be a number from {weight.low:g} to {weight.high:g}, not {shown}"
+                f"{name} must be a number from {weight.low:g} to {weight.high:g}, not {shown}."
             )
     return {name: float(value) for name, value in document["weights"].items()}
 
 
 def read_code(path: str, function: str) -> Strategy:
-    code = Code(path, function, _read_text(path))
+    code = Code(path, function, read_text(path))
     return Strategy(str(code), code, f"The function {function} in {path}.")
 
 
@@ -112,18 +108,3 @@ def _compile_fault(code: Code, error: Exception) -> str:
         cause = "the view is read-only, apart from view.memory"
     cause = re.sub(r" of type View\(.*", " of the view", cause)
     return f"{f' at line {line[1]}' if line else ''}: {cause[:200].rstrip(':.')}."
-
-
-def _read_text(path: str) -> str:
-    try:
-        with Path(path).expanduser().open("rb") as file:
-            content = file.read(_MOST_BYTES + 1)
-        if len(content) > _MOST_BYTES:
-            raise InputError(f"{path} is over 1 MB, which is too big for a strategy.")
-        is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}.") from None
-    except UnicodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    return re.sub(r"\r\n?", "\n", text)

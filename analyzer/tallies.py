@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,10 @@ from analyzer.setups import Setup
 Outcomes = NDArray[np.int64]
 
 
+def _counters() -> defaultdict[str, Counter[Any]]:
+    return defaultdict(Counter)
+
+
 @dataclass
 class Tally:
     """Totals over games, by the measure's name. `products` pairs each game with the baseline's."""
@@ -20,37 +25,59 @@ class Tally:
     sums: Counter[str] = field(default_factory=Counter)
     squares: Counter[str] = field(default_factory=Counter)
     products: Counter[str] = field(default_factory=Counter)
-    habits: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    histograms: defaultdict[str, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))
+    habits: defaultdict[str, Counter[str]] = field(default_factory=_counters)
+    matches: defaultdict[str, Counter[str]] = field(default_factory=_counters)
+    histograms: defaultdict[str, Counter[int]] = field(default_factory=_counters)
 
     def add(self, other: "Tally") -> None:
         self.games += other.games
-        self.sums.update(other.sums)
-        self.squares.update(other.squares)
-        self.products.update(other.products)
-        for name, totals in other.habits.items():
-            self.habits[name].update(totals)
-        for name, counts in other.histograms.items():
-            self.histograms[name].update(counts)
+        for part in ("sums", "squares", "products"):
+            getattr(self, part).update(getattr(other, part))
+        for part in ("habits", "matches", "histograms"):
+            for name, counts in getattr(other, part).items():
+                getattr(self, part)[name].update(counts)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Tally":
+        """The reverse of writing `vars(tally)` as JSON, which makes every key a string."""
+        histograms: Any = {
+            name: {int(value): count for value, count in counts.items()}
+            for name, counts in stored["histograms"].items()
+        }
+        tally = cls()
+        tally.add(cls(**stored | {"histograms": histograms}))
+        return tally
 
 
 def count_up(setup: Setup, outcomes: Outcomes, baseline: tuple[Setup, Outcomes] | None) -> Tally:
-    tally, measured = Tally(outcomes.shape[1]), measures(setup)
-    sums = outcomes.sum(axis=1).tolist()
-    squares = np.einsum("rg,rg->r", outcomes, outcomes).tolist()
-    for name, measure in measured.items():
-        tally.sums[name], tally.squares[name] = sums[measure.row], squares[measure.row]
+    tally = Tally(outcomes.shape[1])
+    rows = {name: each.row for name, each in measures(setup).items() if each.row < len(outcomes)}
+    sums, squares = outcomes.sum(axis=1).tolist(), _products(outcomes, outcomes)
+    for name, row in rows.items():
+        tally.sums[name], tally.squares[name] = sums[row], squares[row]
     if baseline:
-        for name, paired in measures(baseline[0]).items():
-            if name in measured:
-                values = outcomes[measured[name].row]
-                tally.products[name] = int(np.einsum("g,g->", values, baseline[1][paired.row]))
-
-    first_score = measured[of_seat("score", 0)]
-    scores = outcomes[first_score.row : first_score.row + setup.players]
-    tally.histograms["score"] = _histogram(scores.ravel(), first_score.low)
-    tally.histograms["length"] = _histogram(outcomes[measured["length"].row], 0)
+        paired, products = measures(baseline[0]), _products(outcomes, baseline[1])
+        for name in rows.keys() & paired.keys():
+            ours, theirs = rows[name], paired[name].row
+            # A strategy may have another row under the baseline's line-up.
+            moved = ours != theirs
+            tally.products[name] = (
+                int(outcomes[ours] @ baseline[1][theirs]) if moved else products[ours]
+            )
     return tally
+
+
+def count_histograms(setup: Setup, outcomes: Outcomes) -> dict[str, Counter[int]]:
+    first_score, length = (measures(setup)[name] for name in (of_seat("score", 0), "length"))
+    scores = outcomes[first_score.row : first_score.row + setup.players]
+    return {
+        "score": _histogram(scores.ravel(), first_score.low),
+        "length": _histogram(outcomes[length.row], 0),
+    }
+
+
+def _products(first: Outcomes, second: Outcomes) -> list[int]:
+    return np.einsum("rg,rg->r", first, second).tolist()
 
 
 def _histogram(values: Outcomes, lowest: int) -> Counter[int]:

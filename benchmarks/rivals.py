@@ -6,7 +6,7 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Any
 
-from analyzer.setups import make_setup
+from analyzer.reading import make_setup
 from analyzer.studies.replay import replay
 from benchmarks.timing import seconds
 from tests.referee import three_line, unchibasami

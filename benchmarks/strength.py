@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from analyzer.arguments import worker_count
-from analyzer.engine import Engine
+from analyzer.engine import Engine, Threads
 from analyzer.games import GAMES, load_game
 from analyzer.measures import of_strategy
-from analyzer.setups import Setup, find_strategy, make_setup
+from analyzer.reading import find_strategy, make_setup
+from analyzer.setups import Setup
 from analyzer.strategies import Strategy
 from analyzer.studies import tune
 from benchmarks.timing import print_header, print_row
@@ -23,7 +24,7 @@ SPOILED = {
     "unchibasami": {"bonus_appetite": 0.0, "pinch_bias": -2.0, "denial": 0.0, "caution": 5.0},
     "three-line": {"own_sure": 0.0, "gift_sure": 0.0, "gift_luck": 0.0},
 }
-ENGINE = Engine(worker_count(None))
+ENGINE = Engine(Threads(worker_count(None)))
 
 
 def win_share(setup: Setup, strategy: Strategy, opponent: Strategy) -> str:

@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 
 from analyzer.arguments import PLAYER_COUNTS
-from analyzer.engine import Engine
+from analyzer.engine import Engine, Threads
 from analyzer.games import GAMES
-from analyzer.setups import make_setup
+from analyzer.reading import make_setup
 from benchmarks import rivals
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, short, summary
 from benchmarks.yardstick import Yardstick
@@ -25,7 +25,7 @@ _TRIAL_SECONDS = 0.3
 def our_games(
     game: str, players: int, lineup: list[str], workers: int = 1, duration: float = _TRIAL_SECONDS
 ) -> Callable[[], float]:
-    engine, groups = Engine(workers), [(make_setup(game, players, lineup),)]
+    engine, groups = Engine(Threads(workers)), [(make_setup(game, players, lineup),)]
     engine.play(groups, 1, 0)
     games = 4
     while (taken := seconds(partial(engine.play, groups, games, 0))) < duration / 4:

@@ -52,7 +52,7 @@ def compiled(function: Any, signature: Any) -> Any:
     """Machine code that Python can call, from the disk cache where possible."""
     entry = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     # Numba names its cache files after this, and would miss an edit to a helper in another file.
-    entry.__qualname__ = f"{function.__qualname__}_{_source_hash()}"
+    entry.__qualname__ = f"{function.__qualname__}_{source_hash()}"
     dispatcher = uncached(entry)
     with suppress(RuntimeError):  # Nowhere to write: compile on every run.
         dispatcher.enable_caching()
@@ -81,8 +81,8 @@ def on_compile(callback: Callable[[], None]) -> Iterator[None]:
 
 
 @functools.cache
-def _source_hash() -> str:
+def source_hash() -> str:
     digest = hashlib.sha256()
     for path in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(path.read_bytes())
+        digest.update(path.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:12]

@@ -66,6 +66,9 @@ class Machine:
     def player(self, name: str) -> Any:
         return compiled(self.players[name], self.player_signature)
 
+    def compiled_loop(self) -> Any:
+        return self._loop
+
     def new_state(self, rules: Record) -> Record:
         state = blank(self.state)
         state.known.rules = rules

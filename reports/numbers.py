@@ -4,7 +4,6 @@ import math
 from typing import Any
 
 _MOST_DIGITS = 10
-_LABELS = {"lead_changes": "lead changes", "skill_edge": "skill edge", "win_share": "win share"}
 
 
 def format_estimate(
@@ -35,8 +34,14 @@ def format_columns(row: Any, name: str, unit: str = "count", signed: bool = Fals
     return format_estimate(row[name], row[f"{name}_low"], row[f"{name}_high"], unit, signed)
 
 
+def format_change(mean: float, low: float | None, high: float | None, unit: str) -> str:
+    """A difference with its unit, for a sentence."""
+    words = {"rate": " percentage points", "count": ""}.get(unit, f" {unit}")
+    return format_estimate(mean, low, high, unit, signed=True) + words
+
+
 def metric_label(metric: str, unit: str) -> str:
-    label = _LABELS.get(metric, metric)
+    label = metric.replace("_", " ") if "[" not in metric else metric
     return label if unit in ("rate", "count") else f"{label} ({unit})"
 
 

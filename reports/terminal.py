@@ -1,6 +1,7 @@
 """Tables for the terminal."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 import pandas as pd
@@ -20,11 +21,11 @@ def print_report(
     for table in tables:
         console.print()
         console.print(table)
+    if findings:
+        console.print()
+        console.print(_bullets("In words", findings))
     console.print()
-    console.print(_bullets("In words", findings))
-    console.print()
-    for note in ["Intervals are 95%.", *notes]:
-        console.print(note)
+    console.print(" ".join(["Intervals are 95%.", *notes]))
 
 
 def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
@@ -38,6 +39,7 @@ def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
     ]
     variants = [(row["variant"], row["options"] or "the defaults") for row in book["variants"]]
     strategies = [(row["strategy"], row["description"]) for row in book["strategies"]]
+    handicaps = [(row["handicap"], row["values"], row["meaning"]) for row in book["handicaps"]]
     reading = "* A reading: tables play this rule either way."
     console = _console()
     console.print(Text.assemble((title, "bold"), f": {book['summary']}"))
@@ -45,10 +47,26 @@ def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
         text_table("Options (--set KEY=VALUE)", ["option", "default", "meaning"], options, reading),
         text_table("Variants (--variant NAME)", ["variant", "options"], variants),
         text_table("Strategies (--strategy NAME)", ["strategy", "how it plays"], strategies),
+        text_table(
+            "Handicaps (--handicap NAME:KEY=VALUE)", ["key", "values", "meaning"], handicaps
+        ),
+        *([_card_table("Cards", book["cards"])] if book["cards"] else []),
         _bullets("Assumed, where the rulebook is silent", book["assumptions"]),
     ):
         console.print()
         console.print(part)
+
+
+def print_deck(path: str, cards: Sequence[Mapping[str, Any]], remarks: Sequence[str]) -> None:
+    _console().print(_card_table(path, cards), "", *remarks, sep="\n")
+
+
+def _card_table(title: str, cards: Sequence[Mapping[str, Any]]) -> RenderableType:
+    rows = []
+    for kind, group in groupby(cards, lambda row: row["kind"]):
+        values = [str(row["value"]) for row in group for _ in range(row["count"])]
+        rows.append([kind, str(len(values)), " ".join(values)])
+    return text_table(title, ["kind", "cards", "values"], rows)
 
 
 def text_table(
@@ -63,7 +81,7 @@ def text_table(
         table.add_column(header, overflow="fold")
     for row in rows:
         table.add_row(*(row or ()))
-    return Group(Text(title, "bold"), table, *([footer] if footer else []))
+    return Group(*([Text(title, "bold")] if title else []), table, *([footer] if footer else []))
 
 
 def win_table(frame: pd.DataFrame, by: str, score_unit: str) -> RenderableType:

@@ -6,7 +6,7 @@ from numba import types
 
 from analyzer.chunks import compiled_player, new_state
 from analyzer.games.unchibasami.rules import poop_cards
-from analyzer.setups import find_strategy, make_setup
+from analyzer.reading import find_strategy, make_setup
 from analyzer.studies.replay import Replay
 from kernels.jit import blank, compiled
 from kernels.three_line.state import STAY

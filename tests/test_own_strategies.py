@@ -9,7 +9,7 @@ import pytest
 
 from analyzer.engine import Watcher, compile_for
 from analyzer.games import load_game
-from analyzer.setups import find_strategy
+from analyzer.reading import find_strategy
 from kernels.jit import compiled
 from tests.driver import setup_of
 from tests.test_every_strategy import EXAMPLES

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from analyzer.engine import Engine
+from analyzer.engine import Engine, Threads
 from analyzer.games import GAMES
 from analyzer.games.unchibasami.deck import BUILT_IN, Deck
 from analyzer.studies.replay import replay
@@ -17,7 +17,7 @@ RUNGS = [("novice", "random"), ("casual", "novice"), ("expert", "casual")]
 
 
 def win_share(setup, games):
-    [[sample]] = Engine(2).play([(setup,)], games, 11)
+    [[sample]] = Engine(Threads(2)).play([(setup,)], games, 11)
     return sample.estimate(f"win_share[{setup.lineup[0].name}]")
 
 

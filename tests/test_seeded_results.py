@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from analyzer.chunks import Chunk, play_chunk
-from analyzer.setups import make_setup
+from analyzer.reading import make_setup
 
 SAVED = Path(__file__).parent / "fixtures" / "seeded-results.json"
 LADDER = ["random", "novice", "casual", "expert"]

@@ -1,9 +1,27 @@
-"""The `analyzer` command. Heavy libraries are imported inside commands, to keep --help quick."""
+"""The `analyzer` command."""
+
+import os
+import sys
 
 import typer
 
-from analyzer.cli import playing, reading, strategy
-from analyzer.cli.output import guarded
+import analyzer
+from analyzer.cli import reading
+from analyzer.cli.commands import command_for
+from analyzer.cli.output import INTERRUPTED, guarded
+
+_EXAMPLES = {
+    analyzer.balance: "balance unchibasami --size quick",
+    analyzer.suggest: "suggest three-line --target 'unfinished<0.05'",
+    analyzer.simulate: "simulate three-line --strategy expert --strategy novice",
+    analyzer.compare: "compare unchibasami basic reduction --players 4",
+    analyzer.sweep: "sweep unchibasami --vary doubles=2,1,0 --vary players=2,4",
+    analyzer.run: "run examples/double-by-toilet.toml",
+    analyzer.report: "report runs/mine",
+    analyzer.tournament: "tournament unchibasami --players 2",
+    analyzer.advise: "advise unchibasami --players 3 --opponent casual",
+    analyzer.tune: "tune unchibasami --opponent casual --players 2 --out runs/tuned",
+}
 
 app = typer.Typer(
     help="Monte Carlo balance analysis for the tabletop games Unchibasami and Three-Line.",
@@ -12,12 +30,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 for command in (
-    playing.simulate,
-    playing.compare,
-    strategy.tournament,
-    strategy.advise,
-    strategy.tune,
+    *(command_for(function, example) for function, example in _EXAMPLES.items()),  # type: ignore[arg-type]
+    reading.deck,
     reading.replay,
     reading.rules,
 ):
     app.command()(guarded(command))
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        app(prog_name="analyzer")
+    except SystemExit as ending:
+        if ending.code == INTERRUPTED:
+            # Python would wait for threads that are still in a kernel or the compiler.
+            sys.stderr.flush()
+            os._exit(INTERRUPTED)
+        raise

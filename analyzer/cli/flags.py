@@ -1,6 +1,5 @@
-"""The arguments that commands share. They arrive as text, so our own checks word the errors."""
+"""Every argument, by the name that it has in Python. Values stay text, so our checks word errors."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -8,36 +7,132 @@ import typer
 from analyzer.games import GAMES
 
 
-def option(name: str, metavar: str, help_text: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=help_text)
+def _flag(name: str, metavar: str, help_text: str, kind: Any = str) -> Any:
+    option = typer.Option(name, metavar=metavar, help=help_text, show_default=False)
+    return Annotated[kind | None, option]
 
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help=" or ".join(GAMES))]
-Players = Annotated[
-    str | None, option("--players", "N", "2 to 5. Default: 4, or one for each strategy given.")
-]
-Strategies = Annotated[
-    list[str] | None,
-    option(
+def _repeating(name: str, metavar: str, help_text: str) -> Any:
+    return _flag(name, metavar, help_text, list[str])
+
+
+def _switch(name: str, help_text: str) -> Any:
+    return Annotated[bool, typer.Option(name, help=help_text)]
+
+
+def _argument(metavar: str, help_text: str, kind: Any = str) -> Any:
+    return Annotated[kind, typer.Argument(metavar=metavar, help=help_text, show_default=False)]
+
+
+FLAGS = {
+    "game": _argument("GAME", " or ".join(GAMES)),
+    "variants": _argument(
+        "VARIANT...", "Two or more: names, or lists such as doubles=1,toilets=0.", list[str]
+    ),
+    "file": _argument("FILE", "An experiment, in TOML."),
+    "folder": _argument("DIR", "A folder that --out named."),
+    "players": _flag("--players", "N", "2 to 5. Default: 4, or one for each strategy given."),
+    "strategy": _repeating(
         "--strategy",
         "NAME",
         "A name, FILE.toml or FILE.py:NAME. Once for all seats, or once for each. Default: casual.",
     ),
-]
-FixedSeats = Annotated[
-    bool, typer.Option("--fixed-seats", help="Keep the line-up in order, instead of rotating it.")
-]
-Variant = Annotated[
-    str, option("--variant", "NAME", "A named set of rules. `analyzer rules GAME` lists them.")
-]
-Settings = Annotated[
-    list[str] | None, option("--set", "KEY=VALUE", "One option on top of the variant. Repeats.")
-]
-Games = Annotated[
-    str | None,
-    option("--games", "N", "Such as 500k or 2M. Default: 1M for Unchibasami, 100k for Three-Line."),
-]
-Seed = Annotated[str, option("--seed", "S", "The same arguments and seed give the same numbers.")]
-Workers = Annotated[str | None, option("--workers", "W", "Threads to play on. Default: all cores.")]
-Out = Annotated[Path | None, option("--out", "DIR", "Write JSON, CSV tables and charts here.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+    "fixed_seats": _switch("--fixed-seats", "Keep the line-up in order, instead of rotating it."),
+    "variant": _flag(
+        "--variant", "NAME", "A named set of rules. `analyzer rules GAME` lists them."
+    ),
+    "set": _repeating("--set", "KEY=VALUE", "One option on top of the variant. Repeats."),
+    "deck": _flag("--deck", "FILE", "Your own Unchibasami cards: CSV, TSV, txt, xlsx or TOML."),
+    "handicap": _repeating(
+        "--handicap", "NAME:KEY=VALUE", "Such as novice:lines_to_win=1. Repeats."
+    ),
+    "match": _flag("--match", "N", "Also count matches of N games."),
+    "match_by": _flag("--match-by", "points|wins", "What decides a match. Default: points."),
+    "details": _switch("--details", "Add the balance report's further metrics."),
+    "vary": _repeating(
+        "--vary", "KEY=V1,V2", "An option, players, variant, strategy or deck. Repeats."
+    ),
+    "title": _flag("--title", "TEXT", "For the charts and the page."),
+    "size": _flag("--size", "SIZE", "quick, default or thorough."),
+    "margin": _flag("--margin", "P", "The least change of a rate that matters. Default: 1%."),
+    "target": _repeating("--target", "METRIC<X", "Such as 'unfinished<0.05'. Repeats."),
+    "fresh": _switch("--fresh", "Start from the rough weights that the shipped fit began at."),
+    "generations": _flag("--generations", "G", "Of 24 candidates each. Default: 60."),
+    "games": _flag("--games", "N", "Such as 500k or 2M. Default: 1M, or 100k for Three-Line."),
+    "precision": _flag("--precision", "P", "In place of --games: know win shares to +/- P."),
+    "seed": _flag("--seed", "S", "The same arguments and seed give the same numbers. Default: 0."),
+    "workers": _flag("--workers", "W", "Cores to play on. Default: all."),
+    "scheduler": _flag(
+        "--scheduler", "ADDRESS", "Play on this Dask cluster, or start a `local` one."
+    ),
+    "out": _flag(
+        "--out", "DIR", "Keep the run here, with its tables, charts and page. It resumes."
+    ),
+    "save_games": _switch("--save-games", "Write one row for each game to Parquet, under --out."),
+    "dry_run": _switch("--dry-run", "List the cells and estimate the time, and stop."),
+    "as_json": _switch("--json", "Print one JSON document and nothing else."),
+    "first": _flag("--game", "K", "The game's number, counted from 0."),
+    "count": _flag("--count", "C", "How many games, from K on."),
+}
+
+_FEWER_GAMES = _flag("--games", "N", "At each table. Default: 100k, or 10k for Three-Line.")
+_SOME_COUNTS = _repeating("--players", "N", "2 to 5. Repeats. Default: 4.")
+_OWN_FOLDER = _flag("--out", "DIR", "Where the run is kept. Default: a folder under runs/.")
+
+# Where a command gives an argument a meaning of its own.
+OWN_FLAGS = {
+    "balance": {
+        "game": _argument("[GAME]", f"{' or '.join(GAMES)}. Default: both.", str | None),
+        "players": _repeating("--players", "N", "2 to 5. Repeats. Default: every count."),
+        "games": _flag("--games", "N", "At each main table. Default: set by --size."),
+        "out": _OWN_FOLDER,
+    },
+    "suggest": {
+        "players": _SOME_COUNTS,
+        "vary": _repeating(
+            "--vary",
+            "WHAT",
+            "An option, KEY=V1,V2, options, readings, cards, specials, handicaps or NAME:KEY. "
+            "Repeats. Default: the options, or handicaps for a target on a player's win share.",
+        ),
+        "games": _flag("--games", "N", "To confirm each. Default: 300k, or 24k for Three-Line."),
+    },
+    "compare": {
+        "players": _flag("--players", "N", "2 to 5. Default: every count."),
+        "variant": _flag("--variant", "NAME", "The rules that each VARIANT starts from."),
+    },
+    "run": {"games": _flag("--games", "N", "For each cell."), "out": _OWN_FOLDER},
+    "tournament": {
+        "strategy": _repeating(
+            "--strategy", "NAME", "An entrant. Repeats. Default: all but search."
+        ),
+        "games": _FEWER_GAMES,
+    },
+    "advise": {
+        "strategy": _flag("--strategy", "NAME", "Whose play to show. Default: expert."),
+        "opponent": _flag("--opponent", "NAME", "The other seats. Default: the same."),
+        "games": _FEWER_GAMES,
+    },
+    "tune": {
+        "players": _SOME_COUNTS,
+        "strategy": _flag("--strategy", "NAME", "Where to start: expert, a style or FILE.toml."),
+        "opponent": _repeating(
+            "--opponent", "NAME", "Repeats. `itself` is self-play. Default: expert."
+        ),
+        "variant": _repeating("--variant", "NAME", "Repeats, for one fit to them all."),
+        "games": _flag("--games", "N", "For each candidate and table. Default: 4k, or 400."),
+    },
+    "replay": {
+        "games": _flag("--games", "N", "The size of the run. It changes no game."),
+        "out": _flag("--out", "DIR", "Write the JSON here."),
+        "workers": Annotated[str | None, typer.Option("--workers", hidden=True)],
+        "scheduler": Annotated[str | None, typer.Option("--scheduler", hidden=True)],
+        "precision": Annotated[str | None, typer.Option("--precision", hidden=True)],
+    },
+    "deck": {
+        "file": _argument("[FILE]", "A deck to read. Default: the built-in one.", str | None),
+        "out": _flag(
+            "--out", "FILE", "Write the deck to this new .csv, .tsv, .txt, .xlsx or .toml."
+        ),
+    },
+}

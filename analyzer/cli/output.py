@@ -1,4 +1,4 @@
-"""What reaches the user: results on standard output, progress and errors on standard error."""
+"""What reaches the user: results on standard output, and errors on standard error."""
 
 import functools
 import os
@@ -7,37 +7,36 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import typer
 
-from analyzer.errors import InputError
-from analyzer.folders import save, to_json
+from analyzer.errors import InputError, RunError
+from analyzer.result import Result, display_of
+from analyzer.storage.files import to_json
 
-if TYPE_CHECKING:
-    from analyzer.studies.result import Result
-
+INTERRUPTED = 130
 _BAD_INPUT = 2
-_INTERRUPTED = 130
+_FAILED = 1
 
 
 def guarded(command: Callable[..., None]) -> Callable[..., None]:
-    """Turn bad input and Ctrl-C into one line and an exit status."""
+    """Turn a fault or Ctrl-C into one message and an exit status."""
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
-        if hasattr(sys.stdout, "reconfigure"):
-            sys.stdout.reconfigure(errors="replace")
         try:
             with _second_interrupt_exits():
                 command(**arguments)
         except InputError as error:
             typer.echo(f"Error: {error}", err=True)
             raise typer.Exit(_BAD_INPUT) from None
-        except KeyboardInterrupt:
-            typer.echo("Interrupted.", err=True)
-            raise typer.Exit(_INTERRUPTED) from None
+        except RunError as error:
+            typer.echo(" ".join([f"Error: {error}", *getattr(error, "__notes__", ())]), err=True)
+            raise typer.Exit(_FAILED) from None
+        except KeyboardInterrupt as error:
+            typer.echo(" ".join(["Interrupted.", *getattr(error, "__notes__", ())]), err=True)
+            raise typer.Exit(INTERRUPTED) from None
 
     return run
 
@@ -45,7 +44,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 @contextmanager
 def _second_interrupt_exits() -> Iterator[None]:
     def interrupt(number: int, frame: object) -> None:
-        signal.signal(signal.SIGINT, lambda number, frame: os._exit(_INTERRUPTED))
+        signal.signal(signal.SIGINT, lambda number, frame: os._exit(INTERRUPTED))
         raise KeyboardInterrupt
 
     if threading.current_thread() is not threading.main_thread():
@@ -58,20 +57,20 @@ def _second_interrupt_exits() -> Iterator[None]:
         signal.signal(signal.SIGINT, previous)
 
 
-def deliver(result: "Result", out: Path | None, as_json: bool) -> None:
-    """Print first, so that a folder that fails at the last moment loses no numbers."""
+def deliver(result: Result, as_json: bool) -> None:
     if as_json:
         sys.stdout.write(to_json(result.document))
     else:
         from reports.terminal import print_report
 
-        print_report(result.heading, result.show(result), result.findings, result.notes)
-    if out is not None:
-        charts = [path.name for path in save(result, out) if path.suffix == ".png"]
-        typer.echo(f"\nTables (CSV, JSON) and charts (PNG, SVG) are in {out}", err=as_json)
-        typer.echo(f"Charts: {', '.join(charts)}", err=as_json)
+        words = result.document.get("summary", result.findings)
+        heading = "\n".join(filter(None, [result.document.get("title"), result.heading]))
+        print_report(heading, display_of(result).terminal(result), words, result.notes)
+    if result.folder is not None:
+        page = result.folder / "report.html"
+        typer.echo(f"Open {page}. Its charts, tables and JSON are beside it.", err=as_json)
     for name in result.files:
-        hint = (
-            f"Wrote {out / name}" if out else f"Nothing was saved. With --out DIR it writes {name}."
-        )
-        typer.echo(hint, err=as_json)
+        if result.folder is None:
+            typer.echo(f"Nothing was saved. With --out DIR it writes {name}.", err=as_json)
+        else:
+            typer.echo(f"Wrote {result.folder / name}", err=as_json)

@@ -4,10 +4,11 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from analyzer.arguments import worker_count
-from analyzer.engine import Engine, Watcher
+from analyzer.errors import RunError
+from analyzer.watching import WATCHER, Watcher
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -20,6 +21,7 @@ class Display(Watcher):
     """A bar on a terminal, and a line now and then in a log. A short run shows neither."""
 
     def __init__(self) -> None:
+        self.folder: Path | None = None
         self._said_compiling = False
         self._bar: Progress | None = None
         self._total = self._done = 0
@@ -27,14 +29,19 @@ class Display(Watcher):
 
     def compiling(self) -> None:
         if not self._said_compiling:
-            print(
-                "Compiling. Later runs reuse the games and the built-in players.", file=sys.stderr
-            )
+            self.said("Compiling. Later runs reuse the games and the built-in players.")
         self._said_compiling = True
 
+    def said(self, message: str) -> None:
+        print(message, file=sys.stderr)
+
+    def saving_to(self, folder: Path) -> None:
+        self.folder = folder
+
     def planned(self, games: int) -> None:
+        if not self._total:
+            self._last_shown = time.monotonic()
         self._total += games
-        self._last_shown = time.monotonic()
 
     def played(self, games: int) -> None:
         self._done += games
@@ -46,7 +53,7 @@ class Display(Watcher):
         elif waited > _SECONDS_BETWEEN_LINES:
             self._last_shown += waited
             share = self._done / self._total
-            print(f"Played {self._done:,} of {self._total:,} games ({share:.0%})", file=sys.stderr)
+            self.said(f"Played {self._done:,} of {self._total:,} games ({share:.0%})")
 
     def close(self) -> None:
         if self._bar is not None:
@@ -54,13 +61,21 @@ class Display(Watcher):
 
 
 @contextmanager
-def watched_engine(workers: str | None) -> Iterator[Engine]:
+def watched() -> Iterator[None]:
     display = Display()
+    token = WATCHER.set(display)
     try:
         # What a user's strategy prints must not spoil the JSON.
         with redirect_stdout(sys.stderr):
-            yield Engine(worker_count(workers), display)
+            yield
+    except (KeyboardInterrupt, RunError) as error:
+        if display.folder is None:
+            error.add_note("With --out DIR, a run is kept and can be resumed.")
+        else:
+            error.add_note(f"The run is kept in {display.folder}. The same command resumes it.")
+        raise
     finally:
+        WATCHER.reset(token)
         display.close()
 
 

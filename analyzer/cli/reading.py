@@ -1,60 +1,78 @@
-"""The commands that show a game: its rules, or one play of it."""
+"""The commands that show a game: its rules, its cards, or one play of it."""
 
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Annotated, Any
+from contextlib import redirect_stdout
+from typing import Any
 
 import typer
 
-from analyzer.arguments import MOST_GAMES, game_count, seed_number, whole_number, worker_count
-from analyzer.cli import flags
+from analyzer.arguments import (
+    MOST_GAMES,
+    game_count,
+    run_size,
+    seed_number,
+    whole_number,
+    worker_count,
+)
+from analyzer.cli.commands import with_flags
+from analyzer.cli.progress import watched
 from analyzer.errors import InputError
-from analyzer.folders import check_folder, save_document, stamp, to_json
 from analyzer.games import load_game
+from analyzer.storage.files import to_json, write_whole, writing_to
 
 
+@with_flags
 def replay(
-    game: flags.GameName,
-    first: Annotated[str, flags.option("--game", "K", "The game's number, counted from 0.")] = "0",
-    count: Annotated[str, flags.option("--count", "C", "How many games, from K on.")] = "1",
-    players: flags.Players = None,
-    strategies: flags.Strategies = None,
-    fixed_seats: flags.FixedSeats = False,
-    variant: flags.Variant = "basic",
-    settings: flags.Settings = None,
-    games: Annotated[
-        str | None, flags.option("--games", "N", "The size of the run. It changes no game.")
-    ] = None,
-    seed: flags.Seed = "0",
-    workers: Annotated[str | None, typer.Option("--workers", hidden=True)] = None,
-    out: Annotated[Path | None, flags.option("--out", "DIR", "Write the JSON here.")] = None,
-    as_json: flags.AsJson = False,
+    game: str,
+    first: str = "0",
+    count: str = "1",
+    players: str | None = None,
+    strategy: list[str] | None = None,
+    fixed_seats: bool = False,
+    variant: str = "basic",
+    set: list[str] | None = None,
+    deck: str | None = None,
+    handicap: list[str] | None = None,
+    games: str | None = None,
+    precision: str | None = None,
+    seed: str = "0",
+    workers: str | None = None,
+    scheduler: str | None = None,
+    out: str | None = None,
+    as_json: bool = False,
 ) -> None:
     """Tell single games of the `simulate` run with the same arguments, move by move.
 
     Example: analyzer replay unchibasami --game 7 --strategy expert
     """
-    from analyzer.cli.progress import Display
-    from analyzer.engine import compile_for
-    from analyzer.setups import make_setup
+    from analyzer.engine import Engine
+    from analyzer.reading import find_deck, make_setup
+    from analyzer.running import to_path
+    from analyzer.storage import folders, manifests, outputs
     from analyzer.studies import replay as study
 
-    setup = make_setup(game, players, strategies, [variant], settings, fixed_seats)
+    cards = find_deck(game, deck)
+    setup = make_setup(game, players, strategy, [variant], set, fixed_seats, cards, handicap or ())
     start = whole_number(first, "--game", 0, MOST_GAMES - 1)
     numbers, seeded = range(start, start + game_count(count, "--count")), seed_number(seed)
-    in_run = game_count(games, default=MOST_GAMES)
+    in_run = run_size(games, precision, MOST_GAMES)
     if numbers.stop > in_run:
         raise InputError(f"game {numbers[-1]:,} is beyond the run's last one, {in_run - 1:,}.")
     worker_count(workers)
-    check_folder(out, "replay", ())
-    compile_for([setup], Display())
+    with watched():
+        Engine().compile([(setup,)])
 
     faults: list[InputError] = []
 
     def replays() -> Iterator[study.Replay]:
-        for played in study.replay(setup, seeded, numbers):
+        records = study.replay(setup, seeded, numbers)
+        while True:
+            with redirect_stdout(sys.stderr):
+                played = next(records, None)
+            if played is None:
+                return
             faults.extend(filter(None, [played.fault]))
             yield played
 
@@ -62,6 +80,11 @@ def replay(
         records = (played.document() for played in replays())
         return _streamed(keys | {"notes": setup.game.caveats(setup)}, "games", records)
 
+    if out is not None:
+        manifest = manifests.make_manifest("replay", seeded, [setup], {"game": start})
+        with folders.claim_folder(to_path(out), manifest):
+            path = outputs.write_document(to_path(out), document(**outputs.stamp("replay")))
+        typer.echo(f"Wrote {path}", err=True)
     if as_json:
         sys.stdout.writelines(document())
     else:
@@ -69,8 +92,6 @@ def replay(
             print(*played.narrate(), "", sep="\n")
     if faults:
         raise faults[0]
-    if out is not None:
-        typer.echo(f"Wrote {save_document(out, document(**stamp('replay')))}", err=as_json)
 
 
 def _streamed(head: dict[str, Any], key: str, items: Iterable[Any]) -> Iterator[str]:
@@ -81,16 +102,62 @@ def _streamed(head: dict[str, Any], key: str, items: Iterable[Any]) -> Iterator[
     yield "\n]}\n"
 
 
-def rules(game: flags.GameName, as_json: flags.AsJson = False) -> None:
-    """List a game's options, variants, strategies and assumptions.
+@with_flags
+def rules(game: str, deck: str | None = None, as_json: bool = False) -> None:
+    """List a game's options, variants, handicaps, strategies, cards and assumptions.
 
     Example: analyzer rules three-line
     """
+    from analyzer.reading import find_deck
     from analyzer.studies.rulebook import rulebook
     from reports.terminal import print_rulebook
 
     loaded = load_game(game)
+    book = rulebook(loaded, find_deck(game, deck))
     if as_json:
-        sys.stdout.write(to_json(rulebook(loaded)))
+        sys.stdout.write(to_json(book))
     else:
-        print_rulebook(loaded.title, rulebook(loaded))
+        print_rulebook(loaded.title, book)
+
+
+@with_flags
+def deck(
+    file: str | None = None, deck: str | None = None, out: str | None = None, as_json: bool = False
+) -> None:
+    """Write Unchibasami's built-in deck as a file to edit, or show how your own is read.
+
+    Example: analyzer deck --out my-deck.csv
+    """
+    from analyzer.games.game import card_records
+    from analyzer.games.unchibasami.deck import BUILT_IN
+    from analyzer.games.unchibasami.deck_files import Reading, deck_bytes, read_deck
+    from analyzer.games.unchibasami.rules import deck_caveats
+    from analyzer.running import to_path
+    from reports.terminal import print_deck
+
+    if file is not None and deck is not None:
+        raise InputError("give the deck once: as FILE or with --deck.")
+    path = deck if file is None else file
+    cards, remarks = Reading(BUILT_IN, []) if path is None else read_deck(path)
+    if out is not None:
+        target = to_path(out)
+        content = deck_bytes(cards, target.suffix)
+        with writing_to(target, InputError):
+            if target.exists():
+                raise InputError(f"{target} already exists. Give --out a new name.")
+            target.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(target, [content], InputError)
+        typer.echo(
+            f"Wrote {target}. Edit it, and check it with: analyzer deck {target}", err=as_json
+        )
+    if as_json:
+        document = {"cards": card_records(cards), "notes": deck_caveats(cards)}
+        sys.stdout.write(to_json(document))
+        typer.echo("\n".join(remarks), err=True)
+    elif path is not None:
+        print_deck(path, card_records(cards), [*remarks, *deck_caveats(cards)])
+    elif out is None:
+        sys.stdout.write(deck_bytes(cards).decode())
+        typer.echo(
+            f"{deck_caveats(cards)[0]} To edit it: analyzer deck --out my-deck.csv", err=True
+        )

@@ -1,25 +1,20 @@
 """What a strategy does, how that pays, and what each kind of choice is worth to it."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
+from analyzer.chunks import Extra
 from analyzer.engine import Engine
 from analyzer.estimates import ERROR_RATE, ratio
 from analyzer.measures import of_strategy
+from analyzer.result import Result
 from analyzer.setups import Setup
 from analyzer.strategies import Strategy
-from analyzer.studies.result import Result, plural
 from analyzer.studies.tables import TESTED, columns, records, ties_and_unfinished
+from analyzer.words import plural
 from reports.numbers import format_columns
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-    from rich.console import RenderableType
-
-OUTPUTS = ("habits", "choices")
 
 
 def advise(
@@ -31,7 +26,7 @@ def advise(
     masks = [1 << game.phases.index(phase) for phase in dispensable]
     tested = [strategy, *(strategy.with_weights({"skipped": mask}) for mask in masks)]
     group = tuple(setup.one_among(replace(each, name=TESTED), opponent) for each in tested)
-    [[whole, *deprived]] = engine.play([group], games, seed, with_habits=True)
+    [[whole, *deprived]] = engine.play([group], games, seed, Extra.HABITS)
 
     habits = pd.DataFrame(
         dict(zip(("topic", "case"), name.split("|"), strict=True))
@@ -57,7 +52,7 @@ def advise(
     ]
     return Result(
         command="advise",
-        heading=f"{game.title}, {variant}: one {strategy.name} among {opponent.name} players, "
+        heading=f"{setup.title}, {variant}: one {strategy.name} among {opponent.name} players, "
         f"{setup.players} in all, {plural(games, 'game')}, seed {seed}",
         document={
             "game": game.name,
@@ -72,11 +67,7 @@ def advise(
             "findings": findings,
             "notes": notes,
         },
-        findings=findings,
-        notes=notes,
         tables={"habits": habits, "choices": choices},
-        show=_show,
-        draw=_draw,
     )
 
 
@@ -85,17 +76,3 @@ def _finding(strategy: Strategy, row: Any) -> str:
     verdict = "falls" if row["difference"] < 0 else "rises"
     verdict = verdict if row["clear"] else "does not clearly change"
     return f"If {strategy.name} {row['without']}, its win share {verdict}: {change}."
-
-
-def _show(result: Result) -> Iterator["RenderableType"]:
-    from reports import strategy_tables
-
-    yield from strategy_tables.habit_tables(result.tables["habits"])
-    yield strategy_tables.choice_table(result.tables["choices"])
-
-
-def _draw(result: Result) -> Iterator[tuple[str, "Figure"]]:
-    from reports import strategy_charts
-
-    yield "habits", strategy_charts.habits(result.tables["habits"], result.caption)
-    yield "choices", strategy_charts.choices(result.tables["choices"], result.caption)

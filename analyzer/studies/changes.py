@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analyzer.studies.result import in_words
+from analyzer.words import in_words
 from reports.numbers import format_columns
 
 # A rate that moves by less than a point is called slight, however sure we are of it.
@@ -23,6 +23,11 @@ _WORDS = {
     "tie": ("ties", "more ties", "fewer ties"),
     "lead_changes": ("lead changes", "more lead changes", "fewer lead changes"),
     "decisions": ("decisions", "more decisions", "fewer decisions"),
+    "late_comeback": ("late comebacks", "more late comebacks", "fewer late comebacks"),
+    "deficit": ("deficits overcome", "bigger deficits overcome", "smaller deficits overcome"),
+    "empty_handed": ("empty hands", "more players who take nothing", "fewer who take nothing"),
+    "one_step_decides": ("wins by one step", "more wins by one step", "fewer wins by one step"),
+    "bonus_decides": ("wins by the bonus", "more wins by the bonus", "fewer wins by the bonus"),
     "win_share": ("any seat's win share", "more wins for seat {}", "fewer wins for seat {}"),
 }
 
@@ -36,9 +41,8 @@ def describe_changes(differences: pd.DataFrame, baseline: str) -> Iterator[str]:
         for metric in _WORDS:
             for change in _changes_in(clear[clear["metric"] == metric], metric):
                 yield f"{variant} gives {change}."
-        unclear = [
-            words[0] for metric, words in _WORDS.items() if metric not in set(clear["metric"])
-        ]
+        unmoved = set(rows["metric"]) - set(clear["metric"])
+        unclear = [words[0] for metric, words in _WORDS.items() if metric in unmoved]
         if clear.empty:
             yield f"{variant} makes no clear change. The intervals show how big one could still be."
         elif unclear:

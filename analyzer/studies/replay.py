@@ -10,7 +10,7 @@ from analyzer.chunks import new_state, play_games
 from analyzer.errors import StrategyError
 from analyzer.games.game import Happening
 from analyzer.setups import Setup
-from analyzer.studies.result import in_words
+from analyzer.words import in_words
 from kernels.jit import Record
 from kernels.story import MOVE, STORY
 

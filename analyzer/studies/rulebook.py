@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from analyzer.games.game import Game
+from analyzer.games.game import Game, card_records
 from analyzer.options import Choice, as_typed
 
 
-def rulebook(game: Game) -> dict[str, Any]:
+def rulebook(game: Game, deck: Any = None) -> dict[str, Any]:
+    deck = deck or game.deck
     return {
         "game": game.name,
         "summary": game.summary,
@@ -20,6 +21,11 @@ def rulebook(game: Game) -> dict[str, Any]:
             }
             for option in game.options
         ],
+        "handicaps": [
+            {"handicap": option.name, "values": option.allowed, "meaning": option.meaning}
+            for option in game.handicaps
+        ],
+        "cards": card_records(deck) if deck else [],
         "variants": [{"variant": name, "options": text} for name, text in game.variants.items()],
         "strategies": [
             {"strategy": strategy.name, "description": strategy.description}

@@ -1,39 +1,50 @@
 """Play one Setup many times."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import TYPE_CHECKING
 
+from analyzer.chunks import Extra
 from analyzer.engine import Engine
 from analyzer.estimates import ERROR_RATE, Sample
-from analyzer.games.game import Game
+from analyzer.matches import TIED, match_lengths, match_share
 from analyzer.measures import of_seat
-from analyzer.setups import Setup
-from analyzer.studies.result import Result, in_words, plural
-from analyzer.studies.tables import describe_lineup, sample_document, sample_tables
+from analyzer.result import Result
+from analyzer.setups import Match, Setup
+from analyzer.studies.tables import (
+    describe_lineup,
+    match_table,
+    records,
+    sample_document,
+    sample_tables,
+)
+from analyzer.words import in_words, plural
 from reports.numbers import format_estimate
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-    from rich.console import RenderableType
-
-OUTPUTS = ("seats", "strategies", "metrics", "scores", "lengths")
+_RELIABLE = 0.9
 
 
-def simulate(setup: Setup, variant: str, games: int, seed: int, engine: Engine) -> Result:
+def simulate(
+    setup: Setup,
+    variant: str,
+    games: int,
+    seed: int,
+    extra: Extra,
+    save_games: bool,
+    engine: Engine,
+) -> Result:
     """`variant` only names the rules in the output."""
-    [[sample]] = engine.play([(setup,)], games, seed)
-    game, findings = setup.game, list(_findings(sample))
+    [[sample]] = engine.play([(setup,)], games, seed, extra, [[0]] if save_games else None)
+    document, tables = sample_document(sample, seed), sample_tables([(variant, sample)])
+    document["findings"] = list(_findings(sample))
+    if setup.match:
+        tables["matches"] = match_table(sample)
+        document["match"]["by_length"] = records(tables["matches"])
+        document["findings"] += _match_findings(sample, setup.match)
     return Result(
         command="simulate",
-        heading=f"{game.title}, {variant}: {setup.players} players, {describe_lineup(setup)}, "
+        heading=f"{setup.title}, {variant}: {setup.players} players, {describe_lineup(setup)}, "
         f"{plural(games, 'game')}, seed {seed}",
-        document=sample_document(sample, seed) | {"findings": findings},
-        findings=findings,
-        notes=game.caveats(setup),
-        tables=sample_tables([(variant, sample)]),
-        show=partial(_show, game),
-        draw=partial(draw_samples, game),
+        document=document,
+        tables=tables,
     )
 
 
@@ -62,19 +73,28 @@ def _findings(sample: Sample) -> Iterator[str]:
         yield f"{unfinished} of games are unfinished."
 
 
-def _show(game: Game, result: Result) -> Iterator["RenderableType"]:
-    from reports import terminal
-
-    yield terminal.win_table(result.tables["seats"], "seat", game.score_unit)
-    yield terminal.win_table(result.tables["strategies"], "strategy", game.score_unit)
-    yield terminal.metric_table(result.tables["metrics"])
-
-
-def draw_samples(game: Game, result: Result) -> Iterator[tuple[str, "Figure"]]:
-    from reports import charts
-
-    tables, caption = result.tables, result.caption
-    yield "seats", charts.win_shares(tables["seats"], "seat", caption)
-    yield "strategies", charts.win_shares(tables["strategies"], "strategy", caption)
-    yield "scores", charts.distribution(tables["scores"], "score", game.score_unit, caption)
-    yield "lengths", charts.distribution(tables["lengths"], "length", game.step_unit, caption)
+def _match_findings(sample: Sample, match: Match) -> Iterator[str]:
+    setup, lengths = sample.setup, match_lengths(sample.setup)
+    tied = format_estimate(*match_share(sample, match.games, TIED), unit="rate")
+    kind = f"matches of {plural(match.games, 'game')}, decided by {match.by}"
+    best = max(setup.strategies, key=lambda each: match_share(sample, 1, each.name).mean)
+    seats = setup.lineup.count(best)
+    edge = match_share(sample, 1, best.name, ERROR_RATE / len(setup.strategies))
+    if edge.side_of(1 / setup.players) <= 0:
+        yield f"No player is clearly better. {tied} of {kind}, are tied."
+        return
+    share = format_estimate(*match_share(sample, match.games, best.name), unit="rate")
+    yield f"{best.name} wins {share} of {kind}{', per seat' * (seats > 1)}. {tied} are tied."
+    who = best.name if seats == 1 else f"one of the {best.name} players"
+    for length in lengths:
+        strict = match_share(sample, length, best.name, ERROR_RATE / len(lengths))
+        if strict.side_of(_RELIABLE / seats) > 0:
+            yield (
+                f"Of the lengths tried, {plural(length, 'game')} is the shortest at which {who} "
+                f"clearly wins 9 matches in 10."
+            )
+            return
+    yield (
+        f"No length up to {lengths[-1]} games is shown to let {who} win 9 matches in 10. More "
+        "--games, or a longer --match, may find one."
+    )

@@ -1,5 +1,6 @@
 """Samples as tidy tables and as JSON. An estimate fills three columns: X, X_low and X_high."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -7,12 +8,15 @@ import pandas as pd
 
 from analyzer.estimates import Estimate, Sample, share
 from analyzer.games.game import Game
-from analyzer.measures import METRICS, measures, of_seat, of_strategy
+from analyzer.matches import TIED, match_lengths, match_share
+from analyzer.measures import METRICS, of_seat, of_stage, of_strategy
 from analyzer.setups import Setup
+from kernels.details import STAGES
 
 Row = dict[str, Any]
 # The name of the one player whom a study varies. No strategy can be typed with it.
 TESTED = "tested"
+PERCENTILES = (5, 50, 95)
 _PER_PLAYER = ("win_share", "score")
 
 
@@ -21,14 +25,19 @@ def columns(name: str, estimate: Estimate) -> Row:
     return {name: estimate.mean, f"{name}_low": low, f"{name}_high": high}
 
 
-def unit_of(game: Game, metric: str, is_rate: bool) -> str:
-    if is_rate:
-        return "rate"
-    return game.step_unit if metric == "length" else "count"
+def unit_of(game: Game, metric: str) -> str:
+    name = re.sub(r"\[.*|_p[0-9]+$", "", metric)
+    units = {"length": game.step_unit, "deficit": game.score_unit, "score": game.score_unit}
+    return units.get(name, "count" if name in ("decisions", "lead_changes") else "rate")
+
+
+def metric_estimates(sample: Sample) -> dict[str, Estimate]:
+    found = {metric: sample.estimate(metric) for metric in sample.metrics}
+    return found if sample.metrics == METRICS else found | {"seat_gap": sample.seat_gap()}
 
 
 def describe_lineup(setup: Setup) -> str:
-    names = [strategy.name for strategy in setup.lineup]
+    names = [strategy.label for strategy in setup.lineup]
     if len(setup.strategies) == 1:
         return f"all {names[0]}"
     return f"{', '.join(names)} ({'fixed seats' if setup.fixed_seats else 'seats rotated'})"
@@ -75,9 +84,40 @@ def sample_document(sample: Sample, seed: int) -> Row:
         "fixed_seats": setup.fixed_seats,
         "seats": seats,
         "strategies": strategies,
-        "metrics": {metric: sample.estimate(metric)._asdict() for metric in METRICS},
+        "metrics": {name: each._asdict() for name, each in metric_estimates(sample).items()},
+        **_on_request(sample),
         "notes": setup.game.caveats(setup),
     }
+
+
+def _on_request(sample: Sample) -> Row:
+    setup, found = sample.setup, Row()
+    if handicaps := {each.name: dict(each.handicap) for each in setup.strategies if each.handicap}:
+        found["handicaps"] = handicaps
+    if sample.metrics != METRICS:
+        found["leader_wins"] = [sample.estimate(of_stage(n))._asdict() for n in range(STAGES)]
+        found["length_percentiles"] = {
+            str(percent): sample.length_percentile(percent)._asdict() for percent in PERCENTILES
+        }
+    if setup.match:
+        rows = [row for row in records(match_table(sample)) if row["games"] == setup.match.games]
+        found["match"] = setup.match._asdict() | {
+            "matches": rows[0]["matches"],
+            "tie": rows[0]["tie"],
+            "strategies": [{key: row[key] for key in ("strategy", "win_share")} for row in rows],
+        }
+    return found
+
+
+def match_table(sample: Sample) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"games": length, "matches": sample.tally.matches[f"{length}|{TIED}"]["matches"]}
+        | {"strategy": strategy.name}
+        | columns("win_share", match_share(sample, length, strategy.name))
+        | columns("tie", match_share(sample, length, TIED))
+        for length in match_lengths(sample.setup)
+        for strategy in sample.setup.strategies
+    )
 
 
 def ties_and_unfinished(sample: Sample) -> Row:
@@ -115,9 +155,9 @@ def _strategies(sample: Sample) -> Iterator[Row]:
 
 
 def _metrics(sample: Sample) -> Iterator[Row]:
-    for metric in METRICS:
-        unit = unit_of(sample.setup.game, metric, measures(sample.setup)[metric].is_rate)
-        yield {"metric": metric, "unit": unit} | columns("value", sample.estimate(metric))
+    for metric, value in metric_estimates(sample).items():
+        unit = unit_of(sample.setup.game, metric)
+        yield {"metric": metric, "unit": unit} | columns("value", value)
 
 
 def _distribution(sample: Sample, name: str) -> Iterator[Row]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -10,17 +9,13 @@ import pandas as pd
 from analyzer.engine import Engine
 from analyzer.estimates import ERROR_RATE, Sample
 from analyzer.measures import of_strategy
+from analyzer.result import Result
 from analyzer.setups import Setup
 from analyzer.strategies import Strategy
 from analyzer.studies import standings
-from analyzer.studies.result import Result, in_words, plural
 from analyzer.studies.tables import columns, records, ties_and_unfinished
+from analyzer.words import in_words, plural
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-    from rich.console import RenderableType
-
-OUTPUTS = ("pairs", "ratings", "equilibrium")
 _SMALLEST_PART = 0.005
 _UNSETTLED = 0.5
 
@@ -69,7 +64,7 @@ def tournament(
 
     return Result(
         command="tournament",
-        heading=f"{game.title}, {variant}: {players} players, seats rotated, "
+        heading=f"{setup.title}, {variant}: {players} players, seats rotated, "
         f"{plural(games, 'game')} for each pair, seed {seed}",
         document={
             "game": game.name,
@@ -80,14 +75,11 @@ def tournament(
             **{name: records(table) for name, table in tables.items()},
             "dominant": dominant,
             "cycles": cycles,
+            "beats": [list(pair) for pair in sorted(beats)],
             "findings": findings,
             "notes": game.caveats(setup),
         },
-        findings=findings,
-        notes=game.caveats(setup),
         tables=tables,
-        show=_show,
-        draw=_draw,
     )
 
 
@@ -95,11 +87,15 @@ def _wins(pair: standings.Pair) -> str:
     return of_strategy("win_share", pair[0])
 
 
+def pairings(entrants: Sequence[Strategy], players: int) -> list[tuple[Strategy, ...]]:
+    # At two players a pair is the same table both ways round, so its shares add up to 1.
+    return list((combinations if players == 2 else permutations)(entrants, 2))
+
+
 def _play_pairs(
     setup: Setup, entrants: Sequence[Strategy], games: int, seed: int, engine: Engine
 ) -> dict[standings.Pair, Sample]:
-    # At two players a pair is the same table both ways round, so its shares add up to 1.
-    tables = list((combinations if setup.players == 2 else permutations)(entrants, 2))
+    tables = pairings(entrants, setup.players)
     played = engine.play([(setup.one_among(*pair),) for pair in tables], games, seed)
     samples = {pair: sample for pair, [sample] in zip(tables, played, strict=True)}
     return {
@@ -125,20 +121,3 @@ def _findings(
         yield f"Rock-paper-scissors: {cycle[0]} beats {chain}."
     if not cycles and len(names) > 2:
         yield "The clear results hold no rock-paper-scissors cycle."
-
-
-def _show(result: Result) -> Iterator["RenderableType"]:
-    from reports import strategy_tables
-
-    order = list(result.tables["ratings"]["strategy"])
-    yield from strategy_tables.matrix_tables(result.tables["pairs"], order)
-    yield strategy_tables.rating_table(result.tables["ratings"], result.tables.get("equilibrium"))
-
-
-def _draw(result: Result) -> Iterator[tuple[str, "Figure"]]:
-    from reports import strategy_charts
-
-    ratings = result.tables["ratings"]
-    order = list(ratings["strategy"])
-    yield "pairs", strategy_charts.heat_map(result.tables["pairs"], order, result.caption)
-    yield "ratings", strategy_charts.ratings(ratings, result.caption)

@@ -152,15 +152,17 @@ def pack_rules(
     rules.flies = (1 << len(flies)) - 1
     rules.maggots = (1 << len(numbers)) - 1 - rules.flies
     rules.rank_count = len(distinct)
-    for card, number in enumerate(numbers):
-        rules.numbers[card] = number
-        rules.ranks[card] = distinct.index(number)
-        rules.rank_masks[card] = 1 << distinct.index(number)
-        rules.species[card] = rules.flies if card < len(flies) else rules.maggots
-        rules.cards_of_rank[rules.ranks[card]] |= 1 << card
-        for other, other_number in enumerate(numbers):
-            rules.equal_cards[card] |= (other_number == number) << other
-            rules.lower_cards[card] |= (other_number < number) << other
+    ranks = np.searchsorted(distinct, numbers)
+    cards, count = 1 << np.arange(len(numbers)), len(numbers)
+    rules.numbers[:count], rules.ranks[:count], rules.rank_masks[:count] = (
+        numbers,
+        ranks,
+        1 << ranks,
+    )
+    rules.species[:count] = np.where(cards & rules.flies, rules.flies, rules.maggots)
+    rules.cards_of_rank[:] = (np.arange(MAX_BID_CARDS)[:, None] == ranks) @ cards
+    rules.equal_cards[:count] = (ranks[:, None] == ranks) @ cards
+    rules.lower_cards[:count] = (ranks[:, None] > ranks) @ cards
     return rules
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from analyzer.habits import Events, Habit
 from analyzer.setups import Setup
 from kernels.story import MOVE
-from kernels.three_line.grid import CELLS
+from kernels.three_line.grid import CELLS, WINDOWS
 from kernels.three_line.state import STAY, Event, Phase
 
 _STAGE_FLIPS = 18
@@ -52,3 +52,12 @@ def count_habits(setup: Setup, events: Events) -> Iterator[Habit]:
         ("a rival made the first line", events.per_game(first_line & ~ours) > 0),
     ):
         yield events.win_share("Its win share, by how the game went", case, games)
+
+
+def count_places(setup: Setup, events: Events) -> Iterator[Habit]:
+    """The share of games in which each cell ends up in a line."""
+    line = events.event == Event.LINE
+    coined = np.zeros((CELLS, len(events.wins)), np.int64)
+    coined[WINDOWS[events.subject[line]], events.game[line, None]] = 1
+    for cell, games in enumerate(coined):
+        yield Habit("cell", str(cell), games, np.ones_like(games))

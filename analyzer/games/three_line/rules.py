@@ -6,6 +6,7 @@ from typing import Any
 from analyzer.games.game import Limits
 from analyzer.options import Choice, Count, Switch
 from analyzer.setups import Setup
+from analyzer.words import plural
 from kernels.jit import Record
 from kernels.three_line import state
 from kernels.three_line.grid import CELLS, OPENING
@@ -31,6 +32,11 @@ OPTIONS = (
         "draw",
         is_reading=True,
     ),
+)
+
+HANDICAPS = (
+    Count("lines_to_win", None, "The lines that this player needs to win.", 1, 9),
+    Count("actions", None, "The actions in this player's turn.", 1, 4),
 )
 
 VARIANTS = {
@@ -78,15 +84,46 @@ def pack_rules(setup: Setup) -> Record:
 def limits(setup: Setup) -> Limits:
     rules = setup.rules
     flips = CELLS - len(OPENING) * (rules["opening"] == "nine")
+    own_rules = [rules | dict(strategy.handicap) for strategy in setup.strategies]
+    actions = min(each["actions"] for each in own_rules)
+    first_actions = max(rules["first_turn_actions"] + actions - rules["actions"], 1)
+    lines = max(each["lines_to_win"] for each in own_rules)
     return Limits(
-        length=1 + ceil((flips - rules["first_turn_actions"]) / rules["actions"]),
+        length=1 + ceil((flips - first_actions) / actions),
         decisions=flips * (2 if rules["mover"] == "flipped" else 3) + state.COPIES,
-        lead_changes=setup.players * (rules["lines_to_win"] - 1) + 1,
+        lead_changes=setup.players * (lines - 1) + 1,
         lowest_score=0,
-        highest_score=rules["lines_to_win"],
+        highest_score=lines,
     )
 
 
 def caveats(setup: Setup) -> list[str]:
     ending = "the most lines win" if setup.rules["exhausted"] == "most_lines" else "it is a draw"
     return [f"A game is unfinished if the tiles run out. It is assumed that {ending}."]
+
+
+def rule_sentence(key: str, value: Any) -> str:
+    if isinstance(value, int) and not isinstance(value, bool):
+        return {
+            "lines_to_win": f"The first player to make {plural(value, 'line')} wins.",
+            "actions": f"A turn is {plural(value, 'action')}.",
+            "first_turn_actions": f"The game's first turn is {plural(value, 'action')}.",
+        }[key]
+    return {
+        ("ditto", True): "A Ditto may stand for one tile of a line.",
+        ("ditto", False): "Ditto is an ordinary tile.",
+        ("ball", True): "A flipped Ball may change places with any uncoined tile.",
+        ("ball", False): "The Ball is an ordinary tile, and does not warp.",
+        ("opening", "nine"): "Turn up nine tiles before the first turn.",
+        ("opening", "none"): "Start with every tile face down.",
+        ("mover", "flipped"): "Only the flipped tile may be swapped.",
+        ("mover", "any_face_up"): "After flipping, swap any uncoined face-up tile.",
+        ("exhausted", "most_lines"): "If the tiles run out, the most lines win.",
+        ("exhausted", "draw"): "If the tiles run out, the game is a draw.",
+    }[key, value]
+
+
+def handicap_sentence(player: str, key: str, value: int) -> str:
+    if key == "actions":
+        return f"The {player} player takes {plural(value, 'action')} in a turn."
+    return f"The {player} player wins with {plural(value, 'line')}."

@@ -4,12 +4,15 @@ from typing import Any
 
 from analyzer.errors import InputError
 from analyzer.games.game import Limits
-from analyzer.games.unchibasami.deck import Deck
-from analyzer.options import Choice, DeckCount, Numbers
+from analyzer.games.unchibasami.deck import MOST_VALUE, Deck
+from analyzer.options import Choice, Count, DeckCount, Numbers
 from analyzer.setups import Setup
+from analyzer.words import in_words, plural
 from kernels.jit import Record
 from kernels.unchibasami import state
 from kernels.unchibasami.state import MAX_PILE, Back
+
+_BONUS_HANDS = ("a fly", "a maggot", "two flies", "a fly and a maggot", "two maggots")
 
 OPTIONS = (
     DeckCount(
@@ -58,9 +61,11 @@ OPTIONS = (
         "bonus",
         (1, 2, 0, 5, 10),
         "The end bonus for a fly, a maggot, two flies, a fly and a maggot, and two maggots.",
-        999,
+        MOST_VALUE,
     ),
 )
+
+HANDICAPS = (Count("head_start", 0, "The points that this player starts with.", 0, MOST_VALUE),)
 
 VARIANTS = {
     "basic": "",
@@ -69,9 +74,7 @@ VARIANTS = {
 }
 
 ASSUMPTIONS = (
-    "Each player's bid cards are flies 1 to 4 and maggots 1 to 4.",
-    "The 25 plain poop cards are -5, -4, -3, -3, -2, -2, -1, -1, five 1s, four 2s, four 3s, 4, 4, "
-    "5 and 5. Two DOUBLEs have the faces 2 and -1, and two toilets 3 and -1.",
+    "The built-in cards: the rulebook gives only their totals, 29 in the pile and 8 to bid with.",
     "A player left with no card, one card, or one fly and one maggot cannot enter a round.",
     "Upgrades are chosen at the same time, and then revealed.",
     "A pot that nobody takes keeps its DOUBLE, and a pot that nobody entered for stays too.",
@@ -127,17 +130,56 @@ def limits(setup: Setup) -> Limits:
     losses = sum(value for value in plain if value < 0)
     gains = sum(plain) - losses
     bonuses = (0, *setup.rules["bonus"])
+    most_pots = 2 * (gains - losses) if setup.rules["doubles"] else gains
+    head_start = max(dict(each.handicap).get("head_start", 0) for each in setup.strategies)
     rounds = len(plain) // 3 + 1
     return Limits(
         length=rounds,
         decisions=3 * rounds * setup.players,
         lead_changes=rounds,
         lowest_score=losses + min(bonuses),
-        highest_score=(2 * (gains - losses) if setup.rules["doubles"] else gains) + max(bonuses),
+        highest_score=most_pots + max(bonuses) + head_start,
     )
 
 
+def points_in_play(setup: Setup) -> int:
+    return sum(abs(value) for value, _ in poop_cards(setup))
+
+
 def caveats(setup: Setup) -> list[str]:
-    if not setup.deck.assumed:
-        return []
-    return ["The built-in deck is assumed: the rulebook does not list the cards."]
+    return deck_caveats(setup.deck)
+
+
+def deck_caveats(deck: Deck) -> list[str]:
+    if deck.assumed == "deck":
+        return ["The built-in deck is assumed: the rulebook does not list the cards."]
+    if deck.assumed:
+        return [f"The deck lists no {deck.assumed}, so the built-in cards are assumed there."]
+    return []
+
+
+def rule_sentence(key: str, value: Any) -> str:
+    if key == "bonus":
+        pairs = zip(value, _BONUS_HANDS, strict=True)
+        return f"The end bonus is {in_words(f'{points} for {hand}' for points, hand in pairs)}."
+    if key in ("doubles", "toilets"):
+        card = "DOUBLE card" if key == "doubles" else "toilet card"
+        if not value:
+            return f"The {card}s have no effect, and count as plain cards."
+        return f"Play with {plural(value, card)}, and count any others as plain cards."
+    return {
+        "discard": "Discard a second DOUBLE.",
+        "cancel": "A second DOUBLE cancels the first.",
+        "optional": "A player may pass at entry.",
+        "mandatory": "A player who can enter must do so.",
+        "forces": "If no pinch is valid, there is a forced auction.",
+        "carries": "If there are pinches but none is valid, the pot stays.",
+        "on_show": "A special card acts as soon as it shows on top of the pile.",
+        "on_draw": "A special card acts only when it would be flipped.",
+        "end": "The game ends as soon as the pile is down to one card and no bid is out.",
+        "play": "A round that has begun is played out, however few cards are left.",
+    }[value]
+
+
+def handicap_sentence(player: str, key: str, value: int) -> str:
+    return f"The {player} player starts with {plural(value, 'point')}."

@@ -1,0 +1,208 @@
+"""Shows the balance report. A chart's title is its finding."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pandas as pd
+from rich.console import RenderableType
+
+from analyzer.games import load_game
+from analyzer.result import Result
+from reports.numbers import widest_reach
+from reports.terminal import text_table
+
+if TYPE_CHECKING:
+    from reports.exhibits import Exhibit
+
+
+from collections.abc import Callable, Mapping
+
+from analyzer.displays.compare import FOREST_CAPTION
+from analyzer.games.game import Game
+from analyzer.studies.balance.flaws import LIMITS
+
+_CLAIMS = {"fewer_comebacks": "fewer comebacks", "favours_skill": "favours skill"}
+_CLAIM_PANELS = {
+    "fewer_comebacks": "Comebacks (claimed: fewer)",
+    "favours_skill": "The better player's wins (claimed: more)",
+}
+_PANELS = {
+    "unfinished": "Unfinished games",
+    "seat_gap": "Best seat less worst",
+    "empty_handed": "Players who take nothing",
+    "tie": "Tied games",
+    "skill_edge": "An expert's edge over novices",
+    "comeback": "Wins from behind at halfway",
+    "late_comeback": "Wins from behind at the end",
+    "one_step_decides": "Decided by one {step}",
+    "bonus_decides": "Decided by the bonus",
+    "length": "Length ({step}s)",
+}
+_EFFECTS = (
+    "comeback",
+    "skill_edge",
+    "length",
+    "unfinished",
+    "empty_handed",
+    "tie",
+    "one_step_decides",
+)
+
+
+def terminal(result: Result) -> Iterator[RenderableType]:
+    for name, claims in result.tables.items():
+        if name.endswith("-claims"):
+            rows = [
+                [f"{part['variant'].iloc[0]}: {_CLAIMS[part['claim'].iloc[0]]}", *part["verdict"]]
+                for _, part in claims.groupby(["claim", "variant"], sort=False)
+            ]
+            counts = [f"{count} players" for count in claims["players"].unique()]
+            yield text_table("", ["The designer's claim", *counts], rows)
+
+
+def exhibits(result: Result) -> Iterator["Exhibit"]:
+    from reports.exhibits import Exhibit
+
+    for part in result.document["by_game"]:
+        game = load_game(part["game"])
+        tables = {
+            name.removeprefix(f"{game.name}-"): table
+            for name, table in result.tables.items()
+            if name.startswith(f"{game.name}-")
+        }
+        charts = (
+            _claim_charts(tables, part["focus"], result.document["margin"])
+            if "claims" in tables
+            else ()
+        )
+        for topic, title, caption, draw in (*charts, *_game_charts(game, tables)):
+            name = f"{game.name}-{topic}"
+            headlines = [
+                each["headline"] for each in result.document["evidence"] if each["exhibit"] == name
+            ]
+            if not title:
+                best = [line for line in headlines if "works best" in line] or headlines
+                title = (" ".join(headlines) if topic == "effects" else best[0]).rstrip(".")
+            yield Exhibit(name, title, caption, draw, part=game.title, source=part["source"])
+
+
+Chart = tuple[str, str, str, Callable[..., None]]  # An empty title stands for the chart's finding.
+
+
+def _claim_charts(tables: Mapping[str, pd.DataFrame], focus: int, margin: float) -> Iterator[Chart]:
+    from reports import plots
+
+    def drawn(table: pd.DataFrame, verdict: str) -> pd.DataFrame:
+        frame = plots.valued(table, "adjusted_difference", "difference")
+        return frame.assign(unit="rate", clear=frame[verdict].isin(["supported", "contradicted"]))
+
+    claims = drawn(tables["claims"], "main_verdict")
+    frame = claims.assign(
+        panel=claims["claim"].map(_CLAIM_PANELS),
+        row=claims["players"].map("{} players".format),
+        series=claims["variant"],
+    )
+    caption = (
+        "Lines are 95% intervals, widened for the number of comparisons. A filled mark is clearly "
+        "beyond the grey margin."
+    )
+    measures = (
+        "The change from the basic rules in wins from behind among experts, and in the wins of "
+        "one expert among novices."
+    )
+    yield (
+        "claims",
+        "",
+        f"{measures} {caption}",
+        partial(plots.forest, frame=frame, columns=2, margin=margin),
+    )
+
+    checks = drawn(tables["checks"], "verdict").query("players == @focus")
+    is_deck = checks["kind"] == "deck"
+    frame = checks.assign(
+        panel=checks["variant"] + ": " + checks["claim"].map(_CLAIM_PANELS).str.lower(),
+        row=checks["check"].mask(
+            is_deck, f"{checks.loc[is_deck, 'check'].nunique()} plausible decks"
+        ),
+    )
+    here = claims.query("players == @focus")
+    title = (
+        f"At {focus} players, {(here['verdict'] == 'depends').sum()} of the {len(here)} verdicts "
+        "are reversed by some check"
+    )
+    if not (here["verdict"] == "depends").any():
+        title = f"At {focus} players, no other check reverses a verdict"
+    caption = (
+        "The first row is the main measure, and each other varies one thing. Any small dots are "
+        f"decks. {caption}"
+    )
+    yield "checks", title, caption, partial(plots.forest, frame=frame, columns=2, margin=margin)
+
+
+def _game_charts(game: Game, tables: Mapping[str, pd.DataFrame]) -> Iterator[Chart]:
+    from reports import charts, plots, strategy_charts
+
+    whiskers = charts.WHISKERS
+    metrics = _panelled(
+        game, tables["metrics"], [name for name in _PANELS if name != "length"], "value"
+    )
+    limits = {name: limit.bound for name, limit in LIMITS.items()}
+    frame = metrics.assign(x=metrics["players"], reference=metrics["metric"].map(limits))
+    draw = partial(plots.lines, frame=frame, x_label="players", reference="our limit for a flaw")
+    yield "metrics", "", f"Each panel has its own scale. {whiskers}", draw
+
+    draw = partial(charts.win_shares, frame=tables["seats"].assign(variant=""), by="seat")
+    yield "seats", "", f"Tables of experts. Shared wins are split. {whiskers}", draw
+
+    ladder = plots.valued(tables["ladder"], "edge")
+    frame = ladder.assign(panel="Win share above the fair share", unit="rate", x=ladder["players"])
+    frame = frame.assign(series=ladder["strategy"] + " among " + ladder["opponent"], reference=0)
+    draw = partial(plots.lines, frame=frame, x_label="players", reference="no edge")
+    yield "ladder", "", f"One stronger player takes each seat in turn. {whiskers}", draw
+
+    draw = partial(
+        strategy_charts.among_experts, pairs=tables["strategies"].query("opponent == 'expert'")
+    )
+    yield "strategies", "", f"The win share of one such player among experts. {whiskers}", draw
+
+    leader = plots.valued(tables["leader"], "leader_wins")
+    frame = leader.assign(
+        panel="The leader's chance to win", unit="rate", x=leader["percent_played"]
+    )
+    frame = frame.assign(series=leader["players"].map("{} players".format))
+    bonus = " At 100% the end bonus is still to come." * game.has_bonus
+    draw = partial(plots.lines, frame=frame, x_label="% of the game played")
+    yield "leader", "", f"Joint leaders share the lead.{bonus} {whiskers}", draw
+
+    effects = _panelled(game, tables["effects"], list(_EFFECTS), "baseline")
+    frame = effects.assign(
+        row=effects["players"].map("{} players".format), series=effects["variant"]
+    )
+    yield "effects", "", FOREST_CAPTION, partial(plots.forest, frame=frame, columns=3)
+
+    draw = partial(
+        charts.distribution,
+        frame=tables["lengths"].assign(variant=""),
+        of="length",
+        unit=game.step_unit,
+    )
+    yield "lengths", "", f"Tables of experts. {whiskers}", draw
+
+    if "board" in tables:
+        cells = tables["board"]
+        caption = (
+            f"The percentage of games of {cells['players'].iloc[0]} experts in which each cell was "
+            f"part of a {game.prize}. Each is within {widest_reach(cells, 'rate')}."
+        )
+        yield "board", "", caption, partial(plots.board, cells=cells)
+
+
+def _panelled(game: Game, table: pd.DataFrame, metrics: list[str], value: str) -> pd.DataFrame:
+    """The rows of these metrics, in this order, without those that the game never has."""
+    parts = [
+        rows.assign(panel=_PANELS[metric].format(step=game.step_unit[:-1]))
+        for metric in metrics
+        if (rows := table[table["metric"] == metric])[[value, "value"]].any(axis=None)
+    ]
+    return pd.concat(parts)

@@ -1,0 +1,60 @@
+"""Shows what variants change."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pandas as pd
+from rich.console import RenderableType
+
+from analyzer.result import Result
+from analyzer.words import plural
+from reports.numbers import metric_label
+from reports.terminal import difference_table
+
+if TYPE_CHECKING:
+    from reports.exhibits import Exhibit
+
+
+from analyzer.displays import simulate
+
+FOREST_CAPTION = (
+    "Lines are 95% intervals of differences on the same deals. A filled mark is a clear change, "
+    "allowing for the number of comparisons. Each panel has its own scale."
+)
+
+
+def terminal(result: Result) -> Iterator[RenderableType]:
+    for _, rows in result.tables["differences"].groupby("variant", sort=False):
+        yield difference_table(rows.drop_duplicates(), result.document["baseline"])
+
+
+def exhibits(result: Result) -> Iterator["Exhibit"]:
+    from reports import charts, plots
+    from reports.exhibits import Exhibit
+
+    table = result.tables["differences"].drop_duplicates()
+    seats, rest = table[table["seat"].notna()], table[table["seat"].isna()]
+    labels = list(map(metric_label, rest["metric"], rest["unit"]))
+    frame = pd.concat(
+        [
+            rest.assign(panel=labels, row=rest["players"].map("{} players".format)),
+            seats.assign(
+                panel=seats["players"].map("win share at {} players".format),
+                row=seats["seat"].map("seat {}".format),
+            ),
+        ]
+    )
+    # The baseline has the first colour in the other charts, so it is skipped here.
+    frame["series"] = pd.Categorical(frame["variant"], ["", *frame["variant"].unique()])
+    title = f"What changes from {result.document['baseline']}"
+    yield Exhibit(
+        "differences", title, FOREST_CAPTION, partial(plots.forest, frame=frame, columns=3)
+    )
+    yield from simulate.exhibits(result)
+    draw = partial(charts.win_shares, frame=result.tables["skill"], by="strategy")
+    played = (
+        f"{plural(result.document['games'], 'game')} of each variant at each table, seats rotated."
+    )
+    source = " ".join([played, *result.notes])
+    yield Exhibit("skill", "One expert among novices", charts.WHISKERS, draw, source=source)

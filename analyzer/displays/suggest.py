@@ -1,0 +1,87 @@
+"""Shows suggestions, their trade-offs and their side effects."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+import pandas as pd
+from rich.console import RenderableType
+
+from analyzer.result import Result
+from reports.numbers import metric_label
+
+if TYPE_CHECKING:
+    from reports.exhibits import Exhibit
+
+
+from math import inf
+
+from rich.console import Group
+from rich.padding import Padding
+from rich.text import Text
+
+from analyzer.displays.compare import FOREST_CAPTION
+
+
+def terminal(result: Result) -> Iterator[RenderableType]:
+    for each in result.document["evidence"]:
+        words, _, arguments = each["text"].partition(" To play it: ")
+        lines = [words, *([f"To play it: {arguments}"] if arguments else [])]
+        yield Group(
+            Text(each["headline"], "bold"),
+            Padding(Text("\n".join(lines)), (0, 0, 0, 3), expand=False),
+        )
+
+
+def exhibits(result: Result) -> Iterator["Exhibit"]:
+    from reports import charts, plots
+    from reports.exhibits import Exhibit
+
+    table, suggestions = result.tables["suggestions"], result.document["suggestions"]
+    names = {
+        n: f"{n}: {', '.join(each['changes']) or 'no change'}"
+        for n, each in enumerate(suggestions, 1)
+    }
+    players = suggestions[0]["players"]
+    here = table[table["players"] == players]
+    targeted = list(dict.fromkeys(goal["metric"] for goal in result.document["targets"]))[:2]
+    points = pd.DataFrame({"name": ["the rules as given", *names.values()]})
+    sizes = [0, *(each["options_changed"] for each in suggestions)]
+    points = points.assign(x=sizes, x_low=sizes, x_high=sizes)
+    axes = {"x": ("options changed", "whole", -inf, inf)}
+    for axis, metric in zip("yx", targeted, strict=False):
+        rows = here[here["metric"] == metric]
+        for end in ("", "_low", "_high"):
+            points[axis + end] = [rows[f"baseline{end}"].iloc[0], *rows[f"value{end}"]]
+        unit = rows["unit"].iloc[0]
+        axes[axis] = (metric_label(metric, unit), unit, *_wanted(result, metric, points[axis][0]))
+    title = (
+        "The suggestions against the targets"
+        if suggestions[0]["meets_targets"]
+        else "Nothing is shown to meet the targets: the nearest trade-offs"
+    )
+    draw = partial(plots.trade_offs, points=points, axes=[axes["x"], axes["y"]])
+    yield Exhibit(
+        "trade-offs", title, f"At {players} players. {charts.WHISKERS}", draw, "suggestions"
+    )
+
+    moved = table[table.groupby("metric")["difference"].transform("any")]
+    if not moved.empty:
+        frame = moved.assign(
+            panel=list(map(metric_label, moved["metric"], moved["unit"])),
+            row=moved["players"].map("{} players".format),
+            # The rules as given have the first colour in the other chart.
+            series=pd.Categorical(moved["suggestion"].map(names), ["", *names.values()]),
+        )
+        draw = partial(plots.forest, frame=frame, columns=3)
+        yield Exhibit(
+            "side-effects", "What each suggestion changes", FOREST_CAPTION, draw, "suggestions"
+        )
+
+
+def _wanted(result: Result, metric: str, baseline: float) -> tuple[float, float]:
+    low, high = -inf, inf
+    for goal in (each for each in result.document["targets"] if each["metric"] == metric):
+        bound = goal["bound"] + baseline * goal["is_relative"]
+        low, high = (low, min(high, bound)) if "<" in goal["sign"] else (max(low, bound), high)
+    return low, max(low, high)

@@ -1,0 +1,117 @@
+"""Decks other than the one given: those that the real game might have, and those worth trying."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from random import Random
+
+from analyzer.games.unchibasami.deck import MOST_VALUE, Deck, checked
+from analyzer.knobs import Change, Knob, number_knob
+from analyzer.setups import Setup
+from analyzer.words import plural
+
+FAMILY = (
+    "Each has the rulebook's 29 poop cards and 8 bid cards. It has 2 to 4 DOUBLEs and 1 to 3 "
+    "toilets. Its values go up to a top of 3 to 10, spread evenly or mostly small, and 15% to "
+    "45% of them are negative. It has 3 to 5 flies, and the flies and maggots are numbered from "
+    "1 side by side, in turn, or one species above the other."
+)
+_PILE, _BID_CARDS = 29, 8
+_MOST_SPECIALS = 6
+
+
+def plausible_deck(number: int) -> Deck:
+    """One of FAMILY. Only `random()` is promised to give the same numbers in every Python."""
+    draw = Random(number).random
+
+    def between(low: int, high: int) -> int:
+        return low + int(draw() * (high - low + 1))
+
+    doubles, toilets, top, skew = between(2, 4), between(1, 3), between(3, 10), between(1, 2)
+    negative = between(5, 13)
+    values = [(1 + int(top * draw() ** skew)) * (-1 if at < negative else 1) for at in range(_PILE)]
+    values.sort(key=lambda value: draw())
+    flies = between(3, 5)
+    maggots = _BID_CARDS - flies
+    numbers = (
+        (range(1, flies + 1), range(1, maggots + 1)),
+        (range(2, 2 * flies + 1, 2), range(1, 2 * maggots, 2)),
+        (range(maggots + 1, _BID_CARDS + 1), range(1, maggots + 1)),
+    )[between(0, 2)]
+    specials = tuple(values[:doubles]), tuple(values[doubles : doubles + toilets])
+    poops = tuple(sorted(values[doubles + toilets :]))
+    return checked(Deck(poops, *specials, tuple(numbers[0]), tuple(numbers[1]), "deck"))
+
+
+def on_plausible_deck(number: int, setup: Setup) -> Setup:
+    """Where all of a kind of special acted, all still do."""
+    deck, rules = plausible_deck(number), setup.rules
+    for kind in ("doubles", "toilets"):
+        count = len(getattr(deck, kind))
+        all_act = rules[kind] == len(getattr(setup.deck, kind))
+        rules[kind] = count if all_act else min(rules[kind], count)
+    return replace(setup, deck=deck, options=tuple(rules.items()))
+
+
+def deck_knobs(deck: Deck) -> dict[str, list[Knob]]:
+    top, negatives = max(map(abs, deck.poops)), sum(value < 0 for value in deck.poops)
+    positives, reach = sum(value > 0 for value in deck.poops), max(top // 2, 1)
+    shifts = range(-reach, reach + 1)[:: max(reach // 5, 1)]
+    signs = range(negatives % 2, min(negatives + positives, 2 * negatives + 4) + 1, 2)
+    return {
+        "cards": [
+            number_knob(0, shifts, partial(_shift, top)),
+            number_knob(top, range(1, top)[:: max(top // 10, 1)], _cap),
+            number_knob(negatives, signs, partial(_signs, negatives)),
+        ],
+        "specials": [
+            number_knob(len(cards), range(_MOST_SPECIALS + 1), partial(_specials, kind, name))
+            for kind, name, cards in (
+                ("doubles", "DOUBLE card", deck.doubles),
+                ("toilets", "toilet card", deck.toilets),
+            )
+        ],
+    }
+
+
+def _revalued(change: Callable[[list[int]], list[int]]) -> Callable[[Deck], Deck]:
+    def edit(deck: Deck) -> Deck:
+        values = (max(min(value, MOST_VALUE), -MOST_VALUE) for value in change(list(deck.poops)))
+        return replace(deck, poops=tuple(sorted(values)))
+
+    return edit
+
+
+def _shift(top: int, by: int, distance: float) -> Change:
+    sentence = f"Every plain poop card is worth {abs(by)} {'more' if by > 0 else 'less'}."
+    edit = _revalued(lambda values: [value + by for value in values])
+    return Change("card values", f"card values {by:+}", abs(by) / max(top, 1), sentence, edit=edit)
+
+
+def _cap(top: int, distance: float) -> Change:
+    sentence = f"No plain poop card is worth more than {top} or less than -{top}."
+    edit = _revalued(lambda values: [max(min(value, top), -top) for value in values])
+    return Change("largest value", f"largest value {top}", distance, sentence, edit=edit)
+
+
+def _signs(now: int, count: int, distance: float) -> Change:
+    sign, turned = (1, count - now) if count > now else (-1, now - count)
+
+    def turn(values: list[int]) -> list[int]:
+        values.sort(key=lambda value: (sign * value <= 0, abs(value)))
+        return [-value for value in values[:turned]] + values[turned:]
+
+    was, becomes = ("positive", "negative")[::sign]
+    sentence = f"The {turned} {was} plain poop cards nearest to 0 become {becomes}."
+    return Change(
+        "negative cards", f"{count} negative cards", distance, sentence, edit=_revalued(turn)
+    )
+
+
+def _specials(kind: str, name: str, count: int, distance: float) -> Change:
+    def edit(deck: Deck) -> Deck:
+        cards = (getattr(deck, kind) + (1,) * count)[:count]
+        return checked(replace(deck, **{kind: cards}))
+
+    sentence = f"The pile has {plural(count, name)}."
+    return Change(f"{name}s", plural(count, name), distance, sentence, edit=edit)

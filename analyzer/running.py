@@ -1,0 +1,104 @@
+"""Carries out a study: on threads or a cluster, and in a run folder if there is one."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from analyzer.arguments import worker_count
+from analyzer.engine import Backend, Engine, Threads
+from analyzer.errors import InputError
+from analyzer.result import Result
+from analyzer.setups import Setup
+from analyzer.watching import WATCHER
+
+Study = Callable[[Engine], Result]
+
+
+@dataclass(frozen=True)
+class Venue:
+    """Where a run is played and kept. Neither changes its numbers."""
+
+    workers: object | None
+    scheduler: str | None
+    out: str | Path | None
+    save_games: bool = False
+    default_name: str = ""  # With one, a run that has no --out gets a folder under runs/.
+
+    def rehearse(self, study: Study) -> Result:
+        """With no folder."""
+        with self._backend() as backend:
+            return study(Engine(backend))
+
+    def perform(
+        self,
+        study: Study,
+        command: str,
+        seed: int,
+        setups: Iterable[Setup],
+        arguments: Mapping[str, Any] | None = None,
+    ) -> Result:
+        """All but the study go into the manifest, which says what experiment this is."""
+        worker_count(self.workers)
+        if self.out is None and not self.default_name:
+            if self.save_games:
+                raise InputError("--save-games needs --out DIR to save them in.")
+            return self.rehearse(study)
+
+        from analyzer.storage import database, folders, manifests, outputs
+        from analyzer.storage.progress import Progress
+
+        manifest = manifests.make_manifest(command, seed, setups, arguments or {})
+        if self.out is None:
+            folder = folders.default_folder(self.default_name, manifest)
+        else:
+            folder = to_path(self.out)
+        with folders.claim_folder(folder, manifest), database.open_database(folder) as opened:
+            progress = Progress(folder, opened)
+            WATCHER.get().saving_to(folder)
+            try:
+                with self._backend() as backend:
+                    result = study(Engine(backend, progress))
+                    progress.write()
+            finally:
+                progress.games.abandon_file()
+            database.store_result(opened, result)
+            return outputs.write_outputs(result, folder)
+
+    @contextmanager
+    def _backend(self) -> Iterator[Backend]:
+        workers = worker_count(self.workers)
+        with ExitStack() as stack:
+            if self.scheduler is None:
+                yield Threads(workers)
+            else:
+                from analyzer.cluster import open_cluster
+
+                yield stack.enter_context(open_cluster(self.scheduler, workers))
+
+
+def redraw(folder: Path) -> Result:
+    """A folder's last finished result, with its files written anew. No game is played."""
+    from analyzer.storage import database, folders, outputs
+
+    manifest = folders.read_manifest(folder)
+    if not manifest:
+        raise InputError(f"{folder} is not a run folder: it has no {folders.MANIFEST} of ours.")
+    with folders.locked(folder), database.open_database(folder) as opened:
+        result = database.load_result(opened)
+        if result is None:
+            raise InputError(
+                f"{folder} holds no finished result to draw. To finish an interrupted run, give "
+                f"its `analyzer {manifest['command']}` command again."
+            )
+        return outputs.write_outputs(result, folder)
+
+
+def to_path(text: str | Path) -> Path:
+    if not str(text).strip() or "\0" in str(text):
+        raise InputError(f"{str(text)!r} is not a path.")
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:  # It names no user's home.
+        return Path(text)

@@ -1,0 +1,1 @@
+"""Run folders. docs/formats.md describes what is in one."""

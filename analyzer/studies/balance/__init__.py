@@ -1,0 +1,1 @@
+"""The balance report: whether a game is fair, and whether its advanced rules do as claimed."""

@@ -1,0 +1,100 @@
+"""The designer's claim, put to every check."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from analyzer.estimates import ERROR_RATE, Estimate, Sample
+from analyzer.games.game import Claim
+from analyzer.measures import of_strategy
+from analyzer.studies.balance.evidence import Evidence
+from analyzer.studies.balance.verdicts import games_needed, judge, weigh
+from analyzer.studies.tables import Row, columns
+
+# The sign of the difference that each claim expects.
+HOPED = {"fewer_comebacks": -1, "favours_skill": 1}
+_MAIN = {"fewer_comebacks": "experts: behind at halfway", "favours_skill": "expert among novice"}
+_OTHER_MEASURES = {"late_comeback": "behind before the last step", "deficit": "deficit overcome"}
+
+
+class _Check(NamedTuple):
+    claim: str
+    variant: str
+    kind: str  # main, measure, skill, reading or deck
+    label: str
+    measure: str
+    baseline: Sample
+    sample: Sample
+    scale: int = 1  # A deficit is shown as a share of the points in play, so one margin fits all.
+
+    def difference(self, error_rate: float = ERROR_RATE) -> Estimate:
+        mean, *bounds = self.sample.minus(self.baseline, self.measure, error_rate)
+        return Estimate(mean / self.scale, *(bound and bound / self.scale for bound in bounds))
+
+
+def check_claims(evidence: Evidence, claim: Claim) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The verdicts, and the checks behind them."""
+    checks, margin = list(_checks(evidence, claim)), evidence.plan.margin
+    families = Counter(map(_family, checks))
+    rows = []
+    for check in checks:
+        adjusted = check.difference(ERROR_RATE / families[_family(check)])
+        verdict = judge(adjusted, margin, HOPED[check.claim])
+        games = check.sample.tally.games
+        rows.append(
+            {"claim": check.claim, "variant": check.variant, "players": check.sample.setup.players}
+            | {"kind": check.kind, "check": check.label, "games": games, "verdict": verdict}
+            | columns("difference", check.difference())
+            | columns("adjusted_difference", adjusted)
+            | {
+                "games_needed": games_needed(adjusted, margin, games)
+                if verdict == "undecided"
+                else None
+            }
+        )
+    table = pd.DataFrame(rows).astype({"games_needed": "Int64"})
+    table = table.sort_values("claim", key=lambda names: names.map(HOPED), kind="stable")
+    groups = table.groupby(["claim", "variant", "players"], sort=False)
+    verdicts = pd.DataFrame(_verdict(part) for _, part in groups)
+    verdicts = verdicts.astype({"games_needed": "Int64"})
+    order = [(name, variant) for name in HOPED for variant in claim.variants]
+    places = [order.index(key) for key in zip(verdicts["claim"], verdicts["variant"], strict=True)]
+    return verdicts.iloc[pd.Series(places).argsort(kind="stable")].reset_index(drop=True), table
+
+
+def _family(check: _Check) -> object:
+    """The comparisons that share one 5% chance of error."""
+    if check.kind == "deck":
+        return check.claim, check.variant, check.sample.setup.players
+    return check.kind == "main"
+
+
+def _checks(evidence: Evidence, claim: Claim) -> Iterator[_Check]:
+    for batch, (baseline, *samples) in evidence.played:
+        for variant, sample in zip(claim.variants, samples, strict=False):
+            name = "favours_skill" if batch.is_mixed else "fewer_comebacks"
+            stronger = of_strategy("win_share", baseline.setup.lineup[0].name)
+            measure, pair = stronger if batch.is_mixed else "comeback", (baseline, sample)
+            yield _Check(name, variant, batch.kind, batch.label or _MAIN[name], measure, *pair)
+            for other, label in _OTHER_MEASURES.items() if "deficit" in sample.metrics else ():
+                scale = max(claim.points_in_play(sample.setup), 1) if other == "deficit" else 1
+                yield _Check(name, variant, "measure", label, other, *pair, scale)
+
+
+def _verdict(checks: pd.DataFrame) -> Row:
+    main: Any = checks[checks["kind"] == "main"].iloc[0]
+    decks = list(checks.loc[checks["kind"] == "deck", "verdict"])
+    others = checks[~checks["kind"].isin(["main", "deck"])]
+    verdict = weigh(
+        main["verdict"], list(zip(others["check"], others["verdict"], strict=True)), decks
+    )
+    return main.drop(["kind", "check", "games"]).to_dict() | {
+        "verdict": verdict.verdict,
+        "main_verdict": main["verdict"],
+        "depends_on": "; ".join(verdict.depends_on),
+        "checks": len(others),
+        "decks": len(decks),
+        "holds_on_decks": decks.count(main["verdict"]),
+    }

@@ -1,0 +1,45 @@
+"""What counts as a flaw. The limits are rules of thumb, and the report states them."""
+
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+
+class Limit(NamedTuple):
+    bound: float
+    side: int  # 1 if more is worse
+    flaw: str
+
+    def target(self, metric: str) -> str:
+        return f"{metric}{'<' if self.side > 0 else '>'}{self.bound:g}"
+
+    def excess(self, value: float) -> float:
+        """As a share of the bound."""
+        return max(self.side * (value - self.bound), 0) / self.bound
+
+
+LIMITS = {
+    "unfinished": Limit(0.05, 1, "unfinished games"),
+    "seat_gap": Limit(0.02, 1, "unequal seats"),
+    "empty_handed": Limit(0.25, 1, "players who take nothing"),
+    "tie": Limit(0.10, 1, "tied games"),
+    "skill_edge": Limit(0.05, -1, "little reward for skill"),
+}
+
+
+def excesses(metrics: pd.DataFrame) -> pd.DataFrame:
+    """For each limit and player count, the least and the most by which it may be passed."""
+    rows: list[Any] = metrics[metrics["metric"].isin(list(LIMITS))].to_dict("records")
+    ends = [
+        sorted(LIMITS[row["metric"]].excess(row[f"value_{end}"]) for end in ("low", "high"))
+        for row in rows
+    ]
+    return pd.DataFrame(rows).assign(
+        least=[pair[0] for pair in ends], most=[pair[1] for pair in ends]
+    )
+
+
+def best_counts(metrics: pd.DataFrame) -> list[int]:
+    """The player counts whose flaws, added up, are not clearly worse than another's."""
+    totals = excesses(metrics).groupby("players")[["least", "most"]].sum()
+    return totals.index[totals["least"] <= totals["most"].min()].tolist()

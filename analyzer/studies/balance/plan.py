@@ -1,0 +1,70 @@
+"""How much a balance report plays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from analyzer.games.game import Game
+from analyzer.setups import Setup
+
+_FOCUS = 4
+
+
+class Effort(NamedTuple):
+    share: float  # of the game's `report_games`
+    decks: int
+    deck_games: int
+    is_thorough: bool = False  # Readings and decks at every player count, and `search` players.
+
+
+SIZES = {
+    "quick": Effort(0.06, 20, 4000),
+    "default": Effort(1, 100, 20_000),
+    "thorough": Effort(5, 100, 20_000, is_thorough=True),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    tables: Sequence[Setup]  # of experts, at each player count
+    effort: Effort
+    games: int
+    seed: int
+    margin: float
+
+    @property
+    def game(self) -> Game:
+        return self.tables[0].game
+
+    @property
+    def focus(self) -> Setup:
+        """The table of four, or the nearest."""
+        return min(self.tables, key=lambda table: abs(table.players - _FOCUS))
+
+    @property
+    def probed(self) -> Sequence[Setup]:
+        """The tables at which readings and decks are varied."""
+        return self.tables if self.effort.is_thorough else [self.focus]
+
+    @property
+    def decks(self) -> int:
+        return 0 if self.focus.deck and self.focus.deck.path else self.effort.decks
+
+    @property
+    def deck_games(self) -> int:
+        return min(self.effort.deck_games, self.games)
+
+    @property
+    def pair_games(self) -> int:
+        return max(self.games // 10, 1)
+
+    @property
+    def search_games(self) -> int:
+        return max(self.games // 100, 1)
+
+    @property
+    def board_games(self) -> int:
+        return max(self.games // 2, 1)
+
+    def command(self, table: Setup, name: str, *more: object, games: int = 0) -> str:
+        return table.command(name, *more, "--games", games or self.games, "--seed", self.seed)

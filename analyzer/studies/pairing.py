@@ -1,0 +1,43 @@
+"""Many Setups, each paired with a baseline."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from analyzer.chunks import Extra
+from analyzer.engine import Engine
+from analyzer.estimates import Sample
+from analyzer.setups import Setup
+
+# Each group plays its baseline again. A larger one would hold too many games in memory at once.
+_MOST_IN_GROUP = 24
+
+
+class Paired(NamedTuple):
+    baseline: Sample
+    sample: Sample
+
+
+def play_paired(
+    families: Sequence[Sequence[Setup]],
+    games: int,
+    seed: int,
+    extra: Extra,
+    engine: Engine,
+    cells: Sequence[Sequence[int]] | None = None,
+) -> list[list[Paired]]:
+    """Each family's first Setup is the baseline of all of it, itself included."""
+    parts = [
+        (family, range(first, min(first + _MOST_IN_GROUP, len(setups))))
+        for family, setups in enumerate(families)
+        for first in range(1, max(len(setups), 2), _MOST_IN_GROUP)
+    ]
+    groups = [tuple(families[family][at] for at in (0, *part)) for family, part in parts]
+    numbers: Any = cells and [
+        [cells[family][0] if part.start == 1 else None, *(cells[family][at] for at in part)]
+        for family, part in parts
+    ]
+    played = engine.play(groups, games, seed, extra, numbers)
+    paired: list[list[Paired]] = [[] for _ in families]
+    for (family, part), samples in zip(parts, played, strict=True):
+        paired[family] += [Paired(samples[0], each) for each in samples[part.start > 1 :]]
+    return paired

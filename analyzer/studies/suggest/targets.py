@@ -1,0 +1,80 @@
+"""Bounds on metrics, as a designer writes them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from analyzer.errors import InputError, one_of, quoted
+from analyzer.estimates import Estimate
+from analyzer.measures import measures
+from analyzer.setups import Setup
+from analyzer.studies.tables import PERCENTILES, unit_of
+
+EXAMPLE = "'unfinished<0.05', '0.4<win_share[novice]<0.6' or 'comeback<baseline-0.05'"
+PERCENTILE_METRICS = {f"length_p{percent}": percent for percent in PERCENTILES}
+
+_NUMBER = r"[0-9]{0,9}\.?[0-9]{1,12}(?:e-?[0-9])?%?"
+_BOUND = re.compile(rf"(?P<base>baseline)?(?P<number>(?(base)[-+]|[-+]?){_NUMBER})?")
+_SIGNS = str.maketrans(
+    {"\u2264": "<=", "\u2265": ">=", "\u2266": "<=", "\u2267": ">=", "\u2212": "-"}
+)
+
+
+class Goal(NamedTuple):
+    metric: str
+    sign: str  # <, <=, > or >=
+    bound: float
+    is_relative: bool  # The bound is on the change from the rules as given.
+
+    @property
+    def text(self) -> str:
+        change = f"baseline{self.bound:+g}" if self.bound else "baseline"
+        return f"{self.metric}{self.sign}{change if self.is_relative else f'{self.bound:g}'}"
+
+    def excess(self, value: float) -> float:
+        """How far a value is on the wrong side."""
+        return value - self.bound if "<" in self.sign else self.bound - value
+
+    def standing(self, estimate: Estimate) -> int:
+        """1 if the whole interval meets the bound, -1 if none of it does, and else 0."""
+        if estimate.low is None or estimate.high is None:
+            return 0
+        excesses = self.excess(estimate.low), self.excess(estimate.high)
+        return sum(each <= 0 if "=" in self.sign else each < 0 for each in excesses) - 1
+
+
+def read_targets(text: str, tables: Sequence[Setup]) -> list[Goal]:
+    """One goal, or two where the metric stands between its bounds."""
+    cleaned = unicodedata.normalize("NFKC", text).translate(_SIGNS).strip().strip("'\"")
+    parts = [part.strip() for part in re.split("(<=|>=|<|>)", cleaned)]
+    terms, signs = parts[::2], parts[1::2]
+    bounds = [_BOUND.fullmatch(term.lower().replace(" ", "")) if term else None for term in terms]
+    shape = [bound is not None for bound in bounds]
+    if shape not in ([False, True], [True, False], [True, False, True]) or not all(terms):
+        raise InputError(f"a target is written like {EXAMPLE}, not {quoted(text)}.")
+    at = shape.index(False)
+    metric = _metric(terms[at], tables)
+    goals = []
+    for place, bound in enumerate(bounds):
+        if bound:
+            sign = signs[at] if place > at else signs[0].translate(str.maketrans("<>", "><"))
+            number = bound["number"] or "0"
+            value = float(Decimal(number.rstrip("%")) / (100 if "%" in number else 1))
+            if unit_of(tables[0].game, metric) == "rate" and abs(value) > 1:
+                raise InputError(
+                    f"{metric} is a share from 0 to 1. Did you mean {number.rstrip('%')}%?"
+                )
+            goals.append(Goal(metric, sign, value, bool(bound["base"])))
+    return goals
+
+
+def _metric(name: str, tables: Sequence[Setup]) -> str:
+    smallest = min(tables, key=lambda table: table.players)
+    known = [*measures(smallest), "seat_gap", "skill_edge", *PERCENTILE_METRICS]
+    name = re.sub(r"\[(?:seat ?)?(\d)\]$", r"[seat \1]", name)
+    try:
+        return one_of(name, known, "metric")
+    except InputError as error:
+        raise InputError(f"{error} A target is written like {EXAMPLE}.") from None

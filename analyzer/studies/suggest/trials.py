@@ -1,0 +1,103 @@
+"""Candidates played on common deals, and how each stands against the targets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from analyzer.chunks import Extra
+from analyzer.engine import Engine
+from analyzer.estimates import ERROR_RATE, Estimate, Sample
+from analyzer.measures import SKILL_PAIR, SKILL_WINS
+from analyzer.setups import Setup
+from analyzer.studies.pairing import Paired, play_paired
+from analyzer.studies.suggest.targets import PERCENTILE_METRICS, Goal
+from analyzer.studies.tables import unit_of
+
+
+@dataclass(frozen=True)
+class Figures:
+    """One candidate at one player count, paired with the rules as given."""
+
+    table: Paired
+    skill: Paired | None
+
+    def value(self, metric: str, error_rate: float = ERROR_RATE, side: int = 1) -> Estimate:
+        """The candidate's, or with side 0 the baseline's."""
+        sample: Sample = self.table[side]
+        if metric == "skill_edge" and self.skill:
+            return (
+                self.skill[side].estimate(SKILL_WINS, error_rate).shifted(-1 / sample.setup.players)
+            )
+        if metric in PERCENTILE_METRICS:
+            return sample.length_percentile(PERCENTILE_METRICS[metric])
+        return (
+            sample.seat_gap(error_rate)
+            if metric == "seat_gap"
+            else sample.estimate(metric, error_rate)
+        )
+
+    def difference(self, metric: str, error_rate: float = ERROR_RATE) -> Estimate:
+        if metric == "skill_edge" and self.skill:
+            return self.skill.sample.minus(self.skill.baseline, SKILL_WINS, error_rate)
+        baseline, sample = self.table
+        if metric in sample.measures:
+            return sample.minus(baseline, metric, error_rate)
+        if sample.setup.plays_like(baseline.setup):
+            return Estimate(0.0, 0.0, 0.0)
+        # These are no means, so they cannot be paired. Both intervals must hold at once.
+        old, new = (self.value(metric, error_rate / 2, side) for side in (0, 1))
+        if old.low is None or old.high is None or new.low is None or new.high is None:
+            return Estimate(new.mean - old.mean, None, None)
+        return Estimate(new.mean - old.mean, new.low - old.high, new.high - old.low)
+
+    def bounded(self, goal: Goal, error_rate: float = ERROR_RATE) -> Estimate:
+        """What the goal puts its bound on."""
+        return (self.difference if goal.is_relative else self.value)(goal.metric, error_rate)
+
+    def excess(self, goal: Goal) -> float:
+        """In points for a rate, and else as a share of the baseline, so that goals can be added."""
+        is_rate = unit_of(self.table.sample.setup.game, goal.metric) == "rate"
+        scale = 1 if is_rate else max(abs(self.value(goal.metric, side=0).mean), 1)
+        return goal.excess(self.bounded(goal).mean) / scale
+
+
+@dataclass(frozen=True)
+class Trial:
+    goals: Sequence[Goal]
+    by_count: Sequence[Figures]
+
+    def standing(self, error_rate: float = ERROR_RATE) -> int:
+        """1 if every interval meets its target, -1 if one wholly misses, and else 0."""
+        return min(goal.standing(each.bounded(goal, error_rate)) for goal, each in self._checks())
+
+    @cached_property
+    def shortfall(self) -> float:
+        """By how much the means miss in all. Where none does, minus the least room to spare."""
+        excesses = [each.excess(goal) for goal, each in self._checks()]
+        return sum(max(each, 0) for each in excesses) or max(excesses)
+
+    def _checks(self) -> Iterator[tuple[Goal, Figures]]:
+        return ((goal, each) for goal in self.goals for each in self.by_count)
+
+
+def play_trials(
+    given: Sequence[Setup],
+    candidates: Sequence[Sequence[Setup]],
+    goals: Sequence[Goal],
+    with_skill: bool,
+    games: int,
+    seed: int,
+    engine: Engine,
+) -> list[Trial]:
+    """Each candidate has a Setup for each of the given tables."""
+    families = [[table, *(each[at] for each in candidates)] for at, table in enumerate(given)]
+    tables = play_paired(families, games, seed, Extra.DETAILS, engine)
+    among = [[setup.among(*SKILL_PAIR) for setup in family] for family in families if with_skill]
+    skills = play_paired(among, games, seed, Extra.NOTHING, engine)
+    return [
+        Trial(
+            goals,
+            [Figures(row[at], skills[n][at] if skills else None) for n, row in enumerate(tables)],
+        )
+        for at in range(1, len(candidates) + 1)
+    ]

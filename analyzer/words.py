@@ -1,0 +1,12 @@
+"""Pieces of sentences."""
+
+from collections.abc import Iterable
+
+
+def in_words(items: Iterable[object], joint: str = "and") -> str:
+    *others, last = map(str, items)
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
