@@ -13,7 +13,7 @@ Point = NDArray[np.float64]
 def minimise(
     losses: Callable[[Sequence[Point], Point], Point], bounds: Point, generations: int, seed: int
 ) -> Point:
-    """From the origin, in first steps of 1. `losses` gets a generation's points and their centre."""
+    """From the origin, in first steps of 1. `losses` gets a generation's points and centre."""
     own_seed = int(np.random.default_rng(seed).integers(2**32))
     optimiser = CMA(np.zeros(len(bounds)), 1.0, bounds, seed=own_seed, population_size=POPULATION)
     centres = []

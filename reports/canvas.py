@@ -12,16 +12,19 @@ import pandas as pd
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
+from matplotlib.ticker import FuncFormatter
 from rich.cells import cell_len, chop_cells
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 GREY = "#555555"
 BAND = "#E4E4E4"
+BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 _MARKERS = "osD^vP"
 _JAPANESE = "analyzer Japanese"
 # In inches. A narrow chart is for a phone.
@@ -44,6 +47,8 @@ class Canvas:
 
     def __init__(self, narrow: bool = False) -> None:
         self.figure, self.narrow = _Chart(layout="constrained"), narrow
+        # It keeps one renderer, and so remembers the sizes of texts.
+        FigureCanvasAgg(self.figure)
         self._width = _NARROW if narrow else _WIDE
         self._height, self._columns = 0.0, 1
         self._keys: dict[str, Artist] = {}
@@ -100,6 +105,10 @@ def looks(names: Iterable[Any]) -> dict[Any, Look]:
     """A colour and a marker for each distinct name."""
     styles = zip(cycle(COLOURS), cycle(_MARKERS), strict=False)
     return dict(zip(dict.fromkeys(names), styles, strict=False))
+
+
+def percents(mark: str = "%") -> FuncFormatter:
+    return FuncFormatter(lambda value, place: f"{round(100 * value, 8):zg}{mark}")
 
 
 def error_bars(rows: pd.DataFrame, name: str) -> Any:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from reports.canvas import GREY, Canvas, error_bars, looks, wrapped
+from reports.canvas import BACKING, GREY, Canvas, error_bars, looks, percents, wrapped
 from reports.numbers import format_columns
 
 WHISKERS = "Whiskers are 95% intervals, and may be too short to see."
@@ -26,9 +26,8 @@ def win_shares(canvas: Canvas, frame: pd.DataFrame, by: str) -> None:
             bars = panel.bar(places, rows["win_share"], width, yerr=errors, color=colour, capsize=2)
             if count == 1:
                 labels = [format_columns(row, "win_share", "rate") for _, row in rows.iterrows()]
-                box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
                 broken = [label.replace(" ", "\n", 1) for label in labels]
-                panel.bar_label(bars, broken, padding=4, size=8.5, bbox=box)
+                panel.bar_label(bars, broken, padding=4, size=8.5, bbox=BACKING)
         panel.axhline(1 / players, color="black", linestyle="--", linewidth=1)
         ticks = [
             f"seat {name}" if by == "seat" else wrapped(name, 44 // len(names)) for name in names
@@ -75,7 +74,7 @@ def _by_player_count(
     for panel, (players, table) in zip(panels, tables, strict=True):
         canvas.title_panel(panel, f"{players} players")
         panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        panel.yaxis.set_major_formatter(PercentFormatter(1))
+        panel.yaxis.set_major_formatter(percents())
         panel.grid(axis="y", alpha=0.3)
         yield panel, players, table
 

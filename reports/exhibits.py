@@ -1,19 +1,19 @@
 """A chart with its words and its table, and the pictures that are made of it."""
 
+import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 
 from reports.canvas import Canvas
 
 
 class Pictures(NamedTuple):
-    """Two files that stand on their own, and two bare SVGs for the page, which has its own words."""
+    """Two files that stand alone, and two bare SVGs for the page, which has its own words."""
 
     png: bytes
     svg: bytes
@@ -38,11 +38,9 @@ class Exhibit:
     def pictures(self) -> Pictures:
         figure, (bottom, top) = self._drawn()
         png, svg = _saved(figure, "png"), _saved(figure, "svg")
-        for text in figure.texts:
-            text.set_visible(False)
-        wide = _saved(figure, "svg", bbox_inches=Bbox([[0, bottom], [figure.get_figwidth(), top]]))
         phone = Canvas(narrow=True)
         self.draw(phone)
+        wide = _cropped(svg, figure.get_figwidth(), figure.get_figheight() - top, top - bottom)
         return Pictures(png, svg, wide, _saved(phone.finish()[0], "svg"))
 
     def _drawn(self) -> tuple[Figure, tuple[float, float]]:
@@ -52,14 +50,24 @@ class Exhibit:
         return canvas.finish(title, f"{self.caption} {self.source}".strip())
 
 
-def _saved(figure: Figure, kind: str, **options: Any) -> bytes:
+def _saved(figure: Figure, kind: str) -> bytes:
     buffer = BytesIO()
     with warnings.catch_warnings():
         # A letter that neither font has is drawn as a box. The page still shows it.
         warnings.filterwarnings(
             "ignore", "Glyph .* missing from font|Matplotlib currently does not"
         )
-        figure.savefig(buffer, format=kind, dpi=130, **options)
-    # The layout is the slow part, and holds for the next format.
-    figure.set_layout_engine(None)
+        # Left to `savefig`, the layout would cost a whole extra drawing for each format.
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+            figure.set_layout_engine(None)
+        figure.savefig(buffer, format=kind, dpi=130)
     return buffer.getvalue()
+
+
+def _cropped(svg: bytes, width: float, top: float, height: float) -> bytes:
+    """A band of the picture. It is given in inches, and SVG counts in points."""
+    frame = (
+        f'height="{72 * height:.1f}pt" viewBox="0 {72 * top:.1f} {72 * width:g} {72 * height:.1f}"'
+    )
+    return re.sub(rb'height="[^"]*" viewBox="[^"]*"', frame.encode(), svg, count=1)

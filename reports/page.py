@@ -19,6 +19,7 @@ _MOST_BYTES_EMBEDDED = 4 * 2**20
 class Finding(NamedTuple):
     text: str
     headline: str = ""
+    figures: Mapping[str, Mapping[str, str]] = {}  # by row, and then by column
     part: str = ""
     exhibit: str = ""
     commands: Sequence[str] = ()  # that reproduce it

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from reports.canvas import BAND, GREY, Canvas, Look, error_bars, looks, wrapped
+from reports.canvas import BAND, GREY, Canvas, Look, error_bars, looks, percents, wrapped
 
 _MOST_TICKS = 9
 _MOST_LABELLED_CELLS = 64
@@ -36,19 +36,21 @@ def lines(canvas: Canvas, frame: pd.DataFrame, x_label: str, reference: str = ""
             style["linestyle"] = "-" if is_numeric else ":"
             panel.errorbar(places, rows["value"], error_bars(rows, "value"), c=colour, **style)
         if is_numeric:
-            panel.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+            panel.xaxis.set_major_locator(
+                MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+            )
         else:
             _name_ticks(panel.xaxis, names)
             panel.set_xlim(-0.4, len(names) - 0.6)
         if reference and pd.notna(level := table["reference"].iloc[0]):
             panel.axhline(level, color="black", linestyle="--", linewidth=1)
-        panel.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         if table["unit"].iloc[0] == "rate":
             low, high = panel.get_ylim()
             spare = max(_LEAST_SPAN - (high - low), 0) / 2
             floor = -0.02 * (high - low + 2 * spare) if table["value"].min() >= 0 else -1
             panel.set_ylim(max(low - spare, floor), high + spare)
-            panel.yaxis.set_major_formatter(PercentFormatter(1))
+            panel.yaxis.set_major_formatter(percents())
         panel.grid(axis="y", alpha=0.3)
         panel.set_xlabel(x_label, size=9, color=GREY)
     if reference:
@@ -82,6 +84,8 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
         panel.grid(axis="x", alpha=0.3)
         panel.set_yticks(range(len(names)), [wrapped(name, 26) for name in names])
         panel.set_ylim(len(names) - 0.5, -0.5)
+        if series > 1:
+            panel.hlines(np.arange(1, len(names)) - 0.5, *panel.get_xlim(), BAND, lw=0.8, zorder=0)
         panel.set_xlabel("percentage points" if is_rate else "per game", size=8.5, color=GREY)
     if margin:
         canvas.key("too small to matter", BAND)
@@ -117,12 +121,11 @@ def board(canvas: Canvas, cells: pd.DataFrame) -> None:
     side = round(len(cells) ** 0.5)
     [panel] = canvas.panels(1, 1, 3.6 if canvas.narrow else 4.6)
     rates = cells["rate"].to_numpy().reshape(side, side)
-    image = panel.imshow(rates, cmap="Blues", vmin=0, vmax=max(rates.max(), 0.01))
+    panel.imshow(rates, cmap="Blues", vmin=0, vmax=max(rates.max(), 0.01))
     for (row, column), rate in np.ndenumerate(rates):
         ink = "white" if rate > 0.6 * rates.max() else "black"
         panel.text(column, row, f"{100 * rate:.0f}", ha="center", va="center", color=ink, size=8)
     panel.set(xticks=range(side), yticks=range(side), xlabel="column", ylabel="row")
-    canvas.figure.colorbar(image, format=PercentFormatter(1), label="share of games")
 
 
 def trade_offs(
@@ -147,7 +150,7 @@ def trade_offs(
         panel.set(**{f"{name}lim": ends, f"{name}label": label})
         corners.append(np.clip([low, high], *ends))
         if unit == "rate":
-            axis.set_major_formatter(PercentFormatter(1))
+            axis.set_major_formatter(percents())
         elif unit == "whole":
             axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     panel.fill_between(corners[0], *corners[1], color=BAND, zorder=0)

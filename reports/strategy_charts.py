@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import TwoSlopeNorm
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from reports.canvas import COLOURS, Canvas, error_bars, wrapped
+from reports.canvas import BACKING, COLOURS, Canvas, error_bars, percents, wrapped
 from reports.numbers import format_columns
 
 
@@ -29,7 +29,7 @@ def heat_map(canvas: Canvas, pairs: pd.DataFrame, order: list[str]) -> None:
     panel.set_yticks(range(len(order)), labels)
     panel.set(xlabel="among players of", ylabel="one player of")
     if not canvas.narrow:
-        canvas.figure.colorbar(image, format=PercentFormatter(1), label="win share")
+        canvas.figure.colorbar(image, format=percents(), label="win share")
 
 
 def ratings(canvas: Canvas, table: pd.DataFrame) -> None:
@@ -59,7 +59,7 @@ def habits(canvas: Canvas, table: pd.DataFrame) -> None:
 def choices(canvas: Canvas, table: pd.DataFrame) -> None:
     [panel] = canvas.panels(1, 1, 1 + 0.45 * len(table))
     _bars(panel, table, "without", "difference", "rate", signed=True)
-    panel.xaxis.set_major_formatter(PercentFormatter(1, symbol=""))
+    panel.xaxis.set_major_formatter(percents(""))
     panel.set_xlabel("change in win share, in points")
 
 
@@ -69,7 +69,7 @@ def tuning(canvas: Canvas, progress: pd.DataFrame) -> None:
     panel.fill_between(generation, progress["worst"], progress["best"], color=pale, lw=0)
     panel.plot(generation, progress["median"], ".-", color=COLOURS[0])
     panel.xaxis.set_major_locator(MaxNLocator(integer=True))
-    panel.yaxis.set_major_formatter(PercentFormatter(1))
+    panel.yaxis.set_major_formatter(percents())
     panel.set(xlabel="generation", ylabel="win share")
     canvas.key("median", COLOURS[0], ".", "-")
     canvas.key("worst to best", pale)
@@ -80,15 +80,14 @@ def _rate_bars(panel: Axes, rows: pd.DataFrame, by: str, name: str, least: float
     top = max(rows[f"{name}_high"].max(), least)
     panel.set_xticks(MaxNLocator(3, steps=[1, 2, 2.5, 5, 10]).tick_values(0, top))
     panel.set_xlim(0, 1.55 * top)
-    panel.xaxis.set_major_formatter(PercentFormatter(1))
+    panel.xaxis.set_major_formatter(percents())
 
 
 def _bars(panel: Axes, rows: pd.DataFrame, by: str, name: str, unit: str, signed: bool) -> None:
     places = np.arange(len(rows))
     bars = panel.barh(places, rows[name], 0.7, xerr=error_bars(rows, name), color=COLOURS[0])
     labels = [format_columns(row, name, unit, signed) for _, row in rows.iterrows()]
-    box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-    panel.bar_label(bars, labels, padding=4, size=8, bbox=box)
+    panel.bar_label(bars, labels, padding=4, size=8, bbox=BACKING)
     panel.set_yticks(places, [wrapped(label, 22) for label in rows[by]])
     panel.invert_yaxis()
     panel.axvline(0, color="black", linewidth=0.8)

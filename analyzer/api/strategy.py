@@ -95,7 +95,7 @@ def tune(
     scheduler: str | None = None,
     out: PathName | None = None,
 ) -> Result:
-    """Fit the expert's weights to some tables. --out writes weights.toml, which --strategy takes."""
+    """Fit the expert's weights to some tables. --out writes weights.toml, for --strategy."""
     from analyzer.reading import DEFAULT_PLAYERS, find_deck, find_strategy, make_setup, name_rules
     from analyzer.running import Venue
     from analyzer.studies import tune as study

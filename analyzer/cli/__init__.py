@@ -1,5 +1,6 @@
 """The `analyzer` command."""
 
+import gc
 import os
 import sys
 
@@ -39,6 +40,8 @@ for command in (
 
 
 def main() -> None:
+    # Importing and drawing make many objects and little garbage, so most sweeps for it are wasted.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

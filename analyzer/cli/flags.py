@@ -1,4 +1,4 @@
-"""Every argument, by the name that it has in Python. Values stay text, so our checks word errors."""
+"""Every argument, by its name in Python. Values stay text, so that our own checks word errors."""
 
 from typing import Annotated, Any
 

@@ -168,7 +168,9 @@ def _game_charts(game: Game, tables: Mapping[str, pd.DataFrame]) -> Iterator[Cha
 
     leader = plots.valued(tables["leader"], "leader_wins")
     frame = leader.assign(
-        panel="The leader's chance to win", unit="rate", x=leader["percent_played"]
+        panel="The leader's chance to win, with shared wins split",
+        unit="rate",
+        x=leader["percent_played"],
     )
     frame = frame.assign(series=leader["players"].map("{} players".format))
     bonus = " At 100% the end bonus is still to come." * game.has_bonus

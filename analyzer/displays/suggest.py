@@ -9,6 +9,7 @@ from rich.console import RenderableType
 
 from analyzer.result import Result
 from reports.numbers import metric_label
+from reports.terminal import text_table
 
 if TYPE_CHECKING:
     from reports.exhibits import Exhibit
@@ -16,21 +17,14 @@ if TYPE_CHECKING:
 
 from math import inf
 
-from rich.console import Group
-from rich.padding import Padding
-from rich.text import Text
-
 from analyzer.displays.compare import FOREST_CAPTION
 
 
 def terminal(result: Result) -> Iterator[RenderableType]:
     for each in result.document["evidence"]:
-        words, _, arguments = each["text"].partition(" To play it: ")
-        lines = [words, *([f"To play it: {arguments}"] if arguments else [])]
-        yield Group(
-            Text(each["headline"], "bold"),
-            Padding(Text("\n".join(lines)), (0, 0, 0, 3), expand=False),
-        )
+        rows = [[label, *cells.values()] for label, cells in each["figures"].items()]
+        headers = ["from and to", *next(iter(each["figures"].values()))]
+        yield text_table(each["headline"], headers, rows, each["text"])
 
 
 def exhibits(result: Result) -> Iterator["Exhibit"]:

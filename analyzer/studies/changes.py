@@ -11,7 +11,7 @@ from reports.numbers import format_columns
 _SLIGHT = 0.01
 
 # The name of each metric, and the words for a rise and for a fall. The most telling come first.
-_WORDS = {
+WORDS = {
     "comeback": ("comebacks", "more comebacks", "fewer comebacks"),
     "skill_edge": (
         "the expert's edge",
@@ -25,7 +25,11 @@ _WORDS = {
     "decisions": ("decisions", "more decisions", "fewer decisions"),
     "late_comeback": ("late comebacks", "more late comebacks", "fewer late comebacks"),
     "deficit": ("deficits overcome", "bigger deficits overcome", "smaller deficits overcome"),
-    "empty_handed": ("empty hands", "more players who take nothing", "fewer who take nothing"),
+    "empty_handed": (
+        "players who take nothing",
+        "more players who take nothing",
+        "fewer players who take nothing",
+    ),
     "one_step_decides": ("wins by one step", "more wins by one step", "fewer wins by one step"),
     "bonus_decides": ("wins by the bonus", "more wins by the bonus", "fewer wins by the bonus"),
     "win_share": ("any seat's win share", "more wins for seat {}", "fewer wins for seat {}"),
@@ -38,11 +42,11 @@ def describe_changes(differences: pd.DataFrame, baseline: str) -> Iterator[str]:
             yield f"{variant} is the same game as {baseline}."
             continue
         clear = rows[rows["clear"]]
-        for metric in _WORDS:
+        for metric in WORDS:
             for change in _changes_in(clear[clear["metric"] == metric], metric):
                 yield f"{variant} gives {change}."
         unmoved = set(rows["metric"]) - set(clear["metric"])
-        unclear = [words[0] for metric, words in _WORDS.items() if metric in unmoved]
+        unclear = [words[0] for metric, words in WORDS.items() if metric in unmoved]
         if clear.empty:
             yield f"{variant} makes no clear change. The intervals show how big one could still be."
         elif unclear:
@@ -53,7 +57,7 @@ def _changes_in(rows: pd.DataFrame, metric: str) -> Iterator[str]:
     keys = [rows["seat"].fillna(-1), rows["difference"] < 0]
     for _, alike in rows.groupby(keys):
         first = alike.iloc[0]
-        change = _WORDS[metric][2 if first["difference"] < 0 else 1].format(first["seat"])
+        change = WORDS[metric][2 if first["difference"] < 0 else 1].format(first["seat"])
         if first["unit"] == "rate" and (alike["difference"].abs() < _SLIGHT).all():
             change = f"a slightly {change[2:]}" if change.startswith("a ") else f"slightly {change}"
         unit = {"rate": " percentage points", "count": ""}.get(first["unit"], f" {first['unit']}")

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.balance.wording import Finding, at_counts, by_count
+from analyzer.studies.wording import Finding, at_counts, by_count
 from analyzer.words import in_words
 
 _EFFECTS = {
@@ -24,62 +24,70 @@ _EFFECTS = {
     },
 }
 _MEASURES = {
-    "fewer_comebacks": "Among experts, wins from behind at halfway change by",
-    "favours_skill": "The win share of one expert among novices changes by",
+    "fewer_comebacks": "Change in wins from behind at halfway, per 100 games",
+    "favours_skill": "Change in an expert's wins among novices, per 100 games",
 }
+# For each kind of check: what the verdict then depends on, and how one such check is named.
+_KINDS = {
+    "measure": ("the measure", "by the measure \u201c{}\u201d"),
+    "skill": ("the players", "for {}"),
+    "reading": ("the reading of the rules", "under {}"),
+    "deck": ("the deck", "on {}"),
+}
+_DECISIVE = ["supported", "contradicted"]
 
 
 def claim_findings(plan: Plan, claims: pd.DataFrame, checks: pd.DataFrame) -> Iterator[Finding]:
     for _, rows in claims.groupby(["claim", "variant"], sort=False):
         claim, variant = rows["claim"].iloc[0], rows["variant"].iloc[0]
         own = checks[(checks["claim"] == claim) & (checks["variant"] == variant)]
-        verdicts = [
-            f"{str(verdict).replace('_', ' ')} {at_counts(alike['players'])}"
-            for verdict, alike in rows.groupby("verdict", sort=False)
+        against = _against(own, rows)
+        named = [
+            f"{_KINDS[kind][1].format(label)} ({at_counts(counts)})"
+            for (kind, label), counts in against.items()
         ]
-        sentences = [f"Verdict: {'; '.join(verdicts)}."]
-        sentences.append(f"{_MEASURES[claim]} {by_count(rows, 'difference')}.")
-        sentences += _dependence(own, rows)
-        sentences += [_on_decks(own, row) for row in rows.to_dict("records") if row["decks"]]
-        sentences += [
-            f"At {row['players']} players, about {row['games_needed']:,} games would settle it."
-            for row in rows[rows["verdict"] == "undecided"].to_dict("records")
-        ]
-        commands = [
-            plan.command(table, "compare", "basic", variant, "--details") for table in plan.tables
-        ]
-        is_decisive = rows["main_verdict"].isin(["supported", "contradicted"]).any()
-        headline = _headline(claim, variant, rows)
+        sentences = [f"It goes clearly the other way {in_words(named)}."] if named else []
+        for row in rows.to_dict("records"):
+            sentences += [_on_decks(own, row)] if row["decks"] else []
+            if row["verdict"] == "undecided":
+                needed = f"about {row['games_needed']:,} games would settle it"
+                sentences.append(f"At {row['players']} players, {needed}.")
+        verdicts = {
+            f"{row['players']} players": row["verdict"].replace("_", " ")
+            for row in rows.to_dict("records")
+        }
         yield Finding(
-            headline, " ".join(sentences), "claims", commands, weight=1000 if is_decisive else 0.9
+            _headline(claim, variant, rows, [_KINDS[kind][0] for kind, _ in against]),
+            " ".join(sentences),
+            {"Verdict on the claim": verdicts, _MEASURES[claim]: by_count(rows, "difference")},
+            "claims",
+            [plan.command(each, "compare", "basic", variant, "--details") for each in plan.tables],
+            weight=1000 if rows["main_verdict"].isin(_DECISIVE).any() else 0.9,
         )
 
 
-def _headline(claim: str, variant: str, rows: pd.DataFrame) -> str:
+def _headline(claim: str, variant: str, rows: pd.DataFrame, depends_on: list[str]) -> str:
+    """It names the counts with the most to say. The figures below it have them all."""
+    decisive = rows[rows["main_verdict"].isin(_DECISIVE)]
+    told = next(
+        part for part in (decisive, rows[rows["verdict"] == "no_effect"], rows) if len(part)
+    )
     effects = [
         f"{_EFFECTS[claim][str(verdict)]} {at_counts(alike['players'])}"
-        for verdict, alike in rows.groupby("main_verdict", sort=False)
+        for verdict, alike in told.groupby("main_verdict", sort=False)
     ]
-    doubted = rows.loc[rows["verdict"] == "depends", "players"]
-    decisive = rows["main_verdict"].isin(["supported", "contradicted"]).sum()
-    where = "" if len(doubted) == decisive or doubted.empty else f" {at_counts(doubted)}"
-    but = f" But{where} some other checks point the other way." * (not doubted.empty)
-    return f"The {variant} rule {in_words(effects)}.{but}"
+    but = f", but that depends on {in_words(dict.fromkeys(depends_on))}" if depends_on else ""
+    return f"The {variant} rule {in_words(effects)}{but}."
 
 
-def _dependence(checks: pd.DataFrame, verdicts: pd.DataFrame) -> Iterator[str]:
-    counts_by_label: dict[str, list[int]] = {}
+def _against(checks: pd.DataFrame, verdicts: pd.DataFrame) -> dict[tuple[str, str], list[int]]:
+    """The player counts at which each check reverses the verdict, by its kind and label."""
+    kinds = dict(zip(checks["check"], checks["kind"], strict=True))
+    found: dict[tuple[str, str], list[int]] = {}
     for row in verdicts[verdicts["verdict"] == "depends"].to_dict("records"):
         for label in row["depends_on"].split("; "):
-            counts_by_label.setdefault(label, []).append(row["players"])
-    kinds = dict(zip(checks["check"], checks["kind"], strict=True))
-    words = {"measure": "by the measure \u201c{}\u201d", "skill": "for {}", "reading": "under {}"}
-    against = [
-        f"{words.get(kinds.get(label, ''), 'on {}').format(label)} ({at_counts(counts)})"
-        for label, counts in counts_by_label.items()
-    ]
-    if against:
-        yield f"It goes clearly the other way {in_words(against)}."
+            found.setdefault((kinds.get(label, "deck"), label), []).append(row["players"])
+    return found
 
 
 def _on_decks(checks: pd.DataFrame, row: Any) -> str:
@@ -91,7 +99,7 @@ def _on_decks(checks: pd.DataFrame, row: Any) -> str:
         found = [
             f"{str(verdict).replace('_', ' ')} on {count}" for verdict, count in counts.items()
         ]
-        return f"{start}, of {len(decks)} plausible decks, it is {in_words(found)}."
+        return f"{start}, of {len(decks)} plausible decks, the verdict is {in_words(found)}."
     unsettled = counts.get("undecided", 0)
-    rest = f" {unsettled} more are too close to call." if unsettled else ""
-    return f"{start} this holds on {row['holds_on_decks']} of {len(decks)} decks.{rest}"
+    rest = f", and {unsettled} are too close to call" if unsettled else ""
+    return f"{start} the finding holds on {row['holds_on_decks']} of {len(decks)} decks{rest}."

@@ -1,26 +1,19 @@
 """What one game's tables say, in words."""
 
 import shlex
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
 
 import pandas as pd
 
+from analyzer.estimates import ERROR_RATE
 from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import claim_findings
 from analyzer.studies.balance.evidence import STORY_GAMES, Evidence, variants_of
-from analyzer.studies.balance.wording import Finding, at_counts, by_count, span
+from analyzer.studies.changes import WORDS
+from analyzer.studies.wording import Figures, Finding, at_counts, by_count, span
 from analyzer.words import in_words, plural
-from reports.numbers import format_columns
 
-_EFFECTS = {
-    "unfinished": "unfinished games",
-    "comeback": "comebacks",
-    "skill_edge": "an expert's edge",
-    "length": "the length",
-    "empty_handed": "players who take nothing",
-    "tie": "ties",
-}
+_EFFECTS = ("unfinished", "comeback", "skill_edge", "length", "empty_handed", "tie")
 _FLAW_WEIGHT = 10
 
 
@@ -38,311 +31,258 @@ def findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Fin
 class _Writer:
     def __init__(self, evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> None:
         self.evidence, self.tables, self.plan = evidence, tables, evidence.plan
-        self.game, self.excesses = self.plan.game, flaws.excesses(tables["metrics"])
+        self.game, self.focus = self.plan.game, self.plan.focus
+        self.step, self.excesses = self.game.step_unit[:-1], flaws.excesses(tables["metrics"])
         self.simulations = [
             self.plan.command(each, "simulate", "--details") for each in self.plan.tables
         ]
 
-    def rows(self, metric: str) -> pd.DataFrame:
+    def _rows(self, metric: str) -> pd.DataFrame:
         return self.tables["metrics"][self.tables["metrics"]["metric"] == metric]
 
-    def flawed(self, metric: str) -> pd.DataFrame:
+    def _figures(self, **labels: str) -> dict[str, dict[str, str]]:
+        return {label: by_count(self._rows(metric)) for metric, label in labels.items()}
+
+    def _flawed(self, metric: str) -> pd.DataFrame:
         return self.excesses[(self.excesses["metric"] == metric) & (self.excesses["least"] > 0)]
 
-    def judged(self, metric: str, finding: Finding) -> Finding:
+    def _command(self, name: str, counts: Iterable[int], *more: object) -> str:
+        """For the commands that take no line-up."""
+        players = [word for count in counts for word in ("--players", count)]
+        words = ["analyzer", name, self.game.name, *more, *players, *self.focus.rule_arguments()]
+        return shlex.join(map(str, words))
+
+    def _judged(self, metric: str, finding: Finding) -> Finding:
         """With its cure and its weight, if the metric is clearly past its limit."""
-        flawed = self.flawed(metric)
+        flawed = self._flawed(metric)
         if flawed.empty:
             return finding
-        target = flaws.LIMITS[metric].target(metric)
-        return finding._replace(
-            cure=self._cure(list(flawed["players"]), target),
-            weight=_FLAW_WEIGHT + flawed["least"].max(),
-        )
+        words = ["--target", flaws.LIMITS[metric].target(metric), "--strategy", "expert"]
+        if self.game.deck_knobs:
+            words += ["--vary", "options", "--vary", "specials", "--vary", "cards"]
+        cure = self._command("suggest", flawed["players"], *words)
+        return finding._replace(cure=cure, weight=_FLAW_WEIGHT + flawed["least"].max())
 
-    def _cure(self, counts: list[int], target: str) -> str:
-        words = ["analyzer", "suggest", self.game.name, "--target", target, "--strategy", "expert"]
-        words += [word for count in counts for word in ("--players", str(count))]
-        wider = ["options", "bonus", "specials"] if self.game.deck_knobs else []
-        words += [word for each in wider for word in ("--vary", each)]
-        return shlex.join(words + self.plan.focus.rule_arguments())
+    def _about(self, metric: str, headline: str, text: str, figures: Figures) -> Finding:
+        return self._judged(metric, Finding(headline, text, figures, "metrics", self.simulations))
 
     def best_counts(self) -> Iterator[Finding]:
-        counts, best = (
-            [table.players for table in self.plan.tables],
-            flaws.best_counts(self.tables["metrics"]),
-        )
-        if len(counts) == 1:
-            return
+        counts = [table.players for table in self.plan.tables]
+        best = flaws.best_counts(self.tables["metrics"])
         by_flaws: dict[str, list[int]] = {}
         for count in counts:
             names = [
                 limit.flaw
                 for name, limit in flaws.LIMITS.items()
-                if count in set(self.flawed(name)["players"])
+                if count in set(self._flawed(name)["players"])
             ]
             by_flaws.setdefault(in_words(names or ["no clear flaw"]), []).append(count)
         text = " ".join(
             f"{at_counts(alike).capitalize()} it has {names}." for names, alike in by_flaws.items()
         )
-        if best == counts:
-            yield Finding(
-                "No player count is shown to work better than another.",
-                text,
-                "metrics",
-                self.simulations,
-            )
-            return
-        why = (
-            "no clear flaw"
-            if set(best) <= set(by_flaws.get("no clear flaw", ()))
-            else "the mildest flaws"
-        )
-        headline = f"{self.game.title} works best {at_counts(best)}, where it has {why}."
-        yield Finding(headline, text, "metrics", self.simulations, weight=2)
+        if best != counts:
+            is_clean = set(best) <= set(by_flaws.get("no clear flaw", ()))
+            why = "no clear flaw" if is_clean else "the mildest flaws"
+            headline = f"{self.game.title} works best {at_counts(best)}, where it has {why}."
+            yield Finding(headline, text, {}, "metrics", self.simulations, weight=_FLAW_WEIGHT - 1)
+        elif len(counts) > 1:
+            headline = "No player count is shown to work better than another."
+            yield Finding(headline, text, {}, "metrics", self.simulations)
 
     def seats(self) -> Finding:
-        gaps, flawed, seats = self.rows("seat_gap"), self.flawed("seat_gap"), self.tables["seats"]
-        text = f"Among experts, the best seat's win share less the worst's is {by_count(gaps)}."
+        gaps, flawed, seats = self._rows("seat_gap"), self._flawed("seat_gap"), self.tables["seats"]
+        # No limit shields this from chance, so it allows for all the figures that are judged.
+        strict = ERROR_RATE / len(self.excesses)
+        is_unequal = [each[0].seat_gap(strict).side_of(0) > 0 for each in self.evidence.of("main")]
+        unequal = gaps[is_unequal] if flawed.empty else flawed
         limit = flaws.LIMITS["seat_gap"].bound
-        if not flawed.empty:
-            unequal = seats[seats["players"].isin(flawed["players"])]
-            best = unequal.loc[unequal.groupby("players")["win_share"].idxmax()]
-            who = "The first player" if (best["seat"] == 0).all() else "One seat"
+        if (gaps["value_high"] < limit).all():
             headline = (
-                f"{who} has an advantage {at_counts(flawed['players'])}: "
-                f"{span(100 * flawed['value'], '.0f')} points of win share over the worst seat."
+                f"The seats are fair: none wins {100 * limit:g} games in 100 more than another."
             )
-            shares = [
-                f"seat {row['seat']} of {row['players']} wins "
-                f"{format_columns(row, 'win_share', 'rate')}"
-                for row in best.to_dict("records")
-            ]
-            text += f" Counting from 0, {in_words(shares)}."
-        elif (gaps["value_high"] < limit).all():
-            headline = (
-                f"The seats are fair: none is {100 * limit:g} points of win share ahead of another."
-            )
+        elif unequal.empty:
+            headline = "No seat is shown to have an advantage, but more games may find one."
         else:
+            rows = seats[seats["players"].isin(unequal["players"])].sort_values("win_share")
+            is_first = (rows.drop_duplicates("players", keep="last")["seat"] == 0).all()
             headline = (
-                "No seat is shown to have an advantage that matters, but more games may find one."
+                f"{'The first player' if is_first else 'One seat'} has an advantage "
+                f"{at_counts(unequal['players'])}: {span(100 * unequal['value'], '.0f')} more wins "
+                "in 100 games than the worst seat."
             )
-        return self.judged("seat_gap", Finding(headline, text, "seats", self.simulations, weight=1))
+        figures = self._figures(seat_gap="Best seat's win share less the worst's")
+        figures["First player's win share"] = by_count(seats[seats["seat"] == 0], "win_share")
+        return self._judged(
+            "seat_gap", Finding(headline, "", figures, "seats", self.simulations, weight=1)
+        )
 
     def endings(self) -> Iterator[Finding]:
-        ties, unfinished = self.rows("tie"), self.rows("unfinished")
-        text = f"Among experts, the win is shared in {by_count(ties)}."
-        if unfinished["value"].any():
+        ties, unfinished = self._rows("tie"), self._rows("unfinished")
+        if any_unfinished := unfinished["value"].any():
             headline = (
                 f"{span(unfinished['value']).capitalize()} of games among experts never finish."
             )
-            detail = f"The game runs out with no winner in {by_count(unfinished)}."
-            yield self.judged("unfinished", Finding(headline, detail, "metrics", self.simulations))
-        else:
-            text += " No game was unfinished."
-        headline = f"{span(ties['value']).capitalize()} of games end in a tie."
-        yield self.judged("tie", Finding(headline, text, "metrics", self.simulations))
+            text = "The game runs out before anyone has won."
+            yield self._about("unfinished", headline, text, self._figures(unfinished="Unfinished"))
+        headline = f"{span(ties['value']).capitalize()} of games among experts end in a tie."
+        text = "" if any_unfinished else "No game was unfinished."
+        yield self._about("tie", headline, text, self._figures(tie="Shared wins"))
 
     def empty_hands(self) -> Finding:
-        rows, prize = self.rows("empty_handed"), self.game.prize
-        worst: Any = rows.iloc[int(rows["value"].argmax())]
+        worst, prize = self._rows("empty_handed").sort_values("value").iloc[-1], self.game.prize
         headline = (
-            f"At {worst['players']} players, about {worst['value']:.0%} of players get no {prize} "
-            "all game."
+            f"At {worst['players']} players, about {worst['value']:.0%} of players take no "
+            f"{prize} all game."
         )
-        text = f"Even among experts, a player scores with no {prize} in {by_count(rows)}."
-        return self.judged("empty_handed", Finding(headline, text, "metrics", self.simulations))
+        text = "They are all experts, and their score never changes in play."
+        return self._about(
+            "empty_handed", headline, text, self._figures(empty_handed="Players who take nothing")
+        )
 
     def skill(self) -> Finding:
-        ladder, edges = self.tables["ladder"], self.rows("skill_edge")
-        top = ladder[(ladder["strategy"] == "expert") & (ladder["opponent"] == "novice")]
-        is_clear = (edges["value_low"] > flaws.LIMITS["skill_edge"].bound).all()
-        start = "Skill matters: one" if is_clear else "One"
-        headline = f"{start} expert among novices wins {span(top['win_share'])} of games."
-        rungs = ladder[
-            (ladder["players"] == self.plan.focus.players) & ~ladder.index.isin(top.index)
-        ]
-        steps = [
-            f"{row['strategy']} among {row['opponent']} wins "
-            f"{format_columns(row, 'win_share', 'rate')}"
-            for row in rungs.to_dict("records")
-        ]
-        text = (
-            "That is more than a fair share by "
-            f"{by_count(edges.assign(**_as_difference(edges)), 'difference')}. Rung by rung at "
-            f"{self.plan.focus.players} players, {in_words(steps)}."
+        ladder = self.tables["ladder"]
+        rungs = ladder.groupby(ladder["strategy"] + " among " + ladder["opponent"], sort=False)
+        is_clear = (self._rows("skill_edge")["value_low"] > flaws.LIMITS["skill_edge"].bound).all()
+        shares = span(rungs.get_group("expert among novice")["win_share"])
+        headline = (
+            f"{'Skill matters: one' if is_clear else 'One'} expert among novices wins {shares} of "
+            "games."
         )
+        figures = {f"One {rung}": by_count(rows, "win_share") for rung, rows in rungs}
+        figures["A fair share"] = {
+            f"{n} players": f"{100 / n:.3g}%" for n in ladder["players"].unique()
+        }
         commands = [
             self.plan.command(batch.group[0], "simulate", games=batch.games)
             for batch, _ in self.evidence.played
-            if batch.is_mixed
-            and (
-                batch.kind == "main"
-                or (batch.kind, batch.players) == ("skill", self.plan.focus.players)
-            )
+            if batch.is_mixed and batch.kind in ("main", "skill")
         ]
-        return self.judged("skill_edge", Finding(headline, text, "ladder", commands))
+        return self._judged("skill_edge", Finding(headline, "", figures, "ladder", commands))
 
     def dominance(self) -> Finding:
-        documents = [each.document for each in self.evidence.tournaments]
-        upsets = {
-            (one, each["players"])
-            for each in documents
+        results = {each.document["players"]: each.document for each in self.evidence.tournaments}
+        size = "--games", self.plan.pair_games, "--seed", self.plan.seed
+        commands = [self._command("tournament", [count], *size) for count in results]
+        text = "Each strategy was played among players of each other one."
+        if cyclic := [count for count, each in results.items() if each["cycles"]]:
+            text += f" Some beat each other in a ring {at_counts(cyclic)}."
+        winners = {
+            f"{count} players": each["dominant"] or "none shown" for count, each in results.items()
+        }
+        figures = {"The strategy that beats all others": winners}
+        upsets = [
+            (one, count)
+            for count, each in results.items()
             for one, other in each["beats"]
             if other == "expert"
-        }
-        dominant = [each["players"] for each in documents if each["dominant"] == "expert"]
-        headline = "No simple way to play is shown to beat a table of experts."
-        text = "Each strategy was played among players of each other one."
-        if dominant:
-            text += f" The all-round expert beats every other {at_counts(dominant)}."
-        if unsettled := [each["players"] for each in documents if not each["dominant"]]:
-            text += f" None is shown to beat all the others {at_counts(unsettled)}."
-        if cyclic := [each["players"] for each in documents if each["cycles"]]:
-            text += f" Some beat each other in a ring {at_counts(cyclic)}."
-        commands = [
-            shlex.join(
-                ["analyzer", "tournament", self.game.name, "--players", str(table.players)]
-                + [
-                    "--games",
-                    str(self.plan.pair_games),
-                    "--seed",
-                    str(self.plan.seed),
-                    *table.rule_arguments(),
-                ]
-            )
-            for table in self.plan.tables
         ]
         if not upsets:
-            return Finding(headline, text, "strategies", commands)
-        name, players = min(upsets)
-        headline = (
-            f"{in_words(sorted({one for one, _ in upsets}))} beats a table of experts "
-            f"{at_counts(n for _, n in upsets)}."
-        )
-        text += (
-            " The expert was fitted to the printed rules, so the other findings may understate "
-            "good play."
-        )
+            headline = "No simple way to play is shown to beat a table of experts."
+            return Finding(headline, text, figures, "strategies", commands)
+        names, counts = (sorted(set(part)) for part in zip(*upsets, strict=True))
+        headline = f"A table of experts is beaten by {in_words(names)} {at_counts(counts)}."
+        text += " The expert was fitted to the printed rules, so it may not play these ones well."
+        name, players = upsets[0]
         table = next(each for each in self.plan.tables if each.players == players).among(
             name, "expert"
         )
         cure = table.command(
             "suggest", "--target", f"win_share[{name}]<{1 / players:.3f}", "--vary", "options"
         )
-        return Finding(headline, text, "strategies", commands, cure, _FLAW_WEIGHT)
+        return Finding(headline, text, figures, "strategies", commands, cure, _FLAW_WEIGHT)
 
     def comebacks(self) -> Finding:
-        rows, unit, focus = self.rows("comeback"), self.game.score_unit, self.plan.focus
-        number, deficit = self.evidence.biggest_comeback
+        (number, deficit), unit = self.evidence.biggest_comeback, self.game.score_unit
         text = (
-            f"Winners come from behind at halfway in {by_count(rows)}. They are still behind "
-            f"before the last {self.game.step_unit[:-1]} in "
-            f"{by_count(self.rows('late_comeback'))}. The biggest comeback in the first "
-            f"{plural(min(self.plan.games, STORY_GAMES), 'game')} of {focus.players} players was "
-            f"from {plural(deficit, unit[:-1])} behind, in game {number}."
+            "The biggest comeback in the first "
+            f"{plural(min(self.plan.games, STORY_GAMES), 'game')} of {self.focus.players} players "
+            f"was from {plural(deficit, unit[:-1])} behind."
         )
-        replay = f"{focus.replay_command(self.plan.seed, number)}  # the biggest comeback"
-        headline = f"{span(rows['value']).capitalize()} of wins come from behind at halfway."
-        return Finding(headline, text, "leader", [*self.simulations, replay])
+        figures = self._figures(
+            comeback="Wins from behind at halfway",
+            late_comeback=f"From behind before the last {self.step}",
+            deficit=f"Most {unit} by which the winner trailed",
+        )
+        replay = f"{self.focus.replay_command(self.plan.seed, number)}  # the biggest comeback"
+        headline = (
+            f"{span(self._rows('comeback')['value']).capitalize()} of wins come from behind at "
+            "halfway."
+        )
+        return Finding(headline, text, figures, "leader", [replay, *self.simulations])
 
     def deciders(self) -> Finding:
-        rows, step = self.rows("one_step_decides"), self.game.step_unit[:-1]
-        what = f"one {self.game.prize}" if self.game.has_bonus else f"one {step}"
-        headline = f"{what.capitalize()} decides {span(rows['value'])} of games"
-        text = f"Without their best {step}, the winner would have been passed in {by_count(rows)}."
+        headline = (
+            f"One {self.step} decides {span(self._rows('one_step_decides')['value'])} of games"
+        )
+        figures = self._figures(one_step_decides=f"Winners who needed their best {self.step}")
+        text = f"Without what that {self.step} brought, the winner would have ended behind someone."
         if self.game.has_bonus:
-            bonus = self.rows("bonus_decides")
-            headline += f", and the end bonus {span(bonus['value'])}"
-            text += f" The bonus gives the win to someone who was behind in {by_count(bonus)}."
-        return Finding(f"{headline}.", text, "metrics", self.simulations)
+            headline = headline.replace(self.step, self.game.prize)
+            headline += f", and the end bonus {span(self._rows('bonus_decides')['value'])}"
+            figures |= self._figures(bonus_decides="Winners who trailed before the bonus")
+        return Finding(f"{headline}.", text, figures, "metrics", self.simulations)
 
     def specials(self) -> Iterator[Finding]:
-        effects, focus = self.tables["effects"], self.plan.focus.players
+        effects, players = self.tables["effects"], self.focus.players
         for name in self.game.omissions:
             label = f"without {name}"
-            rows = effects[(effects["variant"] == label) & effects["metric"].isin(list(_EFFECTS))]
-            matters = (rows["unit"] != "rate") | (rows["difference"].abs() >= self.plan.margin)
-            clear = rows[rows["clear"] & matters]
-            moved = [metric for metric in _EFFECTS if metric in set(clear["metric"])]
-            sentences = [
-                f"{_EFFECTS[metric].capitalize()}: "
-                f"{by_count(part, 'difference', part['unit'].iloc[0])}."
-                for metric in moved[:3]
-                for part in [rows[rows["metric"] == metric]]
-            ]
-            here = {
-                row["metric"]: row for row in clear[clear["players"] == focus].to_dict("records")
-            }
-            changes = [
-                f"{'raises' if here[metric]['difference'] > 0 else 'lowers'} {_EFFECTS[metric]}"
-                for metric in moved[:3]
-                if metric in here
-            ]
-            headline = (
-                f"At {focus} players, leaving out {name} "
-                f"{in_words(changes or ['makes no clear change that matters'])}."
-            )
+            own = effects[effects["variant"] == label]
+            figures, changes = {}, []
+            for metric in _EFFECTS:
+                rows = own[own["metric"] == metric]
+                is_rate = rows["unit"].iloc[0] == "rate"
+                clear = rows[
+                    rows["clear"] & (rows["difference"].abs() >= self.plan.margin * is_rate)
+                ]
+                unit = "per 100" if is_rate else f"in {rows['unit'].iloc[0]}"
+                if len(clear):
+                    figures[f"Change in {WORDS[metric][0]}, {unit}"] = by_count(rows, "difference")
+                here = clear.loc[clear["players"] == players, "difference"]
+                changes += [WORDS[metric][1 + (difference < 0)] for difference in here]
+            gives = in_words(changes[:2] or ["no clear change that matters"])
             variant = variants_of(self.plan)[label]
-            commands = [
-                self.plan.command(each, "compare", "basic", variant, "--details")
-                for each in self.plan.tables
-            ]
-            text = " ".join(
-                [f"The same deals were played with {name} as an ordinary piece.", *sentences]
+            yield Finding(
+                f"At {players} players, playing {label} gives {gives}.",
+                f"The same deals were played with {name} stripped of its power, and nothing else "
+                "changed.",
+                figures,
+                "effects",
+                [
+                    self.plan.command(each, "compare", "basic", variant, "--details")
+                    for each in self.plan.tables
+                ],
             )
-            yield Finding(headline, text, "effects", commands)
 
     def length(self) -> Finding:
-        unit, focus = self.game.step_unit, self.plan.focus
-        low, middle, high = (self.rows(f"length_p{percent}") for percent in (5, 50, 95))
-        ranges = [
-            f"{least:g} to {most:g} at {players}"
-            for least, most, players in zip(
-                low["value"], high["value"], low["players"], strict=True
-            )
-        ]
-        text = (
-            f"The mean is {by_count(self.rows('length'), unit=unit)}. From the 5th to the 95th "
-            f"percentile, games last {in_words(ranges)} players. Game "
-            f"{self.evidence.typical_game} of {focus.players} players is a typical one."
-        )
-        replay = (
-            f"{focus.replay_command(self.plan.seed, self.evidence.typical_game)}  # a typical game"
-        )
+        unit = self.game.step_unit
+        low, middle, high = (self._rows(f"length_p{percent}") for percent in (5, 50, 95))
+        ends = zip(low["players"], low["value"], middle["value"], high["value"], strict=True)
+        figures = self._figures(length=f"Mean {unit}")
+        figures["5th, 50th and 95th percentiles"] = {
+            f"{n} players": f"{a:g}, {b:g}, {c:g}" for n, a, b, c in ends
+        }
+        replay = self.focus.replay_command(self.plan.seed, self.evidence.typical_game)
         headline = (
             f"The median game lasts {span(middle['value'], 'g').removeprefix('about ')} {unit}."
         )
-        return Finding(headline, text, "lengths", [*self.simulations, replay])
+        return Finding(
+            headline, "", figures, "lengths", [f"{replay}  # a typical game", *self.simulations]
+        )
 
     def board(self) -> Iterator[Finding]:
         if "board" in self.tables:
-            cells, focus = self.tables["board"], self.plan.focus
-            most, least = (cells.sort_values("rate").iloc[at] for at in (-1, 0))
-            side = round(len(cells) ** 0.5)
-            places = [
-                "row {}, column {}".format(*divmod(int(each["cell"]), side))
-                for each in (most, least)
-            ]
+            cells, players = self.tables["board"], self.focus.players
+            row, column = divmod(int(cells["rate"].argmax()), round(len(cells) ** 0.5))
             headline = (
                 f"A cell ends up in a {self.game.prize} in {span(cells['rate'])} of games, by "
                 "where it lies."
             )
             text = (
-                f"Among {focus.players} experts, the most seen was at {places[0]}, and the fewest "
-                f"at {places[1]}, counting from 0. Cells that are close in the chart may differ "
-                "by chance."
+                f"Among {players} experts, the most were seen at row {row}, column {column}, "
+                "counting from 0. Any lean to one side comes mostly from how the expert picks "
+                "among equal moves."
             )
-            words = ["analyzer", "balance", self.game.name, "--players", str(focus.players)]
-            words += [
-                "--games",
-                str(self.plan.games),
-                "--seed",
-                str(self.plan.seed),
-                *focus.rule_arguments(),
-            ]
-            yield Finding(headline, text, "board", [shlex.join(words)])
-
-
-def _as_difference(rows: pd.DataFrame) -> dict[str, Any]:
-    return {f"difference{end}": rows[f"value{end}"] for end in ("", "_low", "_high")}
+            command = self._command(
+                "balance", [players], "--games", self.plan.games, "--seed", self.plan.seed
+            )
+            yield Finding(headline, text, {}, "board", [command])

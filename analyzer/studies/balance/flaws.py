@@ -40,6 +40,8 @@ def excesses(metrics: pd.DataFrame) -> pd.DataFrame:
 
 
 def best_counts(metrics: pd.DataFrame) -> list[int]:
-    """The player counts whose flaws, added up, are not clearly worse than another's."""
-    totals = excesses(metrics).groupby("players")[["least", "most"]].sum()
+    """The player counts whose clear flaws, added up, are not clearly worse than another's."""
+    found = excesses(metrics)
+    found["most"] *= found["least"] > 0
+    totals = found.groupby("players")[["least", "most"]].sum()
     return totals.index[totals["least"] <= totals["most"].min()].tolist()

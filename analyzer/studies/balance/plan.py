@@ -18,7 +18,7 @@ class Effort(NamedTuple):
 
 
 SIZES = {
-    "quick": Effort(0.06, 20, 4000),
+    "quick": Effort(0.05, 20, 4000),
     "default": Effort(1, 100, 20_000),
     "thorough": Effort(5, 100, 20_000, is_thorough=True),
 }

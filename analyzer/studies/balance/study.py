@@ -11,19 +11,20 @@ from analyzer.studies.balance.evidence import SEARCH, games_in, gather
 from analyzer.studies.balance.figures import tabulate
 from analyzer.studies.balance.findings import findings
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.balance.wording import at_counts
 from analyzer.studies.tables import Row, records
+from analyzer.studies.wording import Finding, at_counts
 from analyzer.words import in_words, plural
 
 # So that the summary fits one screen.
-_HEADLINES_PER_GAME = 4
+_MOST_HEADLINES = 8
 
 
 def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine) -> Result:
     total = sum(map(games_in, plans))
     engine.announce(total)
     tables: dict[str, pd.DataFrame] = {}
-    evidence, summary, claims, games = list[Row](), list[str](), list[Row](), list[Row]()
+    evidence, claims, games = list[Row](), list[Row](), list[Row]()
+    summary, sentences = list[str](), list[str]()
     for plan in plans:
         played, game = gather(plan, engine), plan.game
         own = tabulate(played)
@@ -31,14 +32,14 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
         tables |= {f"{game.name}-{name}": table for name, table in own.items()}
         claims += records(own["claims"]) if "claims" in own else []
         for finding in found:
-            words = {key: value for key, value in finding._asdict().items() if key != "weight"}
             evidence.append(
-                words | {"part": game.title, "exhibit": f"{game.name}-{finding.exhibit}"}
+                finding.document()
+                | {"part": game.title, "exhibit": f"{game.name}-{finding.exhibit}"}
             )
-        leading = [each.headline for each in found if each.weight >= 1]
+        sentences += (f"{game.title}: {finding.as_text()}" for finding in found)
         summary += [
             line if game.title in line or len(plans) == 1 else f"{game.title}: {line}"
-            for line in leading[: _HEADLINES_PER_GAME * (1 + (len(plans) == 1))]
+            for line in _headlines(found, _MOST_HEADLINES // len(plans))
         ]
         games.append(
             {
@@ -68,7 +69,7 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
             "by_game": games,
             "summary": summary,
             "evidence": evidence,
-            "findings": [f"{each['headline']} {each['text']}" for each in evidence],
+            "findings": sentences,
             "notes": [
                 f"{plan.game.title}: " * (len(plans) > 1) + note
                 for plan in plans
@@ -78,6 +79,14 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
         },
         tables=tables,
     )
+
+
+def _headlines(found: Sequence[Finding], most: int) -> list[str]:
+    """The heaviest, of which no more than half are on the claim, as its verdicts stand beside."""
+    claims = [each for each in found if each.exhibit == "claims"]
+    return [
+        each.headline for each in found if each.weight >= 1 and each not in claims[most // 2 :]
+    ][:most]
 
 
 def _name(plan: Plan) -> str:
@@ -99,7 +108,8 @@ def _method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
         "Players",
         "They are programs, which see only what a person at the table sees. From weak to strong "
         "they are random, novice, casual and expert. Figures are for a table of experts unless "
-        "they say otherwise. People may play differently.",
+        "they say otherwise. The expert was fitted to the printed rules and the built-in deck. "
+        "People may play differently.",
     )
     limits = [f"{limit.flaw} ({limit.target(name)})" for name, limit in flaws.LIMITS.items()]
     yield (

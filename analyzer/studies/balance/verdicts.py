@@ -27,7 +27,7 @@ def judge(adjusted: Estimate, margin: float, hoped: int) -> str:
 
 
 def weigh(primary: str, others: Sequence[tuple[str, str]], decks: Sequence[str]) -> Verdict:
-    """The main measure's verdict, unless a labelled check or enough decks are decisive against it."""
+    """The main verdict, unless a labelled check or enough decks are decisive against it."""
     opposite = _OPPOSITE.get(primary)
     against = [label for label, verdict in others if verdict == opposite]
     contrary = sum(verdict == opposite for verdict in decks)
@@ -40,7 +40,7 @@ def games_needed(adjusted: Estimate, margin: float, games: int) -> int:
     """For the interval to clear the margin, if the difference stays as it is. To two figures."""
     reach = ((adjusted.high or 0) - (adjusted.low or 0)) / 2
     room = abs(abs(adjusted.mean) - margin)
-    # Half as many again in each direction, since at the bare number it is settled only half the time.
+    # With room to spare, since the bare number would settle it only half of the time.
     needed = (
         min(max(games * (1.5 * reach / room) ** 2, 2 * games), MOST_GAMES) if room else MOST_GAMES
     )

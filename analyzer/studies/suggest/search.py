@@ -168,7 +168,8 @@ class Search:
         ranked = sorted((each for each in self.trials if each.changes), key=self._rank)
         few = [[each for each in ranked if each.size[0] <= most][:4] for most in (1, 2)]
         self._play(list(dict.fromkeys([*ranked[:_NEAREST], *few[0], *few[1]])), _ROUNDS[2])
-        picks = [min(part, key=self._rank) for part in (ranked[:_NEAREST], *few) if part]
+        closest = sorted(ranked[:_NEAREST], key=self._rank)
+        picks = closest[:1] + [min(part, key=self._rank) for part in few if part]
         for goal in self.goals if ranked and len(self.goals) > 1 else ():
 
             def missed(each: Candidate, goal: Goal = goal) -> tuple[float, object]:
@@ -176,4 +177,4 @@ class Search:
                 return max(excess, 0), self._rank(each)
 
             picks.append(min(ranked, key=missed))
-        return list(dict.fromkeys(picks))[:5] or list(self.trials)[:1]
+        return list(dict.fromkeys(picks + closest[:WANTED]))[:5] or list(self.trials)[:1]

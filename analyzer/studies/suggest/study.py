@@ -4,7 +4,6 @@ import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import ceil
-from typing import Any
 
 import pandas as pd
 
@@ -17,9 +16,11 @@ from analyzer.studies.suggest.space import Candidate, Space
 from analyzer.studies.suggest.targets import Goal
 from analyzer.studies.suggest.trials import Figures, Trial, play_trials
 from analyzer.studies.tables import Row, columns, describe_lineup, unit_of
+from analyzer.studies.wording import Finding, at_counts
 from analyzer.words import in_words, plural
-from reports.numbers import format_change, format_estimate, metric_label
+from reports.numbers import format_estimate, metric_label
 
+_STANDINGS = {1: "It meets the targets.", 0: "It is too close to call.", -1: "It misses."}
 _MOST_GROWTH = 4
 # A side effect is named if it is clear, and at least this: a point of a rate, or 2% of a count.
 _NOTABLE_RATE, _NOTABLE_SHARE = 0.01, 0.02
@@ -71,9 +72,11 @@ def suggest(
     summary = list(_summary(search, [trials[each] for each in chosen], chosen))
     return Result(
         command="suggest",
-        heading=f"{first.title}, {describe_lineup(first)}, at {in_words(counts)} players: the "
-        f"smallest change for {in_words(goal.text for goal in goals)}. Confirmed on "
-        f"{plural(games, 'fresh game')} each, seed {seed}",
+        heading=(
+            f"The smallest change to {first.title} for {in_words(goal.text for goal in goals)}: "
+            f"{describe_lineup(first)}, {at_counts(counts)}, confirmed on "
+            f"{plural(games, 'fresh game')} each, seed {seed}"
+        ),
         document={
             "game": first.game_name,
             "games": games,
@@ -82,8 +85,8 @@ def suggest(
             "tried": len(search.trials),
             "suggestions": suggestions,
             "summary": summary,
-            "evidence": evidence,
-            "findings": [*summary, *(f"{each['headline']} {each['text']}" for each in evidence)],
+            "evidence": [each.document() for each in evidence],
+            "findings": [*summary, *(each.as_text() for each in evidence)],
             "notes": first.game.caveats(first),
         },
         tables={"suggestions": pd.DataFrame(rows)},
@@ -155,37 +158,26 @@ def _is_clear(trial: Trial, figures: Figures, name: str) -> bool:
     return figures.difference(name, ERROR_RATE / comparisons).side_of(0) != 0
 
 
-def _evidence(number: int, suggestion: Row, trial: Trial) -> dict[str, Any]:
-    targeted, sentences = dict.fromkeys(goal.metric for goal in trial.goals), []
-    for figures in trial.by_count:
-        setup = figures.table.sample.setup
-        results, effects = [], []
-        for name in _metrics(trial):
-            unit, change = unit_of(setup.game, name), figures.difference(name)
-            was, now = (figures.value(name, side=side) for side in (0, 1))
+def _evidence(number: int, suggestion: Row, trial: Trial) -> Finding:
+    """The targets' figures, and then the side effects that are clear and not small."""
+    targeted, figures = {goal.metric for goal in trial.goals}, {}
+    for name in _metrics(trial):
+        cells, is_notable = {}, name in targeted
+        for each in trial.by_count:
+            setup = each.table.sample.setup
+            unit, was, now = unit_of(setup.game, name), each.value(name, side=0), each.value(name)
             least = _NOTABLE_RATE if unit == "rate" else _NOTABLE_SHARE * abs(was.mean)
-            if name in targeted:
-                before = f", from {format_estimate(*was, unit)}" * bool(suggestion["changes"])
-                results.append(f"{name} is {format_estimate(*now, unit)}{before}")
-            elif abs(change.mean) >= least and _is_clear(trial, figures, name):
-                amount = format_change(*change, unit).replace("percentage points", "pp")
-                effects.append(f"{metric_label(name, 'count')} {amount}")
-        sentences.append(f"At {setup.players} players, {'; '.join(results)}.")
-        if effects:
-            sentences.append(f"Side effects (pp is percentage points): {', '.join(effects)}.")
-    verdict = {
-        1: "It meets the targets.",
-        0: "It may or may not meet the targets.",
-        -1: "It misses.",
-    }
+            is_notable |= abs(now.mean - was.mean) >= least and _is_clear(trial, each, name)
+            before, after = (format_estimate(*value, unit) for value in (was, now))
+            change = f"{before.split()[0]} to " * bool(suggestion["changes"])
+            cells[f"{setup.players} players"] = change + after
+        if is_notable:
+            figures[metric_label(name, unit) + " (target)" * (name in targeted)] = cells
+    text = _STANDINGS[trial.standing()]
     if suggestion["arguments"]:
-        sentences.append(f"To play it: {shlex.join(suggestion['arguments'])}")
-    return {
-        "headline": f"{number}. {suggestion['sentence']}",
-        "text": " ".join([verdict[trial.standing()], *sentences]),
-        "exhibit": "trade-offs",
-        "commands": [suggestion["command"]],
-    }
+        text += f" To play it: {shlex.join(suggestion['arguments'])}"
+    headline = f"{number}. {suggestion['sentence']}"
+    return Finding(headline, text, figures, "trade-offs", [suggestion["command"]])
 
 
 def _summary(search: Search, trials: Sequence[Trial], chosen: Sequence[Candidate]) -> Iterator[str]:
