@@ -6,9 +6,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c const
 .PHONY: run test lint bench strength fit clean
 
 run: $(READY)
-	$(BIN)/analyzer compare unchibasami basic reduction second-double --out runs/unchibasami
-	$(BIN)/analyzer simulate three-line --games 500k --out runs/three-line
-	@echo "The charts are in runs/unchibasami and runs/three-line."
+	$(BIN)/analyzer balance
 
 test: $(READY)
 	$(BIN)/pytest
@@ -29,6 +27,7 @@ strength: $(READY)
 
 # Repeats the fit of the shipped experts: self-play from rough weights, on a fixed seed.
 fit: $(READY)
+	rm -rf runs/fit-unchibasami runs/fit-three-line
 	$(BIN)/analyzer tune unchibasami --fresh --opponent itself --variant basic --variant reduction \
 		--players 2 --players 3 --players 4 --players 5 --generations 120 --games 3000 \
 		--out runs/fit-unchibasami

@@ -15,7 +15,7 @@ from analyzer.chunks import Chunk, Played, play_chunk
 from analyzer.engine import Submit
 from analyzer.errors import InputError, RunError, quoted
 from analyzer.watching import WATCHER
-from kernels.jit import source_hash
+from kernels.cache import source_hash
 
 LOCAL = "local"
 _CONNECT_SECONDS = 10

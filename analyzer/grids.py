@@ -17,6 +17,7 @@ from analyzer.options import Numbers, as_typed
 from analyzer.reading import find_deck, find_strategy, in_folder, make_setup, read_variant
 from analyzer.setups import Match, Setup
 from analyzer.text_files import blaming
+from analyzer.words import readable
 
 MOST_CELLS = 100_000
 _TABLE_KEYS = ("players", "variant", "strategy", "deck")
@@ -72,7 +73,13 @@ class Grid:
                 [*self.handicaps, *(each for each in own if ":" in each)],
                 self.match,
             )
-            return Cell(values, setup)
+            return Cell(
+                {
+                    readable(key): readable(each) if isinstance(each, str) else each
+                    for key, each in values.items()
+                },
+                setup,
+            )
 
         cells = []
         for combination in product(*axes.values()):

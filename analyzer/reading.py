@@ -14,6 +14,7 @@ from analyzer.games.game import Game
 from analyzer.setups import Match, Setup
 from analyzer.strategies import MOST_BUDGET, Strategy
 from analyzer.strategy_files import read_code, read_weights
+from analyzer.words import readable
 
 DEFAULT_PLAYERS = 4
 DEFAULT_STRATEGY = "casual"
@@ -144,7 +145,7 @@ def find_strategy(game: Game, text: str, folder: Path = Path()) -> Strategy:
         found = known["search"].with_weights({"budget": budget})
     else:
         found = known[one_of(text, known, f"{game.title} strategy")]
-    return replace(found, name=text, typed=typed)
+    return replace(found, name=readable(text), typed=typed)
 
 
 def in_folder(folder: Path, path: str) -> str:

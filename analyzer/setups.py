@@ -4,12 +4,14 @@ import shlex
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from itertools import permutations
+from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from analyzer.games import load_game
 from analyzer.games.game import Game
 from analyzer.options import as_typed
 from analyzer.strategies import Strategy
+from analyzer.words import readable
 from kernels.jit import Record
 
 
@@ -43,7 +45,9 @@ class Setup:
     def title(self) -> str:
         """The game, and any deck file that it is played with."""
         path = self.deck and self.deck.path
-        return f"{self.game.title} with {path}" if path else self.game.title
+        return (
+            f"{self.game.title} with {readable(PurePath(path).name)}" if path else self.game.title
+        )
 
     @cached_property
     def packed_rules(self) -> Record:

@@ -10,3 +10,11 @@ def in_words(items: Iterable[object], joint: str = "and") -> str:
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def readable(text: object) -> str:
+    """Bytes that the locale could not decode, as under LANG=C, are read as UTF-8."""
+    try:
+        return str(text).encode(errors="surrogateescape").decode(errors="replace")
+    except UnicodeEncodeError:
+        return str(text).encode(errors="replace").decode()

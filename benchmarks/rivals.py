@@ -54,7 +54,7 @@ def referee_games(game_name: str, games: int) -> Callable[[], float]:
     def play_all() -> None:
         for deal in deals:
             _REFEREES[game_name].play(
-                deal, setup.rules, 4, lambda _, __, legal: chance.choice(legal)
+                deal, setup.rules, [{}] * 4, lambda _, __, legal: chance.choice(legal)
             )
 
     return lambda: games / seconds(play_all)

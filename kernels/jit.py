@@ -1,18 +1,15 @@
 """The one way in which kernel code is compiled and cached."""
 
 import functools
-import hashlib
-import pickle
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from types import FunctionType
+from contextlib import contextmanager
 from typing import Any, TypeAlias, TypeVar
 
 import numba
 import numpy as np
 from numba.core import event
 
+from kernels.cache import use_disk_cache
 from kernels.linking import register_helper
 
 # One element of a structured array. Compiled code receives it as a pointer.
@@ -50,17 +47,9 @@ def uncached(function: Any, *signatures: Any) -> Any:
 @functools.cache
 def compiled(function: Any, signature: Any) -> Any:
     """Machine code that Python can call, from the disk cache where possible."""
-    entry = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
-    # Numba names its cache files after this, and would miss an edit to a helper in another file.
-    entry.__qualname__ = f"{function.__qualname__}_{source_hash()}"
-    dispatcher = uncached(entry)
-    with suppress(RuntimeError):  # Nowhere to write: compile on every run.
-        dispatcher.enable_caching()
-    try:
-        dispatcher.compile(signature)
-    except (pickle.UnpicklingError, EOFError):
-        dispatcher.recompile()  # Empties the damaged cache.
-        dispatcher.compile(signature)
+    dispatcher = uncached(function)
+    use_disk_cache(dispatcher)
+    dispatcher.compile(signature)
     dispatcher.disable_compile()
     return dispatcher
 
@@ -78,11 +67,3 @@ def on_compile(callback: Callable[[], None]) -> Iterator[None]:
 
     with event.install_listener("numba:compile", Listener()):
         yield
-
-
-@functools.cache
-def source_hash() -> str:
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        digest.update(path.read_text(encoding="utf-8").encode())
-    return digest.hexdigest()[:12]

@@ -180,6 +180,6 @@ def _loop_for(machine: Machine) -> Callable[..., tuple[bool, int]]:
                 overwrite(stories[played], state.story)
         return True, 0
 
-    # Each game gets cache files of its own, so first runs side by side cannot mix them up.
+    # Each game gets cache files of its own.
     play_games.__qualname__ = f"{advance.__module__}.play_games"
     return play_games

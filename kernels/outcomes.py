@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from kernels.intrinsics import count_bits
+from kernels.intrinsics import count_bits, whole
 from kernels.jit import Record, inline, record
 
 MAX_PLAYERS = 5
@@ -99,7 +99,8 @@ def _comeback(history: Record) -> int:
 
 @inline
 def _lead_changes(history: Record, final_leaders: int) -> int:
-    changes = last_leader = 0
+    # Only a head start makes a sole leader before the first step.
+    changes, last_leader = 0, whole(history.leaders[0]) * (count_bits(history.leaders[0]) == 1)
     for step in range(1, history.steps + 2):
         seats = history.leaders[step] if step <= history.steps else final_leaders
         alone = count_bits(seats) == 1

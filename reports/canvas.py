@@ -1,15 +1,12 @@
 """The frame, colours and fonts that all charts share. No matplotlib setting is changed."""
 
-import functools
 from collections.abc import Iterable
-from importlib import metadata
 from io import BytesIO
 from itertools import cycle
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -20,13 +17,14 @@ from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter
 from rich.cells import cell_len, chop_cells
 
+from reports.fonts import chart_families, japanese_letters
+
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 GREY = "#555555"
 BAND = "#E4E4E4"
 BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 _MARKERS = "osD^vP"
-_JAPANESE = "analyzer Japanese"
 # In inches. A narrow chart is for a phone.
 _WIDE, _NARROW = 10.0, 4.3
 _TITLE_LINE, _CAPTION_LINE, _KEY_LINE = 0.26, 0.15, 0.22
@@ -96,8 +94,8 @@ class Canvas:
             figure.legend(handles, labels, ncols=across, frameon=False, fontsize=9, **place)
         for text in figure.findobj(Text):
             text.set_parse_math(False)
-            if any(letter > "\u2e7f" for letter in text.get_text()):
-                text.set_fontfamily(_with_japanese())
+            if japanese_letters(text.get_text()):
+                text.set_fontfamily(chart_families())
         return figure, (below, height - above)
 
 
@@ -128,17 +126,3 @@ def wrapped(text: object, width: int) -> str:
             line = f"{line} {word}" if line else word
         lines.append(line)
     return "\n".join(lines)
-
-
-@functools.cache
-def _with_japanese() -> list[str]:
-    # Importing the font's package would change the user's matplotlib settings.
-    path = metadata.distribution("matplotlib-fontja").locate_file(
-        "matplotlib_fontja/fonts/ipaexg.ttf"
-    )
-    for weight in (400, 700):
-        entry = font_manager.FontEntry(
-            fname=str(path), name=_JAPANESE, weight=weight, size="scalable"
-        )
-        font_manager.fontManager.ttflist.append(entry)
-    return ["DejaVu Sans", _JAPANESE]

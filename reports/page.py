@@ -4,12 +4,14 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from reports.exhibits import Exhibit, Pictures
+from reports.fonts import japanese_letters, web_font
 from reports.tables import as_text
 
 _MOST_ROWS_SHOWN = 300
@@ -68,7 +70,12 @@ def render_page(page: Page) -> str:
         [each.part for each in page.findings] + [each.part for each in page.exhibits]
     )
     template = environment.get_template("page.html")
-    return template.render(page=page, parts=parts, tables=tables, table_of=table_of, uses=uses)
+    render = partial(
+        template.render, page=page, parts=parts, tables=tables, table_of=table_of, uses=uses
+    )
+    html = render(font="")
+    letters = japanese_letters(html)
+    return render(font=_embedded(web_font(letters), "font/woff")) if letters else html
 
 
 def _link(page: Page, name: str) -> str:

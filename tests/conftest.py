@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from analyzer.cli import app
+from reports.exhibits import Exhibit, Pictures
 
 settings.register_profile(
     "seeded",
@@ -34,3 +35,15 @@ def document(cli):
         return json.loads(result.stdout, parse_constant=pytest.fail)
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def _in_a_scratch_folder(tmp_path, monkeypatch):
+    """Some commands write under runs/."""
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def no_charts(monkeypatch):
+    """Drawing is most of the time of a small run, so tests of other things leave it out."""
+    monkeypatch.setattr(Exhibit, "pictures", lambda exhibit: Pictures(b"", b"", b"", b""))

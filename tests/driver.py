@@ -4,7 +4,7 @@ import numba
 import numpy as np
 from numba import types
 
-from analyzer.chunks import compiled_player, new_state
+from analyzer.chunks import compiled_player, kernel_weights, new_state
 from analyzer.games.unchibasami.rules import poop_cards
 from analyzer.reading import find_strategy, make_setup
 from analyzer.studies.replay import Replay
@@ -13,9 +13,11 @@ from kernels.three_line.state import STAY
 from kernels.unchibasami.state import PASS
 
 
-def setup_of(game, players=None, strategies=None, deck=None, fixed_seats=False, **options):
+def setup_of(
+    game, players=None, strategies=None, deck=None, fixed_seats=False, handicaps=(), **options
+):
     settings = [f"{key}={value}" for key, value in options.items()]
-    return make_setup(game, players, strategies, (), settings, fixed_seats, deck)
+    return make_setup(game, players, strategies, (), settings, fixed_seats, deck, handicaps)
 
 
 class Table:
@@ -96,7 +98,7 @@ class Table:
 
     def _weights_of(self, strategy):
         weights = blank(self.game.machine.weights)
-        for key, value in self.game.suit_table(dict(strategy.weights), self.setup.players).items():
+        for key, value in kernel_weights(self.setup, strategy).items():
             weights[key] = value
         return weights
 

@@ -22,6 +22,12 @@ THREE_LINE_WORDS = {
     "exhausted": ["most_lines", "draw"],
 }
 WORDS = {"unchibasami": UNCHIBASAMI_WORDS, "three-line": THREE_LINE_WORDS}
+HANDICAPS = {
+    "unchibasami": [f"head_start={points}" for points in (1, 4, 15, 999)],
+    "three-line": [
+        f"{key}={value}" for key in ("lines_to_win", "actions") for value in (1, 2, 3, 4)
+    ],
+}
 
 
 @st.composite
@@ -42,6 +48,10 @@ def decks(draw):
 def setups(draw, game, strategies):
     options = {key: draw(st.sampled_from(words)) for key, words in WORDS[game].items()}
     lineup = draw(st.lists(st.sampled_from(strategies), min_size=2, max_size=5))
+    names, handicaps = st.sampled_from(lineup), st.sampled_from(HANDICAPS[game])
+    options["handicaps"] = draw(
+        st.just([]) | st.lists(st.builds("{}:{}".format, names, handicaps), max_size=3)
+    )
     if game == "three-line":
         options["lines_to_win"] = draw(st.sampled_from([3, 1, 2, 4, 9]))
         options["actions"] = draw(st.sampled_from([2, 1, 3, 4]))

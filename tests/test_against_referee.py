@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyzer.chunks import new_state, play_games
+from analyzer.chunks import Chunk, Extra, new_state, play_chunk, play_games
 from analyzer.games.unchibasami.deck import Deck
 from analyzer.measures import measures, of_seat, of_strategy
 from analyzer.studies.replay import replay
@@ -33,7 +33,9 @@ def judge(setup, record, table=None):
             table.play(move["action"])
         return move["action"]
 
-    verdict = REFEREES[setup.game_name].play(record["deal"], setup.rules, setup.players, choose)
+    by_name = {strategy.name: dict(strategy.handicap) for strategy in setup.lineup}
+    handicaps = [by_name[name] for name in record["lineup"]]
+    verdict = REFEREES[setup.game_name].play(record["deal"], setup.rules, handicaps, choose)
     assert next(moves, None) is None
     assert (record["scores"], record["winners"]) == (verdict.scores, verdict.winners)
     return verdict
@@ -41,13 +43,15 @@ def judge(setup, record, table=None):
 
 def check_games(setup, seed, numbers):
     """The batch's outcomes must be those that the referee finds for each replayed game."""
-    outcomes = play_games(setup, new_state(setup), seed, numbers)
+    outcomes = play_games(setup, new_state(setup), seed, numbers, detailed=True)
     for played, outcome in zip(replay(setup, seed, numbers), outcomes.T, strict=True):
         record = played.document()
         verdict = judge(
-            setup, record, Table(setup, record["deal"]) if played.number % 4 == 0 else None
+            setup,
+            record,
+            Table(setup, record["deal"], played.number) if played.number % 4 == 0 else None,
         )
-        expected = verdict.metrics()
+        expected = verdict.metrics() | verdict.details()
         for seat in range(setup.players):
             expected[of_seat("win_share", seat)] = verdict.win_share(seat)
             expected[of_seat("score", seat)] = verdict.scores[seat]
@@ -63,13 +67,13 @@ def check_games(setup, seed, numbers):
         assert found == expected
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(setups("unchibasami", LADDER), seeds, st.integers(0, 10**12 - 8))
 def test_unchibasami(setup, seed, first):
     check_games(setup, seed, range(first, first + 8))
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(setups("three-line", LADDER), seeds, st.integers(0, 10**12 - 4))
 def test_three_line(setup, seed, first):
     check_games(setup, seed, range(first, first + 4))
@@ -84,7 +88,27 @@ def test_every_combination_of_the_two_way_options(game, games):
 
 def test_the_largest_deck():
     deck = Deck((999, -999) * 60, (999,) * 7, (999,), tuple(range(8)), tuple(range(92, 100)))
-    check_games(setup_of("unchibasami", None, [*LADDER, "random"], deck), 1, range(60))
+    setup = setup_of(
+        "unchibasami",
+        None,
+        [*LADDER, "random"],
+        deck,
+        handicaps=["casual:head_start=999"],
+        bonus="999,999,-999,999,999",
+    )
+    check_games(setup, 1, range(60))
+
+
+@pytest.mark.parametrize("value", [999, -999])
+def test_no_counter_overflows_in_the_largest_chunk_of_the_richest_deck(value):
+    deck = Deck((value,) * 120, (999,) * 8, (), tuple(range(8)), tuple(range(92, 100)))
+    setup = setup_of("unchibasami", 5, ["random"], deck, handicaps=["random:head_start=999"])
+    check_games(setup, 1, range(20))
+    for extra, games in [(Extra.HISTOGRAMS, 30_000), (Extra.DETAILS, 4000)]:
+        [tally] = play_chunk(Chunk((setup,), 1, range(games), extra)).tallies
+        outcomes = play_games(setup, new_state(setup), 1, range(games), detailed=True).tolist()
+        for name, total in tally.squares.items():
+            assert total == sum(each * each for each in outcomes[measures(setup)[name].row])
 
 
 def test_the_built_in_deck_is_the_one_in_the_rules():

@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 import kernels
+from tests.places import ANALYZER
 
 HELPER = "from kernels.jit import inline\n@inline\ndef answer():\n    return {}\n"
 ENTRY = "from kernels.helper import answer\ndef entry():\n    return answer()\n"
@@ -45,10 +47,9 @@ def test_an_edit_to_a_helper_in_another_file_is_compiled(copy):
     assert run(copy) == "2 compiled\n"
 
 
-@pytest.mark.parametrize("pattern", ["*.nbi", "*.nbc"])
-def test_a_cut_off_cache_file_is_replaced(copy, pattern):
+def test_a_cut_off_cache_file_is_replaced(copy):
     run(copy)
-    [damaged] = (copy / "__pycache__").glob(pattern)
+    [damaged] = (copy / "__pycache__").glob("*.nbc")
     damaged.write_bytes(damaged.read_bytes()[:40])
     assert (run(copy), run(copy)) == ("1 compiled\n", "1 cached\n")
 
@@ -58,3 +59,29 @@ def test_with_nowhere_to_write_it_compiles_each_time(copy):
     blocked.touch()
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"], str(blocked))
     assert (run(copy, **nowhere), run(copy, **nowhere)) == ("1 compiled\n", "1 compiled\n")
+
+
+@pytest.mark.parametrize("place", [0.1, 0.9])
+def test_a_cache_file_with_rubbish_in_it_is_replaced(copy, place):
+    run(copy)
+    [damaged] = (copy / "__pycache__").glob("*.nbc")
+    content = bytearray(damaged.read_bytes())
+    content[int(place * len(content)) : int(place * len(content)) + 16] = b"\xcc" * 16
+    damaged.write_bytes(content)
+    assert (run(copy), run(copy)) == ("1 compiled\n", "1 cached\n")
+
+
+def test_four_first_runs_at_once(tmp_path, cli):
+    command = "simulate unchibasami --games 500 --json --strategy novice --strategy"
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "empty")}
+
+    def first_run(rival):
+        words = [*ANALYZER, *command.split(), rival]
+        return subprocess.run(words, env=environment, capture_output=True, text=True, check=True)
+
+    rivals = ["random", "casual"] * 2
+    with ThreadPoolExecutor(4) as pool:
+        runs = list(pool.map(first_run, rivals))
+    assert [each.stdout for each in runs] == [cli(command, rival).stdout for rival in rivals]
+    assert "Compiling" in "".join(each.stderr for each in runs)
+    assert (first_run("casual").stdout, first_run("random").stderr) == (runs[1].stdout, "")

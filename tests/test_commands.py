@@ -11,9 +11,9 @@ import pytest
 
 from analyzer.arguments import game_count
 from analyzer.games import GAMES, load_game
+from tests.places import ANALYZER
 
 METRICS = ["length", "decisions", "tie", "unfinished", "comeback", "lead_changes"]
-ANALYZER = [sys.executable, "-m", "analyzer"]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -161,7 +161,8 @@ def test_out_writes_files_that_agree(document, tmp_path, command, charts):
     assert sorted(path.stem for path in folder.glob("*.png")) == charts
     for chart in charts:
         assert (folder / f"{chart}.png").read_bytes().startswith(b"\x89PNG")
-        assert "The built-in deck" in (folder / f"{chart}.svg").read_text(encoding="utf-8")
+        lines = re.findall("<!-- (.*) -->", (folder / f"{chart}.svg").read_text(encoding="utf-8"))
+        assert "The built-in deck is assumed" in " ".join(lines)
     seats = pd.read_csv(folder / "seats.csv").query("variant == 'basic'")
     cell = run.get("cells", [run])[0]
     assert list(seats["win_share_low"]) == pytest.approx(
@@ -231,6 +232,37 @@ def test_ways_to_write_a_million(text):
         ("replay three-line --game -1", "--game"),
         ("replay three-line --game 5 --games 5", "beyond"),
         ("replay three-line --count 0", "--count"),
+        ("simulate three-line --games 9 --precision 1%", "not both"),
+        *((f"simulate three-line --precision={p}", "0.2%") for p in ["0", "2", "-1%", "x", "1e-9"]),
+        ("simulate three-line --deck deck.csv", "takes no deck"),
+        ("simulate three-line --save-games", "needs --out"),
+        ("simulate three-line --match 0", "--match"),
+        ("simulate three-line --match-by wins", "needs --match"),
+        ("simulate three-line --match 3 --match-by point", "Did you mean 'points'?"),
+        ("simulate three-line --handicap actions=3", "STRATEGY:KEY=VALUE"),
+        ("simulate three-line --handicap novice:actions=3", "strategy at this table"),
+        ("simulate three-line --handicap casual:actions=5", "from 1 to 4"),
+        ("simulate three-line --handicap casual:head_start=5", "Three-Line handicap"),
+        ("sweep three-line", "something to vary"),
+        ("sweep three-line --vary actions", "KEY=V1,V2"),
+        ("sweep three-line --vary action=1,2", "Did you mean 'actions'?"),
+        ("sweep three-line --vary actions=1,1", "twice"),
+        ("sweep three-line --vary actions=1,2 --set actions=3", "both fixed and varied"),
+        ("sweep unchibasami --games 1e12 --vary doubles=1,2,3", "at doubles=3"),
+        ("sweep unchibasami --vary doubles=0..999 --vary toilets=0..999", "1,000,000 cells"),
+        ("run missing.toml", "cannot read missing.toml"),
+        ("report missing", "not a run folder"),
+        ("balance --size huge", "quick, default, thorough"),
+        ("balance --set action=1", "Did you mean 'actions'?"),
+        ("balance --margin 5", "--margin"),
+        ("suggest three-line", "needs a --target"),
+        ("suggest three-line --target unfinished", "'unfinished<0.05'"),
+        ("suggest three-line --target unfinished=0.05", "'unfinished<0.05'"),
+        ("suggest three-line --target unfinshed<0.05", "Did you mean 'unfinished'?"),
+        ("suggest three-line --target unfinished<5", "Did you mean 5%?"),
+        ("suggest three-line --target tie<0.1 --vary cards", "thing to vary"),
+        ("suggest three-line --target tie<0.1 --vary actions=2", "nothing to change"),
+        ("suggest three-line --target tie<0.1 --vary handicaps", "mixed line-up"),
     ],
 )
 def test_bad_input_gets_one_message_and_status_2(cli, command, cause):
@@ -281,14 +313,24 @@ def test_help_imports_nothing_heavy():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_a_long_run_reports_progress_and_ctrl_c_ends_it():
-    command = [*ANALYZER, "simulate", "unchibasami", "--games", "1e12", "--json"]
+    command = [
+        *ANALYZER,
+        "simulate",
+        "unchibasami",
+        "--games",
+        "1e12",
+        "--strategy",
+        "search:50",
+        "--json",
+    ]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as run:
         try:
             assert any(line.startswith("Played ") for line in run.stderr)
             run.send_signal(signal.SIGINT)
-            assert run.communicate(timeout=60) == ("", "Interrupted.\n")
+            message = "Interrupted. With --out DIR, a run is kept and can be resumed.\n"
+            assert run.communicate(timeout=60) == ("", message)
         finally:
             run.kill()
     assert run.returncode == 130

@@ -2,10 +2,11 @@ import pytest
 
 from analyzer import engine
 from analyzer.chunks import Chunk, new_state, play_chunk, play_games
-from analyzer.engine import Engine
+from analyzer.engine import Engine, Threads
 from analyzer.games import GAMES
 from analyzer.measures import measures
 from analyzer.studies.replay import replay
+from analyzer.watching import Watcher
 from tests.driver import setup_of
 
 MIXED = ["expert", "casual", "random"]
@@ -34,17 +35,19 @@ def test_another_seed_gives_other_games_and_not_the_same_ones_shifted():
 
 def test_a_tally_is_the_same_however_its_games_are_split():
     group = setup_of("unchibasami", 3, MIXED), setup_of("unchibasami", 3, MIXED, doubles=0)
-    whole = play_chunk(Chunk(group, 4, range(100)))[1]
-    parts = play_chunk(Chunk(group, 4, range(37, 100)))[1]
-    parts.add(play_chunk(Chunk(group, 4, range(37)))[1])
+    whole = play_chunk(Chunk(group, 4, range(100))).tallies[1]
+    parts = play_chunk(Chunk(group, 4, range(37, 100))).tallies[1]
+    parts.add(play_chunk(Chunk(group, 4, range(37))).tallies[1])
     assert parts == whole
 
 
 def test_a_tally_holds_the_sums_squares_and_products_of_its_games():
     group = setup_of("unchibasami", 3, MIXED), setup_of("unchibasami", 3, MIXED, doubles=0)
     before, after = (play_games(setup, new_state(setup), 4, range(50)).tolist() for setup in group)
-    tally = play_chunk(Chunk(group, 4, range(50)))[1]
-    for name, measure in measures(group[1]).items():
+    tally = play_chunk(Chunk(group, 4, range(50))).tallies[1]
+    assert {"comeback", "win_share[expert]", "score[seat 2]"} < tally.sums.keys()
+    for name in tally.sums:
+        measure = measures(group[1])[name]
         pairs = list(zip(before[measure.row], after[measure.row], strict=True))
         assert tally.sums[name] == sum(new for _, new in pairs)
         assert tally.squares[name] == sum(new * new for _, new in pairs)
@@ -79,7 +82,7 @@ def test_games_cycle_through_the_distinct_seat_orders():
 def test_a_huge_run_holds_few_chunks_of_bounded_size_and_stops_on_an_interrupt(monkeypatch):
     sizes = []
 
-    class Impatient(engine.Watcher):
+    class Impatient(Watcher):
         def played(self, games):
             if len(sizes) >= 30:
                 raise KeyboardInterrupt
@@ -90,7 +93,7 @@ def test_a_huge_run_holds_few_chunks_of_bounded_size_and_stops_on_an_interrupt(m
 
     monkeypatch.setattr(engine, "play_chunk", spy)
     with pytest.raises(KeyboardInterrupt):
-        Engine(2, Impatient()).play([(setup_of("unchibasami"),)], 10**12, 0)
+        Engine(Threads(2), watcher=Impatient()).play([(setup_of("unchibasami"),)], 10**12, 0)
     assert len(sizes) < 40
     assert max(sizes) <= 30_000
 

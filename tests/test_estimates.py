@@ -71,7 +71,7 @@ def test_intervals_cover_known_values_about_95_percent_of_the_time():
     group = setup_of("unchibasami", 3), setup_of("unchibasami", 3, doubles=0, toilets=0)
     shares, differences = [], []
     for seed in range(1500):
-        basic, reduced = map(Sample, group, play_chunk(Chunk(group, seed, range(500))))
+        basic, reduced = map(Sample, group, play_chunk(Chunk(group, seed, range(500))).tallies)
         shares.append(covers(basic.estimate("win_share[seat 1]"), 1 / 3))
         differences.append(covers(reduced.minus(basic, "win_share[seat 1]"), 0))
     assert 0.935 < np.mean(shares) < 0.975

@@ -2,19 +2,18 @@
 
 import json
 import shlex
-from pathlib import Path
 from textwrap import dedent
 
 import pytest
 
-from analyzer.engine import Watcher, compile_for
+from analyzer.chunks import compile_for
 from analyzer.games import load_game
 from analyzer.reading import find_strategy
 from kernels.jit import compiled
 from tests.driver import setup_of
+from tests.places import FIXTURES
 from tests.test_every_strategy import EXAMPLES
 
-FIXTURES = Path(__file__).parent / "fixtures"
 HEADER = "import numpy as np\nfrom analyzer.unchibasami import PASS, Back, Phase\n"
 
 
@@ -39,9 +38,9 @@ def test_the_examples_beat_random_play(document, game):
 
 
 def test_the_game_is_not_compiled_again_for_it(own):
-    compile_for([setup_of("unchibasami", 2, ["random"])], Watcher())
+    compile_for([setup_of("unchibasami", 2, ["random"])])
     before = compiled.cache_info().misses
-    compile_for([setup_of("unchibasami", 2, ["random", own(body("return PASS"))])], Watcher())
+    compile_for([setup_of("unchibasami", 2, ["random", own(body("return PASS"))])])
     assert compiled.cache_info().misses == before
 
 
@@ -153,7 +152,7 @@ def test_what_it_prints_stays_out_of_the_json(own, cli):
 def test_no_replay_is_offered_for_a_game_that_no_command_can_play(own, cli):
     result = cli("tune unchibasami --generations 1 --opponent", own(body("return 99")))
     assert (result.exit_code, "returned 99" in result.stderr) == (2, True)
-    assert "replay" not in result.stderr
+    assert "To see it" not in result.stderr
 
 
 def test_a_three_line_helper_refuses_a_cell_off_the_board(cli, own):

@@ -180,7 +180,7 @@ def _sure_lines_in(played):
             chances.append((len(referee.standings), seat))
         return next(moves)["action"]
 
-    referee = three_line.Referee(record["deal"], played.setup.rules, 2, choose)
+    referee = three_line.Referee(record["deal"], played.setup.rules, [{}, {}], choose)
     lines = referee.play().standings
     return [(record["lineup"][seat], lines[n][seat] > lines[n - 1][seat]) for n, seat in chances]
 

@@ -1,7 +1,7 @@
 """A seed must keep giving the same games, on every machine and after any work on speed.
 
 The figures are the code's own, so they show a change and not that the old games were right. After a
-change that is meant, rewrite them with `python -m tests.test_seeded_results`.
+change that is meant, raise PLAY_VERSION and rewrite them: `python -m tests.test_seeded_results`.
 """
 
 import json
@@ -27,7 +27,9 @@ CASES = [
 
 
 def totals(game, variant, lineup, games):
-    [tally] = play_chunk(Chunk((make_setup(game, None, lineup, [variant]),), 2024, range(games)))
+    [tally] = play_chunk(
+        Chunk((make_setup(game, None, lineup, [variant]),), 2024, range(games))
+    ).tallies
     return {name: total for name, total in tally.sums.items() if "seat" not in name}
 
 

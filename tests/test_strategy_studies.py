@@ -94,7 +94,9 @@ def test_no_style_beats_a_table_of_experts(game, style, players):
 
 
 def test_tuning_repairs_spoiled_weights_and_its_file_plays_as_reported(document, tmp_path):
-    (tmp_path / "spoiled.toml").write_text("[weights]\nbonus_appetite = 0\npinch_bias = -3\n")
+    (tmp_path / "spoiled.toml").write_text(
+        "[weights]\nbonus_appetite = 0\npinch_bias = -5\ncaution = 6\ndenial = 0\n"
+    )
     command = "tune unchibasami --players 2 --generations 15 --games 600 --strategy"
     run = document(command, tmp_path / "spoiled.toml", "--out", tmp_path / "fit")
     assert run["gain"]["low"] > 0.03

@@ -7,6 +7,7 @@ from analyzer.arguments import PLAYER_COUNTS, player_count, proportion, run_size
 from analyzer.errors import InputError, one_of
 from analyzer.games import GAMES, load_game
 from analyzer.result import Result
+from analyzer.words import readable
 
 
 def balance(
@@ -51,7 +52,7 @@ def balance(
         for each in table.game.strategies
     ]
     venue = Venue(workers, scheduler, out, default_name="balance")
-    play = partial(study.balance, plans, size, title)
+    play = partial(study.balance, plans, size, title and readable(title))
     return venue.perform(play, "balance", seeded, setups, {"size": size, "margin": least_change})
 
 

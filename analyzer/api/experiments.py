@@ -12,6 +12,7 @@ from analyzer.errors import InputError
 from analyzer.games import load_game
 from analyzer.result import Result
 from analyzer.text_files import blaming
+from analyzer.words import readable
 
 if TYPE_CHECKING:
     from analyzer.experiment_files import Experiment
@@ -61,7 +62,7 @@ def sweep(
         raise InputError("a sweep needs something to vary, such as --vary players=2,3,4.")
     rules = variant, listed(set), deck, listed(handicap), fixed_seats, read_match(match, match_by)
     grid = Grid(game, axes, players, listed(strategy), *rules)
-    plan = _plan(Experiment(grid, title, games, precision, seed, details))
+    plan = _plan(Experiment(grid, title and readable(title), games, precision, seed, details))
     return _perform(plan, Venue(workers, scheduler, out, save_games), dry_run)
 
 

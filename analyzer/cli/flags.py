@@ -95,7 +95,9 @@ OWN_FLAGS = {
             "An option, KEY=V1,V2, options, readings, cards, specials, handicaps or NAME:KEY. "
             "Repeats. Default: the options, or handicaps for a target on a player's win share.",
         ),
-        "games": _flag("--games", "N", "To confirm each. Default: 300k, or 24k for Three-Line."),
+        "games": _flag(
+            "--games", "N", "To confirm each. Default: 300k or more, or 36k for Three-Line."
+        ),
     },
     "compare": {
         "players": _flag("--players", "N", "2 to 5. Default: every count."),

@@ -1,6 +1,7 @@
 """The commands that show a game: its rules, its cards, or one play of it."""
 
 import json
+import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
@@ -148,7 +149,8 @@ def deck(
             target.parent.mkdir(parents=True, exist_ok=True)
         write_whole(target, [content], InputError)
         typer.echo(
-            f"Wrote {target}. Edit it, and check it with: analyzer deck {target}", err=as_json
+            f"Wrote {target}. Edit it, and check it with: analyzer deck {shlex.quote(str(target))}",
+            err=as_json,
         )
     if as_json:
         document = {"cards": card_records(cards), "notes": deck_caveats(cards)}

@@ -23,7 +23,7 @@ from analyzer.displays.compare import FOREST_CAPTION
 def terminal(result: Result) -> Iterator[RenderableType]:
     for each in result.document["evidence"]:
         rows = [[label, *cells.values()] for label, cells in each["figures"].items()]
-        headers = ["from and to", *next(iter(each["figures"].values()))]
+        headers = ["metric", *next(iter(each["figures"].values()))]
         yield text_table(each["headline"], headers, rows, each["text"])
 
 

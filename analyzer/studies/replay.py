@@ -55,7 +55,9 @@ class Replay:
     def narrate(self) -> Iterator[str]:
         game = self.setup.game
         yield f"{game.title}, game {self.number} of seed {self.seed}"
-        yield ", ".join(f"seat {seat}: {name}" for seat, name in enumerate(self.lineup))
+        yield ", ".join(
+            f"seat {seat}: {each.label}" for seat, each in enumerate(self.setup.seated(self.number))
+        )
         yield from game.caveats(self.setup)
         yield from game.narrate(self.setup, self.state, read_story(self.state.story))
         if self.fault:

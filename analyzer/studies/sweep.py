@@ -37,7 +37,7 @@ class Sweep:
         first, keys = self.cells[0].setup, list(self.cells[0].values)
         shared = [first.game.title if "deck" in keys else first.title, self.rules]
         shared += [] if {"players", "strategy"} & {*keys} else [f"{first.players} players"]
-        shared += [] if "strategy" in keys else [describe_lineup(first)]
+        shared += [] if "strategy" in keys else [describe_lineup(first, ":" not in "".join(keys))]
         by = f" by {in_words(keys)}" if keys else ""
         return (
             f"{', '.join(shared)}: {plural(len(self.cells), 'cell')}{by}, "

@@ -36,8 +36,8 @@ def metric_estimates(sample: Sample) -> dict[str, Estimate]:
     return found if sample.metrics == METRICS else found | {"seat_gap": sample.seat_gap()}
 
 
-def describe_lineup(setup: Setup) -> str:
-    names = [strategy.label for strategy in setup.lineup]
+def describe_lineup(setup: Setup, with_handicaps: bool = True) -> str:
+    names = [strategy.label if with_handicaps else strategy.name for strategy in setup.lineup]
     if len(setup.strategies) == 1:
         return f"all {names[0]}"
     return f"{', '.join(names)} ({'fixed seats' if setup.fixed_seats else 'seats rotated'})"

@@ -1,6 +1,7 @@
 """Both games in plain Python, written from the rules. It shares no code with the product.
 
-A game is played by calling `choose(seat, phase, legal)` for every decision.
+A game is played by calling `choose(seat, phase, legal)` for every decision. `handicaps` has a
+dictionary for each seat.
 """
 
 from dataclasses import dataclass
@@ -44,3 +45,38 @@ class Verdict:
             "comeback": 0 if self.drawn else Fraction(came_back, 2),
             "lead_changes": sum(before != after for before, after in pairwise(sole_leads)),
         }
+
+    def details(self):
+        length, seats = len(self.standings) - 1, range(len(self.scores))
+        gains = [
+            [after[seat] - before[seat] for before, after in pairwise(self.standings)]
+            for seat in seats
+        ]
+
+        def over_winners(value):
+            return (
+                0
+                if self.drawn
+                else sum(self.win_share(seat) * value(seat) for seat in self.winners)
+            )
+
+        def behind(seat, step):
+            return max(self.standings[step]) - self.standings[step][seat]
+
+        def needed_best_step(seat):
+            rivals = [self.scores[rival] for rival in seats if rival != seat]
+            return self.scores[seat] - max([0, *gains[seat]]) < max(rivals)
+
+        found = {
+            "late_comeback": over_winners(lambda seat: behind(seat, max(length - 1, 0)) > 0),
+            "deficit": over_winners(
+                lambda seat: max(behind(seat, step) for step in range(length + 1))
+            ),
+            "empty_handed": Fraction(sum(not any(each) for each in gains), len(seats)),
+            "one_step_decides": over_winners(needed_best_step),
+            "bonus_decides": over_winners(lambda seat: behind(seat, length) > 0),
+        }
+        for stage in range(1, 6):
+            ahead = leaders(self.standings[floor(Fraction(length * stage, 5) + Fraction(1, 2))])
+            found[f"leader_wins[stage {stage}]"] = sum(map(self.win_share, ahead)) / len(ahead)
+        return found

@@ -18,8 +18,8 @@ class Tile:
     coined: bool = False
 
 
-def play(deal, rules, players, choose):
-    return Referee(deal, rules, players, choose).play()
+def play(deal, rules, handicaps, choose):
+    return Referee(deal, rules, handicaps, choose).play()
 
 
 def in_row_or_column(cell, other):
@@ -27,21 +27,25 @@ def in_row_or_column(cell, other):
 
 
 class Referee:
-    def __init__(self, deal, rules, players, choose):
+    def __init__(self, deal, rules, handicaps, choose):
         self.rules, self.choose = rules, choose
         self.board = [Tile(kind) for kind in deal["board"]]
         if rules["opening"] == "nine":
             for row in (0, 4, 8):
                 for column in (0, 4, 8):
                     self.board[9 * row + column].face_up = True
-        self.lines = [0] * players
+        self.own_rules = [rules | handicap for handicap in handicaps]
+        self.lines = [0] * len(handicaps)
         self.standings = [list(self.lines)]
         self.decisions = 0
 
     def play(self):
         for turn in count():
             seat = turn % len(self.lines)
-            for _ in range(self.rules["actions" if turn else "first_turn_actions"]):
+            actions = self.own_rules[seat]["actions"]
+            if turn == 0:
+                actions = max(actions + self.rules["first_turn_actions"] - self.rules["actions"], 1)
+            for _ in range(actions):
                 self.act(seat)
                 if self.has_won(seat) or not self.face_down():
                     self.standings.append(list(self.lines))
@@ -57,7 +61,7 @@ class Referee:
         return Verdict(self.lines, winners, self.standings, self.decisions, True, drawn)
 
     def has_won(self, seat):
-        return self.lines[seat] == self.rules["lines_to_win"]
+        return self.lines[seat] == self.own_rules[seat]["lines_to_win"]
 
     def face_down(self):
         return [cell for cell in CELLS if not self.board[cell].face_up]

@@ -11,8 +11,8 @@ class GameIsOver(Exception):
     pass
 
 
-def play(deal, rules, players, choose):
-    return Referee(deal, rules, choose).play()
+def play(deal, rules, handicaps, choose):
+    return Referee(deal, rules, handicaps, choose).play()
 
 
 def species(card):
@@ -30,13 +30,13 @@ def untied(cards):
 
 
 class Referee:
-    def __init__(self, deal, rules, choose):
+    def __init__(self, deal, rules, handicaps, choose):
         self.rules, self.choose = rules, choose
         self.pile = list(deal["pile"])
         self.hands = [stock[:2] for stock in deal["stocks"]]
         self.stocks = [stock[2:] for stock in deal["stocks"]]
         self.seats = range(len(self.hands))
-        self.scores = [0 for _ in self.seats]
+        self.scores = [handicap.get("head_start", 0) for handicap in handicaps]
         self.standings = [list(self.scores)]
         self.pot, self.doubled, self.entries = [], False, {}
         self.decisions = 0

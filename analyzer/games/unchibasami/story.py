@@ -28,7 +28,11 @@ def read_action(setup: Setup, action: int) -> str | None:
 
 def narrate(setup: Setup, state: Record, story: Sequence[Happening]) -> Iterator[str]:
     yield "F is a fly and M a maggot. Nobody sees another's hand, or a choice before its reveal."
-    teller = _Teller(setup, read_deal(setup, state)["stocks"])
+    teller = _Teller(
+        setup,
+        read_deal(setup, state)["stocks"],
+        state.history.standings[0, : setup.players].tolist(),
+    )
     for (event, phase), happenings in groupby(story, _what_happens):
         if event == MOVE:
             yield from teller.tell_moves(Phase(phase), list(happenings))
@@ -46,10 +50,10 @@ def _what_happens(happening: Happening) -> tuple[int, int]:
 class _Teller:
     """Follows the table from the story alone. It decides nothing."""
 
-    def __init__(self, setup: Setup, stocks: list[list[str]]) -> None:
+    def __init__(self, setup: Setup, stocks: list[list[str]], scores: list[int]) -> None:
         self.setup, self.cards_left = setup, stocks
         self.values = [value for value, _ in poop_cards(setup)]
-        self.scores = [0] * setup.players
+        self.scores = scores
         self.entries: dict[int, str] = {}
         self.pot: list[int] = []
         self.doubled = False

@@ -19,8 +19,10 @@ _MOST_LISTED = 1500
 # _ROUND_BUDGET times those games.
 _ROUNDS = (1 / 128, 1 / 32, 1 / 8, 1 / 2)
 _ROUND_BUDGET = 3
+_DECIDING_ROUND = 2
 _LEAST_GAMES = 100
 _RACE_ERROR_RATE = 0.01
+_BEYOND_LUCK = 1e-6
 _GENERATIONS = 20
 _MOST_TRIMS = 8
 # To the optimiser, one more option changed is as bad as missing a rate by this much.
@@ -30,13 +32,21 @@ _NEAREST = 24
 
 class Search:
     def __init__(
-        self, space: Space, goals: Sequence[Goal], games: int, seed: int, engine: Engine
+        self,
+        space: Space,
+        goals: Sequence[Goal],
+        games: int,
+        may_grow: bool,
+        seed: int,
+        engine: Engine,
     ) -> None:
         self.space, self.goals, self._games, self._engine = space, goals, games, engine
+        self._may_grow = may_grow
         # Every round has deals of its own, and none has those of the run's seed.
         self._seeds = ((seed + step) % 2**63 for step in count(1))
         self._setups: dict[Candidate, list[Setup]] = {}
         self._first_of: dict[object, Candidate] = {}
+        self._raced: set[Candidate] = set()
         self.trials: dict[Candidate, Trial] = {}  # the latest of each
         self.listed_up_to = -1  # All with this many knobs turned were tried, or were not needed.
 
@@ -96,7 +106,8 @@ class Search:
 
     def _race(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         """Those that seem to meet the targets. Only the doubtful ones play a further round."""
-        alive = [each for each in self._distinct(candidates) if each not in self.trials]
+        alive = [each for each in self._distinct(candidates) if each not in self._raced]
+        self._raced.update(alive)
         sure: list[Candidate] = []
         for number, share in enumerate(_ROUNDS):
             if number:
@@ -109,7 +120,12 @@ class Search:
                 if self.trials[each].standing(_RACE_ERROR_RATE) == 0
                 and not any(won.options == each.options and won.size <= each.size for won in sure)
             ]
-        return sure + [each for each in alive if self.trials[each].shortfall <= 0]
+        hopeful = [
+            each for each in sorted(alive, key=self._rank) if self.trials[each].shortfall <= 0
+        ]
+        if self._may_grow and not sure:
+            self._play(hopeful[:2], _DECIDING_ROUND)
+        return sure + [each for each in hopeful if self.trials[each].shortfall <= 0]
 
     def _optimise(self) -> list[Candidate]:
         knobs = self.space.knobs
@@ -127,8 +143,6 @@ class Search:
 
         centre = minimise(losses, ends / strides[:, None], _GENERATIONS, next(self._seeds))
         best = [*at(centre), *sorted(self.trials, key=self._loss)[:_NEAREST]]
-        for each in best:
-            self.trials.pop(each, None)  # They were picked partly for their luck.
         found = self._race(best)
         for _ in range(_MOST_TRIMS):
             sure = sorted(filter(self._is_sure, found), key=lambda each: each.size)
@@ -157,11 +171,18 @@ class Search:
         for each in ordered:
             if not any(won.options < each.options for won in sure):
                 by_options.setdefault(each.options, []).append(each)
-        ranked = sorted(by_options.values(), key=lambda alike: not any(map(self._is_sure, alike)))
-        picks = (
-            [alike[0], *[each for each in alike if each in sure][:1]] for alike in ranked[:WANTED]
-        )
-        return list(dict.fromkeys(each for pair in picks for each in pair))
+        # A doubtful one is worth confirming only if it is smaller than one that will be shown.
+        picks: list[Candidate] = []
+        working = doubtful = 0
+        for alike in by_options.values():
+            safe = [each for each in alike if each in sure][:2]
+            # Of the many that were raced, the smallest to pass may have been lucky.
+            if safe and self.trials[safe[0]].standing(_BEYOND_LUCK) > 0:
+                del safe[1:]
+            if working < WANTED and (safe or doubtful < WANTED):
+                picks += [alike[0], *safe]
+                working, doubtful = working + bool(safe), doubtful + (not safe)
+        return list(dict.fromkeys(picks))
 
     def _nearest(self) -> list[Candidate]:
         """The closest of all, the closest with few changes, and the best for each single goal."""

@@ -29,7 +29,7 @@ _NOTABLE_RATE, _NOTABLE_SHARE = 0.01, 0.02
 def suggest(
     space: Space, goals: Sequence[Goal], games: int, may_grow: bool, seed: int, engine: Engine
 ) -> Result:
-    search = Search(space, goals, games, seed, engine)
+    search = Search(space, goals, games, may_grow, seed, engine)
     finalists = search.finalists()
     if may_grow:
         games = _enough_games([search.trials[each] for each in finalists], games)
@@ -169,8 +169,8 @@ def _evidence(number: int, suggestion: Row, trial: Trial) -> Finding:
             least = _NOTABLE_RATE if unit == "rate" else _NOTABLE_SHARE * abs(was.mean)
             is_notable |= abs(now.mean - was.mean) >= least and _is_clear(trial, each, name)
             before, after = (format_estimate(*value, unit) for value in (was, now))
-            change = f"{before.split()[0]} to " * bool(suggestion["changes"])
-            cells[f"{setup.players} players"] = change + after
+            change = f", was {before.split()[0]}" * bool(suggestion["changes"])
+            cells[f"{setup.players} players"] = after + change
         if is_notable:
             figures[metric_label(name, unit) + " (target)" * (name in targeted)] = cells
     text = _STANDINGS[trial.standing()]
