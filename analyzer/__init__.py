@@ -10,8 +10,9 @@ from analyzer.api.playing import compare, simulate
 from analyzer.api.strategy import advise, tournament, tune
 from analyzer.errors import InputError, RunError
 from analyzer.result import Result
+from analyzer.version import VERSION
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "InputError",
     "Result",

@@ -10,10 +10,10 @@ from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
-import analyzer
 from analyzer.chunks import Chunk, Played, play_chunk
 from analyzer.engine import Submit
 from analyzer.errors import InputError, RunError, quoted
+from analyzer.version import VERSION
 from analyzer.watching import WATCHER
 from kernels.cache import source_hash
 
@@ -107,7 +107,7 @@ def _settle(future: Future[Played], running: set[Any], task: Any) -> None:
 
 
 def _version() -> str:
-    return f"{analyzer.__version__}+{source_hash()}"
+    return f"{VERSION}+{source_hash()}"
 
 
 def _play(version: str, packed: bytes) -> Played:

@@ -1,4 +1,4 @@
-"""What whole runs of the command cost: start-up, compiling and peak memory."""
+"""What whole runs of the command cost: start-up, compiling, peak memory and the report."""
 
 import os
 import subprocess
@@ -10,7 +10,7 @@ from analyzer.games import GAMES
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, summary
 
 _IMPORTS = [sys.executable, "-c", "import numba, pandas, scipy.special"]
-_MEMORY_GAMES = {"unchibasami": (1_000_000, 30_000_000), "three-line": (100_000, 3_000_000)}
+_MEMORY_GAMES = {"unchibasami": (10_000_000, 100_000_000), "three-line": (300_000, 3_000_000)}
 
 
 def _simulate(game: str, games: int, *more: str) -> list[str]:
@@ -63,3 +63,17 @@ def memory() -> None:
             f"{mb:.0f} MB for {games:,} games" for mb, games in zip(peaks, counts, strict=True)
         )
         print_row([game, *cells, f"{peaks[1] / peaks[0]:.2f}"])
+
+
+def balance_report() -> None:
+    print_header("both games, once compiled", "seconds")
+    for size, repeats in (("quick", 3), ("default", 1)):
+
+        def run(*more: str, size: str = size) -> float:
+            with tempfile.TemporaryDirectory() as folder:
+                words = ["balance", "--size", size, "--out", folder, *more]
+                return _wall_seconds([sys.executable, "-m", "analyzer", *words])
+
+        if size == "quick":
+            run("--games", "1", "--players", "2")
+        print_row([f"`balance --size {size}`", summary([run() for _ in range(repeats)])])

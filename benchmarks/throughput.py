@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from analyzer.arguments import PLAYER_COUNTS
+from analyzer.chunks import Extra
 from analyzer.engine import Engine, Threads
 from analyzer.games import GAMES
 from analyzer.reading import make_setup
@@ -26,12 +27,13 @@ def our_games(
     game: str, players: int, lineup: list[str], workers: int = 1, duration: float = _TRIAL_SECONDS
 ) -> Callable[[], float]:
     engine, groups = Engine(Threads(workers)), [(make_setup(game, players, lineup),)]
-    engine.play(groups, 1, 0)
+    play = partial(engine.play, groups, seed=0, extra=Extra.HISTOGRAMS)
+    play(1)
     games = 4
-    while (taken := seconds(partial(engine.play, groups, games, 0))) < duration / 4:
+    while (taken := seconds(partial(play, games))) < duration / 4:
         games *= 4
     games = int(games * duration / taken) + 1
-    return lambda: games / seconds(lambda: engine.play(groups, games, 0))
+    return lambda: games / seconds(partial(play, games))
 
 
 def c_games(yardstick: Yardstick, game: str, players: int) -> Callable[[], float]:

@@ -24,6 +24,8 @@ def use_disk_cache(dispatcher: Any) -> None:
         dispatcher.enable_caching()
         cache = dispatcher._cache
         cache._cache_file = _SealedFiles(Path(cache.cache_path), cache._impl.filename_base)
+        # The public method first imports all of the compiler, which stored kernels do not need.
+        cache.load_overload = cache._load_overload
 
 
 @functools.cache

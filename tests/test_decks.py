@@ -61,6 +61,7 @@ def test_the_refused_samples(cli, name, cause):
         CLEAN.replace("-", "\N{MINUS SIGN}"),
         CLEAN.replace("poop,", "Poops,").replace("fly", "flies"),
         CLEAN.replace("3,3", "3.0,3.00"),
+        CLEAN.replace("-2,2", "-2E+00,2.00E+00"),
         CLEAN + "poop,9,0\n",
         "kind,value\npoop,3\npoop,-2\npoop,-2\npoop,3\npoop,3\ndouble,1\ntoilet,-1\nfly,1\nfly,1\nmaggot,4",
         # The only sign of the encoding comes after a long stretch of ASCII.

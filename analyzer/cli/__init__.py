@@ -53,3 +53,5 @@ def main() -> None:
             sys.stderr.flush()
             os._exit(INTERRUPTED)
         raise
+    finally:
+        gc.freeze()  # Spares a last sweep of every module on the way out.

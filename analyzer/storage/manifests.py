@@ -10,10 +10,10 @@ from typing import Any
 import numba
 import numpy as np
 
-import analyzer
 from analyzer.games.game import card_records
 from analyzer.setups import Setup
 from analyzer.strategies import Code, Strategy
+from analyzer.version import VERSION
 
 FORMAT_VERSION = 1
 # Raise this when a seed gives other games, or a tally other keys. Older folders then still open for
@@ -48,7 +48,7 @@ def make_manifest(
 
 def versions() -> dict[str, str]:
     return {
-        "analyzer": analyzer.__version__,
+        "analyzer": VERSION,
         "python": platform.python_version(),
         "numba": numba.__version__,
         "numpy": np.__version__,

@@ -68,6 +68,8 @@ def read_cards(kind_cell: str, value_cell: str, count_cell: str) -> Cards:
 
 def _number(cell: str, name: str, low: int, high: int) -> int:
     text = re.sub(r"^\(([0-9.,]+)\)$", r"-\1", plain(cell))
+    if re.fullmatch(r"[-+]?[0-9](\.[0-9]{1,15})?e\+?0?[0-2]", text) and float(text).is_integer():
+        text = str(int(float(text)))  # as a spreadsheet's scientific format shows it
     if match := _NUMBER.fullmatch(text):
         number = int(match["digits"]) * (1 if match["sign"] in "+" else -1)
         return whole_number(number, f"the {name}", low, high)

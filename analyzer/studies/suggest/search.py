@@ -145,8 +145,10 @@ class Search:
         best = [*at(centre), *sorted(self.trials, key=self._loss)[:_NEAREST]]
         found = self._race(best)
         for _ in range(_MOST_TRIMS):
-            sure = sorted(filter(self._is_sure, found), key=lambda each: each.size)
-            trimmed = self._race(milder for each in sure[:WANTED] for milder in self._milder(each))
+            smallest = sorted(found, key=lambda each: (not self._is_sure(each), each.size))
+            trimmed = self._race(
+                milder for each in smallest[:WANTED] for milder in self._milder(each)
+            )
             if not trimmed:
                 break
             found += trimmed

@@ -1,0 +1,49 @@
+"""What a large sweep and a Dask cluster cost, beside one long run on threads."""
+
+from functools import partial
+from importlib.util import find_spec
+
+import analyzer
+from analyzer.arguments import worker_count
+from analyzer.cluster import LOCAL, open_cluster
+from analyzer.engine import Engine, Threads
+from analyzer.reading import make_setup
+from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, summary
+
+_GAMES = 10_000_000
+_CELLS = 1000
+
+
+def sweep() -> None:
+    """The cells differ only in their bonuses, so their games take about as long as the run's."""
+    bonuses = [f"1,2,0,{5 + cell % 25},{10 + cell // 25}" for cell in range(_CELLS)]
+    runs = {
+        "sweep": partial(
+            analyzer.sweep, "unchibasami", vary={"bonus": bonuses}, games=_GAMES // _CELLS
+        ),
+        "long": partial(analyzer.simulate, "unchibasami", games=_GAMES),
+    }
+    analyzer.simulate("unchibasami", games=1)
+    times = interleaved({name: partial(seconds, run) for name, run in runs.items()}, 3)
+    print_header("Unchibasami, casual", "seconds", "speed, as a ratio to one long run")
+    speed = summary(ratios(times["long"], times["sweep"]))
+    print_row([f"{_CELLS:,} cells of {_GAMES // _CELLS:,} games", summary(times["sweep"]), speed])
+
+
+def dask() -> None:
+    print_header("Unchibasami, casual", "seconds to start", "speed, as a ratio to threads")
+    if not find_spec("distributed"):
+        print_row(["not measured: Dask is not installed", "", ""])
+        return
+    groups, workers = [(make_setup("unchibasami"),)], worker_count(None)
+    whole = partial(analyzer.simulate, "unchibasami", games=1000)
+    whole()
+    start = [seconds(partial(whole, scheduler=LOCAL)) for _ in range(3)]
+    with open_cluster(LOCAL, workers) as cluster:
+        engines = {"dask": Engine(cluster), "threads": Engine(Threads(workers))}
+        engines["dask"].play(groups, _GAMES // 10, 0)
+        plays = {name: partial(each.play, groups, _GAMES, 0) for name, each in engines.items()}
+        times = interleaved({name: partial(seconds, play) for name, play in plays.items()}, 3)
+    print_row(
+        ["`--scheduler local`", summary(start), summary(ratios(times["threads"], times["dask"]))]
+    )

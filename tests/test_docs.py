@@ -1,0 +1,91 @@
+"""The manual's commands and examples, run in order with few games."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+import typer
+
+from analyzer.cli import app
+from analyzer.games import GAMES, load_game
+from analyzer.studies.balance import plan
+from tests.places import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCKS = re.compile(r"(?:Save this as `(\S+)`:\s+)?```(\w*)\n(.*?)```", re.DOTALL)
+COMMANDS = typer.main.get_command(app).commands
+
+pytestmark = pytest.mark.usefixtures("no_charts")
+
+
+@pytest.fixture
+def run_small(cli, monkeypatch):
+    shutil.copytree(ROOT / "examples", "examples")
+    for name, effort in plan.SIZES.items():
+        monkeypatch.setitem(plan.SIZES, name, effort._replace(decks=2))
+
+    def run(line):
+        _, name, *words = shlex.split(line, comments=True)
+        flags = {flag for parameter in COMMANDS[name].params for flag in parameter.opts}
+        size = "--precision" if "--precision" in words else "--games"
+        small = {size: "10" if size == "--games" else "0.2", "--generations": "1"}
+        words += [word for flag in small.keys() & flags for word in (flag, small[flag])]
+        result = cli(name, *(word.replace("tcp://HOST:8786", "local") for word in words))
+        assert result.exit_code == 0, (line, result.stderr)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if "\nanalyzer " in page.read_text("utf-8")],
+    ids=lambda page: page.stem,
+)
+def test_the_commands_of_a_page(run_small, page):
+    for file, language, text in BLOCKS.findall(page.read_text("utf-8")):
+        if file:
+            Path(file).write_text(text)
+        elif language == "python":
+            exec(text, {})
+        elif language == "sh":
+            for line in re.findall("^analyzer .*", text, re.MULTILINE):
+                run_small(line)
+
+
+def test_every_command_has_an_example_that_runs(cli, run_small):
+    run_small("analyzer simulate three-line --out runs/mine")
+    for name, command in COMMANDS.items():
+        [example] = re.findall(f"Example: (analyzer {name}.*)", command.help)
+        assert "Example: analyzer" in cli(name, "--help").stdout
+        run_small(example)
+
+
+def test_every_link_leads_somewhere():
+    links = [
+        (page, link)
+        for page in PAGES
+        for link in re.findall(r"\]\((.*?)\)", page.read_text("utf-8"))
+    ]
+    assert len(links) > 20
+    for page, link in links:
+        file, _, anchor = link.partition("#")
+        assert (page.parent / file).exists(), (page, link)
+        if anchor:
+            headings = re.findall("^#+ (.*)", (page.parent / file).read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
+                page,
+                link,
+            )
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_manual_names_all_that_a_game_has(name):
+    game = load_game(name)
+    rules, players = (
+        (ROOT / "docs" / page).read_text("utf-8") for page in (f"rules/{name}.md", "strategies.md")
+    )
+    assert [each.name for each in [*game.options, *game.handicaps] if each.name not in rules] == []
+    assert [variant for variant in game.variants if f"`{variant}`" not in rules] == []
+    assert [each.name for each in game.strategies if f"| `{each.name}` |" not in players] == []
