@@ -45,7 +45,7 @@ class Search:
         # Every round has deals of its own, and none has those of the run's seed.
         self._seeds = ((seed + step) % 2**63 for step in count(1))
         self._setups: dict[Candidate, list[Setup]] = {}
-        self._first_of: dict[object, Candidate] = {}
+        self._smallest: dict[object, Candidate] = {}
         self._raced: set[Candidate] = set()
         self.trials: dict[Candidate, Trial] = {}  # the latest of each
         self.listed_up_to = -1  # All with this many knobs turned were tried, or were not needed.
@@ -82,7 +82,7 @@ class Search:
         return max(self.trials[candidate].shortfall, 0), candidate.size
 
     def _distinct(self, candidates: Iterable[Candidate]) -> list[Candidate]:
-        """Without those that cannot be played. Of several that are one game, the first stands."""
+        """Without those that cannot be played. Of several that are one game, the least stands."""
         kept = []
         for candidate in sorted(candidates, key=lambda each: each.size):
             try:
@@ -91,7 +91,9 @@ class Search:
                 continue
             self._setups[candidate] = setups
             game = setups[0].packed_rules.tobytes(), setups[0].lineup
-            kept.append(self._first_of.setdefault(game, candidate))
+            known = self._smallest.get(game, candidate)
+            self._smallest[game] = min(known, candidate, key=lambda each: each.size)
+            kept.append(self._smallest[game])
         return list(dict.fromkeys(kept))
 
     def _play(self, candidates: Sequence[Candidate], share: float) -> None:
