@@ -75,6 +75,10 @@ def proportion(text: object, name: str, low: float, high: float) -> float:
 
 
 def player_count(text: object) -> int:
+    if isinstance(text, list | tuple):
+        if len(text) != 1:
+            raise InputError("give one --players here. `sweep --vary players=2,4` plays several.")
+        [text] = text
     return whole_number(text, "--players", PLAYER_COUNTS[0], PLAYER_COUNTS[-1])
 
 

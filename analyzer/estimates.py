@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
+from math import lcm
 from typing import NamedTuple
 
 from scipy.special import betaincinv, ndtri, stdtrit
@@ -94,14 +95,16 @@ class Sample:
     def minus(self, baseline: "Sample", name: str, error_rate: float = ERROR_RATE) -> Estimate:
         """The paired difference from the first Setup of the group that this one was played in."""
         ours, theirs = self.measures[name], baseline.measures[name]
-        total = self.tally.sums[name] - baseline.tally.sums[name]
-        squares = self.tally.squares[name] + baseline.tally.squares[name]
-        squares -= 2 * self.tally.products[name]
+        # A measure that adds up seats has another scale at another table.
+        scale = lcm(ours.scale, theirs.scale)
+        new, old = scale // ours.scale, scale // theirs.scale
+        total = new * self.tally.sums[name] - old * baseline.tally.sums[name]
+        squares = new**2 * self.tally.squares[name] + old**2 * baseline.tally.squares[name]
+        squares -= 2 * new * old * self.tally.products[name]
         if squares == 0 and self.setup.plays_like(baseline.setup):
             return Estimate(0.0, 0.0, 0.0)
-        gap = Measure(
-            ours.row, ours.low - theirs.high, ours.high - theirs.low, ours.scale, ours.is_rate
-        )
+        low, high = new * ours.low - old * theirs.high, new * ours.high - old * theirs.low
+        gap = Measure(ours.row, low, high, scale, ours.is_rate)
         return estimate(self.tally.games, total, squares, gap, error_rate)
 
 

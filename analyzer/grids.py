@@ -145,6 +145,8 @@ def _axis(game: Game, key: str, given: Sequence[Any]) -> list[Any]:
         elif key in options:
             value = options[key].parse(as_typed(value))
             value = value if type(value) is int else as_typed(value)
+        elif key == "deck" and value is None:
+            value = _BUILT_IN
         elif key == "strategy" and isinstance(value, list | tuple):
             value = "+".join(map(str, value))
         else:

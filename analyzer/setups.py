@@ -42,6 +42,16 @@ class Setup:
         return dict(self.options)
 
     @property
+    def changed_rules(self) -> dict[str, str]:
+        """The options that are not at their defaults, as they would be typed."""
+        defaults = {option.name: option.default for option in self.game.options}
+        return {
+            key: as_typed(value)
+            for key, value in self.options
+            if value != self.game.resolve(self.rules | {key: defaults[key]}, self.deck)[key]
+        }
+
+    @property
     def title(self) -> str:
         """The game, and any deck file that it is played with."""
         path = self.deck and self.deck.path
@@ -89,12 +99,7 @@ class Setup:
     def rule_arguments(self, as_variant: bool = False) -> list[str]:
         """The flags that give these rules, this deck and these handicaps."""
         words = ["--deck", self.deck.path] if self.deck and self.deck.path else []
-        defaults = {option.name: option.default for option in self.game.options}
-        settings = [
-            f"{key}={as_typed(value)}"
-            for key, value in self.options
-            if value != self.game.resolve(self.rules | {key: defaults[key]}, self.deck)[key]
-        ]
+        settings = [f"{key}={value}" for key, value in self.changed_rules.items()]
         if as_variant and settings:
             words += ["--variant", ",".join(settings)]
         else:

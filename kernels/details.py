@@ -44,11 +44,11 @@ def _gains(history: Record, seat: int) -> tuple[int, bool]:
 
 
 @inline
-def _is_passed(scores: Any, players: int, seat: int, loss: int) -> bool:
-    passed = False
+def _is_caught(scores: Any, players: int, seat: int, loss: int) -> bool:
+    caught = False
     for rival in range(players):
-        passed |= rival != seat and scores[rival] > scores[seat] - loss
-    return passed
+        caught |= rival != seat and scores[rival] >= scores[seat] - loss
+    return caught
 
 
 @subroutine
@@ -61,7 +61,7 @@ def write_details(outcome: Any, history: Record, scores: Any, players: int) -> N
         outcome[Detail.EMPTY_HANDED.value] += not scored
         if winners >> seat & 1 and not history.drawn:
             outcome[Detail.DEFICIT.value] += share * _deepest_deficit(history, seat)
-            decided = best_gain > 0 and _is_passed(scores, players, seat, best_gain)
+            decided = best_gain > 0 and _is_caught(scores, players, seat, best_gain)
             outcome[Detail.ONE_STEP_DECIDES.value] += share * decided
     for detail, step in (
         (Detail.LATE_COMEBACK.value, max(steps - 1, 0)),

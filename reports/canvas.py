@@ -64,14 +64,16 @@ class Canvas:
         return axes
 
     def title_panel(self, panel: Axes, text: str) -> None:
-        letters = int(9.5 * self._width / self._columns)
+        letters = int(8.5 * self._width / self._columns)
         # A fixed height spares matplotlib measuring every tick again.
         panel.set_title(wrapped(text, letters), loc="left", size=10.5, y=1)
 
     def key(self, label: str, colour: str, marker: str = "", line: Any = "") -> None:
         """With no marker and no line, a block of colour."""
         drawn = Line2D([], [], color=colour, marker=marker, linestyle=line, linewidth=1)
-        self._keys[wrapped(label, 40)] = drawn if marker or line else Patch(color=colour)
+        self._keys[wrapped(label, int(12 * self._width))] = (
+            drawn if marker or line else Patch(color=colour)
+        )
 
     def finish(self, title: str = "", caption: str = "") -> tuple[Figure, tuple[float, float]]:
         """The figure, and the heights in inches between which it has neither title nor caption."""
@@ -81,8 +83,9 @@ class Canvas:
         below = _CAPTION_LINE * len(caption.splitlines()) + 0.12 * bool(caption)
         longest = max((cell_len(line) for key in self._keys for line in key.split("\n")), default=1)
         across = max(int(width / (0.65 + 0.075 * longest)), 1)
-        tallest = max((key.count("\n") + 1 for key in self._keys), default=0)
-        keys = _KEY_LINE * tallest * -(-len(self._keys) // across) + 0.08 * bool(self._keys)
+        lines = [key.count("\n") + 1 for key in self._keys]
+        rows = sum(lines) if across == 1 else max(lines, default=0) * -(-len(lines) // across)
+        keys = _KEY_LINE * rows + 0.08 * bool(lines)
         height = above + keys + self._height + below
         figure.set_size_inches(width, height)
         figure.set_layout_engine("constrained", rect=(0, below / height, 1, self._height / height))

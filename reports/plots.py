@@ -42,8 +42,12 @@ def lines(canvas: Canvas, frame: pd.DataFrame, x_label: str, reference: str = ""
         else:
             _name_ticks(panel.xaxis, names)
             panel.set_xlim(-0.4, len(names) - 0.6)
-        if reference and pd.notna(level := table["reference"].iloc[0]):
-            panel.axhline(level, color="black", linestyle="--", linewidth=1)
+        if reference:
+            levels = table.drop_duplicates("x").sort_values("x")
+            if levels["reference"].nunique() > 1:
+                panel.plot(levels["x"], levels["reference"], "k--", linewidth=1)
+            elif pd.notna(level := levels["reference"].iloc[0]):
+                panel.axhline(level, color="black", linestyle="--", linewidth=1)
         panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         if table["unit"].iloc[0] == "rate":
             low, high = panel.get_ylim()
@@ -137,7 +141,7 @@ def trade_offs(
         points.iterrows(), looks(points.index).values(), strict=True
     ):
         errors = {f"{name}err": error_bars(pd.DataFrame([point]), name) for name in "xy"}
-        style: Any = errors | {"marker": marker, "ms": 7, "c": colour}
+        style: Any = errors | {"marker": marker, "ms": 9, "c": colour, "mfc": "none", "mew": 1.5}
         panel.errorbar([point["x"]], [point["y"]], **style)
         canvas.key(point["name"], colour, marker)
     corners = []

@@ -1,12 +1,14 @@
 """Charts for tournaments, tuning and advice."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import TwoSlopeNorm
 from matplotlib.ticker import MaxNLocator
 
-from reports.canvas import BACKING, COLOURS, Canvas, error_bars, percents, wrapped
+from reports.canvas import COLOURS, Canvas, error_bars, percents, wrapped
 from reports.numbers import format_columns
 
 
@@ -76,18 +78,34 @@ def tuning(canvas: Canvas, progress: pd.DataFrame) -> None:
 
 
 def _rate_bars(panel: Axes, rows: pd.DataFrame, by: str, name: str, least: float) -> None:
-    _bars(panel, rows, by, name, "rate", signed=False)
+    _bars(panel, rows, by, name, "rate", signed=False, clear_of=least)
     top = max(rows[f"{name}_high"].max(), least)
     panel.set_xticks(MaxNLocator(3, steps=[1, 2, 2.5, 5, 10]).tick_values(0, top))
     panel.set_xlim(0, 1.55 * top)
     panel.xaxis.set_major_formatter(percents())
 
 
-def _bars(panel: Axes, rows: pd.DataFrame, by: str, name: str, unit: str, signed: bool) -> None:
+def _bars(
+    panel: Axes,
+    rows: pd.DataFrame,
+    by: str,
+    name: str,
+    unit: str,
+    signed: bool,
+    clear_of: float = -np.inf,
+) -> None:
     places = np.arange(len(rows))
-    bars = panel.barh(places, rows[name], 0.7, xerr=error_bars(rows, name), color=COLOURS[0])
+    panel.barh(places, rows[name], 0.7, xerr=error_bars(rows, name), color=COLOURS[0])
     labels = [format_columns(row, name, unit, signed) for _, row in rows.iterrows()]
-    panel.bar_label(bars, labels, padding=4, size=8, bbox=BACKING)
+    ends = rows[f"{name}_high"].where(rows[name] >= 0, rows[f"{name}_low"]).fillna(rows[name])
+    for place, end, mean, label in zip(places, ends, rows[name], labels, strict=True):
+        side = 1 if mean >= 0 else -1
+        where: Any = {
+            "textcoords": "offset points",
+            "va": "center",
+            "ha": "left" if side > 0 else "right",
+        }
+        panel.annotate(label, (max(end, clear_of), place), (4 * side, 0), size=8, **where)
     panel.set_yticks(places, [wrapped(label, 22) for label in rows[by]])
     panel.invert_yaxis()
     panel.axvline(0, color="black", linewidth=0.8)

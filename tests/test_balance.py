@@ -169,3 +169,23 @@ def test_one_game_still_makes_a_report(cli):
     result = cli("balance --games 1 --players 2 --set doubles=1 --set actions=3")
     assert (result.exit_code, "nan" in result.stdout) == (0, False)
     assert "(doubles=1) and Three-Line (actions=3)" in " ".join(result.stdout.split())
+
+
+def test_a_rule_that_is_already_in_play_is_not_said_to_be_harmless(document):
+    run = document("balance unchibasami --variant reduction --players 4 --games 100")
+    assert not any("no practical difference" in line for line in run["findings"])
+    assert sum("could not be tested" in line for line in run["findings"]) == 4
+    assert sum("already play without" in line for line in run["findings"]) == 2
+
+
+def test_a_cure_may_undo_the_option_that_causes_the_flaw(document):
+    run = document(
+        "balance three-line --set lines_to_win=9 --set exhausted=draw --players 2 --games 50"
+    )
+    assert "--vary options --vary lines_to_win --players 2" in run["evidence"][0]["cure"]
+
+
+def test_a_game_of_one_round_is_decided_by_one_pot(document):
+    Path("short.csv").write_text("kind,value,count\npoop,3,5")
+    run = document("simulate unchibasami --deck short.csv --details --games 200")["metrics"]
+    assert run["one_step_decides"]["mean"] == pytest.approx(1 - run["tie"]["mean"])

@@ -236,6 +236,7 @@ def test_ways_to_write_a_million(text):
         *((f"simulate three-line --precision={p}", "0.2%") for p in ["0", "2", "-1%", "x", "1e-9"]),
         ("simulate three-line --deck deck.csv", "takes no deck"),
         ("simulate three-line --save-games", "needs --out"),
+        ("simulate three-line --players 2 --players 3", "one --players"),
         ("simulate three-line --match 0", "--match"),
         ("simulate three-line --match-by wins", "needs --match"),
         ("simulate three-line --match 3 --match-by point", "Did you mean 'points'?"),

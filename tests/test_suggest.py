@@ -178,3 +178,24 @@ def test_a_handicap_follows_its_player_and_the_replay_tells_of_it(cli, document)
     told = cli(command).stdout.split("Unchibasami, game ")[2]
     assert "seat 1: novice with head_start=900" in told
     assert int(told.split("Scores: ")[1].split()[1]) > 800
+
+
+def test_an_option_that_follows_another_can_be_held(document):
+    run = document(
+        "suggest three-line --strategy random --vary actions --vary first_turn_actions --target "
+        "length>99 --games 20"
+    )
+    assert run["tried"] == 4 * 4
+
+
+def test_near_misses_are_distinct_games_with_no_idle_change(document, monkeypatch):
+    monkeypatch.setattr(search, "_MOST_LISTED", 5)
+    run = document(
+        "suggest unchibasami --target length>9 --vary options --vary specials --games 300"
+    )
+    lengths = [each["metrics"]["length"]["mean"] for each in run["suggestions"]]
+    assert len(set(lengths)) == len(lengths) > 1
+    assert not any(
+        {"doubles=0", "second_double=cancel"} <= {*each["changes"]} for each in run["suggestions"]
+    )
+    assert "It misses length>9 at 4 players." in run["findings"][2]

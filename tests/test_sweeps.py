@@ -158,3 +158,48 @@ def test_the_better_player_needs_a_longer_match_the_closer_they_are():
         return int(result.findings[-1].split(", ")[1].split()[0])
 
     assert 1 <= shortest("random") < shortest("novice") < shortest("casual")
+
+
+@pytest.mark.parametrize(
+    "vary",
+    [
+        {"players": [2, 3, 5]},
+        {
+            "strategy": [
+                "expert+novice+novice",
+                "expert+expert+novice",
+                "novice+expert+casual",
+                "expert+expert+expert",
+            ]
+        },
+        {"strategy": ["novice", "novice+expert"]},
+    ],
+)
+def test_every_difference_is_its_value_less_the_baselines(vary):
+    table = analyzer.sweep("unchibasami", vary=vary, details=True, games=600).tables["cells"]
+    keys = ["metric", "of"]
+    rows = table.dropna(subset="difference").merge(
+        table.query("cell == 0"), on=keys, suffixes=("", "_base")
+    )
+    assert "empty_handed" in set(rows["metric"])
+    assert list(rows["difference"]) == pytest.approx(list(rows["value"] - rows["value_base"]))
+    reach = (
+        rows["value_high"] - rows["value_low"] + rows["value_high_base"] - rows["value_low_base"]
+    )
+    assert (rows["difference_high"] - rows["difference_low"] <= 1.5 * reach + 0.02).all()
+
+
+def test_a_sweep_says_where_a_variant_is_not_played_whole(document):
+    run = document("sweep unchibasami --vary variant=basic,reduction --set toilets=1 --games 5")
+    assert "toilets is set otherwise than in reduction, in some cells of that name." in run["notes"]
+
+
+def test_arguments_of_natural_types():
+    [cell] = analyzer.sweep("unchibasami", vary={"players": 3, "deck": [None]}, games=5).document[
+        "cells"
+    ]
+    assert cell["values"] == {"players": 3, "deck": "built-in"}
+    table = analyzer.compare(
+        "unchibasami", "basic", {"doubles": 0, "toilets": 0}, players=[2, 3], games=5
+    ).tables["differences"]
+    assert (set(table["variant"]), set(table["players"])) == ({"doubles=0,toilets=0"}, {2, 3})

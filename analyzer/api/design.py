@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from analyzer.api.values import Counts, Number, Pairs, PathName, Texts, listed
-from analyzer.arguments import PLAYER_COUNTS, player_count, proportion, run_size, seed_number
+from analyzer.api.values import Counts, Number, Pairs, PathName, Texts, listed, player_counts
+from analyzer.arguments import PLAYER_COUNTS, proportion, run_size, seed_number
 from analyzer.errors import InputError, one_of
 from analyzer.games import GAMES, load_game
 from analyzer.result import Result
@@ -33,7 +33,7 @@ def balance(
     from analyzer.studies.balance import plan, study
 
     effort, seeded = plan.SIZES[one_of(size, plan.SIZES, "--size")], seed_number(seed)
-    counts = sorted({*map(player_count, listed(players))}) or list(PLAYER_COUNTS)
+    counts = player_counts(players) or list(PLAYER_COUNTS)
     least_change = proportion(margin, "--margin", 0.0001, 0.5)
     subjects = [load_game(name) for name in (GAMES if game is None else [game])]
     plans = []
@@ -81,7 +81,7 @@ def suggest(
     from analyzer.studies.suggest import space, study, targets
 
     rules = [variant], listed(set), fixed_seats, find_deck(game, deck), listed(handicap)
-    counts: list[int | None] = [*sorted({*map(player_count, listed(players))})]
+    counts: list[int | None] = [*player_counts(players)]
     tables = [make_setup(game, seats, listed(strategy), *rules) for seats in counts or [None]]
     goals = [goal for text in listed(target) for goal in targets.read_targets(text, tables)]
     if not goals:

@@ -1,6 +1,6 @@
 """Grids of tables, and run folders."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -53,7 +53,9 @@ def sweep(
     played = load_game(game)
     if isinstance(vary, Mapping):
         axes = {
-            key: split_values(played, key, values) if isinstance(values, str) else list(values)
+            key: list(values)
+            if isinstance(values, Iterable) and not isinstance(values, str)
+            else split_values(played, key, str(values))
             for key, values in vary.items()
         }
     else:

@@ -1,8 +1,9 @@
 """Playing one table, or a few variants of it."""
 
+from collections.abc import Mapping
 from functools import partial
 
-from analyzer.api.values import Number, Pairs, PathName, Texts, listed
+from analyzer.api.values import Counts, Number, Pairs, PathName, Texts, listed, player_counts
 from analyzer.arguments import PLAYER_COUNTS, run_size, seed_number
 from analyzer.errors import InputError
 from analyzer.result import Result
@@ -46,8 +47,8 @@ def simulate(
 
 def compare(
     game: str,
-    *variants: Texts,
-    players: Number | None = None,
+    *variants: Pairs,
+    players: Counts = None,
     strategy: Texts = None,
     fixed_seats: bool = False,
     variant: str = "basic",
@@ -70,14 +71,18 @@ def compare(
     from analyzer.running import Venue
     from analyzer.studies import compare as study
 
-    names, settings = [name for each in variants for name in listed(each)], listed(set)
+    given = (
+        [",".join(listed(each))] if isinstance(each, Mapping) else listed(each) for each in variants
+    )
+    names, settings = [name for each in given for name in each], listed(set)
     played, lineup = load_game(game), listed(strategy)
     if len(names) < 2:
         raise InputError("compare needs a baseline and at least one other variant.")
     shared = settings, fixed_seats, find_deck(game, deck), listed(handicap)
+    every = PLAYER_COUNTS if len(lineup) < 2 else [len(lineup)]
     groups = [
         tuple(make_setup(game, seats, lineup, [variant, name], *shared) for name in names)
-        for seats in (PLAYER_COUNTS if players is None and len(lineup) < 2 else [players])
+        for seats in player_counts(players) or every
     ]
     notes = [note for name in names for note in overridden(played, name, settings)]
     if (rules := name_rules(variant, settings)) != "basic":

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from analyzer.arguments import player_count
 from analyzer.options import as_typed
 
 Number = int | float | str
@@ -21,3 +22,7 @@ def listed(given: Any) -> list[str]:
     if isinstance(given, Iterable) and not isinstance(given, str):
         return list(map(str, given))
     return [] if given is None else [str(given)]
+
+
+def player_counts(given: Counts) -> list[int]:
+    return sorted({*map(player_count, listed(given))})

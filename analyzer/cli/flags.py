@@ -31,7 +31,7 @@ FLAGS = {
     ),
     "file": _argument("FILE", "An experiment, in TOML."),
     "folder": _argument("DIR", "A folder that --out named."),
-    "players": _flag("--players", "N", "2 to 5. Default: 4, or one for each strategy given."),
+    "players": _repeating("--players", "N", "2 to 5. Default: 4, or one for each strategy given."),
     "strategy": _repeating(
         "--strategy",
         "NAME",
@@ -77,13 +77,14 @@ FLAGS = {
 
 _FEWER_GAMES = _flag("--games", "N", "At each table. Default: 100k, or 10k for Three-Line.")
 _SOME_COUNTS = _repeating("--players", "N", "2 to 5. Repeats. Default: 4.")
+_EVERY_COUNT = _repeating("--players", "N", "2 to 5. Repeats. Default: every count.")
 _OWN_FOLDER = _flag("--out", "DIR", "Where the run is kept. Default: a folder under runs/.")
 
 # Where a command gives an argument a meaning of its own.
 OWN_FLAGS = {
     "balance": {
         "game": _argument("[GAME]", f"{' or '.join(GAMES)}. Default: both.", str | None),
-        "players": _repeating("--players", "N", "2 to 5. Repeats. Default: every count."),
+        "players": _EVERY_COUNT,
         "games": _flag("--games", "N", "At each main table. Default: set by --size."),
         "out": _OWN_FOLDER,
     },
@@ -100,7 +101,7 @@ OWN_FLAGS = {
         ),
     },
     "compare": {
-        "players": _flag("--players", "N", "2 to 5. Default: every count."),
+        "players": _EVERY_COUNT,
         "variant": _flag("--variant", "NAME", "The rules that each VARIANT starts from."),
     },
     "run": {"games": _flag("--games", "N", "For each cell."), "out": _OWN_FOLDER},

@@ -29,7 +29,7 @@ def replay(
     game: str,
     first: str = "0",
     count: str = "1",
-    players: str | None = None,
+    players: list[str] | None = None,
     strategy: list[str] | None = None,
     fixed_seats: bool = False,
     variant: str = "basic",
@@ -140,6 +140,10 @@ def deck(
         raise InputError("give the deck once: as FILE or with --deck.")
     path = deck if file is None else file
     cards, remarks = Reading(BUILT_IN, []) if path is None else read_deck(path)
+    remarks.append(
+        f"The pile has {len(cards.poops + cards.doubles + cards.toilets)} cards, and each player "
+        f"{len(cards.bid_card_names)} to bid with."
+    )
     if out is not None:
         target = to_path(out)
         content = deck_bytes(cards, target.suffix)

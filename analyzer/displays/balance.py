@@ -1,26 +1,22 @@
 """Shows the balance report. A chart's title is its finding."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
 from rich.console import RenderableType
 
+from analyzer.displays.compare import FOREST_CAPTION
 from analyzer.games import load_game
+from analyzer.games.game import Game
 from analyzer.result import Result
+from analyzer.studies.balance.flaws import LIMITS
 from reports.numbers import widest_reach
 from reports.terminal import text_table
 
 if TYPE_CHECKING:
     from reports.exhibits import Exhibit
-
-
-from collections.abc import Callable, Mapping
-
-from analyzer.displays.compare import FOREST_CAPTION
-from analyzer.games.game import Game
-from analyzer.studies.balance.flaws import LIMITS
 
 _CLAIMS = {"fewer_comebacks": "fewer comebacks", "favours_skill": "favours skill"}
 _CLAIM_PANELS = {
@@ -35,7 +31,7 @@ _PANELS = {
     "skill_edge": "An expert's edge over novices",
     "comeback": "Wins from behind at halfway",
     "late_comeback": "Wins from behind at the end",
-    "one_step_decides": "Decided by one {step}",
+    "one_step_decides": "Decided by one {decider}",
     "bonus_decides": "Decided by the bonus",
     "length": "Length ({step}s)",
 }
@@ -46,7 +42,6 @@ _EFFECTS = (
     "unfinished",
     "empty_handed",
     "tie",
-    "one_step_decides",
 )
 
 
@@ -82,8 +77,7 @@ def exhibits(result: Result) -> Iterator["Exhibit"]:
                 each["headline"] for each in result.document["evidence"] if each["exhibit"] == name
             ]
             if not title:
-                best = [line for line in headlines if "works best" in line] or headlines
-                title = (" ".join(headlines) if topic == "effects" else best[0]).rstrip(".")
+                title = headlines[0].rstrip(".")
             yield Exhibit(name, title, caption, draw, part=game.title, source=part["source"])
 
 
@@ -108,7 +102,7 @@ def _claim_charts(tables: Mapping[str, pd.DataFrame], focus: int, margin: float)
         "beyond the grey margin."
     )
     measures = (
-        "The change from the basic rules in wins from behind among experts, and in the wins of "
+        "The change from the rules as given in wins from behind among experts, and in the wins of "
         "one expert among novices."
     )
     yield (
@@ -121,21 +115,19 @@ def _claim_charts(tables: Mapping[str, pd.DataFrame], focus: int, margin: float)
     checks = drawn(tables["checks"], "verdict").query("players == @focus")
     is_deck = checks["kind"] == "deck"
     frame = checks.assign(
-        panel=checks["variant"] + ": " + checks["claim"].map(_CLAIM_PANELS).str.lower(),
+        panel=checks["variant"] + ": " + checks["claim"].map(_CLAIMS) + "?",
         row=checks["check"].mask(
             is_deck, f"{checks.loc[is_deck, 'check'].nunique()} plausible decks"
         ),
     )
-    here = claims.query("players == @focus")
+    reversed_ = (claims.query("players == @focus")["verdict"] == "depends").sum()
     title = (
-        f"At {focus} players, {(here['verdict'] == 'depends').sum()} of the {len(here)} verdicts "
-        "are reversed by some check"
+        f"At {focus} players, other checks reverse {reversed_ or 'none'} of the "
+        f"{frame['panel'].nunique()} verdicts"
     )
-    if not (here["verdict"] == "depends").any():
-        title = f"At {focus} players, no other check reverses a verdict"
     caption = (
-        "The first row is the main measure, and each other varies one thing. Any small dots are "
-        f"decks. {caption}"
+        "The first row is the main measure, and each other varies one thing. A row with an = is "
+        f"another reading of the rules. Any small dots are decks. {caption}"
     )
     yield "checks", title, caption, partial(plots.forest, frame=frame, columns=2, margin=margin)
 
@@ -155,10 +147,12 @@ def _game_charts(game: Game, tables: Mapping[str, pd.DataFrame]) -> Iterator[Cha
     draw = partial(charts.win_shares, frame=tables["seats"].assign(variant=""), by="seat")
     yield "seats", "", f"Tables of experts. Shared wins are split. {whiskers}", draw
 
-    ladder = plots.valued(tables["ladder"], "edge")
-    frame = ladder.assign(panel="Win share above the fair share", unit="rate", x=ladder["players"])
-    frame = frame.assign(series=ladder["strategy"] + " among " + ladder["opponent"], reference=0)
-    draw = partial(plots.lines, frame=frame, x_label="players", reference="no edge")
+    ladder = plots.valued(tables["ladder"], "win_share")
+    frame = ladder.assign(panel="The stronger player's win share", unit="rate", x=ladder["players"])
+    frame = frame.assign(
+        series=ladder["strategy"] + " among " + ladder["opponent"], reference=1 / ladder["players"]
+    )
+    draw = partial(plots.lines, frame=frame, x_label="players", reference="fair share")
     yield "ladder", "", f"One stronger player takes each seat in turn. {whiskers}", draw
 
     draw = partial(
@@ -202,8 +196,11 @@ def _game_charts(game: Game, tables: Mapping[str, pd.DataFrame]) -> Iterator[Cha
 
 def _panelled(game: Game, table: pd.DataFrame, metrics: list[str], value: str) -> pd.DataFrame:
     """The rows of these metrics, in this order, without those that the game never has."""
+    step = game.step_unit[:-1]
     parts = [
-        rows.assign(panel=_PANELS[metric].format(step=game.step_unit[:-1]))
+        rows.assign(
+            panel=_PANELS[metric].format(step=step, decider=game.prize if game.has_bonus else step)
+        )
         for metric in metrics
         if (rows := table[table["metric"] == metric])[[value, "value"]].any(axis=None)
     ]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from rich.console import RenderableType
 
+from analyzer.displays import simulate
 from analyzer.result import Result
 from analyzer.words import plural
 from reports.numbers import metric_label
@@ -14,9 +15,6 @@ from reports.terminal import difference_table
 
 if TYPE_CHECKING:
     from reports.exhibits import Exhibit
-
-
-from analyzer.displays import simulate
 
 FOREST_CAPTION = (
     "Lines are 95% intervals of differences on the same deals. A filled mark is a clear change, "

@@ -2,22 +2,19 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import inf
 from typing import TYPE_CHECKING
 
 import pandas as pd
 from rich.console import RenderableType
 
+from analyzer.displays.compare import FOREST_CAPTION
 from analyzer.result import Result
 from reports.numbers import metric_label
 from reports.terminal import text_table
 
 if TYPE_CHECKING:
     from reports.exhibits import Exhibit
-
-
-from math import inf
-
-from analyzer.displays.compare import FOREST_CAPTION
 
 
 def terminal(result: Result) -> Iterator[RenderableType]:

@@ -1,5 +1,6 @@
 """Shows a grid: lines along each key, and heat maps across the two longest."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -14,9 +15,6 @@ from reports.terminal import text_table
 
 if TYPE_CHECKING:
     from reports.exhibits import Exhibit
-
-
-import re
 
 _MOST_ROWS = 60
 _MOST_SERIES = 7

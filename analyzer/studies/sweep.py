@@ -12,6 +12,7 @@ from analyzer.engine import Engine
 from analyzer.estimates import ERROR_RATE, Estimate
 from analyzer.grids import Cell, name_cell
 from analyzer.measures import of_seat, of_strategy
+from analyzer.reading import read_variant
 from analyzer.result import Result
 from analyzer.studies.pairing import Paired, play_paired
 from analyzer.studies.tables import describe_lineup, sample_document, unit_of
@@ -54,10 +55,19 @@ class Sweep:
         return list(by_players.values())
 
     def document(self, findings: list[str], **more: Any) -> dict[str, Any]:
-        caveats = (note for _, setup in self.cells for note in setup.game.caveats(setup))
+        caveats = (note for cell in self.cells for note in _caveats(cell))
         shared: dict[str, Any] = {"title": self.title, "game": self.cells[0].setup.game_name}
         shared |= {"games": self.games, "seed": self.seed, "vary": list(self.cells[0].values)}
         return shared | more | {"findings": findings, "notes": list(dict.fromkeys(caveats))}
+
+
+def _caveats(cell: Cell) -> Iterator[str]:
+    game, rules = cell.setup.game, cell.setup.rules
+    yield from game.caveats(cell.setup)
+    if variant := cell.values.get("variant"):
+        for key, value in read_variant(game, variant).items():
+            if game.resolve(rules | {key: value}, cell.setup.deck)[key] != rules[key]:
+                yield f"{key} is set otherwise than in {variant}, in some cells of that name."
 
 
 def sweep(plan: Sweep, save_games: bool, engine: Engine) -> Result:

@@ -65,7 +65,8 @@ class Verdict:
 
         def needed_best_step(seat):
             rivals = [self.scores[rival] for rival in seats if rival != seat]
-            return self.scores[seat] - max([0, *gains[seat]]) < max(rivals)
+            best = max([0, *gains[seat]])
+            return best > 0 and self.scores[seat] - best <= max(rivals)
 
         found = {
             "late_comeback": over_winners(lambda seat: behind(seat, max(length - 1, 0)) > 0),

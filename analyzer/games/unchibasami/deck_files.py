@@ -106,6 +106,8 @@ def _sheet_cards(headers: list[_Header], form: str, remarks: list[str]) -> Itera
             continue
         with blaming(row.place):
             _check_other_cells(row, header, columns)
+        if "count" in columns and not card[2]:
+            remarks.append(f"The count at {row.place} is empty, so that is one card.")
         yield Row(row.place, card)
 
 

@@ -104,7 +104,11 @@ def _signs(now: int, count: int, distance: float) -> Change:
     was, becomes = ("positive", "negative")[::sign]
     sentence = f"The {turned} {was} plain poop cards nearest to 0 become {becomes}."
     return Change(
-        "negative cards", f"{count} negative cards", distance, sentence, edit=_revalued(turn)
+        "negative cards",
+        f"{turned} cards turned {becomes}",
+        distance,
+        sentence,
+        edit=_revalued(turn),
     )
 
 

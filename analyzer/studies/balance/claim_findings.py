@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from analyzer.reading import read_variant
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.wording import Finding, at_counts, by_count
 from analyzer.words import in_words
@@ -14,13 +15,13 @@ _EFFECTS = {
         "supported": "leaves fewer comebacks",
         "contradicted": "gives more comebacks, not fewer,",
         "no_effect": "makes no practical difference to comebacks",
-        "undecided": "has no settled effect on comebacks",
+        "undecided": "may or may not matter for comebacks",
     },
     "favours_skill": {
         "supported": "favours skill",
         "contradicted": "rewards skill less, not more,",
         "no_effect": "makes no practical difference to skill",
-        "undecided": "has no settled effect on skill",
+        "undecided": "may or may not matter for skill",
     },
 }
 _MEASURES = {
@@ -34,6 +35,7 @@ _KINDS = {
     "reading": ("the reading of the rules", "under {}"),
     "deck": ("the deck", "on {}"),
 }
+_SUBJECTS = {"fewer_comebacks": "comebacks", "favours_skill": "skill"}
 _DECISIVE = ["supported", "contradicted"]
 
 
@@ -41,16 +43,29 @@ def claim_findings(plan: Plan, claims: pd.DataFrame, checks: pd.DataFrame) -> It
     for _, rows in claims.groupby(["claim", "variant"], sort=False):
         claim, variant = rows["claim"].iloc[0], rows["variant"].iloc[0]
         own = checks[(checks["claim"] == claim) & (checks["variant"] == variant)]
+        if (rows[["difference_low", "difference_high"]] == 0).all(axis=None):
+            headline = (
+                f"The {variant} rule could not be tested for {_SUBJECTS[claim]}: it changes "
+                "nothing here."
+            )
+            text = (
+                "The rules as given already include it, or the deck lacks the cards that it "
+                "changes."
+            )
+            yield Finding(headline, text, {}, "claims", plan.comparisons(variant), weight=1)
+            continue
         against = _against(own, rows)
         named = [
             f"{_KINDS[kind][1].format(label)} ({at_counts(counts)})"
             for (kind, label), counts in against.items()
         ]
-        sentences = [f"It goes clearly the other way {in_words(named)}."] if named else []
+        changes = read_variant(plan.game, variant).items()
+        sentences = [f"The rule: {' '.join(plan.game.rule_sentence(*each) for each in changes)}"]
+        sentences += [f"The effect goes clearly the other way {in_words(named)}."] if named else []
         for row in rows.to_dict("records"):
             sentences += [_on_decks(own, row)] if row["decks"] else []
             if row["verdict"] == "undecided":
-                needed = f"about {row['games_needed']:,} games would settle it"
+                needed = f"about --games {row['games_needed']:,} would settle it"
                 sentences.append(f"At {row['players']} players, {needed}.")
         verdicts = {
             f"{row['players']} players": row["verdict"].replace("_", " ")
@@ -61,7 +76,7 @@ def claim_findings(plan: Plan, claims: pd.DataFrame, checks: pd.DataFrame) -> It
             " ".join(sentences),
             {"Verdict on the claim": verdicts, _MEASURES[claim]: by_count(rows, "difference")},
             "claims",
-            [plan.command(each, "compare", "basic", variant, "--details") for each in plan.tables],
+            plan.comparisons(variant),
             weight=1000 if rows["main_verdict"].isin(_DECISIVE).any() else 0.9,
         )
 
@@ -76,7 +91,11 @@ def _headline(claim: str, variant: str, rows: pd.DataFrame, depends_on: list[str
         f"{_EFFECTS[claim][str(verdict)]} {at_counts(alike['players'])}"
         for verdict, alike in told.groupby("main_verdict", sort=False)
     ]
-    but = f", but that depends on {in_words(dict.fromkeys(depends_on))}" if depends_on else ""
+    doubted = rows.loc[rows["verdict"] == "depends", "players"]
+    where = f"{at_counts(doubted)} " if 0 < len(doubted) < len(decisive) else ""
+    but = (
+        f", but {where}that depends on {in_words(dict.fromkeys(depends_on))}" if depends_on else ""
+    )
     return f"The {variant} rule {in_words(effects)}{but}."
 
 

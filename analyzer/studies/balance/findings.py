@@ -33,6 +33,12 @@ class _Writer:
         self.evidence, self.tables, self.plan = evidence, tables, evidence.plan
         self.game, self.focus = self.plan.game, self.plan.focus
         self.step, self.excesses = self.game.step_unit[:-1], flaws.excesses(tables["metrics"])
+        self.upsets = [
+            (one, each.document["players"])
+            for each in evidence.tournaments
+            for one, other in each.document["beats"]
+            if other == "expert"
+        ]
         self.simulations = [
             self.plan.command(each, "simulate", "--details") for each in self.plan.tables
         ]
@@ -58,10 +64,14 @@ class _Writer:
         if flawed.empty:
             return finding
         words = ["--target", flaws.LIMITS[metric].target(metric), "--strategy", "expert"]
-        if self.game.deck_knobs:
-            words += ["--vary", "options", "--vary", "specials", "--vary", "cards"]
+        # An option that was set may be the cause, and is searched only if it is named.
+        readings = {each.name for each in self.game.options if getattr(each, "is_reading", False)}
+        wider = [key for key in self.focus.changed_rules if key not in readings]
+        wider += ["specials", "cards"] if self.game.deck_knobs else []
+        words += [word for each in ["options", *wider] if wider for word in ("--vary", each)]
         cure = self._command("suggest", flawed["players"], *words)
-        return finding._replace(cure=cure, weight=_FLAW_WEIGHT + flawed["least"].max())
+        text = f"{finding.text} We call it a flaw {flaws.LIMITS[metric].words}.".strip()
+        return finding._replace(text=text, cure=cure, weight=_FLAW_WEIGHT + flawed["least"].max())
 
     def _about(self, metric: str, headline: str, text: str, figures: Figures) -> Finding:
         return self._judged(metric, Finding(headline, text, figures, "metrics", self.simulations))
@@ -76,6 +86,7 @@ class _Writer:
                 for name, limit in flaws.LIMITS.items()
                 if count in set(self._flawed(name)["players"])
             ]
+            names += ["a simple way to beat experts"] * any(n == count for _, n in self.upsets)
             by_flaws.setdefault(in_words(names or ["no clear flaw"]), []).append(count)
         text = " ".join(
             f"{at_counts(alike).capitalize()} it has {names}." for names, alike in by_flaws.items()
@@ -101,7 +112,7 @@ class _Writer:
                 f"The seats are fair: none wins {100 * limit:g} games in 100 more than another."
             )
         elif unequal.empty:
-            headline = "No seat is shown to have an advantage, but more games may find one."
+            headline = "These games do not show whether the seats differ by enough to matter."
         else:
             rows = seats[seats["players"].isin(unequal["players"])].sort_values("win_share")
             is_first = (rows.drop_duplicates("players", keep="last")["seat"] == 0).all()
@@ -129,12 +140,13 @@ class _Writer:
         yield self._about("tie", headline, text, self._figures(tie="Shared wins"))
 
     def empty_hands(self) -> Finding:
-        worst, prize = self._rows("empty_handed").sort_values("value").iloc[-1], self.game.prize
+        flawed = self._flawed("empty_handed")
+        rows = self._rows("empty_handed") if flawed.empty else flawed
         headline = (
-            f"At {worst['players']} players, about {worst['value']:.0%} of players take no "
-            f"{prize} all game."
+            f"{span(rows['value']).capitalize()} of players take no {self.game.prize} all game "
+            f"{at_counts(rows['players'])}."
         )
-        text = "They are all experts, and their score never changes in play."
+        text = "This is at a table of experts."
         return self._about(
             "empty_handed", headline, text, self._figures(empty_handed="Players who take nothing")
         )
@@ -170,19 +182,13 @@ class _Writer:
             f"{count} players": each["dominant"] or "none shown" for count, each in results.items()
         }
         figures = {"The strategy that beats all others": winners}
-        upsets = [
-            (one, count)
-            for count, each in results.items()
-            for one, other in each["beats"]
-            if other == "expert"
-        ]
-        if not upsets:
+        if not self.upsets:
             headline = "No simple way to play is shown to beat a table of experts."
             return Finding(headline, text, figures, "strategies", commands)
-        names, counts = (sorted(set(part)) for part in zip(*upsets, strict=True))
+        names, counts = (sorted(set(part)) for part in zip(*self.upsets, strict=True))
         headline = f"A table of experts is beaten by {in_words(names)} {at_counts(counts)}."
         text += " The expert was fitted to the printed rules, so it may not play these ones well."
-        name, players = upsets[0]
+        name, players = self.upsets[0]
         table = next(each for each in self.plan.tables if each.players == players).among(
             name, "expert"
         )
@@ -201,21 +207,25 @@ class _Writer:
         figures = self._figures(
             comeback="Wins from behind at halfway",
             late_comeback=f"From behind before the last {self.step}",
-            deficit=f"Most {unit} by which the winner trailed",
+            deficit=f"Winner's deepest deficit, in {unit}, on average",
         )
         replay = f"{self.focus.replay_command(self.plan.seed, number)}  # the biggest comeback"
         headline = (
             f"{span(self._rows('comeback')['value']).capitalize()} of wins come from behind at "
             "halfway."
         )
-        return Finding(headline, text, figures, "leader", [replay, *self.simulations])
+        commands = [replay, *self.simulations] if deficit else self.simulations
+        return Finding(headline, text * (deficit > 0), figures, "leader", commands)
 
     def deciders(self) -> Finding:
         headline = (
             f"One {self.step} decides {span(self._rows('one_step_decides')['value'])} of games"
         )
         figures = self._figures(one_step_decides=f"Winners who needed their best {self.step}")
-        text = f"Without what that {self.step} brought, the winner would have ended behind someone."
+        text = (
+            f"Without what that {self.step} brought, the winner would have ended level with "
+            "someone, or behind."
+        )
         if self.game.has_bonus:
             headline = headline.replace(self.step, self.game.prize)
             headline += f", and the end bonus {span(self._rows('bonus_decides')['value'])}"
@@ -227,6 +237,10 @@ class _Writer:
         for name in self.game.omissions:
             label = f"without {name}"
             own = effects[effects["variant"] == label]
+            if (own[["difference_low", "difference_high"]] == 0).all(axis=None):
+                headline = f"These rules and cards already play {label}."
+                yield Finding(headline, "", {}, "effects", self.simulations)
+                continue
             figures, changes = {}, []
             for metric in _EFFECTS:
                 rows = own[own["metric"] == metric]
@@ -247,10 +261,7 @@ class _Writer:
                 "changed.",
                 figures,
                 "effects",
-                [
-                    self.plan.command(each, "compare", "basic", variant, "--details")
-                    for each in self.plan.tables
-                ],
+                self.plan.comparisons(variant),
             )
 
     def length(self) -> Finding:
@@ -265,6 +276,7 @@ class _Writer:
         headline = (
             f"The median game lasts {span(middle['value'], 'g').removeprefix('about ')} {unit}."
         )
+        headline = headline.replace(f"lasts 1 {unit}", f"lasts 1 {self.step}")
         return Finding(
             headline, "", figures, "lengths", [f"{replay}  # a typical game", *self.simulations]
         )

@@ -10,6 +10,10 @@ class Limit(NamedTuple):
     side: int  # 1 if more is worse
     flaw: str
 
+    @property
+    def words(self) -> str:
+        return f"{'above' if self.side > 0 else 'below'} {self.bound:.0%}"
+
     def target(self, metric: str) -> str:
         return f"{metric}{'<' if self.side > 0 else '>'}{self.bound:g}"
 

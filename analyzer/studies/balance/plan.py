@@ -68,3 +68,8 @@ class Plan:
 
     def command(self, table: Setup, name: str, *more: object, games: int = 0) -> str:
         return table.command(name, *more, "--games", games or self.games, "--seed", self.seed)
+
+    def comparisons(self, variant: str) -> list[str]:
+        return [
+            self.command(each, "compare", "basic", variant, "--details") for each in self.tables
+        ]

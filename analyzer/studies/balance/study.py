@@ -1,6 +1,7 @@
 """Puts the balance report together."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 import pandas as pd
 
@@ -90,11 +91,7 @@ def _headlines(found: Sequence[Finding], most: int) -> list[str]:
 
 
 def _name(plan: Plan) -> str:
-    changed = [
-        word
-        for word in plan.focus.rule_arguments()
-        if "=" in word and word != getattr(plan.focus.deck, "path", "")
-    ]
+    changed = [f"{key}={value}" for key, value in plan.focus.changed_rules.items()]
     return f"{plan.focus.title} ({', '.join(changed)})" if changed else plan.focus.title
 
 
@@ -111,12 +108,12 @@ def _method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
         "they say otherwise. The expert was fitted to the printed rules and the built-in deck. "
         "People may play differently.",
     )
-    limits = [f"{limit.flaw} ({limit.target(name)})" for name, limit in flaws.LIMITS.items()]
+    limits = [f"{limit.flaw} ({name} {limit.words})" for name, limit in flaws.LIMITS.items()]
     yield (
         "Flaws",
-        "A flaw is a figure whose whole interval misses a rule of thumb of ours: "
-        f"{in_words(limits)}. Your aims may differ. The best player counts miss these by the "
-        "least in all, each as a share of its limit.",
+        "A flaw is a figure whose whole interval is past a rule of thumb of ours: "
+        f"{in_words(limits)}. Your aims may differ. The best player counts are those that go "
+        "least far past these limits.",
     )
     for plan in plans:
         game = plan.game
@@ -126,6 +123,17 @@ def _method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
             f"{at_counts(each.players for each in plan.tables)}, and {plan.pair_games:,} for each "
             "pair of strategies. Rules are compared on the same deals.",
         )
+        if deck := plan.focus.deck:
+            kinds = groupby(deck.cards(), lambda cards: cards.kind)
+            listed = {
+                kind: [each.value for each in rows for _ in range(each.copies)]
+                for kind, rows in kinds
+            }
+            cards = (
+                f"{kind} ({len(values)}): {', '.join(map(str, values))}."
+                for kind, values in listed.items()
+            )
+            yield f"{game.title}: the cards, by kind and value", " ".join(cards)
         if game.claim:
             yield from _claim_method(plan, game.claim.family, game.claim.points_in_play(plan.focus))
         yield (
@@ -155,7 +163,7 @@ def _claim_method(plan: Plan, family: str, points: int) -> Iterator[tuple[str, s
     decks = (
         f"So were {plan.decks} plausible decks, with {plan.deck_games:,} games each. {family}"
         if plan.decks
-        else "The deck is your own, so no others were tried."
+        else "A deck file was given, so no other decks were tried."
     )
     yield (
         f"{title}: what was checked",

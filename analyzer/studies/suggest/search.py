@@ -68,9 +68,9 @@ class Search:
             if any(map(self._is_sure, found)):
                 last_level = min(last_level, level + 1)
         best = self._best_of(found)
-        return (
-            best if any(map(self._is_sure, best)) else list(dict.fromkeys(best + self._nearest()))
-        )
+        if not any(map(self._is_sure, best)):
+            best += map(self._without_idle_changes, self._nearest())
+        return self._distinct(best)
 
     def ruled_out(self) -> int:
         return sum(trial.standing(_RACE_ERROR_RATE) < 0 for trial in self.trials.values())
@@ -161,6 +161,14 @@ class Search:
         spare = 10 * _COST_OF_CHANGE
         return max(self.trials[candidate].shortfall, -spare) + _COST_OF_CHANGE * sum(candidate.size)
 
+    def _without_idle_changes(self, candidate: Candidate) -> Candidate:
+        for at in range(len(candidate.steps)):
+            steps = candidate.steps
+            # This notes it as the smaller way to write the same game, if that is what it is.
+            self._distinct([self.space.at([*steps[:at], 0, *steps[at + 1 :]])])
+            [candidate] = self._distinct([candidate])
+        return candidate
+
     def _milder(self, candidate: Candidate) -> Iterable[Candidate]:
         steps = candidate.steps
         for at, step in enumerate(steps):
@@ -193,7 +201,7 @@ class Search:
         ranked = sorted((each for each in self.trials if each.changes), key=self._rank)
         few = [[each for each in ranked if each.size[0] <= most][:4] for most in (1, 2)]
         self._play(list(dict.fromkeys([*ranked[:_NEAREST], *few[0], *few[1]])), _ROUNDS[2])
-        closest = sorted(ranked[:_NEAREST], key=self._rank)
+        closest = sorted(ranked[:_NEAREST], key=self._loss)
         picks = closest[:1] + [min(part, key=self._rank) for part in few if part]
         for goal in self.goals if ranked and len(self.goals) > 1 else ():
 

@@ -166,7 +166,10 @@ def _option_knobs(table: Setup, option: Option, texts: list[str] | None) -> list
     given = [resolved(option.parse(text)) for text in texts or ()]
     if isinstance(option, Count):
         most = resolved("all") if option.default == "all" else option.high
-        return [number_knob(now, given or range(option.low, most + 1), change)]
+        knob = number_knob(now, given or range(option.low, most + 1), change)
+        # An option that follows another has to be set, to stay as it is while that one moves.
+        may_stay = option.default in table.rules and now in (given or [now])
+        return [knob._replace(up=(change(now, 0), *knob.up)) if may_stay else knob]
     if isinstance(option, Numbers) and not given:
         top = min(max(2 * max(map(abs, now)), _LEAST_TOP_BONUS), option.limit)
         values = range(0, top + 1, max(top // 20, 1))

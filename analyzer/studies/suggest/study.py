@@ -20,7 +20,6 @@ from analyzer.studies.wording import Finding, at_counts
 from analyzer.words import in_words, plural
 from reports.numbers import format_estimate, metric_label
 
-_STANDINGS = {1: "It meets the targets.", 0: "It is too close to call.", -1: "It misses."}
 _MOST_GROWTH = 4
 # A side effect is named if it is clear, and at least this: a point of a rate, or 2% of a count.
 _NOTABLE_RATE, _NOTABLE_SHARE = 0.01, 0.02
@@ -32,7 +31,9 @@ def suggest(
     search = Search(space, goals, games, may_grow, seed, engine)
     finalists = search.finalists()
     if may_grow:
-        games = _enough_games([search.trials[each] for each in finalists], games)
+        games = _enough_games(
+            [search.trials[each] for each in finalists if each in search.trials], games
+        )
     played = play_trials(
         space.tables, list(map(space.setups, finalists)), goals, True, games, seed, engine
     )
@@ -173,11 +174,23 @@ def _evidence(number: int, suggestion: Row, trial: Trial) -> Finding:
             cells[f"{setup.players} players"] = after + change
         if is_notable:
             figures[metric_label(name, unit) + " (target)" * (name in targeted)] = cells
-    text = _STANDINGS[trial.standing()]
+    text = " ".join(_misses(trial)) or "It meets the targets."
     if suggestion["arguments"]:
         text += f" To play it: {shlex.join(suggestion['arguments'])}"
     headline = f"{number}. {suggestion['sentence']}"
     return Finding(headline, text, figures, "trade-offs", [suggestion["command"]])
+
+
+def _misses(trial: Trial) -> Iterator[str]:
+    for standing, words in ((-1, "It misses {} {}."), (0, "It is too close to call on {} {}.")):
+        for goal in trial.goals:
+            counts = [
+                each.table.sample.setup.players
+                for each in trial.by_count
+                if goal.standing(each.bounded(goal)) == standing
+            ]
+            if counts:
+                yield words.format(goal.text, at_counts(counts))
 
 
 def _summary(search: Search, trials: Sequence[Trial], chosen: Sequence[Candidate]) -> Iterator[str]:
@@ -200,8 +213,11 @@ def _summary(search: Search, trials: Sequence[Trial], chosen: Sequence[Candidate
         yield scope
     elif search.listed_up_to == len(space.knobs):
         yield (
-            f"{scope} That is all that are in range, and {search.ruled_out():,} clearly miss. "
-            "--vary widens it."
+            f"{scope} There are no others in range, and {search.ruled_out():,} of them clearly "
+            "missed. --vary widens the range."
         )
     else:
-        yield f"{scope} The range has {space.count:,}, so one that works may have been missed."
+        yield (
+            f"{scope} These can be combined in {space.count:,} ways, so one that works may have "
+            "been missed."
+        )
