@@ -7,7 +7,7 @@ player has to choose. Choices stay sealed until everyone asked in that phase has
 from typing import Any
 
 from kernels.intrinsics import clear, count_bits, highest_bit, lowest_bit, overwrite
-from kernels.jit import Record, inline, subroutine
+from kernels.jit import Record, inline
 from kernels.outcomes import MAX_PLAYERS, close_step, leaders, open_history, seat_count
 from kernels.story import NOBODY, tell
 from kernels.streams import shuffle, shuffled_nibbles
@@ -114,7 +114,7 @@ def _clear_table(view: Record) -> None:
         view.entries[seat] = PASS
 
 
-@subroutine
+@inline
 def _specials_act(state: Record) -> bool:
     """Let the specials on top of the pile act. True if a toilet flushed."""
     view, pot = state.known, state.known.pot
@@ -256,7 +256,7 @@ def _end_game(state: Record) -> None:
     state.history.winners = leaders(view.scores, view.rules.players)
 
 
-@subroutine
+@inline
 def _next_round(state: Record) -> None:
     """Flip until a round reaches its entry, or the game ends."""
     view = state.known
@@ -303,7 +303,7 @@ def take_seat(view: Record, seat: int, weights: Record) -> None:
 def deal(state: Record, stream: Record) -> None:
     """Shuffle positions, not cards, so that every variant gets the same deal."""
     rules, secrets = state.known.rules, state.secrets
-    for card in range(rules.pile_size):
+    for card in range(MAX_PILE):
         secrets.pile[card] = card
     shuffle(stream, secrets.pile, rules.pile_size)
     for seat in range(seat_count(rules.players)):
