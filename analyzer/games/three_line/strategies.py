@@ -33,7 +33,7 @@ STRATEGIES = (
     ),
     _EXPERT,
     _EXPERT.searching(
-        1000, "Imagines the next flips many times over, and plays the best few moves out a turn."
+        700, "Imagines the next flips many times over, and plays the best few moves out a turn."
     ),
     _EXPERT.restyled(
         "builder",

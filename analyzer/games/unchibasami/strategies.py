@@ -83,7 +83,7 @@ STRATEGIES = (
     ),
     _EXPERT,
     _EXPERT.searching(
-        900, "Imagines the hidden cards many times over, and plays each choice out to the end."
+        600, "Imagines the hidden cards many times over, and plays each choice out to the end."
     ),
     _EXPERT.restyled(
         "fighter",
