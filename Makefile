@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/ready
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint bench strength fit clean
+.PHONY: run test lint bench strength mutations fit clean
 
 run: $(READY)
 	$(BIN)/analyzer balance
@@ -24,6 +24,9 @@ bench: $(READY)
 
 strength: $(READY)
 	$(BIN)/python -m benchmarks.strength
+
+mutations: $(READY)
+	$(BIN)/python -m tests.mutations
 
 # Repeats the fit of the shipped experts: self-play from rough weights, on a fixed seed.
 fit: $(READY)

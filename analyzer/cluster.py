@@ -2,16 +2,18 @@
 
 import logging
 import pickle
+import signal
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib.util import find_spec
+from multiprocessing import resource_tracker
 from typing import Any
 
 from analyzer.chunks import Chunk, Played, play_chunk
-from analyzer.engine import Submit
+from analyzer.engine import Submit, interruptibly
 from analyzer.errors import InputError, RunError, quoted
 from analyzer.version import VERSION
 from analyzer.watching import WATCHER
@@ -64,21 +66,12 @@ def open_cluster(address: str, workers: int) -> Iterator[Cluster]:
         raise InputError(
             "--scheduler needs Dask. Install this project with its extra: pip install '.[dask]'"
         )
-    from distributed import Client, LocalCluster
+    from distributed import Client
 
     with ExitStack() as stack:
         target = address
         if address == LOCAL:
-            target = stack.enter_context(
-                LocalCluster(
-                    n_workers=workers,
-                    threads_per_worker=1,
-                    host="127.0.0.1",
-                    dashboard_address=None,
-                    silence_logs=logging.CRITICAL,
-                    scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-                )
-            )
+            target = stack.enter_context(interruptibly(partial(_local_cluster, workers)))
         try:
             client = Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, AssertionError):
@@ -88,6 +81,23 @@ def open_cluster(address: str, workers: int) -> Iterator[Cluster]:
             ) from None
         stack.callback(client.close)
         yield Cluster(client)
+
+
+def _local_cluster(workers: int) -> Any:
+    from distributed import LocalCluster
+
+    if hasattr(signal, "pthread_sigmask"):
+        # The workers inherit this thread's mask, so Ctrl-C reaches only us, and we close them.
+        resource_tracker.ensure_running()  # Its start would lift the mask.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=None,
+        silence_logs=logging.CRITICAL,
+        scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+    )
 
 
 def _settle(future: Future[Played], running: set[Any], task: Any) -> None:

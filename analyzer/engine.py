@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from analyzer.chunks import Chunk, Extra, Group, Played, compile_for, play_chunk
@@ -66,9 +67,8 @@ class Engine:
         self.watcher.planned(games)
 
     def compile(self, groups: Sequence[Group]) -> None:
-        # On a thread, because the compiler does not heed Ctrl-C.
-        with on_compile(self.watcher.compiling), _pool(1) as pool:
-            _awaited(pool.submit(compile_for, [setup for group in groups for setup in group]))
+        with on_compile(self.watcher.compiling):
+            interruptibly(partial(compile_for, [setup for group in groups for setup in group]))
 
     def play(
         self,
@@ -165,6 +165,12 @@ def _pace_key(chunk: Chunk) -> object:
         for setup in chunk.group
         for each in setup.lineup
     )
+
+
+def interruptibly(work: Callable[[], Value]) -> Value:
+    """On another thread, because kernels and the compiler do not heed Ctrl-C."""
+    with _pool(1) as pool:
+        return _awaited(pool.submit(work))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Odd terminals, locales and limits, each in a process of its own."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -99,3 +100,33 @@ def test_nothing_needs_fork_or_a_posix_module():
         run("simulate", "unchibasami", "--games", "9", "--out", "run", before=before).returncode
         == 0
     )
+
+
+ENDLESS = """
+def endless(view):
+    if view.memory[0] == 0:
+        print("playing")
+    while view.pot < 9999:
+        view.memory[0] += 1
+    return 0
+"""
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["replay", "sweep --vary doubles=1,2 --dry-run", "simulate --scheduler local --workers 1"],
+)
+def test_ctrl_c_ends_a_game_that_never_would(command):
+    Path("mine.py").write_text(ENDLESS)
+    words = [*ANALYZER, *command.split(), "unchibasami", "--strategy", "mine.py:endless"]
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "start_new_session": True}
+    with subprocess.Popen(
+        words, env=os.environ | {"PYTHONUNBUFFERED": "1"}, text=True, **options
+    ) as process:
+        try:
+            assert any("playing" in line for line in process.stdout)
+            os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+            rest = process.communicate(timeout=60)[0]
+        finally:
+            process.kill()
+    assert (process.returncode, "Interrupted." in rest, "Traceback" in rest) == (130, True, False)

@@ -24,7 +24,7 @@ class Display(Watcher):
         self.folder: Path | None = None
         self._said_compiling = False
         self._bar: Progress | None = None
-        self._total = self._done = 0
+        self.total = self._done = 0
         self._last_shown = time.monotonic()
 
     def compiling(self) -> None:
@@ -39,9 +39,9 @@ class Display(Watcher):
         self.folder = folder
 
     def planned(self, games: int) -> None:
-        if not self._total:
+        if not self.total:
             self._last_shown = time.monotonic()
-        self._total += games
+        self.total += games
 
     def played(self, games: int) -> None:
         self._done += games
@@ -49,11 +49,11 @@ class Display(Watcher):
         if self._bar is None and waited > _QUIET_SECONDS and sys.stderr.isatty():
             self._bar = _start_bar()
         if self._bar is not None:
-            self._bar.update(self._bar.task_ids[0], completed=self._done, total=self._total)
+            self._bar.update(self._bar.task_ids[0], completed=self._done, total=self.total)
         elif waited > _SECONDS_BETWEEN_LINES:
             self._last_shown += waited
-            share = self._done / self._total
-            self.said(f"Played {self._done:,} of {self._total:,} games ({share:.0%})")
+            share = self._done / self.total
+            self.said(f"Played {self._done:,} of {self.total:,} games ({share:.0%})")
 
     def close(self) -> None:
         if self._bar is not None:
@@ -69,10 +69,10 @@ def watched() -> Iterator[None]:
         with redirect_stdout(sys.stderr):
             yield
     except (KeyboardInterrupt, RunError) as error:
-        if display.folder is None:
-            error.add_note("With --out DIR, a run is kept and can be resumed.")
-        else:
+        if display.folder is not None:
             error.add_note(f"The run is kept in {display.folder}. The same command resumes it.")
+        elif display.total:
+            error.add_note("With --out DIR, a run is kept and can be resumed.")
         raise
     finally:
         WATCHER.reset(token)

@@ -48,7 +48,7 @@ def replay(
 
     Example: analyzer replay unchibasami --game 7 --strategy expert
     """
-    from analyzer.engine import Engine
+    from analyzer.engine import Engine, interruptibly
     from analyzer.reading import find_deck, make_setup
     from analyzer.running import to_path
     from analyzer.storage import folders, manifests, outputs
@@ -71,7 +71,7 @@ def replay(
         records = study.replay(setup, seeded, numbers)
         while True:
             with redirect_stdout(sys.stderr):
-                played = next(records, None)
+                played = interruptibly(lambda: next(records, None))
             if played is None:
                 return
             faults.extend(filter(None, [played.fault]))

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from analyzer.chunks import Chunk, Extra, play_chunk
-from analyzer.engine import Engine
+from analyzer.chunks import Chunk, Extra, Group, play_chunk
+from analyzer.engine import Engine, interruptibly
 from analyzer.estimates import ERROR_RATE, Estimate
 from analyzer.grids import Cell, name_cell
 from analyzer.measures import of_seat, of_strategy
@@ -152,14 +153,7 @@ def dry_run(plan: Sweep, engine: Engine) -> Result:
         (plan.cells[int(n * stride)].setup,) for n in range(min(_TIMED_CELLS, len(plan.cells)))
     ]
     engine.compile([(cell.setup,) for cell in plan.cells])
-    paces = []
-    for group in timed:
-        games = 1
-        while (
-            taken := play_chunk(Chunk(group, plan.seed, range(games), plan.extra)).seconds
-        ) < _TIMED_SECONDS:
-            games *= 3
-        paces.append(taken / games)
+    paces = [interruptibly(partial(_seconds_per_game, plan, group)) for group in timed]
     total, workers = plan.games * len(plan.cells), engine.backend.workers()
     seconds = total * sum(paces) / len(paces) / workers
     findings = [
@@ -171,6 +165,15 @@ def dry_run(plan: Sweep, engine: Engine) -> Result:
         findings, planned=[cell.values for cell in plan.cells], seconds=seconds
     )
     return Result("dry_run", plan.heading, document, {"planned": pd.DataFrame(rows)})
+
+
+def _seconds_per_game(plan: Sweep, group: Group) -> float:
+    games = 1
+    while (
+        taken := play_chunk(Chunk(group, plan.seed, range(games), plan.extra)).seconds
+    ) < _TIMED_SECONDS:
+        games *= 3
+    return taken / games
 
 
 def _duration(seconds: float) -> str:
