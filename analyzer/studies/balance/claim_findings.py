@@ -65,8 +65,11 @@ def claim_findings(plan: Plan, claims: pd.DataFrame, checks: pd.DataFrame) -> It
         for row in rows.to_dict("records"):
             sentences += [_on_decks(own, row)] if row["decks"] else []
             if row["verdict"] == "undecided":
-                needed = f"about --games {row['games_needed']:,} would settle it"
+                needed = f"about {row['games_needed']:,} games would settle it"
                 sentences.append(f"At {row['players']} players, {needed}.")
+        if len(plan.probed) < len(plan.tables):
+            varied = "Decks and readings" if plan.decks else "Readings"
+            sentences.append(f"{varied} were varied only at {plan.focus.players} players.")
         verdicts = {
             f"{row['players']} players": row["verdict"].replace("_", " ")
             for row in rows.to_dict("records")
