@@ -85,6 +85,8 @@ def redraw(folder: Path) -> Result:
     manifest = folders.read_manifest(folder)
     if not manifest:
         raise InputError(f"{folder} is not a run folder: it has no {folders.MANIFEST} of ours.")
+    if manifest["command"] == "replay":
+        raise InputError(f"{folder} holds replayed games, which have no tables or charts to draw.")
     with folders.locked(folder), database.open_database(folder) as opened:
         result = database.load_result(opened)
         if result is None:

@@ -204,3 +204,9 @@ def test_a_folder_of_format_1_can_be_made_longer(document, played):
     longer = document(*command, "run")
     assert min(each.start for each in played) == 100
     assert longer == document(*command, "fresh")
+
+
+def test_a_folder_of_replays_has_nothing_to_draw(cli):
+    cli("replay unchibasami --count 2 --out run")
+    assert len(json.loads(Path("run/result.json").read_text())["games"]) == 2
+    assert "holds replayed games" in cli("report run").stderr
