@@ -89,12 +89,11 @@ def test_a_killed_run_resumes_to_the_same_numbers_and_rows(document, played):
 )
 def test_every_kind_of_run_resumes_after_ctrl_c(cli, document, played, monkeypatch, command):
     whole = document(command, "--out", "whole")
-    games, chunks = sum(map(len, played)), len(played)
-    note = progress.Progress.note
+    games, note = sum(map(len, played)), progress.Progress.note
 
-    def interrupt(self, *arguments):
-        note(self, *arguments)
-        if len(played) > chunks + max(chunks // 2, 8):
+    def interrupt(self, key, tallies, finished):
+        note(self, key, tallies, finished)
+        if finished:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
