@@ -40,6 +40,7 @@ def is_caught(file, right, wrong):
 
 
 if __name__ == "__main__":
+    assert not is_caught(CARDS, "2 * pot.magnitude", "pot.magnitude * 2"), "sound rules must pass"
     missed = 0
     for name, mutation in MUTATIONS.items():
         caught = is_caught(*mutation)
