@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from scipy.special import betaincinv, ndtri, stdtrit
 
-from analyzer.measures import DETAILS, METRICS, Measure, measures, of_seat
+from analyzer.measures import DETAILS, METRICS, SKILL_WINS, Measure, measures, of_seat
 from analyzer.setups import Setup
 from analyzer.tallies import Tally
 
@@ -74,6 +74,10 @@ class Sample:
         return Estimate(
             max(means) - min(means), max(max(lows) - min(highs), 0), max(highs) - min(lows)
         )
+
+    def skill_edge(self, error_rate: float = ERROR_RATE) -> Estimate:
+        """For a table of the SKILL_PAIR."""
+        return self.estimate(SKILL_WINS, error_rate).shifted(-1 / self.setup.players)
 
     def length_percentile(self, percent: int) -> Estimate:
         """Its bounds are the lengths at the ranks between which it lies with 95% confidence."""

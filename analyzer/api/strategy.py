@@ -36,7 +36,7 @@ def tournament(
     names = list(dict.fromkeys(listed(strategy)))
     seats = len(names) if players is None and 2 <= len(names) <= 5 else players
     setup = make_setup(game, seats, None, [variant], listed(set), deck=find_deck(game, deck))
-    names = names or [each.name for each in setup.game.strategies if each.player != "search"]
+    names = names or study.default_entrants(setup.game)
     entrants = [find_strategy(setup.game, name) for name in names]
     if len(entrants) < 2:
         raise InputError("a tournament needs two or more different strategies.")

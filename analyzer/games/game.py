@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from analyzer.options import Count, Option
+from analyzer.options import Choice, Count, Option
 from analyzer.strategies import Strategy, Weight
 from kernels.jit import Record
 from kernels.loop import Machine
@@ -94,6 +94,12 @@ class Game:
     # For a game with a deck: other decks that `suggest` may try, by the name that --vary takes.
     deck_knobs: Callable[[Any], Mapping[str, Sequence["Knob"]]] | None = None
     write_deck: Callable[[Any], bytes] | None = None
+
+    @property
+    def readings(self) -> dict[str, Choice]:
+        """The options that tables play either way, by name."""
+        choices = (each for each in self.options if isinstance(each, Choice))
+        return {each.name: each for each in choices if each.is_reading}
 
 
 def card_records(deck: Any) -> list[dict[str, Any]]:

@@ -36,9 +36,14 @@ WORDS = {
 }
 
 
+def is_same_game(differences: pd.DataFrame) -> bool:
+    """Only rules that resolve to the same game have intervals of no width."""
+    return bool((differences[["difference_low", "difference_high"]] == 0).all(axis=None))
+
+
 def describe_changes(differences: pd.DataFrame, baseline: str) -> Iterator[str]:
     for variant, rows in differences.groupby("variant", sort=False):
-        if (rows[["difference_low", "difference_high"]] == 0).all(axis=None):
+        if is_same_game(rows):
             yield f"{variant} is the same game as {baseline}."
             continue
         clear = rows[rows["clear"]]

@@ -3,7 +3,7 @@
 from typing import Any
 
 from analyzer.games.game import Game, card_records
-from analyzer.options import Choice, as_typed
+from analyzer.options import as_typed
 
 
 def rulebook(game: Game, deck: Any = None) -> dict[str, Any]:
@@ -17,7 +17,7 @@ def rulebook(game: Game, deck: Any = None) -> dict[str, Any]:
                 "default": as_typed(option.default),
                 "values": option.allowed,
                 "meaning": option.meaning,
-                "reading": isinstance(option, Choice) and option.is_reading,
+                "reading": option.name in game.readings,
             }
             for option in game.options
         ],

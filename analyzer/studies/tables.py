@@ -16,7 +16,7 @@ from kernels.details import STAGES
 Row = dict[str, Any]
 # The name of the one player whom a study varies. No strategy can be typed with it.
 TESTED = "tested"
-PERCENTILES = (5, 50, 95)
+PERCENTILES = {f"length_p{percent}": percent for percent in (5, 50, 95)}
 _PER_PLAYER = ("win_share", "score")
 
 
@@ -97,7 +97,8 @@ def _on_request(sample: Sample) -> Row:
     if sample.metrics != METRICS:
         found["leader_wins"] = [sample.estimate(of_stage(n))._asdict() for n in range(STAGES)]
         found["length_percentiles"] = {
-            str(percent): sample.length_percentile(percent)._asdict() for percent in PERCENTILES
+            str(percent): sample.length_percentile(percent)._asdict()
+            for percent in PERCENTILES.values()
         }
     if setup.match:
         rows = [row for row in records(match_table(sample)) if row["games"] == setup.match.games]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from analyzer.engine import Engine
 from analyzer.estimates import ERROR_RATE, Sample
+from analyzer.games.game import Game
 from analyzer.measures import of_strategy
 from analyzer.result import Result
 from analyzer.setups import Setup
@@ -85,6 +86,11 @@ def tournament(
 
 def _wins(pair: standings.Pair) -> str:
     return of_strategy("win_share", pair[0])
+
+
+def default_entrants(game: Game) -> list[str]:
+    """Look-ahead is too slow to meet everyone."""
+    return [each.name for each in game.strategies if each.player != "search"]
 
 
 def pairings(entrants: Sequence[Strategy], players: int) -> list[tuple[Strategy, ...]]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from analyzer.reading import read_variant
 from analyzer.studies.balance.plan import Plan
+from analyzer.studies.changes import is_same_game
 from analyzer.studies.wording import Finding, at_counts, by_count
 from analyzer.words import in_words
 
@@ -43,7 +44,7 @@ def claim_findings(plan: Plan, claims: pd.DataFrame, checks: pd.DataFrame) -> It
     for _, rows in claims.groupby(["claim", "variant"], sort=False):
         claim, variant = rows["claim"].iloc[0], rows["variant"].iloc[0]
         own = checks[(checks["claim"] == claim) & (checks["variant"] == variant)]
-        if (rows[["difference_low", "difference_high"]] == 0).all(axis=None):
+        if is_same_game(rows):
             headline = (
                 f"The {variant} rule could not be tested for {_SUBJECTS[claim]}: it changes "
                 "nothing here."

@@ -11,13 +11,12 @@ from analyzer.chunks import Extra, Group, new_state, play_games
 from analyzer.engine import Engine
 from analyzer.estimates import Sample
 from analyzer.measures import SKILL_PAIR, measures
-from analyzer.options import Choice
 from analyzer.reading import find_strategy, varied
 from analyzer.result import Result
 from analyzer.setups import Setup
 from analyzer.strategies import Strategy
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.tournament import pairings, tournament
+from analyzer.studies.tournament import default_entrants, pairings, tournament
 
 LADDER = ("random", "novice", "casual", "expert")
 SEARCH = "search:200"
@@ -66,11 +65,7 @@ def variants_of(plan: Plan) -> dict[str, str]:
 
 
 def entrants(plan: Plan) -> list[Strategy]:
-    return [
-        find_strategy(plan.game, each.name)
-        for each in plan.game.strategies
-        if each.player != "search"
-    ]
+    return [find_strategy(plan.game, name) for name in default_entrants(plan.game)]
 
 
 def games_in(plan: Plan) -> int:
@@ -116,17 +111,15 @@ def _batches(plan: Plan) -> Iterator[Batch]:
             yield Batch(
                 "skill", label, one != other, group, plan.search_games if one == SEARCH else games
             )
-    for table in plan.probed if claim else ():
-        for option in game.options:
-            if isinstance(option, Choice) and option.is_reading:
-                other = (
-                    option.other if table.rules[option.name] == option.default else option.default
-                )
-                setting = f"{option.name}={other}"
+    if claim:
+        for table in plan.probed:
+            for name, option in game.readings.items():
+                other = option.other if table.rules[name] == option.default else option.default
+                setting = f"{name}={other}"
                 yield from both("reading", setting, varied(table, setting), games)
-        for number in range(plan.decks) if claim else ():
-            on_deck = claim.on_plausible_deck(number, table)  # type: ignore[union-attr]
-            yield from both("deck", f"deck {number + 1}", on_deck, plan.deck_games)
+            for number in range(plan.decks):
+                on_deck = claim.on_plausible_deck(number, table)
+                yield from both("deck", f"deck {number + 1}", on_deck, plan.deck_games)
     if game.count_places:
         yield Batch("board", "", False, (plan.focus,), plan.board_games)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analyzer.estimates import Sample, ratio
-from analyzer.measures import SKILL_WINS, of_stage, of_strategy
+from analyzer.measures import of_stage, of_strategy
 from analyzer.studies.balance.claims import check_claims
 from analyzer.studies.balance.evidence import Evidence, variants_of
 from analyzer.studies.compare import paired_differences
@@ -59,8 +59,8 @@ def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
 def _metrics(sample: Sample, skill: Sample) -> Iterator[Row]:
     setup = sample.setup
     found = metric_estimates(sample)
-    found["skill_edge"] = skill.estimate(SKILL_WINS).shifted(-1 / setup.players)
-    found |= {f"length_p{percent}": sample.length_percentile(percent) for percent in PERCENTILES}
+    found["skill_edge"] = skill.skill_edge()
+    found |= {name: sample.length_percentile(percent) for name, percent in PERCENTILES.items()}
     for name, value in found.items():
         yield {
             "players": setup.players,

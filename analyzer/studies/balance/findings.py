@@ -9,7 +9,8 @@ from analyzer.estimates import ERROR_RATE
 from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import claim_findings
 from analyzer.studies.balance.evidence import STORY_GAMES, Evidence, variants_of
-from analyzer.studies.changes import WORDS
+from analyzer.studies.changes import WORDS, is_same_game
+from analyzer.studies.tables import PERCENTILES
 from analyzer.studies.wording import Figures, Finding, at_counts, by_count, span
 from analyzer.words import in_words, plural
 
@@ -65,8 +66,7 @@ class _Writer:
             return finding
         words = ["--target", flaws.LIMITS[metric].target(metric), "--strategy", "expert"]
         # An option that was set may be the cause, and is searched only if it is named.
-        readings = {each.name for each in self.game.options if getattr(each, "is_reading", False)}
-        wider = [key for key in self.focus.changed_rules if key not in readings]
+        wider = [key for key in self.focus.changed_rules if key not in self.game.readings]
         wider += ["specials", "cards"] if self.game.deck_knobs else []
         words += [word for each in ["options", *wider] if wider for word in ("--vary", each)]
         cure = self._command("suggest", flawed["players"], *words)
@@ -237,7 +237,7 @@ class _Writer:
         for name in self.game.omissions:
             label = f"without {name}"
             own = effects[effects["variant"] == label]
-            if (own[["difference_low", "difference_high"]] == 0).all(axis=None):
+            if is_same_game(own):
                 headline = f"These rules and cards already play {label}."
                 yield Finding(headline, "", {}, "effects", self.simulations)
                 continue
@@ -266,7 +266,7 @@ class _Writer:
 
     def length(self) -> Finding:
         unit = self.game.step_unit
-        low, middle, high = (self._rows(f"length_p{percent}") for percent in (5, 50, 95))
+        low, middle, high = map(self._rows, PERCENTILES)
         ends = zip(low["players"], low["value"], middle["value"], high["value"], strict=True)
         figures = self._figures(length=f"Mean {unit}")
         figures["5th, 50th and 95th percentiles"] = {

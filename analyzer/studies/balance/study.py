@@ -136,6 +136,7 @@ def _method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
             yield f"{game.title}: the cards, by kind and value", " ".join(cards)
         if game.claim:
             yield from _claim_method(plan, game.claim.family, game.claim.points_in_play(plan.focus))
+        # A game with a deck lists the built-in cards first, and a whole deck file replaces them.
         yield (
             f"{game.title}: assumed, where the rulebook is silent",
             " ".join(game.assumptions[bool(plan.focus.deck and not plan.focus.deck.assumed) :]),

@@ -56,10 +56,10 @@ class Search:
         last_level = len(self.space.knobs)
         for level in range(last_level + 1):
             solved = [each.options for each in found if self._is_sure(each)]
-            room = _MOST_LISTED - len(self.trials)
-            listed = list(islice(self.space.turning(level, solved), room + 1))
             if level > last_level or len(set(solved)) >= WANTED:
                 break
+            room = _MOST_LISTED - len(self.trials)
+            listed = list(islice(self.space.turning(level, solved), room + 1))
             if len(listed) > room:
                 found += [] if solved else self._optimise()
                 break

@@ -111,9 +111,7 @@ def read_space(
 ) -> Space:
     table, game = tables[0], tables[0].game
     options = {option.name: option for option in game.options}
-    readings = [
-        name for name, each in options.items() if isinstance(each, Choice) and each.is_reading
-    ]
+    readings = list(game.readings)
     fixed = {key for text in rules for key in read_variant(game, text)}
     players = {
         f"{strategy.name}:{option.name}": (strategy, option)

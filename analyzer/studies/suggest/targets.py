@@ -13,7 +13,6 @@ from analyzer.setups import Setup
 from analyzer.studies.tables import PERCENTILES, unit_of
 
 EXAMPLE = "'unfinished<0.05', '0.4<win_share[novice]<0.6' or 'comeback<baseline-0.05'"
-PERCENTILE_METRICS = {f"length_p{percent}": percent for percent in PERCENTILES}
 
 _NUMBER = r"[0-9]{0,9}\.?[0-9]{1,12}(?:e-?[0-9])?%?"
 _BOUND = re.compile(rf"(?P<base>baseline)?(?P<number>(?(base)[-+]|[-+]?){_NUMBER})?")
@@ -72,7 +71,7 @@ def read_targets(text: str, tables: Sequence[Setup]) -> list[Goal]:
 
 def _metric(name: str, tables: Sequence[Setup]) -> str:
     smallest = min(tables, key=lambda table: table.players)
-    known = [*measures(smallest), "seat_gap", "skill_edge", *PERCENTILE_METRICS]
+    known = [*measures(smallest), "seat_gap", "skill_edge", *PERCENTILES]
     name = re.sub(r"\[(?:seat ?)?(\d)\]$", r"[seat \1]", name)
     try:
         return one_of(name, known, "metric")

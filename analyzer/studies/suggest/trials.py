@@ -10,8 +10,8 @@ from analyzer.estimates import ERROR_RATE, Estimate, Sample
 from analyzer.measures import SKILL_PAIR, SKILL_WINS
 from analyzer.setups import Setup
 from analyzer.studies.pairing import Paired, play_paired
-from analyzer.studies.suggest.targets import PERCENTILE_METRICS, Goal
-from analyzer.studies.tables import unit_of
+from analyzer.studies.suggest.targets import Goal
+from analyzer.studies.tables import PERCENTILES, unit_of
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,9 @@ class Figures:
         """The candidate's, or with side 0 the baseline's."""
         sample: Sample = self.table[side]
         if metric == "skill_edge" and self.skill:
-            return (
-                self.skill[side].estimate(SKILL_WINS, error_rate).shifted(-1 / sample.setup.players)
-            )
-        if metric in PERCENTILE_METRICS:
-            return sample.length_percentile(PERCENTILE_METRICS[metric])
+            return self.skill[side].skill_edge(error_rate)
+        if metric in PERCENTILES:
+            return sample.length_percentile(PERCENTILES[metric])
         return (
             sample.seat_gap(error_rate)
             if metric == "seat_gap"
