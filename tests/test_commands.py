@@ -237,6 +237,7 @@ def test_ways_to_write_a_million(text):
         ("simulate three-line --deck deck.csv", "takes no deck"),
         ("simulate three-line --save-games", "needs --out"),
         ("simulate three-line --players 2 --players 3", "one --players"),
+        ("compare three-line basic no-ball" + " --strategy novice" * 6, "at most 5"),
         ("simulate three-line --match 0", "--match"),
         ("simulate three-line --match-by wins", "needs --match"),
         ("simulate three-line --match 3 --match-by point", "Did you mean 'points'?"),

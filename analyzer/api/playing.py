@@ -1,6 +1,6 @@
 """Playing one table, or a few variants of it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from analyzer.api.values import Counts, Number, Pairs, PathName, Texts, listed, player_counts
@@ -79,7 +79,7 @@ def compare(
     if len(names) < 2:
         raise InputError("compare needs a baseline and at least one other variant.")
     shared = settings, fixed_seats, find_deck(game, deck), listed(handicap)
-    every = PLAYER_COUNTS if len(lineup) < 2 else [len(lineup)]
+    every: Sequence[int | None] = PLAYER_COUNTS if len(lineup) < 2 else [None]
     groups = [
         tuple(make_setup(game, seats, lineup, [variant, name], *shared) for name in names)
         for seats in player_counts(players) or every

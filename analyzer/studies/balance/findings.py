@@ -291,8 +291,8 @@ class _Writer:
             )
             text = (
                 f"Among {players} experts, the most were seen at row {row}, column {column}, "
-                "counting from 0. Any lean to one side comes mostly from how the expert picks "
-                "among equal moves."
+                "counting from 0. The board is symmetric, so any lean to one side is chance, or "
+                "comes from the order in which equal moves and lines are picked."
             )
             command = self._command(
                 "balance", [players], "--games", self.plan.games, "--seed", self.plan.seed
