@@ -26,7 +26,7 @@ strength: $(READY)
 	$(BIN)/python -m benchmarks.strength
 
 mutations: $(READY)
-	$(BIN)/python -m tests.mutations
+	$(BIN)/python -m tests.support.mutations
 
 # Repeats the fit of the shipped experts: self-play from rough weights, on a fixed seed.
 fit: $(READY)

@@ -6,11 +6,11 @@ the arguments of the command of the same name. All other modules are internal.
 
 from analyzer.api.design import balance, suggest
 from analyzer.api.experiments import report, run, sweep
-from analyzer.api.playing import compare, simulate
-from analyzer.api.strategy import advise, tournament, tune
-from analyzer.errors import InputError, RunError
-from analyzer.result import Result
-from analyzer.version import VERSION
+from analyzer.api.result import Result
+from analyzer.api.simulations import compare, simulate
+from analyzer.api.strategy_studies import advise, tournament, tune
+from analyzer.common.errors import InputError, RunError
+from analyzer.common.version import VERSION
 
 __version__ = VERSION
 __all__ = [

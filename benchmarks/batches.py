@@ -4,10 +4,11 @@ from functools import partial
 from importlib.util import find_spec
 
 import analyzer
-from analyzer.arguments import worker_count
-from analyzer.cluster import LOCAL, open_cluster
-from analyzer.engine import Engine, Threads
-from analyzer.reading import make_setup
+from analyzer.common.numbers import worker_count
+from analyzer.engine.cluster import LOCAL, open_cluster
+from analyzer.engine.scheduler import Engine
+from analyzer.engine.threads import Threads
+from analyzer.inputs.table_spec import read_table
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, summary
 
 _GAMES = 10_000_000
@@ -35,7 +36,7 @@ def dask() -> None:
     if not find_spec("distributed"):
         print_row(["not measured: Dask is not installed", "", ""])
         return
-    groups, workers = [(make_setup("unchibasami"),)], worker_count(None)
+    groups, workers = [(read_table("unchibasami").setup(),)], worker_count(None)
     whole = partial(analyzer.simulate, "unchibasami", games=1000)
     whole()
     start = [seconds(partial(whole, scheduler=LOCAL)) for _ in range(3)]

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from typing import Any
 
-from analyzer.reading import make_setup
+from analyzer.inputs.table_spec import read_table
 from analyzer.studies.replay import replay
 from benchmarks.timing import seconds
-from tests.referee import three_line, unchibasami
+from tests.support.referee import three_line, unchibasami
 
 # OpenSpiel has neither of our games. These are its nearest ones.
 OPEN_SPIEL_GAMES = {
@@ -48,13 +48,13 @@ def _decisions_from(state: Any, chance: random.Random) -> int:
 
 def referee_games(game_name: str, games: int) -> Callable[[], float]:
     """The deals are made beforehand, which flatters it a little."""
-    setup, chance = make_setup(game_name, 4, ["random"]), random.Random(0)
+    setup, chance = read_table(game_name, strategies="random").setup(4), random.Random(0)
     deals = [played.document()["deal"] for played in replay(setup, 0, range(games))]
 
     def play_all() -> None:
         for deal in deals:
             _REFEREES[game_name].play(
-                deal, setup.rules, [{}] * 4, lambda _, __, legal: chance.choice(legal)
+                deal, dict(setup.options), [{}] * 4, lambda _, __, legal: chance.choice(legal)
             )
 
     return lambda: games / seconds(play_all)

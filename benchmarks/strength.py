@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
-from analyzer.arguments import worker_count
-from analyzer.engine import Engine, Threads
+from analyzer.common.numbers import worker_count
+from analyzer.engine.scheduler import Engine
+from analyzer.engine.threads import Threads
 from analyzer.games import GAMES, load_game
-from analyzer.measures import of_strategy
-from analyzer.reading import find_strategy, make_setup
-from analyzer.setups import Setup
-from analyzer.strategies import Strategy
+from analyzer.inputs.strategy_files import find_strategy
+from analyzer.inputs.table_spec import read_table
+from analyzer.model.setup import Setup
+from analyzer.model.strategy import Strategy
+from analyzer.stats.metrics import wins_of
 from analyzer.studies import tune
 from benchmarks.timing import print_header, print_row
-from reports.numbers import format_estimate
+from reports.number_format import format_estimate
 
 # No fit has seen these deals.
 SEED = 1_000_000
@@ -30,21 +32,21 @@ ENGINE = Engine(Threads(worker_count(None)))
 def win_share(setup: Setup, strategy: Strategy, opponent: Strategy) -> str:
     counts = GAMES_SEARCHED if strategy.player == "search" else GAMES_PLAYED
     table = setup.one_among(strategy, opponent)
-    [[sample]] = ENGINE.play([(table,)], counts[setup.game_name], SEED)
-    return format_estimate(*sample.estimate(of_strategy("win_share", strategy.name)), unit="rate")
+    [[sample]] = ENGINE.play([(table,)], counts[setup.game.name], SEED)
+    return format_estimate(*sample.estimate(wins_of(strategy)), unit="rate")
 
 
 def tuned(setup: Setup, start: Strategy, expert: Strategy) -> Strategy:
     tables = [tune.Table("", setup, expert)]
-    result = tune.tune(start, tables, *TUNING[setup.game_name], SEED + 1, ENGINE)
-    return start.restyled("tuned", "", **result.document["weights"])
+    result = tune.tune(start, tables, *TUNING[setup.game.name], SEED + 1, ENGINE)
+    return start.restyled("tuned", "", **result.weights)
 
 
 def report(name: str, tables: Sequence[tuple[str, Setup]]) -> None:
     game = load_game(name)
     setups, expert = [setup for _, setup in tables], find_strategy(game, "expert")
     print_header(game.title, *(label for label, _ in tables))
-    styles = [(each.name, "expert") for each in game.strategies if each.name not in LADDER]
+    styles = [(each.name, "expert") for each in game.strategies.values() if each.name not in LADDER]
     for one, other in [*zip(LADDER[1:], LADDER, strict=False), *styles]:
         pair = find_strategy(game, one), find_strategy(game, other)
         print_row([f"`{one}` among `{other}`", *(win_share(setup, *pair) for setup in setups)])
@@ -63,7 +65,7 @@ if __name__ == "__main__":
         report(
             game_name,
             [
-                (f"{variant}, {players} players", make_setup(game_name, players, None, [variant]))
+                (f"{variant}, {players} players", read_table(game_name, variant).setup(players))
                 for variant in VARIANTS[game_name]
                 for players in (2, 4)
             ],

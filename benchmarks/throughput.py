@@ -6,11 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from analyzer.arguments import PLAYER_COUNTS
-from analyzer.chunks import Extra
-from analyzer.engine import Engine, Threads
-from analyzer.games import GAMES
-from analyzer.reading import make_setup
+from analyzer.engine.scheduler import Engine
+from analyzer.engine.threads import Threads
+from analyzer.games import GAMES, load_game
+from analyzer.inputs.table_spec import read_table
+from analyzer.stats.metrics import DECISIONS
+from analyzer.stats.tallies import Extra
 from benchmarks import rivals
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, short, summary
 from benchmarks.yardstick import Yardstick
@@ -26,7 +27,10 @@ _TRIAL_SECONDS = 0.3
 def our_games(
     game: str, players: int, lineup: list[str], workers: int = 1, duration: float = _TRIAL_SECONDS
 ) -> Callable[[], float]:
-    engine, groups = Engine(Threads(workers)), [(make_setup(game, players, lineup),)]
+    engine, groups = (
+        Engine(Threads(workers)),
+        [(read_table(game, strategies=lineup).setup(players),)],
+    )
     play = partial(engine.play, groups, seed=0, extra=Extra.HISTOGRAMS)
     play(1)
     games = 4
@@ -43,7 +47,7 @@ def c_games(yardstick: Yardstick, game: str, players: int) -> Callable[[], float
 def by_strategy(yardstick: Yardstick) -> None:
     print_header("one core", "players", "games/s", "ratio to the yardstick")
     for game in GAMES:
-        for players in PLAYER_COUNTS:
+        for players in load_game(game).players:
             lineups = {name: name for name in STRATEGIES}
             if players == 4:
                 lineups["the example of your own"] = str(_EXAMPLES / _OWN[game])
@@ -77,9 +81,9 @@ def against_open_spiel() -> None:
         if theirs is None:
             print_row([game, "not measured: OpenSpiel is not installed", "", ""])
             continue
-        [[sample]] = Engine().play([(make_setup(game, 4, ["random"]),)], 20_000, 0)
+        [[sample]] = Engine().play([(read_table(game, strategies="random").setup(4),)], 20_000, 0)
         rates = interleaved({"ours": our_games(game, 4, ["random"]), "theirs": theirs})
-        ours = [rate * sample.estimate("decisions").mean for rate in rates["ours"]]
+        ours = [rate * sample.estimate(DECISIONS).mean for rate in rates["ours"]]
         other = f"{short(statistics.median(rates['theirs']))} in `{rivals.OPEN_SPIEL_GAMES[game]}`"
         print_row([game, summary(ours), other, summary(ratios(ours, rates["theirs"]))])
 

@@ -10,7 +10,7 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from reports.numbers import format_columns, metric_label
+from reports.number_format import format_columns, metric_label
 
 
 def print_report(
@@ -31,7 +31,7 @@ def print_report(
 def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
     options = [
         (
-            option["option"] + "*" * option["reading"],
+            f"{option['option']}*" if option["reading"] else option["option"],
             option["default"],
             f"Takes {option['values']}.\n{option['meaning']}",
         )
@@ -119,7 +119,8 @@ def difference_table(frame: pd.DataFrame, baseline: str) -> RenderableType:
                     f"seat {row['seat']} wins" if is_seat else metric_label(row["metric"], unit),
                     format_columns(row, "baseline", unit),
                     format_columns(row, "value", unit),
-                    format_columns(row, "difference", unit, signed=True) + " *" * row["clear"],
+                    format_columns(row, "difference", unit, signed=True)
+                    + (" *" if row["clear"] else ""),
                 )
             )
     footer = "* Clear, allowing for the number of comparisons. Rates differ in percentage points."

@@ -5,7 +5,8 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from analyzer.cli import app
-from reports.exhibits import Exhibit, Pictures
+from reports.charts import pictures
+from reports.exhibits import Pictures
 
 settings.register_profile(
     "seeded",
@@ -46,4 +47,4 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def no_charts(monkeypatch):
     """Drawing is most of the time of a small run, so tests of other things leave it out."""
-    monkeypatch.setattr(Exhibit, "pictures", lambda exhibit: Pictures(b"", b"", b"", b""))
+    monkeypatch.setattr(pictures, "draw_pictures", lambda exhibit: Pictures(b"", b"", b"", b""))

@@ -11,7 +11,7 @@ import typer
 from analyzer.cli import app
 from analyzer.games import GAMES, load_game
 from analyzer.studies.balance import plan
-from tests.places import ROOT
+from tests.support.places import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCKS = re.compile(r"(?:Save this as `(\S+)`:\s+)?```(\w*)\n(.*?)```", re.DOTALL)
@@ -88,4 +88,6 @@ def test_the_manual_names_all_that_a_game_has(name):
     )
     assert [each.name for each in [*game.options, *game.handicaps] if each.name not in rules] == []
     assert [variant for variant in game.variants if f"`{variant}`" not in rules] == []
-    assert [each.name for each in game.strategies if f"| `{each.name}` |" not in players] == []
+    assert [
+        each.name for each in game.strategies.values() if f"| `{each.name}` |" not in players
+    ] == []

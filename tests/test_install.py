@@ -4,7 +4,7 @@ import subprocess
 import sys
 import zipfile
 
-from tests.places import ROOT
+from tests.support.places import ROOT
 
 PROGRAM = """
 import sys, analyzer, kernels, reports

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from analyzer.api.values import Counts, Number, Pairs, PathName, Texts, listed, player_counts
-from analyzer.arguments import PLAYER_COUNTS, proportion, run_size, seed_number
-from analyzer.errors import InputError, one_of
+from analyzer.api.arguments import Counts, Number, Pairs, PathName, Texts
+from analyzer.api.result import Result
+from analyzer.common.errors import InputError, one_of
+from analyzer.common.numbers import proportion, run_size, seed_number
+from analyzer.common.text import listed, readable
 from analyzer.games import GAMES, load_game
-from analyzer.result import Result
-from analyzer.words import readable
 
 
 def balance(
@@ -27,33 +27,56 @@ def balance(
     scheduler: str | None = None,
     out: PathName | None = None,
 ) -> Result:
-    """Write one page on whether a game is fair, and whether its advanced rules do as claimed."""
-    from analyzer.reading import find_deck, make_setup, share_out_rules
-    from analyzer.running import Venue
-    from analyzer.studies.balance import plan, study
+    """Write one page on whether a game is fair, and whether its advanced rules do as claimed.
+
+    Args:
+        game: "unchibasami" or "three-line". Default: both.
+        players: One count or several. Default: every count.
+        variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
+        set: Options on top of the variant, such as {"doubles": 1}.
+        deck: A file of your own Unchibasami cards.
+        size: "quick", "default" or "thorough".
+        margin: The least change of a rate that matters.
+        title: For the charts and the page.
+        games: At each main table. Default: set by `size`.
+        precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        seed: The same arguments and seed give the same numbers.
+        workers: Cores to play on. Default: all.
+        scheduler: The address of a Dask cluster to play on, or "local" to start one.
+        out: Where the run is kept. Default: a folder under runs/.
+
+    Returns:
+        A Result with tables named GAME-metrics, GAME-claims and so on. The page is report.html in
+        its `folder`.
+
+    Example:
+        >>> result = analyzer.balance("three-line", players=2, size="quick", games=100)
+        >>> page = result.folder / "report.html"
+    """
+    from analyzer.api.runner import RunOptions
+    from analyzer.inputs.table_spec import player_counts, read_table, share_out_rules
+    from analyzer.studies.balance import plan, report
 
     effort, seeded = plan.SIZES[one_of(size, plan.SIZES, "--size")], seed_number(seed)
-    counts = player_counts(players) or list(PLAYER_COUNTS)
     least_change = proportion(margin, "--margin", 0.0001, 0.5)
-    subjects = [load_game(name) for name in (GAMES if game is None else [game])]
-    plans = []
-    for subject, rules in zip(
-        subjects, share_out_rules(subjects, variant, listed(set)), strict=True
-    ):
-        cards = find_deck(subject.name, deck if game or subject.read_deck else None)
-        tables = [
-            make_setup(subject.name, seats, ["expert"], rules, deck=cards) for seats in counts
-        ]
+    subjects, plans = [load_game(name) for name in (GAMES if game is None else [game])], []
+    for subject, rules in zip(subjects, share_out_rules(subjects, variant, set), strict=True):
+        cards = deck if game or subject.decks else None
+        table = read_table(subject.name, *rules, cards, subject.expert.name)
+        tables = list(map(table.setup, player_counts(subject, players) or subject.players))
         count = run_size(games, precision, int(subject.report_games * effort.share))
         plans.append(plan.Plan(tables, effort, count, seeded, least_change))
     setups = [
-        table.among(each.name, "expert")
-        for table in (table for each in plans for table in each.tables)
-        for each in table.game.strategies
+        table.one_among(strategy, each.game.expert)
+        for each in plans
+        for table in each.tables
+        for strategy in each.game.strategies.values()
     ]
-    venue = Venue(workers, scheduler, out, default_name="balance")
-    play = partial(study.balance, plans, size, title and readable(title))
-    return venue.perform(play, "balance", seeded, setups, {"size": size, "margin": least_change})
+    run_options = RunOptions(workers, scheduler, out, default_name="balance")
+    play = partial(report.balance, plans, size, title and readable(title))
+    return run_options.perform(
+        play, "balance", seeded, setups, {"size": size, "margin": least_change}
+    )
 
 
 def suggest(
@@ -75,24 +98,54 @@ def suggest(
     scheduler: str | None = None,
     out: PathName | None = None,
 ) -> Result:
-    """Find the smallest change of rules, or the mildest handicap, that meets some targets."""
-    from analyzer.reading import find_deck, make_setup
-    from analyzer.running import Venue
-    from analyzer.studies.suggest import space, study, targets
+    """Find the smallest change of rules, or the mildest handicap, that meets some targets.
 
-    rules = [variant], listed(set), fixed_seats, find_deck(game, deck), listed(handicap)
-    counts: list[int | None] = [*player_counts(players)]
-    tables = [make_setup(game, seats, listed(strategy), *rules) for seats in counts or [None]]
+    Args:
+        game: "unchibasami" or "three-line".
+        target: One or several, such as "unfinished<0.05" or "comeback<baseline-0.05".
+        vary: What may change: options by name, "options", "readings", "cards", "specials" or
+            "handicaps", or the values to try by key. Default: the options, or the handicaps for a
+            target on a player's win share.
+        players: One count or several, at all of which the targets must hold. Default: 4.
+        strategy: A name, "FILE.toml" or "FILE.py:NAME" for all seats, or a list with one for each.
+            Default: "casual".
+        fixed_seats: Keep the line-up in order, instead of rotating it.
+        variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
+        set: Options on top of the variant, such as {"doubles": 1}.
+        deck: A file of your own Unchibasami cards.
+        handicap: Such as {"novice:lines_to_win": 2}.
+        games: To confirm each finalist. Default: 300k or more, or 36k for Three-Line.
+        precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        seed: The same arguments and seed give the same numbers.
+        workers: Cores to play on. Default: all.
+        scheduler: The address of a Dask cluster to play on, or "local" to start one.
+        out: A folder to keep the run in, with its tables, charts and page. A run resumes from it.
+
+    Returns:
+        A Result whose `document` lists the `suggestions`, best first, with their figures in the
+        table of that name.
+
+    Example:
+        >>> result = analyzer.suggest("three-line", target="unfinished<0.2", games=200)
+        >>> sentence = result.document["suggestions"][0]["sentence"]
+    """
+    from analyzer.api.runner import RunOptions
+    from analyzer.inputs.table_spec import player_counts, read_table
+    from analyzer.model.options import as_typed
+    from analyzer.studies.suggest import confirmation, space, targets
+
+    table = read_table(game, variant, set, deck, strategy, handicap, fixed_seats)
+    tables = list(map(table.setup, player_counts(table.game, players))) or [table.setup()]
     goals = [goal for text in listed(target) for goal in targets.read_targets(text, tables)]
     if not goals:
         raise InputError(f"suggest needs a --target, such as {targets.EXAMPLE}.")
-    searched = space.read_space(listed(vary), tables, [variant, *listed(set)], goals)
-    count, seeded = (
-        run_size(games, precision, tables[0].game.report_games * 3 // 2),
-        seed_number(seed),
-    )
-    venue = Venue(workers, scheduler, out, default_name="suggest" * searched.changes_deck)
+    varied = space.split_vary(vary)
+    searched = space.read_space(varied, table, tables, goals)
+    count, seeded = run_size(games, precision, table.game.report_games * 3 // 2), seed_number(seed)
+    name = "suggest" if searched.changes_deck else ""
     may_grow = games is None and precision is None
-    play = partial(study.suggest, searched, goals, count, may_grow, seeded)
-    arguments = {"targets": [goal.text for goal in goals], "vary": listed(vary)}
-    return venue.perform(play, "suggest", seeded, tables, arguments)
+    play = partial(confirmation.suggest, searched, goals, count, may_grow, seeded)
+    typed = [key if given is None else f"{key}={as_typed(given)}" for key, given in varied]
+    arguments = {"targets": [goal.text for goal in goals], "vary": typed}
+    run_options = RunOptions(workers, scheduler, out, default_name=name)
+    return run_options.perform(play, "suggest", seeded, tables, arguments)

@@ -1,23 +1,17 @@
 """Grids of tables, and run folders."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from analyzer.api.values import Number, Pairs, PathName, Texts, listed
-from analyzer.arguments import run_size, seed_number
-from analyzer.errors import InputError
-from analyzer.games import load_game
-from analyzer.result import Result
-from analyzer.text_files import blaming
-from analyzer.words import readable
+from analyzer.api.arguments import Number, Pairs, PathName, Texts
+from analyzer.api.result import Result
+from analyzer.common.errors import InputError
+from analyzer.common.numbers import run_size, seed_number
 
 if TYPE_CHECKING:
-    from analyzer.experiment_files import Experiment
-    from analyzer.running import Venue
-    from analyzer.studies.sweep import Sweep
+    from analyzer.api.runner import RunOptions
+    from analyzer.inputs.grids import Experiment
 
 
 def sweep(
@@ -44,28 +38,49 @@ def sweep(
     save_games: bool = False,
     dry_run: bool = False,
 ) -> Result:
-    """Play every combination of some values, and pair each with the first."""
-    from analyzer.experiment_files import Experiment
-    from analyzer.grids import Grid, read_axes, split_values
-    from analyzer.reading import read_match
-    from analyzer.running import Venue
+    """Play every combination of some values, and pair each with the first.
 
-    played = load_game(game)
-    if isinstance(vary, Mapping):
-        axes = {
-            key: list(values)
-            if isinstance(values, Iterable) and not isinstance(values, str)
-            else split_values(played, key, str(values))
-            for key, values in vary.items()
-        }
-    else:
-        axes = read_axes(played, listed(vary))
-    if not axes:
+    Args:
+        game: "unchibasami" or "three-line".
+        vary: The values to try, by key: an option, "players", "variant", "strategy", "deck" or a
+            handicap. The first of each is the baseline.
+        players: How many play. Default: one for each strategy if there are several, or else 4.
+        strategy: A name, "FILE.toml" or "FILE.py:NAME" for all seats, or a list with one for each.
+            Default: "casual".
+        fixed_seats: Keep the line-up in order, instead of rotating it.
+        variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
+        set: Options on top of the variant, such as {"doubles": 1}.
+        deck: A file of your own Unchibasami cards.
+        handicap: Such as {"novice:lines_to_win": 2}.
+        match: Also count matches of this many games.
+        match_by: What decides a match: "points", the default, or "wins".
+        details: Add the balance report's further metrics.
+        title: For the charts and the page.
+        games: How many to play, such as 5000 or "2M". Default: 1M, or 100k for Three-Line.
+        precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        seed: The same arguments and seed give the same numbers.
+        workers: Cores to play on. Default: all.
+        scheduler: The address of a Dask cluster to play on, or "local" to start one.
+        out: A folder to keep the run in, with its tables, charts and page. A run resumes from it.
+        save_games: Write one row for each game to Parquet, under `out`.
+        dry_run: List the cells and estimate the time, and play nothing more.
+
+    Returns:
+        A Result whose table `cells` has a row for each cell and metric, with its `value` and its
+        `difference` from the baseline.
+
+    Example:
+        >>> result = analyzer.sweep("unchibasami", vary={"toilets": [2, 1, 0]}, games=1000)
+        >>> comebacks = result.tables["cells"].query("metric == 'comeback'")
+    """
+    arguments = dict(locals())  # They have the names of an experiment file's keys.
+    from analyzer.api.runner import RunOptions
+    from analyzer.inputs.experiment_files import plan_experiment
+
+    plan = plan_experiment(arguments)
+    if not plan.cells[0].values:
         raise InputError("a sweep needs something to vary, such as --vary players=2,3,4.")
-    rules = variant, listed(set), deck, listed(handicap), fixed_seats, read_match(match, match_by)
-    grid = Grid(game, axes, players, listed(strategy), *rules)
-    plan = _plan(Experiment(grid, title and readable(title), games, precision, seed, details))
-    return _perform(plan, Venue(workers, scheduler, out, save_games), dry_run)
+    return _perform(plan, RunOptions(workers, scheduler, out, save_games), dry_run)
 
 
 def run(
@@ -81,53 +96,65 @@ def run(
     save_games: bool = False,
     dry_run: bool = False,
 ) -> Result:
-    """Play the sweep in an experiment file. Arguments given here replace the file's."""
-    from analyzer.experiment_files import read_experiment
-    from analyzer.running import Venue, to_path
+    """Play the sweep in an experiment file. Arguments given here replace the file's.
 
-    # Checked first, so that the file is not blamed for them.
-    run_size(games, precision, 1)
-    seed_number(seed or 0)
-    experiment = read_experiment(to_path(file))
+    Args:
+        file: An experiment, in TOML.
+        deck: A file of your own Unchibasami cards.
+        games: For each cell.
+        precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        seed: The same arguments and seed give the same numbers.
+        workers: Cores to play on. Default: all.
+        scheduler: The address of a Dask cluster to play on, or "local" to start one.
+        out: Where the run is kept. Default: a folder under runs/.
+        save_games: Write one row for each game to Parquet, under `out`.
+        dry_run: List the cells and estimate the time, and play nothing more.
+
+    Returns:
+        A Result whose table `cells` has a row for each cell and metric, with its `value` and its
+        `difference` from the baseline.
+
+    Example:
+        >>> result = analyzer.run("examples/double-by-toilet.toml", games=100)
+    """
+    from analyzer.api.runner import RunOptions, to_path
+    from analyzer.inputs.experiment_files import read_experiment
+
+    # These are checked first, so that the file is not blamed for them.
+    replacements: dict[str, object] = {}
     if games is not None or precision is not None:
-        experiment = experiment._replace(games=games, precision=precision)
+        replacements |= {"games": run_size(games, precision, 1), "precision": None}
     if seed is not None:
-        experiment = experiment._replace(seed=seed)
+        replacements["seed"] = seed_number(seed)
     if deck is not None:
-        grid = replace(experiment.grid, deck=to_path(deck).absolute())
-        experiment = experiment._replace(grid=grid)
-    with blaming(file):
-        plan = _plan(experiment)
-    venue = Venue(workers, scheduler, out, save_games, default_name=Path(file).stem)
-    return _perform(plan, venue, dry_run)
+        replacements["deck"] = to_path(deck).absolute()
+    plan = read_experiment(to_path(file), replacements)
+    run_options = RunOptions(workers, scheduler, out, save_games, default_name=Path(file).stem)
+    return _perform(plan, run_options, dry_run)
 
 
 def report(folder: PathName) -> Result:
-    """Draw a run folder's tables, charts and page again, without playing."""
-    from analyzer.running import redraw, to_path
+    """Draw a run folder's tables, charts and page again, without playing.
+
+    Args:
+        folder: One that `out` named.
+
+    Returns:
+        The folder's last finished Result.
+
+    Example:
+        >>> played = analyzer.simulate("three-line", games=100, out="runs/mine")
+        >>> result = analyzer.report("runs/mine")
+    """
+    from analyzer.api.runner import redraw, to_path
 
     return redraw(to_path(folder))
 
 
-def _plan(experiment: "Experiment") -> "Sweep":
-    from analyzer.chunks import Extra
-    from analyzer.reading import name_rules
-    from analyzer.studies.sweep import Sweep
-
-    grid = experiment.grid
-    count = run_size(experiment.games, experiment.precision, load_game(grid.game).default_games)
-    seeded, extra = (
-        seed_number(experiment.seed),
-        Extra.DETAILS if experiment.details else Extra.NOTHING,
-    )
-    rules = name_rules(grid.variant, grid.settings)
-    return Sweep(grid.cells(), rules, experiment.title, count, seeded, extra)
-
-
-def _perform(plan: "Sweep", venue: "Venue", dry_run: bool) -> Result:
+def _perform(plan: "Experiment", run_options: "RunOptions", dry_run: bool) -> Result:
     from analyzer.studies import sweep as study
 
     if dry_run:
-        return venue.rehearse(partial(study.dry_run, plan))
-    play = partial(study.sweep, plan, venue.save_games)
-    return venue.perform(play, "sweep", plan.seed, [cell.setup for cell in plan.cells])
+        return run_options.rehearse(partial(study.dry_run, plan), "dry_run")
+    play = partial(study.sweep, plan, run_options.save_games)
+    return run_options.perform(play, "sweep", plan.seed, [cell.setup for cell in plan.cells])

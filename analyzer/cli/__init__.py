@@ -7,7 +7,7 @@ import sys
 import typer
 
 import analyzer
-from analyzer.cli import reading
+from analyzer.cli import game_commands
 from analyzer.cli.commands import command_for
 from analyzer.cli.output import INTERRUPTED, guarded
 
@@ -32,9 +32,9 @@ app = typer.Typer(
 )
 for command in (
     *(command_for(function, example) for function, example in _EXAMPLES.items()),  # type: ignore[arg-type]
-    reading.deck,
-    reading.replay,
-    reading.rules,
+    game_commands.deck,
+    game_commands.replay,
+    game_commands.rules,
 ):
     app.command()(guarded(command))
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from inspect import Parameter, Signature, signature
 from typing import Any
 
+from analyzer.api.result import Result
 from analyzer.cli.flags import FLAGS, OWN_FLAGS
 from analyzer.cli.output import deliver
-from analyzer.cli.progress import watched
-from analyzer.result import Result
+from analyzer.cli.progress_bar import watched
 
 
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -32,5 +32,6 @@ def command_for(function: Callable[..., Result], example: str) -> Callable[..., 
 
     as_json = Parameter("as_json", Parameter.KEYWORD_ONLY, default=False)
     command.__signature__ = Signature([*signature(function).parameters.values(), as_json])  # type: ignore[attr-defined]
-    command.__doc__ = f"{function.__doc__}\n\nExample: analyzer {example}"
+    summary = (function.__doc__ or "").splitlines()[0]
+    command.__doc__ = f"{summary}\n\nExample: analyzer {example}"
     return with_flags(command)

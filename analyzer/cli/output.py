@@ -11,9 +11,9 @@ from typing import Any
 
 import typer
 
-from analyzer.errors import InputError, RunError
-from analyzer.result import Result, display_of
-from analyzer.storage.files import to_json
+from analyzer.api.result import Result
+from analyzer.common.errors import InputError, RunError
+from analyzer.runs.files import to_json
 
 INTERRUPTED = 130
 _BAD_INPUT = 2
@@ -61,11 +61,12 @@ def deliver(result: Result, as_json: bool) -> None:
     if as_json:
         sys.stdout.write(to_json(result.document))
     else:
+        from analyzer.displays.registry import DISPLAYS
         from reports.terminal import print_report
 
         words = result.document.get("summary", result.findings)
         heading = "\n".join(filter(None, [result.document.get("title"), result.heading]))
-        print_report(heading, display_of(result).terminal(result), words, result.notes)
+        print_report(heading, DISPLAYS[result.command].terminal(result), words, result.notes)
     if result.folder is not None:
         page = result.folder / "report.html"
         typer.echo(f"Open {page}. Its charts, tables and JSON are beside it.", err=as_json)

@@ -2,25 +2,21 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
-from analyzer.result import Result
-from reports import strategy_tables
-
-if TYPE_CHECKING:
-    from reports.exhibits import Exhibit
+from analyzer.model.result_data import ResultData
+from reports.exhibits import WHISKERS, Exhibit
+from reports.tables import strategy_tables
 
 
-def terminal(result: Result) -> Iterator[RenderableType]:
+def terminal(result: ResultData) -> Iterator[RenderableType]:
     yield from strategy_tables.habit_tables(result.tables["habits"])
     yield strategy_tables.choice_table(result.tables["choices"])
 
 
-def exhibits(result: Result) -> Iterator["Exhibit"]:
-    from reports import charts, strategy_charts
-    from reports.exhibits import Exhibit
+def exhibits(result: ResultData) -> Iterator[Exhibit]:
+    from reports.charts import strategy_charts
 
     for name, title, draw in (
         ("habits", "What it does, and how that pays", strategy_charts.habits),
@@ -30,4 +26,4 @@ def exhibits(result: Result) -> Iterator["Exhibit"]:
             strategy_charts.choices,
         ),
     ):
-        yield Exhibit(name, title, charts.WHISKERS, partial(draw, table=result.tables[name]))
+        yield Exhibit(name, title, WHISKERS, partial(draw, table=result.tables[name]))

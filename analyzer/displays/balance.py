@@ -2,21 +2,18 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from rich.console import RenderableType
 
 from analyzer.displays.compare import FOREST_CAPTION
 from analyzer.games import load_game
-from analyzer.games.game import Game
-from analyzer.result import Result
+from analyzer.model.game import Game
+from analyzer.model.result_data import ResultData
 from analyzer.studies.balance.flaws import LIMITS
-from reports.numbers import widest_reach
+from reports.exhibits import WHISKERS, Exhibit
+from reports.number_format import widest_reach
 from reports.terminal import text_table
-
-if TYPE_CHECKING:
-    from reports.exhibits import Exhibit
 
 _CLAIMS = {"fewer_comebacks": "fewer comebacks", "favours_skill": "favours skill"}
 _CLAIM_PANELS = {
@@ -35,17 +32,10 @@ _PANELS = {
     "bonus_decides": "Decided by the bonus",
     "length": "Length ({step}s)",
 }
-_EFFECTS = (
-    "comeback",
-    "skill_edge",
-    "length",
-    "unfinished",
-    "empty_handed",
-    "tie",
-)
+_EFFECTS = ("comeback", "skill_edge", "length", "unfinished", "empty_handed", "tie")
 
 
-def terminal(result: Result) -> Iterator[RenderableType]:
+def terminal(result: ResultData) -> Iterator[RenderableType]:
     for name, claims in result.tables.items():
         if name.endswith("-claims"):
             rows = [
@@ -56,8 +46,7 @@ def terminal(result: Result) -> Iterator[RenderableType]:
             yield text_table("", ["The designer's claim", *counts], rows)
 
 
-def exhibits(result: Result) -> Iterator["Exhibit"]:
-    from reports.exhibits import Exhibit
+def exhibits(result: ResultData) -> Iterator[Exhibit]:
 
     for part in result.document["by_game"]:
         game = load_game(part["game"])
@@ -85,10 +74,10 @@ Chart = tuple[str, str, str, Callable[..., None]]  # An empty title stands for t
 
 
 def _claim_charts(tables: Mapping[str, pd.DataFrame], focus: int, margin: float) -> Iterator[Chart]:
-    from reports import plots
+    from reports.charts import panels
 
     def drawn(table: pd.DataFrame, verdict: str) -> pd.DataFrame:
-        frame = plots.valued(table, "adjusted_difference", "difference")
+        frame = panels.valued(table, "adjusted_difference", "difference")
         return frame.assign(unit="rate", clear=frame[verdict].isin(["supported", "contradicted"]))
 
     claims = drawn(tables["claims"], "main_verdict")
@@ -109,7 +98,7 @@ def _claim_charts(tables: Mapping[str, pd.DataFrame], focus: int, margin: float)
         "claims",
         "",
         f"{measures} {caption}",
-        partial(plots.forest, frame=frame, columns=2, margin=margin),
+        partial(panels.forest, frame=frame, columns=2, margin=margin),
     )
 
     checks = drawn(tables["checks"], "verdict").query("players == @focus")
@@ -129,77 +118,73 @@ def _claim_charts(tables: Mapping[str, pd.DataFrame], focus: int, margin: float)
         "The first row is the main measure, and each other varies one thing. A row with an = is "
         f"another reading of the rules. Any small dots are decks. {caption}"
     )
-    yield "checks", title, caption, partial(plots.forest, frame=frame, columns=2, margin=margin)
+    yield "checks", title, caption, partial(panels.forest, frame=frame, columns=2, margin=margin)
 
 
 def _game_charts(game: Game, tables: Mapping[str, pd.DataFrame]) -> Iterator[Chart]:
-    from reports import charts, plots, strategy_charts
+    from reports.charts import panels, shares, strategy_charts
 
-    whiskers = charts.WHISKERS
     metrics = _panelled(
         game, tables["metrics"], [name for name in _PANELS if name != "length"], "value"
     )
     limits = {name: limit.bound for name, limit in LIMITS.items()}
     frame = metrics.assign(x=metrics["players"], reference=metrics["metric"].map(limits))
-    draw = partial(plots.lines, frame=frame, x_label="players", reference="our limit for a flaw")
-    yield "metrics", "", f"Each panel has its own scale. {whiskers}", draw
+    draw = partial(panels.lines, frame=frame, x_label="players", reference="our limit for a flaw")
+    yield "metrics", "", f"Each panel has its own scale. {WHISKERS}", draw
 
-    draw = partial(charts.win_shares, frame=tables["seats"].assign(variant=""), by="seat")
-    yield "seats", "", f"Tables of experts. Shared wins are split. {whiskers}", draw
+    draw = partial(shares.win_shares, frame=tables["seats"].assign(variant=""), by="seat")
+    yield "seats", "", f"Tables of experts. Shared wins are split. {WHISKERS}", draw
 
-    ladder = plots.valued(tables["ladder"], "win_share")
+    ladder = panels.valued(tables["ladder"], "win_share")
     frame = ladder.assign(panel="The stronger player's win share", unit="rate", x=ladder["players"])
     frame = frame.assign(
         series=ladder["strategy"] + " among " + ladder["opponent"], reference=1 / ladder["players"]
     )
-    draw = partial(plots.lines, frame=frame, x_label="players", reference="fair share")
-    yield "ladder", "", f"One stronger player takes each seat in turn. {whiskers}", draw
+    draw = partial(panels.lines, frame=frame, x_label="players", reference="fair share")
+    yield "ladder", "", f"One stronger player takes each seat in turn. {WHISKERS}", draw
 
-    draw = partial(
-        strategy_charts.among_experts, pairs=tables["strategies"].query("opponent == 'expert'")
-    )
-    yield "strategies", "", f"The win share of one such player among experts. {whiskers}", draw
+    pairs = tables["strategies"][tables["strategies"]["opponent"] == game.expert.name]
+    draw = partial(strategy_charts.among_experts, pairs=pairs)
+    yield "strategies", "", f"The win share of one such player among experts. {WHISKERS}", draw
 
-    leader = plots.valued(tables["leader"], "leader_wins")
+    leader = panels.valued(tables["leader"], "leader_wins")
     frame = leader.assign(
         panel="The leader's chance to win, with shared wins split",
         unit="rate",
         x=leader["percent_played"],
     )
     frame = frame.assign(series=leader["players"].map("{} players".format))
-    bonus = " At 100% the end bonus is still to come." * game.has_bonus
-    draw = partial(plots.lines, frame=frame, x_label="% of the game played")
-    yield "leader", "", f"Joint leaders share the lead.{bonus} {whiskers}", draw
+    bonus = " At 100% the end bonus is still to come." if game.terms.has_bonus else ""
+    draw = partial(panels.lines, frame=frame, x_label="% of the game played")
+    yield "leader", "", f"Joint leaders share the lead.{bonus} {WHISKERS}", draw
 
     effects = _panelled(game, tables["effects"], list(_EFFECTS), "baseline")
     frame = effects.assign(
         row=effects["players"].map("{} players".format), series=effects["variant"]
     )
-    yield "effects", "", FOREST_CAPTION, partial(plots.forest, frame=frame, columns=3)
+    yield "effects", "", FOREST_CAPTION, partial(panels.forest, frame=frame, columns=3)
 
-    draw = partial(
-        charts.distribution,
-        frame=tables["lengths"].assign(variant=""),
-        of="length",
-        unit=game.step_unit,
-    )
-    yield "lengths", "", f"Tables of experts. {whiskers}", draw
+    frame = tables["lengths"].assign(variant="")
+    draw = partial(shares.distribution, frame=frame, of="length", unit=f"{game.terms.step}s")
+    yield "lengths", "", f"Tables of experts. {WHISKERS}", draw
 
     if "board" in tables:
         cells = tables["board"]
         caption = (
             f"The percentage of games of {cells['players'].iloc[0]} experts in which each cell was "
-            f"part of a {game.prize}. Each is within {widest_reach(cells, 'rate')}."
+            f"part of a {game.terms.prize}. Each is within {widest_reach(cells, 'rate')}."
         )
-        yield "board", "", caption, partial(plots.board, cells=cells)
+        yield "board", "", caption, partial(panels.board, cells=cells)
 
 
 def _panelled(game: Game, table: pd.DataFrame, metrics: list[str], value: str) -> pd.DataFrame:
     """The rows of these metrics, in this order, without those that the game never has."""
-    step = game.step_unit[:-1]
+    step = game.terms.step
     parts = [
         rows.assign(
-            panel=_PANELS[metric].format(step=step, decider=game.prize if game.has_bonus else step)
+            panel=_PANELS[metric].format(
+                step=step, decider=game.terms.prize if game.terms.has_bonus else step
+            )
         )
         for metric in metrics
         if (rows := table[table["metric"] == metric])[[value, "value"]].any(axis=None)

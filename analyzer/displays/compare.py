@@ -2,19 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from rich.console import RenderableType
 
+from analyzer.common.text import plural
 from analyzer.displays import simulate
-from analyzer.result import Result
-from analyzer.words import plural
-from reports.numbers import metric_label
+from analyzer.model.result_data import ResultData
+from reports.exhibits import WHISKERS, Exhibit
+from reports.number_format import metric_label
 from reports.terminal import difference_table
-
-if TYPE_CHECKING:
-    from reports.exhibits import Exhibit
 
 FOREST_CAPTION = (
     "Lines are 95% intervals of differences on the same deals. A filled mark is a clear change, "
@@ -22,14 +19,13 @@ FOREST_CAPTION = (
 )
 
 
-def terminal(result: Result) -> Iterator[RenderableType]:
+def terminal(result: ResultData) -> Iterator[RenderableType]:
     for _, rows in result.tables["differences"].groupby("variant", sort=False):
         yield difference_table(rows.drop_duplicates(), result.document["baseline"])
 
 
-def exhibits(result: Result) -> Iterator["Exhibit"]:
-    from reports import charts, plots
-    from reports.exhibits import Exhibit
+def exhibits(result: ResultData) -> Iterator[Exhibit]:
+    from reports.charts import panels, shares
 
     table = result.tables["differences"].drop_duplicates()
     seats, rest = table[table["seat"].notna()], table[table["seat"].isna()]
@@ -47,12 +43,14 @@ def exhibits(result: Result) -> Iterator["Exhibit"]:
     frame["series"] = pd.Categorical(frame["variant"], ["", *frame["variant"].unique()])
     title = f"What changes from {result.document['baseline']}"
     yield Exhibit(
-        "differences", title, FOREST_CAPTION, partial(plots.forest, frame=frame, columns=3)
+        "differences", title, FOREST_CAPTION, partial(panels.forest, frame=frame, columns=3)
     )
     yield from simulate.exhibits(result)
-    draw = partial(charts.win_shares, frame=result.tables["skill"], by="strategy")
+    if "skill" not in result.tables:
+        return
+    draw = partial(shares.win_shares, frame=result.tables["skill"], by="strategy")
     played = (
         f"{plural(result.document['games'], 'game')} of each variant at each table, seats rotated."
     )
     source = " ".join([played, *result.notes])
-    yield Exhibit("skill", "One expert among novices", charts.WHISKERS, draw, source=source)
+    yield Exhibit("skill", "One expert among novices", WHISKERS, draw, source=source)

@@ -3,30 +3,26 @@
 from collections.abc import Iterator
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from rich.console import RenderableType
 
 from analyzer.displays.compare import FOREST_CAPTION
-from analyzer.result import Result
-from reports.numbers import metric_label
+from analyzer.model.result_data import ResultData
+from reports.exhibits import WHISKERS, Exhibit
+from reports.number_format import metric_label
 from reports.terminal import text_table
 
-if TYPE_CHECKING:
-    from reports.exhibits import Exhibit
 
-
-def terminal(result: Result) -> Iterator[RenderableType]:
+def terminal(result: ResultData) -> Iterator[RenderableType]:
     for each in result.document["evidence"]:
         rows = [[label, *cells.values()] for label, cells in each["figures"].items()]
         headers = ["metric", *next(iter(each["figures"].values()))]
         yield text_table(each["headline"], headers, rows, each["text"])
 
 
-def exhibits(result: Result) -> Iterator["Exhibit"]:
-    from reports import charts, plots
-    from reports.exhibits import Exhibit
+def exhibits(result: ResultData) -> Iterator[Exhibit]:
+    from reports.charts import panels
 
     table, suggestions = result.tables["suggestions"], result.document["suggestions"]
     names = {
@@ -51,10 +47,8 @@ def exhibits(result: Result) -> Iterator["Exhibit"]:
         if suggestions[0]["meets_targets"]
         else "Nothing is shown to meet the targets: the nearest trade-offs"
     )
-    draw = partial(plots.trade_offs, points=points, axes=[axes["x"], axes["y"]])
-    yield Exhibit(
-        "trade-offs", title, f"At {players} players. {charts.WHISKERS}", draw, "suggestions"
-    )
+    draw = partial(panels.trade_offs, points=points, axes=[axes["x"], axes["y"]])
+    yield Exhibit("trade-offs", title, f"At {players} players. {WHISKERS}", draw, "suggestions")
 
     moved = table[table.groupby("metric")["difference"].transform("any")]
     if not moved.empty:
@@ -64,15 +58,15 @@ def exhibits(result: Result) -> Iterator["Exhibit"]:
             # The rules as given have the first colour in the other chart.
             series=pd.Categorical(moved["suggestion"].map(names), ["", *names.values()]),
         )
-        draw = partial(plots.forest, frame=frame, columns=3)
+        draw = partial(panels.forest, frame=frame, columns=3)
         yield Exhibit(
             "side-effects", "What each suggestion changes", FOREST_CAPTION, draw, "suggestions"
         )
 
 
-def _wanted(result: Result, metric: str, baseline: float) -> tuple[float, float]:
+def _wanted(result: ResultData, metric: str, baseline: float) -> tuple[float, float]:
     low, high = -inf, inf
     for goal in (each for each in result.document["targets"] if each["metric"] == metric):
-        bound = goal["bound"] + baseline * goal["is_relative"]
+        bound = goal["bound"] + baseline if goal["is_relative"] else goal["bound"]
         low, high = (low, min(high, bound)) if "<" in goal["sign"] else (max(low, bound), high)
     return low, max(low, high)

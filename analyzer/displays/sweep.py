@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 from rich.console import RenderableType
 
-from analyzer.result import Result
-from analyzer.words import in_words
-from reports.numbers import format_columns, metric_label
+from analyzer.common.text import in_words
+from analyzer.model.result_data import ResultData
+from reports.exhibits import WHISKERS, Exhibit
+from reports.number_format import format_columns, metric_label
 from reports.terminal import text_table
-
-if TYPE_CHECKING:
-    from reports.exhibits import Exhibit
 
 _MOST_ROWS = 60
 _MOST_SERIES = 7
@@ -22,7 +20,7 @@ _MOST_HEAT_MAPS = 4
 _LEFT_OUT = ("decisions", "score", "match_tie")
 
 
-def terminal(result: Result) -> Iterator[RenderableType]:
+def terminal(result: ResultData) -> Iterator[RenderableType]:
     keys, figures = result.document["vary"], _main_figures(result)
     shown = list(figures["panel"].unique()[:4])
     figures = figures[figures["panel"].isin(shown) & (figures["cell"] < _MOST_ROWS)]
@@ -43,9 +41,8 @@ def terminal(result: Result) -> Iterator[RenderableType]:
     yield text_table("Cells", ["\n".join(keys), *shown], rows, footer)
 
 
-def exhibits(result: Result) -> Iterator["Exhibit"]:
-    from reports import charts, plots
-    from reports.exhibits import Exhibit
+def exhibits(result: ResultData) -> Iterator[Exhibit]:
+    from reports.charts import panels
 
     figures = _main_figures(result)
     sizes = {key: figures[key].nunique() for key in result.document["vary"]}
@@ -59,7 +56,7 @@ def exhibits(result: Result) -> Iterator["Exhibit"]:
             names = _named(rows, facet[0]) if facet else ""
             frame = rows.assign(x=rows[x], y=rows[y], panel=names)
             caption = f"The colour is the change from the baseline. The table has intervals.{held}"
-            draw = partial(plots.heat_maps, frame=frame, x_label=x, y_label=y)
+            draw = partial(panels.heat_maps, frame=frame, x_label=x, y_label=y)
             title = f"{str(panel)[0].upper()}{str(panel)[1:]} by {x} and {y}"
             yield Exhibit(f"map-{_slug(str(panel))}", title, caption, draw, "cells")
     for number, key in enumerate(keys, 1):
@@ -70,12 +67,12 @@ def exhibits(result: Result) -> Iterator["Exhibit"]:
         frame = part.assign(x=part[key])
         if series:
             frame["series"] = _named(part, series[0])
-        draw = partial(plots.lines, frame=frame, x_label=key)
+        draw = partial(panels.lines, frame=frame, x_label=key)
         name = key if key.isidentifier() else f"{number}-{_slug(key)}"
-        yield Exhibit(f"by-{name}", f"By {key}", charts.WHISKERS + held, draw, "cells")
+        yield Exhibit(f"by-{name}", f"By {key}", WHISKERS + held, draw, "cells")
 
 
-def _main_figures(result: Result) -> pd.DataFrame:
+def _main_figures(result: ResultData) -> pd.DataFrame:
     """The rows worth showing, the most telling first, each with the title of its panel."""
     table = result.tables["cells"]
     is_seat = table["of"].str.fullmatch(r"seat \d")
@@ -84,7 +81,8 @@ def _main_figures(result: Result) -> pd.DataFrame:
     for metric in ("win_share", "match_win_share") if is_mixed else ():
         first = table[(table["metric"] == metric) & ~is_seat].drop_duplicates("cell")
         who = in_words(first["of"].unique()) if first["of"].nunique() == 1 else "the first listed"
-        parts += [first.assign(panel=f"{metric_label(metric, 'rate')} of {who}")] * (len(first) > 0)
+        if len(first):
+            parts.append(first.assign(panel=f"{metric_label(metric, 'rate')} of {who}"))
     whole = table[(table["of"] == "") & ~table["metric"].isin(_LEFT_OUT)]
     whole = whole[whole.groupby("metric")["value"].transform("any") | (whole["metric"] == "tie")]
     order = whole["metric"].map({"unfinished": 0, "comeback": 1}).fillna(2)

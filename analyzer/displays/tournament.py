@@ -2,27 +2,23 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
-from analyzer.result import Result
-from reports import strategy_tables
-from reports.numbers import widest_reach
-
-if TYPE_CHECKING:
-    from reports.exhibits import Exhibit
+from analyzer.model.result_data import ResultData
+from reports.exhibits import WHISKERS, Exhibit
+from reports.number_format import widest_reach
+from reports.tables import strategy_tables
 
 
-def terminal(result: Result) -> Iterator[RenderableType]:
+def terminal(result: ResultData) -> Iterator[RenderableType]:
     tables = result.tables
     yield from strategy_tables.matrix_tables(tables["pairs"], list(tables["ratings"]["strategy"]))
     yield strategy_tables.rating_table(tables["ratings"], tables.get("equilibrium"))
 
 
-def exhibits(result: Result) -> Iterator["Exhibit"]:
-    from reports import charts, strategy_charts
-    from reports.exhibits import Exhibit
+def exhibits(result: ResultData) -> Iterator[Exhibit]:
+    from reports.charts import strategy_charts
 
     pairs, ratings = result.tables["pairs"], result.tables["ratings"]
     caption = (
@@ -32,5 +28,5 @@ def exhibits(result: Result) -> Iterator["Exhibit"]:
     )
     draw = partial(strategy_charts.heat_map, pairs=pairs, order=list(ratings["strategy"]))
     yield Exhibit("pairs", "Who beats whom", caption, draw)
-    caption = f"On the Elo scale, 400 more means ten times the odds. {charts.WHISKERS}"
+    caption = f"On the Elo scale, 400 more means ten times the odds. {WHISKERS}"
     yield Exhibit("ratings", "Ratings", caption, partial(strategy_charts.ratings, table=ratings))

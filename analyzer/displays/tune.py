@@ -2,25 +2,21 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
 
-from analyzer.result import Result
-from reports import strategy_tables
-
-if TYPE_CHECKING:
-    from reports.exhibits import Exhibit
+from analyzer.model.result_data import ResultData
+from reports.exhibits import Exhibit
+from reports.tables import strategy_tables
 
 
-def terminal(result: Result) -> Iterator[RenderableType]:
+def terminal(result: ResultData) -> Iterator[RenderableType]:
     yield strategy_tables.weight_table(result.tables["weights"])
     yield strategy_tables.gain_table(result.tables["gains"])
 
 
-def exhibits(result: Result) -> Iterator["Exhibit"]:
-    from reports import strategy_charts
-    from reports.exhibits import Exhibit
+def exhibits(result: ResultData) -> Iterator[Exhibit]:
+    from reports.charts import strategy_charts
 
     caption = "These are the games of the fit, so the best are partly lucky."
     draw = partial(strategy_charts.tuning, progress=result.tables["progress"])

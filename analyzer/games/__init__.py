@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from analyzer.errors import one_of
+from analyzer.common.errors import one_of
 
 if TYPE_CHECKING:
-    from analyzer.games.game import Game
+    from analyzer.model.game import Game
 
 GAMES = {
     "unchibasami": "analyzer.games.unchibasami",

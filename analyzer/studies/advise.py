@@ -1,78 +1,77 @@
 """What a strategy does, how that pays, and what each kind of choice is worth to it."""
 
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from analyzer.chunks import Extra
-from analyzer.engine import Engine
-from analyzer.estimates import ERROR_RATE, ratio
-from analyzer.measures import of_strategy
-from analyzer.result import Result
-from analyzer.setups import Setup
-from analyzer.strategies import Strategy
-from analyzer.studies.tables import TESTED, columns, records, ties_and_unfinished
-from analyzer.words import plural
-from reports.numbers import format_columns
+from analyzer.common.text import plural
+from analyzer.engine.scheduler import Engine
+from analyzer.model.options import Options
+from analyzer.model.parts import EventRates
+from analyzer.model.setup import Setup
+from analyzer.model.strategy import Strategy
+from analyzer.stats.estimates import ERROR_RATE, ratio
+from analyzer.stats.tallies import Extra
+from analyzer.studies.results import StudyResult
+from analyzer.studies.tidy_tables import TESTED, TESTED_WINS, change_row, tidy, ties_and_unfinished
+from reports.number_format import format_change
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advice(StudyResult):
+    game: str
+    players: int
+    games: int
+    seed: int
+    rules: Options
+    strategy: str
+    opponent: str
+    habits: pd.DataFrame
+    choices: pd.DataFrame
 
 
 def advise(
-    setup: Setup, variant: str, opponent: Strategy, games: int, seed: int, engine: Engine
-) -> Result:
-    """The line-up's first strategy takes each seat in turn, among opponents."""
-    game, strategy = setup.game, setup.lineup[0]
-    dispensable = game.dispensable(setup)
-    masks = [1 << game.phases.index(phase) for phase in dispensable]
-    tested = [strategy, *(strategy.with_weights({"skipped": mask}) for mask in masks)]
-    group = tuple(setup.one_among(replace(each, name=TESTED), opponent) for each in tested)
-    [[whole, *deprived]] = engine.play([group], games, seed, Extra.HABITS)
+    setup: Setup, rates: EventRates, variant: str, games: int, seed: int, engine: Engine
+) -> Advice:
+    """The line-up's first strategy takes each seat in turn, among players of its second."""
+    (strategy, opponent, *_), dispensable = setup.lineup, rates.dispensable(setup.rules)
+    masks = [0, *(1 << setup.game.terms.phases.index(phase) for phase in dispensable)]
+    tested: list[Strategy] = [replace(strategy, name=TESTED, skipped=mask) for mask in masks]
+    # No command plays a strategy that is denied a choice, so none is offered for a fault.
+    tested[1:] = [replace(each, typed="") for each in tested[1:]]
+    group = tuple(setup.one_among(each, opponent) for each in tested)
+    [[whole, *deprived]] = engine.play([group], games, seed, Extra.PLAYER_RATES)
 
-    habits = pd.DataFrame(
-        dict(zip(("topic", "case"), name.split("|"), strict=True))
-        | {"games": totals["games"]}
-        | columns("rate", ratio(totals))
-        for name, totals in whole.tally.habits.items()
+    habits = tidy(
+        {"topic": topic, "case": case, "games": totals["games"], "rate": ratio(totals)}
+        for (topic, case), totals in whole.tally.event_rates.items()
         if totals["chances"]
     )
-    wins = of_strategy("win_share", TESTED)
-    choices = pd.DataFrame(
-        {"choice": phase, "without": words}
-        | columns("baseline", whole.estimate(wins))
-        | columns("value", sample.estimate(wins))
-        | columns("difference", sample.minus(whole, wins))
-        | ties_and_unfinished(sample)
-        | {"clear": sample.minus(whole, wins, ERROR_RATE / len(deprived)).side_of(0) != 0}
-        for (phase, words), sample in zip(dispensable.items(), deprived, strict=True)
-    )
-    findings = [_finding(strategy, row) for _, row in choices.iterrows()]
-    notes = [
-        *game.caveats(setup),
-        "Rates show what goes together. Only taking a choice away shows what it causes.",
-    ]
-    return Result(
-        command="advise",
+    rows, findings = [], []
+    for (phase, words), sample in zip(dispensable.items(), deprived, strict=True):
+        side = sample.minus(whole, TESTED_WINS, ERROR_RATE / len(deprived)).side_of(0)
+        mean, low, high = sample.minus(whole, TESTED_WINS)
+        row = change_row(whole, sample, TESTED_WINS) | ties_and_unfinished(sample)
+        rows.append({"choice": phase, "without": words, **row, "clear": side != 0})
+        verdict = {-1: "falls", 0: "does not clearly change", 1: "rises"}[side]
+        change = format_change(mean, low, high, "rate")
+        findings.append(f"If {strategy.name} {words}, its win share {verdict}: {change}.")
+    return Advice(
         heading=f"{setup.title}, {variant}: one {strategy.name} among {opponent.name} players, "
         f"{setup.players} in all, {plural(games, 'game')}, seed {seed}",
-        document={
-            "game": game.name,
-            "players": setup.players,
-            "games": games,
-            "seed": seed,
-            "rules": setup.rules,
-            "strategy": strategy.name,
-            "opponent": opponent.name,
-            "habits": records(habits),
-            "choices": records(choices),
-            "findings": findings,
-            "notes": notes,
-        },
-        tables={"habits": habits, "choices": choices},
+        game=setup.game.name,
+        players=setup.players,
+        games=games,
+        seed=seed,
+        rules=setup.options,
+        strategy=strategy.name,
+        opponent=opponent.name,
+        habits=habits,
+        choices=tidy(rows),
+        findings=findings,
+        notes=[
+            *setup.caveats,
+            "Rates show what goes together. Only taking a choice away shows what it causes.",
+        ],
+        tables={"habits": habits, "choices": tidy(rows)},
     )
-
-
-def _finding(strategy: Strategy, row: Any) -> str:
-    change = f"{format_columns(row, 'difference', 'rate', signed=True)} percentage points"
-    verdict = "falls" if row["difference"] < 0 else "rises"
-    verdict = verdict if row["clear"] else "does not clearly change"
-    return f"If {strategy.name} {row['without']}, its win share {verdict}: {change}."

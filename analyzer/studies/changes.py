@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from analyzer.words import in_words
-from reports.numbers import format_columns
+from analyzer.common.text import in_words
+from reports.number_format import format_columns
 
 # A rate that moves by less than a point is called slight, however sure we are of it.
 _SLIGHT = 0.01

@@ -3,50 +3,30 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Any
 
 import pandas as pd
 
-from analyzer.chunks import Extra, Group
-from analyzer.engine import Engine
-from analyzer.estimates import ERROR_RATE, Sample
-from analyzer.measures import SKILL_PAIR, SKILL_WINS, of_seat
-from analyzer.result import Result
+from analyzer.common.text import plural
+from analyzer.engine.chunks import Group
+from analyzer.engine.scheduler import Engine
+from analyzer.stats.estimates import ERROR_RATE, Sample
+from analyzer.stats.metrics import SKILL_EDGE, Metric, of_seat, unit_of, wins_of
+from analyzer.stats.tallies import Extra
 from analyzer.studies.changes import describe_changes
-from analyzer.studies.tables import (
-    columns,
-    describe_lineup,
-    records,
-    sample_document,
-    sample_tables,
-    unit_of,
-)
-from analyzer.words import plural
+from analyzer.studies.results import StudyResult
+from analyzer.studies.sentences import describe_lineup
+from analyzer.studies.summaries import TableSummary, summarise
+from analyzer.studies.tidy_tables import Row, change_row, sample_tables, tidy
 
 
-@dataclass(frozen=True)
-class _Contrast:
-    """One measure under a variant and under the baseline."""
-
-    variant: str
-    metric: str
-    measure: str
-    baseline: Sample
-    sample: Sample
-    seat: int | None = None
-    offset: float = 0.0
-
-    def row(self, strict_error_rate: float) -> dict[str, Any]:
-        setup, name = self.sample.setup, self.measure
-        strict = self.sample.minus(self.baseline, name, strict_error_rate)
-        return (
-            {"variant": self.variant, "players": setup.players, "metric": self.metric}
-            | {"seat": self.seat, "unit": unit_of(setup.game, self.metric)}
-            | columns("baseline", self.baseline.estimate(name).shifted(self.offset))
-            | columns("value", self.sample.estimate(name).shifted(self.offset))
-            | columns("difference", self.sample.minus(self.baseline, name))
-            | {"clear": strict.side_of(0) != 0}
-        )
+@dataclass(frozen=True, kw_only=True)
+class Comparison(StudyResult):
+    game: str
+    games: int
+    seed: int
+    baseline: str
+    differences: pd.DataFrame
+    cells: list[TableSummary]
 
 
 def compare(
@@ -58,74 +38,75 @@ def compare(
     extra: Extra,
     save_games: bool,
     engine: Engine,
-) -> Result:
+) -> Comparison:
     """`groups` has one Setup for each variant, at each player count."""
-    first = groups[0][0]
-    game = first.game
-    skill_groups = [tuple(setup.among(*SKILL_PAIR) for setup in group) for group in groups]
+    first, numbers = groups[0][0], count()
+    skill_groups = [
+        tuple(each.skill_table() for each in group) for group in groups if first.game.roster
+    ]
     others = [group for group in skill_groups if group not in groups]
     engine.announce(games * len(variants) * (len(groups) + len(others)))
-    numbers = count()
     cells = [[next(numbers) for _ in group] for group in groups] if save_games else None
-    tables = engine.play(groups, games, seed, extra, cells)
-    tables += engine.play(others, games, seed, Extra.HISTOGRAMS)
-    played = dict(zip([*groups, *others], tables, strict=True))
-    both = [[played[group] for group in part] for part in (groups, skill_groups)]
-    differences = paired_differences(variants, *both)
-    samples, skill_samples = (
-        [pair for group in part for pair in zip(variants, played[group], strict=True)]
-        for part in (groups, skill_groups)
-    )
-    findings = list(describe_changes(differences.drop_duplicates(), variants[0]))
-    caveats = (caveat for setup in groups[0] for caveat in game.caveats(setup))
-    all_notes = list(dict.fromkeys([*caveats, *notes]))
-    return Result(
-        command="compare",
+    main = engine.play(groups, games, seed, extra, cells)
+    played = main + engine.play(others, games, seed, Extra.HISTOGRAMS)
+    skills = [played[[*groups, *others].index(group)] for group in skill_groups]
+
+    differences = paired_differences(variants, main, skills)
+    samples = [pair for group in main for pair in zip(variants, group, strict=True)]
+    tables = {"differences": differences, **sample_tables(samples)}
+    caveats = [caveat for setup in groups[0] for caveat in setup.caveats]
+    if skills:
+        named = [pair for group in skills for pair in zip(variants, group, strict=True)]
+        tables["skill"] = sample_tables(named)["strategies"]
+    else:
+        caveats.append(f"{first.title} has no hand-written players, so skill was not measured.")
+    return Comparison(
         heading=f"{first.title}, {describe_lineup(first)}: {plural(games, 'game')} of each variant "
         f"at each table, on the same deals, seed {seed}",
-        document={
-            "game": game.name,
-            "games": games,
-            "seed": seed,
-            "baseline": variants[0],
-            "differences": [
-                {key: value for key, value in row.items() if value is not None}
-                for row in records(differences)
-            ],
-            "cells": [{"variant": name} | sample_document(cell, seed) for name, cell in samples],
-            "findings": findings,
-            "notes": all_notes,
-        },
-        tables={
-            "differences": differences,
-            **sample_tables(samples),
-            "skill": sample_tables(skill_samples)["strategies"],
-        },
+        game=first.game.name,
+        games=games,
+        seed=seed,
+        baseline=variants[0],
+        differences=differences,
+        cells=[summarise(sample, seed, variant=name) for name, sample in samples],
+        findings=list(describe_changes(differences.drop_duplicates(), variants[0])),
+        notes=list(dict.fromkeys([*caveats, *notes])),
+        tables=tables,
     )
-
-
-def _contrasts(
-    variant: str, index: int, table: list[Sample], skill: list[Sample]
-) -> Iterator[_Contrast]:
-    players = table[0].setup.players
-    for metric in table[0].metrics:
-        yield _Contrast(variant, metric, metric, table[0], table[index])
-    yield _Contrast(variant, "skill_edge", SKILL_WINS, skill[0], skill[index], offset=-1 / players)
-    for seat in range(players):
-        seat_wins = of_seat("win_share", seat)
-        yield _Contrast(variant, "win_share", seat_wins, table[0], table[index], seat)
 
 
 def paired_differences(
     variants: Sequence[str], tables: Sequence[list[Sample]], skills: Sequence[list[Sample]]
 ) -> pd.DataFrame:
-    """`tables` and `skills` go by player count and then by variant, the baseline first."""
+    """`tables` and any `skills` go by player count and then by variant, the baseline first."""
     contrasts = [
-        contrast
+        (index, *contrast)
         for index in range(1, len(variants))
-        for table, skill in zip(tables, skills, strict=True)
-        for contrast in _contrasts(variants[index], index, table, skill)
+        for at, table in enumerate(tables)
+        for contrast in _contrasts(table, skills[at] if skills else None)
     ]
-    # One in twenty 95% intervals misses, so a change is clear only if it allows for them all.
-    rows = [contrast.row(ERROR_RATE / len(contrasts)) for contrast in contrasts]
-    return pd.DataFrame(rows).astype({"seat": "Int64"})
+    rows: list[Row] = []
+    for index, shown, seat, metric, samples in contrasts:
+        baseline, sample, setup = samples[0], samples[index], samples[0].setup
+        # One in twenty 95% intervals misses, so a change is clear only if it allows for them all.
+        strict = sample.minus(baseline, metric, ERROR_RATE / len(contrasts))
+        offset = -1 / setup.players if shown == SKILL_EDGE else 0
+        rows.append(
+            {"variant": variants[index], "players": setup.players, "metric": shown.name}
+            | {"seat": seat, "unit": unit_of(setup.game, shown)}
+            | change_row(baseline, sample, metric, offset)
+            | {"clear": strict.side_of(0) != 0}
+        )
+    return tidy(rows).astype({"seat": "Int64"})
+
+
+def _contrasts(
+    table: list[Sample], skill: list[Sample] | None
+) -> Iterator[tuple[Metric, int | None, Metric, list[Sample]]]:
+    """The metric that is shown, any seat, the metric that it comes from, and where that is."""
+    for metric in table[0].metrics:
+        yield metric, None, metric, table
+    if skill:
+        yield SKILL_EDGE, None, wins_of(skill[0].setup.lineup[0]), skill
+    for seat in range(table[0].setup.players):
+        yield Metric("win_share"), seat, of_seat("win_share", seat), table

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from analyzer.chunks import Extra
-from analyzer.engine import Engine
-from analyzer.estimates import Sample
-from analyzer.setups import Setup
+from analyzer.engine.scheduler import Engine
+from analyzer.model.setup import Setup
+from analyzer.stats.estimates import Sample
+from analyzer.stats.tallies import Extra
 
 # Each group plays its baseline again. A larger one would hold too many games in memory at once.
 _MOST_IN_GROUP = 24
@@ -39,5 +39,6 @@ def play_paired(
     played = engine.play(groups, games, seed, extra, numbers)
     paired: list[list[Paired]] = [[] for _ in families]
     for (family, part), samples in zip(parts, played, strict=True):
-        paired[family] += [Paired(samples[0], each) for each in samples[part.start > 1 :]]
+        new = samples if part.start == 1 else samples[1:]
+        paired[family] += [Paired(samples[0], each) for each in new]
     return paired

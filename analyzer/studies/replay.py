@@ -1,18 +1,17 @@
-"""Single games of a run, played again by the same kernel with its story switched on."""
+"""Single games of a run, played again by the same kernel with its event log switched on."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from analyzer.chunks import new_state, play_games
-from analyzer.errors import StrategyError
-from analyzer.games.game import Happening
-from analyzer.setups import Setup
-from analyzer.words import in_words
-from kernels.jit import Record
-from kernels.story import MOVE, STORY
+from analyzer.common.errors import StrategyError
+from analyzer.common.text import in_words
+from analyzer.engine.chunks import new_logs, new_state, play_games
+from analyzer.model.events import Event
+from analyzer.model.parts import Narration
+from analyzer.model.setup import Setup
+from kernels.compiler.jit import Record
+from kernels.core.events import MOVE
 
 
 @dataclass(frozen=True)
@@ -36,17 +35,25 @@ class Replay:
         winners = self.state.history.winners
         return [seat for seat in range(self.setup.players) if winners >> seat & 1]
 
+    @property
+    def narration(self) -> Narration:
+        return narration_of(self.setup)
+
     def document(self) -> dict[str, Any]:
-        setup, game = self.setup, self.setup.game
+        rules, phases = self.setup.rules, self.setup.game.terms.phases
         moves = [
-            {"seat": seat, "phase": game.phases[phase], "action": game.read_action(setup, action)}
-            for event, seat, phase, action in read_story(self.state.story)
-            if event == MOVE
+            {
+                "seat": seat,
+                "phase": phases[phase],
+                "action": self.narration.read_action(rules, action),
+            }
+            for kind, seat, phase, action in _read_events(self.state.events)
+            if kind == MOVE
         ]
         return {
             "game": self.number,
             "lineup": self.lineup,
-            "deal": game.read_deal(setup, self.state),
+            "deal": self.narration.read_deal(rules, self.state),
             "moves": moves,
             "scores": self.scores,
             "winners": self.winners,
@@ -58,14 +65,20 @@ class Replay:
         yield ", ".join(
             f"seat {seat}: {each.label}" for seat, each in enumerate(self.setup.seated(self.number))
         )
-        yield from game.caveats(self.setup)
-        yield from game.narrate(self.setup, self.state, read_story(self.state.story))
+        yield from self.setup.caveats
+        yield from self.narration.narrate(
+            self.setup.rules, self.state, _read_events(self.state.events)
+        )
         if self.fault:
             return
         yield ""
-        yield f"Final {game.score_unit}: {', '.join(map(str, self.scores))}"
+        yield f"Final {game.terms.score}s: {', '.join(map(str, self.scores))}"
         winners = in_words(f"seat {seat} ({self.lineup[seat]})" for seat in self.winners)
         yield f"The win goes to {winners}."
+
+
+def narration_of(setup: Setup) -> Narration:
+    return setup.game.require(setup.game.narration, "narration, so its games cannot be told")
 
 
 def replay(setup: Setup, seed: int, numbers: range) -> Iterator[Replay]:
@@ -73,13 +86,13 @@ def replay(setup: Setup, seed: int, numbers: range) -> Iterator[Replay]:
     for number in numbers:
         state = new_state(setup)
         try:
-            play_games(setup, state, seed, range(number, number + 1), np.empty(1, STORY))
+            play_games(setup, state, seed, range(number, number + 1), new_logs(setup, 1))
         except StrategyError as fault:
             yield Replay(setup, seed, number, state, fault)
             return
         yield Replay(setup, seed, number, state, None)
 
 
-def read_story(story: Record) -> list[Happening]:
-    fields = (story[name][: story.count].tolist() for name in Happening._fields)
-    return [Happening(*values) for values in zip(*fields, strict=True)]
+def _read_events(log: Record) -> list[Event]:
+    fields = (log[name][: log.count].tolist() for name in Event._fields)
+    return [Event(*values) for values in zip(*fields, strict=True)]

@@ -2,15 +2,16 @@
 
 from typing import Any
 
-from analyzer.games.game import Game, card_records
-from analyzer.options import as_typed
+from analyzer.model.game import Game
+from analyzer.model.options import as_typed, name_options
+from analyzer.model.parts import card_records
 
 
 def rulebook(game: Game, deck: Any = None) -> dict[str, Any]:
-    deck = deck or game.deck
+    deck = deck or (game.decks and game.decks.built_in)
     return {
         "game": game.name,
-        "summary": game.summary,
+        "summary": game.terms.summary,
         "options": [
             {
                 "option": option.name,
@@ -26,19 +27,17 @@ def rulebook(game: Game, deck: Any = None) -> dict[str, Any]:
             for option in game.handicaps
         ],
         "cards": card_records(deck) if deck else [],
-        "variants": [{"variant": name, "options": text} for name, text in game.variants.items()],
+        "variants": [
+            {"variant": name, "options": name_options(each.items())}
+            for name, each in game.variants.items()
+        ],
         "strategies": [
             {"strategy": strategy.name, "description": strategy.description}
-            for strategy in game.strategies
+            for strategy in game.strategies.values()
         ],
         "weights": [
-            {
-                "weight": weight.name,
-                "low": weight.low,
-                "high": weight.high,
-                "meaning": weight.meaning,
-            }
-            for weight in game.weights
+            {"weight": each.name, "low": each.low, "high": each.high, "meaning": each.meaning}
+            for each in (game.roster.weights if game.roster else ())
         ],
-        "assumptions": list(game.assumptions),
+        "assumptions": list(game.terms.assumptions),
     }

@@ -1,25 +1,27 @@
 """Play one Setup many times."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from analyzer.chunks import Extra
-from analyzer.engine import Engine
-from analyzer.estimates import ERROR_RATE, Sample
-from analyzer.matches import TIED, match_lengths, match_share
-from analyzer.measures import of_seat
-from analyzer.result import Result
-from analyzer.setups import Match, Setup
-from analyzer.studies.tables import (
-    describe_lineup,
-    match_table,
-    records,
-    sample_document,
-    sample_tables,
-)
-from analyzer.words import in_words, plural
-from reports.numbers import format_estimate
+from analyzer.common.text import in_words, plural
+from analyzer.engine.scheduler import Engine
+from analyzer.model.setup import Match, Setup
+from analyzer.stats.estimates import ERROR_RATE, Sample
+from analyzer.stats.matches import TIED, match_lengths, match_share
+from analyzer.stats.metrics import UNFINISHED, of_seat
+from analyzer.stats.tallies import Extra
+from analyzer.studies.results import StudyResult
+from analyzer.studies.sentences import describe_lineup
+from analyzer.studies.summaries import TableSummary, summarise
+from analyzer.studies.tidy_tables import match_table, sample_tables
+from reports.number_format import format_estimate
 
 _RELIABLE = 0.9
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simulation(StudyResult, TableSummary):
+    pass
 
 
 def simulate(
@@ -30,21 +32,21 @@ def simulate(
     extra: Extra,
     save_games: bool,
     engine: Engine,
-) -> Result:
+) -> Simulation:
     """`variant` only names the rules in the output."""
     [[sample]] = engine.play([(setup,)], games, seed, extra, [[0]] if save_games else None)
-    document, tables = sample_document(sample, seed), sample_tables([(variant, sample)])
-    document["findings"] = list(_findings(sample))
-    if setup.match:
+    summary, tables = summarise(sample, seed), sample_tables([(variant, sample)])
+    findings = list(_findings(sample))
+    if setup.match and summary.match:
         tables["matches"] = match_table(sample)
-        document["match"]["by_length"] = records(tables["matches"])
-        document["findings"] += _match_findings(sample, setup.match)
-    return Result(
-        command="simulate",
+        summary = replace(summary, match=replace(summary.match, by_length=tables["matches"]))
+        findings += _match_findings(sample, setup.match)
+    return Simulation(
         heading=f"{setup.title}, {variant}: {setup.players} players, {describe_lineup(setup)}, "
         f"{plural(games, 'game')}, seed {seed}",
-        document=document,
+        findings=findings,
         tables=tables,
+        **vars(summary),
     )
 
 
@@ -68,8 +70,8 @@ def _findings(sample: Sample) -> Iterator[str]:
         yield f"No seat clearly wins more or less than {fair}."
     elif setup.fixed_seats and len(setup.strategies) > 1:
         yield "The seats are fixed, so a seat's share reflects its strategy too."
-    if sample.tally.sums["unfinished"]:
-        unfinished = format_estimate(*sample.estimate("unfinished"), unit="rate")
+    if sample.tally.sums[UNFINISHED]:
+        unfinished = format_estimate(*sample.estimate(UNFINISHED), unit="rate")
         yield f"{unfinished} of games are unfinished."
 
 
@@ -84,7 +86,8 @@ def _match_findings(sample: Sample, match: Match) -> Iterator[str]:
         yield f"No player is clearly better. {tied} of {kind}, are tied."
         return
     share = format_estimate(*match_share(sample, match.games, best.name), unit="rate")
-    yield f"{best.name} wins {share} of {kind}{', per seat' * (seats > 1)}. {tied} are tied."
+    per_seat = ", per seat" if seats > 1 else ""
+    yield f"{best.name} wins {share} of {kind}{per_seat}. {tied} are tied."
     who = best.name if seats == 1 else f"one of the {best.name} players"
     for length in lengths:
         strict = match_share(sample, length, best.name, ERROR_RATE / len(lengths))

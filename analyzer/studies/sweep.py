@@ -4,130 +4,137 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any
 
 import pandas as pd
 
-from analyzer.chunks import Chunk, Extra, Group, play_chunk
-from analyzer.engine import Engine, interruptibly
-from analyzer.estimates import ERROR_RATE, Estimate
-from analyzer.grids import Cell, name_cell
-from analyzer.measures import of_seat, of_strategy
-from analyzer.reading import read_variant
-from analyzer.result import Result
+from analyzer.common.text import in_words, plural
+from analyzer.engine.chunks import Chunk, Group, play_chunk
+from analyzer.engine.scheduler import Engine
+from analyzer.engine.threads import interruptibly
+from analyzer.inputs.grids import Cell, Experiment, name_cell
+from analyzer.stats.estimates import ERROR_RATE, Estimate
+from analyzer.stats.metrics import Metric, of_seat, unit_of
+from analyzer.stats.tallies import Extra
 from analyzer.studies.pairing import Paired, play_paired
-from analyzer.studies.tables import describe_lineup, sample_document, unit_of
-from analyzer.words import in_words, plural
-from reports.numbers import format_change, metric_label
+from analyzer.studies.results import StudyResult
+from analyzer.studies.sentences import describe_lineup
+from analyzer.studies.summaries import TableSummary, summarise
+from reports.number_format import format_change, metric_label
 
 _UNKNOWN = (None, None, None)
 _TIMED_CELLS = 12
 _TIMED_SECONDS = 0.05
 
 
-@dataclass(frozen=True)
-class Sweep:
-    cells: Sequence[Cell]
-    rules: str  # what all cells share, by name
+@dataclass(frozen=True, kw_only=True)
+class Sweep(StudyResult):
     title: str | None
+    game: str
     games: int
     seed: int
-    extra: Extra
+    vary: list[str]
+    cells: list[TableSummary] | None = None
+    # Of a dry run:
+    planned: list[dict[str, Any]] | None = None
+    seconds: float | None = None
 
-    @property
-    def heading(self) -> str:
-        first, keys = self.cells[0].setup, list(self.cells[0].values)
-        shared = [first.game.title if "deck" in keys else first.title, self.rules]
-        shared += [] if {"players", "strategy"} & {*keys} else [f"{first.players} players"]
-        shared += [] if "strategy" in keys else [describe_lineup(first, ":" not in "".join(keys))]
-        by = f" by {in_words(keys)}" if keys else ""
-        return (
-            f"{', '.join(shared)}: {plural(len(self.cells), 'cell')}{by}, "
-            f"{plural(self.games, 'game')} each, seed {self.seed}"
-        )
 
-    def families(self) -> list[list[int]]:
-        """Each player count has its own baseline, unless nothing else varies."""
-        by_players = defaultdict(list)
-        for number, cell in enumerate(self.cells):
-            by_players[cell.setup.players].append(number)
-        if len(by_players) == len(self.cells):
-            return [list(range(len(self.cells)))]
-        return list(by_players.values())
+def sweep(plan: Experiment, save_games: bool, engine: Engine) -> Sweep:
+    families = _families(plan.cells)
+    setups = [[plan.cells[number].setup for number in family] for family in families]
+    saved = families if save_games else None
+    played = play_paired(setups, plan.games, plan.seed, _extra(plan), engine, saved)
+    pairs = dict(zip(chain(*families), chain(*played), strict=True))
+    baselines = {number: family[0] for family in families for number in family}
+    summaries, rows = [], list[tuple[Any, ...]]()
+    for number, (values, setup, _) in enumerate(plan.cells):
+        summaries.append(summarise(pairs[number].sample, plan.seed, values=values))
+        start = number, *(values | {"players": setup.players}).values(), baselines[number]
+        for metric, value in _estimates(summaries[-1]):
+            change = _UNKNOWN if number == baselines[number] else _change(pairs[number], metric)
+            rows.append((*start, *metric, unit_of(setup.game, metric), *value, *change))
+    keys = list(plan.cells[0].values | {"players": 0})
+    estimates = [name + part for name in ("value", "difference") for part in ("", "_low", "_high")]
+    columns = ["cell", *keys, "baseline_cell", "metric", "of", "unit", *estimates]
+    table = pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(estimates, float))
+    findings = list(_findings(plan, table, pairs))
+    return _result(plan, findings=findings, cells=summaries, tables={"cells": table})
 
-    def document(self, findings: list[str], **more: Any) -> dict[str, Any]:
-        caveats = (note for cell in self.cells for note in _caveats(cell))
-        shared: dict[str, Any] = {"title": self.title, "game": self.cells[0].setup.game_name}
-        shared |= {"games": self.games, "seed": self.seed, "vary": list(self.cells[0].values)}
-        return shared | more | {"findings": findings, "notes": list(dict.fromkeys(caveats))}
+
+def _result(plan: Experiment, **more: Any) -> Sweep:
+    first, keys = plan.cells[0].setup, list(plan.cells[0].values)
+    shared = [first.game.title if "deck" in keys else first.title, plan.rules_name]
+    if "players" not in keys and "strategy" not in keys:
+        shared.append(f"{first.players} players")
+    if "strategy" not in keys:
+        shared.append(describe_lineup(first, with_handicaps=":" not in "".join(keys)))
+    by = f" by {in_words(keys)}" if keys else ""
+    return Sweep(
+        heading=f"{', '.join(shared)}: {plural(len(plan.cells), 'cell')}{by}, "
+        f"{plural(plan.games, 'game')} each, seed {plan.seed}",
+        title=plan.title,
+        game=first.game.name,
+        games=plan.games,
+        seed=plan.seed,
+        vary=keys,
+        notes=list(dict.fromkeys(note for cell in plan.cells for note in _caveats(cell))),
+        **more,
+    )
+
+
+def _extra(plan: Experiment) -> Extra:
+    return Extra.DETAILS if plan.details else Extra.NOTHING
+
+
+def _families(cells: Sequence[Cell]) -> list[list[int]]:
+    """Each player count has its own baseline, unless nothing else varies."""
+    by_players = defaultdict(list)
+    for number, cell in enumerate(cells):
+        by_players[cell.setup.players].append(number)
+    if len(by_players) == len(cells):
+        return [list(range(len(cells)))]
+    return list(by_players.values())
 
 
 def _caveats(cell: Cell) -> Iterator[str]:
-    game, rules = cell.setup.game, cell.setup.rules
-    yield from game.caveats(cell.setup)
-    if variant := cell.values.get("variant"):
-        for key, value in read_variant(game, variant).items():
-            if game.resolve(rules | {key: value}, cell.setup.deck)[key] != rules[key]:
-                yield f"{key} is set otherwise than in {variant}, in some cells of that name."
+    setup = cell.setup
+    yield from setup.caveats
+    for key, value in cell.variant.items():
+        if setup.game.resolve(setup.options.set(key, value), setup.deck)[key] != setup.options[key]:
+            variant = cell.values["variant"]
+            yield f"{key} is set otherwise than in {variant}, in some cells of that name."
 
 
-def sweep(plan: Sweep, save_games: bool, engine: Engine) -> Result:
-    families = plan.families()
-    setups = [[plan.cells[number].setup for number in family] for family in families]
-    played = play_paired(setups, plan.games, plan.seed, plan.extra, engine, families * save_games)
-    by_cell = {
-        number: (family[0], paired)
-        for family, results in zip(families, played, strict=True)
-        for number, paired in zip(family, results, strict=True)
-    }
-    documents, rows = [], list[tuple[Any, ...]]()
-    for number, (values, setup) in enumerate(plan.cells):
-        baseline, paired = by_cell[number]
-        documents.append(sample_document(paired.sample, plan.seed) | {"values": values})
-        start = number, *(values | {"players": setup.players}).values(), baseline
-        rows += (start + row for row in _figures(documents[-1], paired, number != baseline))
-    keys = list(plan.cells[0].values | {"players": 0})
-    estimates = [name + part for name in ("value", "difference") for part in ("", "_low", "_high")]
-    table = pd.DataFrame(
-        rows, columns=["cell", *keys, "baseline_cell", "metric", "of", "unit", *estimates]
-    )
-    table = table.astype(dict.fromkeys(estimates, float))
-    pairs = {number: paired for number, (_, paired) in by_cell.items()}
-    findings = list(_findings(plan, table, pairs))
-    return Result("sweep", plan.heading, plan.document(findings, cells=documents), {"cells": table})
+def _estimates(summary: TableSummary) -> Iterator[tuple[Metric, Estimate]]:
+    yield from summary.metrics.items()
+    for name in ("win_share", "score"):
+        yield from ((of_seat(name, row.seat), getattr(row, name)) for row in summary.seats)
+        yield from ((Metric(name, row.strategy), getattr(row, name)) for row in summary.strategies)
+    if summary.match:
+        yield Metric("match_tie"), summary.match.tie
+        for each in summary.match.strategies:
+            yield Metric("match_win_share", each.strategy), each.win_share
 
 
-def _figures(document: dict[str, Any], paired: Paired, differs: bool) -> Iterator[tuple[Any, ...]]:
-    """Metric, of whom, unit, value and difference."""
+def _change(paired: Paired, metric: Metric) -> tuple[float | None, ...]:
+    """A seat or a strategy is compared only between tables of one size."""
     baseline, sample = paired
-    same_size = baseline.setup.players == sample.setup.players
-
-    def figure(metric: str, whose: str, name: str, value: dict[str, Any]) -> tuple[Any, ...]:
-        is_paired = differs and name in sample.tally.products and (same_size or not whose)
-        difference = sample.minus(baseline, name) if is_paired else _UNKNOWN
-        return metric, whose, unit_of(sample.setup.game, metric), *value.values(), *difference
-
-    for metric, value in document["metrics"].items():
-        yield figure(metric, "", metric, value)
-    for metric in ("win_share", "score"):
-        for row in document["seats"]:
-            yield figure(metric, f"seat {row['seat']}", of_seat(metric, row["seat"]), row[metric])
-        for row in document["strategies"]:
-            yield figure(metric, row["strategy"], of_strategy(metric, row["strategy"]), row[metric])
-    if match := document.get("match"):
-        yield figure("match_tie", "", "", match["tie"])
-        for row in match["strategies"]:
-            yield figure("match_win_share", row["strategy"], "", row["win_share"])
+    is_comparable = not metric.of or baseline.setup.players == sample.setup.players
+    if is_comparable and metric in sample.tally.products:
+        return sample.minus(baseline, metric)
+    return _UNKNOWN
 
 
-def _findings(plan: Sweep, table: pd.DataFrame, pairs: dict[int, Paired]) -> Iterator[str]:
+def _findings(plan: Experiment, table: pd.DataFrame, pairs: dict[int, Paired]) -> Iterator[str]:
     """Each metric's largest change. It is picked from many, so its interval allows for that."""
     changes = table[table["difference"].notna() & (table["metric"] != "score")]
     unmoved = []
     for metric, rows in changes.groupby("metric", sort=False):
         row: Any = rows.iloc[int(rows["difference"].abs().argmax())]
         baseline, sample = pairs[row["cell"]]
-        name = f"{metric}[{row['of']}]" if row["of"] else str(metric)
+        name = Metric(str(metric), row["of"])
         change: Estimate = sample.minus(baseline, name, ERROR_RATE / len(changes))
         label = metric_label(str(metric), row["unit"])
         if not change.side_of(0):
@@ -146,7 +153,7 @@ def _findings(plan: Sweep, table: pd.DataFrame, pairs: dict[int, Paired]) -> Ite
         )
 
 
-def dry_run(plan: Sweep, engine: Engine) -> Result:
+def dry_run(plan: Experiment, engine: Engine) -> Sweep:
     """The cells, and a time estimate from a few games of a few of them."""
     stride = max(len(plan.cells) / _TIMED_CELLS, 1)
     timed = [
@@ -160,17 +167,15 @@ def dry_run(plan: Sweep, engine: Engine) -> Result:
         f"{plural(total, 'game')} would take roughly {_duration(seconds)} on "
         f"{plural(workers, 'worker')} like this machine's cores. Nothing was written."
     ]
-    rows = [{"cell": number} | cell.values for number, cell in enumerate(plan.cells)]
-    document = plan.document(
-        findings, planned=[cell.values for cell in plan.cells], seconds=seconds
-    )
-    return Result("dry_run", plan.heading, document, {"planned": pd.DataFrame(rows)})
+    planned = [cell.values for cell in plan.cells]
+    tables = {"planned": pd.DataFrame({"cell": at} | each for at, each in enumerate(planned))}
+    return _result(plan, findings=findings, planned=planned, seconds=seconds, tables=tables)
 
 
-def _seconds_per_game(plan: Sweep, group: Group) -> float:
+def _seconds_per_game(plan: Experiment, group: Group) -> float:
     games = 1
     while (
-        taken := play_chunk(Chunk(group, plan.seed, range(games), plan.extra)).seconds
+        taken := play_chunk(Chunk(group, plan.seed, range(games), _extra(plan))).seconds
     ) < _TIMED_SECONDS:
         games *= 3
     return taken / games

@@ -1,43 +1,59 @@
 """Every strategy among every other."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
 
-from analyzer.engine import Engine
-from analyzer.estimates import ERROR_RATE, Sample
-from analyzer.games.game import Game
-from analyzer.measures import of_strategy
-from analyzer.result import Result
-from analyzer.setups import Setup
-from analyzer.strategies import Strategy
-from analyzer.studies import standings
-from analyzer.studies.tables import columns, records, ties_and_unfinished
-from analyzer.words import in_words, plural
+from analyzer.common.text import in_words, plural
+from analyzer.engine.scheduler import Engine
+from analyzer.model.game import Game
+from analyzer.model.options import Options
+from analyzer.model.setup import Setup
+from analyzer.model.strategy import Strategy
+from analyzer.stats import ratings
+from analyzer.stats.estimates import ERROR_RATE, Sample
+from analyzer.stats.metrics import Metric
+from analyzer.studies.results import StudyResult
+from analyzer.studies.tidy_tables import tidy, ties_and_unfinished
 
 _SMALLEST_PART = 0.005
 _UNSETTLED = 0.5
 
 
+@dataclass(frozen=True, kw_only=True)
+class Tournament(StudyResult):
+    game: str
+    players: int
+    games: int
+    seed: int
+    rules: Options
+    pairs: pd.DataFrame
+    ratings: pd.DataFrame
+    equilibrium: pd.DataFrame | None = None
+    dominant: str | None
+    cycles: list[list[str]]
+    beats: list[list[str]]
+
+
 def tournament(
     setup: Setup, variant: str, entrants: Sequence[Strategy], games: int, seed: int, engine: Engine
-) -> Result:
+) -> Tournament:
     """The Setup gives the rules and the number of players."""
     game, players = setup.game, setup.players
     names = [entrant.name for entrant in entrants]
     samples = _play_pairs(setup, entrants, games, seed, engine)
     shares = {pair: sample.estimate(_wins(pair)) for pair, sample in samples.items()}
-    pairs = pd.DataFrame(
-        {"strategy": pair[0], "opponent": pair[1], "players": players}
-        | columns("win_share", shares[pair])
+    pairs = tidy(
+        {"strategy": pair[0], "opponent": pair[1], "players": players, "win_share": shares[pair]}
         | ties_and_unfinished(sample)
         for pair, sample in samples.items()
     )
-    rated = standings.ratings(names, shares, players, games)
-    ratings = pd.DataFrame({"strategy": name} | columns("rating", rated[name]) for name in names)
-    tables = {"pairs": pairs, "ratings": ratings.sort_values("rating", ascending=False)}
+    rated = ratings.ratings(names, shares, players, games)
+    table = tidy({"strategy": name, "rating": rated[name]} for name in names)
+    tables = {"pairs": pairs, "ratings": table.sort_values("rating", ascending=False)}
 
     error_rate = ERROR_RATE / len(samples)
     sides = {
@@ -48,13 +64,11 @@ def tournament(
     dominant = next(
         (one for one in names if sum(pair[0] == one for pair in beats) == len(names) - 1), None
     )
-    cycles = standings.cycles(names, beats)
+    cycles = ratings.cycles(names, beats)
     findings = list(_findings(names, beats, dominant, cycles))
     if players == 2:
-        mix = standings.equilibrium(names, shares, np.random.default_rng(seed))
-        tables["equilibrium"] = pd.DataFrame(
-            {"strategy": name} | columns("part", mix[name]) for name in names
-        )
+        mix = ratings.equilibrium(names, shares, np.random.default_rng(seed))
+        tables["equilibrium"] = tidy({"strategy": name, "part": mix[name]} for name in names)
         parts = [
             f"{name} {mix[name].mean:.0%}" for name in names if mix[name].mean > _SMALLEST_PART
         ]
@@ -63,34 +77,33 @@ def tournament(
         else:
             findings.append(f"The mix of these that none of them can beat is {in_words(parts)}.")
 
-    return Result(
-        command="tournament",
+    return Tournament(
         heading=f"{setup.title}, {variant}: {players} players, seats rotated, "
         f"{plural(games, 'game')} for each pair, seed {seed}",
-        document={
-            "game": game.name,
-            "players": players,
-            "games": games,
-            "seed": seed,
-            "rules": setup.rules,
-            **{name: records(table) for name, table in tables.items()},
-            "dominant": dominant,
-            "cycles": cycles,
-            "beats": [list(pair) for pair in sorted(beats)],
-            "findings": findings,
-            "notes": game.caveats(setup),
-        },
+        game=game.name,
+        players=players,
+        games=games,
+        seed=seed,
+        rules=setup.options,
+        pairs=pairs,
+        ratings=tables["ratings"],
+        equilibrium=tables.get("equilibrium"),
+        dominant=dominant,
+        cycles=cycles,
+        beats=[list(pair) for pair in sorted(beats)],
+        findings=findings,
+        notes=setup.caveats,
         tables=tables,
     )
 
 
-def _wins(pair: standings.Pair) -> str:
-    return of_strategy("win_share", pair[0])
+def _wins(pair: ratings.Pair) -> Metric:
+    return Metric("win_share", pair[0])
 
 
-def default_entrants(game: Game) -> list[str]:
+def default_entrants(game: Game) -> list[Strategy]:
     """Look-ahead is too slow to meet everyone."""
-    return [each.name for each in game.strategies if each.player != "search"]
+    return [each for each in game.strategies.values() if not each.budget]
 
 
 def pairings(entrants: Sequence[Strategy], players: int) -> list[tuple[Strategy, ...]]:
@@ -100,7 +113,7 @@ def pairings(entrants: Sequence[Strategy], players: int) -> list[tuple[Strategy,
 
 def _play_pairs(
     setup: Setup, entrants: Sequence[Strategy], games: int, seed: int, engine: Engine
-) -> dict[standings.Pair, Sample]:
+) -> dict[ratings.Pair, Sample]:
     tables = pairings(entrants, setup.players)
     played = engine.play([(setup.one_among(*pair),) for pair in tables], games, seed)
     samples = {pair: sample for pair, [sample] in zip(tables, played, strict=True)}
@@ -111,7 +124,7 @@ def _play_pairs(
 
 
 def _findings(
-    names: list[str], beats: set[standings.Pair], dominant: str | None, cycles: list[list[str]]
+    names: list[str], beats: set[ratings.Pair], dominant: str | None, cycles: list[list[str]]
 ) -> Iterator[str]:
     if dominant:
         yield (

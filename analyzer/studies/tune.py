@@ -6,22 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from analyzer.engine import Engine
-from analyzer.estimates import Estimate
-from analyzer.games.game import Game
-from analyzer.measures import of_strategy
-from analyzer.optimiser import POPULATION, Point, minimise
-from analyzer.result import Result
-from analyzer.setups import Setup
-from analyzer.strategies import Strategy
-from analyzer.strategy_files import weights_text
-from analyzer.studies.tables import TESTED, columns, records, ties_and_unfinished
-from analyzer.words import in_words, plural
-from kernels.outcomes import WHOLE_WIN
-from reports.numbers import format_estimate
+from analyzer.common.text import in_words, plural
+from analyzer.engine.scheduler import Engine
+from analyzer.inputs.strategy_files import weights_of, weights_text
+from analyzer.model.game import Game
+from analyzer.model.setup import Setup
+from analyzer.model.strategy import Strategy
+from analyzer.stats.estimates import Estimate
+from analyzer.studies.optimiser import POPULATION, Point, minimise
+from analyzer.studies.results import StudyResult
+from analyzer.studies.tidy_tables import TESTED, TESTED_WINS, change_row, tidy, ties_and_unfinished
+from kernels.core.outcomes import WHOLE_WIN
+from reports.number_format import format_estimate
 
 _CHECK_GAMES_PER_GAME = 50
-_WINS = of_strategy("win_share", TESTED)
 ITSELF = "itself"
 
 
@@ -38,6 +36,19 @@ class Table:
         return self.setup.one_among(replace(candidate, name=TESTED), opponent)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Tuning(StudyResult):
+    game: str
+    strategy: str
+    generations: int
+    games: int
+    check_games: int
+    seed: int
+    gain: Estimate
+    gains: pd.DataFrame
+    weights: dict[str, float]
+
+
 def tune(
     start: Strategy,
     tables: Sequence[Table],
@@ -45,7 +56,7 @@ def tune(
     games: int,
     seed: int,
     engine: Engine,
-) -> Result:
+) -> Tuning:
     """Each candidate plays `games` games at each table, and all tables count alike."""
     game = tables[0].setup.game
     check_games = games * _CHECK_GAMES_PER_GAME
@@ -54,22 +65,17 @@ def tune(
 
     groups = [(table.seat(start, start), table.seat(tuned, start)) for table in tables]
     played = engine.play(groups, check_games, seed)
-    gains = [after.minus(before, _WINS) for before, after in played]
+    gains = [after.minus(before, TESTED_WINS) for before, after in played]
     # The tables share their deals, so the bounds are averaged: no error is taken to cancel another.
     gain = Estimate(*map(float, np.mean(np.array(gains, float), axis=0)))
-    by_table = pd.DataFrame(
+    by_table = tidy(
         {"variant": table.variant, "players": table.setup.players}
         | {"opponent": (table.opponent or start).name}
-        | columns("baseline", before.estimate(_WINS))
-        | columns("value", after.estimate(_WINS))
-        | columns("difference", difference)
+        | change_row(before, after, TESTED_WINS)
         | ties_and_unfinished(after)
-        for table, (before, after), difference in zip(tables, played, gains, strict=True)
+        for table, (before, after) in zip(tables, played, strict=True)
     )
-    before, weights = (
-        dict(start.weights),
-        {w.name: dict(tuned.weights)[w.name] for w in game.weights},
-    )
+    weights = {each.name: tuned.weights[each.name] for each in weights_of(game)}
     heading = (
         f"{tables[0].setup.title}: {start.name} tuned for "
         f"{in_words(by_table['variant'].unique())}, at {in_words(by_table['players'].unique())} "
@@ -83,27 +89,23 @@ def tune(
         f"On {check_games:,} fresh games at each table, tuning changes the win share by "
         f"{format_estimate(*gain, unit='rate', signed=True)} percentage points: {verdict}."
     ]
-    notes = game.caveats(tables[0].setup)
-    return Result(
-        command="tune",
+    return Tuning(
         heading=heading,
-        document={
-            "game": game.name,
-            "strategy": start.name,
-            "generations": generations,
-            "games": games,
-            "check_games": check_games,
-            "seed": seed,
-            "gain": gain._asdict(),
-            "gains": records(by_table),
-            "weights": weights,
-            "findings": findings,
-            "notes": notes,
-        },
+        game=game.name,
+        strategy=start.name,
+        generations=generations,
+        games=games,
+        check_games=check_games,
+        seed=seed,
+        gain=gain,
+        gains=by_table,
+        weights=weights,
+        findings=findings,
+        notes=tables[0].setup.caveats,
         tables={
             "gains": by_table,
             "weights": pd.DataFrame(
-                {"weight": name, "start": before[name], "tuned": value}
+                {"weight": name, "start": start.weights[name], "tuned": value}
                 for name, value in weights.items()
             ),
             "progress": progress,
@@ -114,7 +116,7 @@ def tune(
 
 def fresh_start(game: Game, strategy: Strategy) -> Strategy:
     """The strategy with the rough weights, from which the shipped fit began."""
-    guesses = {weight.name: weight.start for weight in game.weights}
+    guesses = {weight.name: weight.start for weight in weights_of(game)}
     return replace(strategy.with_weights(guesses), name=f"a rough {strategy.name}")
 
 
@@ -128,8 +130,8 @@ def _fit(
     engine: Engine,
 ) -> tuple[Strategy, pd.DataFrame]:
     """The optimiser works in each weight's own steps, away from the start."""
-    free = [weight for weight in game.weights if weight.step]
-    origin = np.array([dict(start.weights)[weight.name] for weight in free])
+    free = [weight for weight in weights_of(game) if weight.step]
+    origin = np.array([start.weights[weight.name] for weight in free])
     steps, lows, highs = np.array([(each.step, each.low, each.high) for each in free]).T
 
     def strategy_at(point: Point) -> Strategy:
@@ -145,7 +147,7 @@ def _fit(
         ]
         # New deals for each generation, the same for all its candidates, and never the check's.
         played = engine.play(groups, games, (seed + generation) % 2**63)
-        wins = [sample.tally.sums[_WINS] for [sample] in played]
+        wins = [sample.tally.sums[TESTED_WINS] for [sample] in played]
         shares = np.reshape(wins, (POPULATION, -1)).mean(axis=1) / games / WHOLE_WIN
         spread = {"worst": shares.min(), "median": np.median(shares), "best": shares.max()}
         rows.append({"generation": generation} | spread)

@@ -1,44 +1,37 @@
 """Three-Line's entry in the registry."""
 
-from analyzer.games.game import Game
-from analyzer.games.three_line import habits, rules, story
-from analyzer.games.three_line.strategies import STRATEGIES, WEIGHTS
-from kernels.three_line import MACHINE
-from kernels.three_line.state import Phase
+from analyzer.games.three_line import event_rates, narration, options
+from analyzer.games.three_line.strategies import ROSTER
+from analyzer.model.game import Game
+from analyzer.model.parts import EventRates, Narration, Terms
+from kernels.games.three_line import KERNEL
+from kernels.games.three_line.state import Phase
 
 GAME = Game(
     name="three-line",
-    title="Three-Line",
-    summary="Players flip and swap PonJan tiles on a 9 x 9 board. The first to make three lines of "
-    "three wins.",
-    step_unit="turns",
-    score_unit="lines",
-    default_games=100_000,
+    players=range(2, 6),
+    options=options.OPTIONS,
+    kernel=KERNEL,
+    pack_rules=options.pack_rules,
+    limits=options.limits,
+    resolve=options.resolve,
+    variants=options.VARIANTS,
+    omissions={"Ditto": options.VARIANTS["no-ditto"], "the Ball": options.VARIANTS["no-ball"]},
+    handicaps=options.HANDICAPS,
     report_games=24_000,
-    options=rules.OPTIONS,
-    handicaps=rules.HANDICAPS,
-    variants=rules.VARIANTS,
-    strategies=STRATEGIES,
-    weights=WEIGHTS,
-    suit_table=lambda weights, players: weights,
-    assumptions=rules.ASSUMPTIONS,
-    deck=None,
-    read_deck=None,
-    machine=MACHINE,
-    phases=[phase.name.lower() for phase in Phase],
-    resolve=rules.resolve,
-    pack_rules=rules.pack_rules,
-    limits=rules.limits,
-    caveats=rules.caveats,
-    read_deal=story.read_deal,
-    read_action=story.read_action,
-    narrate=story.narrate,
-    count_habits=habits.count_habits,
-    dispensable=habits.dispensable,
-    rule_sentence=rules.rule_sentence,
-    handicap_sentence=rules.handicap_sentence,
-    prize="line",
-    has_bonus=False,
-    omissions={"Ditto": "no-ditto", "the Ball": "no-ball"},
-    count_places=habits.count_places,
+    terms=Terms(
+        title="Three-Line",
+        summary="Players flip and swap PonJan tiles on a 9 x 9 board. The first to make three "
+        "lines of three wins.",
+        score="line",
+        prize="line",
+        phases=[phase.name.lower() for phase in Phase],
+        assumptions=options.ASSUMPTIONS,
+        caveats=options.caveats,
+        rule_sentence=options.rule_sentence,
+        handicap_sentence=options.handicap_sentence,
+    ),
+    roster=ROSTER,
+    narration=Narration(narration.read_deal, narration.read_action, narration.narrate),
+    event_rates=EventRates(event_rates.of_player, event_rates.dispensable, event_rates.of_cells),
 )

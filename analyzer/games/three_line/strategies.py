@@ -1,6 +1,13 @@
 """Who plays Three-Line."""
 
-from analyzer.strategies import Strategy, Weight, shipped_expert
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.model.parts import Roster
+from analyzer.model.strategy import Strategy, Weight, shipped_expert
+from kernels.games.three_line.players import expert
 
 # All are in lines: one made at once is worth 1.
 WEIGHTS = (
@@ -12,13 +19,18 @@ WEIGHTS = (
     Weight("gift_at_match_point", 2, 0.7, 0, 20, "What multiplies both if that line would win."),
 )
 
+
+def pack_weights(weights: Mapping[str, float], players: int) -> NDArray[np.float64]:
+    return np.array([weights[name] for name in expert.WEIGHTS.names or ()], np.float64)
+
+
 _EXPERT = shipped_expert(
     __package__,
     "Plans two actions, uses Ditto and the Ball, flips where the odds are best, and avoids leaving "
     "a sure line to the next player.",
 )
 
-STRATEGIES = (
+_STRATEGIES = (
     Strategy("random", "random", "Picks any legal action, staying included, with equal chance."),
     Strategy(
         "novice",
@@ -52,3 +64,5 @@ STRATEGIES = (
         gift_luck=10,
     ),
 )
+
+ROSTER = Roster(_STRATEGIES, "novice", "casual", "expert", WEIGHTS, pack_weights)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple
 
-from analyzer.errors import InputError
-from kernels.unchibasami.state import MAX_BID_CARDS, MAX_PILE
+from analyzer.common.errors import InputError
+from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_PILE
 
 KINDS = ("poop", "double", "toilet", "fly", "maggot")
 BID_KINDS = KINDS[3:]

@@ -3,10 +3,10 @@
 import re
 from difflib import get_close_matches
 
-from analyzer.arguments import plain, whole_number
-from analyzer.errors import InputError, one_of, quoted
+from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.common.numbers import plain, whole_number
 from analyzer.games.unchibasami.deck import BID_KINDS, KINDS, MOST_NUMBER, MOST_VALUE, Cards
-from kernels.unchibasami.state import MAX_BID_CARDS, MAX_PILE
+from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_PILE
 
 
 def _by_word(**words: str) -> dict[str, str]:

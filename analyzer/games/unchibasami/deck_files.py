@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from analyzer.errors import InputError, one_of, quoted
+from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.common.sheets import Row, Sheet, text_sheets, workbook_sheets
+from analyzer.common.text_files import blaming, decode, parse_toml, read_bytes
 from analyzer.games.unchibasami import deck_cells as cells
 from analyzer.games.unchibasami.deck import BID_KINDS, Cards, Deck, build_deck
-from analyzer.sheets import Row, Sheet, text_sheets, workbook_sheets
-from analyzer.text_files import blaming, decode, parse_toml, read_bytes
-from kernels.unchibasami.state import MAX_BID_CARDS, MAX_PILE
+from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_PILE
 
 _HEADER = ("kind", "value", "count")
 _FORMATS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".toml": "", ".xlsx": ""}

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
+from analyzer.common.text import plural
 from analyzer.games.unchibasami.deck import MOST_VALUE, Deck, checked
-from analyzer.knobs import Change, Knob, number_knob
-from analyzer.setups import Setup
-from analyzer.words import plural
+from analyzer.model.rule_changes import ChangeAxis, RuleChange, number_axis
+from analyzer.model.rules import Rules
 
 FAMILY = (
     "Each has the rulebook's 29 poop cards and 8 bid cards. It has 2 to 4 DOUBLEs and 1 to 3 "
@@ -43,29 +43,29 @@ def plausible_deck(number: int) -> Deck:
     return checked(Deck(poops, *specials, tuple(numbers[0]), tuple(numbers[1]), "deck"))
 
 
-def on_plausible_deck(number: int, setup: Setup) -> Setup:
+def on_plausible_deck(number: int, rules: Rules) -> Rules:
     """Where all of a kind of special acted, all still do."""
-    deck, rules = plausible_deck(number), setup.rules
+    deck, options = plausible_deck(number), rules.options
     for kind in ("doubles", "toilets"):
         count = len(getattr(deck, kind))
-        all_act = rules[kind] == len(getattr(setup.deck, kind))
-        rules[kind] = count if all_act else min(rules[kind], count)
-    return replace(setup, deck=deck, options=tuple(rules.items()))
+        all_act = rules[kind] == len(getattr(rules.deck, kind))
+        options = options.set(kind, count if all_act else min(rules[kind], count))
+    return replace(rules, deck=deck, options=options)
 
 
-def deck_knobs(deck: Deck) -> dict[str, list[Knob]]:
+def deck_changes(deck: Deck) -> dict[str, list[ChangeAxis]]:
     top, negatives = max(map(abs, deck.poops)), sum(value < 0 for value in deck.poops)
     positives, reach = sum(value > 0 for value in deck.poops), max(top // 2, 1)
     shifts = range(-reach, reach + 1)[:: max(reach // 5, 1)]
     signs = range(negatives % 2, min(negatives + positives, 2 * negatives + 4) + 1, 2)
     return {
         "cards": [
-            number_knob(0, shifts, partial(_shift, top)),
-            number_knob(top, range(1, top)[:: max(top // 10, 1)], _cap),
-            number_knob(negatives, signs, partial(_signs, negatives)),
+            number_axis(0, shifts, partial(_shift, top)),
+            number_axis(top, range(1, top)[:: max(top // 10, 1)], _cap),
+            number_axis(negatives, signs, partial(_signs, negatives)),
         ],
         "specials": [
-            number_knob(len(cards), range(_MOST_SPECIALS + 1), partial(_specials, kind, name))
+            number_axis(len(cards), range(_MOST_SPECIALS + 1), partial(_specials, kind, name))
             for kind, name, cards in (
                 ("doubles", "DOUBLE card", deck.doubles),
                 ("toilets", "toilet card", deck.toilets),
@@ -82,19 +82,21 @@ def _revalued(change: Callable[[list[int]], list[int]]) -> Callable[[Deck], Deck
     return edit
 
 
-def _shift(top: int, by: int, distance: float) -> Change:
+def _shift(top: int, by: int, distance: float) -> RuleChange:
     sentence = f"Every plain poop card is worth {abs(by)} {'more' if by > 0 else 'less'}."
     edit = _revalued(lambda values: [value + by for value in values])
-    return Change("card values", f"card values {by:+}", abs(by) / max(top, 1), sentence, edit=edit)
+    return RuleChange(
+        "card values", f"card values {by:+}", abs(by) / max(top, 1), sentence, edit=edit
+    )
 
 
-def _cap(top: int, distance: float) -> Change:
+def _cap(top: int, distance: float) -> RuleChange:
     sentence = f"No plain poop card is worth more than {top} or less than -{top}."
     edit = _revalued(lambda values: [max(min(value, top), -top) for value in values])
-    return Change("largest value", f"largest value {top}", distance, sentence, edit=edit)
+    return RuleChange("largest value", f"largest value {top}", distance, sentence, edit=edit)
 
 
-def _signs(now: int, count: int, distance: float) -> Change:
+def _signs(now: int, count: int, distance: float) -> RuleChange:
     sign, turned = (1, count - now) if count > now else (-1, now - count)
 
     def turn(values: list[int]) -> list[int]:
@@ -103,7 +105,7 @@ def _signs(now: int, count: int, distance: float) -> Change:
 
     was, becomes = ("positive", "negative")[::sign]
     sentence = f"The {turned} {was} plain poop cards nearest to 0 become {becomes}."
-    return Change(
+    return RuleChange(
         "negative cards",
         f"{turned} cards turned {becomes}",
         distance,
@@ -112,10 +114,10 @@ def _signs(now: int, count: int, distance: float) -> Change:
     )
 
 
-def _specials(kind: str, name: str, count: int, distance: float) -> Change:
+def _specials(kind: str, name: str, count: int, distance: float) -> RuleChange:
     def edit(deck: Deck) -> Deck:
         cards = (getattr(deck, kind) + (1,) * count)[:count]
         return checked(replace(deck, **{kind: cards}))
 
     sentence = f"The pile has {plural(count, name)}."
-    return Change(f"{name}s", plural(count, name), distance, sentence, edit=edit)
+    return RuleChange(f"{name}s", plural(count, name), distance, sentence, edit=edit)

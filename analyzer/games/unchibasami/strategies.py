@@ -1,6 +1,13 @@
 """Who plays Unchibasami."""
 
-from analyzer.strategies import Strategy, Weight, shipped_expert
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.model.parts import Roster
+from analyzer.model.strategy import Strategy, Weight, shipped_expert
+from kernels.games.unchibasami.players import expert
 
 # The weights that change with the number of players. A lowest card wins a duel, for one, but in a
 # crowd it mostly ties.
@@ -12,7 +19,7 @@ WEIGHTS = (
     Weight("mixing", 0.04, 0, 0, 10, "Noise that mixes close choices. It is not tuned."),
     Weight("doubt_at_end", 1.5, 0.5, 0.05, 100, "The lead that feels safe in the last round."),
     Weight("doubt_per_round", 2.5, 0.7, 0, 100, "How much more it takes for each round to come."),
-    Weight("denial", 1.2, 0.3, -5, 20, "How much it minds a rival taking the pot."),
+    Weight("denial", 1.2, 0.3, -5, 20, "How much it player_states a rival taking the pot."),
     Weight("caution", 2, 0.5, 0, 20, "How much it fears a bad pot when bidding."),
     Weight("plain_appetite", 2, 0.2, 0, 20, "How much it wants a pot with no DOUBLE."),
     Weight("bonus_appetite", 1.5, 0.3, 0, 20, "How much it wants the end bonus."),
@@ -52,15 +59,13 @@ WEIGHTS = (
 )
 
 
-def suit_table(weights: dict[str, float], players: int) -> dict[str, float]:
+def pack_weights(weights: Mapping[str, float], players: int) -> NDArray[np.float64]:
     suited, crowd = dict(weights), 1 - 1 / (players - 1)
-    for name in weights.keys() & {*_SCALED, *_SHIFTED}:
-        change = crowd * suited.pop(f"{name}_in_crowd")
-        if name in _SCALED:
-            suited[name] *= max(1 + change, 0)
-        else:
-            suited[name] += change
-    return suited
+    for name in _SCALED:
+        suited[name] *= max(1 + crowd * weights[f"{name}_in_crowd"], 0)
+    for name in _SHIFTED:
+        suited[name] += crowd * weights[f"{name}_in_crowd"]
+    return np.array([suited[name] for name in expert.WEIGHTS.names or ()], np.float64)
 
 
 _EXPERT = shipped_expert(
@@ -69,7 +74,7 @@ _EXPERT = shipped_expert(
     "bonus, plays to the score, and mixes close choices.",
 )
 
-STRATEGIES = (
+_STRATEGIES = (
     Strategy("random", "random", "Picks any legal action, passing included, with equal chance."),
     Strategy(
         "novice",
@@ -113,3 +118,5 @@ STRATEGIES = (
         low_card_worth=1,
     ),
 )
+
+ROSTER = Roster(_STRATEGIES, "novice", "casual", "expert", WEIGHTS, pack_weights)

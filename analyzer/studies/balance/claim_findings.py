@@ -5,11 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from analyzer.reading import read_variant
+from analyzer.common.text import in_words
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.changes import is_same_game
-from analyzer.studies.wording import Finding, at_counts, by_count
-from analyzer.words import in_words
+from analyzer.studies.sentences import Finding, at_counts, by_count
 
 _EFFECTS = {
     "fewer_comebacks": {
@@ -60,11 +59,15 @@ def claim_findings(plan: Plan, claims: pd.DataFrame, checks: pd.DataFrame) -> It
             f"{_KINDS[kind][1].format(label)} ({at_counts(counts)})"
             for (kind, label), counts in against.items()
         ]
-        changes = read_variant(plan.game, variant).items()
-        sentences = [f"The rule: {' '.join(plan.game.rule_sentence(*each) for each in changes)}"]
-        sentences += [f"The effect goes clearly the other way {in_words(named)}."] if named else []
+        changes = plan.game.variants[variant].items()
+        sentences = [
+            f"The rule: {' '.join(plan.game.terms.rule_sentence(*each) for each in changes)}"
+        ]
+        if named:
+            sentences.append(f"The effect goes clearly the other way {in_words(named)}.")
         for row in rows.to_dict("records"):
-            sentences += [_on_decks(own, row)] if row["decks"] else []
+            if row["decks"]:
+                sentences.append(_on_decks(own, row))
             if row["verdict"] == "undecided":
                 needed = f"about {row['games_needed']:,} games would settle it"
                 sentences.append(f"At {row['players']} players, {needed}.")

@@ -6,17 +6,16 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from analyzer.estimates import ERROR_RATE, Estimate, Sample
-from analyzer.games.game import Claim
-from analyzer.measures import of_strategy
+from analyzer.model.parts import Claim
+from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
+from analyzer.stats.metrics import COMEBACK, DEFICIT, LATE_COMEBACK, Metric, wins_of
 from analyzer.studies.balance.evidence import Evidence
 from analyzer.studies.balance.verdicts import games_needed, judge, weigh
-from analyzer.studies.tables import Row, columns
+from analyzer.studies.tidy_tables import Row, tidy
 
 # The sign of the difference that each claim expects.
 HOPED = {"fewer_comebacks": -1, "favours_skill": 1}
-_MAIN = {"fewer_comebacks": "experts: behind at halfway", "favours_skill": "expert among novice"}
-_OTHER_MEASURES = {"late_comeback": "behind before the last step", "deficit": "deficit overcome"}
+_OTHER_MEASURES = {LATE_COMEBACK: "behind before the last step", DEFICIT: "deficit overcome"}
 
 
 class _Check(NamedTuple):
@@ -24,13 +23,13 @@ class _Check(NamedTuple):
     variant: str
     kind: str  # main, measure, skill, reading or deck
     label: str
-    measure: str
+    metric: Metric
     baseline: Sample
     sample: Sample
     scale: int = 1  # A deficit is shown as a share of the points in play, so one margin fits all.
 
     def difference(self, error_rate: float = ERROR_RATE) -> Estimate:
-        mean, *bounds = self.sample.minus(self.baseline, self.measure, error_rate)
+        mean, *bounds = self.sample.minus(self.baseline, self.metric, error_rate)
         return Estimate(mean / self.scale, *(bound and bound / self.scale for bound in bounds))
 
 
@@ -43,18 +42,14 @@ def check_claims(evidence: Evidence, claim: Claim) -> tuple[pd.DataFrame, pd.Dat
         adjusted = check.difference(ERROR_RATE / families[_family(check)])
         verdict = judge(adjusted, margin, HOPED[check.claim])
         games = check.sample.tally.games
+        needed = games_needed(adjusted, margin, games) if verdict == "undecided" else None
         rows.append(
             {"claim": check.claim, "variant": check.variant, "players": check.sample.setup.players}
             | {"kind": check.kind, "check": check.label, "games": games, "verdict": verdict}
-            | columns("difference", check.difference())
-            | columns("adjusted_difference", adjusted)
-            | {
-                "games_needed": games_needed(adjusted, margin, games)
-                if verdict == "undecided"
-                else None
-            }
+            | {"difference": check.difference(), "adjusted_difference": adjusted}
+            | {"games_needed": needed}
         )
-    table = pd.DataFrame(rows).astype({"games_needed": "Int64"})
+    table = tidy(rows).astype({"games_needed": "Int64"})
     table = table.sort_values("claim", key=lambda names: names.map(HOPED), kind="stable")
     groups = table.groupby(["claim", "variant", "players"], sort=False)
     verdicts = pd.DataFrame(_verdict(part) for _, part in groups)
@@ -74,13 +69,14 @@ def _family(check: _Check) -> object:
 def _checks(evidence: Evidence, claim: Claim) -> Iterator[_Check]:
     for batch, (baseline, *samples) in evidence.played:
         for variant, sample in zip(claim.variants, samples, strict=False):
-            name = "favours_skill" if batch.is_mixed else "fewer_comebacks"
-            stronger = of_strategy("win_share", baseline.setup.lineup[0].name)
-            measure, pair = stronger if batch.is_mixed else "comeback", (baseline, sample)
-            yield _Check(name, variant, batch.kind, batch.label or _MAIN[name], measure, *pair)
-            for other, label in _OTHER_MEASURES.items() if "deficit" in sample.metrics else ():
-                scale = max(claim.points_in_play(sample.setup), 1) if other == "deficit" else 1
-                yield _Check(name, variant, "measure", label, other, *pair, scale)
+            if batch.is_mixed:
+                name, metric = "favours_skill", wins_of(baseline.setup.lineup[0])
+            else:
+                name, metric = "fewer_comebacks", COMEBACK
+            yield _Check(name, variant, batch.kind, batch.label, metric, baseline, sample)
+            for other, label in _OTHER_MEASURES.items() if DEFICIT in sample.metrics else ():
+                scale = max(claim.points_in_play(sample.setup.rules), 1) if other == DEFICIT else 1
+                yield _Check(name, variant, "measure", label, other, baseline, sample, scale)
 
 
 def _verdict(checks: pd.DataFrame) -> Row:

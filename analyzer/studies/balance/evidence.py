@@ -1,26 +1,23 @@
 """All the games behind one game's report."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.chunks import Extra, Group, new_state, play_games
-from analyzer.engine import Engine
-from analyzer.estimates import Sample
-from analyzer.measures import SKILL_PAIR, measures
-from analyzer.reading import find_strategy, varied
-from analyzer.result import Result
-from analyzer.setups import Setup
-from analyzer.strategies import Strategy
+from analyzer.engine.chunks import Group, new_state, play_games
+from analyzer.engine.scheduler import Engine
+from analyzer.model.options import Options
+from analyzer.model.setup import Setup
+from analyzer.stats.estimates import Sample
+from analyzer.stats.metrics import DEFICIT, LEAD_CHANGES, LENGTH, TIE, UNFINISHED, metric_specs
+from analyzer.stats.tallies import Extra
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.tournament import default_entrants, pairings, tournament
+from analyzer.studies.tournament import Tournament, default_entrants, pairings, tournament
 
-LADDER = ("random", "novice", "casual", "expert")
-SEARCH = "search:200"
-STORY_GAMES = 2000
+SCANNED_GAMES = 2000
 
 
 class Batch(NamedTuple):
@@ -40,14 +37,14 @@ class Batch(NamedTuple):
     def extra(self) -> Extra:
         if self.kind == "main" and not self.is_mixed:
             return Extra.DETAILS
-        return Extra.PLACES if self.kind == "board" else Extra.NOTHING
+        return Extra.CELL_RATES if self.kind == "board" else Extra.NOTHING
 
 
 @dataclass(frozen=True)
 class Evidence:
     plan: Plan
     played: list[tuple[Batch, list[Sample]]]
-    tournaments: list[Result]  # by player count
+    tournaments: list[Tournament]  # by player count
     typical_game: int
     biggest_comeback: tuple[int, int]  # the game, and the deficit that its winner overcame
 
@@ -57,19 +54,15 @@ class Evidence:
         ]
 
 
-def variants_of(plan: Plan) -> dict[str, str]:
+def variants_of(plan: Plan) -> dict[str, Options]:
     """By the name that the report gives each: those of the claim, and then each omission."""
     claimed = plan.game.claim.variants if plan.game.claim else ()
     omitted = {f"without {name}": variant for name, variant in plan.game.omissions.items()}
-    return {name: name for name in claimed} | omitted
-
-
-def entrants(plan: Plan) -> list[Strategy]:
-    return [find_strategy(plan.game, name) for name in default_entrants(plan.game)]
+    return {name: plan.game.variants[name] for name in claimed} | omitted
 
 
 def games_in(plan: Plan) -> int:
-    pairs = sum(len(pairings(entrants(plan), table.players)) for table in plan.tables)
+    pairs = sum(len(pairings(default_entrants(plan.game), table.players)) for table in plan.tables)
     return sum(batch.games * len(batch.group) for batch in _batches(plan)) + pairs * plan.pair_games
 
 
@@ -81,58 +74,56 @@ def gather(plan: Plan, engine: Engine) -> Evidence:
         played = engine.play([batch.group for batch in alike], size[0], plan.seed, size[1])
         samples |= dict(zip(alike, played, strict=True))
     tournaments = [
-        tournament(table, "", entrants(plan), plan.pair_games, plan.seed, engine)
+        tournament(table, "", default_entrants(plan.game), plan.pair_games, plan.seed, engine)
         for table in plan.tables
     ]
     return Evidence(
-        plan, [(batch, samples[batch]) for batch in batches], tournaments, *_stories(plan)
+        plan, [(batch, samples[batch]) for batch in batches], tournaments, *_notable_games(plan)
     )
 
 
 def _batches(plan: Plan) -> Iterator[Batch]:
     game, games, claim = plan.game, plan.games, plan.game.claim
-    every, claimed = list(variants_of(plan).values()), claim.variants if claim else ()
+    claimed = [game.variants[name] for name in claim.variants] if claim else []
 
-    def both(kind: str, label: str, table: Setup, count: int) -> Iterator[Batch]:
-        for is_mixed, seated in enumerate([table, table.among(*SKILL_PAIR)]):
-            variants = every if kind == "main" else claimed
-            yield Batch(
-                kind, label, bool(is_mixed), (seated, *(varied(seated, v) for v in variants)), count
-            )
+    def batch(kind: str, label: str, table: Setup, count: int) -> Batch:
+        variants = variants_of(plan).values() if kind == "main" else claimed
+        group = table, *map(table.varied, variants)
+        return Batch(kind, label, len(table.strategies) > 1, group, count)
 
-    rungs = [*LADDER, SEARCH] if plan.effort.is_thorough else list(LADDER)
+    rungs = plan.ladder
+    levels = [(each, each) for each in rungs[1:] if each != game.expert and claim]
     for table in plan.tables:
-        yield from both("main", "", table, games)
-        levels = [(name, name) for name in rungs[1:] if name != "expert" and claim]
-        for one, other in [*(pair[::-1] for pair in pairwise(rungs)), *levels]:
-            seated = table.one_among(find_strategy(game, one), find_strategy(game, other))
-            label = f"{one} players" if one == other else f"{one} among {other}"
-            group = seated, *(varied(seated, variant) for variant in claimed)
-            yield Batch(
-                "skill", label, one != other, group, plan.search_games if one == SEARCH else games
-            )
-    if claim:
-        for table in plan.probed:
-            for name, option in game.readings.items():
-                other = option.other if table.rules[name] == option.default else option.default
-                setting = f"{name}={other}"
-                yield from both("reading", setting, varied(table, setting), games)
-            for number in range(plan.decks):
-                on_deck = claim.on_plausible_deck(number, table)
-                yield from both("deck", f"deck {number + 1}", on_deck, plan.deck_games)
-    if game.count_places:
+        skill = table.skill_table()
+        yield batch("main", "experts: behind at halfway", table, games)
+        yield batch("main", " among ".join(each.name for each in skill.strategies), skill, games)
+        for other, one in [*pairwise(rungs), *levels]:
+            label = f"{one.name} players" if one == other else f"{one.name} among {other.name}"
+            count = plan.search_games if one.budget else games
+            yield batch("skill", label, table.one_among(one, other), count)
+    for table in plan.probed if claim else ():
+        assert claim
+        probes = []
+        for name, option in game.readings.items():
+            word = option.other if table.options[name] == option.default else option.default
+            probes.append(("reading", f"{name}={word}", table.varied(Options({name: word})), games))
+        for number in range(plan.decks):
+            rules = claim.on_plausible_deck(number, table.rules)
+            on_deck = replace(table, options=rules.options, deck=rules.deck)
+            probes.append(("deck", f"deck {number + 1}", on_deck, plan.deck_games))
+        for kind, label, probe, count in probes:
+            yield from (batch(kind, label, each, count) for each in (probe, probe.skill_table()))
+    if game.event_rates and game.event_rates.of_cells:
         yield Batch("board", "", False, (plan.focus,), plan.board_games)
 
 
-def _stories(plan: Plan) -> tuple[int, tuple[int, int]]:
+def _notable_games(plan: Plan) -> tuple[int, tuple[int, int]]:
     """A typical game is as near as any to the median length, deficit and number of lead changes."""
-    table, numbers = plan.focus, range(min(plan.games, STORY_GAMES))
+    table, numbers = plan.focus, range(min(plan.games, SCANNED_GAMES))
     outcomes = play_games(table, new_state(table), plan.seed, numbers, detailed=True)
-    known = measures(table)
-    rows = outcomes[
-        [known[name].row for name in ("deficit", "length", "lead_changes", "tie", "unfinished")]
-    ]
+    specs = metric_specs(table)
+    rows = outcomes[[specs[each].row for each in (DEFICIT, LENGTH, LEAD_CHANGES, TIE, UNFINISHED)]]
     oddness = np.abs(rows - np.median(rows, axis=1)[:, None]) / (rows.std(axis=1)[:, None] + 1e-9)
     # In a shared win the deficit is a mean over the winners.
-    deficits = rows[0] * (outcomes[known["tie"].row] == 0) // known["deficit"].scale
+    deficits = np.where(outcomes[specs[TIE].row], 0, rows[0]) // specs[DEFICIT].scale
     return int(oddness.sum(axis=0).argmin()), (int(deficits.argmax()), int(deficits.max()))

@@ -2,17 +2,18 @@
 
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 import pandas as pd
 
-from analyzer.estimates import ERROR_RATE
+from analyzer.common.text import in_words, plural
+from analyzer.stats.estimates import ERROR_RATE
+from analyzer.stats.metrics import PERCENTILES
 from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import claim_findings
-from analyzer.studies.balance.evidence import STORY_GAMES, Evidence, variants_of
+from analyzer.studies.balance.evidence import SCANNED_GAMES, Evidence
 from analyzer.studies.changes import WORDS, is_same_game
-from analyzer.studies.tables import PERCENTILES
-from analyzer.studies.wording import Figures, Finding, at_counts, by_count, span
-from analyzer.words import in_words, plural
+from analyzer.studies.sentences import Figures, Finding, at_counts, by_count, span
 
 _EFFECTS = ("unfinished", "comeback", "skill_edge", "length", "empty_handed", "tie")
 _FLAW_WEIGHT = 10
@@ -33,12 +34,13 @@ class _Writer:
     def __init__(self, evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> None:
         self.evidence, self.tables, self.plan = evidence, tables, evidence.plan
         self.game, self.focus = self.plan.game, self.plan.focus
-        self.step, self.excesses = self.game.step_unit[:-1], flaws.excesses(tables["metrics"])
+        self.prize = self.game.terms.prize
+        self.step, self.excesses = self.game.terms.step, flaws.excesses(tables["metrics"])
         self.upsets = [
-            (one, each.document["players"])
+            (one, each.players)
             for each in evidence.tournaments
-            for one, other in each.document["beats"]
-            if other == "expert"
+            for one, other in each.beats
+            if other == self.game.expert.name
         ]
         self.simulations = [
             self.plan.command(each, "simulate", "--details") for each in self.plan.tables
@@ -64,14 +66,21 @@ class _Writer:
         flawed = self._flawed(metric)
         if flawed.empty:
             return finding
-        words = ["--target", flaws.LIMITS[metric].target(metric), "--strategy", "expert"]
+        words = [
+            "--target",
+            flaws.LIMITS[metric].target(metric),
+            "--strategy",
+            self.game.expert.name,
+        ]
         # An option that was set may be the cause, and is searched only if it is named.
-        wider = [key for key in self.focus.changed_rules if key not in self.game.readings]
-        wider += ["specials", "cards"] if self.game.deck_knobs else []
-        words += [word for each in ["options", *wider] if wider for word in ("--vary", each)]
+        wider = [key for key in self.focus.changed_options if key not in self.game.readings]
+        if self.game.decks:
+            wider += reversed(list(self.game.decks.changes(self.focus.deck)))
+        for each in ["options", *wider] if wider else []:
+            words += ["--vary", each]
         cure = self._command("suggest", flawed["players"], *words)
         text = f"{finding.text} We call it a flaw {flaws.LIMITS[metric].words}.".strip()
-        return finding._replace(text=text, cure=cure, weight=_FLAW_WEIGHT + flawed["least"].max())
+        return replace(finding, text=text, cure=cure, weight=_FLAW_WEIGHT + flawed["least"].max())
 
     def _about(self, metric: str, headline: str, text: str, figures: Figures) -> Finding:
         return self._judged(metric, Finding(headline, text, figures, "metrics", self.simulations))
@@ -86,7 +95,8 @@ class _Writer:
                 for name, limit in flaws.LIMITS.items()
                 if count in set(self._flawed(name)["players"])
             ]
-            names += ["a simple way to beat experts"] * any(n == count for _, n in self.upsets)
+            if any(players == count for _, players in self.upsets):
+                names.append("a simple way to beat experts")
             by_flaws.setdefault(in_words(names or ["no clear flaw"]), []).append(count)
         text = " ".join(
             f"{at_counts(alike).capitalize()} it has {names}." for names, alike in by_flaws.items()
@@ -143,7 +153,7 @@ class _Writer:
         flawed = self._flawed("empty_handed")
         rows = self._rows("empty_handed") if flawed.empty else flawed
         headline = (
-            f"{span(rows['value']).capitalize()} of players take no {self.game.prize} all game "
+            f"{span(rows['value']).capitalize()} of players take no {self.prize} all game "
             f"{at_counts(rows['players'])}."
         )
         text = "This is at a table of experts."
@@ -155,7 +165,8 @@ class _Writer:
         ladder = self.tables["ladder"]
         rungs = ladder.groupby(ladder["strategy"] + " among " + ladder["opponent"], sort=False)
         is_clear = (self._rows("skill_edge")["value_low"] > flaws.LIMITS["skill_edge"].bound).all()
-        shares = span(rungs.get_group("expert among novice")["win_share"])
+        pair = " among ".join(each.name for each in self.focus.skill_table().strategies)
+        shares = span(rungs.get_group(pair)["win_share"])
         headline = (
             f"{'Skill matters: one' if is_clear else 'One'} expert among novices wins {shares} of "
             "games."
@@ -172,14 +183,14 @@ class _Writer:
         return self._judged("skill_edge", Finding(headline, "", figures, "ladder", commands))
 
     def dominance(self) -> Finding:
-        results = {each.document["players"]: each.document for each in self.evidence.tournaments}
+        results = {each.players: each for each in self.evidence.tournaments}
         size = "--games", self.plan.pair_games, "--seed", self.plan.seed
         commands = [self._command("tournament", [count], *size) for count in results]
         text = "Each strategy was played among players of each other one."
-        if cyclic := [count for count, each in results.items() if each["cycles"]]:
+        if cyclic := [count for count, each in results.items() if each.cycles]:
             text += f" Some beat each other in a ring {at_counts(cyclic)}."
         winners = {
-            f"{count} players": each["dominant"] or "none shown" for count, each in results.items()
+            f"{count} players": each.dominant or "none shown" for count, each in results.items()
         }
         figures = {"The strategy that beats all others": winners}
         if not self.upsets:
@@ -189,33 +200,33 @@ class _Writer:
         headline = f"A table of experts is beaten by {in_words(names)} {at_counts(counts)}."
         text += " The expert was fitted to the printed rules, so it may not play these ones well."
         name, players = self.upsets[0]
-        table = next(each for each in self.plan.tables if each.players == players).among(
-            name, "expert"
-        )
+        table = next(each for each in self.plan.tables if each.players == players)
+        table = table.one_among(self.game.strategies[name], self.game.expert)
         cure = table.command(
             "suggest", "--target", f"win_share[{name}]<{1 / players:.3f}", "--vary", "options"
         )
         return Finding(headline, text, figures, "strategies", commands, cure, _FLAW_WEIGHT)
 
     def comebacks(self) -> Finding:
-        (number, deficit), unit = self.evidence.biggest_comeback, self.game.score_unit
+        (number, deficit), unit = self.evidence.biggest_comeback, self.game.terms.score
         text = (
             "The biggest comeback in the first "
-            f"{plural(min(self.plan.games, STORY_GAMES), 'game')} of {self.focus.players} players "
-            f"was from {plural(deficit, unit[:-1])} behind."
+            f"{plural(min(self.plan.games, SCANNED_GAMES), 'game')} of {self.focus.players} "
+            f"players was from {plural(deficit, unit)} behind."
         )
         figures = self._figures(
             comeback="Wins from behind at halfway",
             late_comeback=f"From behind before the last {self.step}",
-            deficit=f"Winner's deepest deficit, in {unit}, on average",
+            deficit=f"Winner's deepest deficit, in {unit}s, on average",
         )
         replay = f"{self.focus.replay_command(self.plan.seed, number)}  # the biggest comeback"
         headline = (
             f"{span(self._rows('comeback')['value']).capitalize()} of wins come from behind at "
             "halfway."
         )
-        commands = [replay, *self.simulations] if deficit else self.simulations
-        return Finding(headline, text * (deficit > 0), figures, "leader", commands)
+        if not deficit:
+            return Finding(headline, "", figures, "leader", self.simulations)
+        return Finding(headline, text, figures, "leader", [replay, *self.simulations])
 
     def deciders(self) -> Finding:
         headline = (
@@ -226,8 +237,8 @@ class _Writer:
             f"Without what that {self.step} brought, the winner would have ended level with "
             "someone, or behind."
         )
-        if self.game.has_bonus:
-            headline = headline.replace(self.step, self.game.prize)
+        if self.game.terms.has_bonus:
+            headline = headline.replace(self.step, self.prize)
             headline += f", and the end bonus {span(self._rows('bonus_decides')['value'])}"
             figures |= self._figures(bonus_decides="Winners who trailed before the bonus")
         return Finding(f"{headline}.", text, figures, "metrics", self.simulations)
@@ -245,16 +256,15 @@ class _Writer:
             for metric in _EFFECTS:
                 rows = own[own["metric"] == metric]
                 is_rate = rows["unit"].iloc[0] == "rate"
-                clear = rows[
-                    rows["clear"] & (rows["difference"].abs() >= self.plan.margin * is_rate)
-                ]
+                least = self.plan.margin if is_rate else 0
+                clear = rows[rows["clear"] & (rows["difference"].abs() >= least)]
                 unit = "per 100" if is_rate else f"in {rows['unit'].iloc[0]}"
                 if len(clear):
                     figures[f"Change in {WORDS[metric][0]}, {unit}"] = by_count(rows, "difference")
                 here = clear.loc[clear["players"] == players, "difference"]
-                changes += [WORDS[metric][1 + (difference < 0)] for difference in here]
+                changes += [WORDS[metric][2 if change < 0 else 1] for change in here]
             gives = in_words(changes[:2] or ["no clear change that matters"])
-            variant = variants_of(self.plan)[label]
+            variant = self.game.name_variant(self.game.omissions[name])
             yield Finding(
                 f"At {players} players, playing {label} gives {gives}.",
                 f"The same deals were played with {name} stripped of its power, and nothing else "
@@ -265,8 +275,8 @@ class _Writer:
             )
 
     def length(self) -> Finding:
-        unit = self.game.step_unit
-        low, middle, high = map(self._rows, PERCENTILES)
+        unit = f"{self.step}s"
+        low, middle, high = (self._rows(each.name) for each in PERCENTILES)
         ends = zip(low["players"], low["value"], middle["value"], high["value"], strict=True)
         figures = self._figures(length=f"Mean {unit}")
         figures["5th, 50th and 95th percentiles"] = {
@@ -286,7 +296,7 @@ class _Writer:
             cells, players = self.tables["board"], self.focus.players
             row, column = divmod(int(cells["rate"].argmax()), round(len(cells) ** 0.5))
             headline = (
-                f"A cell ends up in a {self.game.prize} in {span(cells['rate'])} of games, by "
+                f"A cell ends up in a {self.prize} in {span(cells['rate'])} of games, by "
                 "where it lies."
             )
             text = (

@@ -1,13 +1,14 @@
 """How much a balance report plays."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from analyzer.games.game import Game
-from analyzer.setups import Setup
+from analyzer.model.game import Game
+from analyzer.model.setup import Setup
+from analyzer.model.strategy import Strategy
 
-_FOCUS = 4
+_SEARCH_BUDGET = 200
 
 
 class Effort(NamedTuple):
@@ -38,8 +39,21 @@ class Plan:
 
     @property
     def focus(self) -> Setup:
-        """The table of four, or the nearest."""
-        return min(self.tables, key=lambda table: abs(table.players - _FOCUS))
+        """The table of the usual size, or the nearest."""
+        return min(self.tables, key=lambda table: abs(table.players - self.game.usual_players))
+
+    @property
+    def ladder(self) -> list[Strategy]:
+        """From the weakest player to the strongest."""
+        known, roster = self.game.strategies, self.game.roster
+        names = ["random", roster.novice, roster.casual, roster.expert] if roster else []
+        searchers = [
+            replace(each, name=name, typed=name, budget=_SEARCH_BUDGET)
+            for each in known.values()
+            if each.budget and self.effort.is_thorough
+            for name in [f"{each.name}:{_SEARCH_BUDGET}"]
+        ]
+        return [known[name] for name in dict.fromkeys(names)] + searchers
 
     @property
     def probed(self) -> Sequence[Setup]:

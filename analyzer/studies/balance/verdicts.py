@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from analyzer.arguments import MOST_GAMES
-from analyzer.estimates import Estimate
+from analyzer.common.numbers import MOST_GAMES
+from analyzer.stats.estimates import Estimate
 
 _OPPOSITE = {"supported": "contradicted", "contradicted": "supported"}
 _DECISIVE_SHARE_OF_DECKS = 0.1

@@ -5,10 +5,11 @@ from itertools import count, islice
 
 import numpy as np
 
-from analyzer.engine import Engine
-from analyzer.errors import InputError
-from analyzer.optimiser import Point, minimise
-from analyzer.setups import Setup
+from analyzer.common.errors import InputError
+from analyzer.engine.scheduler import Engine
+from analyzer.model.setup import Setup
+from analyzer.stats.metrics import SKILL_EDGE
+from analyzer.studies.optimiser import Point, minimise
 from analyzer.studies.suggest.space import Candidate, Space
 from analyzer.studies.suggest.targets import Goal
 from analyzer.studies.suggest.trials import Trial, play_trials
@@ -48,18 +49,18 @@ class Search:
         self._smallest: dict[object, Candidate] = {}
         self._raced: set[Candidate] = set()
         self.trials: dict[Candidate, Trial] = {}  # the latest of each
-        self.listed_up_to = -1  # All with this many knobs turned were tried, or were not needed.
+        self.listed_up_to = -1  # All with this many axes moved were tried, or were not needed.
 
     def finalists(self) -> list[Candidate]:
         """For each set of options that works, its smallest change, and a safer one behind it."""
         found: list[Candidate] = []
-        last_level = len(self.space.knobs)
+        last_level = len(self.space.axes)
         for level in range(last_level + 1):
             solved = [each.options for each in found if self._is_sure(each)]
             if level > last_level or len(set(solved)) >= WANTED:
                 break
             room = _MOST_LISTED - len(self.trials)
-            listed = list(islice(self.space.turning(level, solved), room + 1))
+            listed = list(islice(self.space.changing(level, solved), room + 1))
             if len(listed) > room:
                 found += [] if solved else self._optimise()
                 break
@@ -99,7 +100,7 @@ class Search:
     def _play(self, candidates: Sequence[Candidate], share: float) -> None:
         if candidates:
             games = max(int(self._games * share), min(_LEAST_GAMES, self._games))
-            with_skill = any(goal.metric == "skill_edge" for goal in self.goals)
+            with_skill = any(goal.metric == SKILL_EDGE for goal in self.goals)
             tables = self.space.tables, [self._setups[each] for each in candidates]
             trials = play_trials(
                 *tables, self.goals, with_skill, games, next(self._seeds), self._engine
@@ -130,9 +131,9 @@ class Search:
         return sure + [each for each in hopeful if self.trials[each].shortfall <= 0]
 
     def _optimise(self) -> list[Candidate]:
-        knobs = self.space.knobs
-        strides = np.array([max(len(knob.down + knob.up) / 4, 1) for knob in knobs])
-        ends = np.array([(-len(knob.down) - 0.49, len(knob.up) + 0.49) for knob in knobs])
+        axes = self.space.axes
+        strides = np.array([max(len(axis.down + axis.up) / 4, 1) for axis in axes])
+        ends = np.array([(-len(axis.down) - 0.49, len(axis.up) + 0.49) for axis in axes])
 
         def at(point: Point) -> list[Candidate]:
             """None where its changes do not go together."""

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from analyzer.errors import InputError, one_of, quoted
-from analyzer.estimates import Estimate
-from analyzer.measures import measures
-from analyzer.setups import Setup
-from analyzer.studies.tables import PERCENTILES, unit_of
+from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.model.setup import Setup
+from analyzer.stats.estimates import Estimate
+from analyzer.stats.metrics import PERCENTILES, SEAT_GAP, SKILL_EDGE, Metric, metric_specs, unit_of
 
 EXAMPLE = "'unfinished<0.05', '0.4<win_share[novice]<0.6' or 'comeback<baseline-0.05'"
 
@@ -22,7 +21,7 @@ _SIGNS = str.maketrans(
 
 
 class Goal(NamedTuple):
-    metric: str
+    metric: Metric
     sign: str  # <, <=, > or >=
     bound: float
     is_relative: bool  # The bound is on the change from the rules as given.
@@ -69,11 +68,12 @@ def read_targets(text: str, tables: Sequence[Setup]) -> list[Goal]:
     return goals
 
 
-def _metric(name: str, tables: Sequence[Setup]) -> str:
+def _metric(name: str, tables: Sequence[Setup]) -> Metric:
     smallest = min(tables, key=lambda table: table.players)
-    known = [*measures(smallest), "seat_gap", "skill_edge", *PERCENTILES]
+    skill = [SKILL_EDGE] if smallest.game.roster else []
+    known = {str(each): each for each in [*metric_specs(smallest), SEAT_GAP, *skill, *PERCENTILES]}
     name = re.sub(r"\[(?:seat ?)?(\d)\]$", r"[seat \1]", name)
     try:
-        return one_of(name, known, "metric")
+        return known[one_of(name, known, "metric")]
     except InputError as error:
         raise InputError(f"{error} A target is written like {EXAMPLE}.") from None

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from analyzer.chunks import Extra
-from analyzer.engine import Engine
-from analyzer.estimates import ERROR_RATE, Estimate, Sample
-from analyzer.measures import SKILL_PAIR, SKILL_WINS
-from analyzer.setups import Setup
+from analyzer.engine.scheduler import Engine
+from analyzer.model.setup import Setup
+from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
+from analyzer.stats.metrics import PERCENTILES, SEAT_GAP, SKILL_EDGE, Metric, unit_of, wins_of
+from analyzer.stats.tallies import Extra
 from analyzer.studies.pairing import Paired, play_paired
 from analyzer.studies.suggest.targets import Goal
-from analyzer.studies.tables import PERCENTILES, unit_of
 
 
 @dataclass(frozen=True)
@@ -21,24 +20,27 @@ class Figures:
     table: Paired
     skill: Paired | None
 
-    def value(self, metric: str, error_rate: float = ERROR_RATE, side: int = 1) -> Estimate:
+    @property
+    def setup(self) -> Setup:
+        return self.table.sample.setup
+
+    def value(self, metric: Metric, error_rate: float = ERROR_RATE, side: int = 1) -> Estimate:
         """The candidate's, or with side 0 the baseline's."""
         sample: Sample = self.table[side]
-        if metric == "skill_edge" and self.skill:
+        if metric == SKILL_EDGE and self.skill:
             return self.skill[side].skill_edge(error_rate)
         if metric in PERCENTILES:
             return sample.length_percentile(PERCENTILES[metric])
-        return (
-            sample.seat_gap(error_rate)
-            if metric == "seat_gap"
-            else sample.estimate(metric, error_rate)
-        )
+        if metric == SEAT_GAP:
+            return sample.seat_gap(error_rate)
+        return sample.estimate(metric, error_rate)
 
-    def difference(self, metric: str, error_rate: float = ERROR_RATE) -> Estimate:
-        if metric == "skill_edge" and self.skill:
-            return self.skill.sample.minus(self.skill.baseline, SKILL_WINS, error_rate)
+    def difference(self, metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
+        if metric == SKILL_EDGE and self.skill:
+            wins = wins_of(self.skill.sample.setup.lineup[0])
+            return self.skill.sample.minus(self.skill.baseline, wins, error_rate)
         baseline, sample = self.table
-        if metric in sample.measures:
+        if metric in sample.specs:
             return sample.minus(baseline, metric, error_rate)
         if sample.setup.plays_like(baseline.setup):
             return Estimate(0.0, 0.0, 0.0)
@@ -54,7 +56,7 @@ class Figures:
 
     def excess(self, goal: Goal) -> float:
         """In points for a rate, and else as a share of the baseline, so that goals can be added."""
-        is_rate = unit_of(self.table.sample.setup.game, goal.metric) == "rate"
+        is_rate = unit_of(self.setup.game, goal.metric) == "rate"
         scale = 1 if is_rate else max(abs(self.value(goal.metric, side=0).mean), 1)
         return goal.excess(self.bounded(goal).mean) / scale
 
@@ -90,7 +92,7 @@ def play_trials(
     """Each candidate has a Setup for each of the given tables."""
     families = [[table, *(each[at] for each in candidates)] for at, table in enumerate(given)]
     tables = play_paired(families, games, seed, Extra.DETAILS, engine)
-    among = [[setup.among(*SKILL_PAIR) for setup in family] for family in families if with_skill]
+    among = [[setup.skill_table() for setup in family] for family in families if with_skill]
     skills = play_paired(among, games, seed, Extra.NOTHING, engine)
     return [
         Trial(

@@ -1,0 +1,103 @@
+"""Carries out a study: on threads or a cluster, and in a run folder if there is one."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from analyzer.api.result import Result
+from analyzer.common.errors import InputError
+from analyzer.common.numbers import worker_count
+from analyzer.displays.documents import result_data
+from analyzer.displays.run_files import write_outputs
+from analyzer.engine.cluster import open_cluster
+from analyzer.engine.progress import WATCHER
+from analyzer.engine.scheduler import Backend, Engine
+from analyzer.engine.threads import Threads
+from analyzer.model.setup import Setup
+from analyzer.runs import database, folders
+from analyzer.runs.checkpoints import Checkpoints
+from analyzer.runs.manifest import make_manifest
+from analyzer.studies.results import StudyResult
+
+Study = Callable[[Engine], StudyResult]
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """Where a run is played and kept. Neither changes its numbers."""
+
+    workers: object | None
+    scheduler: str | None
+    out: str | Path | None
+    save_games: bool = False
+    default_name: str = ""  # With one, a run that has no --out gets a folder under runs/.
+
+    def rehearse(self, study: Study, command: str) -> Result:
+        """With no folder."""
+        with self._backend() as backend:
+            return Result(**vars(result_data(command, study(Engine(backend)))))
+
+    def perform(
+        self,
+        study: Study,
+        command: str,
+        seed: int,
+        setups: Iterable[Setup],
+        arguments: Mapping[str, Any] | None = None,
+    ) -> Result:
+        """All but the study go into the manifest, which says what experiment this is."""
+        worker_count(self.workers)
+        if self.out is None and not self.default_name:
+            if self.save_games:
+                raise InputError("--save-games needs --out DIR to save them in.")
+            return self.rehearse(study, command)
+
+        manifest = make_manifest(command, seed, setups, arguments or {})
+        if self.out is None:
+            folder = folders.default_folder(self.default_name, manifest)
+        else:
+            folder = to_path(self.out)
+        with folders.claim_folder(folder, manifest), database.open_database(folder) as opened:
+            checkpoints = Checkpoints(folder, opened)
+            WATCHER.get().saving_to(folder)
+            try:
+                with self._backend() as backend:
+                    result = result_data(command, study(Engine(backend, checkpoints)))
+                    checkpoints.write()
+            finally:
+                checkpoints.games.abandon_file()
+            database.store_result(opened, result)
+            return Result(**vars(write_outputs(result, folder)))
+
+    def _backend(self) -> AbstractContextManager[Backend]:
+        if self.scheduler is None:
+            return nullcontext(Threads(worker_count(self.workers)))
+        return open_cluster(self.scheduler, worker_count(self.workers))
+
+
+def redraw(folder: Path) -> Result:
+    """A folder's last finished result, with its files written anew. No game is played."""
+    manifest = folders.read_manifest(folder)
+    if not manifest:
+        raise InputError(f"{folder} is not a run folder: it has no {folders.MANIFEST} of ours.")
+    if manifest["command"] == "replay":
+        raise InputError(f"{folder} holds replayed games, which have no tables or charts to draw.")
+    with folders.locked(folder), database.open_database(folder) as opened:
+        result = database.load_result(opened)
+        if result is None:
+            raise InputError(
+                f"{folder} holds no finished result to draw. To finish an interrupted run, give "
+                f"its `analyzer {manifest['command']}` command again."
+            )
+        return Result(**vars(write_outputs(result, folder)))
+
+
+def to_path(text: str | Path) -> Path:
+    if not str(text).strip() or "\0" in str(text):
+        raise InputError(f"{str(text)!r} is not a path.")
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:  # It names no user's home.
+        return Path(text)

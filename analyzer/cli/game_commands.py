@@ -1,0 +1,172 @@
+"""The commands that show a game: its rules, its cards, or one play of it."""
+
+import json
+import shlex
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import redirect_stdout
+from typing import Any
+
+import typer
+
+from analyzer.cli.commands import with_flags
+from analyzer.cli.progress_bar import watched
+from analyzer.common.errors import InputError
+from analyzer.common.numbers import (
+    MOST_GAMES,
+    game_count,
+    run_size,
+    seed_number,
+    whole_number,
+    worker_count,
+)
+from analyzer.games import load_game
+from analyzer.runs.files import to_json, write_whole, writing_to
+
+
+@with_flags
+def replay(
+    game: str,
+    first: str = "0",
+    count: str = "1",
+    players: list[str] | None = None,
+    strategy: list[str] | None = None,
+    fixed_seats: bool = False,
+    variant: str = "basic",
+    set: list[str] | None = None,
+    deck: str | None = None,
+    handicap: list[str] | None = None,
+    games: str | None = None,
+    precision: str | None = None,
+    seed: str = "0",
+    workers: str | None = None,
+    scheduler: str | None = None,
+    out: str | None = None,
+    as_json: bool = False,
+) -> None:
+    """Tell single games of the `simulate` run with the same arguments, move by move.
+
+    Example: analyzer replay unchibasami --game 7 --strategy expert
+    """
+    from analyzer.api.runner import to_path
+    from analyzer.displays import run_files
+    from analyzer.engine.scheduler import Engine
+    from analyzer.engine.threads import interruptibly
+    from analyzer.inputs.table_spec import read_table
+    from analyzer.runs import folders
+    from analyzer.runs.manifest import make_manifest
+    from analyzer.studies import replay as study
+
+    setup = read_table(game, variant, set, deck, strategy, handicap, fixed_seats, players).setup()
+    study.narration_of(setup)
+    start = whole_number(first, "--game", 0, MOST_GAMES - 1)
+    numbers, seeded = range(start, start + game_count(count, "--count")), seed_number(seed)
+    in_run = run_size(games, precision, MOST_GAMES)
+    if numbers.stop > in_run:
+        raise InputError(f"game {numbers[-1]:,} is beyond the run's last one, {in_run - 1:,}.")
+    worker_count(workers)
+    with watched():
+        Engine().compile([(setup,)])
+
+    faults: list[InputError] = []
+
+    def replays() -> Iterator[study.Replay]:
+        records = study.replay(setup, seeded, numbers)
+        while True:
+            with redirect_stdout(sys.stderr):
+                played = interruptibly(lambda: next(records, None))
+            if played is None:
+                return
+            faults.extend(filter(None, [played.fault]))
+            yield played
+
+    def document(**keys: Any) -> Iterator[str]:
+        records = (played.document() for played in replays())
+        return _streamed(keys | {"notes": setup.caveats}, "games", records)
+
+    if out is not None:
+        manifest = make_manifest("replay", seeded, [setup], {"game": start})
+        with folders.claim_folder(to_path(out), manifest):
+            path = run_files.write_document(to_path(out), document(**run_files.stamp("replay")))
+        typer.echo(f"Wrote {path}", err=True)
+    if as_json:
+        sys.stdout.writelines(document())
+    else:
+        for played in replays():
+            print(*played.narrate(), "", sep="\n")
+    if faults:
+        raise faults[0]
+
+
+def _streamed(head: dict[str, Any], key: str, items: Iterable[Any]) -> Iterator[str]:
+    """A JSON object whose last value is a list that need not fit in memory."""
+    yield json.dumps(head | {key: []}).removesuffix("]}")
+    for index, item in enumerate(items):
+        yield (",\n" if index else "\n") + json.dumps(item)
+    yield "\n]}\n"
+
+
+@with_flags
+def rules(game: str, deck: str | None = None, as_json: bool = False) -> None:
+    """List a game's options, variants, handicaps, strategies, cards and assumptions.
+
+    Example: analyzer rules three-line
+    """
+    from analyzer.inputs.table_spec import find_deck
+    from analyzer.studies.rulebook import rulebook
+    from reports.terminal import print_rulebook
+
+    loaded = load_game(game)
+    book = rulebook(loaded, find_deck(loaded, deck))
+    if as_json:
+        sys.stdout.write(to_json(book))
+    else:
+        print_rulebook(loaded.title, book)
+
+
+@with_flags
+def deck(
+    file: str | None = None, deck: str | None = None, out: str | None = None, as_json: bool = False
+) -> None:
+    """Write Unchibasami's built-in deck as a file to edit, or show how your own is read.
+
+    Example: analyzer deck --out my-deck.csv
+    """
+    from analyzer.api.runner import to_path
+    from analyzer.games.unchibasami.deck import BUILT_IN
+    from analyzer.games.unchibasami.deck_files import Reading, deck_bytes, read_deck
+    from analyzer.games.unchibasami.options import deck_caveats
+    from analyzer.model.parts import card_records
+    from reports.terminal import print_deck
+
+    if file is not None and deck is not None:
+        raise InputError("give the deck once: as FILE or with --deck.")
+    path = deck if file is None else file
+    cards, remarks = Reading(BUILT_IN, []) if path is None else read_deck(path)
+    remarks.append(
+        f"The pile has {len(cards.poops + cards.doubles + cards.toilets)} cards, and each player "
+        f"{len(cards.bid_card_names)} to bid with."
+    )
+    if out is not None:
+        target = to_path(out)
+        content = deck_bytes(cards, target.suffix)
+        with writing_to(target, InputError):
+            if target.exists():
+                raise InputError(f"{target} already exists. Give --out a new name.")
+            target.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(target, [content], InputError)
+        typer.echo(
+            f"Wrote {target}. Edit it, and check it with: analyzer deck {shlex.quote(str(target))}",
+            err=as_json,
+        )
+    if as_json:
+        document = {"cards": card_records(cards), "notes": deck_caveats(cards)}
+        sys.stdout.write(to_json(document))
+        typer.echo("\n".join(remarks), err=True)
+    elif path is not None:
+        print_deck(path, card_records(cards), [*remarks, *deck_caveats(cards)])
+    elif out is None:
+        sys.stdout.write(deck_bytes(cards).decode())
+        typer.echo(
+            f"{deck_caveats(cards)[0]} To edit it: analyzer deck --out my-deck.csv", err=True
+        )

@@ -1,0 +1,85 @@
+"""Numbers as people type them."""
+
+import math
+import os
+import re
+import unicodedata
+from decimal import Decimal
+
+from analyzer.common.errors import InputError, quoted
+
+MOST_GAMES = 10**12
+MOST_WORKERS = 1024
+
+_FINEST_PRECISION = 1e-6
+_Z_95 = 1.959964
+
+_PROPORTION = re.compile(r"(?P<number>[0-9]{0,9}\.?[0-9]{1,20}(e-?[0-9]{1,2})?) ?(?P<percent>%?)")
+_WHOLE = re.compile(r"[+-]?[0-9]{1,30}")
+_GAMES = re.compile(
+    r"(?P<number>([0-9]{1,3}(,[0-9]{3}){1,6}|[0-9]{1,30}(_[0-9]{1,30}){0,6})"
+    r"(\.[0-9]{1,12})?(e\+?[0-9]{1,2})?)(?P<suffix>[km]?)"
+)
+
+
+def plain(text: object) -> str:
+    """The text with full-width digits and minus signs made ASCII, in lower case."""
+    return unicodedata.normalize("NFKC", str(text)).replace("\N{MINUS SIGN}", "-").strip().lower()
+
+
+def whole_number(text: object, name: str, low: int, high: int) -> int:
+    if _WHOLE.fullmatch(plain(text)) and low <= int(plain(text)) <= high:
+        return int(plain(text))
+    raise InputError(
+        f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(str(text))}."
+    )
+
+
+def game_count(text: object, name: str = "--games", default: int | None = None) -> int:
+    if text is None and default is not None:
+        return default
+    if match := _GAMES.fullmatch(plain(text)):
+        count = Decimal(match["number"].replace(",", ""))
+        count *= {"": 1, "k": 1000, "m": 10**6}[match["suffix"]]
+        if 1 <= count <= MOST_GAMES and count == int(count):
+            return int(count)
+    raise InputError(
+        f"{name} must be a whole number from 1 to 10^12, such as 5000, 500k, 2M or 1e6, "
+        f"not {quoted(str(text))}."
+    )
+
+
+def run_size(games: object | None, precision: object | None, default: int) -> int:
+    """The number of games that --games or --precision asks for."""
+    if precision is None:
+        return game_count(games, default=default)
+    if games is not None:
+        raise InputError("give --games or --precision, not both.")
+    reach = proportion(precision, "--precision", _FINEST_PRECISION, 0.5)
+    # Enough for the widest case, a share of one half. The size then depends on no result, so the
+    # intervals keep their coverage. The second term pays for their being exact and not normal.
+    return math.ceil((_Z_95 / 2 / reach) ** 2 + 2 / reach)
+
+
+def proportion(text: object, name: str, low: float, high: float) -> float:
+    """A share, written 0.002 or 0.2%."""
+    if match := _PROPORTION.fullmatch(plain(text)):
+        value = float(Decimal(match["number"]) / (100 if match["percent"] else 1))
+        if low <= value <= high:
+            return value
+    raise InputError(
+        f"{name} must be a share from {low:f} to {high:g}, such as 0.002 or 0.2%, "
+        f"not {quoted(str(text))}."
+    )
+
+
+def seed_number(text: object) -> int:
+    return whole_number(text, "--seed", 0, 2**63 - 1)
+
+
+def worker_count(text: object | None) -> int:
+    if text is not None:
+        return whole_number(text, "--workers", 1, MOST_WORKERS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

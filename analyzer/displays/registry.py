@@ -1,0 +1,39 @@
+"""Which display shows each command's result."""
+
+from dataclasses import replace
+from typing import Any
+
+from analyzer.displays import (
+    advise,
+    balance,
+    compare,
+    dry_run,
+    simulate,
+    suggest,
+    sweep,
+    tournament,
+    tune,
+)
+from analyzer.model.result_data import ResultData
+from reports.exhibits import Exhibit
+
+DISPLAYS: dict[str, Any] = {
+    "advise": advise,
+    "balance": balance,
+    "compare": compare,
+    "dry_run": dry_run,
+    "simulate": simulate,
+    "suggest": suggest,
+    "sweep": sweep,
+    "tournament": tournament,
+    "tune": tune,
+}
+
+
+def exhibits(result: ResultData) -> list[Exhibit]:
+    """Each says where it comes from, since a chart may be passed on alone."""
+    source, title = " ".join([f"{result.heading}.", *result.notes]), result.document.get("title")
+    return [
+        replace(each, source=each.source or source, heading=title or "")
+        for each in DISPLAYS[result.command].exhibits(result)
+    ]

@@ -1,0 +1,68 @@
+"""The files that people read: JSON, tables, charts and the page."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from analyzer.displays.registry import exhibits
+from analyzer.model.result_data import ResultData
+from analyzer.runs.files import to_json, write_whole
+from analyzer.runs.manifest import FORMAT_VERSION
+
+PAGE = "report.html"
+_DOCUMENT = "result.json"
+# Tables that can be large enough for CSV to be a burden.
+_ALSO_AS_PARQUET = {"cells"}
+
+
+def write_outputs(result: ResultData, folder: Path) -> ResultData:
+    """The same result, knowing where it is."""
+    from reports.charts.pictures import draw_pictures
+    from reports.html.page import Finding, Page, render_page
+    from reports.tables.tidy import table_bytes
+
+    if "report" in result.document:
+        result = replace(result, document=result.document | {"report": str(folder / PAGE)})
+    write_document(folder, [to_json(stamp(result.command) | result.document)])
+    for name, text in result.files.items():
+        write_whole(folder / name, [text.encode()])
+    csv_files = {}
+    for name, table in result.tables.items():
+        noted = table.assign(notes=" ".join(result.notes))
+        csv_files[name] = table_bytes(noted)
+        write_whole(folder / f"{name}.csv", [csv_files[name]])
+        if name in _ALSO_AS_PARQUET:
+            write_whole(folder / f"{name}.parquet", [noted.to_parquet(index=False)])
+
+    shown = exhibits(result)
+    pictures = {exhibit.name: draw_pictures(exhibit) for exhibit in shown}
+    for name, drawn in pictures.items():
+        write_whole(folder / f"{name}.png", [drawn.png])
+        write_whole(folder / f"{name}.svg", [drawn.svg])
+    document = result.document
+    page = Page(
+        title=document.get("title"),
+        heading=result.heading,
+        summary=document.get("summary", ()),
+        findings=[Finding(**each) for each in document.get("evidence", ())]
+        or list(map(Finding, result.findings)),
+        notes=result.notes,
+        method=document.get("method", {}),
+        exhibits=shown,
+        pictures=pictures,
+        tables=result.tables,
+        csv_files=csv_files,
+    )
+    write_whole(folder / PAGE, [render_page(page).encode(errors="replace")])
+    return replace(result, folder=folder)
+
+
+def stamp(command: str) -> dict[str, Any]:
+    """The keys by which a saved document is known as ours."""
+    return {"command": command, "format_version": FORMAT_VERSION}
+
+
+def write_document(folder: Path, parts: Iterable[str]) -> Path:
+    write_whole(folder / _DOCUMENT, map(str.encode, parts))
+    return folder / _DOCUMENT

@@ -1,0 +1,1 @@
+"""Plays games in chunks, on threads or a cluster."""

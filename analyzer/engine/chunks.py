@@ -1,0 +1,131 @@
+"""The unit of work: some Setups, a seed and a range of game numbers."""
+
+import threading
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.common.errors import StrategyError
+from analyzer.inputs.strategy_files import compile_code
+from analyzer.model.events import EventTable
+from analyzer.model.game import Game
+from analyzer.model.setup import Setup
+from analyzer.model.strategy import Code, Strategy
+from analyzer.stats.matches import count_matches, match_lengths
+from analyzer.stats.tallies import Extra, Outcomes, Tally, count_histograms, count_up
+from kernels.compiler.jit import Record
+from kernels.core.loop import PlayerError
+from kernels.core.seats import Seat
+
+# Setups that are played on the same deals. The first is the baseline of the others.
+Group = tuple[Setup, ...]
+
+_compiling = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Chunk:
+    group: Group
+    seed: int
+    games: range
+    extra: Extra = Extra.HISTOGRAMS
+    keeps_games: bool = False
+
+
+class Played(NamedTuple):
+    """Each list goes by Setup. There are outcomes only if the chunk keeps its games."""
+
+    tallies: list[Tally]
+    outcomes: list[Outcomes]
+    seconds: float
+
+
+Submit = Callable[[Chunk], Future[Played]]
+
+
+def play_chunk(chunk: Chunk) -> Played:
+    compile_for(chunk.group)
+    started, games, extra = time.perf_counter(), chunk.games, chunk.extra
+    tallies, kept, baseline = [], [], None
+    for setup in chunk.group:
+        logs = new_logs(setup, len(games)) if extra.needs_events and not baseline else None
+        numbers = range(games.start, games.stop + match_lengths(setup)[-1] - 1)
+        state, detailed = new_state(setup), extra == Extra.DETAILS
+        played = play_games(setup, state, chunk.seed, numbers, logs, detailed)
+        outcomes = played[:, : len(games)]
+        tally = count_up(setup, outcomes, baseline)
+        if extra in (Extra.HISTOGRAMS, Extra.DETAILS):
+            tally.histograms.update(count_histograms(setup, outcomes))
+        if setup.match:
+            tally.matches.update(count_matches(setup, games, played))
+        if logs is not None and (rates := setup.game.event_rates):
+            count = (
+                rates.of_cells if extra == Extra.CELL_RATES and rates.of_cells else rates.of_player
+            )
+            our_seats = np.array([order.index(0) for order in setup.seat_orders])
+            for rate in count(setup.rules, EventTable.read(logs, outcomes, our_seats)):
+                tally.event_rates[rate.topic, rate.case].update(rate.totals())
+        tallies.append(tally)
+        if chunk.keeps_games:
+            kept.append(outcomes)
+        baseline = baseline or (setup, outcomes)
+    return Played(tallies, kept, time.perf_counter() - started)
+
+
+def compile_for(setups: Iterable[Setup]) -> None:
+    """Compile all that these need, one thread at a time."""
+    needs = dict.fromkeys((setup.game, each.player) for setup in setups for each in setup.lineup)
+    with _compiling:
+        for game, player in needs:
+            _compiled_player(game, player)
+            game.kernel.compiled_loop()
+
+
+def new_state(setup: Setup) -> Record:
+    return setup.game.kernel.new_state(setup.packed_rules)
+
+
+def new_logs(setup: Setup, games: int) -> NDArray[np.void]:
+    return np.empty(games, setup.game.kernel.state["events"])
+
+
+def seat_for(setup: Setup, strategy: Strategy) -> Seat:
+    game, parameters = setup.game, np.empty(0)
+    if strategy.weights and game.roster and game.roster.pack_weights:
+        parameters = game.roster.pack_weights(strategy.weights, setup.players)
+    handicaps = [strategy.handicap.get(option.name, 0) for option in game.handicaps]
+    player = _compiled_player(game, strategy.player)
+    return Seat(player, parameters, strategy.budget, strategy.skipped, handicaps)
+
+
+def _compiled_player(game: Game, player: str | Code) -> Any:
+    return compile_code(game, player) if isinstance(player, Code) else game.kernel.player(player)
+
+
+def play_games(
+    setup: Setup,
+    state: Record,
+    seed: int,
+    games: range,
+    logs: NDArray[np.void] | None = None,
+    detailed: bool = False,
+) -> Outcomes:
+    seats = [seat_for(setup, each) for each in setup.strategies]
+    try:
+        return setup.game.kernel.play(state, seats, setup.seat_orders, seed, games, logs, detailed)
+    except PlayerError as fault:
+        number, seat = int(state.events.game_number), int(state.known.seat)
+        seated = setup.seated(number)
+        is_users = isinstance(seated[seat].player, Code)
+        message = (
+            f"{seated[seat].player if is_users else seated[seat].name} {fault}, at the "
+            f"{setup.game.terms.phases[state.known.phase]} in game {number}, seat {seat}."
+        )
+        if all(strategy.typed for strategy in seated):
+            message += f" To see it: {setup.replay_command(seed, number)}"
+        raise (StrategyError if is_users else RuntimeError)(message) from fault

@@ -1,0 +1,149 @@
+"""Plays games in chunks, on threads or a cluster, and adds up their tallies."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Protocol
+
+from analyzer.engine.chunks import Chunk, Group, Played, Submit, compile_for
+from analyzer.engine.progress import WATCHER, Watcher
+from analyzer.engine.threads import Threads, awaited, interruptibly
+from analyzer.runs.checkpoints import Cells, Checkpoints, tally_key
+from analyzer.stats.estimates import Sample
+from analyzer.stats.matches import match_lengths
+from analyzer.stats.tallies import Extra, Tally
+from kernels.compiler.jit import on_compile
+
+# These bound memory. They also keep a chunk's sums of squares within 64 bits.
+_MOST_GAMES_IN_CHUNK = {
+    Extra.NOTHING: 30_000,
+    Extra.HISTOGRAMS: 30_000,
+    Extra.DETAILS: 4000,
+    Extra.PLAYER_RATES: 2000,
+    Extra.CELL_RATES: 2000,
+}
+_LONGEST_CHUNK_SECONDS = 0.8
+_CHUNKS_PER_WORKER = 3
+
+
+class Backend(Protocol):
+    chunk_seconds: float
+
+    def workers(self) -> int: ...
+
+    def session(self) -> AbstractContextManager[Submit]:
+        """Leaving it drops the chunks that have not started, and waits for none."""
+
+
+@dataclass
+class Engine:
+    backend: Backend = field(default_factory=Threads)
+    checkpoints: Checkpoints | None = None
+    watcher: Watcher = field(default_factory=WATCHER.get)
+    # Chunks are sized by the clock. That cannot change a result, since tallies are exact.
+    _chunk_sizes: dict[object, int] = field(default_factory=dict)
+    _announced: int = 0
+
+    def announce(self, games: int) -> None:
+        """Count the games of several calls to `play` as one run, for the progress bar."""
+        self._announced += games
+        self.watcher.planned(games)
+
+    def compile(self, groups: Sequence[Group]) -> None:
+        with on_compile(self.watcher.compiling):
+            interruptibly(partial(compile_for, [setup for group in groups for setup in group]))
+
+    def play(
+        self,
+        groups: Sequence[Group],
+        games: int,
+        seed: int,
+        extra: Extra = Extra.NOTHING,
+        cells: Sequence[Cells] | None = None,
+    ) -> list[list[Sample]]:
+        """Play games 0 to `games` - 1 on every Setup, going on from any that are stored.
+
+        With `cells`, each Setup that has a number there has its games saved under that number.
+        """
+        self.compile(groups)
+        total = games * sum(map(len, groups))
+        if total > self._announced:
+            self.announce(total - self._announced)
+        self._announced -= total
+
+        jobs = [
+            _Job(Chunk(group, seed, range(games), extra, bool(cells)), cells[at] if cells else ())
+            for at, group in enumerate(groups)
+        ]
+        if self.checkpoints:
+            for job in jobs:
+                job.key = tally_key(job.whole.group, seed, extra)
+                job.tallies = self.checkpoints.resume(job.key, games, job.cells)
+            if stored := sum(tally.games for job in jobs for tally in job.tallies):
+                self.watcher.planned(-stored)
+        for job, chunk, played in self._results(jobs):
+            job.tallies = job.tallies or [Tally() for _ in chunk.group]
+            for tally, more in zip(job.tallies, played.tallies, strict=True):
+                tally.add(more)
+            if self.checkpoints:
+                self.checkpoints.save_games(
+                    job.key, chunk.group, chunk.games, job.cells, played.outcomes
+                )
+                self.checkpoints.note(job.key, job.tallies, chunk.games.stop == games)
+            self.watcher.played(len(chunk.games) * len(chunk.group))
+        return [list(map(Sample, job.whole.group, job.tallies)) for job in jobs]
+
+    def _results(self, jobs: list["_Job"]) -> Iterator[tuple["_Job", Chunk, Played]]:
+        """In order, so that what is stored has no gaps, and any fault is the same on every run."""
+        running: deque[tuple[_Job, Chunk, Future[Played]]] = deque()
+        with self.backend.session() as submit:
+            for job in jobs:
+                for chunk in self._split(job):
+                    running.append((job, chunk, submit(chunk)))
+                    while len(running) >= _CHUNKS_PER_WORKER * self.backend.workers():
+                        yield self._collect(*running.popleft())
+            while running:
+                yield self._collect(*running.popleft())
+
+    def _split(self, job: "_Job") -> Iterator[Chunk]:
+        whole, pace = job.whole, _pace_key(job.whole)
+        most = _MOST_GAMES_IN_CHUNK[whole.extra]
+        # A chunk plays its last match to the end, which must stay a small part of it.
+        least = max(4 * (match_lengths(whole.group[0])[-1] - 1), 1)
+        start = job.tallies[0].games if job.tallies else 0
+        while start < whole.games.stop:
+            size = min(max(self._chunk_sizes.get(pace, 1), least), most)
+            numbers = range(start, min(whole.games.stop, start + size))
+            yield Chunk(whole.group, whole.seed, numbers, whole.extra, whole.keeps_games)
+            start = numbers.stop
+
+    def _collect(
+        self, job: "_Job", chunk: Chunk, future: Future[Played]
+    ) -> tuple["_Job", Chunk, Played]:
+        played = awaited(future)
+        # Each Setup has a fixed cost, so a larger group gets longer.
+        wanted = self.backend.chunk_seconds * max(len(chunk.group) / 3, 1)
+        size = len(chunk.games) * min(wanted, _LONGEST_CHUNK_SECONDS) / max(played.seconds, 1e-6)
+        # A few games may happen to be short, so the size grows only so fast.
+        self._chunk_sizes[_pace_key(chunk)] = min(int(size) + 1, 100 * len(chunk.games))
+        return job, chunk, played
+
+
+@dataclass
+class _Job:
+    """All the games of one group, and the tallies of those played so far."""
+
+    whole: Chunk
+    cells: Cells
+    key: str = ""
+    tallies: list[Tally] = field(default_factory=list)
+
+
+def _pace_key(chunk: Chunk) -> object:
+    """Chunks with the same key are expected to play at about the same speed."""
+    return chunk.extra, tuple(
+        (setup.game, each.player, each.budget) for setup in chunk.group for each in setup.lineup
+    )

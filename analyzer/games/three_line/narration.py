@@ -1,0 +1,93 @@
+"""One game of Three-Line, as JSON and in words."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from analyzer.model.events import Event
+from analyzer.model.rules import Rules
+from kernels.compiler.jit import Record
+from kernels.core.events import MOVE
+from kernels.games.three_line.grid import OPENING, SIDE, WINDOWS
+from kernels.games.three_line.state import STAY, EventKind, Phase
+
+_NAMES = [*"123456789ABCDEFGHI", *(f"p{picture}" for picture in range(1, 8)), "Di", "Ba"]
+
+
+def read_deal(rules: Rules, state: Record) -> dict[str, Any]:
+    return {"board": state.secrets.dealt.tolist()}
+
+
+def read_action(rules: Rules, action: int) -> int | None:
+    return None if action == STAY else action
+
+
+def narrate(rules: Rules, state: Record, events: Sequence[Event]) -> Iterator[str]:
+    yield "Tiles are 1-9, A-I, the pictures p1-p7, Di (Ditto) and Ba (Ball). A dot is face down,"
+    yield "[5] is coined, and (5) was touched in this turn. A cell is its row plus its column."
+    narrator = _Narrator(rules, read_deal(rules, state)["board"])
+    yield from narrator.draw()
+    turn_is_open = False
+    for event in events:
+        if not turn_is_open:
+            yield from ("", narrator.open_turn(event.seat))
+        turn_is_open = event.kind != EventKind.TURN_OVER
+        if event.kind == MOVE:
+            yield narrator.tell_move(Phase(event.subject), event.amount)
+        elif event.kind == EventKind.LINE:
+            yield narrator.tell_line(event.seat, WINDOWS[event.subject].tolist())
+        else:
+            yield from narrator.draw()
+    if state.history.unfinished:
+        yield from ("", "No face-down tile is left, so the game is unfinished.")
+
+
+class _Narrator:
+    """Follows the board from the events alone. It decides nothing."""
+
+    def __init__(self, rules: Rules, kinds: list[int]) -> None:
+        opening = OPENING.tolist() if rules["opening"] == "nine" else []
+        self.tiles = [(_NAMES[kind], cell in opening) for cell, kind in enumerate(kinds)]
+        self.coined: set[int] = set()
+        self.touched: set[int] = set()
+        self.lines = [0] * rules.players
+        self.turns = self.mover = 0
+
+    def open_turn(self, seat: int) -> str:
+        self.turns += 1
+        self.touched = set()
+        return f"Turn {self.turns}, seat {seat}"
+
+    def tell_move(self, phase: Phase, cell: int) -> str:
+        if cell == STAY:
+            return "    does not warp" if phase == Phase.WARP else "    leaves it there"
+        source, self.mover = self.mover, cell
+        self.touched.add(cell)
+        name, is_up = self.tiles[cell]
+        if phase == Phase.FLIP:
+            self.tiles[cell] = name, True
+            return f"  flips cell {cell}: {name}"
+        if phase == Phase.PICK:
+            return f"    picks the {name} in cell {cell}"
+        self.tiles[source], self.tiles[cell] = self.tiles[cell], self.tiles[source]
+        verb = "warps" if phase == Phase.WARP else "swaps"
+        return f"    {verb} it with the {name if is_up else 'face-down tile'} in cell {cell}"
+
+    def tell_line(self, seat: int, cells: list[int]) -> str:
+        self.coined.update(cells)
+        self.lines[seat] += 1
+        names = " ".join(self.tiles[cell][0] for cell in cells)
+        where, lines = (", ".join(map(str, numbers)) for numbers in (cells, self.lines))
+        return f"    LINE: {names} in cells {where}. Lines by seat: {lines}"
+
+    def draw(self) -> Iterator[str]:
+        yield " " * 7 + "".join(f"{column:^+5}" for column in range(SIDE)).rstrip()
+        for first in range(0, SIDE * SIDE, SIDE):
+            row = "".join(f"{self._face(cell):^5}" for cell in range(first, first + SIDE))
+            yield f"{first:>5} |{row}".rstrip()
+
+    def _face(self, cell: int) -> str:
+        name, is_up = self.tiles[cell]
+        face = name if is_up else "."
+        if cell in self.coined:
+            return f"[{face}]"
+        return f"({face})" if cell in self.touched else face

@@ -1,0 +1,88 @@
+"""What an Unchibasami player does, and how it pays."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from analyzer.model.events import EventRate, EventTable, Flags, Numbers
+from analyzer.model.rules import Rules
+from kernels.core.events import MOVE
+from kernels.games.unchibasami.state import PASS, EventKind, Phase
+
+# The tops of the bands of pot worth, in typical poop cards.
+_BAND_TOPS = (-1, 0, 1, 2, 4, 8)
+
+
+def dispensable(rules: Rules) -> dict[str, str]:
+    can_upgrade = rules.deck.flies and rules.deck.maggots
+    return ({"upgrade": "never upgrades"} if can_upgrade else {}) | {"pinch": "never pinches"}
+
+
+def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+    kind, subject, amount = events.kind, events.subject, events.amount
+    entry, upgrade, pinch = (events.ours & (kind == MOVE) & (subject == phase) for phase in Phase)
+    played = amount != PASS
+    is_fly = amount < len(rules.deck.flies)
+    matches = is_fly == is_fly[events.latest((entry | upgrade) & played)]
+    pot_taken = np.isin(kind, [EventKind.PINCHED, EventKind.FORCED])
+    our_pot = pot_taken & events.ours
+    pot = amount[events.latest(np.isin(kind, [EventKind.FLIP, EventKind.DOUBLE]))]
+
+    led_to_pot = events.followed_by(entry, our_pot)
+    for topic, chances, taken in (
+        ("Enters, by the pot at entry", entry, played),
+        ("Takes the pot after entering, by the pot at entry", entry & played, led_to_pot),
+        ("Makes a valid pinch, by the final pot", pinch, played & matches),
+    ):
+        for band, within in _bands(rules, pot):
+            yield events.rate(topic, band, chances & within, taken)
+
+    topic = "Other choices"
+    yield events.rate(topic, "upgrades, when able", upgrade, played)
+    yield events.rate(topic, "pinches that are mismatches", pinch & played, ~matches)
+    yield events.rate(topic, "pots taken by forced auction", our_pot, kind == EventKind.FORCED)
+    yield events.rate(topic, "pots taken that are negative", our_pot, amount < 0)
+
+    # A pot is doubled if the last word on it, before it is taken, is a DOUBLE that applies.
+    is_double = kind == EventKind.DOUBLE
+    last_word = events.latest(
+        is_double | pot_taken | np.isin(kind, [EventKind.TOILET, EventKind.END])
+    )
+    doubled = np.roll((is_double & (subject == 1))[last_word], 1)
+    bonus = events.ours & (kind == EventKind.BONUS)
+    sources = {
+        "plain pots": our_pot & ~doubled,
+        "DOUBLE pots": our_pot & doubled,
+        "the bonus": bonus,
+    }
+    gains = {
+        name: events.per_game(marked & (amount > 0), amount) for name, marked in sources.items()
+    }
+    in_play = {"DOUBLE pots": rules["doubles"], "the bonus": max(rules["bonus"]) > 0}
+    won = events.wins > 0
+    all_gains = np.sum(list(gains.values()), axis=0)
+    for name, gained in gains.items():
+        if in_play.get(name, True):
+            topic = "Where its points come from when it wins"
+            yield EventRate(topic, name, gained * won, all_gains * won, whole_games=True)
+
+    took_any, took_double = (events.per_game(pots) > 0 for pots in (our_pot, our_pot & doubled))
+    top_bonus = events.per_game(bonus & (amount > 0) & (amount == max(rules["bonus"]))) > 0
+    for case, games in (
+        ("all games", np.ones_like(won)),
+        ("took a DOUBLE pot", took_double),
+        ("took plain pots only", took_any & ~took_double),
+        ("took no pot", ~took_any),
+        ("got the top bonus", top_bonus),
+    ):
+        yield events.win_share("Its win share, by how the game went", case, games)
+
+
+def _bands(rules: Rules, pot: Numbers) -> Iterator[tuple[str, Flags]]:
+    unit = max(float(np.mean(np.abs(rules.deck.poops or [1]))), 1.0)
+    tops = sorted({round(unit * top) for top in _BAND_TOPS})
+    yield f"{tops[0]} or less", pot <= tops[0]
+    for below, top in pairwise(tops):
+        yield f"{below + 1} to {top}", (below < pot) & (pot <= top)
+    yield f"{tops[-1] + 1} or more", pot > tops[-1]

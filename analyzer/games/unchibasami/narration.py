@@ -1,0 +1,127 @@
+"""One game of Unchibasami, as JSON and in words."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+from analyzer.games.unchibasami.options import poop_cards
+from analyzer.model.events import Event
+from analyzer.model.rules import Rules
+from kernels.compiler.jit import Record
+from kernels.core.events import MOVE
+from kernels.games.unchibasami.state import HAND_SIZE, PASS, EventKind, Phase, unpack_stock
+
+
+def read_deal(rules: Rules, state: Record) -> dict[str, Any]:
+    cards, names = poop_cards(rules), rules.deck.bid_card_names
+    pile = [cards[card] for card in state.secrets.pile[: len(cards)]]
+    stocks = [unpack_stock(stock, len(names)) for stock in state.secrets.dealt[: rules.players]]
+    return {
+        "pile": [{"value": value, "back": back.name.lower()} for value, back in pile],
+        "stocks": [[names[card] for card in stock] for stock in stocks],
+    }
+
+
+def read_action(rules: Rules, action: int) -> str | None:
+    return None if action == PASS else rules.deck.bid_card_names[action]
+
+
+def narrate(rules: Rules, state: Record, events: Sequence[Event]) -> Iterator[str]:
+    yield "F is a fly and M a maggot. Nobody sees another's hand, or a choice before its reveal."
+    narrator = _Narrator(
+        rules,
+        read_deal(rules, state)["stocks"],
+        state.history.standings[0, : rules.players].tolist(),
+    )
+    for (kind, phase), alike in groupby(events, _what_happens):
+        if kind == MOVE:
+            yield from narrator.tell_moves(Phase(phase), list(alike))
+        elif kind == EventKind.FLIP:
+            yield narrator.tell_flips(list(alike))
+        else:
+            for event in alike:
+                yield from narrator.tell(event)
+
+
+def _what_happens(event: Event) -> tuple[int, int]:
+    return event.kind, event.subject if event.kind == MOVE else 0
+
+
+class _Narrator:
+    """Follows the table from the events alone. It decides nothing."""
+
+    def __init__(self, rules: Rules, stocks: list[list[str]], scores: list[int]) -> None:
+        self.rules, self.cards_left = rules, stocks
+        self.values = [value for value, _ in poop_cards(rules)]
+        self.scores = scores
+        self.entries: dict[int, str] = {}
+        self.pot: list[int] = []
+        self.doubled = False
+        self.rounds = 0
+
+    def tell_flips(self, flips: list[Event]) -> str:
+        values = [self.values[flip.subject] for flip in flips]
+        self.pot += values
+        pot = "".join(f"[{value:+}]" for value in self.pot)
+        if self.doubled:
+            pot += " DOUBLE"
+        flipped = " ".join(f"{value:+}" for value in values)
+        return f"  Flip {flipped}. Pot: {pot}, worth {flips[-1].amount}"
+
+    def tell_moves(self, phase: Phase, moves: list[Event]) -> Iterator[str]:
+        yield f"  {phase.name.capitalize()}"
+        for move in moves:
+            card, cards = read_action(self.rules, move.amount), self.cards_left[move.seat]
+            holding = f"    seat {move.seat} holds {' '.join(cards[:HAND_SIZE]):<5} and"
+            if card is None:
+                yield f"{holding} passes"
+                continue
+            cards.remove(card)
+            if phase == Phase.PINCH:
+                mismatch = ", a mismatch" if card[0] != self.entries[move.seat][0] else ""
+                yield f"{holding} pinches with {card}{mismatch}"
+            else:
+                verb = "enters" if phase == Phase.ENTRY else f"covers {self.entries[move.seat]}"
+                self.entries[move.seat] = card
+                yield f"{holding} {verb} with {card}"
+
+    def tell(self, event: Event) -> Iterator[str]:
+        kind, seat, subject, amount = event
+        if kind == EventKind.ROUND:
+            self.rounds += 1
+            self.entries = {}
+            yield from ("", f"Round {self.rounds}")
+        elif kind == EventKind.DOUBLE:
+            if not subject:
+                yield f"  A second DOUBLE cancels the first. The pot is worth {amount}."
+            elif self.doubled:
+                yield "  A second DOUBLE is discarded."
+            else:
+                yield f"  DOUBLE! Each card counts twice, as a plus. The pot is worth {amount}."
+            self.doubled = bool(subject)
+        elif kind == EventKind.TOILET:
+            self.pot, self.doubled = [], False
+            yield "  Toilet! The pot and all bid cards on the table are flushed."
+        elif kind in (EventKind.PINCHED, EventKind.FORCED):
+            self.pot, self.doubled = [], False
+            self.scores[seat] += amount
+            how = "Lowest untied pinch" if kind == EventKind.PINCHED else "Forced auction"
+            card = read_action(self.rules, subject)
+            yield f"  {how}: seat {seat} takes the pot of {amount} with {card}."
+            yield "  Scores: " + ", ".join(map(str, self.scores))
+        elif kind == EventKind.POT_STAYS:
+            yield f"  {self._why_pot_stays(bool(subject), bool(amount))}, so the pot stays."
+        elif kind == EventKind.END:
+            why = "the pile has run out" if subject <= 1 else "nobody can enter"
+            pot = " The pot goes to nobody." if self.pot else ""
+            yield from ("", f"The game ends: {why}.{pot}")
+        else:
+            cards = " ".join(sorted(self.cards_left[seat])) or "no card"
+            yield f"  seat {seat} has {cards} left: bonus {amount}"
+
+    def _why_pot_stays(self, any_valid: bool, carried: bool) -> str:
+        if any_valid:
+            return "The valid pinches all tie"
+        if carried:
+            return "Every pinch is a mismatch"
+        return "No pinch is valid and the entries all tie" if self.entries else "Nobody entered"

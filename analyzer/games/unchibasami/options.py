@@ -1,0 +1,182 @@
+"""Unchibasami's options and variants, and how they reach the kernel."""
+
+from typing import Any
+
+from analyzer.common.errors import InputError
+from analyzer.common.text import in_words, plural
+from analyzer.games.unchibasami.deck import MOST_VALUE, Deck
+from analyzer.model.options import Choice, Count, DeckCount, Numbers, Options
+from analyzer.model.rules import Limits, Rules
+from kernels.compiler.jit import Record
+from kernels.games.unchibasami import state
+from kernels.games.unchibasami.state import MAX_PILE, Back
+
+_BONUS_HANDS = ("a fly", "a maggot", "two flies", "a fly and a maggot", "two maggots")
+
+OPTIONS = (
+    DeckCount(
+        "doubles",
+        "all",
+        "How many DOUBLE cards act. The rest are plain cards with their face value.",
+        0,
+        MAX_PILE,
+    ),
+    DeckCount("toilets", "all", "The same for toilets.", 0, MAX_PILE),
+    Choice(
+        "second_double",
+        "discard",
+        "cancel: a second DOUBLE removes both. A third then acts as a first.",
+        "cancel",
+    ),
+    Choice(
+        "entry",
+        "optional",
+        "mandatory: a player who can enter may not pass at entry.",
+        "mandatory",
+        is_reading=True,
+    ),
+    Choice(
+        "mismatch",
+        "forces",
+        "carries: where there are pinches but none is valid, the pot stays for the next round.",
+        "carries",
+        is_reading=True,
+    ),
+    Choice(
+        "specials",
+        "on_show",
+        "on_draw: a DOUBLE or toilet acts when a flip would draw it, not when it shows on top.",
+        "on_draw",
+        is_reading=True,
+    ),
+    Choice(
+        "short_round",
+        "end",
+        "play: the pile is checked only before a round, and flips from an empty pile are skipped.",
+        "play",
+        is_reading=True,
+    ),
+    Numbers(
+        "bonus",
+        (1, 2, 0, 5, 10),
+        "The end bonus for a fly, a maggot, two flies, a fly and a maggot, and two maggots.",
+        MOST_VALUE,
+    ),
+)
+
+HANDICAPS = (Count("head_start", 0, "The points that this player starts with.", 0, MOST_VALUE),)
+
+VARIANTS = {
+    "basic": Options(),
+    "reduction": Options(doubles=0, toilets=0),
+    "second-double": Options(second_double="cancel"),
+}
+
+ASSUMPTIONS = (
+    "The built-in cards: the rulebook gives only their totals, 29 in the pile and 8 to bid with.",
+    "A player left with no card, one card, or one fly and one maggot cannot enter a round.",
+    "Upgrades are chosen at the same time, and then revealed.",
+    "A pot that nobody takes keeps its DOUBLE, and a pot that nobody entered for stays too.",
+    "A special on top of the pile at set-up acts at once.",
+    "A toilet ends the round, and the next one starts with three flips.",
+    "While bid cards are on the table, a flip from an empty pile is skipped.",
+    "A pot that is still on the table at the end goes to nobody.",
+    "Players read nothing from the back of a special that does not act.",
+    "Tied winners share the win equally.",
+)
+
+
+def resolve(options: Options, deck: Deck) -> Options:
+    for name, in_deck in (("doubles", len(deck.doubles)), ("toilets", len(deck.toilets))):
+        if options[name] == "all":
+            options = options.set(name, in_deck)
+        elif options[name] > in_deck:
+            raise InputError(f"{name}={options[name]} is more than the {in_deck} in the deck.")
+    return options
+
+
+def poop_cards(rules: Rules) -> list[tuple[int, Back]]:
+    """Every card keeps its position whichever specials act, so that variants share their deals."""
+    deck: Deck = rules.deck
+    cards = [(value, Back.PLAIN) for value in deck.poops]
+    for values, back, acting in (
+        (deck.doubles, Back.DOUBLE, rules["doubles"]),
+        (deck.toilets, Back.TOILET, rules["toilets"]),
+    ):
+        cards += [(value, back if at < acting else Back.PLAIN) for at, value in enumerate(values)]
+    return cards
+
+
+def pack_rules(rules: Rules) -> Record:
+    return state.pack_rules(
+        players=rules.players,
+        pile=poop_cards(rules),
+        flies=rules.deck.flies,
+        maggots=rules.deck.maggots,
+        bonus=rules["bonus"],
+        second_double_cancels=rules["second_double"] == "cancel",
+        entry_is_mandatory=rules["entry"] == "mandatory",
+        mismatch_carries=rules["mismatch"] == "carries",
+        specials_on_draw=rules["specials"] == "on_draw",
+        plays_short_round=rules["short_round"] == "play",
+    )
+
+
+def limits(rules: Rules) -> Limits:
+    plain = [value for value, back in poop_cards(rules) if back == Back.PLAIN]
+    losses = sum(value for value in plain if value < 0)
+    gains = sum(plain) - losses
+    bonuses = (0, *rules["bonus"])
+    most_pots = 2 * (gains - losses) if rules["doubles"] else gains
+    head_start = max(each.get("head_start", 0) for each in rules.handicaps)
+    rounds = len(plain) // 3 + 1
+    decisions = 3 * rounds * rules.players
+    return Limits(
+        steps=rounds,
+        actions=state.HAND_SIZE + 1,
+        # Each card leaves the pile, each round opens and closes, and the game ends with bonuses.
+        events=decisions + 2 * len(poop_cards(rules)) + 2 * rounds + 1 + rules.players,
+        decisions=decisions,
+        lead_changes=rounds,
+        lowest_score=losses + min(bonuses),
+        highest_score=most_pots + max(bonuses) + head_start,
+    )
+
+
+def points_in_play(rules: Rules) -> int:
+    return sum(abs(value) for value, _ in poop_cards(rules))
+
+
+def deck_caveats(deck: Deck) -> list[str]:
+    if deck.assumed == "deck":
+        return ["The built-in deck is assumed: the rulebook does not list the cards."]
+    if deck.assumed:
+        return [f"The deck lists no {deck.assumed}, so the built-in cards are assumed there."]
+    return []
+
+
+def rule_sentence(key: str, value: Any) -> str:
+    if key == "bonus":
+        pairs = zip(value, _BONUS_HANDS, strict=True)
+        return f"The end bonus is {in_words(f'{points} for {hand}' for points, hand in pairs)}."
+    if key in ("doubles", "toilets"):
+        card = "DOUBLE card" if key == "doubles" else "toilet card"
+        if not value:
+            return f"The {card}s have no effect, and count as plain cards."
+        return f"Play with {plural(value, card)}, and count any others as plain cards."
+    return {
+        "discard": "Discard a second DOUBLE.",
+        "cancel": "A second DOUBLE cancels the first.",
+        "optional": "A player may pass at entry.",
+        "mandatory": "A player who can enter must do so.",
+        "forces": "If no pinch is valid, there is a forced auction.",
+        "carries": "If there are pinches but none is valid, the pot stays.",
+        "on_show": "A special card acts as soon as it shows on top of the pile.",
+        "on_draw": "A special card acts only when it would be flipped.",
+        "end": "The game ends as soon as the pile is down to one card and no bid is out.",
+        "play": "A round that has begun is played out, however few cards are left.",
+    }[value]
+
+
+def handicap_sentence(player: str, key: str, value: int) -> str:
+    return f"The {player} player starts with {plural(value, 'point')}."

@@ -1,0 +1,1 @@
+"""What users give, read once into types: tables, grids, experiments and strategy files."""

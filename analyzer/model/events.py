@@ -1,0 +1,86 @@
+"""The events of games, one at a time for narration, and in bulk for counting what players do."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.core.outcomes import WHOLE_WIN, Row
+
+Numbers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+class Event(NamedTuple):
+    """A move has the phase as its subject and the action as its amount."""
+
+    kind: int
+    seat: int
+    subject: int
+    amount: int
+
+
+class EventRate(NamedTuple):
+    """By game: the chances that there were, and how many were taken."""
+
+    topic: str
+    case: str
+    taken: Numbers
+    chances: Numbers
+    whole_games: bool = False  # The chances are parts of one result, such as its points.
+
+    def totals(self) -> dict[str, int]:
+        return {
+            "games": int(np.count_nonzero(self.chances)),
+            "most_independent": int((self.chances > 0 if self.whole_games else self.chances).sum()),
+            "taken": int(self.taken.sum()),
+            "chances": int(self.chances.sum()),
+            "taken_squares": int(self.taken @ self.taken),
+            "chance_squares": int(self.chances @ self.chances),
+            "products": int(self.taken @ self.chances),
+        }
+
+
+@dataclass(frozen=True)
+class EventTable:
+    """The events of several games, end to end. `ours` marks those of the first strategy's seat."""
+
+    game: Numbers
+    kind: Numbers
+    subject: Numbers
+    amount: Numbers
+    ours: Flags
+    wins: Numbers  # by game, in units of WHOLE_WIN
+
+    @classmethod
+    def read(cls, logs: NDArray[np.void], outcomes: Numbers, our_seats: Numbers) -> "EventTable":
+        """`our_seats` goes by seat order, which the games take in turn."""
+        counts = logs["count"]
+        game = np.repeat(np.arange(len(logs)), counts)
+        place = np.arange(len(game)) - np.repeat(np.cumsum(counts) - counts, counts)
+        kind, seat, subject, amount = (
+            logs[name][game, place].astype(np.int64) for name in Event._fields
+        )
+        ours = seat == our_seats[logs["game_number"] % len(our_seats)][game]
+        return cls(game, kind, subject, amount, ours, outcomes[Row.STRATEGY_WIN])
+
+    def per_game(self, marked: Flags, amounts: Any = 1) -> Numbers:
+        """The number of marked events in each game, or the sum of their amounts."""
+        return np.bincount(self.game, marked * amounts, len(self.wins)).astype(np.int64)
+
+    def latest(self, marked: Flags) -> Numbers:
+        """For each event, the index of the last marked one up to it."""
+        return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), 0))
+
+    def followed_by(self, starts: Flags, later: Flags) -> Flags:
+        """The marked starts that are followed by a `later` event before the next start."""
+        followed = np.zeros_like(starts)
+        followed[self.latest(starts)[later]] = True
+        return followed & starts
+
+    def rate(self, topic: str, case: str, chances: Flags, taken: Flags) -> EventRate:
+        return EventRate(topic, case, self.per_game(chances & taken), self.per_game(chances))
+
+    def win_share(self, topic: str, case: str, games: Flags) -> EventRate:
+        return EventRate(topic, case, self.wins * games, WHOLE_WIN * games.astype(np.int64), True)

@@ -1,0 +1,89 @@
+"""What the rest of the analyzer knows about a game."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from analyzer.common.errors import InputError
+from analyzer.model.options import Choice, Count, Option, Options, name_options
+from analyzer.model.parts import Claim, Decks, EventRates, Narration, Roster, Terms
+from analyzer.model.rules import Limits, Rules
+from analyzer.model.strategy import Strategy
+from kernels.compiler.jit import Record
+from kernels.core.loop import GameKernel
+
+Part = TypeVar("Part")
+
+_RANDOM = Strategy("random", "random", "Picks any legal action with equal chance.")
+_USUAL_PLAYERS = 4
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Game:
+    # The core, which is enough to simulate, compare and sweep.
+    name: str
+    players: range
+    options: Sequence[Option]
+    kernel: GameKernel
+    pack_rules: Callable[[Rules], Record]
+    limits: Callable[[Rules], Limits]
+
+    # (options, deck) -> the same, with every default that depends on something else filled in
+    resolve: Callable[[Options, Any], Options] = lambda options, deck: options
+    variants: Mapping[str, Options] = field(default_factory=lambda: {"basic": Options()})
+    omissions: Mapping[str, Options] = Options()  # by the one thing that each leaves out
+    handicaps: Sequence[Count] = ()  # in the kernel's order
+    default_games: int = 100_000
+    report_games: int = 20_000  # at each table of the balance report
+
+    terms: Terms = field(default_factory=Terms)
+    roster: Roster | None = None
+    decks: Decks | None = None
+    narration: Narration | None = None
+    event_rates: EventRates | None = None
+    claim: Claim | None = None
+
+    def require(self, part: Part | None, what: str) -> Part:
+        if part is None:
+            raise InputError(f"{self.title} has no {what}.")
+        return part
+
+    @property
+    def title(self) -> str:
+        return self.terms.title or self.name
+
+    @property
+    def usual_players(self) -> int:
+        return min(self.players, key=lambda count: abs(count - _USUAL_PLAYERS))
+
+    @cached_property
+    def named_options(self) -> dict[str, Option]:
+        return {option.name: option for option in self.options}
+
+    @cached_property
+    def defaults(self) -> Options:
+        return Options({option.name: option.default for option in self.options})
+
+    @property
+    def readings(self) -> dict[str, Choice]:
+        """The options that tables play either way, by name."""
+        choices = (each for each in self.options if isinstance(each, Choice))
+        return {each.name: each for each in choices if each.is_reading}
+
+    @cached_property
+    def strategies(self) -> dict[str, Strategy]:
+        """By name. Every game has `random`."""
+        listed = [_RANDOM, *(self.roster.strategies if self.roster else ())]
+        return {each.name: replace(each, typed=each.name) for each in listed}
+
+    @property
+    def expert(self) -> Strategy:
+        """The strongest hand-written player, whatever its name."""
+        roster = self.require(self.roster, "hand-written players, which this command needs")
+        return self.strategies[roster.expert]
+
+    def name_variant(self, options: Options) -> str:
+        """What --variant takes for these options."""
+        names = (name for name, each in self.variants.items() if each == options)
+        return next(names, name_options(options.items()))

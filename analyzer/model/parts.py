@@ -1,0 +1,84 @@
+"""The parts that a Game may leave out. A study that needs one says so."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
+
+from analyzer.model.events import Event, EventRate, EventTable
+from analyzer.model.options import as_typed
+from analyzer.model.rule_changes import ChangeAxis
+from analyzer.model.rules import Rules
+from analyzer.model.strategy import Strategy, Weight
+from kernels.compiler.jit import Record
+
+
+class Terms(NamedTuple):
+    """The game in words."""
+
+    title: str = ""
+    summary: str = ""
+    step: str = "turn"
+    score: str = "point"
+    prize: str = "point"  # what players take, such as a pot
+    has_bonus: bool = False  # that is added at the end
+    phases: Sequence[str] = ("move",)
+    assumptions: Sequence[str] = ()
+    caveats: Callable[[Rules], list[str]] = lambda rules: []  # what every result must say
+    # An option's value, and a player's handicap, as a rulebook would put them.
+    rule_sentence: Callable[[str, Any], str] = lambda key, value: f"Set {key} to {as_typed(value)}."
+    handicap_sentence: Callable[[str, str, int], str] = "The {} player has {} {}.".format
+
+
+class Roster(NamedTuple):
+    """Hand-written players. Three of them stand for weak, middling and strong people."""
+
+    strategies: Sequence[Strategy]
+    novice: str
+    casual: str
+    expert: str
+    weights: Sequence[Weight] = ()  # the expert's
+    # (weights, players) -> the parameters that the kernel's player reads
+    pack_weights: Callable[[Mapping[str, float], int], NDArray[Any]] | None = None
+
+
+class Decks(NamedTuple):
+    """A deck has `cards()`, and a `path` that is empty for the built-in one."""
+
+    built_in: Any
+    read: Callable[[str], Any]
+    write: Callable[[Any], bytes]
+    # Other decks that `suggest` may try, by the name that --vary takes.
+    changes: Callable[[Any], Mapping[str, Sequence[ChangeAxis]]]
+
+
+class Narration(NamedTuple):
+    """For replay: the deal and an action as JSON, and a whole game in words."""
+
+    read_deal: Callable[[Rules, Record], dict[str, Any]]
+    read_action: Callable[[Rules, int], Any]
+    narrate: Callable[[Rules, Record, Sequence[Event]], Iterator[str]]
+
+
+class EventRates(NamedTuple):
+    """For advice: what a player did in some games, and the phases in which it may decline."""
+
+    of_player: Callable[[Rules, EventTable], Iterator[EventRate]]
+    dispensable: Callable[[Rules], Mapping[str, str]]
+    # For a game with a board: how often each cell is part of a score, row by row.
+    of_cells: Callable[[Rules, EventTable], Iterator[EventRate]] | None = None
+
+
+class Claim(NamedTuple):
+    """The variants of which the designer says that they leave fewer comebacks and suit experts."""
+
+    variants: Sequence[str]
+    # (number, rules) -> the same rules on a deck that the real one might be
+    on_plausible_deck: Callable[[int, Rules], Rules]
+    family: str  # those decks, in words
+    points_in_play: Callable[[Rules], int]  # what a change in points is measured against
+
+
+def card_records(deck: Any) -> list[dict[str, Any]]:
+    """A deck as JSON, with the names that its file has."""
+    return [dict(zip(("kind", "value", "count"), cards, strict=True)) for cards in deck.cards()]

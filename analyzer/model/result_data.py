@@ -1,0 +1,29 @@
+"""A finished result, as a run folder stores it and a display reads it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, repr=False)
+class ResultData:
+    command: str
+    heading: str
+    document: dict[str, Any]
+    tables: Mapping[str, "pd.DataFrame"]
+    files: Mapping[str, str] = field(default_factory=dict)  # any others that --out writes, as text
+    folder: Path | None = None
+
+    @property
+    def findings(self) -> list[str]:
+        """What the numbers say, in words."""
+        return self.document["findings"]
+
+    @property
+    def notes(self) -> list[str]:
+        """What they assume."""
+        return self.document["notes"]

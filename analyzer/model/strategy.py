@@ -1,0 +1,80 @@
+"""A strategy: a compiled player, its weights, and how its seat is set up."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from importlib import resources
+from typing import NamedTuple
+
+from immutabledict import immutabledict
+
+MOST_BUDGET = 1_000_000
+
+
+@dataclass(frozen=True)
+class Weight:
+    """One of the expert's settings. A fresh fit begins at `start`, and first moves by `step`."""
+
+    name: str
+    start: float
+    step: float
+    low: float
+    high: float
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Code:
+    """A user's function. It carries its source, so that it stays what it was when it was read."""
+
+    path: str
+    function: str
+    source: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.function}"
+
+
+class Handicap(NamedTuple):
+    strategy: str  # by name
+    key: str
+    value: int
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """`name` heads its results, and `typed` is what --strategy takes, if anything does."""
+
+    name: str
+    player: str | Code
+    description: str = field(compare=False)
+    weights: immutabledict[str, float] = immutabledict()
+    typed: str = field(default="", compare=False)
+    handicap: immutabledict[str, int] = immutabledict()
+    budget: int = 0  # play-outs for each decision, if it searches
+    skipped: int = 0  # a mask of the phases in which it always declines
+
+    @property
+    def label(self) -> str:
+        """The name, with any handicap."""
+        given = ", ".join(f"{key}={value}" for key, value in self.handicap.items())
+        return f"{self.name} with {given}" if given else self.name
+
+    def with_weights(self, weights: Mapping[str, float]) -> "Strategy":
+        return replace(self, weights=self.weights.update(dict(weights)), typed="")
+
+    def with_handicap(self, handicap: Handicap) -> "Strategy":
+        given = self.handicap.set(handicap.key, handicap.value)
+        return replace(self, handicap=immutabledict(sorted(given.items())))
+
+    def restyled(self, name: str, description: str, **weights: float) -> "Strategy":
+        return replace(self.with_weights(weights), name=name, description=description)
+
+    def searching(self, budget: int, description: str) -> "Strategy":
+        """Look-ahead, with this strategy's weights in its play-outs."""
+        return replace(self.restyled("search", description), player="search", budget=budget)
+
+
+def shipped_expert(package: str, description: str) -> Strategy:
+    text = resources.files(package).joinpath("expert.toml").read_text(encoding="utf-8")
+    return Strategy("expert", "expert", description).with_weights(tomllib.loads(text)["weights"])

@@ -1,0 +1,111 @@
+"""Keeps a run's tallies as it goes, so that it can be resumed or made longer.
+
+Nothing is written while an exception passes, as Ctrl-C may strike halfway through adding a tally.
+"""
+
+import json
+import sqlite3
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from analyzer.model.setup import Setup
+from analyzer.runs.database import pack, unpack
+from analyzer.runs.manifest import digest, setup_digest
+from analyzer.runs.saved_games import SavedGames
+from analyzer.stats.metrics import Metric
+from analyzer.stats.tallies import Extra, Outcomes, Tally
+
+_SECONDS_BETWEEN_WRITES = 1.0
+
+# For each Setup of a group, the number under which its games are saved, if they are.
+Cells = Sequence[int | None]
+
+
+def tally_key(group: Sequence[Setup], seed: int, extra: Extra) -> str:
+    return digest([list(map(setup_digest, group)), seed, extra])
+
+
+class Checkpoints:
+    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
+        self.folder, self._database = folder, database
+        self._unwritten: dict[tuple[str, int], tuple[list[Tally], bool]] = {}
+        self._written_at = time.monotonic()
+        self._saved: dict[str, int] = dict(database.execute("SELECT key, games FROM saved_games"))
+        self._newly_saved: dict[str, int] = {}
+        files = [row[0] for row in database.execute("SELECT * FROM game_files")]
+        self.games = SavedGames(folder, files)
+
+    def resume(self, key: str, games: int, cells: Cells) -> list[Tally]:
+        """The tallies of as many of the first of these games as are stored."""
+        if cells:
+            games = min(games, self._saved.get(_saved_key(key, cells), 0))
+        query = "SELECT content FROM tallies WHERE key = ? AND games <= ? ORDER BY games DESC"
+        row = self._database.execute(query, (key, games)).fetchone()
+        return list(map(_from_stored, unpack(row[0]))) if row else []
+
+    def save_games(
+        self, key: str, group: Sequence[Setup], games: range, cells: Cells, kept: list[Outcomes]
+    ) -> None:
+        key = _saved_key(key, cells)
+        skipped = max(self._saved.get(key, 0) - games.start, 0)
+        if cells and (numbers := games[skipped:]):
+            for cell, setup, outcomes in zip(cells, group, kept, strict=True):
+                if cell is not None:
+                    self.games.add(cell, setup, numbers, outcomes[:, skipped:])
+            self._saved[key] = self._newly_saved[key] = numbers.stop
+
+    def note(self, key: str, tallies: list[Tally], finished: bool) -> None:
+        """A finished tally is kept for good. Any other is kept until it is overtaken."""
+        self._unwritten.pop((key, 0), None)
+        self._unwritten[key, tallies[0].games if finished else 0] = tallies, finished
+        if time.monotonic() - self._written_at > _SECONDS_BETWEEN_WRITES:
+            self.write()
+
+    def write(self) -> None:
+        name = self.games.close_file()
+        with self._database as database:
+            if name:
+                database.execute("INSERT INTO game_files VALUES (?)", (name,))
+            for (key, _), (tallies, finished) in self._unwritten.items():
+                games = tallies[0].games
+                overtaken = "DELETE FROM tallies WHERE key = ? AND games <= ? AND NOT finished"
+                database.execute(overtaken, (key, games))
+                row = key, games, finished, pack(list(map(_to_stored, tallies)))
+                database.execute("INSERT OR IGNORE INTO tallies VALUES (?, ?, ?, ?)", row)
+            database.executemany(
+                "REPLACE INTO saved_games VALUES (?, ?)", self._newly_saved.items()
+            )
+        self._newly_saved.clear()
+        self._unwritten.clear()
+        self._written_at = time.monotonic()
+
+
+def _saved_key(key: str, cells: Cells) -> str:
+    """Two cells may be the same table, and each has its own rows."""
+    return f"{key} {json.dumps(cells)}"
+
+
+def _to_stored(tally: Tally) -> dict[str, Any]:
+    """As JSON, whose keys are text."""
+    stored: dict[str, Any] = {"games": tally.games, "histograms": tally.histograms}
+    for part in ("sums", "squares", "products"):
+        stored[part] = {str(metric): total for metric, total in getattr(tally, part).items()}
+    for part, counts in (("habits", tally.event_rates), ("matches", tally.matches)):
+        stored[part] = {f"{first}|{second}": each for (first, second), each in counts.items()}
+    return stored
+
+
+def _from_stored(stored: dict[str, Any]) -> Tally:
+    tally = Tally(stored["games"])
+    for part in ("sums", "squares", "products"):
+        getattr(tally, part).update({Metric.parse(key): n for key, n in stored[part].items()})
+    for key, counts in stored["habits"].items():
+        tally.event_rates[tuple(key.split("|"))].update(counts)
+    for key, counts in stored["matches"].items():
+        length, name = key.split("|", 1)
+        tally.matches[int(length), name].update(counts)
+    for name, counts in stored["histograms"].items():
+        tally.histograms[name].update({int(value): n for value, n in counts.items()})
+    return tally

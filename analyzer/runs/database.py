@@ -1,0 +1,70 @@
+"""The SQLite file in which a run keeps its tallies and its last finished result."""
+
+import io
+import json
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from analyzer.common.errors import InputError, RunError
+from analyzer.model.result_data import ResultData
+
+DATABASE = "run.sqlite"
+_TABLES = (
+    "tallies (key TEXT, games INTEGER, finished INTEGER, content BLOB, PRIMARY KEY (key, games))",
+    "saved_games (key TEXT PRIMARY KEY, games INTEGER)",
+    "game_files (name TEXT PRIMARY KEY)",
+    "result (name TEXT PRIMARY KEY, content BLOB)",
+)
+_SUMMARY = ""  # The row of `result` that is no table.
+
+
+@contextmanager
+def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
+    path = folder / DATABASE
+    try:
+        with closing(sqlite3.connect(path)) as database:
+            for table in _TABLES:
+                database.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+            yield database
+    except sqlite3.OperationalError as error:
+        raise RunError(f"cannot write to {path}: {error}.") from error
+    except (sqlite3.DatabaseError, zlib.error) as error:
+        raise InputError(
+            f"{path} is damaged ({error}). Delete that file to play the run again."
+        ) from error
+
+
+def pack(value: Any) -> bytes:
+    """The compression also gives each record a checksum."""
+    return zlib.compress(json.dumps(value, allow_nan=False).encode(), 1)
+
+
+def unpack(content: bytes) -> Any:
+    return json.loads(zlib.decompress(content))
+
+
+def is_empty(database: sqlite3.Connection) -> bool:
+    return not database.execute("SELECT 1 FROM tallies UNION ALL SELECT 1 FROM result").fetchone()
+
+
+def store_result(database: sqlite3.Connection, result: ResultData) -> None:
+    summary = {part: getattr(result, part) for part in ("command", "heading", "document", "files")}
+    rows = [(name, zlib.compress(table.to_parquet(), 1)) for name, table in result.tables.items()]
+    with database:
+        database.execute("DELETE FROM result")
+        database.executemany("INSERT INTO result VALUES (?, ?)", [(_SUMMARY, pack(summary)), *rows])
+
+
+def load_result(database: sqlite3.Connection) -> ResultData | None:
+    rows = dict(database.execute("SELECT name, content FROM result ORDER BY rowid"))
+    if not rows:
+        return None
+    summary = unpack(rows.pop(_SUMMARY))
+    tables = {name: pd.read_parquet(io.BytesIO(zlib.decompress(row))) for name, row in rows.items()}
+    return ResultData(**summary, tables=tables)

@@ -1,0 +1,45 @@
+"""Files that are written whole or not at all."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from analyzer.common.errors import RunError
+
+DRAFT = ".part"
+
+
+def to_json(document: Any) -> str:
+    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def draft_of(path: Path) -> Path:
+    return path.with_name(f".{path.name}{DRAFT}")
+
+
+def write_whole(path: Path, parts: Iterable[bytes], fault: type[Exception] = RunError) -> None:
+    with writing_to(path, fault):
+        try:
+            with draft_of(path).open("wb") as file:
+                file.writelines(parts)
+            publish(path)
+        finally:
+            draft_of(path).unlink(missing_ok=True)
+
+
+def publish(path: Path) -> None:
+    """Put a finished draft in its place, once it is safely on the disk."""
+    with draft_of(path).open("rb+") as file:
+        os.fsync(file.fileno())
+    draft_of(path).replace(path)
+
+
+@contextmanager
+def writing_to(path: Path, fault: type[Exception] = RunError) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise fault(f"cannot write to {path}: {error.strerror or error}.") from error

@@ -1,0 +1,103 @@
+"""Claims a folder for a run, and never one that holds anything else."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from analyzer.common.errors import InputError
+from analyzer.runs.database import DATABASE, is_empty, open_database
+from analyzer.runs.files import draft_of, to_json, write_whole, writing_to
+from analyzer.runs.manifest import FORMAT_VERSION, digest, versions
+
+MANIFEST = "manifest.json"
+_LOCK = ".lock"
+# What a file browser leaves, or a run that was killed at its very start.
+_LITTER = {_LOCK, draft_of(Path(MANIFEST)).name, ".DS_Store", "Thumbs.db", "desktop.ini"}
+_DIFFERENCES = {
+    "command": "another command",
+    "seed": "another seed",
+    "decks": "other cards",
+    "strategies": "other strategies",
+    "tables": "other rules or players",
+    "arguments": "other arguments",
+    "play_version": "a version of the analyzer that plays other games",
+}
+
+
+def default_folder(name: str, manifest: dict[str, Any]) -> Path:
+    """Named after the experiment, so that the same command resumes and another never clashes."""
+    return Path("runs", f"{name}-{digest(manifest)[:8]}")
+
+
+@contextmanager
+def claim_folder(folder: Path, manifest: dict[str, Any]) -> Iterator[None]:
+    with writing_to(folder, InputError):
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"--out must name a folder, but {folder} is a file.")
+        folder.mkdir(parents=True, exist_ok=True)
+        _stored_manifest(folder)  # First without the lock, which is a file too.
+    with locked(folder):
+        stored = _stored_manifest(folder)
+        other = [words for key, words in _DIFFERENCES.items() if stored.get(key) != manifest[key]]
+        if other and stored and _holds_work(folder):
+            raise InputError(
+                f"{folder} holds a different experiment, with {other[0]}. Give --out another "
+                f"folder. To see that one: analyzer report {folder}"
+            )
+        if other:
+            write_whole(folder / MANIFEST, [to_json(manifest | {"versions": versions()}).encode()])
+        yield
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """The system releases the lock when its process dies, so none is ever stale."""
+    lock = FileLock(folder / _LOCK, timeout=0)
+    with writing_to(folder, InputError):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"another run is using {folder}. Wait for it to end.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """Empty if the folder has none of ours."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return {}
+    if not isinstance(manifest, dict) or not {"format_version", "play_version"} <= manifest.keys():
+        return {}
+    if manifest["format_version"] != FORMAT_VERSION:
+        raise InputError(
+            f"{folder} has format version {manifest['format_version']}, and this analyzer reads "
+            f"up to {FORMAT_VERSION}. Upgrade the analyzer."
+        )
+    return manifest
+
+
+def _stored_manifest(folder: Path) -> dict[str, Any]:
+    others = sorted(path.name for path in folder.iterdir() if path.name not in _LITTER)
+    manifest = read_manifest(folder)
+    if others and not manifest:
+        raise InputError(
+            f"{folder} holds other files, such as {others[0]}, and is not a run folder. Give --out "
+            "a new or empty one."
+        )
+    return manifest
+
+
+def _holds_work(folder: Path) -> bool:
+    """A run that failed before its first game leaves nothing worth keeping."""
+    if {path.name for path in folder.iterdir()} - _LITTER - {MANIFEST, DATABASE}:
+        return True
+    with open_database(folder) as database:
+        return not is_empty(database)

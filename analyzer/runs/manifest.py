@@ -1,0 +1,102 @@
+"""What an experiment is. Two runs with equal manifests may share a folder."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+import numba
+import numpy as np
+
+from analyzer.common.version import VERSION
+from analyzer.model.parts import card_records
+from analyzer.model.setup import Setup
+from analyzer.model.strategy import Code, Strategy
+
+FORMAT_VERSION = 1
+# Raise this when a seed gives other games, or a tally other keys. Older folders then still open for
+# `report`, but their games are not added to.
+PLAY_VERSION = 1
+# Stored runs list these options whatever their values. Any other is listed only where changed,
+# so that adding one to a game leaves its runs the same experiments. Never edit this.
+_ALWAYS_LISTED = {
+    "unchibasami": "doubles toilets second_double entry mismatch specials short_round bonus",
+    "three-line": "lines_to_win actions first_turn_actions ditto ball opening mover exhausted",
+}
+
+
+def make_manifest(
+    command: str, seed: int, setups: Iterable[Setup], arguments: Mapping[str, Any]
+) -> dict[str, Any]:
+    """It leaves out the number of games, which a later run may raise."""
+    decks: dict[Any, int] = {}
+    strategies: dict[Strategy, int] = {}
+    tables = [
+        _describe_table(setup)
+        | {"deck": decks.setdefault(setup.deck, len(decks))}
+        | {"lineup": [strategies.setdefault(each, len(strategies)) for each in setup.lineup]}
+        for setup in setups
+    ]
+    manifest = {
+        "format_version": FORMAT_VERSION,
+        "play_version": PLAY_VERSION,
+        "command": command,
+        "seed": seed,
+        "arguments": arguments,
+        "decks": [deck and card_records(deck) for deck in decks],
+        "strategies": [_describe_strategy(strategy) for strategy in strategies],
+        "tables": tables,
+    }
+    return json.loads(json.dumps(manifest))
+
+
+def versions() -> dict[str, str]:
+    return {
+        "analyzer": VERSION,
+        "python": platform.python_version(),
+        "numba": numba.__version__,
+        "numpy": np.__version__,
+    }
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def setup_digest(setup: Setup) -> str:
+    lineup = list(map(_strategy_digest, setup.lineup))
+    return digest([_describe_table(setup), _deck_digest(setup.deck), lineup])
+
+
+@lru_cache(maxsize=256)
+def _strategy_digest(strategy: Strategy) -> str:
+    return digest(_describe_strategy(strategy))
+
+
+@lru_cache(maxsize=256)
+def _deck_digest(deck: Any) -> str:
+    return digest(deck and card_records(deck))
+
+
+def _describe_table(setup: Setup) -> dict[str, Any]:
+    always = _ALWAYS_LISTED.get(setup.game.name, "").split()
+    keys = [key for key in setup.options if key in always or not setup.is_default(key)]
+    return {
+        "game": setup.game.name,
+        "rules": {key: setup.options[key] for key in keys},
+        "fixed_seats": setup.fixed_seats,
+        "match": setup.match and setup.match._asdict(),
+    }
+
+
+def _describe_strategy(strategy: Strategy) -> dict[str, Any]:
+    player, seat = strategy.player, {"budget": strategy.budget, "skipped": strategy.skipped}
+    return {
+        "name": strategy.name,
+        "player": player.function if isinstance(player, Code) else player,
+        "source": player.source if isinstance(player, Code) else None,
+        "weights": dict(strategy.weights) | {key: value for key, value in seat.items() if value},
+        "handicap": dict(strategy.handicap),
+    }

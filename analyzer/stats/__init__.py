@@ -1,0 +1,1 @@
+"""From outcomes to numbers: metrics, tallies, estimates, matches and ratings."""

@@ -1,0 +1,181 @@
+"""Means with their intervals.
+
+Every metric has a known range. The upper bound treats the sample as if it held one more game at
+the top of that range, and the lower bound one more at the bottom. The games are given Dirichlet
+weights, and a Beta distribution with the same mean and variance stands for their weighted mean.
+For a yes-or-no metric that is exactly the Clopper-Pearson interval, and for many games it is the
+usual normal one. Unlike that, it does not shrink to nothing when all games so far were alike.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+from math import lcm
+from typing import NamedTuple
+
+from scipy.special import betaincinv, ndtri, stdtrit
+
+from analyzer.model.setup import Setup
+from analyzer.stats.metrics import (
+    DEFICIT,
+    DETAILS,
+    METRICS,
+    Metric,
+    MetricSpec,
+    metric_specs,
+    of_seat,
+    wins_of,
+)
+from analyzer.stats.tallies import Tally
+
+ERROR_RATE = 0.05
+# With both parameters beyond this, a Beta is normal to more digits than we print.
+_NORMAL_FROM = 10**8
+
+
+class Estimate(NamedTuple):
+    mean: float
+    low: float | None
+    high: float | None
+
+    def shifted(self, by: float) -> "Estimate":
+        low, high = (None if bound is None else bound + by for bound in (self.low, self.high))
+        return Estimate(self.mean + by, low, high)
+
+    def side_of(self, value: float) -> int:
+        """1 if the whole interval is above the value, -1 if it is below, and else 0."""
+        if self.low is None or self.high is None:
+            return 0
+        return (self.low > value) - (self.high < value)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The games played on one Setup."""
+
+    setup: Setup
+    tally: Tally
+
+    @cached_property
+    def specs(self) -> dict[Metric, MetricSpec]:
+        return metric_specs(self.setup)
+
+    @property
+    def metrics(self) -> tuple[Metric, ...]:
+        return METRICS + DETAILS if DEFICIT in self.tally.sums else METRICS
+
+    def estimate(self, metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
+        tally, spec = self.tally, self.specs[metric]
+        return estimate(tally.games, tally.sums[metric], tally.squares[metric], spec, error_rate)
+
+    def seat_gap(self, error_rate: float = ERROR_RATE) -> Estimate:
+        """The best seat's win share minus the worst's.
+
+        The bounds hold if every seat's interval does, so they allow for picking the extremes.
+        """
+        seats = range(self.setup.players)
+        shares = [
+            self.estimate(of_seat("win_share", seat), error_rate / len(seats)) for seat in seats
+        ]
+        means, lows, highs = zip(*shares, strict=True)
+        return Estimate(
+            max(means) - min(means), max(max(lows) - min(highs), 0), max(highs) - min(lows)
+        )
+
+    def skill_edge(self, error_rate: float = ERROR_RATE) -> Estimate:
+        """At a skill table: the first strategy's win share, less its fair share."""
+        wins = self.estimate(wins_of(self.setup.lineup[0]), error_rate)
+        return wins.shifted(-1 / self.setup.players)
+
+    def length_percentile(self, percent: int) -> Estimate:
+        """Its bounds are the lengths at the ranks between which it lies with 95% confidence."""
+        games, counts = self.tally.games, sorted(self.tally.histograms["length"].items())
+
+        def at_rank(rank: float) -> float | None:
+            totals = accumulate(count for _, count in counts)
+            found = (
+                length for (length, _), total in zip(counts, totals, strict=True) if total >= rank
+            )
+            return next(found, None) if rank > 0 else None
+
+        middle = games * percent / 100
+        reach = float(-ndtri(ERROR_RATE / 2)) * (middle * (1 - percent / 100)) ** 0.5 + 1
+        low, high = at_rank(middle - reach), at_rank(middle + reach)
+        known = low is not None and high is not None
+        return Estimate(at_rank(middle) or 0, *((low, high) if known else (None, None)))
+
+    def minus(self, baseline: "Sample", metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
+        """The paired difference from the first Setup of the group that this one was played in."""
+        ours, theirs = self.specs[metric], baseline.specs[metric]
+        # A metric that adds up seats has another scale at another table.
+        scale = lcm(ours.scale, theirs.scale)
+        new, old = scale // ours.scale, scale // theirs.scale
+        total = new * self.tally.sums[metric] - old * baseline.tally.sums[metric]
+        squares = new**2 * self.tally.squares[metric] + old**2 * baseline.tally.squares[metric]
+        squares -= 2 * new * old * self.tally.products[metric]
+        if squares == 0 and self.setup.plays_like(baseline.setup):
+            return Estimate(0.0, 0.0, 0.0)
+        low, high = new * ours.low - old * theirs.high, new * ours.high - old * theirs.low
+        gap = MetricSpec(ours.row, low, high, scale, ours.is_rate)
+        return estimate(self.tally.games, total, squares, gap, error_rate)
+
+
+def estimate(
+    games: int, total: int, squares: int, spec: MetricSpec, error_rate: float = ERROR_RATE
+) -> Estimate:
+    """From the sum and the sum of squares of a metric's whole numbers."""
+    mean = total / (games * spec.scale)
+    if games == 1 and not spec.is_rate:
+        return Estimate(mean, None, None)
+    low, high, tail = spec.low, spec.high, error_rate / 2
+    span = high - low
+    above_low = total - games * low, squares - 2 * low * total + games * low**2
+    below_high = games * high - total, squares - 2 * high * total + games * high**2
+    return Estimate(
+        mean,
+        min(mean, (low + _lower_bound(games, *above_low, span, tail)) / spec.scale),
+        max(mean, (high - _lower_bound(games, *below_high, span, tail)) / spec.scale),
+    )
+
+
+def share(count: int, chances: int, games: int) -> Estimate:
+    """A share of seats or games. It is as wide as if a game's seats always came out alike."""
+    seats = chances // games
+    return estimate(games, count, count * seats, MetricSpec(0, 0, seats, seats, is_rate=True))
+
+
+def ratio(totals: Mapping[str, int]) -> Estimate:
+    """How often a chance was taken, where one game may bring several. See `EventRate.totals`.
+
+    This is Korn and Graubard's interval: Clopper-Pearson, for as many independent chances as
+    would give the same variance. With no variance to go by, each game counts as one chance.
+    """
+    rate, games = Fraction(totals["taken"], totals["chances"]), totals["games"]
+    spread = totals["taken_squares"] - 2 * rate * totals["products"]
+    spread += rate**2 * totals["chance_squares"]
+    independent = float(games)
+    if spread:
+        # A variance from few games is itself in doubt, which Student's t allows for.
+        doubt = (stdtrit(games - 1, ERROR_RATE / 2) / ndtri(ERROR_RATE / 2)) ** 2
+        independent = float(rate * (1 - rate) * totals["chances"] ** 2 / spread)
+        independent *= (games - 1) / games / doubt
+        independent = min(independent, totals["most_independent"])
+    taken, missed = float(rate * independent), float((1 - rate) * independent)
+    low = float(betaincinv(taken, missed + 1, ERROR_RATE / 2)) if taken else 0.0
+    high = float(betaincinv(taken + 1, missed, 1 - ERROR_RATE / 2)) if missed else 1.0
+    return Estimate(float(rate), low, high)
+
+
+def _lower_bound(games: int, total: int, squares: int, span: int, tail: float) -> float:
+    """For values from 0 to `span`."""
+    if total == 0:
+        return 0.0
+    # These stay whole numbers up to the divisions, so that no digit is lost to cancelling.
+    top, spread = span * (games + 1), squares * (games + 1) - total**2
+    weight = (total * (top - total) * (games + 2) - spread) / spread
+    alpha, beta = total / top * weight, (top - total) / top * weight
+    if min(alpha, beta) > _NORMAL_FROM:
+        return (total + float(ndtri(tail)) * (spread / (games + 2)) ** 0.5) / (games + 1)
+    return span * float(betaincinv(alpha, beta, tail))

@@ -1,0 +1,90 @@
+"""Outcomes reduced to whole numbers, so that the order in which games are added cannot matter."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.model.setup import Setup
+from analyzer.stats.metrics import Metric, metric_specs
+from kernels.core.outcomes import Row
+
+Outcomes = NDArray[np.int64]
+
+
+class Extra(StrEnum):
+    """What is tallied besides the sums of the metrics. The values are part of stored keys."""
+
+    NOTHING = "nothing"
+    HISTOGRAMS = "histograms"
+    DETAILS = "details"  # and the histograms
+    PLAYER_RATES = "habits"  # of the baseline's first strategy
+    CELL_RATES = "places"  # of the baseline's board
+
+    @property
+    def needs_events(self) -> bool:
+        return self in (Extra.PLAYER_RATES, Extra.CELL_RATES)
+
+
+def _counters() -> defaultdict[Any, Counter[Any]]:
+    return defaultdict(Counter)
+
+
+@dataclass
+class Tally:
+    """Totals over games. `products` pairs each game with the baseline's."""
+
+    games: int = 0
+    sums: Counter[Metric] = field(default_factory=Counter)
+    squares: Counter[Metric] = field(default_factory=Counter)
+    products: Counter[Metric] = field(default_factory=Counter)
+    # By topic and case, and by a match's length and a strategy's name.
+    event_rates: defaultdict[tuple[str, ...], Counter[str]] = field(default_factory=_counters)
+    matches: defaultdict[tuple[int, str], Counter[str]] = field(default_factory=_counters)
+    histograms: defaultdict[str, Counter[int]] = field(default_factory=_counters)
+
+    def add(self, other: "Tally") -> None:
+        self.games += other.games
+        for part in ("sums", "squares", "products"):
+            getattr(self, part).update(getattr(other, part))
+        for part in ("event_rates", "matches", "histograms"):
+            for key, counts in getattr(other, part).items():
+                getattr(self, part)[key].update(counts)
+
+
+def count_up(setup: Setup, outcomes: Outcomes, baseline: tuple[Setup, Outcomes] | None) -> Tally:
+    tally, specs = Tally(outcomes.shape[1]), metric_specs(setup)
+    rows = {metric: spec.row for metric, spec in specs.items() if spec.row < len(outcomes)}
+    sums, squares = outcomes.sum(axis=1).tolist(), _products(outcomes, outcomes)
+    for metric, row in rows.items():
+        tally.sums[metric], tally.squares[metric] = sums[row], squares[row]
+    if baseline:
+        paired, products = metric_specs(baseline[0]), _products(outcomes, baseline[1])
+        for metric in rows.keys() & paired.keys():
+            ours, theirs = rows[metric], paired[metric].row
+            if ours == theirs:
+                tally.products[metric] = products[ours]
+            else:  # A strategy may have another row under the baseline's line-up.
+                tally.products[metric] = int(outcomes[ours] @ baseline[1][theirs])
+    return tally
+
+
+def count_histograms(setup: Setup, outcomes: Outcomes) -> dict[str, Counter[int]]:
+    scores = outcomes[Row.SEAT_SCORE : Row.SEAT_SCORE + setup.players]
+    return {
+        "score": _histogram(scores.ravel(), setup.limits.lowest_score),
+        "length": _histogram(outcomes[Row.LENGTH], 0),
+    }
+
+
+def _products(first: Outcomes, second: Outcomes) -> list[int]:
+    return np.einsum("rg,rg->r", first, second).tolist()
+
+
+def _histogram(values: Outcomes, lowest: int) -> Counter[int]:
+    counts = np.bincount(values - lowest)
+    seen = np.flatnonzero(counts)
+    return Counter(dict(zip((seen + lowest).tolist(), counts[seen].tolist(), strict=True)))

@@ -1,0 +1,182 @@
+"""Puts the balance report together."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import NamedTuple
+
+import pandas as pd
+
+from analyzer.common.text import in_words, plural
+from analyzer.engine.scheduler import Engine
+from analyzer.model.options import Options, as_typed
+from analyzer.studies.balance import flaws
+from analyzer.studies.balance.evidence import games_in, gather
+from analyzer.studies.balance.findings import findings
+from analyzer.studies.balance.plan import Plan
+from analyzer.studies.balance.tabulation import tabulate
+from analyzer.studies.results import StudyResult
+from analyzer.studies.sentences import Finding, at_counts
+
+# So that the summary fits one screen.
+_MOST_HEADLINES = 8
+
+
+class GameBalance(NamedTuple):
+    game: str
+    games: int
+    rules: Options
+    focus: int
+    source: str
+    metrics: pd.DataFrame
+    seats: pd.DataFrame
+    best_players: list[int]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Balance(StudyResult):
+    report: str | None  # the page's path, once it is written
+    title: str | None
+    size: str
+    seed: int
+    margin: float
+    claims: pd.DataFrame
+    by_game: list[GameBalance]
+    summary: list[str]
+    evidence: list[Finding]
+    method: dict[str, str]
+
+
+def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine) -> Balance:
+    total = sum(map(games_in, plans))
+    engine.announce(total)
+    tables: dict[str, pd.DataFrame] = {}
+    evidence, games, summary, notes = list[Finding](), [], list[str](), list[str]()
+    for plan in plans:
+        played, game, focus = gather(plan, engine), plan.game, plan.focus
+        own = tabulate(played)
+        found = findings(played, own)
+        tables |= {f"{game.name}-{name}": table for name, table in own.items()}
+        evidence += [
+            replace(each, part=game.title, exhibit=f"{game.name}-{each.exhibit}") for each in found
+        ]
+        prefix = f"{game.title}: " if len(plans) > 1 else ""
+        for line in _headlines(found, _MOST_HEADLINES // len(plans)):
+            summary.append(line if game.title in line else prefix + line)
+        notes += [prefix + note for note in focus.caveats]
+        figures = own["metrics"], own["seats"], flaws.best_counts(own["metrics"])
+        games.append(
+            GameBalance(
+                game.name, plan.games, focus.options, focus.players, _source(plan), *figures
+            )
+        )
+    first, names = plans[0], in_words(_name(plan) for plan in plans)
+    claims = [tables[f"{plan.game.name}-claims"] for plan in plans if plan.game.claim]
+    return Balance(
+        heading=f"Balance of {names}: {size} size, {plural(total, 'game')}, seed {first.seed}",
+        report=None,
+        title=title,
+        size=size,
+        seed=first.seed,
+        margin=first.margin,
+        claims=pd.concat(claims) if claims else pd.DataFrame(),
+        by_game=games,
+        summary=summary,
+        evidence=evidence,
+        findings=[f"{each.part}: {each.as_text()}" for each in evidence],
+        notes=notes,
+        method=dict(_method(plans)),
+        tables=tables,
+    )
+
+
+def _headlines(found: Sequence[Finding], most: int) -> list[str]:
+    """The heaviest, of which no more than half are on the claim, as its verdicts stand beside."""
+    claims = [each for each in found if each.exhibit == "claims"]
+    return [
+        each.headline for each in found if each.weight >= 1 and each not in claims[most // 2 :]
+    ][:most]
+
+
+def _name(plan: Plan) -> str:
+    changed = [f"{key}={as_typed(value)}" for key, value in plan.focus.changed_options.items()]
+    return f"{plan.focus.title} ({', '.join(changed)})" if changed else plan.focus.title
+
+
+def _source(plan: Plan) -> str:
+    played = f"{_name(plan)}: simulated players, {plural(plan.games, 'game')} at each main table"
+    return " ".join([f"{played}, seed {plan.seed}.", *plan.focus.caveats])
+
+
+def _method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
+    rungs = [each.name for each in plans[0].ladder if not each.budget]
+    yield (
+        "Players",
+        "They are programs, which see only what a person at the table sees. From weak to strong "
+        f"they are {in_words(rungs)}. Figures are for a table of experts unless "
+        "they say otherwise. The expert was fitted to the printed rules and the built-in deck. "
+        "People may play differently.",
+    )
+    limits = [f"{limit.flaw} ({name} {limit.words})" for name, limit in flaws.LIMITS.items()]
+    yield (
+        "Flaws",
+        "A flaw is a figure whose whole interval is past a rule of thumb of ours: "
+        f"{in_words(limits)}. Your aims may differ. The best player counts are those that go "
+        "least far past these limits.",
+    )
+    for plan in plans:
+        game = plan.game
+        yield (
+            f"{game.title}: what was played",
+            f"{plural(plan.games, 'game')} at each table "
+            f"{at_counts(each.players for each in plan.tables)}, and {plan.pair_games:,} for each "
+            "pair of strategies. Rules are compared on the same deals.",
+        )
+        if deck := plan.focus.deck:
+            kinds = groupby(deck.cards(), lambda cards: cards.kind)
+            listed = {
+                kind: [each.value for each in rows for _ in range(each.copies)]
+                for kind, rows in kinds
+            }
+            cards = (
+                f"{kind} ({len(values)}): {', '.join(map(str, values))}."
+                for kind, values in listed.items()
+            )
+            yield f"{game.title}: the cards, by kind and value", " ".join(cards)
+        if game.claim:
+            yield from _claim_method(
+                plan, game.claim.family, game.claim.points_in_play(plan.focus.rules)
+            )
+        # A game with a deck lists the built-in cards first, and a whole deck file replaces them.
+        assumed = game.terms.assumptions[1 if deck and not deck.assumed else 0 :]
+        yield f"{game.title}: assumed, where the rulebook is silent", " ".join(assumed)
+
+
+def _claim_method(plan: Plan, family: str, points: int) -> Iterator[tuple[str, str]]:
+    title, where = plan.game.title, at_counts(table.players for table in plan.probed)
+    yield (
+        f"{title}: verdicts",
+        "The designer claims that the advanced rules leave fewer comebacks and suit experts. A "
+        f"change matters if it is over {100 * plan.margin:g} in 100 games. The claim is supported "
+        "or contradicted if the whole interval is beyond that margin, has no effect if it is "
+        "wholly inside, and is otherwise undecided. It depends if another measure, skill level "
+        "or reading, or a tenth of the decks, is decisive the other way. For this, intervals are "
+        "widened for the number of comparisons (Bonferroni): among the main measures, among the "
+        "other checks, and among one verdict's decks. The deficit is the most by which the "
+        f"winner ever trailed, as a share of the {points} points on the cards.",
+    )
+    search = (
+        f"{plan.ladder[-1].name} played {plan.search_games:,} games at each table."
+        if plan.ladder[-1].budget
+        else "The search player was not used."
+    )
+    decks = (
+        f"So were {plan.decks} plausible decks, with {plan.deck_games:,} games each. {family}"
+        if plan.decks
+        else "A deck file was given, so no other decks were tried."
+    )
+    yield (
+        f"{title}: what was checked",
+        "One thing was varied at a time. The other measures and skill levels were tried at every "
+        f"player count. {search} Each other reading of the rules was tried {where}. {decks}",
+    )

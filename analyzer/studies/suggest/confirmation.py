@@ -1,0 +1,239 @@
+"""Confirms the search's finalists on deals that it never saw, and says what they do."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import ceil
+
+from analyzer.common.text import in_words, plural
+from analyzer.engine.scheduler import Engine
+from analyzer.stats.estimates import ERROR_RATE, Estimate
+from analyzer.stats.metrics import DETAILS, METRICS, SEAT_GAP, SKILL_EDGE, Metric, unit_of, wins_of
+from analyzer.studies.results import StudyResult
+from analyzer.studies.sentences import Finding, at_counts, describe_lineup
+from analyzer.studies.suggest.search import Search
+from analyzer.studies.suggest.space import Candidate, Space
+from analyzer.studies.suggest.targets import Goal
+from analyzer.studies.suggest.trials import Figures, Trial, play_trials
+from analyzer.studies.tidy_tables import Row, tidy
+from reports.number_format import format_estimate, metric_label
+
+_MOST_GROWTH = 4
+# A side effect is named if it is clear, and at least this: a point of a rate, or 2% of a count.
+_NOTABLE_RATE, _NOTABLE_SHARE = 0.01, 0.02
+
+
+@dataclass(frozen=True, kw_only=True)
+class CountFigures:
+    players: int
+    metrics: dict[Metric, Estimate]
+    differences: dict[Metric, Estimate]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggestion(CountFigures):
+    """Its own figures are those of the player count that has the least room."""
+
+    arguments: list[str]
+    meets_targets: bool
+    sentence: str
+    changes: list[str]
+    options_changed: int
+    command: str
+    by_players: list[CountFigures]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suggestions(StudyResult):
+    game: str
+    games: int
+    seed: int
+    targets: list[Row]
+    tried: int
+    suggestions: list[Suggestion]
+    summary: list[str]
+    evidence: list[Finding]
+
+
+def suggest(
+    space: Space, goals: Sequence[Goal], games: int, may_grow: bool, seed: int, engine: Engine
+) -> Suggestions:
+    search = Search(space, goals, games, may_grow, seed, engine)
+    finalists = search.finalists()
+    if may_grow:
+        games = _enough_games(
+            [search.trials[each] for each in finalists if each in search.trials], games
+        )
+    first, counts = space.tables[0], [table.players for table in space.tables]
+    setups, with_skill = list(map(space.setups, finalists)), first.game.roster is not None
+    played = play_trials(space.tables, setups, goals, with_skill, games, seed, engine)
+    trials = dict(zip(finalists, played, strict=True))
+    chosen, files = _choose(trials), dict[str, str]()
+    suggestions, evidence, rows = [], [], list[Row]()
+    for number, candidate in enumerate(chosen, 1):
+        trial, setup = trials[candidate], space.setups(candidate)[0]
+        if first.game.decks and engine.checkpoints and any(each.edit for each in candidate.changes):
+            path = engine.checkpoints.folder / f"suggestion-{number}.csv"
+            files[path.name] = first.game.decks.write(setup.deck).decode()
+            setup = replace(setup, deck=replace(setup.deck, path=str(path)))
+        tightest = max(trial.by_count, key=lambda each: max(map(each.excess, goals)))
+        suggestion = Suggestion(
+            arguments=setup.rule_arguments(),
+            meets_targets=trial.standing() > 0,
+            sentence=space.sentence(candidate),
+            changes=[change.label for change in candidate.changes],
+            options_changed=candidate.size[0],
+            command=setup.command("simulate", "--details", "--games", games, "--seed", seed),
+            by_players=[_count_figures(trial, each) for each in trial.by_count],
+            **vars(_count_figures(trial, tightest)),
+        )
+        suggestions.append(suggestion)
+        evidence.append(_evidence(number, suggestion, trial))
+        rows += ({"suggestion": number} | row for row in _rows(trial))
+
+    summary = list(_summary(search, [trials[each] for each in chosen], chosen))
+    return Suggestions(
+        heading=f"The smallest change to {first.title} for {in_words(g.text for g in goals)}: "
+        f"{describe_lineup(first)}, {at_counts(counts)}, confirmed on "
+        f"{plural(games, 'fresh game')} each, seed {seed}",
+        game=first.game.name,
+        games=games,
+        seed=seed,
+        targets=[goal._asdict() | {"text": goal.text} for goal in goals],
+        tried=len(search.trials),
+        suggestions=suggestions,
+        summary=summary,
+        evidence=evidence,
+        findings=[*summary, *(each.as_text() for each in evidence)],
+        notes=first.caveats,
+        tables={"suggestions": tidy(rows)},
+        files=files,
+    )
+
+
+def _enough_games(trials: Sequence[Trial], games: int) -> int:
+    """More where a finalist has little room. It is fixed before the games that confirm are seen."""
+    needed = games
+    for trial in (each for each in trials if each.shortfall < 0):
+        for figures in trial.by_count:
+            for goal in trial.goals:
+                mean, low, high = figures.bounded(goal)
+                if low is not None and high is not None and goal.excess(mean):
+                    reach = max(goal.excess(low), goal.excess(high)) - goal.excess(mean)
+                    played = figures.table.sample.tally.games
+                    needed = max(needed, ceil(played * (1.5 * reach / goal.excess(mean)) ** 2))
+    return games * min(ceil(needed / games), _MOST_GROWTH)
+
+
+def _choose(trials: dict[Candidate, Trial]) -> list[Candidate]:
+    """The smallest that works for each set of options, or failing any, all by their nearness."""
+    works: list[Candidate] = []
+    for candidate in sorted(trials, key=lambda each: (each.size, trials[each].shortfall)):
+        if trials[candidate].standing() > 0 and not any(
+            each.options <= candidate.options for each in works
+        ):
+            works.append(candidate)
+    return works or sorted(trials, key=lambda each: (max(trials[each].shortfall, 0), each.size))
+
+
+def _metrics(trial: Trial) -> list[Metric]:
+    first = trial.by_count[0]
+    shares = map(wins_of, first.setup.strategies) if len(first.setup.strategies) > 1 else []
+    others = [*shares, *METRICS, *([SKILL_EDGE] if first.skill else []), SEAT_GAP, *DETAILS]
+    return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *others]))
+
+
+def _count_figures(trial: Trial, figures: Figures) -> CountFigures:
+    return CountFigures(
+        players=figures.setup.players,
+        metrics={metric: figures.value(metric) for metric in _metrics(trial)},
+        differences={metric: figures.difference(metric) for metric in _metrics(trial)},
+    )
+
+
+def _rows(trial: Trial) -> Iterator[Row]:
+    for figures in trial.by_count:
+        for metric in _metrics(trial):
+            yield {
+                "players": figures.setup.players,
+                "metric": metric,
+                "unit": unit_of(figures.setup.game, metric),
+                "baseline": figures.value(metric, side=0),
+                "value": figures.value(metric),
+                "difference": figures.difference(metric),
+                "clear": _is_clear(trial, figures, metric),
+            }
+
+
+def _is_clear(trial: Trial, figures: Figures, metric: Metric) -> bool:
+    comparisons = len(_metrics(trial)) * len(trial.by_count)
+    return figures.difference(metric, ERROR_RATE / comparisons).side_of(0) != 0
+
+
+def _evidence(number: int, suggestion: Suggestion, trial: Trial) -> Finding:
+    """The targets' figures, and then the side effects that are clear and not small."""
+    targeted, figures = {goal.metric for goal in trial.goals}, {}
+    for metric in _metrics(trial):
+        cells, is_notable = {}, metric in targeted
+        for each in trial.by_count:
+            setup = each.setup
+            unit, was, now = (
+                unit_of(setup.game, metric),
+                each.value(metric, side=0),
+                each.value(metric),
+            )
+            least = _NOTABLE_RATE if unit == "rate" else _NOTABLE_SHARE * abs(was.mean)
+            is_notable |= abs(now.mean - was.mean) >= least and _is_clear(trial, each, metric)
+            before, after = (format_estimate(*value, unit) for value in (was, now))
+            change = f", was {before.split()[0]}" if suggestion.changes else ""
+            cells[f"{setup.players} players"] = after + change
+        if is_notable:
+            label = metric_label(str(metric), unit)
+            figures[f"{label} (target)" if metric in targeted else label] = cells
+    text = " ".join(_misses(trial)) or "It meets the targets."
+    if suggestion.arguments:
+        text += f" To play it: {shlex.join(suggestion.arguments)}"
+    headline = f"{number}. {suggestion.sentence}"
+    return Finding(headline, text, figures, "trade-offs", [suggestion.command])
+
+
+def _misses(trial: Trial) -> Iterator[str]:
+    for standing, words in ((-1, "It misses {} {}."), (0, "It is too close to call on {} {}.")):
+        for goal in trial.goals:
+            counts = [
+                each.setup.players
+                for each in trial.by_count
+                if goal.standing(each.bounded(goal)) == standing
+            ]
+            if counts:
+                yield words.format(goal.text, at_counts(counts))
+
+
+def _summary(search: Search, trials: Sequence[Trial], chosen: Sequence[Candidate]) -> Iterator[str]:
+    space, tried = search.space, len(search.trials)
+    if trials[0].standing() > 0:
+        if not chosen[0].changes:
+            yield "The rules as given already meet the targets."
+            return
+        yield f"The smallest change found that meets the targets: {space.sentence(chosen[0])}"
+    elif any(trial.standing() == 0 for trial in trials):
+        yield "Nothing is shown to meet the targets, but more --games may settle the nearest."
+    else:
+        yield "Nothing that was tried meets the targets. These are the nearest trade-offs."
+    changes = (change for axis in space.axes for change in axis.down + axis.up)
+    scope = (
+        f"{plural(tried, 'rule set')} tried, changing "
+        f"{in_words(dict.fromkeys(each.option for each in changes), 'or')}."
+    )
+    if trials[0].standing() > 0:
+        yield scope
+    elif search.listed_up_to == len(space.axes):
+        yield (
+            f"{scope} There are no others in range, and {search.ruled_out():,} of them clearly "
+            "missed. --vary widens the range."
+        )
+    else:
+        yield (
+            f"{scope} These can be combined in {space.count:,} ways, so one that works may have "
+            "been missed."
+        )

@@ -1,0 +1,104 @@
+"""Samples as tidy tables. An estimate fills three columns: X, X_low and X_high."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import nan
+from typing import Any
+
+import pandas as pd
+
+from analyzer.stats.estimates import Estimate, Sample, share
+from analyzer.stats.matches import TIED, match_lengths, match_share
+from analyzer.stats.metrics import METRICS, SEAT_GAP, TIE, UNFINISHED, Metric, of_seat, unit_of
+
+Row = dict[str, Any]
+# The name of the one player whom a study varies. No strategy can be typed with it.
+TESTED = "tested"
+TESTED_WINS = Metric("win_share", TESTED)
+
+
+def tidy(rows: Iterable[Row]) -> pd.DataFrame:
+    return pd.DataFrame(dict(_columns(row)) for row in rows)
+
+
+def _columns(row: Row) -> Iterator[tuple[str, Any]]:
+    for name, value in row.items():
+        if isinstance(value, Estimate):
+            for end, number in zip(("", "_low", "_high"), value, strict=True):
+                yield name + end, nan if number is None else number
+        else:
+            yield name, str(value) if isinstance(value, Metric) else value
+
+
+def metric_estimates(sample: Sample) -> dict[Metric, Estimate]:
+    found = {metric: sample.estimate(metric) for metric in sample.metrics}
+    return found if sample.metrics == METRICS else found | {SEAT_GAP: sample.seat_gap()}
+
+
+def metric_rows(sample: Sample, estimates: dict[Metric, Estimate]) -> Iterator[Row]:
+    for metric, value in estimates.items():
+        yield {"metric": metric, "unit": unit_of(sample.setup.game, metric), "value": value}
+
+
+def change_row(baseline: Sample, sample: Sample, metric: Metric, offset: float = 0) -> Row:
+    return {
+        "baseline": baseline.estimate(metric).shifted(offset),
+        "value": sample.estimate(metric).shifted(offset),
+        "difference": sample.minus(baseline, metric),
+    }
+
+
+def ties_and_unfinished(sample: Sample) -> Row:
+    """A win share misleads without these rates, so they travel with it."""
+    return {"tie": sample.estimate(TIE), "unfinished": sample.estimate(UNFINISHED)}
+
+
+def sample_tables(samples: Sequence[tuple[str, Sample]]) -> dict[str, pd.DataFrame]:
+    """The tables of one or more samples, each given with the name of its variant."""
+    makers: dict[str, Callable[[Sample], Iterator[Row]]] = {
+        "seats": _seats,
+        "strategies": _strategies,
+        "metrics": lambda sample: metric_rows(sample, metric_estimates(sample)),
+        "scores": lambda sample: _distribution(sample, "score"),
+        "lengths": lambda sample: _distribution(sample, "length"),
+    }
+    return {
+        name: tidy(
+            {"variant": variant, "players": sample.setup.players, **row}
+            for variant, sample in samples
+            for row in make(sample)
+        )
+        for name, make in makers.items()
+    }
+
+
+def match_table(sample: Sample) -> pd.DataFrame:
+    return tidy(
+        {
+            "games": length,
+            "matches": sample.tally.matches[length, TIED]["matches"],
+            "strategy": strategy.name,
+            "win_share": match_share(sample, length, strategy.name),
+            "tie": match_share(sample, length, TIED),
+        }
+        for length in match_lengths(sample.setup)
+        for strategy in sample.setup.strategies
+    )
+
+
+def _seats(sample: Sample) -> Iterator[Row]:
+    for seat in range(sample.setup.players):
+        own = {name: sample.estimate(of_seat(name, seat)) for name in ("win_share", "score")}
+        yield {"seat": seat, **own, **ties_and_unfinished(sample)}
+
+
+def _strategies(sample: Sample) -> Iterator[Row]:
+    for each in sample.setup.strategies:
+        own = {name: sample.estimate(Metric(name, each.name)) for name in ("win_share", "score")}
+        yield {"strategy": each.name, **own, **ties_and_unfinished(sample)}
+
+
+def _distribution(sample: Sample, name: str) -> Iterator[Row]:
+    counts = sample.tally.histograms[name]
+    chances = counts.total()
+    for value, count in sorted(counts.items()):
+        yield {name: value, "count": count, "share": share(count, chances, sample.tally.games)}

@@ -1,0 +1,79 @@
+"""The one way in which kernel code is compiled and cached.
+
+Python calls only entry points, which come from `compiled`. What they call is marked `@inline` or
+`@subroutine`. Reference counting is off, so none of it may allocate.
+"""
+
+import functools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias, TypeVar
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.extending import register_jitable
+
+from kernels.compiler.cache import use_disk_cache
+
+# One element of a structured array. Compiled code receives it as a pointer.
+Record: TypeAlias = Any
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+
+
+def record(**fields: Any) -> np.dtype[np.void]:
+    """A record type, laid out like a C struct."""
+    return np.dtype(list(fields.items()), align=True)
+
+
+def blank(dtype: np.dtype[np.void]) -> Record:
+    """A zeroed record, for Python callers."""
+    return np.zeros(1, dtype).view(np.recarray)[0]
+
+
+def inline(function: Function) -> Function:
+    """Make a function callable from kernels, and copy it into each caller."""
+    return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def subroutine(function: Function) -> Function:
+    """Make a function callable from kernels, where it is too big or too rare to inline."""
+    return register_jitable(forceinline=False, **_OPTIONS)(function)
+
+
+def uncached(function: Any, *signatures: Any) -> Any:
+    return numba.njit(*signatures, nogil=True, **_OPTIONS)(function)
+
+
+@functools.cache
+def compiled(function: Any, signature: Any, cached: bool = True) -> Any:
+    """Machine code that Python can call, from the disk cache where possible."""
+    dispatcher = uncached(function)
+    if cached:
+        use_disk_cache(dispatcher)
+    dispatcher.compile(signature)
+    dispatcher.disable_compile()
+    return dispatcher
+
+
+def address_of(dispatcher: Any) -> int:
+    """Of a compiled function's latest machine code, for `call_player`."""
+    built = dispatcher.overloads[dispatcher.signatures[-1]]
+    return built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
+
+
+@contextmanager
+def on_compile(callback: Callable[[], None]) -> Iterator[None]:
+    """Call back whenever code is compiled rather than read from the cache."""
+
+    class Listener(event.Listener):  # type: ignore[misc]
+        def on_start(self, event: Any) -> None:
+            callback()
+
+        def on_end(self, event: Any) -> None:
+            pass
+
+    with event.install_listener("numba:compile", Listener()):
+        yield

@@ -1,0 +1,1 @@
+"""What every game's kernel shares: the loop, outcomes, random streams and events."""

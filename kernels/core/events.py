@@ -1,0 +1,44 @@
+"""The log of one game's events, which replay and advice read without knowing the rules.
+
+The rules write it as they go, but only on request, so that plain simulation pays one branch for it.
+
+    kind    seat     subject     amount
+    MOVE    2        the phase   the action      the loop writes one for each decision
+    1...    or -1    as the game's EventKind says
+"""
+
+import numpy as np
+
+from kernels.compiler.jit import Record, inline, record
+
+# Each game numbers its own kinds of event from 1.
+MOVE = 0
+NOBODY = -1
+
+
+class CapacityError(RuntimeError):
+    """A game went past the limits that it declared. That is a fault in its code."""
+
+
+def event_log_record(events: int) -> np.dtype[np.void]:
+    return record(
+        wanted=np.bool_,
+        game_number=np.int64,
+        count=np.int64,
+        kind=(np.int8, events),
+        seat=(np.int8, events),
+        subject=(np.int16, events),
+        amount=(np.int32, events),
+    )
+
+
+@inline
+def log_event(log: Record, kind: int, seat: int, subject: int, amount: int) -> None:
+    if log.wanted:
+        if log.count == len(log.kind):
+            raise CapacityError("the game has more events than its kernel has room for.")
+        log.kind[log.count] = kind
+        log.seat[log.count] = seat
+        log.subject[log.count] = subject
+        log.amount[log.count] = amount
+        log.count += 1

@@ -1,0 +1,221 @@
+"""The batch loop, which plays any game whose rules advance one decision at a time.
+
+    deal -> start -> ask the player at view.seat -> is_legal -> advance -> outcome
+                        ^                                          |
+                        +------- until history.winners is set -----+
+
+A game's state is one record of four parts. Players are handed only the first.
+
+    known     the view: `rules`, `seat`, `phase`, `scores`, and whatever else all may see
+    secrets   the order of the cards, hands, sealed choices
+    history   the standings after each step, and the winners
+    events    the log, for replay
+
+Options are data in `rules` and players are called by address, so the loop is compiled once for each
+game, whatever the rules and the line-up.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from kernels.compiler.intrinsics import call_player, clear, local, overwrite
+from kernels.compiler.jit import Record, blank, compiled, inline, record
+from kernels.compiler.user_players import Observation
+from kernels.core.details import DETAILED_ROWS, write_details
+from kernels.core.events import MOVE, CapacityError, event_log_record, log_event
+from kernels.core.outcomes import MAX_PLAYERS, ROWS, history_record, seat_count, write_outcome
+from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG, Player, Seat
+from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, STREAM, below, open_stream
+
+
+class PlayerError(Exception):
+    """A player raised an exception, or chose an action that the rules do not allow."""
+
+
+class Capacity(NamedTuple):
+    """What a game's records and players have room for. Rules are checked against it before play."""
+
+    players: int
+    steps: int
+    actions: int  # that are legal at one decision
+    events: int
+
+
+def state_record(
+    view: np.dtype[np.void], secrets: np.dtype[np.void], capacity: Capacity
+) -> np.dtype[np.void]:
+    if capacity.players > MAX_PLAYERS:
+        raise CapacityError(f"a win can be shared among at most {MAX_PLAYERS} players.")
+    history, events = history_record(capacity.steps), event_log_record(capacity.events)
+    return record(known=view, secrets=secrets, history=history, events=events)
+
+
+@inline
+def _no_handicaps(view: Record, seat: int, handicaps: Any) -> None:
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class GameKernel:
+    """One game's records, rules and players. Actions are the numbers below `action_count`."""
+
+    state: np.dtype[np.void]
+    capacity: Capacity
+    action_count: int
+    deal: Callable[[Record, Record], None]  # (state, stream)
+    start: Callable[[Record], None]
+    is_legal: Callable[[Record, int], bool]  # (view, action)
+    advance: Callable[[Record, int], None]  # (state, action)
+    # A game may leave out the rest.
+    take_seat: Callable[[Record, int, Any], None] = _no_handicaps  # (view, seat, handicaps)
+    no_action: int = -1  # to pass or stay
+    players: Mapping[str, Player] = field(default_factory=dict)
+    player_state: np.dtype[np.void] = PLAYER_STATE
+    observation: Observation | None = None
+
+    def player(self, name: str) -> Any:
+        """Every game has `random`, though it may bring a quicker one of its own."""
+        if name == "random" and name not in self.players:
+            return self._random_player
+        return compiled(self.players[name], self.player_signature, self._is_built_in)
+
+    def new_state(self, rules: Record) -> Record:
+        state = blank(self.state)
+        state.known.rules = rules
+        return state
+
+    def play(
+        self,
+        state: Record,
+        seats: Sequence[Seat],
+        orders: Sequence[Sequence[int]],
+        seed: int,
+        games: range,
+        logs: NDArray[np.void] | None = None,
+        detailed: bool = False,
+    ) -> NDArray[np.int64]:
+        """Play these games and return their outcomes. `state` is left where the last one stopped.
+
+        Game K is seated as `orders[K % len(orders)]`, which are indices into `seats`. Given an
+        array of event logs, it fills one for each game.
+        """
+        state.events.wanted = logs is not None
+        logs = np.empty(0, self.state["events"]) if logs is None else logs
+        outcomes = np.zeros((DETAILED_ROWS if detailed else ROWS, len(games)), np.int64)
+        configs = np.array([seat.config() for seat in seats])
+        table = state, configs, np.zeros(MAX_PLAYERS, self.player_state), np.array(orders, np.uint8)
+        loop = self.compiled_loop()
+        try:
+            finished, action = loop(*table, seed, games.start, outcomes, logs)
+        except CapacityError:
+            raise
+        except Exception as error:
+            raise PlayerError(f"raised {type(error).__name__}: {error}") from error
+        if not finished:
+            raise PlayerError(f"returned {action}, which is not a legal action")
+        return outcomes
+
+    def compiled_loop(self) -> Any:
+        return self._loop
+
+    @cached_property
+    def player_signature(self) -> Any:
+        records = self.state["known"], SEAT_CONFIG, self.player_state
+        return types.int64(*map(numba.from_dtype, records))
+
+    @property
+    def _is_built_in(self) -> bool:
+        """Only then does the disk cache notice an edit to the game."""
+        return self.advance.__module__.startswith("kernels.")
+
+    @cached_property
+    def _random_player(self) -> Any:
+        return compiled(_random_for(self), self.player_signature, self._is_built_in)
+
+    @cached_property
+    def _loop(self) -> Any:
+        signature = types.Tuple([types.boolean, types.int64])(
+            numba.from_dtype(self.state),
+            numba.from_dtype(SEAT_CONFIG)[::1],
+            numba.from_dtype(self.player_state)[::1],
+            types.uint8[:, ::1],
+            types.int64,
+            types.int64,
+            types.int64[:, ::1],
+            numba.from_dtype(self.state["events"])[::1],
+        )
+        return compiled(_loop_for(self), signature, self._is_built_in)
+
+
+def _random_for(kernel: GameKernel) -> Player:
+    is_legal, action_count = kernel.is_legal, kernel.action_count
+
+    def random(view: Record, config: Record, player_state: Record) -> int:
+        choice, seen = -1, 0
+        for action in range(action_count):
+            if is_legal(view, action):
+                seen += 1
+                if below(player_state.stream, seen) == 0:
+                    choice = action
+        return choice
+
+    random.__qualname__ = f"{kernel.advance.__module__}.random"
+    return random
+
+
+def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
+    deal, start, is_legal, advance = kernel.deal, kernel.start, kernel.is_legal, kernel.advance
+    take_seat, no_action = kernel.take_seat, kernel.no_action
+
+    def play_games(
+        state: Record,
+        configs: Any,
+        player_states: Any,
+        orders: Any,
+        seed: int,
+        first_game: int,
+        outcomes: Any,
+        logs: Any,
+    ) -> tuple[bool, int]:
+        view, history = state.known, state.history
+        dealer = local(STREAM)
+        for played in range(outcomes.shape[1]):
+            number = first_game + played
+            order = orders[number % len(orders)]
+            for seat in range(seat_count(len(order))):
+                take_seat(view, seat, configs[order[seat]].handicaps)
+                clear(player_states[seat])
+                open_stream(player_states[seat].stream, seed, number, FIRST_SEAT_LANE + seat)
+            open_stream(dealer, seed, number, DEAL_LANE)
+            state.events.game_number, state.events.count = number, 0
+            deal(state, dealer)
+            start(state)
+            decisions = 0
+            while not history.winners:
+                config = configs[order[view.seat]]
+                action = call_player(config.address, view, config, player_states[view.seat])
+                if config.skipped >> view.phase & 1:
+                    action = no_action
+                if not is_legal(view, action):
+                    return False, action
+                decisions += 1
+                log_event(state.events, MOVE, view.seat, view.phase, action)
+                advance(state, action)
+            history.decisions = decisions
+            write_outcome(outcomes[:, played], history, view.scores, order)
+            if len(outcomes) > ROWS:
+                write_details(outcomes[:, played], history, view.scores, len(order))
+            if len(logs):
+                overwrite(logs[played], state.events)
+        return True, 0
+
+    # Each game gets cache files of its own.
+    play_games.__qualname__ = f"{advance.__module__}.play_games"
+    return play_games

@@ -1,0 +1,140 @@
+"""What is measured in every game, from its history: the standings after each step.
+
+    step        0     1     2     3     end      A game calls `close_step` after each turn or round,
+    seat 0      0     5     5     5      5       and sets `history.winners` when it is over. Here
+    seat 1      0     0     3     9     11       seat 1 wins from behind, with one lead change.
+
+The outcomes of a batch are an array of whole numbers, with a `Row` for each metric and a column for
+each game. Sets of seats are bit masks.
+"""
+
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+
+from kernels.compiler.intrinsics import as_int64, count_bits
+from kernels.compiler.jit import Record, inline, record
+from kernels.core.events import CapacityError
+
+# One win, in units that stay whole when it is split up to MAX_PLAYERS ways and then halved. Stored
+# tallies count in these units, so they set the most players of any game.
+WHOLE_WIN = 120
+MAX_PLAYERS = 6
+SHARE_OF_WIN = np.array([0] + [WHOLE_WIN // winners for winners in range(1, MAX_PLAYERS + 1)])
+
+
+def history_record(steps: int) -> np.dtype[np.void]:
+    return record(
+        steps=np.int64,
+        decisions=np.int64,
+        winners=np.int64,
+        unfinished=np.bool_,
+        drawn=np.bool_,
+        leaders=(np.uint8, steps + 1),
+        standings=(np.int32, (steps + 1, MAX_PLAYERS)),
+    )
+
+
+class Row(IntEnum):
+    """The rows of the outcomes array, which has one column for each game."""
+
+    LENGTH = 0
+    DECISIONS = 1
+    TIE = 2
+    UNFINISHED = 3
+    COMEBACK = 4
+    LEAD_CHANGES = 5
+    # Each of these starts a block with one row for each seat or strategy.
+    SEAT_WIN = 6
+    SEAT_SCORE = SEAT_WIN + MAX_PLAYERS
+    STRATEGY_WIN = SEAT_SCORE + MAX_PLAYERS
+    STRATEGY_SCORE = STRATEGY_WIN + MAX_PLAYERS
+
+
+ROWS = Row.STRATEGY_SCORE + MAX_PLAYERS
+
+
+@inline
+def seat_count(players: int) -> int:
+    """Loops over this are unrolled, as the compiler can see that they are short."""
+    return min(players, MAX_PLAYERS)
+
+
+@inline
+def every_seat(players: int) -> int:
+    return (1 << players) - 1
+
+
+@inline
+def leaders(scores: Any, players: int) -> int:
+    best = scores[0]
+    for seat in range(1, seat_count(players)):
+        best = max(best, scores[seat])
+    seats = 0
+    for seat in range(seat_count(players)):
+        seats |= (scores[seat] == best) << seat
+    return seats
+
+
+@inline
+def _note_standings(history: Record, scores: Any, players: int) -> None:
+    step = history.steps
+    history.leaders[step] = leaders(scores, players)
+    for seat in range(len(scores)):
+        history.standings[step, seat] = scores[seat]
+
+
+@inline
+def open_history(history: Record, scores: Any, players: int) -> None:
+    history.steps = history.decisions = history.winners = 0
+    history.unfinished = history.drawn = False
+    _note_standings(history, scores, players)
+
+
+@inline
+def close_step(history: Record, scores: Any, players: int) -> None:
+    history.steps += 1
+    if history.steps == len(history.leaders):
+        raise CapacityError("the game has more steps than its kernel has room for.")
+    _note_standings(history, scores, players)
+
+
+@inline
+def _comeback(history: Record) -> int:
+    if history.drawn:
+        return 0
+    behind = count_bits(history.winners & ~history.leaders[history.steps // 2])
+    behind += count_bits(history.winners & ~history.leaders[(history.steps + 1) // 2])
+    return behind * SHARE_OF_WIN[count_bits(history.winners)] // 2
+
+
+@inline
+def _lead_changes(history: Record, final_leaders: int) -> int:
+    # Only a head start makes a sole leader before the first step.
+    changes, last_leader = 0, as_int64(history.leaders[0]) * (count_bits(history.leaders[0]) == 1)
+    for step in range(1, history.steps + 2):
+        seats = history.leaders[step] if step <= history.steps else final_leaders
+        alone = count_bits(seats) == 1
+        changes += alone & (last_leader != 0) & (seats != last_leader)
+        last_leader = seats if alone else last_leader
+    return changes
+
+
+@inline
+def write_outcome(outcome: Any, history: Record, scores: Any, order: Any) -> None:
+    """Fill one zeroed column. `order` holds the strategy in each seat."""
+    players = len(order)
+    winner_count = count_bits(history.winners)
+    outcome[Row.LENGTH.value] = history.steps
+    outcome[Row.DECISIONS.value] = history.decisions
+    outcome[Row.TIE.value] = winner_count > 1
+    outcome[Row.UNFINISHED.value] = history.unfinished
+    outcome[Row.COMEBACK.value] = _comeback(history)
+    outcome[Row.LEAD_CHANGES.value] = _lead_changes(history, leaders(scores, players))
+    for seat in range(seat_count(players)):
+        share = (history.winners >> seat & 1) * SHARE_OF_WIN[winner_count]
+        outcome[Row.SEAT_WIN.value + seat] = share
+        outcome[Row.SEAT_SCORE.value + seat] = scores[seat]
+        outcome[Row.STRATEGY_WIN.value + order[seat]] += share
+        outcome[Row.STRATEGY_SCORE.value + order[seat]] += scores[seat]

@@ -1,0 +1,50 @@
+"""Who sits in a seat. A player is a compiled function of three records:
+
+    player(view, config, player_state) -> action
+
+    view           what this seat knows of the game
+    config         how the seat is set up, the same in every game of a run
+    player_state   the seat's own random stream and notes, which start afresh in each game
+
+The config has one layout for all players. Their parameters differ, from none to a whole network, so
+it only points to those, and a player reads them with `record_at(config.parameters, ITS_LAYOUT)`.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.compiler.jit import Record, address_of, record
+from kernels.core.streams import STREAM
+
+Player = Callable[[Record, Record, Record], int]
+
+MAX_HANDICAPS = 4
+SEAT_CONFIG = record(
+    address=np.uint64,  # of the player
+    parameters=np.uint64,  # the address of its array
+    budget=np.int64,  # play-outs for each decision, for a player that searches
+    skipped=np.int64,  # a mask of the phases in which the loop passes for it
+    handicaps=(np.int64, MAX_HANDICAPS),  # in the game's order, with 0 for none
+)
+
+MEMORY_SIZE = 8
+PLAYER_STATE = record(stream=STREAM, memory=(np.int64, MEMORY_SIZE))
+
+
+class Seat(NamedTuple):
+    """What a SEAT_CONFIG is made from. It owns the parameters, so it must outlive that record."""
+
+    player: Any
+    parameters: NDArray[Any]
+    budget: int = 0
+    skipped: int = 0
+    handicaps: Sequence[int] = ()
+
+    def config(self) -> NDArray[np.void]:
+        handicaps = np.zeros(MAX_HANDICAPS, np.int64)
+        handicaps[: len(self.handicaps)] = self.handicaps
+        addresses = address_of(self.player), self.parameters.ctypes.data
+        return np.array((*addresses, self.budget, self.skipped, handicaps), SEAT_CONFIG)

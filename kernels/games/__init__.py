@@ -1,0 +1,1 @@
+"""A folder for each game: its state, rules, observation and players."""

@@ -1,0 +1,27 @@
+"""Three-Line: a tile game of flipping and swapping on a 9 x 9 board."""
+
+from kernels.compiler.user_players import Observation
+from kernels.core.loop import GameKernel
+from kernels.games.three_line import observation, rules, state
+from kernels.games.three_line.players import expert, search, simple
+
+KERNEL = GameKernel(
+    state=state.STATE,
+    capacity=state.CAPACITY,
+    action_count=state.ACTION_COUNT,
+    deal=rules.deal,
+    start=rules.start,
+    is_legal=rules.is_legal,
+    advance=rules.advance,
+    take_seat=rules.take_seat,
+    no_action=state.STAY,
+    players={
+        "random": simple.random,
+        "novice": simple.novice,
+        "casual": simple.casual,
+        "expert": expert.expert,
+        "search": search.search,
+    },
+    player_state=state.PLAYER_STATE,
+    observation=Observation(observation.BUFFERS, observation.observe),
+)

@@ -1,0 +1,120 @@
+"""What a user's Three-Line function sees. It is public: add fields, but never change one."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kernels.compiler.intrinsics import as_int64, read_only
+from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.streams import uniform
+from kernels.games.three_line.board import is_line
+from kernels.games.three_line.grid import CELLS, CROSS, NO_WINDOW, WINDOWS, WINDOWS_THROUGH
+from kernels.games.three_line.rules import is_legal
+from kernels.games.three_line.state import KINDS, STAY, Phase
+
+
+class View(NamedTuple):
+    phase: int
+    seat: int
+    legal: Any
+    tiles: Any
+    hidden: Any
+    mover: int
+    scores: Any
+    actions_left: int
+    actions: int
+    lines_to_win: int
+    ditto: int
+    ball: int
+    chance: float
+    memory: Any
+    lines_needed: Any
+    turn_actions: Any
+
+
+BUFFERS = record(
+    legal=(np.int64, CELLS + 1),
+    tiles=(np.int64, CELLS),
+    hidden=(np.int64, KINDS),
+    scores=(np.int64, MAX_PLAYERS),
+    lines_needed=(np.int64, MAX_PLAYERS),
+    turn_actions=(np.int64, MAX_PLAYERS),
+)
+
+
+@inline
+def _list_legal(view: Record, legal: Any) -> int:
+    if view.phase == Phase.FLIP:
+        for place in range(CELLS):
+            legal[place] = view.down_cells[place]
+        return view.down_count
+    count = 0
+    if view.phase == Phase.SWAP:
+        for cell in CROSS[view.mover]:
+            legal[count] = cell
+            count += is_legal(view, as_int64(cell))
+    else:
+        for action in range(CELLS):
+            legal[count] = action
+            count += is_legal(view, action)
+    legal[count] = STAY
+    return count + is_legal(view, STAY)
+
+
+@inline
+def observe(view: Record, player_state: Record, buffers: Record) -> View:
+    rules, players = view.rules, as_int64(view.rules.players)
+    for cell in range(CELLS):
+        buffers.tiles[cell] = view.board.tiles[cell]
+    for kind in range(KINDS):
+        buffers.hidden[kind] = view.board.hidden[kind]
+    for seat in range(players):
+        buffers.scores[seat] = view.scores[seat]
+        buffers.lines_needed[seat] = view.lines_needed[seat]
+        buffers.turn_actions[seat] = view.turn_actions[seat]
+    return View(
+        as_int64(view.phase),
+        as_int64(view.seat),
+        read_only(buffers.legal[: _list_legal(view, buffers.legal)]),
+        read_only(buffers.tiles[:]),
+        read_only(buffers.hidden[:]),
+        as_int64(view.mover),
+        read_only(buffers.scores[:players]),
+        as_int64(view.actions_left),
+        buffers.turn_actions[view.seat],
+        buffers.lines_needed[view.seat],
+        as_int64(rules.ditto),
+        as_int64(rules.ball),
+        uniform(player_state.stream),
+        player_state.memory[:],
+        read_only(buffers.lines_needed[:players]),
+        read_only(buffers.turn_actions[:players]),
+    )
+
+
+@inline
+def _after_exchange(view: View, first: int, second: int, cell: int) -> int:
+    return view.tiles[second if cell == first else first if cell == second else cell]
+
+
+@subroutine
+def makes_line(view: View, first: int, second: int) -> bool:
+    """Whether exchanging the tiles in two cells would put either in a line.
+
+    STAY as the second cell asks about the first tile where it lies.
+    """
+    if not (0 <= first < CELLS and 0 <= second <= STAY):
+        raise IndexError("makes_line takes cells from 0 to 80")
+    source = as_int64(first)
+    target = source if second == STAY else as_int64(second)
+    for cell in (source, target):
+        for window in WINDOWS_THROUGH[cell]:
+            if window != NO_WINDOW and is_line(
+                _after_exchange(view, source, target, as_int64(WINDOWS[window, 0])),
+                _after_exchange(view, source, target, as_int64(WINDOWS[window, 1])),
+                _after_exchange(view, source, target, as_int64(WINDOWS[window, 2])),
+                view.ditto,
+            ):
+                return True
+    return False

@@ -1,0 +1,1 @@
+"""Three-Line's hand-written players. Each sees only the view."""

@@ -1,0 +1,98 @@
+"""Three-Line's simple players."""
+
+from kernels.compiler.intrinsics import as_int64, lowest_bit
+from kernels.compiler.jit import Record, inline, subroutine
+from kernels.core.streams import any_bit, below
+from kernels.games.three_line.grid import (
+    BESIDE,
+    CELLS,
+    CROSS,
+    CROSS_SIZE,
+    LIES_AT,
+    NOWHERE,
+    REACHES,
+    STAR,
+)
+from kernels.games.three_line.players.sight import first_cell, gap_for, sure_holes, tile_to_pull
+from kernels.games.three_line.state import COINED, COPIES, KINDS, STAY, Phase
+
+
+@inline
+def move_to(view: Record, cell: int) -> int:
+    """The action that takes the mover to this cell."""
+    return STAY if cell == view.mover else as_int64(cell)
+
+
+@inline
+def any_face_down(view: Record, stream: Record) -> int:
+    return as_int64(view.down_cells[below(stream, view.down_count)])
+
+
+@subroutine
+def random(view: Record, config: Record, player_state: Record) -> int:
+    if view.phase == Phase.FLIP:
+        return any_face_down(view, player_state.stream)
+    # Draw until the cell is legal. The mover's own cell stands for staying.
+    while True:
+        if view.phase == Phase.SWAP:
+            cell = as_int64(CROSS[view.mover, below(player_state.stream, CROSS_SIZE)])
+        else:
+            cell = below(player_state.stream, CELLS)
+        if view.phase == Phase.PICK:
+            if view.board.tiles[cell] < KINDS:
+                return cell
+        elif view.board.tiles[cell] != COINED:
+            return move_to(view, cell)
+
+
+@inline
+def _beside_twin(board: Record, tile: int, stream: Record) -> int:
+    """A cell in the tile's cross next to another of its kind; failing that, its own."""
+    for copy in range(COPIES):
+        twin = board.cells[board.tiles[tile], copy]
+        if LIES_AT[tile, twin] & BESIDE:
+            break
+        cells = REACHES[tile, twin] & board.free_stars[twin] & BESIDE * (twin != tile)
+        if cells:
+            return as_int64(STAR[twin, any_bit(stream, cells)])
+    return as_int64(tile)
+
+
+@subroutine
+def novice(view: Record, config: Record, player_state: Record) -> int:
+    if view.phase == Phase.FLIP:
+        return any_face_down(view, player_state.stream)
+    if view.phase == Phase.PICK:
+        return as_int64(view.mover)
+    cell = gap_for(view.board, view.rules, view.mover, view.phase == Phase.WARP)
+    if cell == NOWHERE and view.phase == Phase.SWAP:
+        cell = _beside_twin(view.board, view.mover, player_state.stream)
+    return move_to(view, cell)
+
+
+@inline
+def _sure_line(board: Record, rules: Record) -> tuple[int, int]:
+    """A tile and the hole to pull it into, or NOWHERE twice."""
+    kinds = board.pairs & ~(1 << rules.ditto)
+    while kinds:
+        kind = lowest_bit(kinds)
+        holes = sure_holes(board, rules, kind)
+        if holes:
+            hole = first_cell(board, rules, kind, holes)
+            return tile_to_pull(board, rules, kind, hole), hole
+        kinds &= kinds - 1
+    return NOWHERE, NOWHERE
+
+
+@subroutine
+def casual(view: Record, config: Record, player_state: Record) -> int:
+    if player_state.has_plan:
+        player_state.has_plan = view.phase == Phase.WARP
+        return STAY if view.phase == Phase.WARP else move_to(view, player_state.planned_swap)
+    if view.phase == (Phase.PICK if view.rules.moves_any else Phase.FLIP):
+        tile, hole = _sure_line(view.board, view.rules)
+        if tile != NOWHERE:
+            mover, target = (tile, hole) if view.rules.moves_any else (hole, tile)
+            player_state.has_plan, player_state.planned_swap = True, target
+            return mover
+    return novice(view, config, player_state)

@@ -1,0 +1,26 @@
+"""Unchibasami: a sealed-bid card game for a pot of poop cards."""
+
+from kernels.compiler.user_players import Observation
+from kernels.core.loop import GameKernel
+from kernels.games.unchibasami import observation, rules, state
+from kernels.games.unchibasami.players import expert, search, simple
+
+KERNEL = GameKernel(
+    state=state.STATE,
+    capacity=state.CAPACITY,
+    action_count=state.ACTION_COUNT,
+    deal=rules.deal,
+    start=rules.start,
+    is_legal=rules.is_legal,
+    advance=rules.advance,
+    take_seat=rules.take_seat,
+    no_action=state.PASS,
+    players={
+        "random": simple.random,
+        "novice": simple.novice,
+        "casual": simple.casual,
+        "expert": expert.expert,
+        "search": search.search,
+    },
+    observation=Observation(observation.BUFFERS, observation.observe),
+)

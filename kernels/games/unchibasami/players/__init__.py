@@ -1,0 +1,1 @@
+"""Unchibasami's hand-written players. Each sees only the view."""

@@ -1,0 +1,87 @@
+"""Unchibasami's look-ahead: experts play each sampled world to the end."""
+
+import numpy as np
+
+from kernels.compiler.intrinsics import count_bits, local, lowest_bit, overwrite
+from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.core.outcomes import open_history
+from kernels.core.rated_actions import add_rating
+from kernels.core.seats import PLAYER_STATE
+from kernels.core.streams import STREAM, branch, shuffle, shuffled_nibbles
+from kernels.games.unchibasami.players.expert import expert
+from kernels.games.unchibasami.rules import advance, ask_next, open_phase, take_up_hand
+from kernels.games.unchibasami.state import ACTION_COUNT, SECRETS, STATE
+from kernels.learning.search import make_search
+
+WORLD = record(secrets=SECRETS, stream=STREAM)
+
+
+@subroutine
+def sample_world(view: Record, stream: Record, number: int, world: Record) -> None:
+    """Deal the unseen cards at random, but for our own hand and the back of the top card."""
+    rules, secrets = view.rules, world.secrets
+    unseen = secrets.pile[rules.pile_size - view.pile_left :]
+    count = 0
+    for card in range(rules.pile_size):
+        if not view.seen[card]:
+            unseen[count] = card
+            count += 1
+    shuffle(stream, unseen, count)
+    while count and rules.backs[unseen[0]] != view.top_back:
+        shuffle(stream, unseen, count)
+
+    for seat in range(rules.players):
+        cards = view.cards_left[seat]
+        if seat == view.seat:
+            secrets.hands[seat] = view.hand
+            secrets.stocks[seat] = shuffled_nibbles(stream, cards & ~view.hand)
+        else:
+            take_up_hand(secrets, seat, shuffled_nibbles(stream, cards), cards)
+    branch(stream, world.stream)
+
+
+@subroutine
+def _play_out(view: Record, config: Record, world: Record, action: int) -> float:
+    """Every rival chooses afresh in this phase, so nothing sealed is needed."""
+    state, player_state = local(STATE), local(PLAYER_STATE)
+    overwrite(state.known, view)
+    overwrite(state.secrets, world.secrets)
+    overwrite(player_state.stream, world.stream)
+    state.events.wanted = False
+    open_history(state.history, view.scores, view.rules.players)
+    open_phase(state, view.phase)
+    ask_next(state)
+    pending = True
+    while not state.history.winners:
+        # Ours is worked out and dropped, which keeps the stream in step for every candidate.
+        choice = expert(state.known, config, player_state)
+        if pending and state.known.seat == view.seat:
+            choice, pending = action, False
+        advance(state, choice)
+
+    # A little of the margin is mixed in, as it tells a near miss from a rout at no extra cost.
+    best_rival = -np.inf
+    for seat in range(view.rules.players):
+        if seat != view.seat:
+            best_rival = max(best_rival, state.known.scores[seat])
+    margin = state.known.scores[view.seat] - best_rival
+    unit = max(view.rules.full_pile.magnitude, 1) / max(view.rules.full_pile.plain, 1)
+    share = (state.history.winners >> view.seat & 1) / count_bits(state.history.winners)
+    return share + margin / (abs(margin) + 2.0 * unit)
+
+
+@inline
+def _list_candidates(
+    view: Record, config: Record, player_state: Record, challengers: Record
+) -> int:
+    choice = expert(view, config, player_state)
+    others = view.legal & ~(1 << choice)
+    while others:
+        add_rating(challengers, lowest_bit(others), 0.0)
+        others &= others - 1
+    return choice
+
+
+search = make_search(
+    "search_unchibasami", ACTION_COUNT, WORLD, _list_candidates, sample_world, _play_out
+)

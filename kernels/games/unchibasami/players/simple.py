@@ -1,0 +1,86 @@
+"""Unchibasami's simple players."""
+
+from kernels.compiler.intrinsics import count_bits, highest_bit, lowest_bit
+from kernels.compiler.jit import Record, inline, subroutine
+from kernels.core.streams import any_bit, below
+from kernels.games.unchibasami.rules import bonus_for, card_mask, pot_worth, species_of
+from kernels.games.unchibasami.state import PASS, Phase
+
+
+@inline
+def _may_pass(view: Record) -> bool:
+    return (view.legal >> PASS) == 1
+
+
+@inline
+def _low_and_high(rules: Record, cards: int) -> tuple[int, int]:
+    """One or two cards from a hand, in order of number."""
+    first, last = lowest_bit(cards), highest_bit(cards)
+    return (last, first) if rules.ranks[last] < rules.ranks[first] else (first, last)
+
+
+@subroutine
+def random(view: Record, config: Record, player_state: Record) -> int:
+    # There are at most three actions, and dropping bits without a loop saves a wrong branch.
+    skipped = below(player_state.stream, count_bits(view.legal))
+    legal = view.legal & (view.legal - (skipped > 0))
+    return lowest_bit(legal & (legal - (skipped > 1)))
+
+
+@subroutine
+def novice(view: Record, config: Record, player_state: Record) -> int:
+    wants_pot = pot_worth(view.pot) > 0
+    if view.phase == Phase.ENTRY:
+        if wants_pot:
+            return any_bit(player_state.stream, view.hand)
+        return PASS if _may_pass(view) else _low_and_high(view.rules, view.hand)[0]
+    matching = view.hand & species_of(view.rules, view.entries[view.seat])
+    if view.phase == Phase.PINCH and wants_pot and matching:
+        return any_bit(player_state.stream, matching)
+    return PASS
+
+
+@inline
+def _worth_playing(view: Record, card: int, worth: float) -> bool:
+    """Whether an even chance at the pot makes up for any bonus that this card would break."""
+    cards_left = view.cards_left[view.seat]
+    lost = bonus_for(view.rules, cards_left) - bonus_for(view.rules, cards_left & ~card_mask(card))
+    return worth / 2 > lost
+
+
+@inline
+def _casual_entry(view: Record, stream: Record, worth: float) -> int:
+    low, high = _low_and_high(view.rules, view.hand)
+    if worth <= 0:
+        return PASS if _may_pass(view) else low
+    # The low card is for the pinch, though not so reliably that rivals can count on it.
+    card = high if below(stream, 4) else low
+    return card if _worth_playing(view, card, worth) or not _may_pass(view) else PASS
+
+
+@subroutine
+def casual(view: Record, config: Record, player_state: Record) -> int:
+    rules, worth = view.rules, float(pot_worth(view.pot))
+    if view.phase != Phase.PINCH and view.unseen.plain:
+        flips_to_come = 2 if view.phase == Phase.ENTRY else 1
+        worth += flips_to_come * view.unseen.total / view.unseen.plain * (not view.pot.doubled)
+    if view.phase == Phase.ENTRY:
+        return _casual_entry(view, player_state.stream, worth)
+
+    matching = view.hand & species_of(rules, view.entries[view.seat])
+    if view.phase == Phase.UPGRADE:
+        # Two flies cannot pinch on a maggot, but one can cover it for the other.
+        high = _low_and_high(rules, view.hand)[1]
+        stuck = not matching and count_bits(view.hand) == 2
+        return high if stuck and worth > 0 and _worth_playing(view, high, worth) else PASS
+
+    alone = count_bits(view.entrants) == 1
+    if matching and worth > 0 and not alone:
+        low = _low_and_high(rules, matching)[0]
+        if _worth_playing(view, low, worth):
+            return low
+    # A mismatched pinch sheds a card, which brings the bonus nearer.
+    spare = view.hand & ~matching
+    if spare and count_bits(view.cards_left[view.seat]) > 2 and not rules.mismatch_carries:
+        return _low_and_high(rules, spare)[1]
+    return PASS

@@ -1,0 +1,362 @@
+"""The rules of Unchibasami.
+
+    flip x3 -> ENTRY -> flip -> UPGRADE -> flip -> PINCH -> resolve -> the next round
+        a toilet after any flip flushes the table, and starts the next round at once
+
+The state rests wherever a player has to choose. The seats of a phase are asked one at a time, and
+their choices stay sealed until the last has made one, so that they choose as if together.
+"""
+
+from typing import Any
+
+from kernels.compiler.intrinsics import clear, count_bits, highest_bit, lowest_bit, overwrite
+from kernels.compiler.jit import Record, inline
+from kernels.core.events import NOBODY, log_event
+from kernels.core.outcomes import MAX_PLAYERS, close_step, leaders, open_history, seat_count
+from kernels.core.streams import shuffle, shuffled_nibbles
+from kernels.games.unchibasami.state import (
+    ANY_CARD,
+    HAND_SIZE,
+    MAX_PILE,
+    PASS,
+    Back,
+    EventKind,
+    Phase,
+)
+
+# Cards
+
+
+@inline
+def card_mask(card: int) -> int:
+    """The set that holds this card, which is empty for PASS."""
+    return (1 << card) & ANY_CARD
+
+
+@inline
+def species_of(rules: Record, card: int) -> int:
+    """All cards of this card's species, and none for PASS."""
+    return rules.species[card]
+
+
+@inline
+def can_enter(rules: Record, cards_left: int) -> bool:
+    count = count_bits(cards_left)
+    return (count > 2) | ((count == 2) & (count_bits(cards_left & rules.flies) != 1))
+
+
+@inline
+def bonus_for(rules: Record, cards_left: int) -> int:
+    cards = cards_left * (count_bits(cards_left) <= 2)
+    return rules.bonus[count_bits(cards & rules.flies), count_bits(cards & rules.maggots)]
+
+
+@inline
+def pot_worth(pot: Record) -> int:
+    return 2 * pot.magnitude if pot.doubled else pot.total
+
+
+@inline
+def take_up_hand(secrets: Record, seat: int, stock: int, cards: int) -> None:
+    """Draw the top two of a stock that holds this set of cards."""
+    top_two = 1 << (stock & 15) | 1 << (stock >> 4 & 15)
+    secrets.hands[seat] = top_two if count_bits(cards) > HAND_SIZE else cards
+    secrets.stocks[seat] = stock >> 4 * HAND_SIZE
+
+
+@inline
+def _untied_ranks(rules: Record, cards: Any) -> int:
+    once = twice = 0
+    for seat in range(seat_count(rules.players)):
+        rank = rules.rank_masks[cards[seat]]
+        twice |= once & rank
+        once |= rank
+    return once & ~twice
+
+
+@inline
+def _seat_with_rank(rules: Record, cards: Any, rank: int) -> int:
+    seats = 0
+    for seat in range(seat_count(rules.players)):
+        seats |= (rules.cards_of_rank[rank] >> cards[seat] & 1) << seat
+    return lowest_bit(seats)
+
+
+@inline
+def lowest_untied(rules: Record, cards: Any) -> int:
+    """The seat that played the lowest untied number, or NOBODY."""
+    ranks = _untied_ranks(rules, cards)
+    return _seat_with_rank(rules, cards, lowest_bit(ranks)) if ranks else NOBODY
+
+
+@inline
+def highest_untied(rules: Record, cards: Any) -> int:
+    """The seat that played the highest untied number, or NOBODY."""
+    ranks = _untied_ranks(rules, cards)
+    return _seat_with_rank(rules, cards, highest_bit(ranks)) if ranks else NOBODY
+
+
+# The pile and the pot
+
+
+@inline
+def _show_top(state: Record) -> None:
+    view, rules = state.known, state.known.rules
+    if view.pile_left:
+        view.top_back = rules.backs[state.secrets.pile[rules.pile_size - view.pile_left]]
+    else:
+        view.top_back = Back.PLAIN
+
+
+@inline
+def _take_top(state: Record) -> int:
+    view = state.known
+    card = state.secrets.pile[view.rules.pile_size - view.pile_left]
+    view.pile_left -= 1
+    view.seen[card] = True
+    _show_top(state)
+    return card
+
+
+@inline
+def _clear_table(view: Record) -> None:
+    view.entrants = 0
+    for seat in range(MAX_PLAYERS):
+        view.entries[seat] = PASS
+
+
+@inline
+def _specials_act(state: Record) -> bool:
+    """Let the specials on top of the pile act. True if a toilet flushed."""
+    view, pot = state.known, state.known.pot
+    flushed = False
+    while view.top_back != Back.PLAIN:
+        if view.top_back == Back.DOUBLE:
+            view.unseen.doubles -= 1
+            pot.doubled = not (pot.doubled and view.rules.second_double_cancels)
+            log_event(state.events, EventKind.DOUBLE, NOBODY, pot.doubled, pot_worth(pot))
+        else:
+            view.unseen.toilets -= 1
+            clear(pot)
+            _clear_table(view)
+            flushed = True
+            log_event(state.events, EventKind.TOILET, NOBODY, 0, 0)
+        _take_top(state)
+        if flushed and view.rules.specials_on_draw:
+            break
+    return flushed
+
+
+@inline
+def _flip_into_pot(state: Record) -> bool:
+    """One flip, with the specials that it sets off. True if the round goes on."""
+    view, rules = state.known, state.known.rules
+    if rules.specials_on_draw and view.top_back != Back.PLAIN and _specials_act(state):
+        return False
+    if view.pile_left:
+        card = _take_top(state)
+        value = rules.values[card]
+        view.pot.total += value
+        view.pot.magnitude += abs(value)
+        view.unseen.plain -= 1
+        view.unseen.total -= value
+        view.unseen.magnitude -= abs(value)
+        log_event(state.events, EventKind.FLIP, NOBODY, card, pot_worth(view.pot))
+    if not rules.specials_on_draw and view.top_back != Back.PLAIN and _specials_act(state):
+        return False
+    return (view.pile_left > 1) | (view.entrants != 0) | rules.plays_short_round
+
+
+# A round
+
+
+@inline
+def _seats_that_can_enter(view: Record) -> int:
+    seats = 0
+    for seat in range(seat_count(view.rules.players)):
+        seats |= can_enter(view.rules, view.cards_left[seat]) << seat
+    return seats
+
+
+@inline
+def _seats_that_can_upgrade(state: Record) -> int:
+    view, rules = state.known, state.known.rules
+    seats = 0
+    for seat in range(seat_count(rules.players)):
+        holds_fly = (state.secrets.hands[seat] & rules.flies) != 0
+        seats |= (rules.maggots >> view.entries[seat] & holds_fly) << seat
+    return seats
+
+
+@inline
+def _seats_that_can_pinch(view: Record) -> int:
+    seats = 0
+    for seat in range(seat_count(view.rules.players)):
+        seats |= (view.cards_left[seat] != 0) << seat
+    return seats & view.entrants
+
+
+@inline
+def open_phase(state: Record, phase: int) -> None:
+    view, secrets = state.known, state.secrets
+    view.phase, view.playable = phase, ANY_CARD | 1 << PASS
+    if phase == Phase.ENTRY.value:
+        secrets.waiting = _seats_that_can_enter(view)
+        view.playable ^= view.rules.entry_is_mandatory << PASS
+    elif phase == Phase.UPGRADE.value:
+        secrets.waiting = _seats_that_can_upgrade(state)
+        view.playable ^= view.rules.maggots
+    else:
+        secrets.waiting = _seats_that_can_pinch(view)
+    for seat in range(MAX_PLAYERS):
+        secrets.sealed[seat] = PASS
+
+
+@inline
+def _reveal_entries(state: Record) -> None:
+    """Reveal entries or upgrades: either way, a played card becomes the entry."""
+    view, entrants = state.known, 0
+    for seat in range(seat_count(view.rules.players)):
+        card = state.secrets.sealed[seat]
+        view.cards_left[seat] &= ~card_mask(card)
+        # A fly is numbered below any maggot, and a maggot below PASS.
+        view.entries[seat] = min(view.entries[seat], card)
+        entrants |= (card != PASS) << seat
+    view.entrants |= entrants
+
+
+@inline
+def _resolve(state: Record) -> None:
+    view, rules, pinches = state.known, state.known.rules, state.secrets.sealed
+    any_pinch = any_valid = False
+    for seat in range(seat_count(rules.players)):
+        played = card_mask(pinches[seat])
+        valid = (played & species_of(rules, view.entries[seat])) != 0
+        view.cards_left[seat] &= ~played
+        pinches[seat] = pinches[seat] if valid else PASS
+        any_pinch |= played != 0
+        any_valid |= valid
+
+    carried = rules.mismatch_carries and any_pinch and not any_valid
+    if any_valid:
+        taker = lowest_untied(rules, pinches)
+    else:
+        taker = NOBODY if carried else highest_untied(rules, view.entries)
+
+    if taker == NOBODY:
+        log_event(state.events, EventKind.POT_STAYS, NOBODY, any_valid, carried)
+    else:
+        worth = pot_worth(view.pot)
+        view.scores[taker] += worth
+        clear(view.pot)
+        if any_valid:
+            log_event(state.events, EventKind.PINCHED, taker, pinches[taker], worth)
+        else:
+            log_event(state.events, EventKind.FORCED, taker, view.entries[taker], worth)
+    _clear_table(view)
+
+
+@inline
+def _end_game(state: Record) -> None:
+    view = state.known
+    log_event(state.events, EventKind.END, NOBODY, view.pile_left, 0)
+    for seat in range(seat_count(view.rules.players)):
+        bonus = bonus_for(view.rules, view.cards_left[seat])
+        view.scores[seat] += bonus
+        log_event(state.events, EventKind.BONUS, seat, count_bits(view.cards_left[seat]), bonus)
+    state.history.winners = leaders(view.scores, view.rules.players)
+
+
+@inline
+def _next_round(state: Record) -> None:
+    """Flip until a round reaches its entry, or the game ends."""
+    view = state.known
+    open_phase(state, Phase.ENTRY.value)
+    while state.secrets.waiting and view.pile_left > 1:
+        log_event(state.events, EventKind.ROUND, NOBODY, 0, 0)
+        if _flip_into_pot(state) and _flip_into_pot(state) and _flip_into_pot(state):
+            return
+    _end_game(state)
+
+
+@inline
+def _close_phase(state: Record) -> None:
+    view = state.known
+    if view.phase == Phase.PINCH:
+        _resolve(state)
+    else:
+        _reveal_entries(state)
+        if _flip_into_pot(state):
+            open_phase(state, view.phase + 1)
+            return
+    close_step(state.history, view.scores, view.rules.players)
+    _next_round(state)
+
+
+@inline
+def ask_next(state: Record) -> None:
+    """Turn the view to the next seat that has to choose."""
+    view = state.known
+    seat = lowest_bit(state.secrets.waiting) & 7  # Once nobody is waiting, this is seat 0.
+    hand = state.secrets.hands[seat]
+    view.seat, view.hand, view.legal = seat, hand, (hand | 1 << PASS) & view.playable
+
+
+# What the batch loop calls
+
+
+@inline
+def take_seat(view: Record, seat: int, handicaps: Any) -> None:
+    view.head_starts[seat] = handicaps[0]
+
+
+@inline
+def deal(state: Record, stream: Record) -> None:
+    """Shuffle positions, not cards, so that every variant gets the same deal."""
+    rules, secrets = state.known.rules, state.secrets
+    for card in range(MAX_PILE):
+        secrets.pile[card] = card
+    shuffle(stream, secrets.pile, rules.pile_size)
+    for seat in range(seat_count(rules.players)):
+        secrets.dealt[seat] = shuffled_nibbles(stream, rules.flies | rules.maggots)
+
+
+@inline
+def start(state: Record) -> None:
+    """Set up the dealt cards, and play up to the first decision."""
+    view, rules, secrets = state.known, state.known.rules, state.secrets
+    for seat in range(seat_count(rules.players)):
+        view.scores[seat] = view.head_starts[seat]
+        view.cards_left[seat] = rules.flies | rules.maggots
+        take_up_hand(secrets, seat, secrets.dealt[seat], view.cards_left[seat])
+    open_history(state.history, view.scores, rules.players)
+    for card in range(MAX_PILE):
+        view.seen[card] = False
+    view.pile_left = rules.pile_size
+    overwrite(view.unseen, rules.full_pile)
+    clear(view.pot)
+    _clear_table(view)
+    _show_top(state)
+    if not rules.specials_on_draw:
+        _specials_act(state)
+    _next_round(state)
+    ask_next(state)
+
+
+@inline
+def is_legal(view: Record, action: int) -> bool:
+    return 0 <= action <= PASS and (view.legal >> action & 1) == 1
+
+
+@inline
+def advance(state: Record, action: int) -> None:
+    """Seal one choice, and play up to the next decision."""
+    seat, secrets = state.known.seat, state.secrets
+    draws = (action != PASS) & (count_bits(state.known.cards_left[seat]) > HAND_SIZE)
+    secrets.hands[seat] ^= card_mask(action) | draws << (secrets.stocks[seat] & 15)
+    secrets.stocks[seat] >>= 4 * draws
+    secrets.sealed[seat] = action
+    secrets.waiting &= secrets.waiting - 1
+    while not secrets.waiting and not state.history.winners:
+        _close_phase(state)
+    ask_next(state)

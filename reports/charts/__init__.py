@@ -1,0 +1,1 @@
+"""Charts, drawn with matplotlib. Import these late, as it is slow to load."""

@@ -1,0 +1,193 @@
+"""Small multiples of any estimates. A frame has a `panel` and a `unit`, and may have a `series`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import CenteredNorm
+from matplotlib.ticker import MaxNLocator
+
+from reports.charts.canvas import BAND, GREY, Canvas, Look, error_bars, looks, percents, wrapped
+
+_MOST_TICKS = 9
+_MOST_LABELLED_CELLS = 64
+# An axis of rates spans at least this, so that noise does not fill a panel.
+_LEAST_SPAN = 0.02
+
+
+def valued(table: pd.DataFrame, name: str, becomes: str = "value") -> pd.DataFrame:
+    """The table, with one of its estimates under the name that a plot looks for."""
+    return table.assign(**{becomes + end: table[name + end] for end in ("", "_low", "_high")})
+
+
+def lines(canvas: Canvas, frame: pd.DataFrame, x_label: str, reference: str = "") -> None:
+    """`value` by `x`. `reference` names the dashed line at the column of that name."""
+    count = frame["panel"].nunique()
+    columns = 2 if count in (2, 4) else 3
+    for panel, table in _panels(canvas, frame, columns, 3.4 if count == 1 else 2.4):
+        is_numeric = pd.api.types.is_numeric_dtype(table["x"])
+        names = list(table["x"].unique())
+        for rows, (colour, marker) in _series(canvas, frame, table):
+            rows = rows.sort_values("x") if is_numeric else rows
+            places = rows["x"] if is_numeric else rows["x"].map(names.index)
+            style: Any = {"marker": marker, "ms": 4.5 if len(rows) < 20 else 1.5, "lw": 1.2}
+            style["linestyle"] = "-" if is_numeric else ":"
+            panel.errorbar(places, rows["value"], error_bars(rows, "value"), c=colour, **style)
+        if is_numeric:
+            panel.xaxis.set_major_locator(
+                MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+            )
+        else:
+            _name_ticks(panel.xaxis, names)
+            panel.set_xlim(-0.4, len(names) - 0.6)
+        if reference:
+            levels = table.drop_duplicates("x").sort_values("x")
+            if levels["reference"].nunique() > 1:
+                panel.plot(levels["x"], levels["reference"], "k--", linewidth=1)
+            elif pd.notna(level := levels["reference"].iloc[0]):
+                panel.axhline(level, color="black", linestyle="--", linewidth=1)
+        panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+        if table["unit"].iloc[0] == "rate":
+            low, high = panel.get_ylim()
+            spare = max(_LEAST_SPAN - (high - low), 0) / 2
+            floor = -0.02 * (high - low + 2 * spare) if table["value"].min() >= 0 else -1
+            panel.set_ylim(max(low - spare, floor), high + spare)
+            panel.yaxis.set_major_formatter(percents())
+        panel.grid(axis="y", alpha=0.3)
+        panel.set_xlabel(x_label, size=9, color=GREY)
+    if reference:
+        canvas.key(reference, "black", line="--")
+
+
+def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0) -> None:
+    """`difference` by `row`, filled where `clear`. Many that share a row are drawn as a swarm."""
+    tallest = frame.groupby("panel")["row"].nunique().max()
+    series = frame["series"].nunique() if "series" in frame else 1
+    height = 0.95 + tallest * max(0.11 * series, 0.3)
+    for panel, table in _panels(canvas, frame, columns, height):
+        names, is_rate = list(table["row"].unique()), table["unit"].iloc[0] == "rate"
+        scale = 100 if is_rate else 1
+        for index, (rows, (colour, marker)) in enumerate(_series(canvas, frame, table)):
+            places = rows["row"].map(names.index) + 0.7 * (index - (series - 1) / 2) / series
+            means, crowded = scale * rows["difference"], rows["row"].duplicated(keep=False)
+            errors = scale * error_bars(rows[~crowded], "difference")
+            panel.errorbar(means[~crowded], places[~crowded], xerr=errors, fmt="none", c=colour)
+            places += crowded * (np.arange(len(rows)) * 0.618 % 1 - 0.5) * 0.7
+            faces = [colour if clear else "white" for clear in rows["clear"]]
+            sizes = np.where(crowded, 9, 26)
+            panel.scatter(means, places, sizes, faces, marker=marker, edgecolors=colour, zorder=3)
+        panel.axvline(0, color="black", linewidth=0.8)
+        if margin:
+            panel.axvspan(-scale * margin, scale * margin, color=BAND, zorder=0)
+        left, right = panel.get_xlim()
+        least = scale * max(_LEAST_SPAN / 2, 1.5 * margin) if is_rate else 0
+        panel.set_xlim(min(left, -least), max(right, least))
+        panel.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        panel.grid(axis="x", alpha=0.3)
+        panel.set_yticks(range(len(names)), [wrapped(name, 26) for name in names])
+        panel.set_ylim(len(names) - 0.5, -0.5)
+        if series > 1:
+            panel.hlines(np.arange(1, len(names)) - 0.5, *panel.get_xlim(), BAND, lw=0.8, zorder=0)
+        panel.set_xlabel("percentage points" if is_rate else "per game", size=8.5, color=GREY)
+    if margin:
+        canvas.key("too small to matter", BAND)
+
+
+def heat_maps(canvas: Canvas, frame: pd.DataFrame, x_label: str, y_label: str) -> None:
+    """`value` written at `x` and `y`, and coloured by `difference`, on one scale for all panels."""
+    is_rate = frame["unit"].iloc[0] == "rate"
+    changes = frame["difference"].fillna(0) * (100 if is_rate else 1)
+    scale = CenteredNorm(0, max(changes.abs().max(), 50 * _LEAST_SPAN if is_rate else 0.01))
+    height = min(1.5 + 0.42 * frame["y"].nunique(), 5)
+    columns = 2 if frame["panel"].nunique() == 4 else 3
+    panels = []
+    for panel, table in _panels(canvas, frame.assign(change=changes), columns, height):
+        xs, ys = list(table["x"].unique()), list(table["y"].unique())
+        matrix = table.pivot(index="y", columns="x", values="change").loc[ys, xs]
+        image = panel.imshow(matrix, cmap="RdBu_r", norm=scale, aspect="auto")
+        for row in table.to_dict("records") if len(table) <= _MOST_LABELLED_CELLS else ():
+            text = f"{row['value']:.1%}" if is_rate else f"{row['value']:.2f}"
+            ink = "white" if abs(scale(row["change"]) - 0.5) > 0.3 else "black"
+            place = xs.index(row["x"]), ys.index(row["y"])
+            panel.text(*place, text, ha="center", va="center", color=ink, size=8)
+        _name_ticks(panel.xaxis, xs)
+        _name_ticks(panel.yaxis, ys)
+        panel.set(xlabel=x_label, ylabel=y_label)
+        panels.append(panel)
+    label = f"change from the baseline{', in percentage points' if is_rate else ''}"
+    canvas.figure.colorbar(image, ax=panels, label=wrapped(label, 26))
+
+
+def board(canvas: Canvas, cells: pd.DataFrame) -> None:
+    """A `rate` for each cell of a square board, row by row."""
+    side = round(len(cells) ** 0.5)
+    [panel] = canvas.panels(1, 1, 3.6 if canvas.narrow else 4.6)
+    rates = cells["rate"].to_numpy().reshape(side, side)
+    panel.imshow(rates, cmap="Blues", vmin=0, vmax=max(rates.max(), 0.01))
+    for (row, column), rate in np.ndenumerate(rates):
+        ink = "white" if rate > 0.6 * rates.max() else "black"
+        panel.text(column, row, f"{100 * rate:.0f}", ha="center", va="center", color=ink, size=8)
+    panel.set(xticks=range(side), yticks=range(side), xlabel="column", ylabel="row")
+
+
+def trade_offs(
+    canvas: Canvas, points: pd.DataFrame, axes: Sequence[tuple[str, str, float, float]]
+) -> None:
+    """Named points at `x` and `y`. Each axis has a label, a unit, and the range that is wanted."""
+    [panel] = canvas.panels(1, 1, 4)
+    for (_, point), (colour, marker) in zip(
+        points.iterrows(), looks(points.index).values(), strict=True
+    ):
+        errors = {f"{name}err": error_bars(pd.DataFrame([point]), name) for name in "xy"}
+        style: Any = errors | {"marker": marker, "ms": 9, "c": colour, "mfc": "none", "mew": 1.5}
+        panel.errorbar([point["x"]], [point["y"]], **style)
+        canvas.key(point["name"], colour, marker)
+    corners = []
+    for axis, name, (label, unit, low, high) in zip(
+        (panel.xaxis, panel.yaxis), "xy", axes, strict=True
+    ):
+        shown = [*points[name], *(bound for bound in (low, high) if np.isfinite(bound))]
+        spare = 0.15 * (max(shown) - min(shown)) or 0.05
+        ends = min(shown) - spare, max(shown) + spare
+        panel.set(**{f"{name}lim": ends, f"{name}label": label})
+        corners.append(np.clip([low, high], *ends))
+        if unit == "rate":
+            axis.set_major_formatter(percents())
+        elif unit == "whole":
+            axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    panel.fill_between(corners[0], *corners[1], color=BAND, zorder=0)
+    panel.grid(alpha=0.3)
+    canvas.key("on target", BAND)
+
+
+def _panels(
+    canvas: Canvas, frame: pd.DataFrame, columns: int, height: float
+) -> Iterator[tuple[Axes, pd.DataFrame]]:
+    tables = frame.groupby("panel", sort=False)
+    panels = canvas.panels(tables.ngroups, columns, height)
+    for panel, (title, table) in zip(panels, tables, strict=True):
+        canvas.title_panel(panel, str(title))
+        yield panel, table
+
+
+def _series(
+    canvas: Canvas, frame: pd.DataFrame, table: pd.DataFrame
+) -> Iterator[tuple[pd.DataFrame, Look]]:
+    """A categorical `series` has the colour of its place among the categories."""
+    if "series" not in frame:
+        yield table, looks([""])[""]
+        return
+    names = frame["series"]
+    styles = looks(names.cat.categories if names.dtype == "category" else names)
+    for name, rows in table.groupby("series", sort=False):
+        canvas.key(str(name), *styles[name])
+        yield rows, styles[name]
+
+
+def _name_ticks(axis: Any, names: Sequence[Any]) -> None:
+    places = range(0, len(names), -(-len(names) // _MOST_TICKS))
+    labels = [wrapped(names[place], 18) for place in places]
+    is_tight = axis.axis_name == "x" and len(labels) * max(map(len, labels)) > 28
+    axis.set_ticks(places, labels, **({"rotation": 35, "ha": "right"} if is_tight else {}))

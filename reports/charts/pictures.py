@@ -1,0 +1,50 @@
+"""The pictures that are made of an exhibit."""
+
+import re
+import warnings
+from io import BytesIO
+
+from matplotlib.figure import Figure
+
+from reports.charts.canvas import Canvas
+from reports.exhibits import Exhibit, Pictures
+
+
+def draw_figure(exhibit: Exhibit) -> tuple[Figure, tuple[float, float]]:
+    """The figure, and the heights between which it has neither title nor caption."""
+    canvas = Canvas()
+    exhibit.draw(canvas)
+    title = "\n".join(filter(None, [exhibit.heading, exhibit.title]))
+    return canvas.finish(title, f"{exhibit.caption} {exhibit.source}".strip())
+
+
+def draw_pictures(exhibit: Exhibit) -> Pictures:
+    figure, (bottom, top) = draw_figure(exhibit)
+    png, svg = _saved(figure, "png"), _saved(figure, "svg")
+    phone = Canvas(narrow=True)
+    exhibit.draw(phone)
+    wide = _cropped(svg, figure.get_figwidth(), figure.get_figheight() - top, top - bottom)
+    return Pictures(png, svg, wide, _saved(phone.finish()[0], "svg"))
+
+
+def _saved(figure: Figure, kind: str) -> bytes:
+    buffer = BytesIO()
+    with warnings.catch_warnings():
+        # A letter that neither font has is drawn as a box. The page still shows it.
+        warnings.filterwarnings(
+            "ignore", "Glyph .* missing from font|Matplotlib currently does not"
+        )
+        # Left to `savefig`, the layout would cost a whole extra drawing for each format.
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
+            figure.set_layout_engine(None)
+        figure.savefig(buffer, format=kind, dpi=130)
+    return buffer.getvalue()
+
+
+def _cropped(svg: bytes, width: float, top: float, height: float) -> bytes:
+    """A band of the picture. It is given in inches, and SVG counts in points."""
+    frame = (
+        f'height="{72 * height:.1f}pt" viewBox="0 {72 * top:.1f} {72 * width:g} {72 * height:.1f}"'
+    )
+    return re.sub(rb'height="[^"]*" viewBox="[^"]*"', frame.encode(), svg, count=1)

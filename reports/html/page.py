@@ -1,0 +1,87 @@
+"""One self-contained HTML page: findings first, then the charts, then the tables."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from reports.exhibits import Exhibit, Pictures
+from reports.fonts import japanese_letters, web_font
+from reports.tables.tidy import as_text
+
+_MOST_ROWS_SHOWN = 300
+_MOST_BYTES_EMBEDDED = 4 * 2**20
+
+
+class Finding(NamedTuple):
+    text: str
+    headline: str = ""
+    figures: Mapping[str, Mapping[str, str]] = {}  # by row, and then by column
+    part: str = ""
+    exhibit: str = ""
+    commands: Sequence[str] = ()  # that reproduce it
+    cure: str = ""  # the command that looks for one, if this is a flaw
+
+
+class _Table(NamedTuple):
+    name: str
+    headers: list[str]
+    rows: list[list[str]]
+    length: int
+    link: str
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str | None
+    heading: str
+    summary: Sequence[str]
+    findings: Sequence[Finding]
+    notes: Sequence[str]
+    method: Mapping[str, str]  # a term, and what it means
+    exhibits: Sequence[Exhibit]
+    pictures: Mapping[str, Pictures]
+    tables: Mapping[str, pd.DataFrame]
+    csv_files: Mapping[str, bytes]
+
+
+def render_page(page: Page) -> str:
+    environment = Environment(
+        loader=PackageLoader("reports.html"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["svg"] = lambda content: _embedded(content, "image/svg+xml")
+    tables = {
+        name: _Table(name, *as_text(table.head(_MOST_ROWS_SHOWN)), len(table), _link(page, name))
+        for name, table in page.tables.items()
+    }
+    table_of = {each.name: each.table or each.name for each in page.exhibits}
+    # A table stands under its chart, unless it has several or none.
+    uses = Counter(table_of.values())
+    parts = dict.fromkeys(
+        [each.part for each in page.findings] + [each.part for each in page.exhibits]
+    )
+    template = environment.get_template("page.html")
+    render = partial(
+        template.render, page=page, parts=parts, tables=tables, table_of=table_of, uses=uses
+    )
+    html = render(font="")
+    letters = japanese_letters(html)
+    return render(font=_embedded(web_font(letters), "font/woff")) if letters else html
+
+
+def _link(page: Page, name: str) -> str:
+    content = page.csv_files[name]
+    return _embedded(content, "text/csv") if len(content) <= _MOST_BYTES_EMBEDDED else ""
+
+
+def _embedded(content: bytes, kind: str) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"

@@ -1,0 +1,111 @@
+"""The page, and the files beside it."""
+
+import base64
+import json
+import shutil
+from io import BytesIO
+
+import pandas as pd
+import pytest
+
+import analyzer
+from reports.tables.tidy import table_bytes
+
+TITLE = "=上級ルール: $x$ <b>&amp;</b>"
+FAULTS = """
+const broken = [...document.images].filter(image => !image.naturalWidth || !image.alt);
+const lost = [...document.querySelectorAll('a')].filter(link => {
+  const target = link.getAttribute('href');
+  return target[0] == '#' ? !document.getElementById(target.slice(1)) : !target.startsWith('data:');
+});
+return [...broken, ...lost].map(element => element.outerHTML.slice(0, 200));
+"""
+
+
+@pytest.fixture
+def browser():
+    programs = [shutil.which(name) for name in ("chromium", "chromedriver")]
+    if not all(programs):
+        pytest.skip("no browser: install chromium and chromedriver to test the page")
+    from selenium import webdriver
+
+    options = webdriver.ChromeOptions()
+    options.binary_location = programs[0]
+    for flag in (
+        "headless",
+        "no-sandbox",
+        "disable-dev-shm-usage",
+        "disable-background-networking",
+        "disable-component-update",
+    ):
+        options.add_argument(f"--{flag}")
+    with webdriver.Chrome(options, webdriver.ChromeService(programs[1])) as driver:
+        yield driver
+
+
+def test_the_page_alone_in_a_browser(browser, tmp_path):
+    analyzer.balance(size="quick", games=300, title=TITLE, out="run")
+    page = shutil.copy(tmp_path / "run" / "report.html", tmp_path / "sent.html")
+    sources = set()
+    for width in (1100, 360):
+        screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+        browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        browser.get(page.as_uri())
+        browser.execute_script(
+            "document.querySelectorAll('details').forEach(each => each.open = true)"
+        )
+        browser.execute_script(
+            "return Promise.allSettled([...document.images].map(image => image.decode()))"
+        )
+        assert browser.execute_script(FAULTS) == []
+        assert browser.execute_script("return document.documentElement.scrollWidth") <= width
+        assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
+        sources |= set(
+            browser.execute_script("return [...document.images].map(image => image.currentSrc)")
+        )
+    assert len(sources) == 2 * len(list((tmp_path / "run").glob("*.png"))) == 34
+    assert browser.find_element("tag name", "h1").text == TITLE
+    assert (
+        browser.execute_script("return [...document.fonts][0].load().then(font => font.status)")
+        == "loaded"
+    )
+    assert browser.get_log("browser") == []
+
+    downloads = browser.execute_script(
+        "return [...document.querySelectorAll('a[download]')].map(a => [a.download, a.href])"
+    )
+    files = {name: base64.b64decode(link.split(",")[1]) for name, link in downloads}
+    assert files == {path.name: path.read_bytes() for path in (tmp_path / "run").glob("*.csv")}
+    claims = json.loads((tmp_path / "run" / "result.json").read_text())["claims"]
+    table = pd.read_csv(BytesIO(files["unchibasami-claims.csv"]))
+    shown = browser.find_elements("css selector", "#table-unchibasami-claims + div tbody tr")
+    assert len(claims) == 16
+    for claim, row, line in zip(claims, table.to_dict("records"), shown, strict=True):
+        assert (row["verdict"], row["difference"]) == (
+            claim["verdict"],
+            pytest.approx(claim["difference"]["mean"]),
+        )
+        *words, difference = line.text.split()[:5]
+        assert words == [str(claim[key]) for key in ("claim", "variant", "players", "verdict")]
+        assert float(difference) == pytest.approx(100 * claim["difference"]["mean"], abs=0.51)
+
+
+def test_a_spreadsheet_reads_text_as_text_and_numbers_as_numbers():
+    table = pd.DataFrame({"=name": ["=1+1", "@x", "-x", "上級"], "value": [-1, 2, 3, 4]})
+    assert table_bytes(table).decode() == "\ufeff'=name,value\n'=1+1,-1\n'@x,2\n'-x,3\n上級,4\n"
+
+
+def test_a_users_names_stay_text_in_every_file(cli, tmp_path):
+    name = "=$\\oops$ <i> 重み.toml"
+    (tmp_path / name).write_text("[weights]\ncaution = 3")
+    assert (
+        cli(
+            "simulate unchibasami --games 20 --out run --strategy novice --strategy", name
+        ).exit_code
+        == 0
+    )
+    assert list(pd.read_csv("run/strategies.csv")["strategy"]) == ["novice", f"'{name}"]
+    assert "<i>" not in (tmp_path / "run" / "report.html").read_text("utf-8")
+    figure = analyzer.report("run").plot("strategies")
+    figure.canvas.draw()
+    assert " ".join(figure.axes[0].get_xticklabels()[1].get_text().split()) == name

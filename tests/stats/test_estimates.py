@@ -1,0 +1,106 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from analyzer.engine.chunks import Chunk, play_chunk
+from analyzer.stats.estimates import Sample, estimate, share
+from analyzer.stats.metrics import MetricSpec, of_seat
+from reports.number_format import format_estimate
+from tests.support.driver import setup_of
+
+RATE = MetricSpec(0, 0, 1, is_rate=True)
+
+
+def from_values(values, measure):
+    values = [int(value) for value in values]
+    return estimate(len(values), sum(values), sum(value * value for value in values), measure)
+
+
+def covers(found, truth):
+    return found.low <= truth <= found.high
+
+
+@pytest.mark.parametrize(
+    ("wins", "games"), [(0, 77), (38, 38), (0, 1), (1, 1), (3, 10), (480, 2000)]
+)
+def test_a_plain_rate_gets_the_clopper_pearson_interval(wins, games):
+    exact = stats.binomtest(wins, games).proportion_ci()
+    found = estimate(games, wins, wins, RATE)
+    assert found == pytest.approx((wins / games, exact.low, exact.high), abs=1e-9)
+    assert 0 <= found.low < found.high <= 1
+
+
+def test_many_games_get_the_normal_interval():
+    values = np.random.default_rng(0).integers(-20, 60, 200_000)
+    found, reach = from_values(values, MetricSpec(0, -21, 140)), 1.96 * stats.sem(values)
+    assert (found.mean - found.low, found.high - found.mean) == pytest.approx(
+        (reach, reach), rel=0.02
+    )
+    huge = estimate(10**12, 25 * 10**10, 25 * 10**10, RATE)
+    assert huge.high - huge.mean == pytest.approx(1.96 * (0.25 * 0.75 / 1e12) ** 0.5, rel=1e-3)
+    assert estimate(10**12, 0, 0, RATE).high == pytest.approx(3.689e-12, rel=1e-3)
+
+
+def test_a_count_from_one_game_has_no_interval():
+    assert estimate(1, 5, 25, MetricSpec(0, 0, 9)) == (5, None, None)
+
+
+def test_games_that_were_all_alike_still_leave_doubt():
+    found = from_values([36] * 50, MetricSpec(0, 0, 81))
+    assert found.low < 36 < found.high
+    assert share(0, 200, 50).high == pytest.approx(estimate(50, 0, 0, RATE).high)
+
+
+@pytest.mark.parametrize("games", [5, 40, 600])
+@pytest.mark.parametrize(
+    ("values", "chances"),
+    [
+        ([36, 20], [0.995, 0.005]),
+        ([0, 10, 36], [0.6, 0.38, 0.02]),
+        ([0, 18, 36], [0.01, 0.98, 0.01]),
+    ],
+)
+def test_rare_extremes_do_not_make_an_interval_overconfident(games, values, chances):
+    samples = np.random.default_rng(1).choice(values, (600, games), p=chances)
+    truth = np.dot(values, chances)
+    assert (
+        np.mean([covers(from_values(row, MetricSpec(0, 0, 36)), truth) for row in samples]) > 0.935
+    )
+
+
+def test_intervals_cover_known_values_about_95_percent_of_the_time():
+    """Unchibasami's seats are alike, so each has 1/n under any rules."""
+    group = setup_of("unchibasami", 3), setup_of("unchibasami", 3, doubles=0, toilets=0)
+    shares, differences = [], []
+    for seed in range(1500):
+        basic, reduced = map(Sample, group, play_chunk(Chunk(group, seed, range(500))).tallies)
+        shares.append(covers(basic.estimate(of_seat("win_share", 1)), 1 / 3))
+        differences.append(covers(reduced.minus(basic, of_seat("win_share", 1)), 0))
+    assert 0.935 < np.mean(shares) < 0.975
+    assert 0.935 < np.mean(differences) < 0.975
+
+
+def test_a_strategy_in_several_seats_is_sampled_by_the_game(document):
+    """Three novices share what the expert leaves, so their interval is a third of the expert's."""
+    lineup = "--strategy expert" + " --strategy novice" * 3
+    expert, novice = (
+        row["win_share"]
+        for row in document(f"simulate unchibasami --games 4k {lineup}")["strategies"]
+    )
+    assert expert["mean"] + 3 * novice["mean"] == pytest.approx(1)
+    assert expert["high"] - expert["low"] == pytest.approx(3 * (novice["high"] - novice["low"]))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text"),
+    [
+        ((0.25034, 0.24951, 0.25117, "rate"), "25.03% ±0.09"),
+        ((0.0, 0.0, 0.0468, "rate"), "0% (0 to 5)"),
+        ((1.0, 0.9075, 1.0, "rate"), "100% (90 to 100)"),
+        ((0.0124, 0.0114, 0.0134, "rate", True), "+1.24 ±0.10"),
+        ((4.0, None, None), "4 (no interval)"),
+        ((0.25, 0.25, 0.25, "rate"), "25% exactly"),
+    ],
+)
+def test_estimates_as_text(arguments, text):
+    assert format_estimate(*arguments) == text

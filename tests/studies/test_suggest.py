@@ -1,0 +1,204 @@
+"""The search for a cure, and handicaps."""
+
+import pytest
+
+import analyzer
+from analyzer.stats.estimates import Estimate
+from analyzer.studies.suggest import confirmation, search
+from analyzer.studies.suggest.targets import Goal, read_targets
+from tests.support.driver import setup_of
+
+pytestmark = pytest.mark.usefixtures("no_charts")
+PAIR = "--strategy novice --strategy casual"
+
+
+@pytest.mark.parametrize(
+    ("text", "goals"),
+    [
+        ("unfinished<0.05", [("unfinished", "<", 0.05, False)]),
+        (" 5% ≥ tie ", [("tie", "<=", 0.05, False)]),
+        (
+            ".4<win_share[novice]<=60%",
+            [("win_share[novice]", ">", 0.4, False), ("win_share[novice]", "<=", 0.6, False)],
+        ),
+        ("comeback < baseline - 5%", [("comeback", "<", -0.05, True)]),
+        ("skill_edge>=baseline", [("skill_edge", ">=", 0, True)]),
+        ("win_share[0]<0.55", [("win_share[seat 0]", "<", 0.55, False)]),
+        ("length_p95<30", [("length_p95", "<", 30, False)]),
+    ],
+)
+def test_targets(text, goals):
+    found = read_targets(text, [setup_of("three-line", None, ["novice", "casual"])])
+    assert [(str(metric), *rest) for metric, *rest in found] == goals
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "standing"),
+    [(0.01, 0.049, 1), (0.01, 0.05, 0), (0.05, 0.07, -1), (None, None, 0)],
+)
+def test_a_target_needs_the_whole_interval(low, high, standing):
+    assert Goal("tie", "<", 0.05, False).standing(Estimate(0.02, low, high)) == standing
+
+
+def test_it_finds_a_planted_answer_and_its_arguments_play_it(document):
+    """Random players all but never win by lines, so 72 flips take 72 / actions turns."""
+    table = "three-line --strategy random --players 2 --games 500"
+    run = document(f"suggest {table} --target 23<length<25")
+    first = run["suggestions"][0]
+    assert (first["arguments"], first["meets_targets"]) == (["--set", "actions=3"], True)
+    assert first["sentence"] == "A turn is 3 actions."
+    played = document(f"simulate {table} --details", *first["arguments"])["metrics"]
+    assert played.items() < first["metrics"].items()
+    assert first["differences"]["length"]["mean"] == pytest.approx(-12, abs=0.1)
+    assert not any("actions=3" in each["changes"] for each in run["suggestions"][1:])
+
+
+def test_an_answer_that_needs_two_changes(document):
+    run = document("suggest three-line --strategy random --games 300 --target length>80.5")
+    assert run["suggestions"][0]["changes"] == ["actions=1", "opening=none"]
+
+
+def test_a_large_space_goes_to_the_optimiser_and_is_trimmed(document, monkeypatch):
+    monkeypatch.setattr(search, "_MOST_LISTED", 5)
+    run = document(
+        "suggest three-line --strategy random --players 2 --games 200 --target length>78"
+    )
+    assert (run["suggestions"][0]["changes"], run["tried"] > 24) == (
+        ["actions=1", "opening=none"],
+        True,
+    )
+
+
+def test_an_impossible_target_is_a_result():
+    result = analyzer.suggest("unchibasami", target=["length>50", "tie<0.03"], games=2000)
+    suggestions = result.document["suggestions"]
+    assert len(suggestions) >= 3
+    assert not any(each["meets_targets"] for each in suggestions)
+    assert "Nothing that was tried meets" in result.findings[0]
+    assert all(result.plot(name).axes for name in ("trade-offs", "side-effects"))
+
+
+def test_rules_that_already_meet_the_targets_are_kept(cli, document):
+    command = "suggest unchibasami --target tie<0.5 --games 500"
+    [only] = document(command)["suggestions"]
+    assert (only["arguments"], only["meets_targets"]) == ([], True)
+    assert "already meet" in cli(command).stdout
+
+
+def test_the_reported_games_are_not_those_of_the_search(document, monkeypatch):
+    seeds = {search: [], confirmation: []}
+    for module, seen in seeds.items():
+
+        def spy(*arguments, seen=seen, play=module.play_trials):
+            seen.append(arguments[-2])
+            return play(*arguments)
+
+        monkeypatch.setattr(module, "play_trials", spy)
+    document("suggest unchibasami --target length>4.6 --games 2k --seed 7")
+    assert (seeds[confirmation], 7 in seeds[search], len(set(seeds[search])) > 1) == (
+        [7],
+        False,
+        True,
+    )
+
+
+def test_readings_and_given_options_stay_fixed_unless_asked_for(document):
+    command = (
+        "suggest three-line --strategy random --games 200 --target decisions>200 --set "
+        "opening=nine --vary options"
+    )
+    assert not document(f"{command} --set actions=2 --set lines_to_win=3")["suggestions"][0][
+        "meets_targets"
+    ]
+    assert document(f"{command} --vary readings")["suggestions"][0]["changes"] == [
+        "mover=any_face_up"
+    ]
+
+
+def test_every_player_count_must_meet_the_target(document):
+    command = (
+        "suggest three-line --target unfinished<0.15 --vary lines_to_win --games 1k --players 2"
+    )
+    assert document(command)["suggestions"][0]["changes"] == []
+    first = document(f"{command} --players 4")["suggestions"][0]
+    assert (first["changes"], first["players"], len(first["by_players"])) == (
+        ["lines_to_win=2"],
+        4,
+        2,
+    )
+
+
+@pytest.mark.parametrize(
+    ("vary", "target"),
+    [
+        ("cards", "comeback<baseline-0.03"),
+        ("specials", "length<4"),
+        ("bonus", "bonus_decides>baseline+0.02"),
+    ],
+)
+def test_a_change_of_cards_or_bonuses_plays_as_reported(document, vary, target):
+    first = document(f"suggest unchibasami --vary {vary} --target {target} --games 10k")[
+        "suggestions"
+    ][0]
+    played = document("simulate unchibasami --games 10k --details", *first["arguments"])
+    assert (first["meets_targets"], first["options_changed"]) == (True, 1)
+    assert played["metrics"].items() < first["metrics"].items()
+
+
+def test_the_mildest_handicap_for_a_child(document):
+    first = document(f"suggest three-line {PAIR} --target 0.4<win_share[novice]<0.6 --games 3k")[
+        "suggestions"
+    ][0]
+    assert first["arguments"] == ["--handicap", "novice:lines_to_win=2"]
+    share = document(f"simulate three-line {PAIR} --games 3k --seed 1", *first["arguments"])[
+        "strategies"
+    ][0]["win_share"]
+    assert 0.4 < share["low"] < share["high"] < 0.6
+
+
+def test_the_mildest_head_start(document):
+    def share(points):
+        run = document(
+            f"simulate unchibasami {PAIR} --games 20k --handicap novice:head_start={points}"
+        )
+        return run["strategies"][0]["win_share"]
+
+    [first] = document(f"suggest unchibasami {PAIR} --target win_share[novice]>0.5 --games 20k")[
+        "suggestions"
+    ]
+    points = int(first["arguments"][1].split("=")[1])
+    assert share(points - 1)["low"] <= 0.5 < share(points)["low"]
+
+
+def test_a_handicap_follows_its_player_and_the_replay_tells_of_it(cli, document):
+    command = f"replay unchibasami {PAIR} --handicap novice:head_start=900 --count 4"
+    games = document(command)["games"]
+    assert (
+        [game["winners"] for game in games]
+        == [[game["lineup"].index("novice")] for game in games]
+        == [[0], [1]] * 2
+    )
+    told = cli(command).stdout.split("Unchibasami, game ")[2]
+    assert "seat 1: novice with head_start=900" in told
+    assert int(told.split("Scores: ")[1].split()[1]) > 800
+
+
+def test_an_option_that_follows_another_can_be_held(document):
+    run = document(
+        "suggest three-line --strategy random --vary actions --vary first_turn_actions --target "
+        "length>99 --games 20"
+    )
+    assert run["tried"] == 4 * 4
+
+
+def test_near_misses_are_distinct_games_with_no_idle_change(document, monkeypatch):
+    monkeypatch.setattr(search, "_MOST_LISTED", 5)
+    run = document(
+        "suggest unchibasami --target length>9 --vary options --vary specials --games 300"
+    )
+    lengths = [each["metrics"]["length"]["mean"] for each in run["suggestions"]]
+    assert len(set(lengths)) == len(lengths) > 1
+    assert not any(
+        {"doubles=0", "second_double=cancel"} <= {*each["changes"]} for each in run["suggestions"]
+    )
+    assert "It misses length>9 at 4 players." in run["findings"][2]

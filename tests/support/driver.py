@@ -1,0 +1,116 @@
+"""Steps the compiled rules one decision at a time, on a deal that the test lays out."""
+
+from dataclasses import replace
+
+import numba
+import numpy as np
+from numba import types
+
+from analyzer.engine.chunks import new_state, seat_for
+from analyzer.games.unchibasami.options import poop_cards
+from analyzer.inputs.strategy_files import find_strategy
+from analyzer.inputs.table_spec import read_table
+from analyzer.studies.replay import Replay
+from kernels.compiler.jit import blank, compiled
+from kernels.games.three_line.state import STAY
+from kernels.games.unchibasami.state import PASS
+
+
+def setup_of(
+    game, players=None, strategies=None, deck=None, fixed_seats=False, handicaps=(), **options
+):
+    table = read_table(game, "basic", options, None, strategies, handicaps, fixed_seats, players)
+    return replace(table, deck=deck).setup()
+
+
+class Table:
+    """Deals and actions are written as in `analyzer replay --json`."""
+
+    def __init__(self, setup, deal, number=0):
+        self.setup, self.game, self.state = setup, setup.game, new_state(setup)
+        self.view, kernel = self.state.known, setup.game.kernel
+        state, view = numba.from_dtype(kernel.state), numba.from_dtype(kernel.state["known"])
+        self._advance = compiled(kernel.advance, types.void(state, types.int64))
+        self._is_legal = compiled(kernel.is_legal, types.boolean(view, types.int64))
+        self._actions = range((STAY if "board" in deal else PASS) + 1)
+        if "board" in deal:
+            self.state.secrets.dealt[:] = deal["board"]
+        else:
+            self._lay_out_cards(deal)
+        take_seat = types.void(view, types.int64, types.int64[::1])
+        for seat, strategy in enumerate(setup.seated(number)):
+            compiled(kernel.take_seat, take_seat)(
+                self.view, seat, seat_for(setup, strategy).config()["handicaps"]
+            )
+        compiled(kernel.start, types.void(state))(self.state)
+
+    def _lay_out_cards(self, deal):
+        cards = [
+            {"value": value, "back": back.name.lower()}
+            for value, back in poop_cards(self.setup.rules)
+        ]
+        self.state.secrets.pile[: len(cards)] = _positions(deal["pile"], cards)
+        for seat, stock in enumerate(deal["stocks"]):
+            positions = _positions(stock, self.setup.deck.bid_card_names)
+            self.state.secrets.dealt[seat] = sum(
+                card << 4 * at for at, card in enumerate(positions)
+            )
+
+    @property
+    def over(self):
+        return bool(self.state.history.winners)
+
+    @property
+    def asked(self):
+        return None if self.over else (int(self.view.seat), self.game.terms.phases[self.view.phase])
+
+    @property
+    def scores(self):
+        return Replay(self.setup, 0, 0, self.state, None).scores
+
+    @property
+    def winners(self):
+        return Replay(self.setup, 0, 0, self.state, None).winners
+
+    def is_legal(self, number):
+        return self._is_legal(self.view, number)
+
+    def legal(self):
+        return [self.read(number) for number in self._actions if self.is_legal(number)]
+
+    def read(self, number):
+        return self.game.narration.read_action(self.setup.rules, number)
+
+    def play(self, *actions):
+        for action in actions:
+            assert not self.over
+            numbers = (n for n in self._actions if self.is_legal(n) and self.read(n) == action)
+            number = next(numbers, None)
+            assert number is not None, f"{action} is not among {self.legal()} at {self.asked}"
+            self._advance(self.state, number)
+        return self
+
+    def new_player_state(self, seed):
+        player_state = blank(self.game.kernel.player_state)
+        player_state.stream.state = np.uint64(seed)
+        return player_state
+
+    def choice(self, name, player_state):
+        """What a strategy would do now."""
+        seat = seat_for(self.setup, find_strategy(self.game, name))
+        number = seat.player(self.view, seat.config()[()], player_state)
+        assert self.is_legal(number)
+        return self.read(number)
+
+    def choices(self, name, tries=30):
+        return {self.choice(name, self.new_player_state(seed)) for seed in range(tries)}
+
+
+def _positions(items, among):
+    """Where each item is listed, with equal items given different places."""
+    unused = list(among)
+    places = []
+    for item in items:
+        places.append(unused.index(item))
+        unused[places[-1]] = None
+    return places

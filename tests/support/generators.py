@@ -1,0 +1,65 @@
+"""Random tables for Hypothesis, over every option."""
+
+from hypothesis import strategies as st
+
+from analyzer.games.unchibasami.deck import BUILT_IN, Deck
+from tests.support.driver import setup_of
+
+seeds = st.integers(0, 2**63 - 1)
+
+UNCHIBASAMI_WORDS = {
+    "second_double": ["discard", "cancel"],
+    "entry": ["optional", "mandatory"],
+    "mismatch": ["forces", "carries"],
+    "specials": ["on_show", "on_draw"],
+    "short_round": ["end", "play"],
+}
+THREE_LINE_WORDS = {
+    "ditto": ["true", "false"],
+    "ball": ["true", "false"],
+    "opening": ["nine", "none"],
+    "mover": ["flipped", "any_face_up"],
+    "exhausted": ["most_lines", "draw"],
+}
+WORDS = {"unchibasami": UNCHIBASAMI_WORDS, "three-line": THREE_LINE_WORDS}
+HANDICAPS = {
+    "unchibasami": [f"head_start={points}" for points in (1, 4, 15, 999)],
+    "three-line": [
+        f"{key}={value}" for key in ("lines_to_win", "actions") for value in (1, 2, 3, 4)
+    ],
+}
+
+
+@st.composite
+def decks(draw):
+    values = st.integers(-6, 6) | st.sampled_from([-999, 999])
+    bids = draw(st.lists(st.integers(0, 5) | st.just(99), min_size=2, max_size=16))
+    flies = draw(st.integers(0, len(bids)))
+    return Deck(
+        poops=tuple(draw(st.lists(values, min_size=5, max_size=60))),
+        doubles=tuple(draw(st.lists(values, max_size=6))),
+        toilets=tuple(draw(st.lists(values, max_size=4))),
+        flies=tuple(bids[:flies]),
+        maggots=tuple(bids[flies:]),
+    )
+
+
+@st.composite
+def setups(draw, game, strategies):
+    options = {key: draw(st.sampled_from(words)) for key, words in WORDS[game].items()}
+    lineup = draw(st.lists(st.sampled_from(strategies), min_size=2, max_size=5))
+    names, handicaps = st.sampled_from(lineup), st.sampled_from(HANDICAPS[game])
+    options["handicaps"] = draw(
+        st.just([]) | st.lists(st.builds("{}:{}".format, names, handicaps), max_size=3)
+    )
+    if game == "three-line":
+        options["lines_to_win"] = draw(st.sampled_from([3, 1, 2, 4, 9]))
+        options["actions"] = draw(st.sampled_from([2, 1, 3, 4]))
+        options["first_turn_actions"] = draw(st.sampled_from(["actions", 1, 2, 3, 4]))
+        return setup_of(game, None, lineup, **options)
+    deck = draw(st.just(BUILT_IN) | decks())
+    options["doubles"] = draw(st.just("all") | st.integers(0, len(deck.doubles)))
+    options["toilets"] = draw(st.just("all") | st.integers(0, len(deck.toilets)))
+    if draw(st.booleans()):
+        options["bonus"] = ",".join(str(draw(st.integers(-20, 20))) for _ in range(5))
+    return setup_of(game, None, lineup, deck, **options)

@@ -1,0 +1,7 @@
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+FIXTURES = ROOT / "tests" / "fixtures"
+INPUTS = FIXTURES / "inputs"
+ANALYZER = [sys.executable, "-m", "analyzer"]
