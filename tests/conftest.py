@@ -5,6 +5,8 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from analyzer.cli import app
+from analyzer.engine import threads
+from analyzer.games import GAMES
 from reports.charts import pictures
 from reports.exhibits import Pictures
 
@@ -48,3 +50,21 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 def no_charts(monkeypatch):
     """Drawing is most of the time of a small run, so tests of other things leave it out."""
     monkeypatch.setattr(pictures, "draw_pictures", lambda exhibit: Pictures(b"", b"", b"", b""))
+
+
+@pytest.fixture
+def toy_game(monkeypatch):
+    monkeypatch.setitem(GAMES, "climb", "tests.support.toy_game")
+
+
+@pytest.fixture
+def played(monkeypatch):
+    """The game numbers of every chunk that is played."""
+    ranges, play_chunk = [], threads.play_chunk
+
+    def spy(chunk):
+        ranges.append(chunk.games)
+        return play_chunk(chunk)
+
+    monkeypatch.setattr(threads, "play_chunk", spy)
+    return ranges

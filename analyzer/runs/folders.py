@@ -43,6 +43,8 @@ def claim_folder(folder: Path, manifest: dict[str, Any]) -> Iterator[None]:
     with locked(folder):
         stored = _stored_manifest(folder)
         other = [words for key, words in _DIFFERENCES.items() if stored.get(key) != manifest[key]]
+        if manifest["command"] == "balance" and other == [_DIFFERENCES["strategies"]]:
+            other = []  # It plays today's built-in ones, and each tally names its own.
         if other and stored and _holds_work(folder):
             raise InputError(
                 f"{folder} holds a different experiment, with {other[0]}. Give --out another "

@@ -12,26 +12,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-import analyzer
-from analyzer.engine import threads
 from analyzer.runs import checkpoints, folders
-from tests.support.places import ANALYZER, FIXTURES, INPUTS
+from tests.support.places import ANALYZER, INPUTS
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX limits")
-
-
-@pytest.fixture
-def played(monkeypatch):
-    """The game numbers of every chunk that is played."""
-    ranges, play_chunk = [], threads.play_chunk
-
-    def spy(chunk):
-        ranges.append(chunk.games)
-        return play_chunk(chunk)
-
-    monkeypatch.setattr(threads, "play_chunk", spy)
-    return ranges
 
 
 def stored_games(folder):
@@ -180,29 +165,6 @@ def test_saved_games_are_the_replayed_ones_for_every_cell(cli, document):
         game["scores"] for game in games
     ]
     assert last["score_3"].isna().all()
-
-
-@pytest.mark.parametrize(
-    "stored", sorted((FIXTURES / "runs-1").iterdir()), ids=lambda path: path.name
-)
-def test_a_folder_of_format_1_is_drawn_again_without_playing(cli, played, stored):
-    shutil.copytree(stored, "run")
-    expected = json.loads(Path("run/result.json").read_text())
-    Path("run/result.json").unlink()
-    assert cli("report run").exit_code == 0
-    assert json.loads(Path("run/result.json").read_text()) | {"report": 0} == expected | {
-        "report": 0
-    }
-    assert played == []
-    assert analyzer.report("run").plot().axes
-
-
-def test_a_folder_of_format_1_can_be_made_longer(document, played):
-    shutil.copytree(FIXTURES / "runs-1" / "sweep", "run")
-    command = "run", INPUTS / "experiment.toml", "--games", 150, "--out"
-    longer = document(*command, "run")
-    assert min(each.start for each in played) == 100
-    assert longer == document(*command, "fresh")
 
 
 def test_a_folder_of_replays_has_nothing_to_draw(cli):

@@ -19,7 +19,7 @@ WEIGHTS = (
     Weight("mixing", 0.04, 0, 0, 10, "Noise that mixes close choices. It is not tuned."),
     Weight("doubt_at_end", 1.5, 0.5, 0.05, 100, "The lead that feels safe in the last round."),
     Weight("doubt_per_round", 2.5, 0.7, 0, 100, "How much more it takes for each round to come."),
-    Weight("denial", 1.2, 0.3, -5, 20, "How much it player_states a rival taking the pot."),
+    Weight("denial", 1.2, 0.3, -5, 20, "How much it minds a rival taking the pot."),
     Weight("caution", 2, 0.5, 0, 20, "How much it fears a bad pot when bidding."),
     Weight("plain_appetite", 2, 0.2, 0, 20, "How much it wants a pot with no DOUBLE."),
     Weight("bonus_appetite", 1.5, 0.3, 0, 20, "How much it wants the end bonus."),

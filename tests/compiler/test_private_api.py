@@ -1,0 +1,80 @@
+"""What we use of Numba and it does not promise. After an upgrade, these name what broke."""
+
+import ast
+import inspect
+
+import numba
+import pytest
+from numba import types
+from numba.core import callconv, cgutils, serialize
+
+from kernels.compiler.jit import address_of, uncached
+from tests.support.places import ROOT
+
+
+def double(number):
+    return 2 * number
+
+
+def takes(function):
+    return list(inspect.signature(function).parameters)
+
+
+def test_the_disk_cache_can_be_given_our_own_files():
+    """For kernels/compiler/cache.py."""
+    dispatcher = numba.njit(double)
+    dispatcher.enable_caching()
+    cache = dispatcher._cache
+    assert "double" in cache._impl.filename_base
+    assert takes(cache._load_overload) == takes(cache.load_overload)
+    assert (takes(cache._cache_file.load), takes(cache._cache_file.save)) == (
+        ["key"],
+        ["key", "data"],
+    )
+    signature, processor, _ = cache._index_key((types.int64,), dispatcher.targetctx.codegen())
+    assert (signature, len(processor)) == ((types.int64,), 3)
+    assert isinstance(serialize.dumps(double), bytes)
+
+
+def test_compiled_code_has_an_address():
+    """For `address_of` in kernels/compiler/jit.py."""
+    assert address_of(uncached(double, types.int64(types.int64))) > 0
+
+
+def test_reference_counting_can_be_switched_off():
+    """For `_nrt` in kernels/compiler/jit.py."""
+    with pytest.raises(numba.errors.NumbaRuntimeError, match="NRT required"):
+        uncached(lambda size: len([size] * size), types.int64(types.int64))
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"),
+    [
+        *(
+            (cgutils, name)
+            for name in ("false_bit", "if_unlikely", "memset", "pack_array", "raw_memcpy")
+        ),
+        *(
+            (callconv.CPUCallConv, name)
+            for name in ("call_function", "get_function_type", "return_status_propagate")
+        ),
+    ],
+)
+def test_the_code_generator_has(owner, name):
+    """For kernels/compiler/intrinsics.py."""
+    assert hasattr(owner, name)
+
+
+def test_only_the_compiler_folder_imports_the_insides():
+    importers = set()
+    for package in ("analyzer", "kernels", "reports"):
+        for path in (ROOT / package).rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+                if isinstance(node, ast.Import | ast.ImportFrom):
+                    stem = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                    names = [stem + alias.name for alias in node.names]
+                    if any(
+                        name.startswith(("numba.core", "numba.np", "llvmlite")) for name in names
+                    ):
+                        importers.add(path.parent.relative_to(ROOT).as_posix())
+    assert importers == {"kernels/compiler"}

@@ -1,0 +1,63 @@
+"""A game with only the core is enough for the shared code, and the rest says what it lacks."""
+
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.usefixtures("toy_game")
+
+
+def holds(estimate, value):
+    return estimate["low"] <= value <= estimate["high"]
+
+
+def test_simulate_gives_the_figures_that_can_be_worked_out(document):
+    result = document("simulate climb --players 2 --set rounds=1 --games 20k --details --out run")
+    # A random player moves 1 with chance 2/3, and 0 or 2 with chance 1/6 each.
+    assert holds(result["metrics"]["tie"], 4 / 9 + 2 / 36)
+    assert result["metrics"]["length"]["mean"] == 2
+    assert all(holds(seat["score"], 1) for seat in result["seats"])
+    assert Path("run/report.html").exists()
+
+
+def test_compare_plays_every_count_up_to_six(document):
+    rows = document("compare climb rounds=1 rounds=4 --games 200 --out run")["differences"]
+    longer = {
+        row["players"]: row["difference"]["mean"] for row in rows if row["metric"] == "length"
+    }
+    assert longer == {players: 3 * players for players in range(2, 7)}
+
+
+def test_sweep_plays_and_saves_every_cell(cli, document):
+    command = "sweep climb --vary rounds=1..3 --vary players=2,6 --games 50 --save-games --out run"
+    lengths = [cell["metrics"]["length"]["mean"] for cell in document(command)["cells"]]
+    assert lengths == [2, 6, 4, 12, 6, 18]
+    assert cli("report run").exit_code == 0
+
+
+def test_suggest_finds_a_change(document):
+    result = document("suggest climb --players 2 --target length<5 --games 300")
+    assert result["suggestions"][0]["sentence"] == "Set rounds to 2."
+
+
+def test_its_rules_are_listed(cli):
+    assert "Turns for each player" in cli("rules climb").stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "lack"),
+    [
+        ("advise climb", "no events to count"),
+        ("balance climb", "no hand-written players"),
+        ("tune climb", "no hand-written players"),
+        ("tournament climb", "two or more different strategies"),
+        ("replay climb", "no narration"),
+        ("simulate climb --deck cards.csv", "no deck"),
+        ("simulate climb --handicap random:rounds=1", "no handicaps"),
+        ("simulate climb --strategy expert", "random"),
+        ("suggest climb --target skill_edge>0.1", "unknown metric"),
+    ],
+)
+def test_a_command_says_what_the_game_lacks(cli, command, lack):
+    result = cli(command)
+    assert (result.exit_code, lack in result.stderr) == (2, True), result.stderr
