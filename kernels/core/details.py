@@ -44,11 +44,30 @@ def _gains(history: Record, seat: int) -> tuple[int, bool]:
 
 
 @inline
-def _is_caught(scores: Any, players: int, seat: int, loss: int) -> bool:
-    caught = False
+def _ending(history: Record, scores: Any, seat: int) -> int:
+    """What the winners were picked by. Credits count for nothing if nobody reached the goal."""
+    return scores[seat] + (0 if history.unfinished else history.credits[seat])
+
+
+@inline
+def _is_caught(history: Record, scores: Any, players: int, seat: int, loss: int) -> bool:
+    caught, left = False, _ending(history, scores, seat) - loss
     for rival in range(players):
-        caught |= rival != seat and scores[rival] >= scores[seat] - loss
+        caught |= rival != seat and _ending(history, scores, rival) >= left
     return caught
+
+
+@inline
+def _winners_by_bonus(history: Record, scores: Any, players: int) -> int:
+    """Those who were behind before the end bonus, or were level and then won alone."""
+    any_bonus = False
+    for seat in range(players):
+        any_bonus |= scores[seat] + history.credits[seat] != history.standings[history.steps, seat]
+    if history.drawn or not any_bonus:
+        return 0
+    winners, ahead = history.winners, history.leaders[history.steps]
+    broke_tie = count_bits(winners) == 1 and count_bits(ahead) > 1
+    return winners if broke_tie else winners & ~ahead
 
 
 @subroutine
@@ -61,14 +80,12 @@ def write_details(outcome: Any, history: Record, scores: Any, players: int) -> N
         outcome[Detail.EMPTY_HANDED.value] += not scored
         if winners >> seat & 1 and not history.drawn:
             outcome[Detail.DEFICIT.value] += share * _deepest_deficit(history, seat)
-            decided = best_gain > 0 and _is_caught(scores, players, seat, best_gain)
+            decided = best_gain > 0 and _is_caught(history, scores, players, seat, best_gain)
             outcome[Detail.ONE_STEP_DECIDES.value] += share * decided
-    for detail, step in (
-        (Detail.LATE_COMEBACK.value, max(steps - 1, 0)),
-        (Detail.BONUS_DECIDES.value, steps),
-    ):
-        ahead = every_seat(players) if history.drawn else history.leaders[step]
-        outcome[detail] = share * count_bits(winners & ~ahead)
+    ahead = every_seat(players) if history.drawn else history.leaders[max(steps - 1, 0)]
+    outcome[Detail.LATE_COMEBACK.value] = share * count_bits(winners & ~ahead)
+    by_bonus = _winners_by_bonus(history, scores, players)
+    outcome[Detail.BONUS_DECIDES.value] = share * count_bits(by_bonus)
     for stage in range(STAGES):
         ahead = history.leaders[(2 * steps * (stage + 1) + STAGES) // (2 * STAGES)]
         outcome[Detail.LEADER_WINS.value + stage] = (

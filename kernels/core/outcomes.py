@@ -4,6 +4,9 @@
     seat 0      0     5     5     5      5       and sets `history.winners` when it is over. Here
     seat 1      0     0     3     9     11       seat 1 wins from behind, with one lead change.
 
+A standing is a seat's score plus its entry in `history.credits`. Those are 0, unless a game sets
+them because some seats have further to go than others.
+
 The outcomes of a batch are an array of whole numbers, with a `Row` for each metric and a column for
 each game. Sets of seats are bit masks.
 """
@@ -31,6 +34,7 @@ def history_record(steps: int) -> np.dtype[np.void]:
         winners=np.int64,
         unfinished=np.bool_,
         drawn=np.bool_,
+        credits=(np.int32, MAX_PLAYERS),
         leaders=(np.uint8, steps + 1),
         standings=(np.int32, (steps + 1, MAX_PLAYERS)),
     )
@@ -80,9 +84,9 @@ def leaders(scores: Any, players: int) -> int:
 @inline
 def _note_standings(history: Record, scores: Any, players: int) -> None:
     step = history.steps
-    history.leaders[step] = leaders(scores, players)
     for seat in range(len(scores)):
-        history.standings[step, seat] = scores[seat]
+        history.standings[step, seat] = scores[seat] + history.credits[seat]
+    history.leaders[step] = leaders(history.standings[step], players)
 
 
 @inline
@@ -110,11 +114,11 @@ def _comeback(history: Record) -> int:
 
 
 @inline
-def _lead_changes(history: Record, final_leaders: int) -> int:
-    # Only a head start makes a sole leader before the first step.
+def _lead_changes(history: Record) -> int:
+    # Only a handicap makes a sole leader before the first step.
     changes, last_leader = 0, as_int64(history.leaders[0]) * (count_bits(history.leaders[0]) == 1)
     for step in range(1, history.steps + 2):
-        seats = history.leaders[step] if step <= history.steps else final_leaders
+        seats = history.leaders[step] if step <= history.steps else history.winners
         alone = count_bits(seats) == 1
         changes += alone & (last_leader != 0) & (seats != last_leader)
         last_leader = seats if alone else last_leader
@@ -131,7 +135,7 @@ def write_outcome(outcome: Any, history: Record, scores: Any, order: Any) -> Non
     outcome[Row.TIE.value] = winner_count > 1
     outcome[Row.UNFINISHED.value] = history.unfinished
     outcome[Row.COMEBACK.value] = _comeback(history)
-    outcome[Row.LEAD_CHANGES.value] = _lead_changes(history, leaders(scores, players))
+    outcome[Row.LEAD_CHANGES.value] = _lead_changes(history)
     for seat in range(seat_count(players)):
         share = (history.winners >> seat & 1) * SHARE_OF_WIN[winner_count]
         outcome[Row.SEAT_WIN.value + seat] = share

@@ -88,6 +88,44 @@ def test_every_combination_of_the_two_way_options(game, games):
         check_games(setup_of(game, None, LADDER[: 2 + seed % 3], **options), seed, range(games))
 
 
+@pytest.mark.parametrize("ending", ["most_lines", "draw"])
+@pytest.mark.parametrize("rival", ["actions=2", "actions=4", "lines_to_win=2"])
+def test_every_three_line_handicap(rival, ending):
+    own = [f"lines_to_win={n}" for n in range(1, 10)] + [f"actions={n}" for n in range(1, 5)]
+    for seed, handicap in enumerate(own):
+        handicaps = f"casual:{handicap}", f"novice:{rival}"
+        lineup = ["casual", "novice", "random"][: 2 + seed % 2]
+        setup = setup_of("three-line", None, lineup, handicaps=handicaps, exhausted=ending)
+        check_games(setup, seed, range(1, 4))
+
+
+@pytest.mark.parametrize("points", [1, 2, 5, 20, 999])
+def test_head_starts(points):
+    handicaps = f"novice:head_start={points}", "random:head_start=2"
+    check_games(setup_of("unchibasami", None, LADDER, handicaps=handicaps), points, range(40))
+
+
+def totals(setup):
+    [tally] = play_chunk(Chunk((setup,), 0, range(500), Extra.DETAILS)).tallies
+    return {
+        str(name): total / metric_specs(setup)[name].scale for name, total in tally.sums.items()
+    }
+
+
+def test_a_player_who_needs_one_line_leads_from_the_start():
+    handicaps = "novice:lines_to_win=1", "casual:actions=4"
+    found = totals(setup_of("three-line", None, ["novice", "casual"], handicaps=handicaps))
+    assert found["bonus_decides"] == 0
+    assert found["deficit"] == 2 * found["win_share[casual]"] > 0
+    assert found["lead_changes"] == pytest.approx(found["win_share[casual]"], abs=found["tie"])
+
+
+def test_where_no_card_is_worth_anything_the_bonus_decides_all_but_the_ties():
+    deck = Deck((0,) * 25, (0, 0), (0, 0), (1, 2, 3, 4), (1, 2, 3, 4))
+    found = totals(setup_of("unchibasami", None, LADDER, deck))
+    assert 0 < found["bonus_decides"] == 500 - found["tie"] < 500
+
+
 def test_the_largest_deck():
     deck = Deck((999, -999) * 60, (999,) * 7, (999,), tuple(range(8)), tuple(range(92, 100)))
     setup = setup_of(

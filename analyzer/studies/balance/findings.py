@@ -240,7 +240,7 @@ class _Writer:
         if self.game.terms.has_bonus:
             headline = headline.replace(self.step, self.prize)
             headline += f", and the end bonus {span(self._rows('bonus_decides')['value'])}"
-            figures |= self._figures(bonus_decides="Winners who trailed before the bonus")
+            figures |= self._figures(bonus_decides="Winners who needed the bonus")
         return Finding(f"{headline}.", text, figures, "metrics", self.simulations)
 
     def specials(self) -> Iterator[Finding]:

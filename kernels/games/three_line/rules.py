@@ -126,6 +126,8 @@ def start(state: Record) -> None:
             _flip(state, cell)
     for seat in range(rules.players):
         view.scores[seat] = 0
+        # The standings go by the lines still needed, which a handicap may make unequal.
+        state.history.credits[seat] = -as_int64(view.lines_needed[seat])
     open_history(state.history, view.scores, rules.players)
     extra_actions = as_int64(view.turn_actions[0]) - as_int64(rules.actions)
     view.phase, view.seat = Phase.FLIP, 0

@@ -22,6 +22,8 @@ class Verdict:
     decisions: int
     unfinished: bool = False
     drawn: bool = False
+    ending: list | None = None  # what the winners were picked by, if not the scores
+    before_bonus: list | None = None  # in a game that has one
 
     def win_share(self, seat):
         return Fraction(seat in self.winners, len(self.winners))
@@ -35,7 +37,7 @@ class Verdict:
             for seat in self.winners
             if standing[seat] < max(standing)
         )
-        leads = [leaders(standing) for standing in [*self.standings, self.scores]]
+        leads = [*map(leaders, self.standings), self.winners]
         sole_leads = [lead for lead in leads if len(lead) == 1]
         return {
             "length": length,
@@ -64,9 +66,16 @@ class Verdict:
             return max(self.standings[step]) - self.standings[step][seat]
 
         def needed_best_step(seat):
-            rivals = [self.scores[rival] for rival in seats if rival != seat]
+            ending = self.ending or self.scores
+            rivals = [ending[rival] for rival in seats if rival != seat]
             best = max([0, *gains[seat]])
-            return best > 0 and self.scores[seat] - best <= max(rivals)
+            return best > 0 and ending[seat] - best <= max(rivals)
+
+        def needed_bonus(seat):
+            if self.before_bonus is None:
+                return False
+            ahead = leaders(self.before_bonus)
+            return seat not in ahead or (len(ahead) > 1 and self.winners == [seat])
 
         found = {
             "late_comeback": over_winners(lambda seat: behind(seat, max(length - 1, 0)) > 0),
@@ -75,7 +84,7 @@ class Verdict:
             ),
             "empty_handed": Fraction(sum(not any(each) for each in gains), len(seats)),
             "one_step_decides": over_winners(needed_best_step),
-            "bonus_decides": over_winners(lambda seat: behind(seat, length) > 0),
+            "bonus_decides": over_winners(needed_bonus),
         }
         for stage in range(1, 6):
             ahead = leaders(self.standings[floor(Fraction(length * stage, 5) + Fraction(1, 2))])

@@ -36,7 +36,7 @@ class Referee:
                     self.board[9 * row + column].face_up = True
         self.own_rules = [rules | handicap for handicap in handicaps]
         self.lines = [0] * len(handicaps)
-        self.standings = [list(self.lines)]
+        self.standings = [self.standing()]
         self.decisions = 0
 
     def play(self):
@@ -48,14 +48,19 @@ class Referee:
             for _ in range(actions):
                 self.act(seat)
                 if self.has_won(seat) or not self.face_down():
-                    self.standings.append(list(self.lines))
+                    self.standings.append(self.standing())
                     return self.verdict(seat)
-            self.standings.append(list(self.lines))
+            self.standings.append(self.standing())
         raise AssertionError
+
+    def standing(self):
+        """The fewer lines a player still needs, the higher."""
+        return [made - self.own_rules[seat]["lines_to_win"] for seat, made in enumerate(self.lines)]
 
     def verdict(self, seat):
         if self.has_won(seat):
-            return Verdict(self.lines, [seat], self.standings, self.decisions)
+            ending = self.standing()
+            return Verdict(self.lines, [seat], self.standings, self.decisions, ending=ending)
         drawn = self.rules["exhausted"] == "draw"
         winners = list(range(len(self.lines))) if drawn else leaders(self.lines)
         return Verdict(self.lines, winners, self.standings, self.decisions, True, drawn)

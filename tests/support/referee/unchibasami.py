@@ -52,7 +52,9 @@ class Referee:
             except GameIsOver:
                 break
         totals = [self.scores[seat] + self.bonus(seat) for seat in self.seats]
-        return Verdict(totals, leaders(totals), self.standings, self.decisions)
+        return Verdict(
+            totals, leaders(totals), self.standings, self.decisions, before_bonus=self.scores
+        )
 
     def play_round(self):
         for _ in range(3):
