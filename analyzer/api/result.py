@@ -19,6 +19,7 @@ class Result(ResultData):
         notes: What they assume.
         files: Any other files that `out` writes, as text by name.
         folder: Where the run is kept, or None.
+        notices: What to know of that folder, such as that an edited file was left alone.
     """
 
     @property

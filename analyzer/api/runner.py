@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -59,7 +59,10 @@ class RunOptions:
             folder = folders.default_folder(self.default_name, manifest)
         else:
             folder = to_path(self.out)
-        with folders.claim_folder(folder, manifest), database.open_database(folder) as opened:
+        with (
+            folders.claim_folder(folder, manifest),
+            database.open_database(folder, to_write=True) as opened,
+        ):
             checkpoints = Checkpoints(folder, opened)
             WATCHER.get().saving_to(folder)
             try:
@@ -68,8 +71,10 @@ class RunOptions:
                     checkpoints.write()
             finally:
                 checkpoints.games.abandon_file()
+            earlier_files = database.stored_files(opened)
             database.store_result(opened, result)
-            return Result(**vars(write_outputs(result, folder)))
+            result = replace(result, notices=checkpoints.games.notices)
+            return Result(**vars(write_outputs(result, folder, earlier_files)))
 
     def _backend(self) -> AbstractContextManager[Backend]:
         if self.scheduler is None:
@@ -85,13 +90,13 @@ def redraw(folder: Path) -> Result:
     if manifest["command"] == "replay":
         raise InputError(f"{folder} holds replayed games, which have no tables or charts to draw.")
     with folders.locked(folder), database.open_database(folder) as opened:
-        result = database.load_result(opened)
+        result = database.load_result(opened, manifest)
         if result is None:
             raise InputError(
                 f"{folder} holds no finished result to draw. To finish an interrupted run, give "
                 f"its `analyzer {manifest['command']}` command again."
             )
-        return Result(**vars(write_outputs(result, folder)))
+        return Result(**vars(write_outputs(result, folder, result.files)))
 
 
 def to_path(text: str | Path) -> Path:

@@ -73,5 +73,7 @@ def deliver(result: Result, as_json: bool) -> None:
     for name in result.files:
         if result.folder is None:
             typer.echo(f"Nothing was saved. With --out DIR it writes {name}.", err=as_json)
-        else:
-            typer.echo(f"Wrote {result.folder / name}", err=as_json)
+    for path in result.written:
+        typer.echo(f"Wrote {path}", err=as_json)
+    for notice in [*(result.outdated if as_json else ()), *result.notices]:
+        typer.echo(notice, err=True)

@@ -1,13 +1,13 @@
 """The files that people read: JSON, tables, charts and the page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from analyzer.displays.registry import exhibits
 from analyzer.model.result_data import ResultData
-from analyzer.runs.files import to_json, write_whole
+from analyzer.runs.files import to_json, write_whole, writing_to
 from analyzer.runs.manifest import FORMAT_VERSION
 
 PAGE = "report.html"
@@ -16,8 +16,8 @@ _DOCUMENT = "result.json"
 _ALSO_AS_PARQUET = {"cells"}
 
 
-def write_outputs(result: ResultData, folder: Path) -> ResultData:
-    """The same result, knowing where it is."""
+def write_outputs(result: ResultData, folder: Path, earlier_files: Mapping[str, str]) -> ResultData:
+    """The same result, knowing where it is. `earlier_files` are the last result's `files`."""
     from reports.charts.pictures import draw_pictures
     from reports.html.page import Finding, Page, render_page
     from reports.tables.tidy import table_bytes
@@ -25,8 +25,7 @@ def write_outputs(result: ResultData, folder: Path) -> ResultData:
     if "report" in result.document:
         result = replace(result, document=result.document | {"report": str(folder / PAGE)})
     write_document(folder, [to_json(stamp(result.command) | result.document)])
-    for name, text in result.files.items():
-        write_whole(folder / name, [text.encode()])
+    result = _write_editable_files(result, folder, earlier_files)
     csv_files = {}
     for name, table in result.tables.items():
         noted = table.assign(notes=" ".join(result.notes))
@@ -56,6 +55,25 @@ def write_outputs(result: ResultData, folder: Path) -> ResultData:
     )
     write_whole(folder / PAGE, [render_page(page).encode(errors="replace")])
     return replace(result, folder=folder)
+
+
+def _write_editable_files(
+    result: ResultData, folder: Path, earlier_files: Mapping[str, str]
+) -> ResultData:
+    """Weights and decks are there to be edited. An edited one stays, and ours goes beside it."""
+    written, notices = [], list(result.notices)
+    for name, text in result.files.items():
+        path, ours = folder / name, {text.encode(), earlier_files.get(name, text).encode()}
+        with writing_to(path):
+            while path.exists() and path.read_bytes() not in ours:
+                path = path.with_stem(f"{path.stem}-unedited")
+        write_whole(path, [text.encode()])
+        written.append(path)
+        if path.name != name:
+            notices.append(
+                f"{folder / name} has been edited, and was left alone. The figures are for {path}."
+            )
+    return replace(result, written=written, notices=notices)
 
 
 def stamp(command: str) -> dict[str, Any]:

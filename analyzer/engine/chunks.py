@@ -20,6 +20,7 @@ from analyzer.stats.matches import count_matches, match_lengths
 from analyzer.stats.tallies import Extra, Outcomes, Tally, count_histograms, count_up
 from kernels.compiler.jit import Record
 from kernels.core.loop import PlayerError
+from kernels.core.outcomes import ROWS
 from kernels.core.seats import Seat
 
 # Setups that are played on the same deals. The first is the baseline of the others.
@@ -35,6 +36,7 @@ class Chunk:
     games: range
     extra: Extra = Extra.HISTOGRAMS
     keeps_games: bool = False
+    keeps_details: bool = False  # in those games, even where they are not tallied
 
 
 class Played(NamedTuple):
@@ -56,8 +58,10 @@ def play_chunk(chunk: Chunk) -> Played:
         logs = new_logs(setup, len(games)) if extra.needs_events and not baseline else None
         numbers = range(games.start, games.stop + match_lengths(setup)[-1] - 1)
         state, detailed = new_state(setup), extra == Extra.DETAILS
-        played = play_games(setup, state, chunk.seed, numbers, logs, detailed)
-        outcomes = played[:, : len(games)]
+        played = play_games(
+            setup, state, chunk.seed, numbers, logs, detailed or chunk.keeps_details
+        )
+        outcomes = played[: len(played) if detailed else ROWS, : len(games)]
         tally = count_up(setup, outcomes, baseline)
         if extra in (Extra.HISTOGRAMS, Extra.DETAILS):
             tally.histograms.update(count_histograms(setup, outcomes))
@@ -72,7 +76,7 @@ def play_chunk(chunk: Chunk) -> Played:
                 tally.event_rates[rate.topic, rate.case].update(rate.totals())
         tallies.append(tally)
         if chunk.keeps_games:
-            kept.append(outcomes)
+            kept.append(played[:, : len(games)])
         baseline = baseline or (setup, outcomes)
     return Played(tallies, kept, time.perf_counter() - started)
 

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
@@ -74,8 +74,17 @@ class Engine:
             self.announce(total - self._announced)
         self._announced -= total
 
+        keeps_details = extra == Extra.DETAILS
+        if self.checkpoints and cells:
+            self.checkpoints.games.begin(
+                [each for group in groups for each in group], keeps_details
+            )
+            keeps_details = self.checkpoints.games.has_details
         jobs = [
-            _Job(Chunk(group, seed, range(games), extra, bool(cells)), cells[at] if cells else ())
+            _Job(
+                Chunk(group, seed, range(games), extra, bool(cells), keeps_details),
+                cells[at] if cells else (),
+            )
             for at, group in enumerate(groups)
         ]
         if self.checkpoints:
@@ -89,9 +98,7 @@ class Engine:
             for tally, more in zip(job.tallies, played.tallies, strict=True):
                 tally.add(more)
             if self.checkpoints:
-                self.checkpoints.save_games(
-                    job.key, chunk.group, chunk.games, job.cells, played.outcomes
-                )
+                self.checkpoints.save_games(chunk.group, chunk.games, job.cells, played.outcomes)
                 self.checkpoints.note(job.key, job.tallies, chunk.games.stop == games)
             self.watcher.played(len(chunk.games) * len(chunk.group))
         return [list(map(Sample, job.whole.group, job.tallies)) for job in jobs]
@@ -117,7 +124,7 @@ class Engine:
         while start < whole.games.stop:
             size = min(max(self._chunk_sizes.get(pace, 1), least), most)
             numbers = range(start, min(whole.games.stop, start + size))
-            yield Chunk(whole.group, whole.seed, numbers, whole.extra, whole.keeps_games)
+            yield replace(whole, games=numbers)
             start = numbers.stop
 
     def _collect(

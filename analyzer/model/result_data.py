@@ -1,6 +1,6 @@
 """A finished result, as a run folder stores it and a display reads it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +17,9 @@ class ResultData:
     tables: Mapping[str, "pd.DataFrame"]
     files: Mapping[str, str] = field(default_factory=dict)  # any others that --out writes, as text
     folder: Path | None = None
+    written: Sequence[Path] = ()  # where each of `files` went
+    outdated: Sequence[str] = ()  # what has been corrected since it was stored
+    notices: Sequence[str] = ()  # what the run did to its folder, or left undone
 
     @property
     def findings(self) -> list[str]:
@@ -26,4 +29,4 @@ class ResultData:
     @property
     def notes(self) -> list[str]:
         """What they assume."""
-        return self.document["notes"]
+        return [*self.document["notes"], *self.outdated]

@@ -3,7 +3,6 @@
 Nothing is written while an exception passes, as Ctrl-C may strike halfway through adding a tally.
 """
 
-import json
 import sqlite3
 import time
 from collections.abc import Sequence
@@ -11,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from analyzer.model.setup import Setup
+from analyzer.runs.corrections import corrections_to
 from analyzer.runs.database import pack, unpack
 from analyzer.runs.manifest import digest, setup_digest
 from analyzer.runs.saved_games import SavedGames
-from analyzer.stats.metrics import Metric
+from analyzer.stats.metrics import DETAILS, METRICS, Metric
 from analyzer.stats.tallies import Extra, Outcomes, Tally
 
 _SECONDS_BETWEEN_WRITES = 1.0
@@ -24,7 +24,10 @@ Cells = Sequence[int | None]
 
 
 def tally_key(group: Sequence[Setup], seed: int, extra: Extra) -> str:
-    return digest([list(map(setup_digest, group)), seed, extra])
+    """A correction changes the key of the tallies that it bears on, so they are played again."""
+    metrics = METRICS + DETAILS if extra == Extra.DETAILS else METRICS
+    corrections = corrections_to(group, [metric.name for metric in metrics])
+    return digest([list(map(setup_digest, group)), seed, extra, *corrections])
 
 
 class Checkpoints:
@@ -32,29 +35,21 @@ class Checkpoints:
         self.folder, self._database = folder, database
         self._unwritten: dict[tuple[str, int], tuple[list[Tally], bool]] = {}
         self._written_at = time.monotonic()
-        self._saved: dict[str, int] = dict(database.execute("SELECT key, games FROM saved_games"))
-        self._newly_saved: dict[str, int] = {}
-        files = [row[0] for row in database.execute("SELECT * FROM game_files")]
-        self.games = SavedGames(folder, files)
+        self.games = SavedGames(folder)
 
     def resume(self, key: str, games: int, cells: Cells) -> list[Tally]:
         """The tallies of as many of the first of these games as are stored."""
-        if cells:
-            games = min(games, self._saved.get(_saved_key(key, cells), 0))
+        games = min([games, *(self.games.saved[cell] for cell in cells if cell is not None)])
         query = "SELECT content FROM tallies WHERE key = ? AND games <= ? ORDER BY games DESC"
         row = self._database.execute(query, (key, games)).fetchone()
         return list(map(_from_stored, unpack(row[0]))) if row else []
 
     def save_games(
-        self, key: str, group: Sequence[Setup], games: range, cells: Cells, kept: list[Outcomes]
+        self, group: Sequence[Setup], games: range, cells: Cells, kept: list[Outcomes]
     ) -> None:
-        key = _saved_key(key, cells)
-        skipped = max(self._saved.get(key, 0) - games.start, 0)
-        if cells and (numbers := games[skipped:]):
-            for cell, setup, outcomes in zip(cells, group, kept, strict=True):
-                if cell is not None:
-                    self.games.add(cell, setup, numbers, outcomes[:, skipped:])
-            self._saved[key] = self._newly_saved[key] = numbers.stop
+        for at, cell in enumerate(cells):
+            if cell is not None:
+                self.games.add(cell, group[at], games, kept[at])
 
     def note(self, key: str, tallies: list[Tally], finished: bool) -> None:
         """A finished tally is kept for good. Any other is kept until it is overtaken."""
@@ -64,27 +59,16 @@ class Checkpoints:
             self.write()
 
     def write(self) -> None:
-        name = self.games.close_file()
+        self.games.close_file()
         with self._database as database:
-            if name:
-                database.execute("INSERT INTO game_files VALUES (?)", (name,))
             for (key, _), (tallies, finished) in self._unwritten.items():
                 games = tallies[0].games
                 overtaken = "DELETE FROM tallies WHERE key = ? AND games <= ? AND NOT finished"
                 database.execute(overtaken, (key, games))
                 row = key, games, finished, pack(list(map(_to_stored, tallies)))
                 database.execute("INSERT OR IGNORE INTO tallies VALUES (?, ?, ?, ?)", row)
-            database.executemany(
-                "REPLACE INTO saved_games VALUES (?, ?)", self._newly_saved.items()
-            )
-        self._newly_saved.clear()
         self._unwritten.clear()
         self._written_at = time.monotonic()
-
-
-def _saved_key(key: str, cells: Cells) -> str:
-    """Two cells may be the same table, and each has its own rows."""
-    return f"{key} {json.dumps(cells)}"
 
 
 def _to_stored(tally: Tally) -> dict[str, Any]:

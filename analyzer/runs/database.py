@@ -4,8 +4,9 @@ import io
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,26 +14,35 @@ import pandas as pd
 
 from analyzer.common.errors import InputError, RunError
 from analyzer.model.result_data import ResultData
+from analyzer.runs.corrections import REVISION, outdated_notes
 
 DATABASE = "run.sqlite"
+# SQLite keeps the others beside it while it is open.
+DATABASE_FILES = {DATABASE + end for end in ("", "-wal", "-shm", "-journal")}
 _TABLES = (
     "tallies (key TEXT, games INTEGER, finished INTEGER, content BLOB, PRIMARY KEY (key, games))",
-    "saved_games (key TEXT PRIMARY KEY, games INTEGER)",
-    "game_files (name TEXT PRIMARY KEY)",
     "result (name TEXT PRIMARY KEY, content BLOB)",
 )
 _SUMMARY = ""  # The row of `result` that is no table.
+_PATIENCE_SECONDS = 5.0
 
 
 @contextmanager
-def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
+def open_database(folder: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
     path = folder / DATABASE
     try:
-        with closing(sqlite3.connect(path)) as database:
+        with closing(sqlite3.connect(path, timeout=_PATIENCE_SECONDS)) as database:
+            if to_write:
+                # With a write-ahead log, another program that reads the file holds nothing up.
+                database.execute("PRAGMA journal_mode = WAL")
             for table in _TABLES:
                 database.execute(f"CREATE TABLE IF NOT EXISTS {table}")
             yield database
     except sqlite3.OperationalError as error:
+        if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            raise InputError(
+                f"another program has locked {path}. Close it, and give the same command again."
+            ) from error
         raise RunError(f"cannot write to {path}: {error}.") from error
     except (sqlite3.DatabaseError, zlib.error) as error:
         raise InputError(
@@ -55,16 +65,25 @@ def is_empty(database: sqlite3.Connection) -> bool:
 
 def store_result(database: sqlite3.Connection, result: ResultData) -> None:
     summary = {part: getattr(result, part) for part in ("command", "heading", "document", "files")}
+    summary["revision"] = REVISION
     rows = [(name, zlib.compress(table.to_parquet(), 1)) for name, table in result.tables.items()]
     with database:
         database.execute("DELETE FROM result")
         database.executemany("INSERT INTO result VALUES (?, ?)", [(_SUMMARY, pack(summary)), *rows])
 
 
-def load_result(database: sqlite3.Connection) -> ResultData | None:
+def stored_files(database: sqlite3.Connection) -> dict[str, str]:
+    """The `files` of the last finished result."""
+    row = database.execute("SELECT content FROM result WHERE name = ?", (_SUMMARY,)).fetchone()
+    return unpack(row[0])["files"] if row else {}
+
+
+def load_result(database: sqlite3.Connection, manifest: Mapping[str, Any]) -> ResultData | None:
     rows = dict(database.execute("SELECT name, content FROM result ORDER BY rowid"))
     if not rows:
         return None
     summary = unpack(rows.pop(_SUMMARY))
     tables = {name: pd.read_parquet(io.BytesIO(zlib.decompress(row))) for name, row in rows.items()}
-    return ResultData(**summary, tables=tables)
+    revision = summary.pop("revision", 0)
+    result = ResultData(**summary, tables=tables)
+    return replace(result, outdated=outdated_notes(result, revision, manifest))

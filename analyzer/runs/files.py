@@ -1,5 +1,6 @@
 """Files that are written whole or not at all."""
 
+import errno
 import json
 import os
 from collections.abc import Iterable, Iterator
@@ -35,6 +36,22 @@ def publish(path: Path) -> None:
     with draft_of(path).open("rb+") as file:
         os.fsync(file.fileno())
     draft_of(path).replace(path)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Until its folder is on the disk too, a power cut may undo a rename."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except PermissionError:  # Windows opens no folder.
+        return
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EINVAL, errno.ENOTSUP):  # Nor can every file system sync one.
+            raise
+    finally:
+        os.close(descriptor)
 
 
 @contextmanager

@@ -9,9 +9,9 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from analyzer.common.errors import InputError
-from analyzer.runs.database import DATABASE, is_empty, open_database
+from analyzer.runs.database import DATABASE, DATABASE_FILES, is_empty, open_database
 from analyzer.runs.files import draft_of, to_json, write_whole, writing_to
-from analyzer.runs.manifest import FORMAT_VERSION, digest, versions
+from analyzer.runs.manifest import FORMAT_VERSION, damaged_part, digest, versions
 
 MANIFEST = "manifest.json"
 _LOCK = ".lock"
@@ -72,17 +72,30 @@ def locked(folder: Path) -> Iterator[None]:
 
 def read_manifest(folder: Path) -> dict[str, Any]:
     """Empty if the folder has none of ours."""
+    path = folder / MANIFEST
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-    except (OSError, ValueError, RecursionError):
-        return {}
-    if not isinstance(manifest, dict) or not {"format_version", "play_version"} <= manifest.keys():
-        return {}
-    if manifest["format_version"] != FORMAT_VERSION:
+        content = path.read_bytes() if path.is_file() else None
+        # Other programs write files of that name too.
+        if b'"play_version"' not in (content or b"") and not (folder / DATABASE).exists():
+            return {}
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}.") from error
+    advice = "Restore it from a copy, or play the run again in another folder."
+    if content is None:
+        raise InputError(f"{path} is missing, so the run there is unknown. {advice}")
+    try:
+        manifest = json.loads(content)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is damaged: it is not valid JSON. {advice}") from error
+    manifest = manifest if isinstance(manifest, dict) else {}
+    version = manifest.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(
-            f"{folder} has format version {manifest['format_version']}, and this analyzer reads "
-            f"up to {FORMAT_VERSION}. Upgrade the analyzer."
+            f"{folder} has format version {version}, and this analyzer reads up to "
+            f"{FORMAT_VERSION}. Upgrade the analyzer."
         )
+    if part := damaged_part(manifest):
+        raise InputError(f"{path} is damaged: `{part}` is missing or wrong. {advice}")
     return manifest
 
 
@@ -99,7 +112,7 @@ def _stored_manifest(folder: Path) -> dict[str, Any]:
 
 def _holds_work(folder: Path) -> bool:
     """A run that failed before its first game leaves nothing worth keeping."""
-    if {path.name for path in folder.iterdir()} - _LITTER - {MANIFEST, DATABASE}:
+    if {path.name for path in folder.iterdir()} - _LITTER - DATABASE_FILES - {MANIFEST}:
         return True
     with open_database(folder) as database:
         return not is_empty(database)

@@ -17,13 +17,22 @@ from analyzer.model.strategy import Code, Strategy
 
 FORMAT_VERSION = 1
 # Raise this when a seed gives other games, or a tally other keys. Older folders then still open for
-# `report`, but their games are not added to.
+# `report`, but their games are not added to. Where only a metric changes, see corrections.py.
 PLAY_VERSION = 1
 # Stored runs list these options whatever their values. Any other is listed only where changed,
 # so that adding one to a game leaves its runs the same experiments. Never edit this.
 _ALWAYS_LISTED = {
     "unchibasami": "doubles toilets second_double entry mismatch specials short_round bonus",
     "three-line": "lines_to_win actions first_turn_actions ditto ball opening mover exhausted",
+}
+_SHAPE = {
+    "play_version": int,
+    "command": str,
+    "seed": int,
+    "arguments": dict,
+    "decks": list,
+    "strategies": [{"name": str, "weights": dict, "handicap": dict}],
+    "tables": [{"game": str, "rules": dict, "lineup": [int]}],
 }
 
 
@@ -50,6 +59,21 @@ def make_manifest(
         "tables": tables,
     }
     return json.loads(json.dumps(manifest))
+
+
+def damaged_part(manifest: Mapping[str, Any]) -> str | None:
+    """The first key of a stored manifest whose value is not of the shape that was written."""
+    if manifest.get("format_version") != FORMAT_VERSION:
+        return "format_version"
+    return next((key for key in _SHAPE if not _fits(manifest.get(key), _SHAPE[key])), None)
+
+
+def _fits(value: Any, shape: Any) -> bool:
+    if isinstance(shape, list):
+        return isinstance(value, list) and all(_fits(each, shape[0]) for each in value)
+    if isinstance(shape, dict):
+        return isinstance(value, dict) and all(_fits(value.get(key), shape[key]) for key in shape)
+    return isinstance(value, shape)
 
 
 def versions() -> dict[str, str]:

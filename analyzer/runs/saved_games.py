@@ -1,50 +1,134 @@
-"""One row for each game, streamed to a folder of Parquet files."""
+"""One row for each game, streamed to a folder of Parquet files.
 
+The files themselves say which games are saved. A list kept elsewhere could be lost, or disagree.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from analyzer.common.errors import InputError
 from analyzer.model.setup import Setup
-from analyzer.runs.files import draft_of, publish, writing_to
-from analyzer.stats.metrics import METRICS, Metric, metric_specs, of_seat
+from analyzer.runs.corrections import REVISION, corrections_to
+from analyzer.runs.files import draft_of, publish, sync_folder, writing_to
+from analyzer.stats.metrics import DETAILS, LEADER_WINS, METRICS, Metric, metric_specs, of_seat
 from analyzer.stats.tallies import Outcomes
+
+_DETAIL_COLUMNS = {metric.name: metric for metric in DETAILS} | {
+    f"{metric.name}_{stage}": metric for stage, metric in enumerate(LEADER_WINS, 1)
+}
+_SEAT_COLUMNS = ("strategy", "score", "win_share")
 
 
 class SavedGames:
-    """A file counts once the database lists it. The next is written over any left by a crash."""
+    """Each cell's games run from 0, in the order of the files. Any other folder is refused."""
 
-    def __init__(self, run_folder: Path, listed: list[str]) -> None:
-        self._folder, self._count = run_folder / "games", len(listed)
+    def __init__(self, run_folder: Path) -> None:
+        self._folder = run_folder / "games"
+        self.saved = Counter[int]()  # how many games, by cell
+        self.notices: list[str] = []
+        self._columns: list[str] = []
+        self._revision = REVISION
+        self._count = 0
         self._writer: Any = None
-        with writing_to(self._folder):
-            self._path.unlink(missing_ok=True)
+        for path in sorted(self._folder.glob("[!._]*.parquet")):
+            self._take_stock(path)
+
+    @property
+    def has_details(self) -> bool:
+        return DETAILS[0].name in self._columns
 
     @property
     def _path(self) -> Path:
         return self._folder / f"part-{self._count:07}.parquet"
 
-    def add(self, cell: int, setup: Setup, numbers: range, outcomes: Outcomes) -> None:
+    def _take_stock(self, path: Path) -> None:
+        """Only the footer is read. A row group holds consecutive games of one cell."""
+        import pyarrow as pa
         from pyarrow import parquet
 
-        rows = _rows(cell, setup, numbers, outcomes)
+        if path.name != self._path.name:
+            if self._path.exists() or not path.match("part-" + "[0-9]" * 7 + ".parquet"):
+                raise InputError(f"{path} is not one of this run's files. Move it elsewhere.")
+            raise self._refusal("is missing")
+        try:
+            footer = parquet.read_metadata(path)
+        except (OSError, pa.ArrowException) as error:
+            raise self._refusal(f"is cut off or damaged ({str(error).rstrip('.')})") from error
+        self._columns = self._columns or footer.schema.names
+        if footer.schema.names != self._columns or self._columns[:2] != ["cell", "game"]:
+            raise self._refusal("has other columns than the run wrote")
+        for group in map(footer.row_group, range(footer.num_row_groups)):
+            cells, games = (group.column(at).statistics for at in (0, 1))
+            if not (cells and games and cells.min == cells.max):
+                raise self._refusal("was written by another program")
+            first = self.saved[cells.min]
+            if (games.min, games.max + 1) != (first, first + group.num_rows):
+                raise self._refusal("repeats games" if games.min < first else "skips games")
+            self.saved[cells.min] += group.num_rows
+        self._revision = min(self._revision, int((footer.metadata or {}).get(b"revision", 0)))
+        self._count += 1
+
+    def _refusal(self, fault: str) -> InputError:
+        return InputError(
+            f"{self._path} {fault}. Restore it, or remove the parts from that number on, or all of "
+            f"{self._folder}. The run's command with --save-games then saves those games again."
+        )
+
+    def begin(self, setups: Sequence[Setup], details: bool) -> None:
+        """Get ready for the games of all these. A folder already begun keeps its columns."""
+        seats = range(max(setup.players for setup in setups))
+        self._columns = self._columns or [
+            *("cell", "game", *(metric.name for metric in METRICS)),
+            *(f"{name}_{seat}" for seat in seats for name in _SEAT_COLUMNS),
+            *(_DETAIL_COLUMNS if details else ()),
+        ]
+        if corrections_to(setups, self._columns, self._revision):
+            self._set_aside()
+        if details and not self.has_details:
+            self.notices.append(
+                f"{self._folder} was begun without the detail metrics, and keeps its columns. To "
+                "get them, remove it and give this command again."
+            )
+
+    def _set_aside(self) -> None:
+        names = (self._folder.with_name(f"games-outdated-{number}") for number in count(1))
+        aside = next(path for path in names if not path.exists())
+        with writing_to(aside):
+            self._folder.rename(aside)
+            sync_folder(aside.parent)
+        self.saved, self._count, self._revision = Counter(), 0, REVISION
+        self.notices.append(
+            f"Some metrics in {self._folder} have since been corrected, so its games were saved "
+            f"again. The earlier rows are in {aside}."
+        )
+
+    def add(self, cell: int, setup: Setup, numbers: range, outcomes: Outcomes) -> None:
+        """Games that are already saved are left out."""
+        from pyarrow import parquet
+
+        skipped = self.saved[cell] - numbers.start
+        if skipped >= len(numbers):
+            return
+        rows = _rows(self._columns, cell, setup, numbers[skipped:], outcomes[:, skipped:])
         with writing_to(self._path):
             if self._writer is None:
                 self._folder.mkdir(exist_ok=True)
                 self._writer = parquet.ParquetWriter(draft_of(self._path), rows.schema)
             self._writer.write_table(rows)
+        self.saved[cell] = numbers.stop
 
-    def close_file(self) -> str | None:
-        """The name of the file that is now whole, if one was open."""
-        if self._writer is None:
-            return None
-        path = self._path
-        with writing_to(path):
-            self._writer.close()
-            publish(path)
-        self._writer, self._count = None, self._count + 1
-        return path.name
+    def close_file(self) -> None:
+        if self._writer is not None:
+            with writing_to(self._path):
+                self._writer.close()
+                publish(self._path)
+            self._writer, self._count = None, self._count + 1
 
     def abandon_file(self) -> None:
         if self._writer is not None:
@@ -54,8 +138,8 @@ class SavedGames:
             draft_of(self._path).unlink(missing_ok=True)
 
 
-def _rows(cell: int, setup: Setup, numbers: range, outcomes: Outcomes) -> Any:
-    """Every file has columns for the game's most seats, so that the folder reads as one table."""
+def _rows(names: list[str], cell: int, setup: Setup, numbers: range, outcomes: Outcomes) -> Any:
+    """Every file has the same columns, so that the folder reads as one table."""
     import pyarrow as pa
 
     def values(metric: Metric) -> Any:
@@ -66,16 +150,17 @@ def _rows(cell: int, setup: Setup, numbers: range, outcomes: Outcomes) -> Any:
     games = np.arange(numbers.start, numbers.stop)
     columns = {"cell": np.full(len(games), cell, np.int32), "game": games}
     columns |= {metric.name: values(metric) for metric in METRICS}
-    names = pa.array([strategy.name for strategy in setup.strategies])
+    columns |= {name: values(metric) for name, metric in _DETAIL_COLUMNS.items() if name in names}
+    strategies = pa.array([strategy.name for strategy in setup.strategies])
     orders = np.array(setup.seat_orders, np.int8)[games % len(setup.seat_orders)]
-    for seat in range(setup.game.players[-1]):
+    for seat in range(sum(name.startswith("strategy_") for name in names)):
         taken = min(seat, setup.players - 1)
         for name, column in (
-            ("strategy", pa.DictionaryArray.from_arrays(orders[:, taken].copy(), names)),
+            ("strategy", pa.DictionaryArray.from_arrays(orders[:, taken].copy(), strategies)),
             ("score", values(of_seat("score", taken))),
             ("win_share", values(of_seat("win_share", taken))),
         ):
             columns[f"{name}_{seat}"] = (
                 column if seat == taken else pa.nulls(len(games), column.type)
             )
-    return pa.table(columns)
+    return pa.table(columns, metadata={"revision": str(REVISION)}).select(names)

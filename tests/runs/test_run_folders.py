@@ -1,18 +1,21 @@
 """Run folders: resuming, growing, and what is never overwritten."""
 
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from analyzer.runs import checkpoints, folders
+import analyzer
+from analyzer.runs import checkpoints, database, folders
 from tests.support.places import ANALYZER, INPUTS
 
 pytestmark = pytest.mark.usefixtures("no_charts")
@@ -152,6 +155,83 @@ def test_a_damaged_database_and_a_later_format_are_named(cli):
     assert "Upgrade the analyzer" in cli("report run").stderr
 
 
+@pytest.mark.parametrize("command", ["report run", "simulate unchibasami --games 99 --out run"])
+def test_a_damaged_manifest_is_named_and_nothing_changes(cli, command):
+    cli("simulate unchibasami --games 9 --out run")
+    path = Path("run/manifest.json")
+    text = path.read_text()
+    whole = json.loads(text)
+    damaged = ["", text[:20], text[:-9], "[]", "\0" * 99, json.dumps(whole | {"tables": [{}]})]
+    for key in whole.keys() - {"versions"}:
+        damaged += [json.dumps(whole | {key: 0.5}), text.replace(f'"{key}"', '"other"')]
+    for content in damaged:
+        path.write_text(content)
+        before, result = contents("run"), cli(command)
+        assert (result.exit_code, contents("run")) == (2, before)
+        assert "manifest.json is damaged" in result.stderr
+    path.unlink()
+    assert "manifest.json is missing" in cli(command).stderr
+
+
+def test_another_programs_manifest_is_not_called_damaged(cli):
+    Path("site").mkdir()
+    Path("site/manifest.json").write_text('{"name": "My site"}')
+    for command in ("report site", "simulate unchibasami --games 9 --out site"):
+        assert "not a run folder" in cli(command).stderr
+
+
+def test_an_outside_reader_does_not_stop_a_run_and_a_writer_is_named(cli, document, monkeypatch):
+    monkeypatch.setattr(database, "_PATIENCE_SECONDS", 0)
+    command = "simulate unchibasami --out run --games"
+    cli(command, 9)
+    with closing(sqlite3.connect("run/run.sqlite", isolation_level=None)) as other:
+        other.execute("BEGIN")
+        other.execute("SELECT * FROM tallies").fetchall()
+        assert document(command, 99) == document("report run")
+        other.execute("COMMIT")
+        other.execute("BEGIN IMMEDIATE")
+        result = cli(command, 999)
+        assert (result.exit_code, "another program has locked" in result.stderr) == (2, True)
+    assert document("report run")["games"] == 99
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("tune unchibasami --games 20 --generations", "weights.toml"),
+        ("suggest unchibasami --vary specials --target length<4 --games", "suggestion-1.csv"),
+    ],
+)
+def test_an_edited_file_is_left_alone(cli, command, name):
+    path, sizes = Path("run", name), (1, 2) if "tune" in command else (200, 300)
+    ours = path.with_stem(f"{path.stem}-unedited")
+    for size in sizes:
+        assert cli(command, size, "--out", "run").exit_code == 0
+    assert not ours.exists()
+    written = path.read_text()
+    path.write_text("mine")
+    for again in ("report run", f"{command} {sizes[1]} --out run"):
+        result = cli(again)
+        assert (path.read_text(), ours.read_text()) == ("mine", written)
+        assert f"{name} has been edited" in result.stderr
+        assert f"Wrote {ours}" in result.stdout
+    path.unlink()
+    assert analyzer.report("run").files[name] == path.read_text() == written
+
+
+@posix_only
+def test_a_folder_is_synced_after_each_rename(cli, monkeypatch):
+    steps, fsync, replace = [], os.fsync, Path.replace
+    monkeypatch.setattr(
+        os, "fsync", lambda file: (steps.append(os.fstat(file).st_ino), fsync(file))
+    )
+    monkeypatch.setattr(Path, "replace", lambda old, new: (steps.append(new), replace(old, new)))
+    cli("simulate unchibasami --games 9 --save-games --out run")
+    renames = [(path, after) for path, after in pairwise([*steps, 0]) if isinstance(path, Path)]
+    assert {path.parent.name for path, _ in renames} == {"run", "games"}
+    assert all(after == path.parent.stat().st_ino for path, after in renames)
+
+
 def test_saved_games_are_the_replayed_ones_for_every_cell(cli, document):
     cli(
         "sweep three-line --vary players=2,3 --vary ball=true,false --games 7 --save-games --out "
@@ -164,7 +244,8 @@ def test_saved_games_are_the_replayed_ones_for_every_cell(cli, document):
     assert last[["score_0", "score_1", "score_2"]].to_numpy().tolist() == [
         game["scores"] for game in games
     ]
-    assert last["score_3"].isna().all()
+    assert rows.query("cell == 0")["score_2"].isna().all()
+    assert not rows.isna().all().any()
 
 
 def test_a_folder_of_replays_has_nothing_to_draw(cli):
