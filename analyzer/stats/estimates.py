@@ -89,8 +89,8 @@ class Sample:
         wins = self.estimate(wins_of(self.setup.lineup[0]), error_rate)
         return wins.shifted(-1 / self.setup.players)
 
-    def length_percentile(self, percent: int) -> Estimate:
-        """Its bounds are the lengths at the ranks between which it lies with 95% confidence."""
+    def length_percentile(self, percent: int, error_rate: float = ERROR_RATE) -> Estimate:
+        """Its bounds are the lengths at the ranks between which it lies with that confidence."""
         games, counts = self.tally.games, sorted(self.tally.histograms["length"].items())
 
         def at_rank(rank: float) -> float | None:
@@ -101,7 +101,7 @@ class Sample:
             return next(found, None) if rank > 0 else None
 
         middle = games * percent / 100
-        reach = float(-ndtri(ERROR_RATE / 2)) * (middle * (1 - percent / 100)) ** 0.5 + 1
+        reach = float(-ndtri(error_rate / 2)) * (middle * (1 - percent / 100)) ** 0.5 + 1
         low, high = at_rank(middle - reach), at_rank(middle + reach)
         known = low is not None and high is not None
         return Estimate(at_rank(middle) or 0, *((low, high) if known else (None, None)))

@@ -50,6 +50,7 @@ class Suggestions(StudyResult):
     seed: int
     targets: list[Row]
     tried: int
+    finalists: int
     suggestions: list[Suggestion]
     summary: list[str]
     evidence: list[Finding]
@@ -60,14 +61,19 @@ def suggest(
 ) -> Suggestions:
     search = Search(space, goals, games, may_grow, seed, engine)
     finalists = search.finalists()
+    # Any that passes is shown, so each is a chance to pass by luck. One finalist's several targets
+    # need no such allowance, since it must meet them all.
+    error_rate = ERROR_RATE / len(finalists)
     if may_grow:
-        games = _enough_games(
-            [search.trials[each] for each in finalists if each in search.trials], games
-        )
+        raced = [search.trials[each] for each in finalists if each in search.trials]
+        games = _enough_games(raced, games, error_rate)
     first, counts = space.tables[0], [table.players for table in space.tables]
     setups, with_skill = list(map(space.setups, finalists)), first.game.roster is not None
     played = play_trials(space.tables, setups, goals, with_skill, games, seed, engine)
-    trials = dict(zip(finalists, played, strict=True))
+    trials = {
+        candidate: replace(trial, error_rate=error_rate)
+        for candidate, trial in zip(finalists, played, strict=True)
+    }
     chosen, files = _choose(trials), dict[str, str]()
     suggestions, evidence, rows = [], [], list[Row]()
     for number, candidate in enumerate(chosen, 1):
@@ -101,6 +107,7 @@ def suggest(
         seed=seed,
         targets=[goal._asdict() | {"text": goal.text} for goal in goals],
         tried=len(search.trials),
+        finalists=len(finalists),
         suggestions=suggestions,
         summary=summary,
         evidence=evidence,
@@ -111,13 +118,13 @@ def suggest(
     )
 
 
-def _enough_games(trials: Sequence[Trial], games: int) -> int:
+def _enough_games(trials: Sequence[Trial], games: int, error_rate: float) -> int:
     """More where a finalist has little room. It is fixed before the games that confirm are seen."""
     needed = games
     for trial in (each for each in trials if each.shortfall < 0):
         for figures in trial.by_count:
             for goal in trial.goals:
-                mean, low, high = figures.bounded(goal)
+                mean, low, high = figures.bounded(goal, error_rate)
                 if low is not None and high is not None and goal.excess(mean):
                     reach = max(goal.excess(low), goal.excess(high)) - goal.excess(mean)
                     played = figures.table.sample.tally.games
@@ -191,6 +198,8 @@ def _evidence(number: int, suggestion: Suggestion, trial: Trial) -> Finding:
             label = metric_label(str(metric), unit)
             figures[f"{label} (target)" if metric in targeted else label] = cells
     text = " ".join(_misses(trial)) or "It meets the targets."
+    if trial.standing() != trial.standing(ERROR_RATE):
+        text += " That allows for the number of finalists, which the intervals shown do not."
     if suggestion.arguments:
         text += f" To play it: {shlex.join(suggestion.arguments)}"
     headline = f"{number}. {suggestion.sentence}"
@@ -203,7 +212,7 @@ def _misses(trial: Trial) -> Iterator[str]:
             counts = [
                 each.setup.players
                 for each in trial.by_count
-                if goal.standing(each.bounded(goal)) == standing
+                if goal.standing(each.bounded(goal, trial.error_rate)) == standing
             ]
             if counts:
                 yield words.format(goal.text, at_counts(counts))

@@ -30,7 +30,7 @@ class Figures:
         if metric == SKILL_EDGE and self.skill:
             return self.skill[side].skill_edge(error_rate)
         if metric in PERCENTILES:
-            return sample.length_percentile(PERCENTILES[metric])
+            return sample.length_percentile(PERCENTILES[metric], error_rate)
         if metric == SEAT_GAP:
             return sample.seat_gap(error_rate)
         return sample.estimate(metric, error_rate)
@@ -65,9 +65,11 @@ class Figures:
 class Trial:
     goals: Sequence[Goal]
     by_count: Sequence[Figures]
+    error_rate: float = ERROR_RATE  # of the intervals by which it is judged
 
-    def standing(self, error_rate: float = ERROR_RATE) -> int:
+    def standing(self, error_rate: float | None = None) -> int:
         """1 if every interval meets its target, -1 if one wholly misses, and else 0."""
+        error_rate = error_rate or self.error_rate
         return min(goal.standing(each.bounded(goal, error_rate)) for goal, each in self._checks())
 
     @cached_property
