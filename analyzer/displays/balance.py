@@ -6,11 +6,13 @@ from functools import partial
 import pandas as pd
 from rich.console import RenderableType
 
+from analyzer.common.text import in_words, plural
 from analyzer.displays.compare import FOREST_CAPTION
 from analyzer.games import load_game
 from analyzer.model.game import Game
 from analyzer.model.result_data import ResultData
 from analyzer.studies.balance.flaws import LIMITS
+from analyzer.studies.balance.plan import SIZES, at_main_tables, board_games, pair_games
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import widest_reach
 from reports.terminal import text_table
@@ -67,7 +69,24 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
             ]
             if not title:
                 title = headlines[0].rstrip(".")
-            yield Exhibit(name, title, caption, draw, part=game.title, source=part["source"])
+            played = _games_behind(topic, tables, part["games"], result.document["size"])
+            source = part["source"].replace(at_main_tables(part["games"]), played)
+            source = " ".join([source, *result.outdated])
+            yield Exhibit(name, title, caption, draw, part=game.title, source=source)
+
+
+def _games_behind(topic: str, tables: Mapping[str, pd.DataFrame], games: int, size: str) -> str:
+    """Not every chart rests on the main tables."""
+    if topic == "strategies":
+        return f"{plural(pair_games(games), 'game')} for each strategy at each table"
+    if topic == "board":
+        return plural(board_games(games), "game")
+    counts = [at_main_tables(games)]
+    if topic in ("ladder", "checks") and (fewest := tables["ladder"]["games"].min()) < games:
+        counts.append(f"{fewest:,} with a search player")
+    if topic == "checks" and (tables["checks"]["kind"] == "deck").any():
+        counts.append(f"{min(SIZES[size].deck_games, games):,} on each deck")
+    return in_words(counts)
 
 
 Chart = tuple[str, str, str, Callable[..., None]]  # An empty title stands for the chart's finding.

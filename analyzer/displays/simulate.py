@@ -45,4 +45,9 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         draw = partial(
             panels.lines, frame=frame, x_label="games in a match", reference="fair share"
         )
-        yield Exhibit("matches", "How long a match must be for skill to show", WHISKERS, draw)
+        fewest, most = tables["matches"]["matches"].agg(["min", "max"])
+        caption = (
+            f"The same games make {most:,} of the shortest matches, and {fewest:,} of the longest. "
+            f"{WHISKERS}"
+        )
+        yield Exhibit("matches", "How long a match must be for skill to show", caption, draw)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import analyzer
+from analyzer.displays.registry import exhibits
 from analyzer.stats.estimates import Estimate
 from analyzer.studies.balance import flaws, plan
 from analyzer.studies.balance.verdicts import games_needed, judge, weigh
@@ -189,3 +190,18 @@ def test_a_game_of_one_round_is_decided_by_one_pot(document):
     Path("short.csv").write_text("kind,value,count\npoop,3,5")
     run = document("simulate unchibasami --deck short.csv --details --games 200")["metrics"]
     assert run["one_step_decides"]["mean"] == pytest.approx(1 - run["tie"]["mean"])
+
+
+@pytest.mark.parametrize(
+    ("game", "chart", "words"),
+    [
+        ("three-line", "strategies", "4 games for each strategy"),
+        ("three-line", "board", "players, 20 games, seed"),
+        ("three-line", "seats", "40 games at each main table, seed"),
+        ("unchibasami", "checks", "40 games at each main table and 30 on each deck"),
+    ],
+)
+def test_a_caption_gives_the_games_that_its_chart_rests_on(monkeypatch, game, chart, words):
+    monkeypatch.setitem(plan.SIZES, "quick", plan.Effort(1, decks=2, deck_games=30))
+    result = analyzer.balance(game, players=2, games=40, size="quick")
+    assert words in {each.name: each.source for each in exhibits(result)}[f"{game}-{chart}"]

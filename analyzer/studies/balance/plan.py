@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from analyzer.common.text import plural
 from analyzer.model.game import Game
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Strategy
@@ -23,6 +24,21 @@ SIZES = {
     "default": Effort(1, 100, 20_000),
     "thorough": Effort(5, 100, 20_000, is_thorough=True),
 }
+
+
+# A stored report holds only the games at a main table, so its captions rely on these two.
+
+
+def pair_games(games: int) -> int:
+    return max(games // 10, 1)
+
+
+def board_games(games: int) -> int:
+    return max(games // 2, 1)
+
+
+def at_main_tables(games: int) -> str:
+    return f"{plural(games, 'game')} at each main table"
 
 
 @dataclass(frozen=True)
@@ -70,7 +86,7 @@ class Plan:
 
     @property
     def pair_games(self) -> int:
-        return max(self.games // 10, 1)
+        return pair_games(self.games)
 
     @property
     def search_games(self) -> int:
@@ -78,7 +94,7 @@ class Plan:
 
     @property
     def board_games(self) -> int:
-        return max(self.games // 2, 1)
+        return board_games(self.games)
 
     def command(self, table: Setup, name: str, *more: object, games: int = 0) -> str:
         return table.command(name, *more, "--games", games or self.games, "--seed", self.seed)

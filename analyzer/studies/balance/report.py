@@ -13,7 +13,7 @@ from analyzer.model.options import Options, as_typed
 from analyzer.studies.balance import flaws
 from analyzer.studies.balance.evidence import games_in, gather
 from analyzer.studies.balance.findings import findings
-from analyzer.studies.balance.plan import Plan
+from analyzer.studies.balance.plan import Plan, at_main_tables
 from analyzer.studies.balance.tabulation import tabulate
 from analyzer.studies.results import StudyResult
 from analyzer.studies.sentences import Finding, at_counts
@@ -104,7 +104,7 @@ def _name(plan: Plan) -> str:
 
 
 def _source(plan: Plan) -> str:
-    played = f"{_name(plan)}: simulated players, {plural(plan.games, 'game')} at each main table"
+    played = f"{_name(plan)}: simulated players, {at_main_tables(plan.games)}"
     return " ".join([f"{played}, seed {plan.seed}.", *plan.focus.caveats])
 
 
