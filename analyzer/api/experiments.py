@@ -123,7 +123,8 @@ def run(
     # These are checked first, so that the file is not blamed for them.
     replacements: dict[str, object] = {}
     if games is not None or precision is not None:
-        replacements |= {"games": run_size(games, precision, 1), "precision": None}
+        run_size(games, precision, 1)
+        replacements |= {"games": games, "precision": precision}
     if seed is not None:
         replacements["seed"] = seed_number(seed)
     if deck is not None:

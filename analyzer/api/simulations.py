@@ -68,7 +68,8 @@ def simulate(
     seating = strategy, handicap, fixed_seats, players
     table = read_table(game, variant, set, deck, *seating, match, match_by)
     setup, extra = table.setup(), Extra.DETAILS if details else Extra.HISTOGRAMS
-    count, seeded = run_size(games, precision, table.game.default_games), seed_number(seed)
+    count = run_size(games, precision, table.game.default_games, table.match_games)
+    seeded = seed_number(seed)
     play = partial(study.simulate, setup, table.rules_name, count, seeded, extra, save_games)
     return RunOptions(workers, scheduler, out, save_games).perform(
         play, "simulate", seeded, [setup]

@@ -16,6 +16,7 @@ _Z_95 = 1.959964
 
 _PROPORTION = re.compile(r"(?P<number>[0-9]{0,9}\.?[0-9]{1,20}(e-?[0-9]{1,2})?) ?(?P<percent>%?)")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,30}")
+_POINT_FOR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3}){1,6}")
 _GAMES = re.compile(
     r"(?P<number>([0-9]{1,3}(,[0-9]{3}){1,6}|[0-9]{1,30}(_[0-9]{1,30}){0,6})"
     r"(\.[0-9]{1,12})?(e\+?[0-9]{1,2})?)(?P<suffix>[km]?)"
@@ -35,9 +36,18 @@ def whole_number(text: object, name: str, low: int, high: int) -> int:
     )
 
 
+def refuse_ambiguous_point(text: str, name: str) -> None:
+    if _POINT_FOR_THOUSANDS.fullmatch(text):
+        raise InputError(
+            f"{text} is ambiguous for {name}, as a point may mark thousands or decimals. Write it "
+            f"with no point, such as {text.replace('.', '')}."
+        )
+
+
 def game_count(text: object, name: str = "--games", default: int | None = None) -> int:
     if text is None and default is not None:
         return default
+    refuse_ambiguous_point(plain(text), name)
     if match := _GAMES.fullmatch(plain(text)):
         count = Decimal(match["number"].replace(",", ""))
         count *= {"": 1, "k": 1000, "m": 10**6}[match["suffix"]]
@@ -49,8 +59,10 @@ def game_count(text: object, name: str = "--games", default: int | None = None) 
     )
 
 
-def run_size(games: object | None, precision: object | None, default: int) -> int:
-    """The number of games that --games or --precision asks for."""
+def run_size(
+    games: object | None, precision: object | None, default: int, match_games: int = 1
+) -> int:
+    """The number of games that --games or --precision asks for, with matches of this length."""
     if precision is None:
         return game_count(games, default=default)
     if games is not None:
@@ -58,7 +70,10 @@ def run_size(games: object | None, precision: object | None, default: int) -> in
     reach = proportion(precision, "--precision", _FINEST_PRECISION, 0.5)
     # Enough for the widest case, a share of one half. The size then depends on no result, so the
     # intervals keep their coverage. The second term pays for their being exact and not normal.
-    return math.ceil((_Z_95 / 2 / reach) ** 2 + 2 / reach)
+    count = math.ceil((_Z_95 / 2 / reach) ** 2 + 2 / reach) * match_games
+    if count > MOST_GAMES:
+        raise InputError(f"that --precision needs {count:,} games, and the most is 10^12.")
+    return count
 
 
 def proportion(text: object, name: str, low: float, high: float) -> float:

@@ -1,10 +1,11 @@
 """Reads an experiment from TOML."""
 
+import tomllib
 from pathlib import Path
 from typing import Any
 
 from analyzer.common.errors import InputError, one_of
-from analyzer.common.numbers import run_size, seed_number
+from analyzer.common.numbers import refuse_ambiguous_point, run_size, seed_number
 from analyzer.common.text import readable
 from analyzer.common.text_files import blaming, parse_toml, read_text
 from analyzer.inputs.grids import BUILT_IN_DECK, Experiment, read_axes, read_cells
@@ -42,6 +43,9 @@ def read_experiment(path: Path, replacements: dict[str, Any]) -> Experiment:
     text = read_text(path)
     with blaming(path):
         given = _checked(parse_toml(text)) | replacements
+        if isinstance(given.get("games"), float) and "games" not in replacements:
+            # TOML reads 100.000 as a hundred, so look at how it was written.
+            refuse_ambiguous_point(tomllib.loads(text, parse_float=str)["games"], "games")
         for key in given.get("set", {}):
             if key in _KEYS:
                 raise InputError(f"{key} is no option, so it belongs above the line [set].")
@@ -68,7 +72,8 @@ def plan_experiment(given: dict[str, Any], folder: Path = Path()) -> Experiment:
         given.get("match_by"),
         folder,
     )
-    games = run_size(given.get("games"), given.get("precision"), table.game.default_games)
+    size = given.get("games"), given.get("precision")
+    games = run_size(*size, table.game.default_games, table.match_games)
     seed, title = seed_number(given.get("seed", 0)), given.get("title")
     cells = read_cells(table, read_axes(table.game, given["vary"]), folder)
     details = given.get("details", False)

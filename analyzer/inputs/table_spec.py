@@ -35,6 +35,10 @@ class TableSpec:
     players: int | None = None
     match: Match | None = None
 
+    @property
+    def match_games(self) -> int:
+        return self.match.games if self.match else 1
+
     def with_variant(self, options: Options) -> "TableSpec":
         return replace(self, variant=self.variant | options)
 

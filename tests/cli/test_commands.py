@@ -192,6 +192,13 @@ def test_ways_to_write_a_million(text):
     assert game_count(text) == 10**6
 
 
+@pytest.mark.parametrize("text", ["100.000", "1.500", "1.000.000"])
+def test_a_point_that_may_mark_thousands_is_refused(cli, text):
+    result = cli("simulate unchibasami --games", text)
+    assert (result.exit_code, text.replace(".", "") in result.stderr) == (2, True)
+    assert list(map(game_count, [100.0, "100.00", "1.500k", "1.000e3"])) == [100, 100, 1500, 1000]
+
+
 @pytest.mark.parametrize(
     ("command", "cause"),
     [

@@ -124,6 +124,30 @@ def test_precision_is_enough_for_any_win_share(precision):
         assert max(wins / games - low, high - wins / games) <= precision
 
 
+def test_precision_covers_a_match(cli, document):
+    table = "unchibasami --strategy random --strategy novice --match 9 --precision 3%"
+    Path("matches.toml").write_text(
+        'game = "unchibasami"\nstrategy = ["random", "novice"]\nmatch = 9\nvary.doubles = [2]'
+    )
+    for run in (
+        document(f"simulate {table}"),
+        *document(f"sweep {table} --vary doubles=2,1")["cells"],
+        *document("run matches.toml --precision 3%")["cells"],
+    ):
+        assert run["match"]["matches"] == run_size(None, "3%", 0)
+        for mean, low, high in (each["win_share"].values() for each in run["match"]["strategies"]):
+            assert max(mean - low, high - mean) <= 0.03
+    assert "the most is 10^12" in cli("simulate unchibasami --match 9 --precision 1e-6").stderr
+
+
+def test_an_experiment_file_may_not_mark_thousands_with_a_point(cli, document):
+    Path("point.toml").write_text('game = "unchibasami"\ngames = 100.000')
+    result = cli("run point.toml")
+    assert (result.exit_code, "point.toml: 100.000 is ambiguous" in result.stderr) == (2, True)
+    Path("point.toml").write_text('game = "unchibasami"\ngames = 1e2')
+    assert document("run point.toml")["games"] == 100
+
+
 def test_precision_is_the_same_run_as_its_number_of_games(document):
     run = document("simulate unchibasami --players 2 --precision 1%")
     assert 9604 <= run["games"] < 10_000
