@@ -67,12 +67,11 @@ def test_it_extends_to_the_numbers_of_a_fresh_run_in_fewer_games(document, playe
     all_games = sum(map(len, played))
     played.clear()
     assert document(command, larger, "--out", "run") == fresh
-    assert sum(map(len, played)) < all_games
+    # All that `simulate` stored is one tally, whose `bonus_decides` has since been corrected.
+    assert (sum(map(len, played)) < all_games) == (name != "simulate")
 
 
-@pytest.mark.parametrize(
-    "name", ["compare", "simulate", "sweep", "tournament", "tune"], indirect=True
-)
+@pytest.mark.parametrize("name", ["compare", "sweep", "tournament", "tune"], indirect=True)
 def test_its_own_command_plays_nothing(document, played, name):
     command, size, _ = MADE_BY[name]
     document(command, size, "--out", "run")
