@@ -101,7 +101,9 @@ class Sample:
             return next(found, None) if rank > 0 else None
 
         middle = games * percent / 100
-        reach = float(-ndtri(error_rate / 2)) * (middle * (1 - percent / 100)) ** 0.5 + 1
+        z = float(-ndtri(error_rate / 2))
+        # The ranks added pay for a binomial's steps, and far out in its tail for its skew.
+        reach = z * (middle * (1 - percent / 100)) ** 0.5 + max(1, 0.5 + (z**2 - 1) / 6)
         low, high = at_rank(middle - reach), at_rank(middle + reach)
         known = low is not None and high is not None
         return Estimate(at_rank(middle) or 0, *((low, high) if known else (None, None)))

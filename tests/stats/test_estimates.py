@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -5,6 +7,7 @@ from scipy import stats
 from analyzer.engine.chunks import Chunk, play_chunk
 from analyzer.stats.estimates import Sample, estimate, share
 from analyzer.stats.metrics import MetricSpec, of_seat
+from analyzer.stats.tallies import Tally
 from reports.number_format import format_estimate
 from tests.support.driver import setup_of
 
@@ -104,3 +107,19 @@ def test_a_strategy_in_several_seats_is_sampled_by_the_game(document):
 )
 def test_estimates_as_text(arguments, text):
     assert format_estimate(*arguments) == text
+
+
+@pytest.mark.parametrize("error_rate", [0.05, 0.05 / 8, 0.05 / 30])
+@pytest.mark.parametrize("percent", [5, 50, 95])
+def test_neither_bound_of_a_percentile_misses_too_often(percent, error_rate):
+    """With the lengths 1, 2, 3 and so on, a bound is its own rank."""
+    checked = 0
+    for games in range(20, 900, 7):
+        tally = Tally(games, histograms={"length": Counter(range(1, games + 1))})
+        _, low, high = Sample(None, tally).length_percentile(percent, error_rate)
+        if low is not None:
+            below = stats.binom.cdf(low - 1, games, percent / 100)
+            above = stats.binom.sf(high - 1, games, percent / 100)
+            assert max(below, above) <= error_rate / 2
+            checked += 1
+    assert checked > 50
