@@ -1,96 +1,111 @@
-"""Rows of cells, from delimited text or a workbook. A file may be read in several ways."""
+"""Finds the tables in delimited text or a workbook, whatever they are tables of."""
 
 import csv
 import io
+import json
 import re
+import subprocess
+import sys
 import unicodedata
-import warnings
-import zipfile
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any, NamedTuple
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 from analyzer.common.errors import InputError
+from analyzer.common.text_files import decode
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
-_MOST_ROWS = 100_000
-_MOST_COLUMNS = 200
-_MOST_UNPACKED_BYTES = 50 * 2**20
+_WIDE_DELIMITERS = str.maketrans("\uff0c\uff1b\uff5c\u3000\xa0", ",;|  ")
+_MOST_ROWS, _MOST_COLUMNS, _MOST_CELLS = 100_000, 200, 400_000
+_split = partial(csv.reader, skipinitialspace=True)
+RowTest = Callable[[Collection[str]], bool]
 
 
 class Row(NamedTuple):
     place: str  # such as "line 3"
-    cells: list[str]
+    cells: dict[int, str]  # by column, without the empty ones
+    unsure: Collection[int] = ()  # columns that are merged upwards, or whose blank may hide a value
 
 
-class Sheet(NamedTuple):
-    description: str
-    rows: Iterator[Row]
+def read_tables(
+    content: bytes, is_header: RowTest, is_record: RowTest
+) -> tuple[str, list[list[Row]]]:
+    """The file's form, and all of its rows in blocks. Each sheet and each new header begins one."""
+    if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+        form, sheets = "a workbook", _workbook(content)
+    else:
+        text, encoding = decode(content)
+        text, delimiter = _best_split(text, is_header, is_record)
+        form = f"{encoding} text with {_DELIMITERS.get(delimiter, repr(delimiter))} between cells"
+        sheets = [_text_rows(text, delimiter, is_record)]
+    blocks: list[list[Row]] = []
+    rows = cells = 0
+    for sheet in sheets:
+        for index, row in enumerate(row for row in sheet if row.cells):
+            rows, cells = rows + 1, cells + len(row.cells)
+            if rows > _MOST_ROWS or cells > _MOST_CELLS or max(row.cells) >= _MOST_COLUMNS:
+                limits = f"{_MOST_ROWS:,} rows, {_MOST_COLUMNS} columns or {_MOST_CELLS:,} cells"
+                raise InputError(f"{row.place}: this is past the limit of {limits}.")
+            if not index or (row.cells != blocks[-1][0].cells and is_header(row.cells.values())):
+                blocks.append([])
+            blocks[-1].append(row)
+    return form, blocks
 
 
-def text_sheets(text: str) -> Iterator[Sheet]:
-    """The text as split by each likely delimiter, or by the one that Excel's `sep=` line names."""
-    text = unicodedata.normalize("NFKC", text)
-    named = re.match(r'"?sep=(.)"?[,;\t ]*\n', text, re.IGNORECASE)
-    for delimiter in [named[1]] if named and named[1] != '"' else _DELIMITERS:
-        between = _DELIMITERS.get(delimiter, repr(delimiter))
-        yield Sheet(f"with {between} between the cells", _text_rows(text, delimiter))
+def column_names(table: list[Row]) -> dict[int, str]:
+    """Each column's heading, or its letter where the heading would not single it out."""
+    used = sorted({at for row in table for at in row.cells})
+    letters = {at: chr(64 + at // 26).strip("@") + chr(65 + at % 26) for at in used}
+    headings = {at: name for at, name in table[0].cells.items() if name.isprintable()}
+    uses = Counter(name.lower() for name in [*headings.values(), *letters.values()])
+    return letters | {at: name for at, name in headings.items() if uses[name.lower()] == 1}
 
 
-def _text_rows(text: str, delimiter: str) -> Iterator[Row]:
-    lines = (line.lstrip(" ") for line in io.StringIO(text))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    line = 1
+def _best_split(text: str, is_header: RowTest, is_record: RowTest) -> tuple[str, str]:
+    """A full-width comma parts cells only in a file that makes more sense that way."""
+
+    def fit(way: tuple[str, str]) -> tuple[bool, int]:
+        rows = list(_split(way[0][:50_000].split("\n"), delimiter=way[1]))
+        return any(map(is_header, rows)), sum(map(is_record, rows))
+
+    if named := re.match(r'"?sep=([^"\n])"?[,;\t ]*\n', text, re.IGNORECASE):
+        return "\n" + text[named.end() :], named[1]
+    texts = text, text.translate(_WIDE_DELIMITERS)
+    return max(((each, delimiter) for each in texts for delimiter in _DELIMITERS), key=fit)
+
+
+def _text_rows(text: str, delimiter: str, is_record: RowTest) -> Iterator[Row]:
+    lines = [line.lstrip(" ") for line in io.StringIO(text)]
+    reader, start = _split(lines, delimiter=delimiter), 0
     try:
         for cells in reader:
-            # An open quote swallows the lines below it, and with them their cards.
-            if any(cell.count("\n") and cell.count(delimiter) > cell.count("\n") for cell in cells):
-                raise csv.Error("a quoted cell runs over other rows, so close its quotation mark")
-            if any(cells):
-                yield Row(f"line {line}", [cell.strip() for cell in cells])
-            line = reader.line_num + 1
+            # A stray quotation mark does harm only where it swallows the lines below it.
+            if reader.line_num > start + 1:
+                next(_split(lines[start : reader.line_num], delimiter=delimiter, strict=True))
+                inner = (line for cell in cells for line in cell.split("\n")[1:])
+                if any(is_record(line.split(delimiter)[:_MOST_COLUMNS]) for line in inner):
+                    raise csv.Error("a quoted cell runs over other rows")
+            yield from [_row(f"line {start + 1}", cells)] if any(cells) else []
+            start = reader.line_num
     except csv.Error as error:
-        raise InputError(f"line {line}: {error}.") from None
+        raise InputError(f"line {start + 1}: close the quotation mark ({error}).") from None
 
 
-def workbook_sheets(content: bytes) -> list[Sheet]:
-    """The sheets that are not hidden."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(entry.file_size for entry in archive.infolist()) > _MOST_UNPACKED_BYTES:
-                raise InputError("this workbook unpacks to over 50 MB. Keep only the cards.")
-        values, formulas = _cells(content, True), _cells(content, False)
-    except InputError:
-        raise
-    except Exception:  # A damaged workbook fails in many ways, deep in the libraries.
-        raise InputError("this is not an xlsx workbook. Save it as xlsx or CSV.") from None
-    return [
-        Sheet(f"sheet {name!r}", _workbook_rows(name, rows, formulas[name]))
-        for name, rows in values.items()
-    ]
+def _workbook(content: bytes) -> list[Iterator[Row]]:
+    script = [sys.executable, "-P", str(Path(__file__).with_name("workbook_cells.py"))]
+    fault = "its cells are too many, or too far apart"
+    with suppress(subprocess.TimeoutExpired):
+        done = subprocess.run(script, input=content, capture_output=True, timeout=5)
+        if done.returncode == 0:
+            return [(_row(*row) for row in sheet) for sheet in json.loads(done.stdout)]
+        if done.returncode == 1 and not re.search(b"MemoryError|overflow|Cell limit", done.stderr):
+            fault = repr(done.stderr.decode(errors="replace").strip().split("\n")[-1][-100:])
+    raise InputError(f"this workbook cannot be read: {fault}. Copy the table to a new one.")
 
 
-def _cells(content: bytes, computed: bool) -> dict[str, list[tuple[Any, ...]]]:
-    import openpyxl
-
-    with warnings.catch_warnings(action="ignore"):
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=computed)
-        found = {}
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()
-            if sheet.sheet_state == "visible":
-                rows = (row[:_MOST_COLUMNS] for row in sheet.iter_rows(values_only=True))
-                found[sheet.title] = list(islice(rows, _MOST_ROWS))
-                if any(any(row) for row in rows):
-                    raise InputError(f"sheet {sheet.title!r} has over {_MOST_ROWS:,} rows.")
-        return found
-
-
-def _workbook_rows(
-    name: str, values: list[tuple[Any, ...]], formulas: list[tuple[Any, ...]]
-) -> Iterator[Row]:
-    for number, pair in enumerate(zip(values, formulas, strict=True), 1):
-        # A formula that was never worked out is passed on as it stands, and not as an empty cell.
-        cells = [formula if value is None else value for value, formula in zip(*pair, strict=True)]
-        texts = ["" if cell is None else unicodedata.normalize("NFKC", str(cell)) for cell in cells]
-        yield Row(f"sheet {name!r}, row {number}", [text.strip() for text in texts])
+def _row(place: str, cells: list[str], unsure: Collection[int] = ()) -> Row:
+    texts = (unicodedata.normalize("NFKC", cell.strip()[:200]) for cell in cells)
+    return Row(place, {at: text for at, text in enumerate(texts) if text}, unsure)

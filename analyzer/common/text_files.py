@@ -1,6 +1,5 @@
 """Users' files as text, however they were saved."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Iterator
@@ -11,13 +10,10 @@ from typing import Any
 from analyzer.common.errors import InputError
 
 _MOST_MEGABYTES = 5
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
+# The TOML parser is slow, and its memory grows with the square of a key's parts.
+_MOST_TOML_CHARACTERS = 500_000
+_LONG_KEY = re.compile(r"""(\.[ \t]*+([\w-]++|"([^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")
 
 
 def read_bytes(path: str | Path) -> bytes:
@@ -31,28 +27,32 @@ def read_bytes(path: str | Path) -> bytes:
     return content
 
 
-def decode(content: bytes, legacy: tuple[str, ...] = ()) -> tuple[str, str]:
-    """The text, with plain line ends, and the first encoding that fits all of the bytes."""
-    marked = [encoding for mark, encoding in _MARKS.items() if content.startswith(mark)]
-    if not marked and b"\0" in content:
-        marked = ["utf-16-be" if content[::2].count(0) > content[1::2].count(0) else "utf-16-le"]
-    for encoding in marked[:1] or ("utf-8", *legacy):
-        try:
-            text = content.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return re.sub(r"\r+\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a"), encoding
-    raise InputError("this is not text in a known encoding. Save it as UTF-8.")
+def decode(content: bytes) -> tuple[str, str]:
+    """The text, with plain line ends, and its encoding."""
+    from charset_normalizer import from_bytes
+
+    # Tables are not prose, so no language is looked for, and signs such as a minus or a tick look
+    # like noise. They would rank sound UTF-8 below its garbled readings, so it is put first.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5, language_threshold=1)
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
+    if match is None or "\0" in str(match):
+        raise InputError("this is not text in a known encoding. Save it as UTF-8.")
+    text = re.sub(r"(?<!\r)\r++\n|\r", "\n", str(match)).lstrip("\ufeff").rstrip("\x1a")
+    return text, match.encoding.replace("_", "-")
 
 
 def read_text(path: str | Path) -> str:
     content = read_bytes(path)
     with blaming(path):
-        return decode(content, ("cp932",))[0]
+        return decode(content)[0]
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    if len(text) > _MOST_TOML_CHARACTERS:
+        raise InputError(f"this is over TOML's limit of {_MOST_TOML_CHARACTERS:,} characters.")
+    if key := _LONG_KEY.search(text):
+        line = text.count("\n", 0, key.start()) + 1
+        raise InputError(f"line {line}: a key may have at most 16 parts between dots.")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

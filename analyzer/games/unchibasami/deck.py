@@ -9,7 +9,7 @@ from analyzer.common.errors import InputError
 from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_PILE
 
 KINDS = ("poop", "double", "toilet", "fly", "maggot")
-BID_KINDS = KINDS[3:]
+SPECIALS, BID_KINDS = KINDS[1:3], KINDS[3:]
 MOST_VALUE = 999
 MOST_NUMBER = 99
 _LEAST_PILE = 5
@@ -34,6 +34,7 @@ class Deck:
     maggots: tuple[int, ...]
     assumed: str = field(default="", compare=False)  # the built-in part: deck, pile or bid cards
     path: str = field(default="", compare=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)  # what its reading ignored or assumed
 
     @property
     def bid_card_names(self) -> list[str]:
@@ -60,7 +61,7 @@ BUILT_IN = Deck(
 )
 
 
-def build_deck(listed: Iterable[Cards], path: str = "") -> Deck:
+def build_deck(listed: Iterable[Cards], path: str = "", notes: tuple[str, ...] = ()) -> Deck:
     """A pile or a set of bid cards that is not listed is the built-in one."""
     values: dict[str, list[int]] = {kind: [] for kind in KINDS}
     for kind, value, copies in listed:
@@ -74,7 +75,7 @@ def build_deck(listed: Iterable[Cards], path: str = "") -> Deck:
     if assumed == "bid cards":
         flies, maggots = BUILT_IN.flies, BUILT_IN.maggots
     poops, flies, maggots = (tuple(sorted(cards)) for cards in (poops, flies, maggots))
-    return checked(Deck(poops, doubles, toilets, flies, maggots, assumed, path))
+    return checked(Deck(poops, doubles, toilets, flies, maggots, assumed, path, notes))
 
 
 def checked(deck: Deck) -> Deck:

@@ -1,7 +1,9 @@
 """The words and numbers of a deck file, as people write them."""
 
 import re
+from collections.abc import Collection
 from difflib import get_close_matches
+from functools import lru_cache
 
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain, whole_number
@@ -13,66 +15,129 @@ def _by_word(**words: str) -> dict[str, str]:
     return {word: meaning for meaning, text in words.items() for word in [meaning, *text.split()]}
 
 
+def _any_of(words: str) -> re.Pattern[str]:
+    """Whole words in English. Japanese has no spaces between them."""
+    longest_first = sorted(words.split(), key=len, reverse=True)
+    return re.compile(f"(?<![a-z])(?:{'|'.join(longest_first)})(?![a-z])")
+
+
 _KINDS = _by_word(
     poop="poops plain うんち ウンチ うんこ ウンコ",
-    double="doubles ダブル",
+    double="doubles ダブル 2倍",
     toilet="toilets トイレ",
     fly="flies flys ハエ はえ 蝿 蠅",
     maggot="maggots ウジ うじ 蛆 ウジムシ ウジ虫 うじ虫",
 )
-COLUMNS = _by_word(
+HEADINGS = _by_word(
     kind="kinds type types 種類 種別",
     value="values point points 点数 得点 値 数字",
     count="counts copies quantity qty 枚数 個数",
-    notes="note comment comments name title id no # index 備考 メモ 名前 番号",
+    label="notes note comment comments name title id index 備考 メモ 名前 番号",
 )
-_TOTALS = ("total", "totals", "sum", "合計", "計")
+_LOOSE_HEADINGS = HEADINGS | _by_word(
+    kind="category タイプ",
+    value="pts score vp pointvalue pointsvalue ポイント 点",
+    count="amount 数量 枚",
+    back="backs special subtype 裏 裏面",
+)
+_KIND = _any_of(" ".join(_KINDS))
+_FILLER = _any_of("cards? of the in per player deck face カード の")
+_PADDING = _any_of("back side png jpg x grand pile bid all number count copies 裏 枚数?")
+_TOTAL = _any_of("(?:sub)?totals? sum average 合計 小計 総計 総数 計 平均")
+SWITCH = _any_of(
+    r"in (?:in|ex)clude\w* used? using active enabled? disabled? keep cut remove\w* skip status "
+    r"play(?:able)? deck 採用 使用 有効 除外"
+)
+DROPPED = {"cut", "removed", "unused", "dropped", "excluded", "deleted", "没", "ボツ", "不採用"}
+NO = DROPPED | {"", "no", "n", "false", "0", "off", "-", "いいえ", "なし", "×", "✗", "☐"}  # noqa: RUF001
+COPIES = re.compile(r"(?<!\w)([x*]|[^\0-~]) ?[0-9]+$|^[0-9]+ ?(x|枚|copies|cards)$")
+_UNITS = {"value": r" ?(点|pts?|points?|vp)$", "count": r"^[x×] ?| ?(x|×|枚|個|copies|cards?|pcs)$"}  # noqa: RUF001
 # Exactly three zeros could be a thousand. A triangle is a Japanese accountant's minus.
 _NUMBER = re.compile(r"'?(?P<sign>[-+‐-―▲△]?) ?(?P<digits>[0-9]{1,30})(?![.,]000$)([.,]0+)?")  # noqa: RUF001
+BRACKETS = re.compile(r"[(\[【](.*?)[)\]】]?$", re.DOTALL)
 
 
 def word_of(cell: str) -> str:
     """Without case, invisible characters, or a remark in brackets."""
-    visible = "".join(letter for letter in plain(cell[:200]) if letter.isprintable())
-    return re.sub(r"[(\[].*", "", visible).strip(" *:.")
+    return BRACKETS.sub("", "".join(filter(str.isprintable, plain(cell)))).strip(" *:.")
+
+
+@lru_cache(maxsize=4096)
+def heading_of(cell: str) -> str:
+    """The role that a header's words give its column, as in `Card Type` or `# of cards`."""
+    word = word_of(cell)
+    if re.fullmatch(r"(#|no|num|number)\.? (of \w+|cards|copies|in \w+)", word):
+        return "count"
+    return _LOOSE_HEADINGS.get(re.sub(r"[ _.?-]", "", _FILLER.sub("", word)), "")
+
+
+def kinds_in(cell: str) -> set[str]:
+    return {_KINDS[word] for word in _KIND.findall(cell.lower())}
+
+
+def _other_words(cell: str) -> str:
+    return re.sub(r"[\W\d_]", "", _PADDING.sub("", _FILLER.sub("", _KIND.sub("", cell.lower()))))
+
+
+def kinds_named(cell: str) -> set[str]:
+    """The kinds in a cell that says nothing else, as `DOUBLE back` and `Fly 1` do."""
+    return kinds if (kinds := kinds_in(cell)) and not _other_words(cell) else set()
+
+
+@lru_cache(maxsize=4096)
+def kind_of(cell: str) -> str:
+    """The kind of `Flies`, `Poop card` or `Double poop`, and nothing for any other words."""
+    word = word_of(cell)
+    kinds = kinds_in(word) - {"poop"} or kinds_in(word)
+    if len(kinds) != 1 or not word[0].isalnum():
+        return ""
+    return "" if _FILLER.sub("", _KIND.sub("", word)).strip(" /:・-") else kinds.pop()
+
+
+def nearest_kinds(cell: str) -> list[str]:
+    first_word = re.split(r"[\W\d]+", word_of(cell))[0]
+    return [_KINDS[each] for each in get_close_matches(first_word, _KINDS, n=1, cutoff=0.75)]
+
+
+def is_total(cell: str) -> bool:
+    forms = (word_of(cell), cell) if _TOTAL.search(cell.lower()) else ()
+    return any(_TOTAL.fullmatch(_other_words(form)) for form in forms)
+
+
+@lru_cache(maxsize=4096)
+def number_in(cell: str, role: str = "count") -> int | None:
+    text = re.sub(r"^\(([0-9.,]+)\)$", r"-\1", re.sub(_UNITS[role], "", plain(cell)))
+    if re.fullmatch(r"[-+]?[0-9](\.[0-9]{1,15})?e\+?0?[0-2]", text) and float(text).is_integer():
+        return int(float(text))  # as a spreadsheet's scientific format shows it
+    match = _NUMBER.fullmatch(text)
+    return int(match["digits"]) * (1 if match["sign"] in "+" else -1) if match else None
 
 
 def is_number(cell: str) -> bool:
-    return re.fullmatch(r"\W?[0-9][0-9.,]*", plain(cell)) is not None
+    return number_in(cell) is not None or number_in(cell, "value") is not None
 
 
-def is_total(kind: str) -> bool:
-    return word_of(kind) in _TOTALS
+def is_card(row: Collection[str]) -> bool:
+    return any(map(kind_of, row)) and any(map(is_number, row))
 
 
-def mentions_kind(cell: str) -> bool:
-    first_word = re.split(r"[\W\d]+", word_of(cell))[0]
-    return bool(get_close_matches(first_word, _KINDS, cutoff=0.75))
-
-
-def read_cards(kind_cell: str, value_cell: str, count_cell: str) -> Cards:
-    word = word_of(kind_cell).removesuffix(" cards").removesuffix(" card")
-    if not word:
+def read_kind(cell: str) -> str:
+    if not cell:
         raise InputError(f"the kind is missing. Choose from: {', '.join(KINDS)}.")
-    nearest = [_KINDS[each] for each in get_close_matches(word, _KINDS, n=1)]
-    kind = _KINDS.get(word) or one_of(kind_cell, KINDS, "kind", nearest)
+    return kind_of(cell) or one_of(cell, KINDS, "kind", nearest_kinds(cell))
+
+
+def read_cards(kind: str, value: str, count: str) -> Cards:
     is_bid = kind in BID_KINDS
-    copies = _number(count_cell or "1", "count", 0, MAX_BID_CARDS if is_bid else MAX_PILE)
-    if not value_cell and not copies:
-        return Cards(kind, 0, 0)
-    if not value_cell:
+    copies = _read_number(count or "1", "count", 0, MAX_BID_CARDS if is_bid else MAX_PILE)
+    if copies and not value:
         raise InputError(f"this {kind} has no value. Every card needs the number on its face.")
     bounds = (0, MOST_NUMBER) if is_bid else (-MOST_VALUE, MOST_VALUE)
-    return Cards(kind, _number(value_cell, "value", *bounds), copies)
+    return Cards(kind, _read_number(value or "0", "value", *bounds), copies)
 
 
-def _number(cell: str, name: str, low: int, high: int) -> int:
-    text = re.sub(r"^\(([0-9.,]+)\)$", r"-\1", plain(cell))
-    if re.fullmatch(r"[-+]?[0-9](\.[0-9]{1,15})?e\+?0?[0-2]", text) and float(text).is_integer():
-        text = str(int(float(text)))  # as a spreadsheet's scientific format shows it
-    if match := _NUMBER.fullmatch(text):
-        number = int(match["digits"]) * (1 if match["sign"] in "+" else -1)
-        return whole_number(number, f"the {name}", low, high)
-    if re.fullmatch(r".?[0-9]+[.,]000", text):
-        raise InputError(f"the {name} {quoted(cell)} is ambiguous. Write it with no separator.")
-    return whole_number(cell, f"the {name}", low, high)
+def _read_number(cell: str, role: str, low: int, high: int) -> int:
+    number = number_in(cell, role)
+    if number is None and re.fullmatch(r".?[0-9]+[.,]000", cell):
+        raise InputError(f"the {role} {quoted(cell)} is ambiguous. Write it with no separator.")
+    return whole_number(cell if number is None else number, f"the {role}", low, high)

@@ -1,0 +1,129 @@
+"""Gives each column of a card table its role, and asks about any other that could matter."""
+
+import shlex
+from collections.abc import Collection, Iterator, Sequence
+
+from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.common.numbers import plain
+from analyzer.games.unchibasami import deck_cells as cells
+from analyzer.games.unchibasami.deck import SPECIALS
+from kernels.games.unchibasami.state import MAX_PILE
+
+HEADER = ("kind", "value", "count")
+_ROLES = (*HEADER, "back", "include", "ignore")
+Record = dict[str, str]  # a row's cells, by the names of their columns
+
+
+class Answers:
+    """What the user said with --column, and the way to ask for more."""
+
+    def __init__(self, path: str, given: Sequence[str]) -> None:
+        self.command = ["analyzer", "deck", path, *(f"--column={each}" for each in given)]
+        pairs = (plain(each).partition("=") for each in given)
+        self.roles = {plain(name): one_of(plain(role), _ROLES, "role") for role, _, name in pairs}
+
+    def is_header(self, row: Collection[str]) -> bool:
+        found = {self.roles.get(cell.lower()) or cells.heading_of(cell) for cell in row} & {*HEADER}
+        has_kind = "kind" in found and len(row) > 1 and not any(map(cells.is_number, row))
+        return (len(found) > 1 or has_kind) and not cells.is_card(row)
+
+    def question(self, doubt: str, role: str, name: str) -> InputError:
+        command = shlex.join([*self.command, "--column", f"{role}={name}", "--out", "clean.csv"])
+        how = "To leave it out" if role == "ignore" else f"If not, put ignore for {role}. If so"
+        return InputError(f"{doubt} {how}, run: {command}")
+
+
+class Columns:
+    def __init__(self, headings: Record, rows: list[Record], answers: Answers) -> None:
+        self.headings, self.answers = headings | {"brackets": "back"}, answers
+        self.given = {name: answers.roles.get(plain(name)) for name in self.headings}
+        self.free = {name: text for name, text in self.headings.items() if not self.given[name]}
+        self.roles: Record = {}  # the column that has each role
+        for role in (*HEADER, "include"):
+            if len(found := self._candidates(role, rows[:500])) > 1:
+                doubt = f"both {quoted(found[0])} and {quoted(found[1])} could be the {role}."
+                raise answers.question(f"{doubt} Is it the first?", role, found[0])
+            for name in found:
+                self.roles[role] = name
+                self.free.pop(name, "")
+        self.backs = [name for name, text in self.free.items() if cells.heading_of(text) == "back"]
+        for row in rows:  # What is in brackets after the kind is one more column.
+            if remark := cells.BRACKETS.search(self.cell(row, "kind")):
+                row["brackets"] = remark[1].strip()
+
+    def cell(self, row: Record, role: str) -> str:
+        return row.get(self.roles.get(role, ""), "")
+
+    def _candidates(self, role: str, rows: list[Record]) -> list[str]:
+        """The user's word counts most, then the usual heading, then its words, then the cells."""
+        free = self.free.items()
+        return (
+            [name for name in self.given if self.given[name] == role]
+            or [name for name, text in free if cells.HEADINGS.get(cells.word_of(text)) == role]
+            or [name for name, text in free if cells.heading_of(text) == role]
+            or [name for name in self.free if self._cells_say(role, name, rows)]
+        )
+
+    def _cells_say(self, role: str, name: str, rows: list[Record]) -> bool:
+        filled = [row[name] for row in rows if name in row]
+        if role == "kind":
+            return 2 * sum(bool(cells.kind_of(cell)) for cell in filled) > len(filled)
+        is_serial = len(set(filled)) == len(filled) or filled[:3] == ["1", "2", "3"]
+        return role == "count" and plain(name) == "num" and not is_serial
+
+    def kind(self, row: Record) -> str:
+        """A plain poop is the special that its back names."""
+        backs = [row.get(name, "") for name in self.backs]
+        named = {kind for cell in backs for kind in cells.kinds_named(cell)}
+        for name in [name for name in row if self.given[name] == "back"]:
+            is_ticked = cells.word_of(row[name]) not in cells.NO
+            named |= cells.kinds_in(row[name]) or cells.kinds_in(name if is_ticked else "")
+        kind = cells.read_kind(self.cell(row, "kind"))
+        if len(specials := {kind, *named} & {*SPECIALS}) > 1:
+            raise InputError("a card cannot be both a double and a toilet.")
+        return specials.pop() if specials and kind == "poop" else kind
+
+    def ignored(self, cards: list[Record], lacking: set[str]) -> Iterator[str]:
+        """The columns with a cell that was not used. `lacking` are the kinds not in the deck."""
+        for name in self.headings:
+            rows = [row for row in cards if name in row]
+            if name in self.backs:
+                rows = [row for row in rows if not cells.kind_of(row[name])]
+            if name in self.free and (doubt := self._doubt(name, rows, cards, lacking)):
+                raise self.answers.question(f"the column {quoted(name)} {doubt[0]}", doubt[1], name)
+            if rows and (name in self.free or self.given[name] == "ignore"):
+                yield quoted(name)
+
+    def _doubt(
+        self, name: str, rows: list[Record], cards: list[Record], lacking: set[str]
+    ) -> tuple[str, str] | None:
+        """Why a column may change the deck, and its role if it does."""
+        heading = self.headings[name]
+        for row in rows:
+            cell = row[name]
+            hinted = cells.kinds_in(f"{heading} {cell}") & lacking | cells.kinds_named(cell)
+            hinted |= {*cells.nearest_kinds(cell)} if name in self.backs else set()
+            if hinted & {*SPECIALS} and self.kind(row) == "poop":
+                return f"has {quoted(cell)} for a plain poop. Does it give the kind?", "back"
+            if named := (cells.kinds_named(cell) | cells.kinds_named(heading)) & lacking:
+                return (
+                    f"names a {min(named)}. To count those cards, move them under the others.",
+                    "ignore",
+                )
+            if not self.cell(row, "count") and cells.COPIES.search(cell.lower()):
+                return f"has {quoted(cell)}. Did you mean 'count'?", "count"
+        marks = {cells.word_of(row.get(name, "")) for row in cards}
+        if marks & cells.DROPPED or (
+            rows and cells.SWITCH.search(heading.lower()) and marks & cells.NO
+        ):
+            return "could say which cards are in the deck.", "include"
+        numbers = [cells.number_in(row[name]) or 0 for row in rows if cells.is_number(row[name])]
+        is_first = all(next(iter(row)) == name for row in rows)
+        is_serial = is_first and numbers in (list(range(n, n + len(cards))) for n in (0, 1))
+        is_too_many = sum(numbers) > MAX_PILE and 2 * len(set(numbers)) > len(numbers)
+        is_label = is_serial or is_too_many or cells.heading_of(heading) == "label"
+        if numbers and "count" not in self.roles and not is_label:
+            return "holds numbers. Did you mean 'count'?", "count"
+        if numbers and not heading and not is_first:  # as when a decimal comma parts a value
+            return f"has no name in the header, and holds {numbers[0]}.", "ignore"
+        return None
