@@ -51,6 +51,7 @@ def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
             "Handicaps (--handicap NAME:KEY=VALUE)", ["key", "values", "meaning"], handicaps
         ),
         *([_card_table("Cards", book["cards"])] if book["cards"] else []),
+        *book["notes"],
         _bullets("Assumed, where the rulebook is silent", book["assumptions"]),
     ):
         console.print()

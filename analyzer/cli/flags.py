@@ -42,7 +42,7 @@ FLAGS = {
         "--variant", "NAME", "A named set of rules. `analyzer rules GAME` lists them."
     ),
     "set": _repeating("--set", "KEY=VALUE", "One option on top of the variant. Repeats."),
-    "deck": _flag("--deck", "FILE", "Your own Unchibasami cards: CSV, TSV, txt, xlsx or TOML."),
+    "deck": _flag("--deck", "FILE", "Your own Unchibasami cards: CSV, xlsx, xls, ods or TOML."),
     "handicap": _repeating(
         "--handicap", "NAME:KEY=VALUE", "Such as novice:lines_to_win=1. Repeats."
     ),
@@ -134,6 +134,11 @@ OWN_FLAGS = {
     },
     "deck": {
         "file": _argument("[FILE]", "A deck to read. Default: the built-in one.", str | None),
+        "column": _repeating(
+            "--column",
+            "ROLE=NAME",
+            "Say what a column is: kind, value, count, back, include or ignore. Repeats.",
+        ),
         "out": _flag(
             "--out", "FILE", "Write the deck to this new .csv, .tsv, .txt, .xlsx or .toml."
         ),

@@ -126,7 +126,11 @@ def rules(game: str, deck: str | None = None, as_json: bool = False) -> None:
 
 @with_flags
 def deck(
-    file: str | None = None, deck: str | None = None, out: str | None = None, as_json: bool = False
+    file: str | None = None,
+    deck: str | None = None,
+    column: list[str] | None = None,
+    out: str | None = None,
+    as_json: bool = False,
 ) -> None:
     """Write Unchibasami's built-in deck as a file to edit, or show how your own is read.
 
@@ -142,7 +146,9 @@ def deck(
     if file is not None and deck is not None:
         raise InputError("give the deck once: as FILE or with --deck.")
     path = deck if file is None else file
-    cards, remarks = Reading(BUILT_IN, []) if path is None else read_deck(path)
+    if column and path is None:
+        raise InputError("--column says how to read a FILE, so give one.")
+    cards, remarks = Reading(BUILT_IN, []) if path is None else read_deck(path, column or ())
     remarks.append(
         f"The pile has {len(cards.poops + cards.doubles + cards.toilets)} cards, and each player "
         f"{len(cards.bid_card_names)} to bid with."
@@ -160,7 +166,7 @@ def deck(
             err=as_json,
         )
     if as_json:
-        document = {"cards": card_records(cards), "notes": deck_caveats(cards)}
+        document = {"cards": card_records(cards), "notes": [*cards.notes, *deck_caveats(cards)]}
         sys.stdout.write(to_json(document))
         typer.echo("\n".join(remarks), err=True)
     elif path is not None:

@@ -19,7 +19,7 @@ from analyzer.common.text_files import decode
 
 _DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 _WIDE_DELIMITERS = str.maketrans("\uff0c\uff1b\uff5c\u3000\xa0", ",;|  ")
-_MOST_ROWS, _MOST_COLUMNS, _MOST_CELLS = 100_000, 200, 400_000
+_MOST = {"rows": 100_000, "cells": 400_000, "columns": 200, "tables": 1000}
 _split = partial(csv.reader, skipinitialspace=True)
 RowTest = Callable[[Collection[str]], bool]
 
@@ -46,9 +46,10 @@ def read_tables(
     for sheet in sheets:
         for index, row in enumerate(row for row in sheet if row.cells):
             rows, cells = rows + 1, cells + len(row.cells)
-            if rows > _MOST_ROWS or cells > _MOST_CELLS or max(row.cells) >= _MOST_COLUMNS:
-                limits = f"{_MOST_ROWS:,} rows, {_MOST_COLUMNS} columns or {_MOST_CELLS:,} cells"
-                raise InputError(f"{row.place}: this is past the limit of {limits}.")
+            used = {"rows": rows, "cells": cells, "columns": max(row.cells) + 1}
+            for what, number in [*used.items(), ("tables", len(blocks))]:
+                if number > _MOST[what]:
+                    raise InputError(f"{row.place}: the limit is {_MOST[what]:,} {what}.")
             if not index or (row.cells != blocks[-1][0].cells and is_header(row.cells.values())):
                 blocks.append([])
             blocks[-1].append(row)
@@ -86,7 +87,7 @@ def _text_rows(text: str, delimiter: str, is_record: RowTest) -> Iterator[Row]:
             if reader.line_num > start + 1:
                 next(_split(lines[start : reader.line_num], delimiter=delimiter, strict=True))
                 inner = (line for cell in cells for line in cell.split("\n")[1:])
-                if any(is_record(line.split(delimiter)[:_MOST_COLUMNS]) for line in inner):
+                if any(is_record(line.split(delimiter)) for line in inner):
                     raise csv.Error("a quoted cell runs over other rows")
             yield from [_row(f"line {start + 1}", cells)] if any(cells) else []
             start = reader.line_num

@@ -50,9 +50,11 @@ def read_text(path: str | Path) -> str:
 def parse_toml(text: str) -> dict[str, Any]:
     if len(text) > _MOST_TOML_CHARACTERS:
         raise InputError(f"this is over TOML's limit of {_MOST_TOML_CHARACTERS:,} characters.")
-    if key := _LONG_KEY.search(text):
-        line = text.count("\n", 0, key.start()) + 1
-        raise InputError(f"line {line}: a key may have at most 16 parts between dots.")
+    if long := _LONG_KEY.search(text) or re.search(r"\b0[xob]\w{1000}", text):
+        line = text.count("\n", 0, long.start()) + 1
+        raise InputError(
+            f"line {line}: the limit is 16 parts in a key and 1,000 digits in a number."
+        )
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -43,7 +43,7 @@ class Roster(NamedTuple):
 
 
 class Decks(NamedTuple):
-    """A deck has `cards()`, and a `path` that is empty for the built-in one."""
+    """A deck has `cards()`, `notes` on its reading, and a `path` (empty for the built-in one)."""
 
     built_in: Any
     read: Callable[[str], Any]

@@ -27,6 +27,7 @@ def rulebook(game: Game, deck: Any = None) -> dict[str, Any]:
             for option in game.handicaps
         ],
         "cards": card_records(deck) if deck else [],
+        "notes": list(deck.notes) if deck else [],
         "variants": [
             {"variant": name, "options": name_options(each.items())}
             for name, each in game.variants.items()

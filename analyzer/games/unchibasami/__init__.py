@@ -31,7 +31,7 @@ GAME = Game(
         has_bonus=True,
         phases=[phase.name.lower() for phase in Phase],
         assumptions=options.ASSUMPTIONS,
-        caveats=lambda rules: options.deck_caveats(rules.deck),
+        caveats=lambda rules: [*rules.deck.notes, *options.deck_caveats(rules.deck)],
         rule_sentence=options.rule_sentence,
         handicap_sentence=options.handicap_sentence,
     ),

@@ -44,13 +44,14 @@ _KIND = _any_of(" ".join(_KINDS))
 _FILLER = _any_of("cards? of the in per player deck face カード の")
 _PADDING = _any_of("back side png jpg x grand pile bid all number count copies 裏 枚数?")
 _TOTAL = _any_of("(?:sub)?totals? sum average 合計 小計 総計 総数 計 平均")
-SWITCH = _any_of(
-    r"in (?:in|ex)clude\w* used? using active enabled? disabled? keep cut remove\w* skip status "
-    r"play(?:able)? deck 採用 使用 有効 除外"
+EXCLUDES = _any_of("excluded? disabled? cut removed? skip unused 除外")
+INCLUDES = _any_of(
+    "^in included? used? active enabled? keep status play(?:able)? deck 採用 使用 有効"
 )
 DROPPED = {"cut", "removed", "unused", "dropped", "excluded", "deleted", "没", "ボツ", "不採用"}
+YES = {"yes", "y", "true", "1", "x", "○", "✓", "✔"}
 NO = DROPPED | {"", "no", "n", "false", "0", "off", "-", "いいえ", "なし", "×", "✗", "☐"}  # noqa: RUF001
-COPIES = re.compile(r"(?<!\w)([x*]|[^\0-~]) ?[0-9]+$|^[0-9]+ ?(x|枚|copies|cards)$")
+COPIES = re.compile(r"(?<!\w)([x*]|[^\0-~]) ?[0-9]+$|^[0-9]+ ?(x|枚|copies|cards)$", re.I)
 _UNITS = {"value": r" ?(点|pts?|points?|vp)$", "count": r"^[x×] ?| ?(x|×|枚|個|copies|cards?|pcs)$"}  # noqa: RUF001
 # Exactly three zeros could be a thousand. A triangle is a Japanese accountant's minus.
 _NUMBER = re.compile(r"'?(?P<sign>[-+‐-―▲△]?) ?(?P<digits>[0-9]{1,30})(?![.,]000$)([.,]0+)?")  # noqa: RUF001
@@ -66,7 +67,7 @@ def word_of(cell: str) -> str:
 def heading_of(cell: str) -> str:
     """The role that a header's words give its column, as in `Card Type` or `# of cards`."""
     word = word_of(cell)
-    if re.fullmatch(r"(#|no|num|number)\.? (of \w+|cards|copies|in \w+)", word):
+    if re.fullmatch(r"(#|no|num|number)\.? (of )?(cards|copies|in deck)( in deck)?", word):
         return "count"
     return _LOOSE_HEADINGS.get(re.sub(r"[ _.?-]", "", _FILLER.sub("", word)), "")
 

@@ -71,6 +71,13 @@ class Columns:
         is_serial = len(set(filled)) == len(filled) or filled[:3] == ["1", "2", "3"]
         return role == "count" and plain(name) == "num" and not is_serial
 
+    def assumed(self) -> Iterator[str]:
+        for role, name in self.roles.items():
+            if role not in (self.given[name], cells.heading_of(self.headings[name])):
+                yield f"{quoted(name)} is the {role}"
+        if "count" not in self.roles:
+            yield "each row is one card, as there is no count column"
+
     def kind(self, row: Record) -> str:
         """A plain poop is the special that its back names."""
         backs = [row.get(name, "") for name in self.backs]
@@ -83,47 +90,44 @@ class Columns:
             raise InputError("a card cannot be both a double and a toilet.")
         return specials.pop() if specials and kind == "poop" else kind
 
-    def ignored(self, cards: list[Record], lacking: set[str]) -> Iterator[str]:
-        """The columns with a cell that was not used. `lacking` are the kinds not in the deck."""
+    def ignored(self, cards: dict[str, Record], lacking: set[str]) -> Iterator[str]:
+        """The columns with an unused cell. `cards` go by place. No card is of a `lacking` kind."""
         for name in self.headings:
-            rows = [row for row in cards if name in row]
+            filled = {place: row[name] for place, row in cards.items() if name in row}
             if name in self.backs:
-                rows = [row for row in rows if not cells.kind_of(row[name])]
-            if name in self.free and (doubt := self._doubt(name, rows, cards, lacking)):
-                raise self.answers.question(f"the column {quoted(name)} {doubt[0]}", doubt[1], name)
-            if rows and (name in self.free or self.given[name] == "ignore"):
+                filled = {place: cell for place, cell in filled.items() if not cells.kind_of(cell)}
+            for place, doubt, role in self._doubts(name, filled, cards, lacking):
+                said = f"{place}: the column {quoted(name)} has {quoted(filled[place])}. {doubt}"
+                raise self.answers.question(said, role, name)
+            if filled and (name in self.free or self.given[name] == "ignore"):
                 yield quoted(name)
 
-    def _doubt(
-        self, name: str, rows: list[Record], cards: list[Record], lacking: set[str]
-    ) -> tuple[str, str] | None:
-        """Why a column may change the deck, and its role if it does."""
-        heading = self.headings[name]
-        for row in rows:
-            cell = row[name]
-            hinted = cells.kinds_in(f"{heading} {cell}") & lacking | cells.kinds_named(cell)
-            hinted |= {*cells.nearest_kinds(cell)} if name in self.backs else set()
-            if hinted & {*SPECIALS} and self.kind(row) == "poop":
-                return f"has {quoted(cell)} for a plain poop. Does it give the kind?", "back"
-            if named := (cells.kinds_named(cell) | cells.kinds_named(heading)) & lacking:
-                return (
-                    f"names a {min(named)}. To count those cards, move them under the others.",
-                    "ignore",
-                )
-            if not self.cell(row, "count") and cells.COPIES.search(cell.lower()):
-                return f"has {quoted(cell)}. Did you mean 'count'?", "count"
-        marks = {cells.word_of(row.get(name, "")) for row in cards}
-        if marks & cells.DROPPED or (
-            rows and cells.SWITCH.search(heading.lower()) and marks & cells.NO
-        ):
-            return "could say which cards are in the deck.", "include"
-        numbers = [cells.number_in(row[name]) or 0 for row in rows if cells.is_number(row[name])]
-        is_first = all(next(iter(row)) == name for row in rows)
+    def _doubts(
+        self, name: str, filled: dict[str, str], cards: dict[str, Record], lacking: set[str]
+    ) -> Iterator[tuple[str, str, str]]:
+        """Where and why a column with no role may change the deck, and its role if it does."""
+        heading, is_back = self.headings[name], name in self.backs
+        numbers = [cells.number_in(cell) or 0 for cell in filled.values() if cells.is_number(cell)]
+        is_first = all(next(iter(cards[place])) == name for place in filled)
         is_serial = is_first and numbers in (list(range(n, n + len(cards))) for n in (0, 1))
         is_too_many = sum(numbers) > MAX_PILE and 2 * len(set(numbers)) > len(numbers)
         is_label = is_serial or is_too_many or cells.heading_of(heading) == "label"
-        if numbers and "count" not in self.roles and not is_label:
-            return "holds numbers. Did you mean 'count'?", "count"
-        if numbers and not heading and not is_first:  # as when a decimal comma parts a value
-            return f"has no name in the header, and holds {numbers[0]}.", "ignore"
-        return None
+        marks = {cells.word_of(row.get(name, "")) for row in cards.values()}
+        is_switch = cells.INCLUDES.search(heading.lower()) or cells.EXCLUDES.search(heading.lower())
+        is_switch = marks & cells.DROPPED or (is_switch and marks & cells.YES and marks & cells.NO)
+        for place, cell in filled.items() if name in self.free else ():
+            kind = self.kind(cards[place])
+            hinted = cells.kinds_in(f"{heading} {cell}") & lacking | cells.kinds_named(cell)
+            hinted.update(cells.nearest_kinds(cell) if is_back else ())
+            if hinted & {*SPECIALS} and kind == "poop":
+                yield place, "Does it say which poops are specials?", "back"
+            if (cells.kinds_named(cell) | cells.kinds_named(heading)) & lacking:
+                yield place, "If it lists cards, move them under the others.", "ignore"
+            has_copies = cells.COPIES.search(cell) and kind != "double"  # whose x2 is its effect
+            could_count = "count" not in self.roles and cells.is_number(cell) and not is_label
+            if could_count or (has_copies and not self.cell(cards[place], "count")):
+                yield place, "Did you mean 'count'?", "count"
+            if is_switch:
+                yield place, "Does it say which cards are in the deck?", "include"
+            if cells.is_number(cell) and not heading and not is_first:
+                yield place, "It has no heading. Did a decimal comma part a value?", "ignore"

@@ -14,6 +14,7 @@ from analyzer.games.unchibasami.deck_columns import HEADER, Answers
 from analyzer.games.unchibasami.deck_ledger import Ledger
 
 _FORMATS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".toml": "", ".xlsx": ""}
+_TOML_KEYS = cells.HEADINGS | {"no": "label", "#": "label", "back": "back"}
 
 
 class Reading(NamedTuple):
@@ -37,9 +38,8 @@ def parse_deck(content: bytes, path: str, columns: Sequence[str] = ()) -> Readin
             ledger.read_table(table)
         ledger.close()
         notes = tuple(f"In {quoted(PurePath(path).name)}: {note}" for note in ledger.sentences(5))
-        return Reading(
-            build_deck(ledger.cards, path, notes), [f"Read as {form}.", *ledger.sentences(200)]
-        )
+        deck = build_deck(ledger.cards, path, notes)
+    return Reading(deck, [f"Read as {form}.", *ledger.sentences(200)])
 
 
 def _toml_table(text: str, ledger: Ledger) -> list[Row]:
@@ -47,7 +47,7 @@ def _toml_table(text: str, ledger: Ledger) -> list[Row]:
     for key, value in parse_toml(text).items():
         if key.lower() in ("card", "cards"):
             tables += value if isinstance(value, list) else [value]
-        elif cells.HEADINGS.get(key.lower()) == "label" or one_of(key, ["card"], "key"):
+        elif _TOML_KEYS.get(key.lower()) == "label" or one_of(key, ["card"], "key"):
             ledger.notes["Ignored"].append(quoted(key))
     lines = [n for n, line in enumerate(text.split("\n"), 1) if line.lstrip().startswith("[[")]
     names, rows = [*HEADER], []
@@ -56,19 +56,17 @@ def _toml_table(text: str, ledger: Ledger) -> list[Row]:
         with blaming(place):
             if not isinstance(table, dict):
                 raise InputError("a card is a [[card]] table with a kind, a value and a count.")
-            card = {_toml_key(key): str(value)[:300] for key, value in table.items()}
+            roles = {
+                key: _TOML_KEYS.get(key.lower()) or one_of(key, HEADER, "key") for key in table
+            }
+            card = {roles[key] if roles[key] in HEADER else key: str(table[key]) for key in table}
             if len(card) < len(table):
                 raise InputError("the kind, the value or the count is given twice.")
             card = {"kind": "", "value": "", "count": "1"} | card
             cells.read_cards(cells.read_kind(card["kind"]), card["value"], card["count"])
         names += [name for name in card if name not in names]
-        rows.append(Row(place, {names.index(name): cell for name, cell in card.items()}))
+        rows.append(Row(place, {names.index(name): cell[:200] for name, cell in card.items()}))
     return [Row("its cards", dict(enumerate(names))), *rows]
-
-
-def _toml_key(key: str) -> str:
-    role = cells.heading_of(key) or one_of(key, HEADER, "key")
-    return role if role in HEADER else key
 
 
 def deck_bytes(deck: Deck, suffix: str = ".csv") -> bytes:

@@ -5,23 +5,25 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 
-from analyzer.common.errors import InputError, quoted
+from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.common.numbers import plain
 from analyzer.common.sheets import Row, column_names
 from analyzer.common.text import in_words
 from analyzer.common.text_files import blaming
 from analyzer.games.unchibasami import deck_cells as cells
-from analyzer.games.unchibasami.deck import BID_KINDS, KINDS, Cards
+from analyzer.games.unchibasami.deck import BID_KINDS, KINDS, SPECIALS, Cards
 from analyzer.games.unchibasami.deck_columns import HEADER, Answers, Columns, Record
 from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_PILE
 
 _NO_HEADER = f"no header was found with cards under it. Put {','.join(HEADER)} above them."
+_BESIDE = "there are cards beside the table. Move them under it."
 
 
 class Ledger:
     def __init__(self, answers: Answers) -> None:
         self.answers, self.cards = answers, list[Cards]()
         self.notes: dict[str, list[str]] = defaultdict(list)
-        self._tables: list[tuple[Row, Columns, list[Record]]] = []
+        self._tables: list[tuple[Columns, dict[str, Record]]] = []
         self._loose: list[tuple[Row, str]] = []  # each with what is wrong, should it hold cards
 
     def read_table(self, table: list[Row]) -> None:
@@ -33,17 +35,29 @@ class Ledger:
         headings = {name: header.cells.get(at, "") for at, name in names.items()}
         with blaming(header.place):
             columns = Columns(headings, records, self.answers)
-        for role in sorted({"kind", "value"} - {*columns.roles}):
-            hint = f"If one is, give analyzer deck its name: --column {role}=NAME --out clean.csv"
-            fault = f"{header.place}: there is no {role} column. {hint}"
-            if role == "kind":
+        if missing := [role for role in HEADER[:2] if role not in columns.roles]:
+            hint = f"Rename one, or name it: analyzer deck FILE --column {missing[0]}=NAME"
+            fault = f"{header.place}: there is no {missing[0]} column. {hint}"
+            if "kind" in missing:
                 raise InputError(fault)
             self._loose += [(row, fault) for row in table]  # It may be a summary of the cards.
             return
-        self._tables.append((header, columns, listed := []))
-        earlier, start = {each.kind for each in self.cards}, len(self.cards)
-        for row, record, below in zip(rows, records, [*records[1:], {}], strict=True):
+        self.notes["Assumed"] += columns.assumed()
+        self._read_rows(table, records, columns)
+
+    def _read_rows(self, table: list[Row], records: list[Record], columns: Columns) -> None:
+        (header, *rows), names = table, column_names(table)
+        self._tables.append((columns, listed := {}))
+        last = max(at for at in names if names[at] in columns.roles.values())
+        gap = min(at + 1 for at in names if at >= last and at + 1 not in names)
+        # A second version of the deck must not be added to the first.
+        start, taken = len(self.cards), set[object](each.kind for each in self.cards)
+        for above, row, record, below in zip(
+            table, rows, records, [*records[1:], {}], strict=False
+        ):
             value, count = columns.cell(record, "value"), columns.cell(record, "count")
+            if row.cells == header.cells and count:
+                taken |= {(each.kind, each.value) for each in self.cards}
             with blaming(row.place):
                 if row.cells == header.cells or _is_aside(record, columns, self.cards[start:]):
                     self.notes["Ignored"].append(_described(row))
@@ -52,16 +66,22 @@ class Ledger:
                 elif columns.roles.get("count", "") in map(names.get, row.unsure):
                     raise InputError("the count is merged or empty. Write one in each row.")
                 elif (cards := cells.read_cards(columns.kind(record), value, count)).copies:
-                    self._add(cards, earlier)
-                    listed.append(record)
-                    self.notes["Took a row with no count for one card"] += (
-                        [] if count else [row.place]
-                    )
+                    tally = sum(each.copies for each in self.cards if each.kind == cards.kind)
+                    is_apart = above.place not in listed or tally > 10
+                    if not count and is_apart and 0 < tally == cards.value:
+                        raise InputError(f"{tally} may be a total. Give it a count, or delete it.")
+                    self._add(cards, taken)
+                    listed[row.place] = record
+                    if "count" in columns.roles and not count:
+                        self.notes["Took an empty count for 1"].append(row.place)
+                    beside = Row(row.place, {at: row.cells[at] for at in row.cells if at > gap})
+                    if cells.is_card(beside.cells.values()):
+                        self._loose.append((beside, f"{row.place}: {_BESIDE}"))
 
-    def _add(self, cards: Cards, in_other_tables: set[str]) -> None:
-        if cards.kind in in_other_tables:
+    def _add(self, cards: Cards, taken: set[object]) -> None:
+        if taken & {cards.kind, (cards.kind, cards.value)}:
             raise InputError(
-                f"an earlier table lists {cards.kind} too. Hide or remove one of them."
+                f"an earlier table lists this {cards.kind} too. Keep only one of them."
             )
         self.cards.append(cards)
         is_bid = cards.kind in BID_KINDS
@@ -74,9 +94,8 @@ class Ledger:
         """What was set aside can be judged only once the whole deck is known."""
         sizes = Counter(each.kind for each in self.cards for _ in range(each.copies))
         pile = sum(sizes[kind] for kind in KINDS if kind not in BID_KINDS)
-        for header, columns, listed in self._tables:
-            with blaming(header.place):
-                self.notes["Ignored columns"] += columns.ignored(listed, {*KINDS} - {*sizes})
+        for columns, listed in self._tables:
+            self.notes["Ignored columns"] += columns.ignored(listed, {*KINDS} - {*sizes})
         for row, fault in self._loose:
             # A kind and a number are cards, unless the number only says how many the deck has.
             texts = row.cells.values()
@@ -85,8 +104,12 @@ class Ledger:
                 if numbers and not numbers & {sizes[kind], pile}:
                     raise InputError(fault)
             self.notes["Ignored"].append(_described(row))
-        if not self._tables:
-            raise InputError(self._loose[-1][1] if self._loose else f"line 1: {_NO_HEADER}")
+        names = [plain(name) for columns, _ in self._tables for name in columns.headings]
+        for name in self.answers.roles if names else ():
+            one_of(name, names, "column")
+        if not names:
+            faults = [fault for _, fault in self._loose if not fault.endswith(_NO_HEADER)]
+            raise InputError(faults[0] if faults else f"line 1: {_NO_HEADER}")
 
     def sentences(self, most: int) -> Iterator[str]:
         for what, items in self.notes.items():
@@ -103,7 +126,8 @@ def _is_aside(row: Record, columns: Columns, above: list[Cards]) -> bool:
     kind, value, count, include = (columns.cell(row, role) for role in (*HEADER, "include"))
     if next(iter(row.values())).startswith("# "):
         return True
-    if "include" in columns.roles and cells.word_of(include) in cells.NO:
+    switch = columns.roles.get("include", "").lower()
+    if switch and (cells.word_of(include) in cells.NO) != bool(cells.EXCLUDES.search(switch)):
         return True
     is_labelled = any(map(cells.is_total, row.values()))
     if not is_labelled and (kind or value):
@@ -118,9 +142,9 @@ def _is_remark(row: Record, below: Record, columns: Columns, above: list[Cards])
     text = " ".join(row.values())
     if {*re.findall(r"\w+", text.lower())} - {"cards"} <= cells.DROPPED and text[0].isalpha():
         raise InputError(f"{quoted(text)} could mark cards that are out. Delete them, and it.")
-    if named := cells.kind_of(kind):
+    if named := cells.kind_of(kind) or min(cells.kinds_named(text) & {*SPECIALS}, default=""):
         is_new = not above or above[-1].kind != named
-        return not value + count and is_new and named == cells.kind_of(columns.cell(below, "kind"))
+        return not value + count and is_new and named in cells.kinds_in(" ".join(below.values()))
     if len(row) == 1 and " " in text:  # It may be a card whose cells are parted in another way.
-        return not (re.search(r"\d", text) and cells.nearest_kinds(text))
+        return not (re.search(r"\d", text) and cells.kinds_in(text.split()[0]))
     return not re.search(r"\d", kind + value + count)
