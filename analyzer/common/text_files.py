@@ -11,6 +11,8 @@ from analyzer.common.errors import InputError
 
 _MOST_MEGABYTES = 5
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
+# Western accents, if read as CP932, give such characters only next to Latin letters.
+_JAPANESE = re.compile(r"(?<![A-Za-z])[\u2010-\u9fff\uff01-\uff5e](?![A-Za-z])")
 # The TOML parser is slow, and its memory grows with the square of a key's parts.
 _MOST_TOML_CHARACTERS = 500_000
 _LONG_KEY = re.compile(r"""(\.[ \t]*+([\w-]++|"([^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")
@@ -31,14 +33,16 @@ def decode(content: bytes) -> tuple[str, str]:
     """The text, with plain line ends, and its encoding."""
     from charset_normalizer import from_bytes
 
-    # Tables are not prose, so no language is looked for, and signs such as a minus or a tick look
-    # like noise. They would rank sound UTF-8 below its garbled readings, so it is put first.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=0.5, language_threshold=1)
-    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
-    if match is None or "\0" in str(match):
+    # The library ranks readings as prose, and on a table often puts a garbled one first. So it
+    # drops none, and its order counts only where the text is not plainly UTF-8 or Japanese.
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=99, language_threshold=1)
+    texts = {each.encoding: str(each) for each in matches if "\0" not in str(each)}
+    sure = ["utf_8", "cp932"] if _JAPANESE.search(texts.get("cp932", "")) else ["utf_8"]
+    encoding = next((name for name in [*sure, *texts] if name in texts), None)
+    if encoding is None:
         raise InputError("this is not text in a known encoding. Save it as UTF-8.")
-    text = re.sub(r"(?<!\r)\r++\n|\r", "\n", str(match)).lstrip("\ufeff").rstrip("\x1a")
-    return text, match.encoding.replace("_", "-")
+    text = re.sub(r"(?<!\r)\r++\n|\r", "\n", texts[encoding]).lstrip("\ufeff").rstrip("\x1a")
+    return text, encoding.replace("_", "-")
 
 
 def read_text(path: str | Path) -> str:

@@ -29,8 +29,9 @@ def test_the_sample_files_are_one_deck(document, name):
         document("simulate unchibasami --games 500 --deck", INPUTS / each)
         for each in (name, "deck.csv")
     )
-    assert ours == clean
-    assert (ours["notes"], ours["rules"]["doubles"]) == ([], 3)
+    assert ours | {"notes": []} == clean
+    assert bool(ours["notes"]) == (name == "deck-spreadsheet.csv")
+    assert (clean["notes"], ours["rules"]["doubles"]) == ([], 3)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +89,7 @@ def test_a_workbook_with_a_cover_sheet_and_a_margin(tmp_path):
     ("content", "cause"),
     [
         (CLEAN.replace("toilet", "toliet"), "line 5: unknown kind 'toliet'. Did you mean 'toilet'"),
-        (CLEAN.replace("3,3", "3,5,3"), "line 3: '3' is in a column that has no name"),
+        (CLEAN.replace("3,3", "3,5,3"), "line 3: the column 'D' has '3'. It has no heading"),
         (CLEAN.replace("3,3", "1.000,3"), "line 3: .* ambiguous"),
         (CLEAN.replace("3,3", "1000,3"), "line 3: .* -999 to 999"),
         (CLEAN.replace("3,3", ",3"), "line 3: this poop has no value"),
@@ -98,9 +99,9 @@ def test_a_workbook_with_a_cover_sheet_and_a_margin(tmp_path):
         (CLEAN.replace("3,3", "3,127"), "line 3: .* most is 128"),
         (CLEAN.replace("fly,1,2", "fly,1,1"), "no round can be bid"),
         (CLEAN.replace("3,3", "3,1"), "no round can be bid"),
-        ("kind,value\n", "no cards"),
+        ("kind,value,count\npoop,1,0\n", "no cards"),
         ("", "no header"),
-        (b"PK\3\4 cut off", "not an xlsx workbook"),
+        (b"PK\3\4 cut off", "workbook cannot be read"),
         (b"#" * (5 * 2**20 + 1), "5 MB"),
     ],
     ids=lambda value: repr(value[:30]),

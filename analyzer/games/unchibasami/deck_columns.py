@@ -24,7 +24,10 @@ class Answers:
 
     def is_header(self, row: Collection[str]) -> bool:
         found = {self.roles.get(cell.lower()) or cells.heading_of(cell) for cell in row} & {*HEADER}
-        has_kind = "kind" in found and len(row) > 1 and not any(map(cells.is_number, row))
+        found |= {"card"} & {cell.lower() for cell in row}  # a kind or a name, by its cells
+        has_kind = (
+            bool(found & {"kind", "card"}) and len(row) > 1 and not any(map(cells.is_number, row))
+        )
         return (len(found) > 1 or has_kind) and not cells.is_card(row)
 
     def question(self, doubt: str, role: str, name: str) -> InputError:
@@ -66,7 +69,7 @@ class Columns:
 
     def _cells_say(self, role: str, name: str, rows: list[Record]) -> bool:
         filled = [row[name] for row in rows if name in row]
-        if role == "kind":
+        if role == "kind" and cells.heading_of(name) != "back":
             return 2 * sum(bool(cells.kind_of(cell)) for cell in filled) > len(filled)
         is_serial = len(set(filled)) == len(filled) or filled[:3] == ["1", "2", "3"]
         return role == "count" and plain(name) == "num" and not is_serial

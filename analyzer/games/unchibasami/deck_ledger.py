@@ -38,7 +38,7 @@ class Ledger:
         if missing := [role for role in HEADER[:2] if role not in columns.roles]:
             hint = f"Rename one, or name it: analyzer deck FILE --column {missing[0]}=NAME"
             fault = f"{header.place}: there is no {missing[0]} column. {hint}"
-            if "kind" in missing:
+            if {"value", "count"} <= {*columns.roles}:
                 raise InputError(fault)
             self._loose += [(row, fault) for row in table]  # It may be a summary of the cards.
             return
@@ -66,10 +66,8 @@ class Ledger:
                 elif columns.roles.get("count", "") in map(names.get, row.unsure):
                     raise InputError("the count is merged or empty. Write one in each row.")
                 elif (cards := cells.read_cards(columns.kind(record), value, count)).copies:
-                    tally = sum(each.copies for each in self.cards if each.kind == cards.kind)
-                    is_apart = above.place not in listed or tally > 10
-                    if not count and is_apart and 0 < tally == cards.value:
-                        raise InputError(f"{tally} may be a total. Give it a count, or delete it.")
+                    if not count and _is_tally(cards, self.cards, above.place not in listed):
+                        raise InputError("this may be a total. Give it a count, or delete it.")
                     self._add(cards, taken)
                     listed[row.place] = record
                     if "count" in columns.roles and not count:
@@ -101,7 +99,7 @@ class Ledger:
             texts = row.cells.values()
             for kind in {kind for cell in texts for kind in cells.kinds_named(cell)}:
                 numbers = {n for n in map(cells.number_in, texts) if n is not None and n < 1000}
-                if numbers and not numbers & {sizes[kind], pile}:
+                if any(numbers) and not (sizes[kind] and numbers & {sizes[kind], pile}):
                     raise InputError(fault)
             self.notes["Ignored"].append(_described(row))
         names = [plain(name) for columns, _ in self._tables for name in columns.headings]
@@ -119,6 +117,12 @@ class Ledger:
 
 def _described(row: Row) -> str:
     return f"{row.place} ({quoted(' '.join(row.cells.values()))})"
+
+
+def _is_tally(cards: Cards, above: list[Cards], is_apart: bool) -> bool:
+    """Whether the value only says how many of its kind are above, as in a summary."""
+    values = [each.value for each in above if each.kind == cards.kind for _ in range(each.copies)]
+    return cards.value == len(values) > max(3 if is_apart else 10, *values, 0)
 
 
 def _is_aside(row: Record, columns: Columns, above: list[Cards]) -> bool:
@@ -139,12 +143,13 @@ def _is_aside(row: Record, columns: Columns, above: list[Cards]) -> bool:
 def _is_remark(row: Record, below: Record, columns: Columns, above: list[Cards]) -> bool:
     """Words that make no attempt at a card, such as the title of a section."""
     kind, value, count = (columns.cell(row, role) for role in HEADER)
-    text = " ".join(row.values())
-    if {*re.findall(r"\w+", text.lower())} - {"cards"} <= cells.DROPPED and text[0].isalpha():
+    texts = [cell for name, cell in row.items() if name != "brackets"]
+    text = " ".join(texts)
+    if cells.word_of(text).removesuffix(" cards").removesuffix("カード") in cells.DROPPED:
         raise InputError(f"{quoted(text)} could mark cards that are out. Delete them, and it.")
     if named := cells.kind_of(kind) or min(cells.kinds_named(text) & {*SPECIALS}, default=""):
         is_new = not above or above[-1].kind != named
         return not value + count and is_new and named in cells.kinds_in(" ".join(below.values()))
-    if len(row) == 1 and " " in text:  # It may be a card whose cells are parted in another way.
+    if len(texts) == 1 and " " in text:  # It may be a card whose cells are parted in another way.
         return not (re.search(r"\d", text) and cells.kinds_in(text.split()[0]))
-    return not re.search(r"\d", kind + value + count)
+    return not re.search(r"\d" if len(texts) == 1 else r"\w", value + count)
