@@ -57,7 +57,7 @@ if __name__ == "__main__":
     content = sys.stdin.buffer.read()
     is_xlsx = content.startswith(b"PK") and b"xl/workbook.xml" in content
     book = load_workbook(io.BytesIO(_with_faults_as_text(content) if is_xlsx else content))
-    sheets = [
+    sheets: list[object] = [
         list(_rows(book.get_sheet_by_name(each.name), is_xlsx))
         if each.visible == SheetVisibleEnum.Visible
         else [(f"sheet {each.name!r}", ["hidden"], [])]  # so that it is seen to be ignored

@@ -86,6 +86,7 @@ def test_the_samples_that_are_refused(name, cause):
         with_column("Notes", ["like a toilet", "flies love it", "", "doubles the pot", ""]),
         with_column("Notes", ['"Big" one', '3" wide', '"x" ', '"open']),
         with_column("Name", ["Total mess", "Average poop", "Double", "Toilet"]),
+        with_column("Name", ["Average poop"], rows=[*ROWS[:3], "Poop,5,1", *ROWS[4:], "Poop,5,1"]),
         with_column("Art done", ["yes", "no"] * 3),
         with_column("Card Type", ["a"] * 6),
         with_column("Total value", [18, -8, 5, 10, 4, -1]),
@@ -174,10 +175,10 @@ def test_notes_go_wherever_the_deck_does_and_leave_its_run_the_same(cli, documen
     assert cli("simulate unchibasami --games 20 --deck deck.csv --out run").exit_code == 0
     manifest = Path("run/manifest.json").read_text()
     Path("deck.csv").write_text(with_column("<b>Art", ["a.png"]) + "\x1b[31m draft\n")
-    said = ["Ignored: line 8 ('\\x1b[31m draft').", "Ignored columns: '<b>Art'."]
+    said = ["Ignored columns: '<b>Art'.", "Ignored: line 8 ('\\x1b[31m draft')."]
     for command in ("deck", "rules unchibasami", "simulate unchibasami --games 20 --out run"):
         notes = document(command, "--deck", "deck.csv")["notes"]
-        assert notes[:2] == [f"In 'deck.csv': {note}" for note in said]
+        assert notes[0] == " ".join(["In 'deck.csv':", *said])
         printed = " ".join(cli(command, "--deck", "deck.csv").stdout.split())
         assert all(note in printed for note in said)
     assert "&lt;b&gt;Art" in Path("run/report.html").read_text("utf-8")

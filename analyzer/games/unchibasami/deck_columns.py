@@ -37,6 +37,8 @@ class Answers:
 
 
 class Columns:
+    """The roles in one table. `free` are the columns that neither we nor the user gave one."""
+
     def __init__(self, headings: Record, rows: list[Record], answers: Answers) -> None:
         self.headings, self.answers = headings | {"brackets": "back"}, answers
         self.given = {name: answers.roles.get(plain(name)) for name in self.headings}
@@ -116,8 +118,8 @@ class Columns:
         is_too_many = sum(numbers) > MAX_PILE and 2 * len(set(numbers)) > len(numbers)
         is_label = is_serial or is_too_many or cells.heading_of(heading) == "label"
         marks = {cells.word_of(row.get(name, "")) for row in cards.values()}
-        is_switch = cells.INCLUDES.search(heading.lower()) or cells.EXCLUDES.search(heading.lower())
-        is_switch = marks & cells.DROPPED or (is_switch and marks & cells.YES and marks & cells.NO)
+        is_ticked = marks & cells.YES and marks & cells.NO
+        is_switch = any(words.search(heading.lower()) for words in (cells.INCLUDES, cells.EXCLUDES))
         for place, cell in filled.items() if name in self.free else ():
             kind = self.kind(cards[place])
             hinted = cells.kinds_in(f"{heading} {cell}") & lacking | cells.kinds_named(cell)
@@ -130,7 +132,7 @@ class Columns:
             could_count = "count" not in self.roles and cells.is_number(cell) and not is_label
             if could_count or (has_copies and not self.cell(cards[place], "count")):
                 yield place, "Did you mean 'count'?", "count"
-            if is_switch:
+            if (is_switch and is_ticked) or marks & cells.DROPPED:
                 yield place, "Does it say which cards are in the deck?", "include"
             if cells.is_number(cell) and not heading and not is_first:
                 yield place, "It has no heading. Did a decimal comma part a value?", "ignore"

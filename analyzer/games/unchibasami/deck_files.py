@@ -37,7 +37,8 @@ def parse_deck(content: bytes, path: str, columns: Sequence[str] = ()) -> Readin
         for table in tables:
             ledger.read_table(table)
         ledger.close()
-        notes = tuple(f"In {quoted(PurePath(path).name)}: {note}" for note in ledger.sentences(5))
+        said = " ".join(ledger.sentences(5))
+        notes = (f"In {quoted(PurePath(path).name)}: {said}",) if said else ()
         deck = build_deck(ledger.cards, path, notes)
     return Reading(deck, [f"Read as {form}.", *ledger.sentences(200)])
 

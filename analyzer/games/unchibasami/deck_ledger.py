@@ -20,6 +20,8 @@ _BESIDE = "there are cards beside the table. Move them under it."
 
 
 class Ledger:
+    """Give it each table in turn, and close it. It then has the cards and the notes."""
+
     def __init__(self, answers: Answers) -> None:
         self.answers, self.cards = answers, list[Cards]()
         self.notes: dict[str, list[str]] = defaultdict(list)
@@ -52,16 +54,15 @@ class Ledger:
         gap = min(at + 1 for at in names if at >= last and at + 1 not in names)
         # A second version of the deck must not be added to the first.
         start, taken = len(self.cards), set[object](each.kind for each in self.cards)
-        for above, row, record, below in zip(
-            table, rows, records, [*records[1:], {}], strict=False
-        ):
+        below = [*records[1:], {}]
+        for above, row, record, following in zip(table, rows, records, below, strict=False):
             value, count = columns.cell(record, "value"), columns.cell(record, "count")
             if row.cells == header.cells and count:
                 taken |= {(each.kind, each.value) for each in self.cards}
             with blaming(row.place):
                 if row.cells == header.cells or _is_aside(record, columns, self.cards[start:]):
                     self.notes["Ignored"].append(_described(row))
-                elif _is_remark(record, below, columns, self.cards):
+                elif _is_remark(record, following, columns, self.cards):
                     self._loose.append((row, f"{row.place}: {_NO_HEADER}"))
                 elif columns.roles.get("count", "") in map(names.get, row.unsure):
                     raise InputError("the count is merged or empty. Write one in each row.")
@@ -78,9 +79,7 @@ class Ledger:
 
     def _add(self, cards: Cards, taken: set[object]) -> None:
         if taken & {cards.kind, (cards.kind, cards.value)}:
-            raise InputError(
-                f"an earlier table lists this {cards.kind} too. Keep only one of them."
-            )
+            raise InputError(f"an earlier table lists this {cards.kind} too. Keep only one.")
         self.cards.append(cards)
         is_bid = cards.kind in BID_KINDS
         total = sum(each.copies for each in self.cards if (each.kind in BID_KINDS) == is_bid)
@@ -110,7 +109,8 @@ class Ledger:
             raise InputError(faults[0] if faults else f"line 1: {_NO_HEADER}")
 
     def sentences(self, most: int) -> Iterator[str]:
-        for what, items in self.notes.items():
+        for what, noted in self.notes.items():
+            items = [*dict.fromkeys(noted)]
             more = [f"{len(items) - most:,} more"] if len(items) > most else []
             yield from [f"{what}: {in_words([*items[:most], *more])}."] if items else []
 
@@ -136,8 +136,11 @@ def _is_aside(row: Record, columns: Columns, above: list[Cards]) -> bool:
     is_labelled = any(map(cells.is_total, row.values()))
     if not is_labelled and (kind or value):
         return False
-    adds_up = cells.number_in(count) in accumulate(each.copies for each in reversed(above))
-    return adds_up or (is_labelled and not (cells.kind_of(kind) and cells.is_number(value)))
+    sums = [*accumulate(each.copies for each in reversed(above))]
+    if cells.kind_of(kind) and cells.is_number(value):  # It may be a card, such as Average poop.
+        is_subtotal = re.search("total|計", " ".join(row.values()).lower())
+        return bool(is_subtotal) and cells.number_in(count) in sums[1:]
+    return is_labelled or cells.number_in(count) in sums
 
 
 def _is_remark(row: Record, below: Record, columns: Columns, above: list[Cards]) -> bool:
@@ -152,4 +155,5 @@ def _is_remark(row: Record, below: Record, columns: Columns, above: list[Cards])
         return not value + count and is_new and named in cells.kinds_in(" ".join(below.values()))
     if len(texts) == 1 and " " in text:  # It may be a card whose cells are parted in another way.
         return not (re.search(r"\d", text) and cells.kinds_in(text.split()[0]))
-    return not re.search(r"\d" if len(texts) == 1 else r"\w", value + count)
+    could_be_header = len(texts) > 1 and re.search(r"\w", value + count)
+    return not could_be_header and not re.search(r"\d", kind + value + count)
