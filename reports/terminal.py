@@ -11,13 +11,14 @@ from rich.table import Table
 from rich.text import Text
 
 from reports.number_format import format_columns, metric_label
+from reports.text import printable
 
 
 def print_report(
     heading: str, tables: Iterable[RenderableType], findings: Sequence[str], notes: Sequence[str]
 ) -> None:
     console = _console()
-    console.print(Text(heading, "bold"))
+    console.print(_bold(heading))
     for table in tables:
         console.print()
         console.print(table)
@@ -42,7 +43,7 @@ def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
     handicaps = [(row["handicap"], row["values"], row["meaning"]) for row in book["handicaps"]]
     reading = "* A reading: tables play this rule either way."
     console = _console()
-    console.print(Text.assemble((title, "bold"), f": {book['summary']}"))
+    console.print(_bold(title), f": {book['summary']}", sep="")
     for part in (
         text_table("Options (--set KEY=VALUE)", ["option", "default", "meaning"], options, reading),
         text_table("Variants (--variant NAME)", ["variant", "options"], variants),
@@ -82,7 +83,7 @@ def text_table(
         table.add_column(header, overflow="fold")
     for row in rows:
         table.add_row(*(row or ()))
-    return Group(*([Text(title, "bold")] if title else []), table, *([footer] if footer else []))
+    return Group(*([_bold(title)] if title else []), table, *([footer] if footer else []))
 
 
 def win_table(frame: pd.DataFrame, by: str, score_unit: str) -> RenderableType:
@@ -135,9 +136,19 @@ def _bullets(title: str, sentences: Sequence[str]) -> RenderableType:
     grid.add_column(overflow="fold")
     for sentence in sentences:
         grid.add_row("-", sentence)
-    return Group(Text(title, "bold"), grid)
+    return Group(_bold(title), grid)
+
+
+def _bold(text: str) -> Text:
+    return Text(printable(text), "bold")
+
+
+class _PlainConsole(Console):
+    def render_str(self, text: str, **options: Any) -> Text:
+        """Every string that is printed, in a table or not, comes through here."""
+        return super().render_str(printable(text), **options)
 
 
 def _console() -> Console:
     # Users' own words appear in the tables, so nothing is read as markup.
-    return Console(markup=False, emoji=False, highlight=False)
+    return _PlainConsole(markup=False, emoji=False, highlight=False)

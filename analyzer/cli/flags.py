@@ -55,7 +55,7 @@ FLAGS = {
     "title": _flag("--title", "TEXT", "For the charts and the page."),
     "size": _flag("--size", "SIZE", "quick, default or thorough."),
     "margin": _flag("--margin", "P", "The least change of a rate that matters. Default: 1%."),
-    "target": _repeating("--target", "METRIC<X", "Such as 'unfinished<0.05'. Repeats."),
+    "target": _repeating("--target", "METRIC<X", 'Such as "unfinished<0.05". Repeats.'),
     "fresh": _switch("--fresh", "Start from the rough weights that the shipped fit began at."),
     "generations": _flag("--generations", "G", "Of 24 candidates each. Default: 60."),
     "games": _flag("--games", "N", "Such as 500k or 2M. Default: 1M, or 100k for Three-Line."),

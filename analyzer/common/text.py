@@ -1,5 +1,8 @@
 """Pieces of sentences, and users' words as text."""
 
+import re
+import shlex
+import sys
 from collections.abc import Iterable
 
 
@@ -25,3 +28,20 @@ def readable(text: object) -> str:
         return str(text).encode(errors="surrogateescape").decode(errors="replace")
     except UnicodeEncodeError:
         return str(text).encode(errors="replace").decode()
+
+
+def command_line(*words: object) -> str:
+    """A command to print. A report is passed on, so it suits every shell where that can be done."""
+    return " ".join(_shell_word(str(word)) for word in words)
+
+
+def _shell_word(word: str) -> str:
+    if re.fullmatch(r"[\w+=:,./-]+", word):
+        return word
+    if not re.search(r'["\\$`!]|%.*%', word):
+        return f'"{word}"'
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    # cmd.exe reads %NAME% even in quotes, and a backslash matters only before a quote.
+    parts = (re.sub(r'(\\+)(?="|$)', r"\1\1", part).replace('"', '""') for part in word.split("%"))
+    return "^%".join(f'"{part}"' for part in parts)

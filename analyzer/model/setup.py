@@ -1,6 +1,5 @@
 """A Setup: one checked description of a table, with its game, rules, deck and line-up."""
 
-import shlex
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from itertools import permutations
@@ -8,7 +7,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from analyzer.common.errors import InputError
-from analyzer.common.text import readable
+from analyzer.common.text import command_line, readable
 from analyzer.model.game import Game
 from analyzer.model.options import Options, as_typed, name_options
 from analyzer.model.rules import Limits, Rules
@@ -115,7 +114,7 @@ class Setup:
                 words += ["--set", f"{key}={as_typed(value)}"]
         for strategy in self.strategies:
             for key, value in strategy.handicap.items():
-                words += ["--handicap", f"{strategy.typed}:{key}={value}"]
+                words += ["--handicap", f"{strategy.typed or strategy.name}:{key}={value}"]
         return words
 
     def command(self, name: str, *more: object) -> str:
@@ -129,7 +128,7 @@ class Setup:
             words += ["--strategy", strategy.typed]
         if self.fixed_seats:
             words.append("--fixed-seats")
-        return shlex.join(words)
+        return command_line(*words)
 
     def replay_command(self, seed: int, game_number: int) -> str:
         mixed = len(self.strategies) > 1

@@ -18,6 +18,7 @@ from matplotlib.ticker import FuncFormatter
 from rich.cells import cell_len, chop_cells
 
 from reports.fonts import chart_families, japanese_letters
+from reports.text import printable
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
@@ -96,7 +97,7 @@ class Canvas:
             handles, labels = list(self._keys.values()), list(self._keys)
             figure.legend(handles, labels, ncols=across, frameon=False, fontsize=9, **place)
         for text in figure.findobj(Text):
-            text.set_parse_math(False)
+            text.set(text=printable(text.get_text()), parse_math=False)
             if japanese_letters(text.get_text()):
                 text.set_fontfamily(chart_families())
         return figure, (below, height - above)
@@ -120,7 +121,7 @@ def error_bars(rows: pd.DataFrame, name: str) -> Any:
 def wrapped(text: object, width: int) -> str:
     """Japanese has no spaces, and its letters are twice as wide, so `textwrap` will not do."""
     lines = []
-    for paragraph in str(text).splitlines():
+    for paragraph in printable(text).splitlines():
         line = ""
         for word in (part for run in paragraph.split(" ") for part in chop_cells(run, width)):
             if line and cell_len(f"{line} {word}") > width:

@@ -13,6 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from reports.exhibits import Exhibit, Pictures
 from reports.fonts import japanese_letters, web_font
 from reports.tables.tidy import as_text
+from reports.text import printable
 
 _MOST_ROWS_SHOWN = 300
 _MOST_BYTES_EMBEDDED = 4 * 2**20
@@ -75,7 +76,7 @@ def render_page(page: Page) -> str:
     )
     html = render(font="")
     letters = japanese_letters(html)
-    return render(font=_embedded(web_font(letters), "font/woff")) if letters else html
+    return printable(render(font=_embedded(web_font(letters), "font/woff")) if letters else html)
 
 
 def _link(page: Page, name: str) -> str:

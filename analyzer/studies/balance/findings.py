@@ -1,12 +1,11 @@
 """What one game's tables say, in words."""
 
-import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 import pandas as pd
 
-from analyzer.common.text import in_words, plural
+from analyzer.common.text import command_line, in_words, plural
 from analyzer.stats.estimates import ERROR_RATE
 from analyzer.stats.metrics import PERCENTILES
 from analyzer.studies.balance import flaws
@@ -59,7 +58,7 @@ class _Writer:
         """For the commands that take no line-up."""
         players = [word for count in counts for word in ("--players", count)]
         words = ["analyzer", name, self.game.name, *more, *players, *self.focus.rule_arguments()]
-        return shlex.join(map(str, words))
+        return command_line(*words)
 
     def _judged(self, metric: str, finding: Finding) -> Finding:
         """With its cure and its weight, if the metric is clearly past its limit."""

@@ -1,11 +1,10 @@
 """Confirms the search's finalists on deals that it never saw, and says what they do."""
 
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
-from analyzer.common.text import in_words, plural
+from analyzer.common.text import command_line, in_words, plural
 from analyzer.engine.scheduler import Engine
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.stats.metrics import DETAILS, METRICS, SEAT_GAP, SKILL_EDGE, Metric, unit_of, wins_of
@@ -201,7 +200,7 @@ def _evidence(number: int, suggestion: Suggestion, trial: Trial) -> Finding:
     if trial.standing() != trial.standing(ERROR_RATE):
         text += " That allows for the number of finalists, which the intervals shown do not."
     if suggestion.arguments:
-        text += f" To play it: {shlex.join(suggestion.arguments)}"
+        text += f" To play it: {command_line(*suggestion.arguments)}"
     headline = f"{number}. {suggestion.sentence}"
     return Finding(headline, text, figures, "trade-offs", [suggestion.command])
 
