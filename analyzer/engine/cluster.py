@@ -1,68 +1,120 @@
 """Plays chunks on a Dask cluster. A chunk carries its deck and strategies, so no file is shared."""
 
 import copyreg
+import hashlib
 import logging
+import os
 import pickle
 import signal
+import sys
+import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from multiprocessing import resource_tracker
+from pathlib import Path
 from typing import Any
 
 from analyzer.common.errors import InputError, RunError, quoted
 from analyzer.common.version import VERSION
 from analyzer.engine.chunks import Chunk, Played, Submit, play_chunk
 from analyzer.engine.progress import WATCHER
-from analyzer.engine.threads import interruptibly
+from analyzer.engine.threads import Pending, interruptibly
 from analyzer.games import load_game
 from analyzer.model.game import Game
-from kernels.compiler.cache import source_hash
 
 LOCAL = "local"
 _CONNECT_SECONDS = 10
 _SECONDS_BETWEEN_COUNTS = 2
+_SECONDS_WITHOUT_WORKERS = 60
 
 # A game travels as its name. A worker has its code.
 copyreg.pickle(Game, lambda game: (load_game, (game.name,)))
+
+
+def _build() -> str:
+    """All that a worker must share with us. Users' functions travel as Python's own bytecode."""
+    digest, root = hashlib.sha256(), Path(__file__).parents[2]
+    paths = [*root.glob("analyzer/**/*"), *root.glob("kernels/**/*")]
+    for path in sorted(paths, key=Path.as_posix):
+        if path.suffix in (".py", ".toml", ".npz") and not path.name.startswith("."):
+            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
+    return f"{VERSION}+{digest.hexdigest()[:12]} on Python {python}"
+
+
+# Taken on import, since files that are replaced later are not the code that runs.
+_BUILD = _build()
 
 
 class Cluster:
     chunk_seconds = 0.4
 
     def __init__(self, client: Any) -> None:
-        self._client, self._threads, self._counted = client, 0, -float("inf")
+        self._client, self._watcher = client, WATCHER.get()
+        self._pending = Pending()
+        self._threads: int | None = None
+        self._last_seen = float("inf")  # A new cluster may be in a queue, so it is waited for.
+        self._fault: RunError | None = None
+        self._count_workers()
 
     def workers(self) -> int:
-        """Workers come and go, so they are counted again now and then."""
-        if time.monotonic() - self._counted > _SECONDS_BETWEEN_COUNTS:
-            first, self._counted = self._counted < 0, time.monotonic()
+        return self._threads or 1
+
+    def watch(self, closed: threading.Event) -> None:
+        """Workers come and go, and Dask lets tasks wait for ever when none is left."""
+        while not self._fault and not closed.wait(_SECONDS_BETWEEN_COUNTS):
+            self._count_workers()
+        if self._fault:
+            self._pending.fail(self._fault)
+
+    def _count_workers(self) -> None:
+        try:
             before, self._threads = self._threads, sum(self._client.nthreads().values())
-            if not self._threads and (before or first):
-                WATCHER.get().said("The cluster has no workers. Waiting for one.")
-        return max(self._threads, 1)
+        except Exception as error:
+            self._fault = _failure(error)
+            return
+        if self._threads:
+            self._last_seen = time.monotonic()
+        elif before is None:
+            self._watcher.said("The cluster has no workers. Waiting for one.")
+        elif before:
+            wait = f"Waiting {_SECONDS_WITHOUT_WORKERS} s for another."
+            self._watcher.said(f"The cluster has lost its last worker. {wait}")
+        elif time.monotonic() - self._last_seen > _SECONDS_WITHOUT_WORKERS:
+            self._fault = RunError("the cluster lost its last worker, and no other has joined.")
 
     @contextmanager
     def session(self) -> Iterator[Submit]:
         running: set[Any] = set()
+        self._pending = pending = Pending()
+
+        def settle(future: Future[Played], task: Any) -> None:
+            running.discard(task)
+            pending.settle(future, partial(_result, task))
 
         def submit(chunk: Chunk) -> Future[Played]:
-            # As bytes, so that Dask does not look inside, and the version is checked first.
-            task = self._client.submit(_play, _version(), pickle.dumps(chunk), pure=False)
-            future = Future[Played]()
-            running.add(task)
-            task.add_done_callback(partial(_settle, future, running))
+            # As bytes, so that Dask does not look inside, and the build is checked first.
+            packed, future = _packed(chunk), pending.new()
+            if self._fault:
+                raise self._fault
+            try:
+                task = self._client.submit(_play, _BUILD, packed, pure=False)
+                running.add(task)
+                task.add_done_callback(partial(settle, future))
+            except Exception as error:
+                raise _failure(error) from error
             return future
 
         try:
             yield submit
-        except OSError as error:
-            raise RunError(f"lost the cluster: {error}") from error
         finally:
-            for task in list(running):
+            pending.cancel()
+            for task in running.copy():
                 task.release()
 
 
@@ -70,13 +122,17 @@ class Cluster:
 def open_cluster(address: str, workers: int) -> Iterator[Cluster]:
     if not find_spec("distributed"):
         raise InputError(
-            "--scheduler needs Dask. Install this project with its extra: pip install '.[dask]'"
+            '--scheduler needs Dask. Install this project with its extra: pip install ".[dask]"'
         )
     from distributed import Client
 
     with ExitStack() as stack:
+        # Dask logs a traceback for each thing that we put in one sentence.
+        for name in ("distributed", "distributed.client", "tornado"):
+            stack.enter_context(_silenced(name))
         target = address
         if address == LOCAL:
+            stack.enter_context(_script_hidden())
             target = stack.enter_context(interruptibly(partial(_local_cluster, workers)))
         try:
             client = Client(target, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -85,8 +141,43 @@ def open_cluster(address: str, workers: int) -> Iterator[Cluster]:
                 f"no Dask scheduler answers at {quoted(address)}. Give an address such as "
                 "tcp://HOST:8786, or local."
             ) from None
-        stack.callback(client.close)
-        yield Cluster(client)
+        stack.callback(_close, client)
+        if address == LOCAL:
+            client.run(os.dup2, 2, 1)  # What a user's strategy prints must not spoil the JSON.
+        cluster, closed = Cluster(client), threading.Event()
+        threading.Thread(target=cluster.watch, args=[closed], daemon=True).start()
+        stack.callback(closed.set)
+        yield cluster
+
+
+def _close(client: Any) -> None:
+    with suppress(Exception):  # The scheduler may be gone, and that has been said.
+        client.close()
+
+
+@contextmanager
+def _silenced(name: str) -> Iterator[None]:
+    logger = logging.getLogger(name)
+    before = logger.handlers, logger.propagate
+    logger.handlers, logger.propagate = [logging.NullHandler()], False
+    try:
+        yield
+    finally:
+        logger.handlers, logger.propagate = before
+
+
+@contextmanager
+def _script_hidden() -> Iterator[None]:
+    """A new process first runs the caller's script again, unless it has this name.
+
+    Workers need nothing from it, so it can do without an `if __name__ == "__main__"`.
+    """
+    script = sys.modules["__main__"]
+    before, script.__spec__ = getattr(script, "__spec__", None), ModuleSpec("__main__", None)
+    try:
+        yield
+    finally:
+        script.__spec__ = before
 
 
 def _local_cluster(workers: int) -> Any:
@@ -106,29 +197,36 @@ def _local_cluster(workers: int) -> Any:
     )
 
 
-def _settle(future: Future[Played], running: set[Any], task: Any) -> None:
-    running.discard(task)
+def _packed(chunk: Chunk) -> bytes:
+    import cloudpickle
+
     try:
-        future.set_result(task.result())
-    except (InputError, RunError) as error:
-        future.set_exception(error)
+        return cloudpickle.dumps(chunk)
+    except (pickle.PicklingError, TypeError) as error:
+        raise InputError(f"a strategy reads a value that cannot be sent: {error}.") from None
+
+
+def _result(task: Any) -> Played:
+    try:
+        return task.result()
+    except (InputError, RunError):
+        raise
     except BaseException as error:
-        cause = (str(error).strip() or "no reason given").splitlines()[0][:200]
-        future.set_exception(
-            RunError(
-                f"the cluster failed ({type(error).__name__}: {cause}). The scheduler and every "
-                "worker must be running, with this version of the analyzer installed."
-            )
-        )
+        raise _failure(error) from error
 
 
-def _version() -> str:
-    return f"{VERSION}+{source_hash()}"
+def _failure(error: BaseException) -> RunError:
+    cause = (str(error).strip() or "no reason given").splitlines()[0].split(". ")[0][:200]
+    return RunError(
+        f"the cluster failed ({type(error).__name__}: {cause}). The scheduler and every "
+        "worker must be running, with this version of the analyzer installed."
+    )
 
 
-def _play(version: str, packed: bytes) -> Played:
-    if version != _version():
+def _play(build: str, packed: bytes) -> Played:
+    if build != _BUILD:
         raise RunError(
-            f"a worker has analyzer {_version()}, but this is {version}. Install it there."
+            f"a worker has analyzer {_BUILD}, but this is {build}. Install the same there, and "
+            "restart the worker."
         )
     return play_chunk(pickle.loads(packed))

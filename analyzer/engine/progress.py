@@ -1,11 +1,12 @@
-"""How a run tells of its progress. The command line listens; a Python caller hears nothing."""
+"""How a run tells of its progress. The command line listens; a Python caller hears little."""
 
+import logging
 from contextvars import ContextVar
 from pathlib import Path
 
 
 class Watcher:
-    """This one keeps what it hears to itself."""
+    """This one passes on only what is said, which is why a run is held up."""
 
     def compiling(self) -> None: ...
 
@@ -15,7 +16,8 @@ class Watcher:
 
     def played(self, games: int) -> None: ...
 
-    def said(self, message: str) -> None: ...
+    def said(self, message: str) -> None:
+        logging.getLogger("analyzer").warning(message)
 
 
 WATCHER = ContextVar("watcher", default=Watcher())  # noqa: B039

@@ -1,14 +1,23 @@
-"""Plays chunks on this machine's cores, and waits in ways that Ctrl-C can end."""
+"""Plays chunks on this machine's cores, and waits in ways that Ctrl-C or a fault can end."""
 
+import atexit
+import threading
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from concurrent.futures import Future, InvalidStateError, wait
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import TypeVar
+from functools import partial
+from queue import SimpleQueue
+from typing import Any, TypeVar
 
 from analyzer.engine.chunks import Submit, play_chunk
 
 Value = TypeVar("Value")
+
+_THREAD_NAME = "analyzer"
+_SECONDS_FOR_EARLIER_CHUNKS = 5.0
+_SECONDS_TO_END = 1.0
 
 
 @dataclass
@@ -21,14 +30,59 @@ class Threads:
 
     @contextmanager
     def session(self) -> Iterator[Submit]:
-        with _pool(self.count) as pool:
-            yield lambda chunk: pool.submit(play_chunk, chunk)
+        with _pool(self.count) as start:
+            yield lambda chunk: start(partial(play_chunk, chunk))
+
+
+class Pending:
+    """The results that are awaited.
+
+    They are taken in order, so that a fault is the same on every run. But a user's function may
+    never return, so those that do not end soon after another has failed take its fault.
+    """
+
+    def __init__(self) -> None:
+        self._futures: set[Future[Any]] = set()
+
+    def new(self) -> Future[Any]:
+        future = Future[Any]()
+        self._futures.add(future)
+        future.add_done_callback(self._futures.discard)
+        return future
+
+    def settle(self, future: Future[Value], work: Callable[[], Value]) -> None:
+        try:
+            result = work()
+        except BaseException as error:
+            with suppress(InvalidStateError):
+                future.set_exception(error)
+                timer = threading.Timer(_SECONDS_FOR_EARLIER_CHUNKS, self.fail, [error])
+                timer.daemon = True
+                timer.start()
+        else:
+            with suppress(InvalidStateError):
+                future.set_result(result)
+
+    def fail(self, error: BaseException) -> None:
+        for future in self._futures.copy():
+            with suppress(InvalidStateError):
+                future.set_exception(error)
+
+    def cancel(self) -> None:
+        for future in self._futures.copy():
+            future.cancel()
 
 
 def interruptibly(work: Callable[[], Value]) -> Value:
     """On another thread, because kernels and the compiler do not heed Ctrl-C."""
-    with _pool(1) as pool:
-        return awaited(pool.submit(work))
+    with _pool(1) as start:
+        return awaited(start(work))
+
+
+def each_interruptibly(values: Iterator[Value]) -> Iterator[Value]:
+    with _pool(1) as start:
+        while (value := awaited(start(partial(next, values, None)))) is not None:
+            yield value
 
 
 def awaited(future: Future[Value]) -> Value:
@@ -39,9 +93,36 @@ def awaited(future: Future[Value]) -> Value:
 
 
 @contextmanager
-def _pool(threads: int) -> Iterator[ThreadPoolExecutor]:
-    pool = ThreadPoolExecutor(threads)
+def _pool(count: int) -> Iterator[Callable[[Callable[[], Any]], Future[Any]]]:
+    """Of daemon threads. Python would wait for ever for a ThreadPoolExecutor's that is stuck."""
+    pending, threads = Pending(), list[threading.Thread]()
+    queue = SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None]()
+
+    def serve() -> None:
+        while task := queue.get():
+            if not task[0].done():
+                pending.settle(*task)
+
+    def start(work: Callable[[], Any]) -> Future[Any]:
+        future = pending.new()
+        queue.put((future, work))
+        if len(threads) < count:
+            threads.append(threading.Thread(target=serve, name=_THREAD_NAME, daemon=True))
+            threads[-1].start()
+        return future
+
     try:
-        yield pool
+        yield start
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pending.cancel()
+        for _ in threads:
+            queue.put(None)
+
+
+@atexit.register
+def _let_threads_end() -> None:
+    """One that comes back from compiled code while Python shuts down may crash the process."""
+    deadline = time.monotonic() + _SECONDS_TO_END
+    for thread in threading.enumerate():
+        if thread.name == _THREAD_NAME:
+            thread.join(max(deadline - time.monotonic(), 0))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.common.named import Named, sources
 from analyzer.common.numbers import plain
 from analyzer.common.text import listed, readable
 from analyzer.common.text_files import blaming
@@ -105,6 +106,8 @@ def split_values(game: Game, key: str, given: Any) -> list[Any]:
     """In text, semicolons part values that hold commas, and 1..4 is a range."""
     if isinstance(given, Iterable) and not isinstance(given, str):
         parts = list(given)
+    elif isinstance(given, Named):
+        parts = [given]
     else:
         parts = [part.strip() for part in str(given).split(";" if ";" in str(given) else ",")]
     option = game.named_options.get(key)
@@ -146,12 +149,13 @@ def _level(game: Game, key: str, value: Any, folder: Path) -> _Level:
         return _Level(str(value), lambda table: table.with_variant(variant), variant)
     if key == "strategy":
         label = "+".join(listed(value))
-        names = listed(value) if isinstance(value, list | tuple) else label.split("+")
-        lineup = tuple(find_strategy(game, name.strip(), folder) for name in names)
+        given = sources(value if isinstance(value, list | tuple | Named) else label.split("+"))
+        names = [each.strip() if isinstance(each, str) else each for each in given]
+        lineup = tuple(find_strategy(game, name, folder) for name in names)
         return _Level(label, lambda table: replace(table, strategies=lineup))
     if key == "deck":
         label = BUILT_IN_DECK if value is None else str(value)
-        deck = None if label == BUILT_IN_DECK else find_deck(game, label, folder)
+        deck = None if label == BUILT_IN_DECK else find_deck(game, value, folder)
         return _Level(label, lambda table: replace(table, deck=deck))
     if ":" in key:
         handicap = read_handicap(game, key, value)

@@ -1,36 +1,41 @@
 """Strategies as users name them: built in, weights in TOML, or functions in Python."""
 
 import functools
-import re
-import traceback
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import FunctionType
 from typing import Any
 
 from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.common.named import Named
 from analyzer.common.numbers import whole_number
 from analyzer.common.text import readable
 from analyzer.common.text_files import blaming, parse_toml, read_text
 from analyzer.games import GAMES
+from analyzer.inputs.compile_faults import explain
+from analyzer.inputs.user_code import copy_function, fingerprint, load_file, users_function
 from analyzer.model.game import Game
 from analyzer.model.strategy import MOST_BUDGET, Code, Strategy, Weight
-from kernels.compiler.user_players import UserPlayerError, compile_user_player
+from kernels.compiler.user_code import UserCodeError, UserFunction
+from kernels.compiler.user_players import compile_user_player
+from reports.text import printable
 
 WEIGHTS_FORMAT = 1
 _WEIGHTS_KEYS = ("format_version", "game", "weights")
 
 
-def find_strategy(game: Game, text: str, folder: Path = Path()) -> Strategy:
-    """A name, `search:BUDGET`, or `FILE.toml` or `FILE.py:NAME` in the folder."""
+def find_strategy(game: Game, text: str | Named, folder: Path = Path()) -> Strategy:
+    """A name, `search:BUDGET`, a function, or `FILE.toml` or `FILE.py:NAME` in the folder."""
+    if isinstance(text, Named):
+        return _given_strategy(text)
     known, typed = game.strategies, text
     head, _, tail = text.rpartition(":")
     if text.lower().endswith(".toml"):
         typed = in_folder(folder, text)
         found = _read_weights(game, typed)
     elif head.lower().endswith(".py"):
-        code = Code(in_folder(folder, head), tail, read_text(in_folder(folder, head)))
+        code = _read_code(in_folder(folder, head), tail)
         found, typed = Strategy(text, code, f"The function {tail} in {code.path}."), str(code)
     elif text.lower().endswith(".py"):
         raise InputError(f"name the function too, as in {text}:NAME.")
@@ -60,7 +65,7 @@ def _read_weights(game: Game, path: str) -> Strategy:
 
 
 def weights_text(game: Game, weights: Mapping[str, float], comments: list[str]) -> str:
-    lines = [f"# {comment}" for comment in comments]
+    lines = [f"# {line}" for comment in comments for line in printable(comment).split("\n")]
     lines += [f"format_version = {WEIGHTS_FORMAT}", f'game = "{game.name}"', "", "[weights]"]
     for weight in weights_of(game):
         lines.append(f"{f'{weight.name} = {float(weights[weight.name])}':<30} # {weight.meaning}")
@@ -90,51 +95,45 @@ def _checked_weights(game: Game, document: dict[str, Any]) -> dict[str, float]:
     return {name: float(value) for name, value in document["weights"].items()}
 
 
+def _read_code(path: str, name: str) -> Code:
+    def take(names: dict[str, Any]) -> UserFunction:
+        functions = {key: each for key, value in names.items() if (each := users_function(value))}
+        if not functions:
+            raise InputError(f"{path} defines no function, so there is no {name}.")
+        chosen = functions[one_of(name, functions, f"function in {path}:")]
+        return _copy_player(chosen, f"{path}:{name}")
+
+    source = read_text(path)
+    copy = load_file(path, source, take)
+    return Code(path, name, source, fingerprint(copy, path), copy)
+
+
+def _given_strategy(given: Named) -> Strategy:
+    function = users_function(given.value)
+    if function is None:
+        raise InputError(
+            f"the strategy {given} is not a function of your own. Write one with def or lambda, "
+            "such as: lambda view: play(view, 3)"
+        )
+    copy = _copy_player(function, given.name)
+    code = Code("", given.name, "", fingerprint(copy), copy)
+    return Strategy(given.name, code, f"The function {given}.")
+
+
+def _copy_player(function: FunctionType, name: str) -> UserFunction:
+    if function.__code__.co_argcount - len(function.__defaults__ or ()) != 1:
+        raise InputError(f"{name} must take one argument, the view.")
+    with blaming(name):
+        return copy_function(function)
+
+
 @functools.cache
 def compile_code(game: Game, code: Code) -> Any:
-    """Run the user's file, and compile the function that it names."""
     observation = game.require(game.kernel.observation, "view for strategies of your own")
-    name, namespace = str(code), ModuleType("strategy").__dict__
-    namespace["__file__"] = code.path
     try:
-        exec(compile(code.source, code.path, "exec"), namespace)
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [f" at line {frame.lineno}" for frame in frames if frame.filename == code.path]
-        where = lines[-1] if lines else ""
-        raise InputError(
-            f"{name} cannot be loaded{where}: {type(error).__name__}: {error}"
-        ) from None
-
-    functions = {
-        key: function
-        for key, value in namespace.items()
-        if isinstance(function := getattr(value, "py_func", value), FunctionType)
-        and function.__globals__ is namespace
-    }
-    if not functions:
-        raise InputError(f"{code.path} defines no function, so there is no {code.function}.")
-    chosen = functions[one_of(code.function, functions, f"function in {code.path}:")]
-    if chosen.__code__.co_argcount - len(chosen.__defaults__ or ()) != 1:
-        raise InputError(f"{name} must take one argument, the view.")
-    try:
-        return compile_user_player(
-            observation, game.kernel.player_signature, namespace, functions, code.function
-        )
-    except UserPlayerError as error:
-        raise InputError(f"{name} {error}.") from None
+        return compile_user_player(observation, game.kernel.player_signature, code.copy)
+    except UserCodeError as error:
+        raise InputError(f"{code} {error}.") from None
     except Exception as error:
         # Besides its own errors, Numba lets built-in ones out for some code that it cannot compile.
-        raise InputError(f"{name} does not compile{_compile_fault(code, error)}") from None
-
-
-def _compile_fault(code: Code, error: Exception) -> str:
-    """The line and the first cause, out of the pages that Numba prints."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
-    line = re.search(rf'{re.escape(Path(code.path).name)}", line (\d+)', text)
-    causes = [part.strip() for part in text.splitlines() if part.strip()]
-    cause = next((part for part in causes if not part.startswith("Failed in")), repr(error))
-    if "setitem(readonly" in text or "No definition for lowering View" in text:
-        cause = "the view is read-only, apart from view.memory"
-    cause = re.sub(r" of type View\(.*", " of the view", cause)
-    return f"{f' at line {line[1]}' if line else ''}: {cause[:200].rstrip(':.')}."
+        raise InputError(f"{code} does not compile{explain(error, code.copy)}") from None

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.common.named import sources
 from analyzer.common.numbers import plain, whole_number
 from analyzer.common.text import listed
 from analyzer.games import load_game
@@ -99,7 +100,7 @@ def read_table(
         read_variant(game, variant),
         read_options(game, pairs),
         find_deck(game, deck, folder),
-        tuple(find_strategy(game, name, folder) for name in listed(strategies)),
+        tuple(find_strategy(game, name, folder) for name in sources(strategies)),
         read_handicaps(game, handicaps),
         fixed_seats,
         None if players is None else player_count(game, players),

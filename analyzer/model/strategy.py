@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import resources
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from immutabledict import immutabledict
 
@@ -25,14 +25,16 @@ class Weight:
 
 @dataclass(frozen=True)
 class Code:
-    """A user's function. It carries its source, so that it stays what it was when it was read."""
+    """A user's function, as it was when it was read. One given in Python has no path or source."""
 
     path: str
     function: str
     source: str = field(repr=False)
+    fingerprint: str  # of all that the source does not show, such as values read from a file
+    copy: Any = field(repr=False, compare=False)
 
     def __str__(self) -> str:
-        return f"{self.path}:{self.function}"
+        return f"{self.path}:{self.function}" if self.path else self.function
 
 
 class Handicap(NamedTuple):

@@ -9,9 +9,10 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from analyzer.common.errors import InputError
+from analyzer.common.text import command_line
 from analyzer.runs.database import DATABASE, DATABASE_FILES, is_empty, open_database
 from analyzer.runs.files import draft_of, to_json, write_whole, writing_to
-from analyzer.runs.manifest import FORMAT_VERSION, damaged_part, digest, versions
+from analyzer.runs.manifest import FINGERPRINTS, FORMAT_VERSION, damaged_part, digest, versions
 
 MANIFEST = "manifest.json"
 _LOCK = ".lock"
@@ -30,7 +31,8 @@ _DIFFERENCES = {
 
 def default_folder(name: str, manifest: dict[str, Any]) -> Path:
     """Named after the experiment, so that the same command resumes and another never clashes."""
-    return Path("runs", f"{name}-{digest(manifest)[:8]}")
+    naming = {key: value for key, value in manifest.items() if key != FINGERPRINTS}
+    return Path("runs", f"{name}-{digest(naming)[:8]}")
 
 
 @contextmanager
@@ -45,12 +47,14 @@ def claim_folder(folder: Path, manifest: dict[str, Any]) -> Iterator[None]:
         other = [words for key, words in _DIFFERENCES.items() if stored.get(key) != manifest[key]]
         if manifest["command"] == "balance" and other == [_DIFFERENCES["strategies"]]:
             other = []  # It plays today's built-in ones, and each tally names its own.
+        if stored.get(FINGERPRINTS) not in (None, manifest.get(FINGERPRINTS)):
+            other.append("other values in a strategy, from a file or a module that it reads")
         if other and stored and _holds_work(folder):
             raise InputError(
                 f"{folder} holds a different experiment, with {other[0]}. Give --out another "
-                f"folder. To see that one: analyzer report {folder}"
+                f"folder. To see that one: {command_line('analyzer', 'report', folder)}"
             )
-        if other:
+        if other or stored.get(FINGERPRINTS) != manifest.get(FINGERPRINTS):
             write_whole(folder / MANIFEST, [to_json(manifest | {"versions": versions()}).encode()])
         yield
 

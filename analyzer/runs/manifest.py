@@ -16,6 +16,7 @@ from analyzer.model.setup import Setup
 from analyzer.model.strategy import Code, Strategy
 
 FORMAT_VERSION = 1
+FINGERPRINTS = "fingerprints"  # of users' code. The first release stored none.
 # Raise this when a seed gives other games, or a tally other keys. Older folders then still open for
 # `report`, but their games are not added to. Where only a metric changes, see corrections.py.
 PLAY_VERSION = 1
@@ -58,6 +59,10 @@ def make_manifest(
         "strategies": [_describe_strategy(strategy) for strategy in strategies],
         "tables": tables,
     }
+    # Kept apart from the strategies, whose description names tallies that are already stored.
+    codes = [each.player for each in strategies if isinstance(each.player, Code)]
+    if codes:
+        manifest[FINGERPRINTS] = [code.fingerprint for code in codes]
     return json.loads(json.dumps(manifest))
 
 
@@ -120,7 +125,7 @@ def _describe_strategy(strategy: Strategy) -> dict[str, Any]:
     return {
         "name": strategy.name,
         "player": player.function if isinstance(player, Code) else player,
-        "source": player.source if isinstance(player, Code) else None,
+        "source": (player.source or player.fingerprint) if isinstance(player, Code) else None,
         "weights": dict(strategy.weights) | {key: value for key, value in seat.items() if value},
         "handicap": dict(strategy.handicap),
     }

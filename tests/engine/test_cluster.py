@@ -24,12 +24,17 @@ def free_port():
 
 
 @pytest.fixture
-def address_and_workers(tmp_path):
+def start(tmp_path):
+    """Start a scheduler, or a worker of it. `python -m` imports first from its folder."""
     address, elsewhere = f"tcp://127.0.0.1:{free_port()}", tmp_path / "elsewhere"
     elsewhere.mkdir()
     with ExitStack() as stack:
 
-        def start(program, *words):
+        def start(program):
+            words = {
+                "scheduler": ["--host", address],
+                "worker": [address, "--host", "127.0.0.1", "--no-nanny", "--nthreads", "1"],
+            }[program]
             local = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
             command = [sys.executable, "-m", f"distributed.cli.dask_{program}", *words, *local]
             process = stack.enter_context(
@@ -38,16 +43,17 @@ def address_and_workers(tmp_path):
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--host", address)
-        options = "--host", "127.0.0.1", "--no-nanny", "--nthreads", "1"
-        workers = [start("worker", address, *options) for _ in range(2)]
-        with distributed.Client(address, timeout=120, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
-        yield address, workers
+        def start_all(workers):
+            processes = [start("scheduler"), *(start("worker") for _ in range(workers))]
+            with distributed.Client(address, timeout=120, set_as_default=False) as client:
+                client.wait_for_workers(workers, timeout=120)
+            return address, *processes
+
+        yield start_all
 
 
-def test_own_files_reach_the_workers_and_losing_one_changes_nothing(address_and_workers):
-    address, workers = address_and_workers
+def test_own_files_reach_the_workers_and_losing_one_changes_nothing(start):
+    address, _, *workers = start(2)
     shutil.copy(INPUTS / "deck.csv", ".")
     shutil.copy(ROOT / "examples" / "unchibasami.py", "mine.py")
     Path("mine.toml").write_text("[weights]\ncaution = 7")
@@ -68,6 +74,15 @@ def test_own_files_reach_the_workers_and_losing_one_changes_nothing(address_and_
     finally:
         WATCHER.reset(token)
     assert (found, workers[0].wait(10) != 0, workers[1].poll()) == (expected, True, None)
+
+    # The workers have no side.txt, and have never heard of this test's function.
+    for name in ("sidefile.py", "side.txt"):
+        shutil.copy(INPUTS / "strategies" / name, ".")
+    places = {"bold": [0, -1]}
+    lineup = ["sidefile.py:f", lambda view: view.legal[places["bold"][view.pot < 3]]]
+    arguments = {"game": "unchibasami", "strategy": lineup, "games": 500}
+    found = analyzer.simulate(**arguments, scheduler=address).document
+    assert found == analyzer.simulate(**arguments).document
 
     Path("bad.py").write_text("def bad(view):\n    return 99\n")
     with pytest.raises(analyzer.InputError, match=r"bad.py:bad returned 99.* in game 0"):
@@ -92,3 +107,58 @@ def test_without_dask_or_a_scheduler_the_message_says_what_to_do(cli, monkeypatc
         assert (result.exit_code, "no Dask scheduler answers" in result.stderr) == (2, True)
         monkeypatch.setattr(cluster, "find_spec", lambda name: None)
         assert "[dask]" in cli(command).stderr
+
+
+def test_a_worker_whose_code_differs_outside_the_kernels_is_refused(start):
+    for name in ("analyzer", "kernels"):
+        ignored = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(ROOT / name, Path("elsewhere", name), ignore=ignored)
+    with Path("elsewhere/analyzer/stats/tallies.py").open("a") as file:
+        file.write("# changed\n")
+    with pytest.raises(analyzer.RunError, match="a worker has analyzer"):
+        analyzer.simulate("unchibasami", games=9, scheduler=start(1)[0])
+
+
+@pytest.mark.parametrize(
+    ("victim", "said"),
+    [
+        ("worker", ["has lost its last worker", "Error: the cluster lost its last worker"]),
+        ("scheduler", ["Error: the cluster failed"]),
+    ],
+)
+def test_losing_the_last_worker_or_the_scheduler_ends_the_run_in_words(start, victim, said):
+    address, scheduler, worker = start(1)
+    program = f"""
+import os
+from analyzer import cli
+from analyzer.engine import cluster
+cluster._SECONDS_WITHOUT_WORKERS = 1
+def kill(display, games):
+    cli.progress_bar.Display.played = lambda display, games: None
+    os.kill({(worker if victim == "worker" else scheduler).pid}, 9)
+cli.progress_bar.Display.played = kill
+cli.main()
+"""
+    words = f"simulate unchibasami --games 1e11 --out run --scheduler {address}".split()
+    ran = subprocess.run(
+        [sys.executable, "-c", program, *words], capture_output=True, text=True, timeout=300
+    )
+    lines = [line for line in ran.stderr.splitlines() if not line.startswith("Compiling")]
+    assert (ran.returncode, len(lines)) == (1, len(said)), ran.stderr
+    assert all(words in line for words, line in zip(said, lines, strict=True))
+    assert "The same command resumes it" in lines[-1]
+
+
+def test_a_script_needs_no_main_guard_for_a_local_cluster():
+    Path("script.py").write_text("""
+import analyzer
+print("begun")
+def talk(view):
+    print("asked")
+    return view.legal[0]
+result = analyzer.simulate("unchibasami", strategy=talk, games=1, scheduler="local", workers=1)
+print(result.document["games"], __spec__)
+""")
+    ran = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=300)
+    assert (ran.returncode, ran.stdout) == (0, "begun\n1 None\n")
+    assert set(ran.stderr.splitlines()) <= {"asked"}

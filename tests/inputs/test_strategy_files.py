@@ -77,7 +77,7 @@ def test_it_sees_the_true_position_and_a_memory_that_lasts_one_game(own, documen
         ("raise SystemExit\n", "SystemExit"),
         ("def mane(view):\n    return PASS\n", "Did you mean 'mane'?"),
         ("def mine(view, other):\n    return PASS\n", "one argument"),
-        (body("return view.pile"), "at line 4: Unknown attribute 'pile' of the view"),
+        (body("return view.pile"), "at line 4: the view has no field pile"),
         (body("return open('x').read()"), "does not compile at line 4"),
         (body("view.scores[0] = 99; return PASS"), "read-only"),
         (body("view.pot = 99; return PASS"), "read-only"),

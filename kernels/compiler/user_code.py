@@ -1,0 +1,95 @@
+"""Users' functions, compiled with every index checked."""
+
+import dis
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import pairwise
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numba
+
+from kernels.compiler.constants import as_constant
+
+# Numba does not check the indices or sizes that these are given.
+_UNCHECKED = {"flat", "ctypes", "as_strided", "carray", "farray", "frombuffer"}
+
+_settings_lock = threading.Lock()
+
+
+class UserCodeError(Exception):
+    """The code would not play soundly. The message goes on from the function's name."""
+
+
+@dataclass(frozen=True, eq=False)
+class UserFunction:
+    """A function, with its own copy of all that it reads from outside itself."""
+
+    code: CodeType
+    values: dict[str, Any]  # by the names that it uses: data, libraries, and more of these two
+    defaults: tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class UserModule:
+    """As much of a user's module as a function reads."""
+
+    values: dict[str, Any]
+
+
+def jitted(function: UserFunction) -> Any:
+    """It is compiled when it is first called, which must be within `checked_indices`."""
+    # Whatever is not said here would be inherited from the kernel that calls the function.
+    careful = numba.njit(nogil=True, boundscheck=True, error_model="python", _nrt=True)
+    done: dict[UserFunction, Any] = {}
+
+    def prepared(value: Any) -> Any:
+        if isinstance(value, UserModule):
+            module = ModuleType("module")
+            vars(module).update({name: prepared(each) for name, each in value.values.items()})
+            return module
+        if not isinstance(value, UserFunction):
+            return as_constant(tuple(map(prepared, value)) if type(value) is tuple else value)
+        if value not in done:
+            _refuse_unsound_code(value)
+            names = {name: prepared(each) for name, each in value.values.items()}
+            cells = tuple(CellType(names[name]) for name in value.code.co_freevars)
+            defaults = tuple(map(prepared, value.defaults))
+            done[value] = careful(FunctionType(value.code, names, None, defaults, cells))
+        return done[value]
+
+    return prepared(function)
+
+
+def _refuse_unsound_code(function: UserFunction) -> None:
+    helpers = {name for name, each in function.values.items() if isinstance(each, UserFunction)}
+    unchecked = _UNCHECKED - helpers
+    for before, step in pairwise(instructions(function.code)):
+        # The view holds plain numbers, so `view.phase is Phase.ENTRY` would always be false.
+        if step.opname == "IS_OP" and (before.opname, before.argval) != ("LOAD_CONST", None):
+            raise UserCodeError("must compare with == or != in place of `is`, except with None")
+        if step.opname in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_GLOBAL") and step.argval in unchecked:
+            raise UserCodeError(f"may not use {step.argval}, whose indices go unchecked")
+
+
+def instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    """With those of the functions and comprehensions inside it."""
+    yield from dis.get_instructions(code)
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from instructions(constant)
+
+
+@contextmanager
+def checked_indices() -> Iterator[None]:
+    """Numba's own switch for one function misses the library code that it calls."""
+    with _settings_lock, warnings.catch_warnings():
+        warnings.simplefilter("ignore", numba.NumbaWarning)  # They speak of its own affairs.
+        before, numba.config.BOUNDSCHECK = numba.config.BOUNDSCHECK, True
+        try:
+            yield
+        finally:
+            numba.config.BOUNDSCHECK = before
