@@ -1,30 +1,26 @@
 """Monte Carlo balance analysis for Unchibasami and Three-Line.
 
-These names are public, as are `analyzer.unchibasami` and `analyzer.three_line`. Each function takes
-the arguments of the command of the same name. All other modules are internal.
+The names in `__all__` are public, as are `analyzer.unchibasami` and `analyzer.three_line`. Each
+function takes the arguments of the command of the same name. All other modules are internal.
 """
 
-from analyzer.api.design import balance, suggest
-from analyzer.api.experiments import report, run, sweep
-from analyzer.api.result import Result
-from analyzer.api.simulations import compare, simulate
-from analyzer.api.strategy_studies import advise, tournament, tune
-from analyzer.common.errors import InputError, RunError
 from analyzer.common.version import VERSION
 
 __version__ = VERSION
-__all__ = [
-    "InputError",
-    "Result",
-    "RunError",
-    "advise",
-    "balance",
-    "compare",
-    "report",
-    "run",
-    "simulate",
-    "suggest",
-    "sweep",
-    "tournament",
-    "tune",
-]
+
+# The names are imported when first used: until this file has run, Ctrl-C gives a traceback.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from analyzer.api import *  # noqa: F403
+else:
+
+    def __getattr__(name):
+        from importlib import import_module
+
+        api = import_module("analyzer.api")
+        if name != "__all__" and name not in api.__all__:
+            raise AttributeError(f"module 'analyzer' has no attribute {name!r}")
+        return getattr(api, name)
+
+    def __dir__():
+        return [*__getattr__("__all__"), "__version__"]

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from analyzer.api.arguments import Counts, Number, Pairs, PathName, Texts
+from analyzer.api.arguments import Cards, Counts, Number, Pairs, PathName, Players, Texts
+from analyzer.api.checks import public
 from analyzer.api.result import Result
 from analyzer.common.errors import InputError, one_of
 from analyzer.common.numbers import proportion, run_size, seed_number
@@ -10,13 +11,14 @@ from analyzer.common.text import listed, readable
 from analyzer.games import GAMES, load_game
 
 
+@public
 def balance(
     game: str | None = None,
     *,
     players: Counts = None,
     variant: str = "basic",
     set: Pairs = None,
-    deck: PathName | None = None,
+    deck: Cards | None = None,
     size: str = "default",
     margin: Number = 0.01,
     title: str | None = None,
@@ -34,7 +36,7 @@ def balance(
         players: One count or several. Default: every count.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
-        deck: A file of your own Unchibasami cards.
+        deck: Your own Unchibasami cards: a file or a DataFrame.
         size: "quick", "default" or "thorough".
         margin: The least change of a rate that matters.
         title: For the charts and the page.
@@ -79,17 +81,18 @@ def balance(
     )
 
 
+@public
 def suggest(
     game: str,
     *,
     target: Texts = None,
-    vary: Texts = None,
+    vary: Pairs = None,
     players: Counts = None,
-    strategy: Texts = None,
+    strategy: Players = None,
     fixed_seats: bool = False,
     variant: str = "basic",
     set: Pairs = None,
-    deck: PathName | None = None,
+    deck: Cards | None = None,
     handicap: Pairs = None,
     games: Number | None = None,
     precision: Number | None = None,
@@ -107,12 +110,12 @@ def suggest(
             "handicaps", or the values to try by key. Default: the options, or the handicaps for a
             target on a player's win share.
         players: One count or several, at all of which the targets must hold. Default: 4.
-        strategy: A name, "FILE.toml" or "FILE.py:NAME" for all seats, or a list with one for each.
-            Default: "casual".
+        strategy: A name, "FILE.toml", "FILE.py:NAME" or a function for all seats, or a list with
+            one for each. Default: "casual".
         fixed_seats: Keep the line-up in order, instead of rotating it.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
-        deck: A file of your own Unchibasami cards.
+        deck: Your own Unchibasami cards: a file or a DataFrame.
         handicap: Such as {"novice:lines_to_win": 2}.
         games: To confirm each finalist. Default: 300k or more, or 36k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".

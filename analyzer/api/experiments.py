@@ -4,9 +4,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from analyzer.api.arguments import Number, Pairs, PathName, Texts
+from analyzer.api.arguments import Cards, Counts, Number, Pairs, PathName, Players
+from analyzer.api.checks import public
 from analyzer.api.result import Result
 from analyzer.common.errors import InputError
+from analyzer.common.named import Named
 from analyzer.common.numbers import run_size, seed_number
 
 if TYPE_CHECKING:
@@ -14,16 +16,17 @@ if TYPE_CHECKING:
     from analyzer.inputs.grids import Experiment
 
 
+@public
 def sweep(
     game: str,
     *,
     vary: Pairs = None,
-    players: Number | None = None,
-    strategy: Texts = None,
+    players: Counts = None,
+    strategy: Players = None,
     fixed_seats: bool = False,
     variant: str = "basic",
     set: Pairs = None,
-    deck: PathName | None = None,
+    deck: Cards | None = None,
     handicap: Pairs = None,
     match: Number | None = None,
     match_by: str | None = None,
@@ -45,12 +48,12 @@ def sweep(
         vary: The values to try, by key: an option, "players", "variant", "strategy", "deck" or a
             handicap. The first of each is the baseline.
         players: How many play. Default: one for each strategy if there are several, or else 4.
-        strategy: A name, "FILE.toml" or "FILE.py:NAME" for all seats, or a list with one for each.
-            Default: "casual".
+        strategy: A name, "FILE.toml", "FILE.py:NAME" or a function for all seats, or a list with
+            one for each. Default: "casual".
         fixed_seats: Keep the line-up in order, instead of rotating it.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
-        deck: A file of your own Unchibasami cards.
+        deck: Your own Unchibasami cards: a file or a DataFrame.
         handicap: Such as {"novice:lines_to_win": 2}.
         match: Also count matches of this many games.
         match_by: What decides a match: "points", the default, or "wins".
@@ -62,7 +65,8 @@ def sweep(
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
         out: A folder to keep the run in, with its tables, charts and page. A run resumes from it.
-        save_games: Write one row for each game to Parquet, under `out`.
+        save_games: Keep one row for each game: as Parquet under `out`, or with no `out` as the
+            table `games`.
         dry_run: List the cells and estimate the time, and play nothing more.
 
     Returns:
@@ -83,10 +87,11 @@ def sweep(
     return _perform(plan, RunOptions(workers, scheduler, out, save_games), dry_run)
 
 
+@public
 def run(
     file: PathName,
     *,
-    deck: PathName | None = None,
+    deck: Cards | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     seed: Number | None = None,
@@ -100,7 +105,7 @@ def run(
 
     Args:
         file: An experiment, in TOML.
-        deck: A file of your own Unchibasami cards.
+        deck: Your own Unchibasami cards: a file or a DataFrame.
         games: For each cell.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
         seed: The same arguments and seed give the same numbers.
@@ -128,12 +133,13 @@ def run(
     if seed is not None:
         replacements["seed"] = seed_number(seed)
     if deck is not None:
-        replacements["deck"] = to_path(deck).absolute()
+        replacements["deck"] = deck if isinstance(deck, Named) else to_path(str(deck)).absolute()
     plan = read_experiment(to_path(file), replacements)
     run_options = RunOptions(workers, scheduler, out, save_games, default_name=Path(file).stem)
     return _perform(plan, run_options, dry_run)
 
 
+@public
 def report(folder: PathName) -> Result:
     """Draw a run folder's tables, charts and page again, without playing.
 

@@ -25,9 +25,9 @@ class Result(ResultData):
     @property
     def charts(self) -> list[str]:
         """The names that `plot` takes."""
-        from analyzer.displays.registry import exhibits
+        from analyzer.displays.registry import DISPLAYS, exhibits
 
-        return [exhibit.name for exhibit in exhibits(self)]
+        return [each.name for each in exhibits(self)] if self.command in DISPLAYS else []
 
     def plot(self, chart: str | None = None) -> "Figure":
         """Draw one chart.
@@ -44,14 +44,15 @@ class Result(ResultData):
         from analyzer.displays.registry import exhibits
         from reports.charts.pictures import draw_figure
 
-        drawn = {exhibit.name: exhibit for exhibit in exhibits(self)}
-        if not drawn:
+        if not self.charts:
             raise InputError("this result has no chart.")
-        name = next(iter(drawn)) if chart is None else one_of(chart, drawn, "chart")
+        drawn = {exhibit.name: exhibit for exhibit in exhibits(self)}
+        name = next(iter(drawn)) if chart is None else one_of(str(chart), drawn, "chart")
         return draw_figure(drawn[name])[0]
 
     def __repr__(self) -> str:
+        from reports.text import printable
+
         findings = [f"- {each}" for each in self.findings]
-        return "\n".join(
-            [self.heading, *findings, *self.notes, f"tables: {', '.join(self.tables)}"]
-        )
+        lines = [self.heading, *findings, *self.notes, f"tables: {', '.join(self.tables)}"]
+        return printable("\n".join(lines))

@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
+
+import pandas as pd
 
 from analyzer.api.result import Result
 from analyzer.common.errors import InputError
@@ -15,9 +18,11 @@ from analyzer.engine.cluster import open_cluster
 from analyzer.engine.progress import WATCHER
 from analyzer.engine.scheduler import Backend, Engine
 from analyzer.engine.threads import Threads
+from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup
 from analyzer.runs import database, folders
 from analyzer.runs.checkpoints import Checkpoints
+from analyzer.runs.files import writing_to
 from analyzer.runs.manifest import make_manifest
 from analyzer.studies.results import StudyResult
 
@@ -50,9 +55,7 @@ class RunOptions:
         """All but the study go into the manifest, which says what experiment this is."""
         worker_count(self.workers)
         if self.out is None and not self.default_name:
-            if self.save_games:
-                raise InputError("--save-games needs --out DIR to save them in.")
-            return self.rehearse(study, command)
+            return (self._with_games if self.save_games else self.rehearse)(study, command)
 
         manifest = make_manifest(command, seed, setups, arguments or {})
         if self.out is None:
@@ -65,16 +68,30 @@ class RunOptions:
         ):
             checkpoints = Checkpoints(folder, opened)
             WATCHER.get().saving_to(folder)
-            try:
-                with self._backend() as backend:
-                    result = result_data(command, study(Engine(backend, checkpoints)))
-                    checkpoints.write()
-            finally:
-                checkpoints.games.abandon_file()
+            result = self._play(study, command, checkpoints)
             earlier_files = database.stored_files(opened)
             database.store_result(opened, result)
             result = replace(result, notices=checkpoints.games.notices)
             return Result(**vars(write_outputs(result, folder, earlier_files)))
+
+    def _with_games(self, study: Study, command: str) -> Result:
+        """The rows pass through a scratch folder, so that they are those that `out` would keep."""
+        with writing_to(Path("a temporary folder")):
+            scratch = TemporaryDirectory(prefix="analyzer-", ignore_cleanup_errors=True)
+        with scratch as name, database.open_database(Path(name), to_write=True) as opened:
+            result = self._play(study, command, Checkpoints(Path(name), opened))
+            games = pd.read_parquet(Path(name, "games"))
+        games = games.sort_values(["cell", "game"], ignore_index=True)
+        return Result(**vars(replace(result, tables={**result.tables, "games": games})))
+
+    def _play(self, study: Study, command: str, checkpoints: Checkpoints) -> ResultData:
+        try:
+            with self._backend() as backend:
+                result = result_data(command, study(Engine(backend, checkpoints)))
+                checkpoints.write()
+        finally:
+            checkpoints.games.abandon_file()
+        return result
 
     def _backend(self) -> AbstractContextManager[Backend]:
         if self.scheduler is None:

@@ -2,21 +2,23 @@
 
 from functools import partial
 
-from analyzer.api.arguments import Counts, Number, Pairs, PathName, Texts
+from analyzer.api.arguments import Cards, Counts, Number, Pairs, PathName, Players
+from analyzer.api.checks import public
 from analyzer.api.result import Result
 from analyzer.common.errors import InputError
 from analyzer.common.numbers import run_size, seed_number
 
 
+@public
 def simulate(
     game: str,
     *,
-    players: Number | None = None,
-    strategy: Texts = None,
+    players: Counts = None,
+    strategy: Players = None,
     fixed_seats: bool = False,
     variant: str = "basic",
     set: Pairs = None,
-    deck: PathName | None = None,
+    deck: Cards | None = None,
     handicap: Pairs = None,
     match: Number | None = None,
     match_by: str | None = None,
@@ -34,12 +36,12 @@ def simulate(
     Args:
         game: "unchibasami" or "three-line".
         players: How many play. Default: one for each strategy if there are several, or else 4.
-        strategy: A name, "FILE.toml" or "FILE.py:NAME" for all seats, or a list with one for each.
-            Default: "casual".
+        strategy: A name, "FILE.toml", "FILE.py:NAME" or a function for all seats, or a list with
+            one for each. Default: "casual".
         fixed_seats: Keep the line-up in order, instead of rotating it.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
-        deck: A file of your own Unchibasami cards.
+        deck: Your own Unchibasami cards: a file or a DataFrame.
         handicap: Such as {"novice:lines_to_win": 2}.
         match: Also count matches of this many games.
         match_by: What decides a match: "points", the default, or "wins".
@@ -50,7 +52,8 @@ def simulate(
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
         out: A folder to keep the run in, with its tables, charts and page. A run resumes from it.
-        save_games: Write one row for each game to Parquet, under `out`.
+        save_games: Keep one row for each game: as Parquet under `out`, or with no `out` as the
+            table `games`.
 
     Returns:
         A Result with the tables `seats`, `strategies`, `metrics`, `scores` and `lengths`, and with
@@ -76,15 +79,16 @@ def simulate(
     )
 
 
+@public
 def compare(
     game: str,
     *variants: Pairs,
     players: Counts = None,
-    strategy: Texts = None,
+    strategy: Players = None,
     fixed_seats: bool = False,
     variant: str = "basic",
     set: Pairs = None,
-    deck: PathName | None = None,
+    deck: Cards | None = None,
     handicap: Pairs = None,
     details: bool = False,
     games: Number | None = None,
@@ -101,12 +105,12 @@ def compare(
         game: "unchibasami" or "three-line".
         variants: Two or more, the baseline first: names, lists of options, or mappings.
         players: One count or several. Default: every count.
-        strategy: A name, "FILE.toml" or "FILE.py:NAME" for all seats, or a list with one for each.
-            Default: "casual".
+        strategy: A name, "FILE.toml", "FILE.py:NAME" or a function for all seats, or a list with
+            one for each. Default: "casual".
         fixed_seats: Keep the line-up in order, instead of rotating it.
         variant: The rules that each of the variants starts from.
         set: Options on top of the variant, such as {"doubles": 1}.
-        deck: A file of your own Unchibasami cards.
+        deck: Your own Unchibasami cards: a file or a DataFrame.
         handicap: Such as {"novice:lines_to_win": 2}.
         details: Add the balance report's further metrics.
         games: How many to play, such as 5000 or "2M". Default: 1M, or 100k for Three-Line.
@@ -115,7 +119,8 @@ def compare(
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
         out: A folder to keep the run in, with its tables, charts and page. A run resumes from it.
-        save_games: Write one row for each game to Parquet, under `out`.
+        save_games: Keep one row for each game: as Parquet under `out`, or with no `out` as the
+            table `games`.
 
     Returns:
         A Result whose table `differences` has each metric's paired change from the baseline. It

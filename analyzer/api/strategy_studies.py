@@ -3,9 +3,11 @@
 from dataclasses import replace
 from functools import partial
 
-from analyzer.api.arguments import Counts, Number, Pairs, PathName, Texts
+from analyzer.api.arguments import Cards, Counts, Number, Pairs, PathName, Player, Players, Texts
+from analyzer.api.checks import public
 from analyzer.api.result import Result
 from analyzer.common.errors import InputError
+from analyzer.common.named import source, sources
 from analyzer.common.numbers import game_count, run_size, seed_number, whole_number
 from analyzer.common.text import listed
 
@@ -14,14 +16,15 @@ _TENTH = 10
 _TUNING_SHARE = 250
 
 
+@public
 def tournament(
     game: str,
     *,
-    players: Number | None = None,
-    strategy: Texts = None,
+    players: Counts = None,
+    strategy: Players = None,
     variant: str = "basic",
     set: Pairs = None,
-    deck: PathName | None = None,
+    deck: Cards | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     seed: Number = 0,
@@ -37,7 +40,7 @@ def tournament(
         strategy: The entrants. Default: all but search.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
-        deck: A file of your own Unchibasami cards.
+        deck: Your own Unchibasami cards: a file or a DataFrame.
         games: At each table. Default: 100k, or 10k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
         seed: The same arguments and seed give the same numbers.
@@ -56,7 +59,7 @@ def tournament(
     from analyzer.inputs.table_spec import read_table
     from analyzer.studies import tournament as study
 
-    table = read_table(game, variant, set, deck, dict.fromkeys(listed(strategy)), players=players)
+    table = read_table(game, variant, set, deck, dict.fromkeys(sources(strategy)), players=players)
     entrants = table.strategies or study.default_entrants(table.game)
     if len(entrants) < 2:
         raise InputError("a tournament needs two or more different strategies.")
@@ -71,15 +74,16 @@ def tournament(
     return RunOptions(workers, scheduler, out).perform(play, "tournament", seeded, tables)
 
 
+@public
 def advise(
     game: str,
     *,
-    players: Number | None = None,
-    strategy: PathName | None = None,
-    opponent: PathName | None = None,
+    players: Counts = None,
+    strategy: Player | None = None,
+    opponent: Player | None = None,
     variant: str = "basic",
     set: Pairs = None,
-    deck: PathName | None = None,
+    deck: Cards | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     seed: Number = 0,
@@ -96,7 +100,7 @@ def advise(
         opponent: The other seats. Default: the same.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
-        deck: A file of your own Unchibasami cards.
+        deck: Your own Unchibasami cards: a file or a DataFrame.
         games: At each table. Default: 100k, or 10k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
         seed: The same arguments and seed give the same numbers.
@@ -119,7 +123,7 @@ def advise(
     table = read_table(game, variant, set, deck, strategy, players=players)
     rates = table.game.require(table.game.event_rates, "events to count, which advise needs")
     one = table.strategies[0] if table.strategies else table.game.expert
-    rival = one if opponent is None else find_strategy(table.game, str(opponent))
+    rival = one if opponent is None else find_strategy(table.game, source(opponent))
     setup = table.setup().one_among(one, rival)
     count, seeded = (
         run_size(games, precision, table.game.default_games // _TENTH),
@@ -129,16 +133,17 @@ def advise(
     return RunOptions(workers, scheduler, out).perform(play, "advise", seeded, [setup])
 
 
+@public
 def tune(
     game: str,
     *,
     players: Counts = None,
     strategy: PathName | None = None,
     fresh: bool = False,
-    opponent: Texts = None,
+    opponent: Players = None,
     variant: Texts = None,
     set: Pairs = None,
-    deck: PathName | None = None,
+    deck: Cards | None = None,
     generations: Number = 60,
     games: Number | None = None,
     seed: Number = 0,
@@ -156,7 +161,7 @@ def tune(
         opponent: One or several. "itself" is self-play. Default: the expert.
         variant: One or several, for one fit to them all.
         set: Options on top of the variant, such as {"doubles": 1}.
-        deck: A file of your own Unchibasami cards.
+        deck: Your own Unchibasami cards: a file or a DataFrame.
         generations: Of 24 candidates each.
         games: For each candidate and table. Default: 4k, or 400 for Three-Line.
         seed: The same arguments and seed give the same numbers.
@@ -185,7 +190,7 @@ def tune(
         )
     rivals = [
         None if name == study.ITSELF else find_strategy(played, name)
-        for name in listed(opponent) or [expert.name]
+        for name in sources(opponent) or [expert.name]
     ]
     tables = [
         study.Table(spec.rules_name, spec.setup(player_count(played, seats)), rival)

@@ -1,6 +1,7 @@
 """The `analyzer` command."""
 
 import gc
+import io
 import os
 import sys
 
@@ -9,11 +10,11 @@ import typer
 import analyzer
 from analyzer.cli import game_commands
 from analyzer.cli.commands import command_for
-from analyzer.cli.output import INTERRUPTED, guarded
+from analyzer.cli.output import FAILED, guarded, say
 
 _EXAMPLES = {
     analyzer.balance: "balance unchibasami --size quick",
-    analyzer.suggest: "suggest three-line --target 'unfinished<0.05'",
+    analyzer.suggest: 'suggest three-line --target "unfinished<0.05"',
     analyzer.simulate: "simulate three-line --strategy expert --strategy novice",
     analyzer.compare: "compare unchibasami basic reduction --players 4",
     analyzer.sweep: "sweep unchibasami --vary doubles=2,1,0 --vary players=2,4",
@@ -42,16 +43,29 @@ for command in (
 def main() -> None:
     # Importing and drawing make many objects and little garbage, so most sweeps for it are wasted.
     gc.set_threshold(50_000)
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed.
+            setattr(sys, name, io.StringIO())
+        elif hasattr(stream := getattr(sys, name), "reconfigure"):
             stream.reconfigure(errors="replace")
+    try:
+        status = _run()
+    except OSError as error:
+        # Every file of ours has its own message, so what has no name is standard output.
+        if not isinstance(error, BrokenPipeError):
+            place = error.filename or "standard output"
+            say(f"Error: cannot write to {place}: {error.strerror or error}.", err=True)
+        status = FAILED
+    if status:
+        # Python would try the output again, and threads may still be in a kernel or the compiler.
+        os._exit(status)
+    gc.freeze()  # Spares a last sweep of every module on the way out.
+
+
+def _run() -> int:
     try:
         app(prog_name="analyzer")
     except SystemExit as ending:
-        if ending.code == INTERRUPTED:
-            # Python would wait for threads that are still in a kernel or the compiler.
-            sys.stderr.flush()
-            os._exit(INTERRUPTED)
-        raise
-    finally:
-        gc.freeze()  # Spares a last sweep of every module on the way out.
+        sys.stdout.flush()
+        return int(ending.code or 0)
+    return 0

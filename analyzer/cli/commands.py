@@ -9,6 +9,7 @@ from analyzer.api.result import Result
 from analyzer.cli.flags import FLAGS, OWN_FLAGS
 from analyzer.cli.output import deliver
 from analyzer.cli.progress_bar import watched
+from analyzer.common.errors import InputError
 
 
 def with_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -25,6 +26,9 @@ def with_flags(command: Callable[..., None]) -> Callable[..., None]:
 def command_for(function: Callable[..., Result], example: str) -> Callable[..., None]:
     @functools.wraps(function)
     def command(as_json: bool, **given: Any) -> None:
+        has_folder = given.get("out") is not None or function.__name__ == "run"
+        if given.get("save_games") and not has_folder and not given.get("dry_run"):
+            raise InputError("--save-games needs --out DIR to save them in.")
         leading = [given.pop("game"), *given.pop("variants")] if "variants" in given else []
         with watched():
             result = function(*leading, **given)

@@ -1,25 +1,17 @@
 """The commands that show a game: its rules, its cards, or one play of it."""
 
 import json
-import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 from typing import Any
 
-import typer
-
 from analyzer.cli.commands import with_flags
+from analyzer.cli.output import say
 from analyzer.cli.progress_bar import watched
 from analyzer.common.errors import InputError
-from analyzer.common.numbers import (
-    MOST_GAMES,
-    game_count,
-    run_size,
-    seed_number,
-    whole_number,
-    worker_count,
-)
+from analyzer.common.numbers import MOST_GAMES, run_size, seed_number, worker_count
+from analyzer.common.text import command_line
 from analyzer.games import load_game
 from analyzer.runs.files import to_json, write_whole, writing_to
 
@@ -51,16 +43,16 @@ def replay(
     from analyzer.api.runner import to_path
     from analyzer.displays import run_files
     from analyzer.engine.scheduler import Engine
-    from analyzer.engine.threads import interruptibly
+    from analyzer.engine.threads import each_interruptibly
     from analyzer.inputs.table_spec import read_table
     from analyzer.runs import folders
     from analyzer.runs.manifest import make_manifest
     from analyzer.studies import replay as study
 
-    setup = read_table(game, variant, set, deck, strategy, handicap, fixed_seats, players).setup()
-    study.narration_of(setup)
-    start = whole_number(first, "--game", 0, MOST_GAMES - 1)
-    numbers, seeded = range(start, start + game_count(count, "--count")), seed_number(seed)
+    with watched():
+        table = read_table(game, variant, set, deck, strategy, handicap, fixed_seats, players)
+    study.narration_of(setup := table.setup())
+    numbers, seeded = study.game_numbers(first, count), seed_number(seed)
     in_run = run_size(games, precision, MOST_GAMES)
     if numbers.stop > in_run:
         raise InputError(f"game {numbers[-1]:,} is beyond the run's last one, {in_run - 1:,}.")
@@ -71,10 +63,10 @@ def replay(
     faults: list[InputError] = []
 
     def replays() -> Iterator[study.Replay]:
-        records = study.replay(setup, seeded, numbers)
+        records = each_interruptibly(study.replay(setup, seeded, numbers))
         while True:
             with redirect_stdout(sys.stderr):
-                played = interruptibly(lambda: next(records, None))
+                played = next(records, None)
             if played is None:
                 return
             faults.extend(filter(None, [played.fault]))
@@ -85,15 +77,15 @@ def replay(
         return _streamed(keys | {"notes": setup.caveats}, "games", records)
 
     if out is not None:
-        manifest = make_manifest("replay", seeded, [setup], {"game": start})
+        manifest = make_manifest("replay", seeded, [setup], {"game": numbers.start})
         with folders.claim_folder(to_path(out), manifest):
             path = run_files.write_document(to_path(out), document(**run_files.stamp("replay")))
-        typer.echo(f"Wrote {path}", err=True)
+        say(f"Wrote {path}", err=True)
     if as_json:
         sys.stdout.writelines(document())
     else:
         for played in replays():
-            print(*played.narrate(), "", sep="\n")
+            say("\n".join([*played.narrate(), ""]))
     if faults:
         raise faults[0]
 
@@ -161,18 +153,14 @@ def deck(
                 raise InputError(f"{target} already exists. Give --out a new name.")
             target.parent.mkdir(parents=True, exist_ok=True)
         write_whole(target, [content], InputError)
-        typer.echo(
-            f"Wrote {target}. Edit it, and check it with: analyzer deck {shlex.quote(str(target))}",
-            err=as_json,
-        )
+        check = command_line("analyzer", "deck", target)
+        say(f"Wrote {target}. Edit it, and check it with: {check}", err=as_json)
     if as_json:
         document = {"cards": card_records(cards), "notes": [*cards.notes, *deck_caveats(cards)]}
         sys.stdout.write(to_json(document))
-        typer.echo("\n".join(remarks), err=True)
+        say("\n".join(remarks), err=True)
     elif path is not None:
         print_deck(path, card_records(cards), [*remarks, *deck_caveats(cards)])
     elif out is None:
         sys.stdout.write(deck_bytes(cards).decode())
-        typer.echo(
-            f"{deck_caveats(cards)[0]} To edit it: analyzer deck --out my-deck.csv", err=True
-        )
+        say(f"{deck_caveats(cards)[0]} To edit it: analyzer deck --out my-deck.csv", err=True)

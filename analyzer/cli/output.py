@@ -17,7 +17,18 @@ from analyzer.runs.files import to_json
 
 INTERRUPTED = 130
 _BAD_INPUT = 2
-_FAILED = 1
+FAILED = 1
+
+
+def say(text: str, err: bool = False) -> None:
+    """All that we print outside tables and JSON. It may hold a user's words."""
+    from reports.text import printable
+
+    try:
+        typer.echo(printable(text), err=err)
+    except OSError:
+        if not err:  # Without standard error there is no one to tell, and a run can go on.
+            raise
 
 
 def guarded(command: Callable[..., None]) -> Callable[..., None]:
@@ -26,35 +37,52 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
         try:
-            with _second_interrupt_exits():
+            with _interruptible():
                 command(**arguments)
         except InputError as error:
-            typer.echo(f"Error: {error}", err=True)
+            say(f"Error: {error}", err=True)
             raise typer.Exit(_BAD_INPUT) from None
         except RunError as error:
-            typer.echo(" ".join([f"Error: {error}", *getattr(error, "__notes__", ())]), err=True)
-            raise typer.Exit(_FAILED) from None
+            say(" ".join([f"Error: {error}", *getattr(error, "__notes__", ())]), err=True)
+            raise typer.Exit(FAILED) from None
         except KeyboardInterrupt as error:
-            typer.echo(" ".join(["Interrupted.", *getattr(error, "__notes__", ())]), err=True)
+            say(" ".join(["Interrupted.", *getattr(error, "__notes__", ())]), err=True)
             raise typer.Exit(INTERRUPTED) from None
 
     return run
 
 
 @contextmanager
-def _second_interrupt_exits() -> Iterator[None]:
+def _interruptible() -> Iterator[None]:
+    """The first Ctrl-C lets a run put its things away, and a second exits at once."""
+    interrupted = False
+
     def interrupt(number: int, frame: object) -> None:
+        nonlocal interrupted
+        interrupted = True
         signal.signal(signal.SIGINT, lambda number, frame: os._exit(INTERRUPTED))
+        # It may strike where no exception can be raised, as in a finaliser.
+        sys.unraisablehook = lambda lost: _exit_interrupted()
         raise KeyboardInterrupt
 
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    previous = signal.signal(signal.SIGINT, interrupt)
+    previous, hook = signal.signal(signal.SIGINT, interrupt), sys.unraisablehook
     try:
         yield
+    except Exception:
+        if interrupted:  # A library that is being imported turns it into an error of its own.
+            raise KeyboardInterrupt from None
+        raise
     finally:
         signal.signal(signal.SIGINT, previous)
+        sys.unraisablehook = hook
+
+
+def _exit_interrupted() -> None:
+    os.write(2, b"Interrupted.\n")
+    os._exit(INTERRUPTED)
 
 
 def deliver(result: Result, as_json: bool) -> None:
@@ -69,11 +97,11 @@ def deliver(result: Result, as_json: bool) -> None:
         print_report(heading, DISPLAYS[result.command].terminal(result), words, result.notes)
     if result.folder is not None:
         page = result.folder / "report.html"
-        typer.echo(f"Open {page}. Its charts, tables and JSON are beside it.", err=as_json)
+        say(f"Open {page}. Its charts, tables and JSON are beside it.", err=as_json)
     for name in result.files:
         if result.folder is None:
-            typer.echo(f"Nothing was saved. With --out DIR it writes {name}.", err=as_json)
+            say(f"Nothing was saved. With --out DIR it writes {name}.", err=as_json)
     for path in result.written:
-        typer.echo(f"Wrote {path}", err=as_json)
+        say(f"Wrote {path}", err=as_json)
     for notice in [*(result.outdated if as_json else ()), *result.notices]:
-        typer.echo(notice, err=True)
+        say(notice, err=True)

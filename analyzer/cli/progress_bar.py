@@ -7,6 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from analyzer.cli.output import say
 from analyzer.common.errors import RunError
 from analyzer.engine.progress import WATCHER, Watcher
 
@@ -33,7 +34,7 @@ class Display(Watcher):
         self._said_compiling = True
 
     def said(self, message: str) -> None:
-        print(message, file=sys.stderr)
+        say(message, err=True)
 
     def saving_to(self, folder: Path) -> None:
         self.folder = folder

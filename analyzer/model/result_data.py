@@ -24,9 +24,9 @@ class ResultData:
     @property
     def findings(self) -> list[str]:
         """What the numbers say, in words."""
-        return self.document["findings"]
+        return self.document.get("findings", [])
 
     @property
     def notes(self) -> list[str]:
         """What they assume."""
-        return [*self.document["notes"], *self.outdated]
+        return [*self.document.get("notes", []), *self.outdated]

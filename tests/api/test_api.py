@@ -8,6 +8,7 @@ import pytest
 import analyzer
 from tests.support.places import FIXTURES
 
+ADDED = ["deck", "replay", "rules"]
 QUIET = """
 import random, sys
 import matplotlib, numpy as np
@@ -51,4 +52,4 @@ def test_every_released_function_keeps_its_arguments():
     released = json.loads((FIXTURES / "public-arguments.json").read_text())
     for name, arguments in released.items():
         assert set(arguments.split()) <= set(inspect.signature(getattr(analyzer, name)).parameters)
-    assert {name for name in analyzer.__all__ if name.islower()} == set(released)
+    assert {name for name in analyzer.__all__ if name.islower()} == {*released, *ADDED}

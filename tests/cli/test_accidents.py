@@ -1,14 +1,16 @@
 """Odd terminals, locales and limits, each in a process of its own."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.places import ANALYZER
+from tests.support.places import ANALYZER, INPUTS
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sets up POSIX surroundings")
 
@@ -130,3 +132,86 @@ def test_ctrl_c_ends_a_game_that_never_would(command):
         finally:
             process.kill()
     assert (process.returncode, "Interrupted." in rest, "Traceback" in rest) == (130, True, False)
+
+
+# With seed 1 the first game raises. With seed 0 it never ends, and a later one raises.
+@pytest.mark.parametrize("words", ["--seed 1", "--seed 0", "--seed 1 --scheduler local"])
+def test_an_error_ends_the_process_while_another_game_is_stuck(words):
+    strategy = f"{INPUTS}/strategies/raise_then_loop.py:f"
+    ran = run("simulate", "unchibasami", "--workers", "3", "--strategy", strategy, *words.split())
+    assert (ran.returncode, b"bug one" in ran.stderr.splitlines()[-1]) == (2, True)
+
+
+def test_it_ends_a_script_too():
+    script = "import analyzer, sys\n"
+    script += "analyzer.simulate('unchibasami', strategy=sys.argv[1], seed=1, workers=8)"
+    words = [sys.executable, "-c", script, f"{INPUTS}/strategies/raise_then_loop.py:f"]
+    ran = subprocess.run(words, capture_output=True, timeout=300)
+    assert (ran.returncode, b"bug one" in ran.stderr.splitlines()[-1]) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("module", "action"),
+    [
+        ("typer", "interrupt()"),
+        ("analyzer.api", "interrupt()"),
+        ("numba", "interrupt()"),
+        ("numba", "as_another_error()"),
+        ("numba", "InFinaliser()"),
+    ],
+)
+def test_ctrl_c_while_a_module_is_imported(module, action):
+    program = f"""
+import runpy, signal, sys
+def interrupt(*_):
+    signal.raise_signal(signal.SIGINT)
+def as_another_error():
+    try:
+        interrupt()
+    except KeyboardInterrupt:
+        raise ImportError("initialization failed") from None
+class InFinaliser:
+    __del__ = interrupt
+class Finder:
+    def find_spec(self, name, *_):
+        if name == {module!r}:
+            {action}
+sys.meta_path.insert(0, Finder())
+runpy.run_module("analyzer", run_name="__main__")
+"""
+    words = [sys.executable, "-c", program, "simulate", "unchibasami", "--games", "9"]
+    ran = subprocess.run(words, capture_output=True)
+    assert (ran.returncode, ran.stdout, ran.stderr) == (130, b"", b"Interrupted.\n")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize(
+    "words",
+    ["--help", "deck", "rules three-line --json", "replay unchibasami", "simulate unchibasami"],
+)
+def test_a_full_standard_output(words):
+    with Path("/dev/full").open("wb") as full:
+        ran = subprocess.run([*ANALYZER, *words.split()], stdout=full, stderr=subprocess.PIPE)
+    message = b"Error: cannot write to standard output: No space left on device."
+    assert (ran.returncode, ran.stderr.splitlines()[-1]) == (1, message)
+    assert b"Traceback" not in ran.stderr
+
+
+def test_control_characters_are_written_out_wherever_they_are_shown(cli):
+    odd = "a\x1b[2J\x07\x9b\x0c\uffffb"
+    cli("deck --out", f"{odd}.csv")
+    Path(f"{odd}.toml").write_text("[weights]")
+    table = "--deck", f"{odd}.csv", "--strategy", f"{odd}.toml", "--strategy", "novice"
+    results = [
+        cli("sweep unchibasami --vary doubles=2,0 --games 9 --out run --title", odd, *table),
+        cli("simulate unchibasami --games 9", *table, "--out", odd),
+        cli("replay unchibasami", *table),
+        cli("deck", f"{odd}.csv"),
+        cli("deck", f"{odd}.missing"),
+    ]
+    pictures = list(Path().glob("*/*.svg"))
+    pages = [path.read_text("utf-8") for path in Path().glob("*/report.html")]
+    for text in [*(each.output for each in results), *pages]:
+        assert r"a\x1b[2J\x07" in text
+        assert not re.search("[\x00-\x09\x0b-\x1f\x7f-\x9f]", text)
+    assert len([ElementTree.parse(path) for path in pictures]) > 4

@@ -1,0 +1,99 @@
+"""Showing a game: its rules, its cards, or one play of it."""
+
+from analyzer.api.arguments import Cards, Counts, Number, Pairs, Players
+from analyzer.api.checks import public
+from analyzer.api.result import Result
+from analyzer.games import load_game
+
+
+@public
+def replay(
+    game: str,
+    *,
+    first: Number = 0,
+    count: Number = 1,
+    players: Counts = None,
+    strategy: Players = None,
+    fixed_seats: bool = False,
+    variant: str = "basic",
+    set: Pairs = None,
+    deck: Cards | None = None,
+    handicap: Pairs = None,
+    seed: Number = 0,
+) -> Result:
+    """Tell single games of the `simulate` run with the same arguments, move by move.
+
+    Args:
+        game: "unchibasami" or "three-line".
+        first: The game's number, counted from 0.
+        count: How many games, from that one on.
+        players: How many play. Default: one for each strategy if there are several, or else 4.
+        strategy: A name, "FILE.toml", "FILE.py:NAME" or a function for all seats, or a list with
+            one for each. Default: "casual".
+        fixed_seats: Keep the line-up in order, instead of rotating it.
+        variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
+        set: Options on top of the variant, such as {"doubles": 1}.
+        deck: Your own Unchibasami cards: a file or a DataFrame.
+        handicap: Such as {"novice:lines_to_win": 2}.
+        seed: The same arguments and seed give the same games.
+
+    Returns:
+        A Result that prints as the games in words, with the table `moves`. A game in which your
+        own strategy goes wrong is told up to there, is the last, and has a `fault` in `document`.
+
+    Example:
+        >>> result = analyzer.replay("unchibasami", first=7, strategy="expert")
+        >>> story, moves = str(result), result.tables["moves"]
+    """
+    import pandas as pd
+
+    from analyzer.common.numbers import seed_number
+    from analyzer.engine.scheduler import Engine
+    from analyzer.engine.threads import each_interruptibly
+    from analyzer.inputs.table_spec import read_table
+    from analyzer.studies import replay as study
+
+    setup = read_table(game, variant, set, deck, strategy, handicap, fixed_seats, players).setup()
+    study.narration_of(setup)
+    numbers, seeded = study.game_numbers(first, count), seed_number(seed)
+    Engine().compile([(setup,)])
+    lines, games = [], []
+    for played in each_interruptibly(study.replay(setup, seeded, numbers)):
+        lines += [*played.narrate(), str(played.fault or "")]
+        games.append(played.document())
+    moves = pd.DataFrame(
+        [{"game": each["game"]} | move for each in games for move in each["moves"]],
+        columns=["game", "seat", "phase", "action"],
+    )
+    document = {"notes": setup.caveats, "games": games}
+    return Result("replay", "\n".join(lines), document, {"moves": moves.convert_dtypes()})
+
+
+@public
+def rules(game: str, *, deck: Cards | None = None) -> Result:
+    """List a game's options, variants, handicaps, strategies, cards and assumptions.
+
+    Args:
+        game: "unchibasami" or "three-line".
+        deck: Your own Unchibasami cards: a file or a DataFrame.
+
+    Returns:
+        A Result with the tables `options`, `variants`, `handicaps`, `strategies`, `weights` and
+        `cards`, where the game has them. The `assumptions` are in its `document`.
+
+    Example:
+        >>> variants = analyzer.rules("three-line").tables["variants"]
+    """
+    import pandas as pd
+
+    from analyzer.inputs.table_spec import find_deck
+    from analyzer.studies.rulebook import rulebook
+
+    loaded = load_game(game)
+    book = rulebook(loaded, find_deck(loaded, deck))
+    tables = {
+        name: pd.DataFrame(rows)
+        for name, rows in book.items()
+        if isinstance(rows, list) and rows and isinstance(rows[0], dict)
+    }
+    return Result("rules", f"{loaded.title}: {book['summary']}", book, tables)
