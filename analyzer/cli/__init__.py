@@ -1,5 +1,6 @@
 """The `analyzer` command."""
 
+import errno
 import gc
 import io
 import os
@@ -12,6 +13,7 @@ from analyzer.cli import game_commands
 from analyzer.cli.commands import command_for
 from analyzer.cli.output import FAILED, guarded, say
 
+_CANNOT_WRITE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF}
 _EXAMPLES = {
     analyzer.balance: "balance unchibasami --size quick",
     analyzer.suggest: 'suggest three-line --target "unfinished<0.05"',
@@ -51,10 +53,11 @@ def main() -> None:
     try:
         status = _run()
     except OSError as error:
-        # Every file of ours has its own message, so what has no name is standard output.
-        if not isinstance(error, BrokenPipeError):
-            place = error.filename or "standard output"
-            say(f"Error: cannot write to {place}: {error.strerror or error}.", err=True)
+        # Every file that we write has a message of its own, so this is standard output.
+        if error.errno in _CANNOT_WRITE and not error.filename:
+            say(f"Error: cannot write to standard output: {error.strerror}.", err=True)
+        elif not isinstance(error, BrokenPipeError):
+            raise
         status = FAILED
     if status:
         # Python would try the output again, and threads may still be in a kernel or the compiler.

@@ -61,8 +61,7 @@ def _interruptible() -> Iterator[None]:
         nonlocal interrupted
         interrupted = True
         signal.signal(signal.SIGINT, lambda number, frame: os._exit(INTERRUPTED))
-        # It may strike where no exception can be raised, as in a finaliser.
-        sys.unraisablehook = lambda lost: _exit_interrupted()
+        sys.unraisablehook = _exit_if_lost
         raise KeyboardInterrupt
 
     if threading.current_thread() is not threading.main_thread():
@@ -80,9 +79,11 @@ def _interruptible() -> Iterator[None]:
         sys.unraisablehook = hook
 
 
-def _exit_interrupted() -> None:
-    os.write(2, b"Interrupted.\n")
-    os._exit(INTERRUPTED)
+def _exit_if_lost(unraisable: Any) -> None:
+    """Ctrl-C may strike where no exception can be raised, as in a finaliser."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        os.write(2, b"Interrupted.\n")
+        os._exit(INTERRUPTED)
 
 
 def deliver(result: Result, as_json: bool) -> None:

@@ -178,6 +178,6 @@ def fingerprint(value: Any, path: str = "") -> str:
             return "set", *sorted(repr(described(each)) for each in value)
         if isinstance(value, int | float | complex | str | bytes | range | slice | np.dtype | None):
             return repr(value)
-        return getattr(value, "__name__", type(value).__name__), getattr(value, "_fields", ())
+        return type(value).__name__, getattr(value, "__name__", ""), getattr(value, "_fields", ())
 
     return hashlib.sha256(repr(described(value)).encode()).hexdigest()[:32]
