@@ -11,7 +11,7 @@ from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate
 from analyzer.stats.metrics import PERCENTILES, SEAT_GAP, SKILL_EDGE, Metric, metric_specs, unit_of
 
-EXAMPLE = "'unfinished<0.05', '0.4<win_share[novice]<0.6' or 'comeback<baseline-0.05'"
+EXAMPLE = '"unfinished<0.05", "0.4<win_share[novice]<0.6" or "comeback<baseline-0.05"'
 
 _NUMBER = r"[0-9]{0,9}\.?[0-9]{1,12}(?:e-?[0-9])?%?"
 _BOUND = re.compile(rf"(?P<base>baseline)?(?P<number>(?(base)[-+]|[-+]?){_NUMBER})?")
