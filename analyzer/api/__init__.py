@@ -7,7 +7,7 @@ imported inside them, which keeps --help quick.
 from analyzer.api.design import balance, suggest
 from analyzer.api.experiments import report, run, sweep
 from analyzer.api.result import Result
-from analyzer.api.showing import replay, rules
+from analyzer.api.showing import deck, replay, rules
 from analyzer.api.simulations import compare, simulate
 from analyzer.api.strategy_studies import advise, tournament, tune
 from analyzer.common.errors import InputError, RunError
@@ -19,6 +19,7 @@ __all__ = [
     "advise",
     "balance",
     "compare",
+    "deck",
     "replay",
     "report",
     "rules",

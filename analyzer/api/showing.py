@@ -1,8 +1,10 @@
 """Showing a game: its rules, its cards, or one play of it."""
 
-from analyzer.api.arguments import Cards, Counts, Number, Pairs, Players
+from analyzer.api.arguments import Cards, Counts, Number, Pairs, Players, Texts
 from analyzer.api.checks import public
 from analyzer.api.result import Result
+from analyzer.common.errors import InputError
+from analyzer.common.text import listed
 from analyzer.games import load_game
 
 
@@ -97,3 +99,36 @@ def rules(game: str, *, deck: Cards | None = None) -> Result:
         if isinstance(rows, list) and rows and isinstance(rows[0], dict)
     }
     return Result("rules", f"{loaded.title}: {book['summary']}", book, tables)
+
+
+@public
+def deck(file: Cards | None = None, *, column: Texts = None) -> Result:
+    """Show how a deck of Unchibasami cards is read.
+
+    Args:
+        file: Your own cards: a file or a DataFrame. Default: the built-in deck.
+        column: Says what a column is, such as "count=Duplication". One or several.
+
+    Returns:
+        A Result whose table `cards` can be changed, and given to any function as its `deck`. The
+        `notes` say what was ignored or assumed.
+
+    Example:
+        >>> cards = analyzer.deck().tables["cards"].query("kind != 'toilet'")
+        >>> result = analyzer.simulate("unchibasami", deck=cards, games=1000)
+    """
+    import pandas as pd
+
+    from analyzer.games.unchibasami.deck import BUILT_IN
+    from analyzer.games.unchibasami.deck_files import parse_deck
+    from analyzer.games.unchibasami.options import deck_caveats
+    from analyzer.inputs.table_spec import deck_file
+    from analyzer.model.parts import card_records
+
+    if file is None and column:
+        raise InputError("column says how to read a file, so give one.")
+    cards = BUILT_IN if file is None else parse_deck(*deck_file(file), listed(column)).deck
+    document = {"cards": card_records(cards), "notes": [*cards.notes, *deck_caveats(cards)]}
+    table = pd.DataFrame(card_records(cards))
+    heading = f"{cards.path or 'The built-in deck'}\n{table.to_string(index=False)}"
+    return Result("deck", heading, document, {"cards": table})

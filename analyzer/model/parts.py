@@ -46,7 +46,7 @@ class Decks(NamedTuple):
     """A deck has `cards()`, `notes` on its reading, and a `path` (empty for the built-in one)."""
 
     built_in: Any
-    read: Callable[[str], Any]
+    read: Callable[[bytes, str], Any]  # (content, path)
     write: Callable[[Any], bytes]
     # Other decks that `suggest` may try, by the name that --vary takes.
     changes: Callable[[Any], Mapping[str, Sequence[ChangeAxis]]]

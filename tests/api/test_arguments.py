@@ -167,3 +167,48 @@ def test_replay_tells_a_game_up_to_its_fault():
     [game] = told.document["games"]
     assert "lambda returned 99" in game["fault"]
     assert game["fault"] in str(told)
+
+
+def test_a_data_frame_is_read_as_its_file_is(document):
+    frame, read = pd.read_csv(INPUTS / "deck.csv"), document("deck", INPUTS / "deck.csv")
+    assert analyzer.deck(INPUTS / "deck.csv").document == read
+    for form in (
+        frame,
+        frame.set_index("kind"),
+        frame.astype({"value": float, "count": "Int64", "kind": "category"})[::-1],
+        analyzer.deck(frame).tables["cards"],
+    ):
+        assert sorted(map(str, analyzer.deck(form).document["cards"])) == sorted(
+            map(str, read["cards"])
+        )
+    given, filed = (
+        analyzer.simulate("unchibasami", deck=each, games=300).document["seats"]
+        for each in (frame, INPUTS / "deck.csv")
+    )
+    assert given == filed
+
+
+def test_a_data_frame_goes_wherever_a_deck_does():
+    whole = analyzer.deck().tables["cards"]
+    fewer = whole.query("kind != 'toilet'")
+    cells = analyzer.sweep("unchibasami", vary={"deck": [whole, fewer]}, games=300).document[
+        "cells"
+    ]
+    assert [cell["values"]["deck"] for cell in cells] == ["DataFrame", "DataFrame-2"]
+    assert [cell["rules"]["toilets"] > 0 for cell in cells] == [True, False]
+    Path("plan.toml").write_text('game = "unchibasami"\nplayers = 4')
+    [cell] = analyzer.run("plan.toml", deck=fewer, games=300).document["cells"]
+    assert cell["seats"] == cells[1]["seats"]
+    cards = analyzer.rules("unchibasami", deck=fewer).tables["cards"]
+    assert "toilet" not in set(cards["kind"])
+
+
+def test_nothing_in_a_data_frame_is_dropped_in_silence():
+    frame = pd.DataFrame({"kind": "poop", "value": [1, 2], "Duplication": [6, 7]})
+    with pytest.raises(analyzer.InputError, match="Duplication"):
+        analyzer.simulate("unchibasami", deck=frame)
+    settled = analyzer.deck(frame, column="count=Duplication").tables["cards"]
+    assert list(settled.query("kind == 'poop'")["count"]) == [6, 7]
+    backs = pd.DataFrame({"kind": "poop", "value": [1, 2], "count": 6}, index=["plain", "DOUBLE"])
+    with pytest.raises(analyzer.InputError):
+        analyzer.deck(backs)

@@ -38,7 +38,7 @@ GAME = Game(
     roster=ROSTER,
     decks=Decks(
         BUILT_IN,
-        lambda path: deck_files.read_deck(path).deck,
+        lambda content, path: deck_files.parse_deck(content, path).deck,
         deck_files.deck_bytes,
         other_decks.deck_changes,
     ),

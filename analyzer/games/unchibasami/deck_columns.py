@@ -1,10 +1,10 @@
 """Gives each column of a card table its role, and asks about any other that could matter."""
 
-import shlex
 from collections.abc import Collection, Iterator, Sequence
 
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain
+from analyzer.common.text import command_line
 from analyzer.games.unchibasami import deck_cells as cells
 from analyzer.games.unchibasami.deck import SPECIALS
 from kernels.games.unchibasami.state import MAX_PILE
@@ -31,7 +31,7 @@ class Answers:
         return (len(found) > 1 or has_kind) and not cells.is_card(row)
 
     def question(self, doubt: str, role: str, name: str) -> InputError:
-        command = shlex.join([*self.command, "--column", f"{role}={name}", "--out", "clean.csv"])
+        command = command_line(*self.command, "--column", f"{role}={name}", "--out", "clean.csv")
         how = "To leave it out" if role == "ignore" else f"If not, put ignore for {role}. If so"
         return InputError(f"{doubt} {how}, run: {command}")
 
