@@ -21,7 +21,7 @@ def balance(
     deck: Cards | None = None,
     size: str = "default",
     margin: Number = 0.01,
-    title: str | None = None,
+    title: str | int | float | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     seed: Number = 0,
@@ -75,7 +75,7 @@ def balance(
         for strategy in each.game.strategies.values()
     ]
     run_options = RunOptions(workers, scheduler, out, default_name="balance")
-    play = partial(report.balance, plans, size, title and readable(title))
+    play = partial(report.balance, plans, size, readable(title) if title else None)
     return run_options.perform(
         play, "balance", seeded, setups, {"size": size, "margin": least_change}
     )

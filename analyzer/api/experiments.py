@@ -31,7 +31,7 @@ def sweep(
     match: Number | None = None,
     match_by: str | None = None,
     details: bool = False,
-    title: str | None = None,
+    title: str | int | float | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     seed: Number = 0,

@@ -12,7 +12,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from functools import cache, partial
 from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from multiprocessing import resource_tracker
@@ -25,7 +25,9 @@ from analyzer.engine.chunks import Chunk, Played, Submit, play_chunk
 from analyzer.engine.progress import WATCHER
 from analyzer.engine.threads import Pending, interruptibly
 from analyzer.games import load_game
+from analyzer.inputs.strategy_files import load_code
 from analyzer.model.game import Game
+from analyzer.model.strategy import Code
 
 LOCAL = "local"
 _CONNECT_SECONDS = 10
@@ -34,6 +36,29 @@ _SECONDS_WITHOUT_WORKERS = 60
 
 # A game travels as its name. A worker has its code.
 copyreg.pickle(Game, lambda game: (load_game, (game.name,)))
+
+
+def _travelling(code: Code) -> tuple[Any, ...]:
+    """As its copy. A file whose copy cannot be sent, as with a jitclass, is run on the worker."""
+    import cloudpickle
+
+    try:
+        cloudpickle.dumps(code.copy)
+    except (pickle.PicklingError, TypeError):
+        if code.source:
+            return _loaded_again, (code.path, code.function, code.source, code.fingerprint)
+    return Code, tuple(vars(code).values())
+
+
+@cache
+def _loaded_again(path: str, function: str, source: str, fingerprint: str) -> Code:
+    code = load_code(path, function, source)
+    if code.fingerprint != fingerprint:
+        raise RunError(f"{code} reads other values on a worker than it does here.")
+    return code
+
+
+copyreg.pickle(Code, _travelling)
 
 
 def _build() -> str:

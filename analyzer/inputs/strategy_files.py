@@ -35,7 +35,8 @@ def find_strategy(game: Game, text: str | Named, folder: Path = Path()) -> Strat
         typed = in_folder(folder, text)
         found = _read_weights(game, typed)
     elif head.lower().endswith(".py"):
-        code = _read_code(in_folder(folder, head), tail)
+        path = in_folder(folder, head)
+        code = load_code(path, tail, read_text(path))
         found, typed = Strategy(text, code, f"The function {tail} in {code.path}."), str(code)
     elif text.lower().endswith(".py"):
         raise InputError(f"name the function too, as in {text}:NAME.")
@@ -95,7 +96,7 @@ def _checked_weights(game: Game, document: dict[str, Any]) -> dict[str, float]:
     return {name: float(value) for name, value in document["weights"].items()}
 
 
-def _read_code(path: str, name: str) -> Code:
+def load_code(path: str, name: str, source: str) -> Code:
     def take(names: dict[str, Any]) -> UserFunction:
         functions = {key: each for key, value in names.items() if (each := users_function(value))}
         if not functions:
@@ -103,7 +104,6 @@ def _read_code(path: str, name: str) -> Code:
         chosen = functions[one_of(name, functions, f"function in {path}:")]
         return _copy_player(chosen, f"{path}:{name}")
 
-    source = read_text(path)
     copy = load_file(path, source, take)
     return Code(path, name, source, fingerprint(copy, path), copy)
 

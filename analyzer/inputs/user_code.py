@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from analyzer.common.errors import InputError
-from kernels.compiler.user_code import UserFunction, UserModule, instructions
+from kernels.compiler.user_code import UserFunction, UserModule, careful, instructions
 
 Taken = TypeVar("Taken")
 
@@ -32,7 +32,12 @@ _RERUNS_AFTER_DRAWING = 30
 def load_file(path: str, source: str, take: Callable[[dict[str, Any]], Taken]) -> Taken:
     """Run a file, and take copies from its names. They must be the same every time it is run."""
     with _generators_restored():
-        taken, generators = take(_run(path, source)), _generators()
+        names = _run(path, source)
+        taken, generators = take(names), _generators()
+        # The methods of a jitclass are not copied, and look their helpers up here.
+        for name, value in names.items():
+            if isinstance(value, FunctionType) and value.__globals__ is names:
+                names[name] = careful(value)
         first = fingerprint(taken, path)
         for _ in range(_RERUNS_AFTER_DRAWING):
             with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):

@@ -40,10 +40,13 @@ class UserModule:
     values: dict[str, Any]
 
 
+def careful(function: FunctionType) -> Any:
+    # Whatever is not said here would be inherited from the kernel that calls the function.
+    return numba.njit(nogil=True, boundscheck=True, error_model="python", _nrt=True)(function)
+
+
 def jitted(function: UserFunction) -> Any:
     """It is compiled when it is first called, which must be within `checked_indices`."""
-    # Whatever is not said here would be inherited from the kernel that calls the function.
-    careful = numba.njit(nogil=True, boundscheck=True, error_model="python", _nrt=True)
     done: dict[UserFunction, Any] = {}
 
     def prepared(value: Any) -> Any:

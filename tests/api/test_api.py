@@ -53,3 +53,8 @@ def test_every_released_function_keeps_its_arguments():
     for name, arguments in released.items():
         assert set(arguments.split()) <= set(inspect.signature(getattr(analyzer, name)).parameters)
     assert {name for name in analyzer.__all__ if name.islower()} == {*released, *ADDED}
+
+
+def test_a_number_serves_as_a_title():
+    result = analyzer.sweep("unchibasami", vary={"doubles": [2]}, games=5, title=2026)
+    assert result.document["title"] == "2026"

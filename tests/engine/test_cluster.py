@@ -162,3 +162,33 @@ print(result.document["games"], __spec__)
     ran = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True, timeout=300)
     assert (ran.returncode, ran.stdout) == (0, "begun\n1 None\n")
     assert set(ran.stderr.splitlines()) <= {"asked"}
+
+
+WITH_A_CLASS = """
+from numba import int64
+from numba.experimental import jitclass
+
+def middle(count):
+    return (count - 1) // 2
+
+@jitclass([("count", int64)])
+class Choices:
+    def __init__(self, count):
+        self.count = count
+    def pick(self):
+        return middle(self.count)
+
+def f(view):
+    return view.legal[Choices(len(view.legal)).pick()]
+
+def plain(view):
+    return view.legal[middle(len(view.legal))]
+"""
+
+
+def test_a_jitclass_calls_its_helpers_here_and_on_a_cluster(document):
+    Path("own.py").write_text(WITH_A_CLASS)
+    command = "simulate unchibasami --games 50 --workers 1 --strategy"
+    expected = document(command, "own.py:plain")["seats"]
+    assert document(command, "own.py:f")["seats"] == expected
+    assert document(command, "own.py:f", "--scheduler", "local")["seats"] == expected
