@@ -30,6 +30,7 @@ from kernels.compiler.jit import Record, blank, compiled, inline, record
 from kernels.compiler.user_players import Observation
 from kernels.core.details import DETAILED_ROWS, write_details
 from kernels.core.events import MOVE, CapacityError, event_log_record, log_event
+from kernels.core.learners import Learner
 from kernels.core.outcomes import MAX_PLAYERS, ROWS, history_record, seat_count, write_outcome
 from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG, Player, Seat
 from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, STREAM, below, open_stream
@@ -79,12 +80,13 @@ class GameKernel:
     players: Mapping[str, Player] = field(default_factory=dict)
     player_state: np.dtype[np.void] = PLAYER_STATE
     observation: Observation | None = None
+    learner: Learner | None = None
 
     def player(self, name: str) -> Any:
         """Every game has `random`, though it may bring a quicker one of its own."""
         if name == "random" and name not in self.players:
             return self._random_player
-        return compiled(self.players[name], self.player_signature, self._is_built_in)
+        return compiled(self.players[name], self.player_signature, self.is_built_in)
 
     def new_state(self, rules: Record) -> Record:
         state = blank(self.state)
@@ -131,13 +133,13 @@ class GameKernel:
         return types.int64(*map(numba.from_dtype, records))
 
     @property
-    def _is_built_in(self) -> bool:
+    def is_built_in(self) -> bool:
         """Only then does the disk cache notice an edit to the game."""
         return self.advance.__module__.startswith("kernels.")
 
     @cached_property
     def _random_player(self) -> Any:
-        return compiled(_random_for(self), self.player_signature, self._is_built_in)
+        return compiled(_random_for(self), self.player_signature, self.is_built_in)
 
     @cached_property
     def _loop(self) -> Any:
@@ -151,7 +153,7 @@ class GameKernel:
             types.int64[:, ::1],
             numba.from_dtype(self.state["events"])[::1],
         )
-        return compiled(_loop_for(self), signature, self._is_built_in)
+        return compiled(_loop_for(self), signature, self.is_built_in)
 
 
 def _random_for(kernel: GameKernel) -> Player:

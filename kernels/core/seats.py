@@ -22,12 +22,14 @@ from kernels.core.streams import STREAM
 Player = Callable[[Record, Record, Record], int]
 
 MAX_HANDICAPS = 4
+TOP_LEVEL = 100
 SEAT_CONFIG = record(
     address=np.uint64,  # of the player
     parameters=np.uint64,  # the address of its array
     budget=np.int64,  # play-outs for each decision, for a player that searches
     skipped=np.int64,  # a mask of the phases in which the loop passes for it
     handicaps=(np.int64, MAX_HANDICAPS),  # in the game's order, with 0 for none
+    level=np.int64,  # from 0 to TOP_LEVEL, for a player that has a dial
 )
 
 MEMORY_SIZE = 8
@@ -42,9 +44,10 @@ class Seat(NamedTuple):
     budget: int = 0
     skipped: int = 0
     handicaps: Sequence[int] = ()
+    level: int = TOP_LEVEL
 
     def config(self) -> NDArray[np.void]:
         handicaps = np.zeros(MAX_HANDICAPS, np.int64)
         handicaps[: len(self.handicaps)] = self.handicaps
         addresses = address_of(self.player), self.parameters.ctypes.data
-        return np.array((*addresses, self.budget, self.skipped, handicaps), SEAT_CONFIG)
+        return np.array((*addresses, self.budget, self.skipped, handicaps, self.level), SEAT_CONFIG)

@@ -3,7 +3,7 @@
 from kernels.compiler.user_players import Observation
 from kernels.core.loop import GameKernel
 from kernels.games.unchibasami import observation, rules, state
-from kernels.games.unchibasami.players import expert, search, simple
+from kernels.games.unchibasami.players import expert, master, search, simple
 
 KERNEL = GameKernel(
     state=state.STATE,
@@ -21,6 +21,8 @@ KERNEL = GameKernel(
         "casual": simple.casual,
         "expert": expert.expert,
         "search": search.search,
+        "master": master.master,
     },
     observation=Observation(observation.BUFFERS, observation.observe),
+    learner=master.LEARNER,
 )

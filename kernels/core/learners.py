@@ -1,0 +1,52 @@
+"""What a game declares so that its `master` can be trained. `kernels.learning` does the rest."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.compiler.jit import Record
+
+# In place of the learner's seat, where every seat learns.
+SELF_PLAY = -1
+
+
+class Schedule(NamedTuple):
+    """How a training runs from its first batch to its last."""
+
+    batch: int  # games for each update of the weights
+    rate: float  # Adam's, which falls to 0
+    first_entropy: float = 0.0  # the bonus for keeping choices mixed
+    last_entropy: float = 0.0
+
+
+class Recipe(NamedTuple):
+    """One way to learn from a game. Each decision is noted in a step, and the steps give a gradient.
+
+    decide(view, weights, stream, learner_seat, step) -> action      at a learning seat
+    watch(view, weights, learner_seat, step)                         at an opponent's
+    learn(steps, shares, entropy, weights, gradient)                 given each seat's win share
+    """
+
+    step: np.dtype[np.void]
+    decide: Callable[[Record, Record, Record, int, Record], int]
+    watch: Callable[[Record, Record, int, Record], None]
+    learn: Callable[[Any, Any, float, Record, Record], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    layout: str  # changes whenever stored weights stop meaning the same
+    weights: np.dtype[np.void]  # a record of float32 arrays
+    first_weights: Callable[[int], NDArray[np.float32]]  # from a seed
+    recipe: Recipe
+    fresh: Schedule  # from `first_weights`
+    warm: Schedule  # from weights that already play well
+    reply: Schedule  # the same, against an opponent
+
+    @property
+    def size(self) -> int:
+        """The length of the weights as one flat array."""
+        return self.weights.itemsize // np.dtype(np.float32).itemsize

@@ -1,0 +1,113 @@
+"""Learning a mixed strategy, for games of hidden cards and sealed choices.
+
+The network rates each legal move, and the player draws one by the softmax of the ratings. It also
+answers how likely the seat is to win. After a game, each seat looks back over its own decisions:
+
+    decision     1        2        3       end
+    value       0.50     0.42     0.70      1       target = the next value, blended by LAMBDA
+    advantage   -        +        +                 with the targets after it
+
+A move with an advantage is made likelier. A bonus for entropy, which fades over the training, keeps
+the moves mixed, so that self-play settles and does not chase its own tail.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from kernels.compiler.intrinsics import local
+from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.core.learners import Recipe
+from kernels.core.streams import uniform
+from kernels.learning.features import add, features_record
+from kernels.learning.network import Network, softmax
+
+LAMBDA = 0.6
+_UNSEEN = -1  # in place of the seat, at an opponent's decision
+
+
+def moves_record(most: int, features: int) -> np.dtype[np.void]:
+    """The legal moves, each with its features. Those are a `features_record` for each move."""
+    return record(
+        count=np.int64,
+        actions=(np.int64, most),
+        features=(features_record(features), most),
+    )
+
+
+def make_actor_critic(
+    network: Network,
+    position_type: np.dtype[np.void],
+    moves_type: np.dtype[np.void],
+    describe: Callable[[Record, Record, Record], None],
+    value_row: int,
+) -> tuple[Callable[[Record, Record, Record], int], Recipe]:
+    """The trained player, as `choose(view, weights, stream)`, and how to train it.
+
+    `describe(view, position, moves)` lists the features of both. `value_row` is a row of the heads
+    that no move uses.
+    """
+    forward, answer, blame, backward = network[2:]
+    most_moves, question_type = moves_type["actions"].shape[0], features_record(1)
+    step_type = record(
+        seat=np.int64,
+        chosen=np.int64,  # among the moves
+        logits=(np.float64, most_moves),
+        chances=(np.float64, most_moves),
+        activations=network.activations,
+        moves=moves_type,
+        position=position_type,
+    )
+
+    @subroutine
+    def decide(view: Record, weights: Record, stream: Record, learner: int, step: Record) -> int:
+        moves = step.moves
+        describe(view, step.position, moves)
+        forward(weights, step.position, step.activations)
+        for move in range(moves.count):
+            step.logits[move] = answer(weights, step.activations, moves.features[move])
+        softmax(step.logits, moves.count, step.chances)
+        step.seat, step.chosen, draw = view.seat, 0, uniform(stream)
+        for move in range(moves.count - 1):
+            draw -= step.chances[move]
+            step.chosen += draw >= 0
+        return moves.actions[step.chosen]
+
+    @inline
+    def watch(view: Record, weights: Record, learner: int, step: Record) -> None:
+        step.seat = _UNSEEN
+
+    @inline
+    def reinforce(
+        step: Record, advantage: float, entropy: float, weights: Record, gradient: Record
+    ) -> None:
+        moves, mean_logit = step.moves, 0.0
+        for move in range(moves.count):
+            mean_logit += step.chances[move] * step.logits[move]
+        for move in range(moves.count):
+            chance = step.chances[move]
+            slope = advantage * ((move == step.chosen) - chance)
+            slope -= entropy * chance * (step.logits[move] - mean_logit)
+            blame(weights, step.activations, moves.features[move], slope, gradient)
+
+    @inline
+    def learn(steps: Any, shares: Any, entropy: float, weights: Record, gradient: Record) -> None:
+        targets, will_win = shares, local(question_type)
+        will_win.count = 0
+        add(will_win, value_row, 1.0)
+        for index in range(len(steps) - 1, -1, -1):
+            step = steps[index]
+            if step.seat != _UNSEEN:
+                value = answer(weights, step.activations, will_win)
+                advantage = targets[step.seat] - value
+                targets[step.seat] = value + LAMBDA * advantage
+                blame(weights, step.activations, will_win, advantage, gradient)
+                reinforce(step, advantage, entropy, weights, gradient)
+                backward(weights, step.position, step.activations, gradient)
+
+    @inline
+    def choose(view: Record, weights: Record, stream: Record) -> int:
+        return decide(view, weights, stream, np.int64(view.seat), local(step_type))
+
+    return choose, Recipe(step_type, decide, watch, learn)

@@ -1,0 +1,182 @@
+"""A shard: some games of a batch, played with fixed weights and turned into one gradient.
+
+Game K of a training is at table `K % tables`, and each visit to a table moves every player on by one
+seat. Its deal and its players' luck come from the seed and K alone, so any thread may play it.
+"""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numba
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from kernels.compiler.intrinsics import call_player, clear, count_bits, local, overwrite, record_at
+from kernels.compiler.jit import Record, compiled, record
+from kernels.core.events import CapacityError
+from kernels.core.learners import SELF_PLAY, Learner
+from kernels.core.loop import GameKernel, PlayerError
+from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.seats import MAX_HANDICAPS, SEAT_CONFIG, Seat
+from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, STREAM, open_stream
+
+# Far beyond any run's game numbers, so that a player is never measured on a deal that it learned on.
+_FIRST_DEAL = 1 << 62
+_SHARES = record(by_seat=(np.float64, MAX_PLAYERS))
+_CACHE_LINE = 64
+
+
+class Table(NamedTuple):
+    """Where to learn: by self-play, or as one player among copies of an opponent.
+
+    `handicaps` has a row for each player. Against an opponent, the first is the learner's.
+    """
+
+    rules: Record
+    handicaps: Sequence[Sequence[int]]
+    opponent: Seat | None = None
+
+
+def learner_of(kernel: GameKernel) -> Learner:
+    if kernel.learner is None:
+        raise ValueError("this game has no player that learns.")
+    return kernel.learner
+
+
+def aligned_zeros(*shape: int) -> NDArray[np.float32]:
+    """A row of weights that straddles cache lines takes up to twice as long to read."""
+    size = int(np.prod(shape)) * np.dtype(np.float32).itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % _CACHE_LINE :][:size].view(np.float32).reshape(shape)
+
+
+def _table_record(kernel: GameKernel) -> np.dtype[np.void]:
+    return record(
+        rules=kernel.state["known"]["rules"],
+        players=np.int64,
+        handicaps=(np.int64, (MAX_PLAYERS, MAX_HANDICAPS)),
+        opponent=SEAT_CONFIG,  # with the address 0 for self-play
+    )
+
+
+def pack_tables(kernel: GameKernel, tables: Sequence[Table]) -> NDArray[np.void]:
+    """It points into the opponents' seats, so the tables must outlive it."""
+    packed = np.zeros(len(tables), _table_record(kernel))
+    for index, table in enumerate(tables):
+        packed["rules"][index], packed["players"][index] = table.rules, len(table.handicaps)
+        for player, handicaps in enumerate(table.handicaps):
+            packed["handicaps"][index, player, : len(handicaps)] = handicaps
+        if table.opponent:
+            packed["opponent"][index] = table.opponent.config()
+    return packed
+
+
+class Shard:
+    """One thread's room to play in, and the row that its gradient goes to."""
+
+    def __init__(
+        self, kernel: GameKernel, tables: NDArray[np.void], gradient: NDArray[np.float32]
+    ) -> None:
+        self._play, self._gradient = _compiled_shard(kernel), gradient
+        self._state = np.zeros(1, kernel.state)
+        # Every decision is an event, so there are no more steps than those.
+        steps = np.empty(kernel.capacity.events, learner_of(kernel).recipe.step)
+        self._room = self._state, tables, np.zeros(MAX_PLAYERS, kernel.player_state), steps
+
+    def play(self, weights: NDArray[np.float32], seed: int, games: range, entropy: float) -> None:
+        self._gradient.fill(0)
+        addresses = weights.ctypes.data, self._gradient.ctypes.data
+        try:
+            finished, action = self._play(
+                *self._room, *addresses, seed, games.start, games.stop, entropy
+            )
+        except CapacityError:
+            raise
+        except Exception as error:
+            raise self._fault(f"raised {type(error).__name__}: {error}") from error
+        if not finished:
+            raise self._fault(f"returned {action}, which is not a legal action")
+
+    def _fault(self, what: str) -> PlayerError:
+        state = self._state[0]
+        number, seat = state["events"]["game_number"], state["known"]["seat"]
+        return PlayerError(f"{what}, in learning game {number}, seat {seat}")
+
+
+@functools.cache
+def _compiled_shard(kernel: GameKernel) -> Any:
+    arrays = (
+        kernel.state,
+        _table_record(kernel),
+        kernel.player_state,
+        learner_of(kernel).recipe.step,
+    )
+    signature = types.Tuple([types.boolean, types.int64])(
+        *(numba.from_dtype(each)[::1] for each in arrays),
+        *[types.uint64] * 2,
+        *[types.int64] * 3,
+        types.float64,
+    )
+    return compiled(_shard_for(kernel), signature, kernel.is_built_in)
+
+
+def _shard_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
+    deal, start, is_legal, advance = kernel.deal, kernel.start, kernel.is_legal, kernel.advance
+    take_seat, no_action = kernel.take_seat, kernel.no_action
+    weights_type, (_, decide, watch, learn) = learner_of(kernel).weights, learner_of(kernel).recipe
+
+    def play_shard(
+        states: Any,
+        tables: Any,
+        player_states: Any,
+        steps: Any,
+        weights_address: int,
+        gradient_address: int,
+        seed: int,
+        first_game: int,
+        end_game: int,
+        entropy: float,
+    ) -> tuple[bool, int]:
+        weights = record_at(weights_address, weights_type)
+        gradient = record_at(gradient_address, weights_type)
+        state, dealer, shares = states[0], local(STREAM), local(_SHARES).by_seat
+        view, history = state.known, state.history
+        for number in range(first_game, end_game):
+            table, visit = tables[number % len(tables)], number // len(tables)
+            opponent = table.opponent
+            learner = visit % table.players if opponent.address else SELF_PLAY
+            overwrite(view.rules, table.rules)
+            for seat in range(table.players):
+                take_seat(view, seat, table.handicaps[(seat - visit) % table.players])
+                clear(player_states[seat])
+                lane = FIRST_SEAT_LANE + seat
+                open_stream(player_states[seat].stream, seed, _FIRST_DEAL + number, lane)
+            open_stream(dealer, seed, _FIRST_DEAL + number, DEAL_LANE)
+            state.events.game_number = number
+            deal(state, dealer)
+            start(state)
+            count = 0
+            while not history.winners:
+                if count == len(steps):
+                    raise CapacityError("the game has more decisions than its kernel has room for.")
+                player_state = player_states[view.seat]
+                if learner in (SELF_PLAY, np.int64(view.seat)):
+                    action = decide(view, weights, player_state.stream, learner, steps[count])
+                else:
+                    watch(view, weights, learner, steps[count])
+                    action = call_player(opponent.address, view, opponent, player_state)
+                    if opponent.skipped >> view.phase & 1:
+                        action = no_action
+                if not is_legal(view, action):
+                    return False, action
+                count += 1
+                advance(state, action)
+            for seat in range(table.players):
+                shares[seat] = (history.winners >> seat & 1) / count_bits(history.winners)
+            learn(steps[:count], shares[: table.players], entropy, weights, gradient)
+        return True, 0
+
+    play_shard.__qualname__ = f"{advance.__module__}.play_shard"
+    return play_shard

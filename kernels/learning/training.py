@@ -1,0 +1,127 @@
+"""Training a game's `master`, in pieces that can be saved and resumed.
+
+    weights -> a batch of games, cut into SHARDS -> a gradient from each -> Adam -> weights
+
+The cut never depends on the workers, and the schedule depends only on how many games have been
+played. So the same arguments give the same bits, however the work is shared out or interrupted.
+
+    training = begin(kernel, None, games=100_000, seed=0)
+    train(kernel, training, [Table(rules, [(), ()])], until=training.games)
+    seat = Seat(kernel.player("master"), master_parameters(kernel, training.weights))
+"""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor, wait
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.core.learners import Learner, Schedule
+from kernels.core.loop import GameKernel
+from kernels.learning.adam import climb
+from kernels.learning.shards import Shard, Table, aligned_zeros, learner_of, pack_tables
+
+__all__ = ["Table", "Training", "begin", "master_parameters", "train"]
+
+SHARDS = 8
+# Adam's first steps move every weight by the full rate, which would undo much of a warm start.
+_WARM_UP_UPDATES = 50
+
+
+@dataclass(eq=False)
+class Training:
+    """All that a training carries from one batch to the next."""
+
+    weights: NDArray[np.float32]
+    moments: NDArray[np.float32]  # Adam's
+    games: int  # to play in all
+    seed: int
+    is_warm: bool
+    played: int = 0
+    updates: int = 0
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        return {field.name: np.array(getattr(self, field.name)) for field in fields(self)}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
+        counts = {name: int(arrays[name]) for name in ("games", "seed", "played", "updates")}
+        weights, moments = _aligned(arrays["weights"]), _aligned(arrays["moments"])
+        return cls(weights, moments, is_warm=bool(arrays["is_warm"]), **counts)
+
+
+def begin(kernel: GameKernel, start: NDArray[np.float32] | None, games: int, seed: int) -> Training:
+    """A training from nothing, or a gentler one from weights that already play well."""
+    weights = learner_of(kernel).first_weights(seed) if start is None else start
+    moments = aligned_zeros(2, len(weights))
+    return Training(master_parameters(kernel, weights), moments, games, seed, start is not None)
+
+
+def train(
+    kernel: GameKernel,
+    training: Training,
+    tables: Sequence[Table],
+    until: int,
+    pool: Executor | None = None,
+) -> None:
+    """Play whole batches, at each table in turn, until that many games have been played in all.
+
+    The pool must be of threads. If an opponent faults, it raises PlayerError, and the training is
+    left as it was after the last whole batch.
+    """
+    learner = learner_of(kernel)
+    if training.weights.shape != (learner.size,) or training.moments.shape != (2, learner.size):
+        raise ValueError("this training is for another network.")
+    if not tables:
+        raise ValueError("there is no table to learn at.")
+    schedule, packed = _schedule(learner, training, tables), pack_tables(kernel, tables)
+    gradients = aligned_zeros(SHARDS, learner.size)
+    shards = [Shard(kernel, packed, gradient) for gradient in gradients]
+    while training.played < min(until, training.games):
+        batch = range(training.played, min(training.played + schedule.batch, training.games))
+        left = 1 - training.played / training.games
+        fading = (schedule.first_entropy - schedule.last_entropy) * left * left * left
+        _play_batch(shards, training, batch, schedule.last_entropy + fading, pool)
+        updates = training.updates + 1
+        rate = schedule.rate * left * min(updates / _WARM_UP_UPDATES, 1)
+        climb(training.weights, training.moments, gradients, rate, updates)
+        training.played, training.updates = batch.stop, updates
+
+
+def master_parameters(kernel: GameKernel, weights: NDArray[np.floating]) -> NDArray[np.float32]:
+    """A copy of the weights, for the `Seat.parameters` of the game's `master`."""
+    size = learner_of(kernel).size
+    if weights.shape != (size,):
+        raise ValueError(f"this game's network has {size} weights, not {weights.size}.")
+    return _aligned(weights)
+
+
+def _aligned(numbers: NDArray[Any]) -> NDArray[np.float32]:
+    copy = aligned_zeros(*numbers.shape)
+    copy[...] = numbers
+    return copy
+
+
+def _schedule(learner: Learner, training: Training, tables: Sequence[Table]) -> Schedule:
+    if not training.is_warm:
+        return learner.fresh
+    return learner.reply if all(table.opponent for table in tables) else learner.warm
+
+
+def _play_batch(
+    shards: Sequence[Shard], training: Training, batch: range, entropy: float, pool: Executor | None
+) -> None:
+    def play(index: int) -> None:
+        games = batch[len(batch) * index // SHARDS : len(batch) * (index + 1) // SHARDS]
+        shards[index].play(training.weights, training.seed, games, entropy)
+
+    if pool is None:
+        for index in range(SHARDS):
+            play(index)
+        return
+    futures = [pool.submit(play, index) for index in range(SHARDS)]
+    wait(futures)
+    for future in futures:  # In order, so that a fault is that of the first game to have one.
+        future.result()
