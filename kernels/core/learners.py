@@ -9,9 +9,6 @@ from numpy.typing import NDArray
 
 from kernels.compiler.jit import Record
 
-# In place of the learner's seat, where every seat learns.
-SELF_PLAY = -1
-
 
 class Schedule(NamedTuple):
     """How a training runs from its first batch to its last."""
@@ -23,16 +20,14 @@ class Schedule(NamedTuple):
 
 
 class Recipe(NamedTuple):
-    """One way to learn from a game. Each decision is noted in a step, and the steps give a gradient.
+    """One way to learn from a game. A learning seat's decisions are steps, which give a gradient.
 
-    decide(view, weights, stream, learner_seat, step) -> action      at a learning seat
-    watch(view, weights, learner_seat, step)                         at an opponent's
-    learn(steps, shares, entropy, weights, gradient)                 given each seat's win share
+    decide(view, weights, stream, step) -> action
+    learn(steps, shares, entropy, weights, gradient)        given each seat's win share
     """
 
     step: np.dtype[np.void]
-    decide: Callable[[Record, Record, Record, int, Record], int]
-    watch: Callable[[Record, Record, int, Record], None]
+    decide: Callable[[Record, Record, Record, Record], int]
     learn: Callable[[Any, Any, float, Record, Record], None]
 
 

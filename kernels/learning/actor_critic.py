@@ -24,7 +24,6 @@ from kernels.learning.features import add, features_record
 from kernels.learning.network import Network, softmax
 
 LAMBDA = 0.6
-_UNSEEN = -1  # in place of the seat, at an opponent's decision
 
 
 def moves_record(most: int, features: int) -> np.dtype[np.void]:
@@ -61,7 +60,7 @@ def make_actor_critic(
     )
 
     @subroutine
-    def decide(view: Record, weights: Record, stream: Record, learner: int, step: Record) -> int:
+    def decide(view: Record, weights: Record, stream: Record, step: Record) -> int:
         moves = step.moves
         describe(view, step.position, moves)
         forward(weights, step.position, step.activations)
@@ -73,10 +72,6 @@ def make_actor_critic(
             draw -= step.chances[move]
             step.chosen += draw >= 0
         return moves.actions[step.chosen]
-
-    @inline
-    def watch(view: Record, weights: Record, learner: int, step: Record) -> None:
-        step.seat = _UNSEEN
 
     @inline
     def reinforce(
@@ -98,16 +93,15 @@ def make_actor_critic(
         add(will_win, value_row, 1.0)
         for index in range(len(steps) - 1, -1, -1):
             step = steps[index]
-            if step.seat != _UNSEEN:
-                value = answer(weights, step.activations, will_win)
-                advantage = targets[step.seat] - value
-                targets[step.seat] = value + LAMBDA * advantage
-                blame(weights, step.activations, will_win, advantage, gradient)
-                reinforce(step, advantage, entropy, weights, gradient)
-                backward(weights, step.position, step.activations, gradient)
+            value = answer(weights, step.activations, will_win)
+            advantage = targets[step.seat] - value
+            targets[step.seat] = value + LAMBDA * advantage
+            blame(weights, step.activations, will_win, advantage, gradient)
+            reinforce(step, advantage, entropy, weights, gradient)
+            backward(weights, step.position, step.activations, gradient)
 
     @inline
     def choose(view: Record, weights: Record, stream: Record) -> int:
-        return decide(view, weights, stream, np.int64(view.seat), local(step_type))
+        return decide(view, weights, stream, local(step_type))
 
-    return choose, Recipe(step_type, decide, watch, learn)
+    return choose, Recipe(step_type, decide, learn)

@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 from kernels.compiler.intrinsics import call_player, clear, count_bits, local, overwrite, record_at
 from kernels.compiler.jit import Record, compiled, record
 from kernels.core.events import CapacityError
-from kernels.core.learners import SELF_PLAY, Learner
+from kernels.core.learners import Learner
 from kernels.core.loop import GameKernel, PlayerError
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.outcomes import MAX_PLAYERS, every_seat
 from kernels.core.seats import MAX_HANDICAPS, SEAT_CONFIG, Seat
 from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, STREAM, open_stream
 
@@ -125,7 +125,7 @@ def _compiled_shard(kernel: GameKernel) -> Any:
 def _shard_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
     deal, start, is_legal, advance = kernel.deal, kernel.start, kernel.is_legal, kernel.advance
     take_seat, no_action = kernel.take_seat, kernel.no_action
-    weights_type, (_, decide, watch, learn) = learner_of(kernel).weights, learner_of(kernel).recipe
+    weights_type, (_, decide, learn) = learner_of(kernel).weights, learner_of(kernel).recipe
 
     def play_shard(
         states: Any,
@@ -146,7 +146,7 @@ def _shard_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
         for number in range(first_game, end_game):
             table, visit = tables[number % len(tables)], number // len(tables)
             opponent = table.opponent
-            learner = visit % table.players if opponent.address else SELF_PLAY
+            learners = 1 << visit % table.players if opponent.address else every_seat(table.players)
             overwrite(view.rules, table.rules)
             for seat in range(table.players):
                 take_seat(view, seat, table.handicaps[(seat - visit) % table.players])
@@ -162,16 +162,15 @@ def _shard_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
                 if count == len(steps):
                     raise CapacityError("the game has more decisions than its kernel has room for.")
                 player_state = player_states[view.seat]
-                if learner in (SELF_PLAY, np.int64(view.seat)):
-                    action = decide(view, weights, player_state.stream, learner, steps[count])
+                if learners >> view.seat & 1:
+                    action = decide(view, weights, player_state.stream, steps[count])
+                    count += 1
                 else:
-                    watch(view, weights, learner, steps[count])
                     action = call_player(opponent.address, view, opponent, player_state)
                     if opponent.skipped >> view.phase & 1:
                         action = no_action
                 if not is_legal(view, action):
                     return False, action
-                count += 1
                 advance(state, action)
             for seat in range(table.players):
                 shares[seat] = (history.winners >> seat & 1) / count_bits(history.winners)

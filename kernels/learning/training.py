@@ -91,11 +91,14 @@ def train(
 
 
 def master_parameters(kernel: GameKernel, weights: NDArray[np.floating]) -> NDArray[np.float32]:
-    """A copy of the weights, for the `Seat.parameters` of the game's `master`."""
+    """The weights, as the `Seat.parameters` of the game's `master`.
+
+    They are rounded to float16, as in a file, so a master plays the same before and after saving.
+    """
     size = learner_of(kernel).size
     if weights.shape != (size,):
         raise ValueError(f"this game's network has {size} weights, not {weights.size}.")
-    return _aligned(weights)
+    return _aligned(weights.astype(np.float16))
 
 
 def _aligned(numbers: NDArray[Any]) -> NDArray[np.float32]:

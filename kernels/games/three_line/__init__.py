@@ -3,7 +3,7 @@
 from kernels.compiler.user_players import Observation
 from kernels.core.loop import GameKernel
 from kernels.games.three_line import observation, rules, state
-from kernels.games.three_line.players import expert, search, simple
+from kernels.games.three_line.players import expert, master, search, simple
 
 KERNEL = GameKernel(
     state=state.STATE,
@@ -21,7 +21,10 @@ KERNEL = GameKernel(
         "casual": simple.casual,
         "expert": expert.expert,
         "search": search.search,
+        "search_with": search.search_with,
+        "master": master.master,
     },
     player_state=state.PLAYER_STATE,
     observation=Observation(observation.BUFFERS, observation.observe),
+    learner=master.LEARNER,
 )

@@ -21,6 +21,7 @@ KERNEL = GameKernel(
         "casual": simple.casual,
         "expert": expert.expert,
         "search": search.search,
+        "search_with": search.search_with,
         "master": master.master,
     },
     observation=Observation(observation.BUFFERS, observation.observe),

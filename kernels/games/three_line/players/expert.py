@@ -50,7 +50,7 @@ WEIGHTS = record(
 )
 
 _WIN = 100.0
-_CELL_SET = record(has=(np.uint8, PADDED_CELLS))
+CELL_SET = record(has=(np.uint8, PADDED_CELLS))
 
 
 @inline
@@ -185,16 +185,21 @@ def _mark_warps(view: Record, kind: int, warps: Record) -> None:
             warps.has[anchor_cell(board, rules, kind, anchor)] = True
 
 
-@subroutine
-def _best_warp(view: Record, weights: Record, board: Record) -> int:
-    ball, warps = as_int64(view.mover), local(_CELL_SET)
+@inline
+def list_warps(view: Record, warps: Record) -> None:
+    """The cells worth warping to, with the Ball's own."""
     for cell in range(PADDED_CELLS):
-        warps.has[cell] = cell == ball
-    kinds = board.pairs & ~(1 << view.rules.ditto)
+        warps.has[cell] = cell == view.mover
+    kinds = view.board.pairs & ~(1 << view.rules.ditto)
     while kinds:
         _mark_warps(view, lowest_bit(kinds), warps)
         kinds &= kinds - 1
 
+
+@subroutine
+def _best_warp(view: Record, weights: Record, board: Record) -> int:
+    ball, warps = as_int64(view.mover), local(CELL_SET)
+    list_warps(view, warps)
     best_worth, best = -np.inf, ball
     for target in range(NOWHERE):
         if warps.has[target]:

@@ -1,4 +1,4 @@
-"""Three-Line's look-ahead: experts play on to the end of the next player's turn."""
+"""Three-Line's look-ahead: experts, or any other player, play on through the next player's turn."""
 
 import numpy as np
 
@@ -7,12 +7,12 @@ from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.outcomes import open_history
 from kernels.core.rated_actions import add_rating, keep_best
 from kernels.core.streams import STREAM, branch, shuffle
-from kernels.games.three_line.grid import CELLS
+from kernels.games.three_line.grid import CELLS, CROSS
 from kernels.games.three_line.players.expert import WEIGHTS, expert, rate_swaps
 from kernels.games.three_line.players.flips import rate_flips
 from kernels.games.three_line.players.prospects import SURVEY, sure_lines, take_survey
 from kernels.games.three_line.players.simple import move_to
-from kernels.games.three_line.rules import advance
+from kernels.games.three_line.rules import advance, is_legal
 from kernels.games.three_line.state import (
     ACTION_COUNT,
     BOARD,
@@ -20,9 +20,11 @@ from kernels.games.three_line.state import (
     PLAYER_STATE,
     RATED,
     STATE,
+    STAY,
     Phase,
 )
 from kernels.learning.search import make_search
+from kernels.learning.search_with import PlayOuts, make_search_with
 
 _FLIP_CANDIDATES = 8
 _SWAP_CANDIDATES = 16
@@ -55,23 +57,25 @@ def _line_worth(view: Record, seat: int) -> float:
     return 1.0 + nearness * nearness
 
 
-@subroutine
-def _play_out(view: Record, config: Record, world: Record, action: int) -> float:
-    state, player_state, survey = local(STATE), local(PLAYER_STATE), local(SURVEY)
-    ahead, players = state.known, view.rules.players
-    overwrite(ahead, view)
-    overwrite(player_state.stream, world.stream)
+@inline
+def _enter(view: Record, world: Record, state: Record) -> None:
+    overwrite(state.known, view)
     state.events.wanted = False
-    open_history(state.history, view.scores, players)
-    choice = action
-    while True:
-        if ahead.phase == Phase.FLIP:
-            state.secrets.kinds[choice] = world.kinds[view.down_count - ahead.down_count]
-        advance(state, choice)
-        if state.history.winners or state.history.steps == 2:
-            break
-        choice = expert(ahead, config, player_state)
+    open_history(state.history, view.scores, view.rules.players)
 
+
+@inline
+def _step(view: Record, world: Record, state: Record, action: int) -> bool:
+    if state.known.phase == Phase.FLIP:
+        state.secrets.kinds[action] = world.kinds[view.down_count - state.known.down_count]
+    advance(state, action)
+    return not state.history.winners and state.history.steps < 2
+
+
+@inline
+def _lines_gained(view: Record, state: Record) -> float:
+    """On the rivals, with those that the player to act is sure of."""
+    ahead, players, survey = state.known, view.rules.players, local(SURVEY)
     value = 0.0
     for seat in range(players):
         lines = float(ahead.scores[seat] - view.scores[seat])
@@ -82,6 +86,17 @@ def _play_out(view: Record, config: Record, world: Record, action: int) -> float
             lines * _line_worth(view, seat) * (1.0 if seat == view.seat else -1 / (players - 1))
         )
     return value
+
+
+@subroutine
+def _play_out(view: Record, config: Record, world: Record, action: int) -> float:
+    state, player_state = local(STATE), local(PLAYER_STATE)
+    _enter(view, world, state)
+    overwrite(player_state.stream, world.stream)
+    choice = action
+    while _step(view, world, state, choice):
+        choice = expert(state.known, config, player_state)
+    return _lines_gained(view, state)
 
 
 @inline
@@ -108,6 +123,32 @@ def _list_candidates(
     return move_to(view, rated.actions[0])
 
 
+@inline
+def _list_challengers(view: Record, stream: Record, defender: int, challengers: Record) -> None:
+    """The likeliest flips, or every swap. Warps and picks are too many to tell apart."""
+    if view.phase == Phase.FLIP:
+        rated = local(RATED)
+        rate_flips(view, stream, rated)
+        keep_best(rated, _FLIP_CANDIDATES)
+        for action in rated.actions[: rated.count]:
+            if action != defender:
+                add_rating(challengers, action, 0.0)
+    elif view.phase == Phase.SWAP:
+        for cell in CROSS[view.mover]:
+            action = move_to(view, cell)
+            if action != defender and is_legal(view, action):
+                add_rating(challengers, action, 0.0)
+
+
 search = make_search(
     "search_three_line", ACTION_COUNT, WORLD, _list_candidates, sample_world, _play_out
+)
+search_with = make_search_with(
+    "search_with_three_line",
+    STATE,
+    PLAYER_STATE,
+    ACTION_COUNT,
+    STAY,
+    is_legal,
+    PlayOuts(WORLD, _list_challengers, sample_world, _enter, _step, _lines_gained),
 )

@@ -1,4 +1,4 @@
-"""Unchibasami's look-ahead: experts play each sampled world to the end."""
+"""Unchibasami's look-ahead: experts, or any other player, play each sampled world to the end."""
 
 import numpy as np
 
@@ -9,9 +9,10 @@ from kernels.core.rated_actions import add_rating
 from kernels.core.seats import PLAYER_STATE
 from kernels.core.streams import STREAM, branch, shuffle, shuffled_nibbles
 from kernels.games.unchibasami.players.expert import expert
-from kernels.games.unchibasami.rules import advance, ask_next, open_phase, take_up_hand
-from kernels.games.unchibasami.state import ACTION_COUNT, SECRETS, STATE
+from kernels.games.unchibasami.rules import advance, ask_next, is_legal, open_phase, take_up_hand
+from kernels.games.unchibasami.state import ACTION_COUNT, PASS, SECRETS, STATE
 from kernels.learning.search import make_search
+from kernels.learning.search_with import PlayOuts, make_search_with
 
 WORLD = record(secrets=SECRETS, stream=STREAM)
 
@@ -40,17 +41,33 @@ def sample_world(view: Record, stream: Record, number: int, world: Record) -> No
     branch(stream, world.stream)
 
 
-@subroutine
-def _play_out(view: Record, config: Record, world: Record, action: int) -> float:
+@inline
+def _enter(view: Record, world: Record, state: Record) -> None:
     """Every rival chooses afresh in this phase, so nothing sealed is needed."""
-    state, player_state = local(STATE), local(PLAYER_STATE)
     overwrite(state.known, view)
     overwrite(state.secrets, world.secrets)
-    overwrite(player_state.stream, world.stream)
     state.events.wanted = False
     open_history(state.history, view.scores, view.rules.players)
     open_phase(state, view.phase)
     ask_next(state)
+
+
+@inline
+def _step(view: Record, world: Record, state: Record, action: int) -> bool:
+    advance(state, action)
+    return not state.history.winners
+
+
+@inline
+def _win_share(view: Record, state: Record) -> float:
+    return (state.history.winners >> view.seat & 1) / count_bits(state.history.winners)
+
+
+@subroutine
+def _play_out(view: Record, config: Record, world: Record, action: int) -> float:
+    state, player_state = local(STATE), local(PLAYER_STATE)
+    _enter(view, world, state)
+    overwrite(player_state.stream, world.stream)
     pending = True
     while not state.history.winners:
         # Ours is worked out and dropped, which keeps the stream in step for every candidate.
@@ -66,8 +83,15 @@ def _play_out(view: Record, config: Record, world: Record, action: int) -> float
             best_rival = max(best_rival, state.known.scores[seat])
     margin = state.known.scores[view.seat] - best_rival
     unit = max(view.rules.full_pile.magnitude, 1) / max(view.rules.full_pile.plain, 1)
-    share = (state.history.winners >> view.seat & 1) / count_bits(state.history.winners)
-    return share + margin / (abs(margin) + 2.0 * unit)
+    return _win_share(view, state) + margin / (abs(margin) + 2.0 * unit)
+
+
+@inline
+def _list_challengers(view: Record, stream: Record, defender: int, challengers: Record) -> None:
+    others = view.legal & ~(1 << defender)
+    while others:
+        add_rating(challengers, lowest_bit(others), 0.0)
+        others &= others - 1
 
 
 @inline
@@ -75,13 +99,19 @@ def _list_candidates(
     view: Record, config: Record, player_state: Record, challengers: Record
 ) -> int:
     choice = expert(view, config, player_state)
-    others = view.legal & ~(1 << choice)
-    while others:
-        add_rating(challengers, lowest_bit(others), 0.0)
-        others &= others - 1
+    _list_challengers(view, player_state.stream, choice, challengers)
     return choice
 
 
 search = make_search(
     "search_unchibasami", ACTION_COUNT, WORLD, _list_candidates, sample_world, _play_out
+)
+search_with = make_search_with(
+    "search_with_unchibasami",
+    STATE,
+    PLAYER_STATE,
+    ACTION_COUNT,
+    PASS,
+    is_legal,
+    PlayOuts(WORLD, _list_challengers, sample_world, _enter, _step, _win_share),
 )

@@ -1,0 +1,158 @@
+"""Three-Line's learned player. Nobody knows more than another, so it need not mix its choices.
+
+It flips the cell that one network rates best, and then makes the moves whose afterstate another
+judges best. While it learns it also works out what two flips are really worth, by trying the tiles
+that could turn up: each kind that would be lucky there, and one tile for all the rest.
+"""
+
+import numpy as np
+
+from kernels.compiler.intrinsics import as_int64, local, overwrite
+from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.core.learners import Learner, Recipe, Schedule
+from kernels.core.rated_actions import add_rating, best_rated
+from kernels.core.streams import STREAM, below, branch
+from kernels.games.three_line.board import turn_up
+from kernels.games.three_line.features import FLIP, FLIP_MAP, LAYOUT, describe_flip, map_flips
+from kernels.games.three_line.players.networks import JUDGE, rate_flip
+from kernels.games.three_line.players.outlooks import LANES, SCAN, WATCHERS, take_scan
+from kernels.games.three_line.players.plans import PLAN, describe_swap, make_plan
+from kernels.games.three_line.players.simple import move_to, random
+from kernels.games.three_line.state import KINDS, RATED, STAY, VIEW, Phase
+from kernels.learning.afterstates import CHANCES, StepKind
+from kernels.learning.dial import make_master
+
+_CARE_BY_TENTH = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+
+_FLIPS = record(scan=SCAN, flip_map=FLIP_MAP, rated=RATED)
+
+
+@subroutine
+def _rate_flips(view: Record, weights: Record, stream: Record, flips: Record) -> None:
+    take_scan(view.board, view.rules, flips.scan, local(WATCHERS))
+    map_flips(view, flips.scan, flips.flip_map)
+    flip, flips.rated.count = local(FLIP), 0
+    # Starting anywhere breaks ties at random.
+    place = below(stream, view.down_count)
+    for _ in range(view.down_count):
+        cell = as_int64(view.down_cells[place])
+        describe_flip(view, flips.scan, flips.flip_map, cell, flip)
+        add_rating(flips.rated, cell, rate_flip(weights, flip))
+        place = place + 1 if place + 1 < view.down_count else 0
+
+
+@inline
+def _choose(view: Record, weights: Record, stream: Record) -> int:
+    if view.phase == Phase.FLIP:
+        flips = local(_FLIPS)
+        _rate_flips(view, weights, stream, flips)
+        return flips.rated.actions[best_rated(flips.rated)]
+    plan = local(PLAN)
+    make_plan(view, weights, plan)
+    if view.phase == Phase.PICK:
+        return plan.pick
+    return move_to(view, plan.warp if view.phase == Phase.WARP else plan.swap)
+
+
+# Learning
+
+
+@subroutine
+def _try_tile(
+    view: Record, weights: Record, cell: int, kind: int, tiles: int, expected: Record
+) -> None:
+    """Add what the flip is worth if it shows this kind, for so many of the face-down tiles."""
+    flipped, plan, rules = local(VIEW), local(PLAN), view.rules
+    overwrite(flipped, view)
+    turn_up(flipped.board, cell, kind)
+    flipped.down_count -= 1
+    flipped.flipped = flipped.warped = flipped.mover = cell
+    after_warp = Phase.PICK if rules.moves_any else Phase.SWAP
+    flipped.phase = Phase.WARP if kind == rules.ball else after_warp
+    make_plan(flipped, weights, plan)
+    for seat in range(rules.players):
+        expected[seat] += plan.chances[seat] * tiles / view.down_count
+
+
+@inline
+def _any_hidden_kind(view: Record, stream: Record) -> int:
+    kind, tile = 0, below(stream, view.down_count)
+    while tile >= view.board.hidden[kind]:
+        tile -= view.board.hidden[kind]
+        kind += 1
+    return kind
+
+
+@subroutine
+def _work_out_flip(
+    view: Record, weights: Record, scan: Record, cell: int, luck: Record, expected: Record
+) -> None:
+    """Flips that are given the same `luck` mostly sample the same tile, so they compare well."""
+    for seat in range(view.rules.players):
+        expected[seat] = 0.0
+    lanes = scan.soon if view.actions_left > 1 else scan.now
+    lucky, rest = 0, view.down_count
+    for kind in range(KINDS):
+        tiles = as_int64(view.board.hidden[kind])
+        if tiles and lanes[kind] & LANES[cell]:
+            _try_tile(view, weights, cell, kind, tiles, expected)
+            lucky, rest = lucky | 1 << kind, rest - tiles
+    if rest:
+        stream = local(STREAM)
+        overwrite(stream, luck)
+        kind = _any_hidden_kind(view, stream)
+        while lucky >> kind & 1:
+            kind = _any_hidden_kind(view, stream)
+        _try_tile(view, weights, cell, kind, rest, expected)
+
+
+@inline
+def _other_flip(rated: Record, best: int, stream: Record) -> int:
+    """The best of a few others, since it matters most to tell good flips apart."""
+    other = best
+    for _ in range(min(1 << 2 * below(stream, 3), 4 * (rated.count - 1))):
+        index = below(stream, rated.count - 1)
+        index += index >= best
+        if other == best or rated.ratings[index] > rated.ratings[other]:
+            other = index
+    return rated.actions[other]
+
+
+@inline
+def _study_flip(view: Record, weights: Record, stream: Record, step: Record) -> int:
+    flips, luck, otherwise = local(_FLIPS), local(STREAM), local(CHANCES).by_seat
+    _rate_flips(view, weights, stream, flips)
+    best = best_rated(flips.rated)
+    cell, other = flips.rated.actions[best], _other_flip(flips.rated, best, stream)
+    branch(stream, luck)
+    _work_out_flip(view, weights, flips.scan, cell, luck, step.expected)
+    _work_out_flip(view, weights, flips.scan, other, luck, otherwise)
+    step.advantage = step.expected[view.seat] - otherwise[view.seat]
+    for index, each in enumerate((cell, other)):
+        describe_flip(view, flips.scan, flips.flip_map, each, step.draws[index])
+    return cell
+
+
+@subroutine
+def _decide(view: Record, weights: Record, stream: Record, step: Record) -> int:
+    if view.phase == Phase.FLIP:
+        step.kind = StepKind.DRAW.value
+        return _study_flip(view, weights, stream, step)
+    action, step.kind = _choose(view, weights, stream), StepKind.OTHER.value
+    if view.phase == Phase.SWAP:
+        step.kind = StepKind.MOVE.value
+        describe_swap(view, as_int64(view.mover) if action == STAY else action, step.afterstate)
+    return action
+
+
+LEARNER = Learner(
+    layout=LAYOUT,
+    weights=JUDGE.weights,
+    first_weights=JUDGE.first_weights,
+    recipe=Recipe(JUDGE.step, _decide, JUDGE.learn),
+    fresh=Schedule(batch=16, rate=0.003),
+    warm=Schedule(batch=32, rate=0.0005),
+    reply=Schedule(batch=32, rate=0.0005),
+)
+
+master = make_master("master_three_line", JUDGE.weights, _choose, random, _CARE_BY_TENTH)

@@ -1,0 +1,145 @@
+"""Learning what positions are worth, for games where all see the same and chance comes by choice.
+
+    a *draw*: choose where to try one's luck -> chance -> a *move* -> its afterstate -> a draw ...
+
+Two networks share the work. The *value* network gives each seat's chance to win from an afterstate,
+and a move is the one with the best afterstate. To rate a draw in that way would take every outcome
+of chance and every move after it, so the *draw* network learns to give that rating at a glance.
+
+While learning, each draw is worked out in full, and so is one other. The draw network learns the
+difference between the two. The value network learns by TD(lambda), with the luck taken out:
+
+    target of an afterstate = expected value of the next draw + LAMBDA * surprise at the next one
+    surprise                = target - value
+
+Against an opponent only the learner's own afterstates are steps, and they are all that it asks about.
+"""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.compiler.intrinsics import count_bits, local
+from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.core.outcomes import MAX_PLAYERS
+from kernels.learning.features import add, features_record
+from kernels.learning.network import Network, softmax
+
+LAMBDA = 0.6
+# Draws differ by a point or so of win share. This brings that to a size that suits the weights.
+DRAW_SCALE = 10.0
+
+CHANCES = record(by_seat=(np.float64, MAX_PLAYERS))
+_QUESTION = features_record(1)
+
+
+class StepKind(IntEnum):
+    OTHER = 0  # part of a move
+    DRAW = 1
+    MOVE = 2
+
+
+def afterstate_record(position: int, seat: int) -> np.dtype[np.void]:
+    """With room for so many features. Where `winners` has a seat, the rest is not filled in."""
+    return record(
+        players=np.int64,
+        winners=np.int64,
+        position=features_record(position),
+        seats=(features_record(seat), MAX_PLAYERS),
+    )
+
+
+class Judge(NamedTuple):
+    """The two networks as one, with the step that a game fills in at each decision."""
+
+    weights: np.dtype[np.void]
+    first_weights: Callable[[int], NDArray[np.float32]]
+    step: np.dtype[np.void]
+    win_chances: Callable[[Record, Record, Any], None]  # (weights, afterstate, chances by seat)
+    rate_draw: Callable[[Record, Record], float]  # (weights, the draw's features)
+    learn: Callable[[Any, Any, float, Record, Record], None]
+
+
+def make_judge(
+    value: Network, draw: Network, afterstate_type: np.dtype[np.void], draw_type: np.dtype[np.void]
+) -> Judge:
+    """The draw network has one row of heads."""
+    weights_type = record(value=value.weights, draw=draw.weights)
+    step_type = record(
+        kind=np.int64,
+        afterstate=afterstate_type,  # of a move
+        expected=(np.float64, MAX_PLAYERS),  # each seat's chance to win, after a draw
+        draws=(draw_type, 2),  # that one, and the other
+        advantage=np.float64,  # of the first over the second, to the seat that draws
+    )
+    _, value_pass, value_forward, value_answer, value_blame, value_backward = value
+    _, draw_pass, draw_forward, draw_answer, draw_blame, draw_backward = draw
+
+    def first_weights(seed: int) -> NDArray[np.float32]:
+        return np.concatenate([value.first_weights(2 * seed), draw.first_weights(2 * seed + 1)])
+
+    @inline
+    def evaluate(weights: Record, afterstate: Record, activations: Record, chances: Any) -> None:
+        value_forward(weights.value, afterstate.position, activations)
+        for seat in range(afterstate.players):
+            chances[seat] = value_answer(weights.value, activations, afterstate.seats[seat])
+        softmax(chances, afterstate.players, chances)
+
+    @inline
+    def win_chances(weights: Record, afterstate: Record, chances: Any) -> None:
+        if afterstate.winners:
+            for seat in range(afterstate.players):
+                chances[seat] = (afterstate.winners >> seat & 1) / count_bits(afterstate.winners)
+        else:
+            evaluate(weights, afterstate, local(value_pass), chances)
+
+    @inline
+    def rating(weights: Record, features: Record, activations: Record, question: Record) -> float:
+        question.count = 0
+        add(question, 0, 1.0)
+        draw_forward(weights.draw, features, activations)
+        return np.float64(draw_answer(weights.draw, activations, question))
+
+    @inline
+    def rate_draw(weights: Record, features: Record) -> float:
+        return rating(weights, features, local(draw_pass), local(_QUESTION))
+
+    @subroutine
+    def learn_draws(step: Record, weights: Record, gradient: Record) -> None:
+        first, second, question = local(draw_pass), local(draw_pass), local(_QUESTION)
+        error = DRAW_SCALE * step.advantage - rating(weights, step.draws[0], first, question)
+        error += rating(weights, step.draws[1], second, question)
+        draw_blame(weights.draw, first, question, error, gradient.draw)
+        draw_backward(weights.draw, step.draws[0], first, gradient.draw)
+        draw_blame(weights.draw, second, question, -error, gradient.draw)
+        draw_backward(weights.draw, step.draws[1], second, gradient.draw)
+
+    @subroutine
+    def learn_value(
+        afterstate: Record, targets: Any, surprises: Any, weights: Record, gradient: Record
+    ) -> None:
+        activations, chances = local(value_pass), local(CHANCES).by_seat
+        evaluate(weights, afterstate, activations, chances)
+        for seat in range(afterstate.players):
+            surprises[seat] = slope = targets[seat] - chances[seat]
+            value_blame(weights.value, activations, afterstate.seats[seat], slope, gradient.value)
+        value_backward(weights.value, afterstate.position, activations, gradient.value)
+
+    @inline
+    def learn(steps: Any, shares: Any, entropy: float, weights: Record, gradient: Record) -> None:
+        targets, surprises = shares, local(CHANCES).by_seat
+        for seat in range(len(shares)):
+            surprises[seat] = 0.0
+        for index in range(len(steps) - 1, -1, -1):
+            step = steps[index]
+            if step.kind == StepKind.MOVE.value and not step.afterstate.winners:
+                learn_value(step.afterstate, targets, surprises, weights, gradient)
+            elif step.kind == StepKind.DRAW.value:
+                learn_draws(step, weights, gradient)
+                for seat in range(len(shares)):
+                    targets[seat] = step.expected[seat] + LAMBDA * surprises[seat]
+
+    return Judge(weights_type, first_weights, step_type, win_chances, rate_draw, learn)

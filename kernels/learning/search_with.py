@@ -1,0 +1,109 @@
+"""Search as an attack: look-ahead whose play-outs seat one given player everywhere.
+
+    search_with's config --parameters--> the inner player's config --parameters--> its weights
+
+The inner player's own choice defends its place, as in `search`. Since the play-outs model the
+rivals exactly, whatever the search wins beyond that player's share is a weakness of that player.
+
+    inner_config = inner_seat.config()
+    seat = Seat(kernel.player("search_with"), inner_config, budget=600)    # keep inner_seat alive
+
+A player's notes are private, so in a play-out every seat begins with none. A player that is
+overruled loses its notes too, as they may hold a plan that followed from its own choice.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from kernels.compiler.intrinsics import call_player, clear, local, overwrite, record_at
+from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.seats import SEAT_CONFIG, Player
+from kernels.core.streams import STREAM, branch
+from kernels.learning.search import make_search
+
+# The search's own player state. The seat's belongs to the inner player.
+_SEARCH_STATE = record(stream=STREAM, defender=np.int64)
+
+
+class PlayOuts(NamedTuple):
+    """How a game is played on from a view. `view` is always the searching seat's own."""
+
+    world: np.dtype[np.void]  # what the view does not show, and a `stream` for the players
+    # (view, stream, defender, challengers)
+    list_challengers: Callable[[Record, Record, int, Record], None]
+    sample_world: Callable[[Record, Record, int, Record], None]  # (view, stream, number, world)
+    enter: Callable[[Record, Record, Record], None]  # (view, world, state)
+    step: Callable[[Record, Record, Record, int], bool]  # (view, world, state, action) -> go on?
+    judge: Callable[[Record, Record], float]  # (view, state)
+
+
+@inline
+def _forget(player_state: Record) -> None:
+    place = player_state.stream.state
+    clear(player_state)
+    player_state.stream.state = place
+
+
+def make_search_with(
+    name: str,
+    state_type: np.dtype[np.void],
+    player_state_type: np.dtype[np.void],
+    action_count: int,
+    no_action: int,
+    is_legal: Callable[[Record, int], bool],
+    play_outs: PlayOuts,
+) -> Player:
+    world_type, list_challengers, sample_world, enter, step, judge = play_outs
+    seats_type = record(by_seat=(player_state_type, MAX_PLAYERS))
+
+    @inline
+    def ask_inner(view: Record, config: Record, player_state: Record) -> int:
+        inner = record_at(config.parameters, SEAT_CONFIG)
+        action = call_player(inner.address, view, inner, player_state)
+        if inner.skipped >> view.phase & 1:
+            action = no_action
+        if not is_legal(view, action):
+            raise ValueError("the player in the search's play-outs chose an illegal action")
+        return action
+
+    @subroutine
+    def play_out(view: Record, config: Record, world: Record, action: int) -> float:
+        state, stream, player_states = local(state_type), local(STREAM), local(seats_type).by_seat
+        overwrite(stream, world.stream)
+        for seat in range(view.rules.players):
+            clear(player_states[seat])
+            branch(stream, player_states[seat].stream)
+        enter(view, world, state)
+        pending = going = True
+        while going:
+            player_state = player_states[state.known.seat]
+            # Ours is worked out and dropped, which keeps the stream in step for every candidate.
+            choice = ask_inner(state.known, config, player_state)
+            if pending and state.known.seat == view.seat:
+                if choice != action:
+                    _forget(player_state)
+                choice, pending = action, False
+            going = step(view, world, state, choice)
+        return judge(view, state)
+
+    @inline
+    def list_candidates(view: Record, config: Record, own: Record, challengers: Record) -> int:
+        list_challengers(view, own.stream, own.defender, challengers)
+        return own.defender
+
+    search = make_search(name, action_count, world_type, list_candidates, sample_world, play_out)
+
+    def search_with(view: Record, config: Record, player_state: Record) -> int:
+        own = local(_SEARCH_STATE)
+        own.defender = ask_inner(view, config, player_state)
+        branch(player_state.stream, own.stream)
+        action = search(view, config, own)
+        if action != own.defender:
+            _forget(player_state)
+        return action
+
+    search_with.__qualname__ = name
+    return search_with
