@@ -12,7 +12,7 @@ difference between the two. The value network learns by TD(lambda), with the luc
     target of an afterstate = expected value of the next draw + LAMBDA * surprise at the next one
     surprise                = target - value
 
-Against an opponent only the learner's own afterstates are steps, and they are all that it asks about.
+Against an opponent only the learner's own afterstates are learned, as it asks about no others.
 """
 
 from collections.abc import Callable

@@ -97,9 +97,12 @@ def make_search_with(
     search = make_search(name, action_count, world_type, list_candidates, sample_world, play_out)
 
     def search_with(view: Record, config: Record, player_state: Record) -> int:
-        own = local(_SEARCH_STATE)
+        own, stream = local(_SEARCH_STATE), local(STREAM)
         own.defender = ask_inner(view, config, player_state)
-        branch(player_state.stream, own.stream)
+        # The seat's stream is left alone, so until the search first overrules the inner player,
+        # the game is the very one that it would have played. That makes paired measures sharp.
+        overwrite(stream, player_state.stream)
+        branch(stream, own.stream)
         action = search(view, config, own)
         if action != own.defender:
             _forget(player_state)

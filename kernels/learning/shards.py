@@ -1,7 +1,7 @@
 """A shard: some games of a batch, played with fixed weights and turned into one gradient.
 
-Game K of a training is at table `K % tables`, and each visit to a table moves every player on by one
-seat. Its deal and its players' luck come from the seed and K alone, so any thread may play it.
+Game K of a training is at table `K % tables`, and each visit to a table moves every player on by
+one seat. Its deal and its players' luck come from the seed and K alone, so any thread may play it.
 """
 
 import functools
@@ -22,7 +22,7 @@ from kernels.core.outcomes import MAX_PLAYERS, every_seat
 from kernels.core.seats import MAX_HANDICAPS, SEAT_CONFIG, Seat
 from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, STREAM, open_stream
 
-# Far beyond any run's game numbers, so that a player is never measured on a deal that it learned on.
+# Far beyond any run's game numbers, so that no player is measured on a deal that it learned on.
 _FIRST_DEAL = 1 << 62
 _SHARES = record(by_seat=(np.float64, MAX_PLAYERS))
 _CACHE_LINE = 64

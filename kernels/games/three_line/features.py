@@ -213,7 +213,11 @@ def _describe_seats(view: Record, afterstate: Record) -> None:
         cycle += view.turn_actions[seat]
     seat, flips = as_int64(view.seat), view.down_count  # those left when the seat's turn comes
     for place in range(players):
-        need, lead, actions = _need(view, seat), _lead(view, seat), as_int64(view.turn_actions[seat])
+        need, lead, actions = (
+            _need(view, seat),
+            _lead(view, seat),
+            as_int64(view.turn_actions[seat]),
+        )
         need_row = place * _NEEDS + _step(need - 1, _NEEDS)
         pace = _step(actions - 1, _ACTIONS)
         add(position, _NEED + need_row, 1.0 * (place > 1))

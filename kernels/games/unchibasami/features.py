@@ -62,6 +62,7 @@ _LEAD = INPUTS.block(_MOST_RIVALS, _BUCKETS)
 _LEAD_SIZE = INPUTS.block(_MOST_RIVALS)
 _RIVAL_SHAPE = INPUTS.block(_MOST_RIVALS, _SHAPES)
 _RIVAL_ENTRY = INPUTS.block(_MOST_RIVALS, 2, 3)
+_RIVALS_ENTRIES = INPUTS.block(_PHASES - 1, _SLOTS)
 _RIVALS_USABLE = INPUTS.block(_PHASES, _SLOTS)
 _RIVALS_OTHER = INPUTS.block(_SLOTS)
 
@@ -76,7 +77,7 @@ _BEATEN, _TIED, _UNBEATEN, _DRAWS_PINCH, _HOLDS_PINCH, _HOLDS_WINNER = (
 _FORCED_AFTER = HEADS.block(3)
 _BONUS_CHANGE = HEADS.block()
 
-POSITION = features_record(32 + 3 * MAX_BID_CARDS + 4 * _MOST_RIVALS)
+POSITION = features_record(32 + 3 * MAX_BID_CARDS + 5 * _MOST_RIVALS)
 MOVES = moves_record(_MOST_MOVES, 10)
 
 _SURVEY = record(
@@ -241,9 +242,11 @@ def _describe_rivals(view: Record, survey: Record, position: Record) -> None:
         add(position, _LEAD_SIZE + place, _tens(gap))
         add(position, _RIVAL_SHAPE + place * _SHAPES + _shape(rules, view.cards_left[seat]), 1.0)
         entry = view.entries[seat]
-        species, rank = rules.maggots >> entry & 1, rules.ranks[entry]
-        height = as_int64(rank >= our_rank) + (rank > our_rank)
-        add(position, _RIVAL_ENTRY + (place * 2 + species) * 3 + height, 1.0 * (entry != PASS))
+        if entry != PASS:
+            species, rank = rules.maggots >> entry & 1, rules.ranks[entry]
+            height = as_int64(rank >= our_rank) + (rank > our_rank)
+            add(position, _RIVAL_ENTRY + (place * 2 + species) * 3 + height, 1.0)
+            add(position, _RIVALS_ENTRIES + (view.phase - 1) * _SLOTS + survey.slots[entry], 1.0)
 
 
 @inline

@@ -5,8 +5,6 @@ judges best. While it learns it also works out what two flips are really worth, 
 that could turn up: each kind that would be lucky there, and one tile for all the rest.
 """
 
-import numpy as np
-
 from kernels.compiler.intrinsics import as_int64, local, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.learners import Learner, Recipe, Schedule

@@ -204,11 +204,11 @@ def _note(board: Record, rules: Record, kind: int, outlook: Record, scan: Record
 
 @inline
 def _note_ditto(board: Record, rules: Record, scan: Record) -> None:
-    ditto, now, soon = as_int64(rules.ditto), 0, 0
+    ditto, now, soon = as_int64(rules.ditto), np.int32(0), np.int32(0)
     for kind in range(_PADDED_KINDS):
-        now, soon = now | scan.ditto_now[kind], soon | scan.ditto_soon[kind]
-    _relane(scan.luck_now, scan.now, ditto, now, as_int64(board.hidden[ditto]))
-    _relane(scan.luck_soon, scan.soon, ditto, soon, as_int64(board.hidden[ditto]))
+        now, soon = np.int32(now | scan.ditto_now[kind]), np.int32(soon | scan.ditto_soon[kind])
+    _relane(scan.luck_now, scan.now, ditto, as_int64(now), as_int64(board.hidden[ditto]))
+    _relane(scan.luck_soon, scan.soon, ditto, as_int64(soon), as_int64(board.hidden[ditto]))
 
 
 @subroutine

@@ -7,9 +7,10 @@ from kernels.learning.actor_critic import make_actor_critic
 from kernels.learning.dial import make_master
 from kernels.learning.network import make_network
 
-_CARE_BY_TENTH = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+# Fitted so that each tenth wins about 56% against the one below, at two players.
+_CARE_BY_TENTH = (0.0, 0.15, 0.29, 0.42, 0.53, 0.63, 0.72, 0.8, 0.87, 0.94, 1.0)
 
-NETWORK = make_network(features.INPUTS.count, 64, 32, features.HEADS.count)
+NETWORK = make_network(features.INPUTS.count, 64, 64, features.HEADS.count)
 _choose, _recipe = make_actor_critic(
     NETWORK, features.POSITION, features.MOVES, features.describe, features.VALUE
 )
@@ -19,9 +20,9 @@ LEARNER = Learner(
     weights=NETWORK.weights,
     first_weights=NETWORK.first_weights,
     recipe=_recipe,
-    fresh=Schedule(batch=256, rate=0.003, first_entropy=0.04, last_entropy=0.003),
-    warm=Schedule(batch=256, rate=0.001, first_entropy=0.008, last_entropy=0.003),
-    reply=Schedule(batch=256, rate=0.001, first_entropy=0.008, last_entropy=0.0005),
+    fresh=Schedule(batch=512, rate=0.005, first_entropy=0.08, last_entropy=0.003),
+    warm=Schedule(batch=512, rate=0.0007, first_entropy=0.006, last_entropy=0.002),
+    reply=Schedule(batch=512, rate=0.001, first_entropy=0.008, last_entropy=0.0005),
 )
 
 master = make_master("master_unchibasami", NETWORK.weights, _choose, random, _CARE_BY_TENTH)
