@@ -13,10 +13,13 @@ from kernels.compiler.jit import Record
 class Schedule(NamedTuple):
     """How a training runs from its first batch to its last."""
 
-    batch: int  # games for each update of the weights
+    batch: int  # games that are played with the same weights
     rate: float  # Adam's, which falls to 0
     first_entropy: float = 0.0  # the bonus for keeping choices mixed
     last_entropy: float = 0.0
+    # Where playing costs far more than learning: how often to go over each batch again, with an
+    # update for each shard. The recipe's `learn` must then leave its steps as they are.
+    reviews: int = 0
 
 
 class Recipe(NamedTuple):

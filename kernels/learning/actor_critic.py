@@ -21,7 +21,7 @@ from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.learners import Recipe
 from kernels.core.streams import uniform
 from kernels.learning.features import add, features_record
-from kernels.learning.network import Network, softmax
+from kernels.learning.network import CHANCES, Network, softmax
 
 LAMBDA = 0.6
 
@@ -88,7 +88,9 @@ def make_actor_critic(
 
     @inline
     def learn(steps: Any, shares: Any, entropy: float, weights: Record, gradient: Record) -> None:
-        targets, will_win = shares, local(question_type)
+        targets, will_win = local(CHANCES).by_seat, local(question_type)
+        for seat in range(len(shares)):
+            targets[seat] = shares[seat]
         will_win.count = 0
         add(will_win, value_row, 1.0)
         for index in range(len(steps) - 1, -1, -1):

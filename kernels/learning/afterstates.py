@@ -26,13 +26,12 @@ from kernels.compiler.intrinsics import count_bits, local
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.outcomes import MAX_PLAYERS
 from kernels.learning.features import add, features_record
-from kernels.learning.network import Network, softmax
+from kernels.learning.network import CHANCES, Network, softmax
 
 LAMBDA = 0.6
 # Draws differ by a point or so of win share. This brings that to a size that suits the weights.
 DRAW_SCALE = 10.0
 
-CHANCES = record(by_seat=(np.float64, MAX_PLAYERS))
 _QUESTION = features_record(1)
 
 
@@ -130,9 +129,9 @@ def make_judge(
 
     @inline
     def learn(steps: Any, shares: Any, entropy: float, weights: Record, gradient: Record) -> None:
-        targets, surprises = shares, local(CHANCES).by_seat
+        targets, surprises = local(CHANCES).by_seat, local(CHANCES).by_seat
         for seat in range(len(shares)):
-            surprises[seat] = 0.0
+            targets[seat], surprises[seat] = shares[seat], 0.0
         for index in range(len(steps) - 1, -1, -1):
             step = steps[index]
             if step.kind == StepKind.MOVE.value and not step.afterstate.winners:

@@ -24,7 +24,8 @@ from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, STREAM, open_stream
 
 # Far beyond any run's game numbers, so that no player is measured on a deal that it learned on.
 _FIRST_DEAL = 1 << 62
-_SHARES = record(by_seat=(np.float64, MAX_PLAYERS))
+# A game that has been played, and where its steps lie.
+_GAME = record(first=np.int64, end=np.int64, players=np.int64, shares=(np.float64, MAX_PLAYERS))
 _CACHE_LINE = 64
 
 
@@ -74,19 +75,25 @@ def pack_tables(kernel: GameKernel, tables: Sequence[Table]) -> NDArray[np.void]
 
 
 class Shard:
-    """One thread's room to play in, and the row that its gradient goes to."""
+    """One thread's room to play in, and the row that its gradient goes to.
+
+    It remembers its last `kept` games, to review them.
+    """
 
     def __init__(
-        self, kernel: GameKernel, tables: NDArray[np.void], gradient: NDArray[np.float32]
+        self, kernel: GameKernel, tables: NDArray[np.void], gradient: NDArray[np.float32], kept: int
     ) -> None:
-        self._play, self._gradient = _compiled_shard(kernel), gradient
+        self._kernel, self._play, self._gradient = kernel, _compiled_play(kernel), gradient
         self._state = np.zeros(1, kernel.state)
         # Every decision is an event, so there are no more steps than those.
-        steps = np.empty(kernel.capacity.events, learner_of(kernel).recipe.step)
-        self._room = self._state, tables, np.zeros(MAX_PLAYERS, kernel.player_state), steps
+        self._steps = np.empty(kept * kernel.capacity.events, learner_of(kernel).recipe.step)
+        self._games, self._played = np.zeros(kept, _GAME), 0
+        player_states = np.zeros(MAX_PLAYERS, kernel.player_state)
+        self._room = self._state, tables, player_states, self._steps, self._games
 
     def play(self, weights: NDArray[np.float32], seed: int, games: range, entropy: float) -> None:
         self._gradient.fill(0)
+        self._played = len(games)
         addresses = weights.ctypes.data, self._gradient.ctypes.data
         try:
             finished, action = self._play(
@@ -99,6 +106,14 @@ class Shard:
         if not finished:
             raise self._fault(f"returned {action}, which is not a legal action")
 
+    def review(self, weights: NDArray[np.float32], entropy: float) -> None:
+        """The gradient of the same games again, for weights that have moved on."""
+        self._gradient.fill(0)
+        addresses = weights.ctypes.data, self._gradient.ctypes.data
+        _compiled_review(self._kernel)(
+            self._steps, self._games[: self._played], *addresses, entropy
+        )
+
     def _fault(self, what: str) -> PlayerError:
         state = self._state[0]
         number, seat = state["events"]["game_number"], state["known"]["seat"]
@@ -106,12 +121,13 @@ class Shard:
 
 
 @functools.cache
-def _compiled_shard(kernel: GameKernel) -> Any:
+def _compiled_play(kernel: GameKernel) -> Any:
     arrays = (
         kernel.state,
         _table_record(kernel),
         kernel.player_state,
         learner_of(kernel).recipe.step,
+        _GAME,
     )
     signature = types.Tuple([types.boolean, types.int64])(
         *(numba.from_dtype(each)[::1] for each in arrays),
@@ -119,12 +135,31 @@ def _compiled_shard(kernel: GameKernel) -> Any:
         *[types.int64] * 3,
         types.float64,
     )
-    return compiled(_shard_for(kernel), signature, kernel.is_built_in)
+    return compiled(_play_for(kernel), signature, kernel.is_built_in)
 
 
-def _shard_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
+@functools.cache
+def _compiled_review(kernel: GameKernel) -> Any:
+    weights_type, (step_type, _, learn) = learner_of(kernel).weights, learner_of(kernel).recipe
+
+    def review_shard(
+        steps: Any, games: Any, weights_address: int, gradient_address: int, entropy: float
+    ) -> None:
+        weights = record_at(weights_address, weights_type)
+        gradient = record_at(gradient_address, weights_type)
+        for game in games:
+            shares = game.shares[: game.players]
+            learn(steps[game.first : game.end], shares, entropy, weights, gradient)
+
+    review_shard.__qualname__ = f"{kernel.advance.__module__}.review_shard"
+    arrays = (numba.from_dtype(each)[::1] for each in (step_type, _GAME))
+    signature = types.void(*arrays, types.uint64, types.uint64, types.float64)
+    return compiled(review_shard, signature, kernel.is_built_in)
+
+
+def _play_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
     deal, start, is_legal, advance = kernel.deal, kernel.start, kernel.is_legal, kernel.advance
-    take_seat, no_action = kernel.take_seat, kernel.no_action
+    take_seat, no_action, room = kernel.take_seat, kernel.no_action, kernel.capacity.events
     weights_type, (_, decide, learn) = learner_of(kernel).weights, learner_of(kernel).recipe
 
     def play_shard(
@@ -132,6 +167,7 @@ def _shard_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
         tables: Any,
         player_states: Any,
         steps: Any,
+        games: Any,
         weights_address: int,
         gradient_address: int,
         seed: int,
@@ -141,7 +177,7 @@ def _shard_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
     ) -> tuple[bool, int]:
         weights = record_at(weights_address, weights_type)
         gradient = record_at(gradient_address, weights_type)
-        state, dealer, shares = states[0], local(STREAM), local(_SHARES).by_seat
+        state, dealer = states[0], local(STREAM)
         view, history = state.known, state.history
         for number in range(first_game, end_game):
             table, visit = tables[number % len(tables)], number // len(tables)
@@ -157,14 +193,16 @@ def _shard_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
             state.events.game_number = number
             deal(state, dealer)
             start(state)
-            count = 0
+            place = (number - first_game) % len(games)
+            game = games[place]
+            game.first = game.end = place * room
             while not history.winners:
-                if count == len(steps):
+                if game.end == game.first + room:
                     raise CapacityError("the game has more decisions than its kernel has room for.")
                 player_state = player_states[view.seat]
                 if learners >> view.seat & 1:
-                    action = decide(view, weights, player_state.stream, steps[count])
-                    count += 1
+                    action = decide(view, weights, player_state.stream, steps[game.end])
+                    game.end += 1
                 else:
                     action = call_player(opponent.address, view, opponent, player_state)
                     if opponent.skipped >> view.phase & 1:
@@ -172,9 +210,10 @@ def _shard_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
                 if not is_legal(view, action):
                     return False, action
                 advance(state, action)
+            game.players, shares = table.players, game.shares[: table.players]
             for seat in range(table.players):
                 shares[seat] = (history.winners >> seat & 1) / count_bits(history.winners)
-            learn(steps[:count], shares[: table.players], entropy, weights, gradient)
+            learn(steps[game.first : game.end], shares, entropy, weights, gradient)
         return True, 0
 
     play_shard.__qualname__ = f"{advance.__module__}.play_shard"

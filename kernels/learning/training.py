@@ -10,6 +10,7 @@ played. So the same arguments give the same bits, however the work is shared out
     seat = Seat(kernel.player("master"), master_parameters(kernel, training.weights))
 """
 
+import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor, wait
 from dataclasses import dataclass, fields
@@ -69,7 +70,8 @@ def train(
     """Play whole batches, at each table in turn, until that many games have been played in all.
 
     The pool must be of threads. If an opponent faults, it raises PlayerError, and the training is
-    left as it was after the last whole batch.
+    left as it was after the last whole batch. After any other exception, Ctrl-C included, it may be
+    part-way through one, so save it only between calls.
     """
     learner = learner_of(kernel)
     if training.weights.shape != (learner.size,) or training.moments.shape != (2, learner.size):
@@ -78,16 +80,19 @@ def train(
         raise ValueError("there is no table to learn at.")
     schedule, packed = _schedule(learner, training, tables), pack_tables(kernel, tables)
     gradients = aligned_zeros(SHARDS, learner.size)
-    shards = [Shard(kernel, packed, gradient) for gradient in gradients]
+    kept = math.ceil(schedule.batch / SHARDS) if schedule.reviews else 1
+    shards = [Shard(kernel, packed, gradient, kept) for gradient in gradients]
     while training.played < min(until, training.games):
         batch = range(training.played, min(training.played + schedule.batch, training.games))
         left = 1 - training.played / training.games
         fading = (schedule.first_entropy - schedule.last_entropy) * left * left * left
-        _play_batch(shards, training, batch, schedule.last_entropy + fading, pool)
-        updates = training.updates + 1
-        rate = schedule.rate * left * min(updates / _WARM_UP_UPDATES, 1)
-        climb(training.weights, training.moments, gradients, rate, updates)
-        training.played, training.updates = batch.stop, updates
+        entropy, rate = schedule.last_entropy + fading, schedule.rate * left
+        _play_batch(shards, training, batch, entropy, pool)
+        _update(training, gradients, rate)
+        for index in [*range(SHARDS)] * schedule.reviews:
+            shards[index].review(training.weights, entropy)
+            _update(training, gradients[index : index + 1], rate)
+        training.played = batch.stop
 
 
 def master_parameters(kernel: GameKernel, weights: NDArray[np.floating]) -> NDArray[np.float32]:
@@ -111,6 +116,12 @@ def _schedule(learner: Learner, training: Training, tables: Sequence[Table]) -> 
     if not training.is_warm:
         return learner.fresh
     return learner.reply if all(table.opponent for table in tables) else learner.warm
+
+
+def _update(training: Training, gradients: NDArray[np.float32], rate: float) -> None:
+    training.updates += 1
+    rate *= min(training.updates / _WARM_UP_UPDATES, 1)
+    climb(training.weights, training.moments, gradients, rate, training.updates)
 
 
 def _play_batch(

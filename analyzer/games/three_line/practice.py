@@ -6,7 +6,7 @@ from analyzer.model.options import Options
 from analyzer.model.rules import Rules
 
 PRACTICE_TABLES = 2000
-START_GAMES = 120_000
+START_GAMES = 100_000
 FIRST_USE_GAMES = 3_000
 
 _DEFAULTS = Options({option.name: option.default for option in OPTIONS})

@@ -17,8 +17,9 @@ from kernels.games.three_line.players.outlooks import LANES, SCAN, WATCHERS, tak
 from kernels.games.three_line.players.plans import PLAN, describe_swap, make_plan
 from kernels.games.three_line.players.simple import move_to, random
 from kernels.games.three_line.state import KINDS, RATED, STAY, VIEW, Phase
-from kernels.learning.afterstates import CHANCES, StepKind
+from kernels.learning.afterstates import StepKind
 from kernels.learning.dial import make_master
+from kernels.learning.network import CHANCES
 
 _CARE_BY_TENTH = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 
@@ -148,9 +149,9 @@ LEARNER = Learner(
     weights=JUDGE.weights,
     first_weights=JUDGE.first_weights,
     recipe=Recipe(JUDGE.step, _decide, JUDGE.learn),
-    fresh=Schedule(batch=16, rate=0.003),
-    warm=Schedule(batch=32, rate=0.0005),
-    reply=Schedule(batch=32, rate=0.0005),
+    fresh=Schedule(batch=64, rate=0.002, reviews=3),
+    warm=Schedule(batch=64, rate=0.0003, reviews=2),
+    reply=Schedule(batch=64, rate=0.0003, reviews=2),
 )
 
 master = make_master("master_three_line", JUDGE.weights, _choose, random, _CARE_BY_TENTH)

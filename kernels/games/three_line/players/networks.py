@@ -5,7 +5,7 @@ from kernels.learning.afterstates import make_judge
 from kernels.learning.network import make_network
 
 JUDGE = make_judge(
-    make_network(features.INPUTS.count, 32, 16, features.HEADS.count),
+    make_network(features.INPUTS.count, 32, 32, features.HEADS.count),
     make_network(features.FLIP_INPUTS.count, 32, 16, 1),
     features.AFTERSTATE,
     features.FLIP,

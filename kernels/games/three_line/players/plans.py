@@ -19,7 +19,7 @@ from kernels.games.three_line.players.networks import win_chances
 from kernels.games.three_line.players.outlooks import SCAN, WATCHERS, mend_scan, take_scan
 from kernels.games.three_line.rules import changed_cells, next_seat
 from kernels.games.three_line.state import COINED, FACE_DOWN, VIEW, Phase
-from kernels.learning.afterstates import CHANCES
+from kernels.learning.network import CHANCES
 
 # The best way found so far. Its cells are where the mover goes, and so never STAY.
 PLAN = record(
