@@ -2,6 +2,8 @@
 
     weights -> a batch of games, cut into SHARDS -> a gradient from each -> Adam -> weights
 
+Where a schedule has reviews, Adam then takes further steps, on one shard's games at a time.
+
 The cut never depends on the workers, and the schedule depends only on how many games have been
 played. So the same arguments give the same bits, however the work is shared out or interrupted.
 

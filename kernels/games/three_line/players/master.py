@@ -11,7 +11,13 @@ from kernels.core.learners import Learner, Recipe, Schedule
 from kernels.core.rated_actions import add_rating, best_rated
 from kernels.core.streams import STREAM, below, branch
 from kernels.games.three_line.board import turn_up
-from kernels.games.three_line.features import FLIP, FLIP_MAP, LAYOUT, describe_flip, map_flips
+from kernels.games.three_line.players.features import (
+    FLIP,
+    FLIP_MAP,
+    LAYOUT,
+    describe_flip,
+    map_flips,
+)
 from kernels.games.three_line.players.networks import JUDGE, rate_flip
 from kernels.games.three_line.players.outlooks import LANES, SCAN, WATCHERS, take_scan
 from kernels.games.three_line.players.plans import PLAN, describe_swap, make_plan

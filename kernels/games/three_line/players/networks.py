@@ -1,6 +1,6 @@
 """The Three-Line master's two networks: one judges afterstates, and one rates cells to flip."""
 
-from kernels.games.three_line import features
+from kernels.games.three_line.players import features
 from kernels.learning.afterstates import make_judge
 from kernels.learning.network import make_network
 

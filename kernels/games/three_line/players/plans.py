@@ -12,9 +12,9 @@ from kernels.compiler.intrinsics import as_int64, local, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.outcomes import MAX_PLAYERS, every_seat, leaders
 from kernels.games.three_line.board import NO_LINE, coin, exchange, first_line
-from kernels.games.three_line.features import AFTERSTATE, describe_afterstate
 from kernels.games.three_line.grid import CROSS, NOWHERE
 from kernels.games.three_line.players.expert import CELL_SET, list_warps
+from kernels.games.three_line.players.features import AFTERSTATE, describe_afterstate
 from kernels.games.three_line.players.networks import win_chances
 from kernels.games.three_line.players.outlooks import SCAN, WATCHERS, mend_scan, take_scan
 from kernels.games.three_line.rules import changed_cells, next_seat

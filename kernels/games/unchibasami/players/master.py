@@ -1,7 +1,7 @@
 """Unchibasami's learned player: an actor-critic, since sealed bids call for mixed play."""
 
 from kernels.core.learners import Learner, Schedule
-from kernels.games.unchibasami import features
+from kernels.games.unchibasami.players import features
 from kernels.games.unchibasami.players.simple import random
 from kernels.learning.actor_critic import make_actor_critic
 from kernels.learning.dial import make_master
