@@ -7,7 +7,7 @@ from analyzer.model.rules import Rules
 
 PRACTICE_TABLES = 2000
 START_GAMES = 100_000
-FIRST_USE_GAMES = 3_000
+FIRST_USE_GAMES = 4_000
 
 _DEFAULTS = Options({option.name: option.default for option in OPTIONS})
 _PLAYERS = (2, 4, 2, 3, 2, 4, 2, 5, 3)
@@ -21,6 +21,12 @@ _CHANGES = {
     "exhausted": (0.2, ("draw",)),
 }
 _HANDICAPS = {"lines_to_win": (1, 2, 2, 3, 4, 5), "actions": (1, 2, 3, 4)}
+
+
+def shipped_games(rules: Rules) -> int:
+    """The tables that most questions are about get the most."""
+    is_usual = rules.players in (2, 4) and rules.options == resolve(_DEFAULTS, None)
+    return 50_000 if is_usual else 10_000
 
 
 def practice_rules(number: int) -> Rules:
