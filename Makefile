@@ -3,7 +3,7 @@ BIN := .venv/bin
 READY := .venv/ready
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint bench strength mutations fit clean
+.PHONY: run test lint bench strength mutations fit fit-experts clean
 
 run: $(READY)
 	$(BIN)/analyzer balance
@@ -24,12 +24,17 @@ bench: $(READY)
 
 strength: $(READY)
 	$(BIN)/python -m benchmarks.strength
+	$(BIN)/python -m benchmarks.masters
 
 mutations: $(READY)
 	$(BIN)/python -m tests.support.mutations
 
-# Repeats the fit of the shipped experts: self-play from rough weights, on a fixed seed.
+# Learns the starting networks and the shipped masters again.
 fit: $(READY)
+	$(BIN)/python -m tools.fit_masters
+
+# Repeats the fit of the shipped experts: self-play from rough weights, on a fixed seed.
+fit-experts: $(READY)
 	rm -rf runs/fit-unchibasami runs/fit-three-line
 	$(BIN)/analyzer tune unchibasami --fresh --opponent itself --variant basic --variant reduction \
 		--players 2 --players 3 --players 4 --players 5 --generations 120 --games 3000 \

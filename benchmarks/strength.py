@@ -46,7 +46,8 @@ def report(name: str, tables: Sequence[tuple[str, Setup]]) -> None:
     game = load_game(name)
     setups, expert = [setup for _, setup in tables], find_strategy(game, "expert")
     print_header(game.title, *(label for label, _ in tables))
-    styles = [(each.name, "expert") for each in game.strategies.values() if each.name not in LADDER]
+    others = [each for each in game.strategies.values() if each.name not in (*LADDER, "master")]
+    styles = [(each.name, "expert") for each in others]
     for one, other in [*zip(LADDER[1:], LADDER, strict=False), *styles]:
         pair = find_strategy(game, one), find_strategy(game, other)
         print_row([f"`{one}` among `{other}`", *(win_share(setup, *pair) for setup in setups)])

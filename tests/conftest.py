@@ -5,10 +5,13 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from analyzer.cli import app
-from analyzer.engine import threads
-from analyzer.games import GAMES
+from analyzer.engine import scheduler, teacher
+from analyzer.games import GAMES, load_game
+from analyzer.runs import networks
 from reports.charts import pictures
 from reports.exhibits import Pictures
+
+FEW_GAMES = 16
 
 settings.register_profile(
     "seeded",
@@ -60,11 +63,45 @@ def toy_game(monkeypatch):
 @pytest.fixture
 def played(monkeypatch):
     """The game numbers of every chunk that is played."""
-    ranges, play_chunk = [], threads.play_chunk
+    ranges, play_chunk = [], scheduler.play_chunk
 
     def spy(chunk):
         ranges.append(chunk.games)
         return play_chunk(chunk)
 
-    monkeypatch.setattr(threads, "play_chunk", spy)
+    monkeypatch.setattr(scheduler, "play_chunk", spy)
     return ranges
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _little_learning():
+    """A master that is not shipped learns from a few games, unless a test says how many."""
+    for name in GAMES:
+        game = load_game(name)
+        few = game.learning._replace(
+            first_use_games=FEW_GAMES, reply_games=FEW_GAMES, search_games=4
+        )
+        object.__setattr__(game, "learning", few)
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path_factory, monkeypatch):
+    """The user's cache of learned players, which starts empty."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
+    monkeypatch.setattr(networks, "user_cache_path", lambda name, appauthor: folder / name)
+    return folder / "analyzer" / "networks"
+
+
+@pytest.fixture
+def practised(monkeypatch):
+    """The games of every piece of learning that is done."""
+    counts, practise = [], teacher.practise
+
+    def spy(practice):
+        done = practise(practice)
+        counts.append(done.games)
+        return done
+
+    monkeypatch.setattr(teacher, "practise", spy)
+    return counts

@@ -6,6 +6,7 @@ imported inside them, which keeps --help quick.
 
 from analyzer.api.design import balance, suggest
 from analyzer.api.experiments import report, run, sweep
+from analyzer.api.learning import exploit, learn
 from analyzer.api.result import Result
 from analyzer.api.showing import deck, replay, rules
 from analyzer.api.simulations import compare, simulate
@@ -20,6 +21,8 @@ __all__ = [
     "balance",
     "compare",
     "deck",
+    "exploit",
+    "learn",
     "replay",
     "report",
     "rules",

@@ -24,6 +24,7 @@ def balance(
     title: str | int | float | None = None,
     games: Number | None = None,
     precision: Number | None = None,
+    learn_games: Number | None = None,
     seed: Number = 0,
     workers: Number | None = None,
     scheduler: str | None = None,
@@ -42,6 +43,7 @@ def balance(
         title: For the charts and the page.
         games: At each main table. Default: set by `size`.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
         seed: The same arguments and seed give the same numbers.
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
@@ -64,7 +66,9 @@ def balance(
     subjects, plans = [load_game(name) for name in (GAMES if game is None else [game])], []
     for subject, rules in zip(subjects, share_out_rules(subjects, variant, set), strict=True):
         cards = deck if game or subject.decks else None
-        table = read_table(subject.name, *rules, cards, subject.expert.name)
+        table = read_table(
+            subject.name, *rules, cards, subject.expert.name, learn_games=learn_games
+        )
         tables = list(map(table.setup, player_counts(subject, players) or subject.players))
         count = run_size(games, precision, int(subject.report_games * effort.share))
         plans.append(plan.Plan(tables, effort, count, seeded, least_change))
@@ -73,6 +77,7 @@ def balance(
         for each in plans
         for table in each.tables
         for strategy in each.game.strategies.values()
+        if not strategy.is_master
     ]
     run_options = RunOptions(workers, scheduler, out, default_name="balance")
     play = partial(report.balance, plans, size, readable(title) if title else None)
@@ -96,6 +101,7 @@ def suggest(
     handicap: Pairs = None,
     games: Number | None = None,
     precision: Number | None = None,
+    learn_games: Number | None = None,
     seed: Number = 0,
     workers: Number | None = None,
     scheduler: str | None = None,
@@ -110,8 +116,8 @@ def suggest(
             "handicaps", or the values to try by key. Default: the options, or the handicaps for a
             target on a player's win share.
         players: One count or several, at all of which the targets must hold. Default: 4.
-        strategy: A name, "FILE.toml", "FILE.py:NAME" or a function for all seats, or a list with
-            one for each. Default: "casual".
+        strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a
+            list with one for each. Default: "casual".
         fixed_seats: Keep the line-up in order, instead of rotating it.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
@@ -119,6 +125,7 @@ def suggest(
         handicap: Such as {"novice:lines_to_win": 2}.
         games: To confirm each finalist. Default: 300k or more, or 36k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
         seed: The same arguments and seed give the same numbers.
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
@@ -137,7 +144,9 @@ def suggest(
     from analyzer.model.options import as_typed
     from analyzer.studies.suggest import confirmation, space, targets
 
-    table = read_table(game, variant, set, deck, strategy, handicap, fixed_seats)
+    table = read_table(
+        game, variant, set, deck, strategy, handicap, fixed_seats, learn_games=learn_games
+    )
     tables = list(map(table.setup, player_counts(table.game, players))) or [table.setup()]
     goals = [goal for text in listed(target) for goal in targets.read_targets(text, tables)]
     if not goals:

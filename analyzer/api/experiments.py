@@ -9,7 +9,7 @@ from analyzer.api.checks import public
 from analyzer.api.result import Result
 from analyzer.common.errors import InputError
 from analyzer.common.named import Named
-from analyzer.common.numbers import run_size, seed_number
+from analyzer.common.numbers import games_or_zero, run_size, seed_number
 
 if TYPE_CHECKING:
     from analyzer.api.runner import RunOptions
@@ -34,6 +34,7 @@ def sweep(
     title: str | int | float | None = None,
     games: Number | None = None,
     precision: Number | None = None,
+    learn_games: Number | None = None,
     seed: Number = 0,
     workers: Number | None = None,
     scheduler: str | None = None,
@@ -48,8 +49,8 @@ def sweep(
         vary: The values to try, by key: an option, "players", "variant", "strategy", "deck" or a
             handicap. The first of each is the baseline.
         players: How many play. Default: one for each strategy if there are several, or else 4.
-        strategy: A name, "FILE.toml", "FILE.py:NAME" or a function for all seats, or a list with
-            one for each. Default: "casual".
+        strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a
+            list with one for each. Default: "casual".
         fixed_seats: Keep the line-up in order, instead of rotating it.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
@@ -61,6 +62,7 @@ def sweep(
         title: For the charts and the page.
         games: How many to play, such as 5000 or "2M". Default: 1M, or 100k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
         seed: The same arguments and seed give the same numbers.
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
@@ -94,6 +96,7 @@ def run(
     deck: Cards | None = None,
     games: Number | None = None,
     precision: Number | None = None,
+    learn_games: Number | None = None,
     seed: Number | None = None,
     workers: Number | None = None,
     scheduler: str | None = None,
@@ -108,6 +111,7 @@ def run(
         deck: Your own Unchibasami cards: a file or a DataFrame.
         games: For each cell.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
         seed: The same arguments and seed give the same numbers.
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
@@ -132,6 +136,8 @@ def run(
         replacements |= {"games": games, "precision": precision}
     if seed is not None:
         replacements["seed"] = seed_number(seed)
+    if learn_games is not None:
+        replacements["learn_games"] = games_or_zero(learn_games, "--learn-games")
     if deck is not None:
         replacements["deck"] = deck if isinstance(deck, Named) else to_path(str(deck)).absolute()
     plan = read_experiment(to_path(file), replacements)

@@ -14,9 +14,10 @@ from analyzer.common.errors import InputError
 from analyzer.common.numbers import worker_count
 from analyzer.displays.documents import result_data
 from analyzer.displays.run_files import write_outputs
+from analyzer.engine.backends import Backend
 from analyzer.engine.cluster import open_cluster
 from analyzer.engine.progress import WATCHER
-from analyzer.engine.scheduler import Backend, Engine
+from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import Threads
 from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup

@@ -21,6 +21,7 @@ def replay(
     set: Pairs = None,
     deck: Cards | None = None,
     handicap: Pairs = None,
+    learn_games: Number | None = None,
     seed: Number = 0,
 ) -> Result:
     """Tell single games of the `simulate` run with the same arguments, move by move.
@@ -30,13 +31,14 @@ def replay(
         first: The game's number, counted from 0.
         count: How many games, from that one on.
         players: How many play. Default: one for each strategy if there are several, or else 4.
-        strategy: A name, "FILE.toml", "FILE.py:NAME" or a function for all seats, or a list with
-            one for each. Default: "casual".
+        strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a
+            list with one for each. Default: "casual".
         fixed_seats: Keep the line-up in order, instead of rotating it.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
         deck: Your own Unchibasami cards: a file or a DataFrame.
         handicap: Such as {"novice:lines_to_win": 2}.
+        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
         seed: The same arguments and seed give the same games.
 
     Returns:
@@ -49,18 +51,20 @@ def replay(
     """
     import pandas as pd
 
-    from analyzer.common.numbers import seed_number
+    from analyzer.common.numbers import seed_number, worker_count
     from analyzer.engine.scheduler import Engine
-    from analyzer.engine.threads import each_interruptibly
+    from analyzer.engine.threads import Threads, each_interruptibly
     from analyzer.inputs.table_spec import read_table
     from analyzer.studies import replay as study
 
-    setup = read_table(game, variant, set, deck, strategy, handicap, fixed_seats, players).setup()
+    setup = read_table(
+        game, variant, set, deck, strategy, handicap, fixed_seats, players, learn_games=learn_games
+    ).setup()
     study.narration_of(setup)
     numbers, seeded = study.game_numbers(first, count), seed_number(seed)
-    Engine().compile([(setup,)])
+    ready = study.prepare(setup, Engine(Threads(worker_count(None))))
     lines, games = [], []
-    for played in each_interruptibly(study.replay(setup, seeded, numbers)):
+    for played in each_interruptibly(study.replay(ready, seeded, numbers)):
         lines += [*played.narrate(), str(played.fault or "")]
         games.append(played.document())
     moves = pd.DataFrame(

@@ -25,6 +25,7 @@ def simulate(
     details: bool = False,
     games: Number | None = None,
     precision: Number | None = None,
+    learn_games: Number | None = None,
     seed: Number = 0,
     workers: Number | None = None,
     scheduler: str | None = None,
@@ -36,8 +37,8 @@ def simulate(
     Args:
         game: "unchibasami" or "three-line".
         players: How many play. Default: one for each strategy if there are several, or else 4.
-        strategy: A name, "FILE.toml", "FILE.py:NAME" or a function for all seats, or a list with
-            one for each. Default: "casual".
+        strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a
+            list with one for each. Default: "casual".
         fixed_seats: Keep the line-up in order, instead of rotating it.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
@@ -48,6 +49,7 @@ def simulate(
         details: Add the balance report's further metrics.
         games: How many to play, such as 5000 or "2M". Default: 1M, or 100k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
         seed: The same arguments and seed give the same numbers.
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
@@ -69,7 +71,7 @@ def simulate(
     from analyzer.studies import simulate as study
 
     seating = strategy, handicap, fixed_seats, players
-    table = read_table(game, variant, set, deck, *seating, match, match_by)
+    table = read_table(game, variant, set, deck, *seating, match, match_by, learn_games=learn_games)
     setup, extra = table.setup(), Extra.DETAILS if details else Extra.HISTOGRAMS
     count = run_size(games, precision, table.game.default_games, table.match_games)
     seeded = seed_number(seed)
@@ -93,6 +95,7 @@ def compare(
     details: bool = False,
     games: Number | None = None,
     precision: Number | None = None,
+    learn_games: Number | None = None,
     seed: Number = 0,
     workers: Number | None = None,
     scheduler: str | None = None,
@@ -105,8 +108,8 @@ def compare(
         game: "unchibasami" or "three-line".
         variants: Two or more, the baseline first: names, lists of options, or mappings.
         players: One count or several. Default: every count.
-        strategy: A name, "FILE.toml", "FILE.py:NAME" or a function for all seats, or a list with
-            one for each. Default: "casual".
+        strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a
+            list with one for each. Default: "casual".
         fixed_seats: Keep the line-up in order, instead of rotating it.
         variant: The rules that each of the variants starts from.
         set: Options on top of the variant, such as {"doubles": 1}.
@@ -115,6 +118,7 @@ def compare(
         details: Add the balance report's further metrics.
         games: How many to play, such as 5000 or "2M". Default: 1M, or 100k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
         seed: The same arguments and seed give the same numbers.
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
@@ -135,7 +139,9 @@ def compare(
     from analyzer.stats.tallies import Extra
     from analyzer.studies import compare as study
 
-    table = read_table(game, variant, set, deck, strategy, handicap, fixed_seats)
+    table = read_table(
+        game, variant, set, deck, strategy, handicap, fixed_seats, learn_games=learn_games
+    )
     compared = [pair for each in variants for pair in read_variants(table.game, each)]
     if len(compared) < 2:
         raise InputError("compare needs a baseline and at least one other variant.")

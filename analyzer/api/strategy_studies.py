@@ -27,6 +27,7 @@ def tournament(
     deck: Cards | None = None,
     games: Number | None = None,
     precision: Number | None = None,
+    learn_games: Number | None = None,
     seed: Number = 0,
     workers: Number | None = None,
     scheduler: str | None = None,
@@ -37,12 +38,13 @@ def tournament(
     Args:
         game: "unchibasami" or "three-line".
         players: How many play. Default: one for each strategy if there are several, or else 4.
-        strategy: The entrants. Default: all but search.
+        strategy: The entrants. Default: all but search and master.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
         deck: Your own Unchibasami cards: a file or a DataFrame.
         games: At each table. Default: 100k, or 10k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
         seed: The same arguments and seed give the same numbers.
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
@@ -59,7 +61,15 @@ def tournament(
     from analyzer.inputs.table_spec import read_table
     from analyzer.studies import tournament as study
 
-    table = read_table(game, variant, set, deck, dict.fromkeys(sources(strategy)), players=players)
+    table = read_table(
+        game,
+        variant,
+        set,
+        deck,
+        dict.fromkeys(sources(strategy)),
+        players=players,
+        learn_games=learn_games,
+    )
     entrants = table.strategies or study.default_entrants(table.game)
     if len(entrants) < 2:
         raise InputError("a tournament needs two or more different strategies.")
@@ -86,6 +96,7 @@ def advise(
     deck: Cards | None = None,
     games: Number | None = None,
     precision: Number | None = None,
+    learn_games: Number | None = None,
     seed: Number = 0,
     workers: Number | None = None,
     scheduler: str | None = None,
@@ -103,6 +114,7 @@ def advise(
         deck: Your own Unchibasami cards: a file or a DataFrame.
         games: At each table. Default: 100k, or 10k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
+        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
         seed: The same arguments and seed give the same numbers.
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
@@ -120,7 +132,7 @@ def advise(
     from analyzer.inputs.table_spec import read_table
     from analyzer.studies import advise as study
 
-    table = read_table(game, variant, set, deck, strategy, players=players)
+    table = read_table(game, variant, set, deck, strategy, players=players, learn_games=learn_games)
     rates = table.game.require(table.game.event_rates, "events to count, which advise needs")
     one = table.strategies[0] if table.strategies else table.game.expert
     rival = one if opponent is None else find_strategy(table.game, source(opponent))
@@ -146,6 +158,7 @@ def tune(
     deck: Cards | None = None,
     generations: Number = 60,
     games: Number | None = None,
+    learn_games: Number | None = None,
     seed: Number = 0,
     workers: Number | None = None,
     scheduler: str | None = None,
@@ -164,6 +177,7 @@ def tune(
         deck: Your own Unchibasami cards: a file or a DataFrame.
         generations: Of 24 candidates each.
         games: For each candidate and table. Default: 4k, or 400 for Three-Line.
+        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
         seed: The same arguments and seed give the same numbers.
         workers: Cores to play on. Default: all.
         scheduler: The address of a Dask cluster to play on, or "local" to start one.
@@ -181,7 +195,10 @@ def tune(
     from analyzer.inputs.table_spec import player_count, read_table
     from analyzer.studies import tune as study
 
-    specs = [read_table(game, each, set, deck) for each in listed(variant) or ["basic"]]
+    specs = [
+        read_table(game, each, set, deck, learn_games=learn_games)
+        for each in listed(variant) or ["basic"]
+    ]
     played, expert = specs[0].game, specs[0].game.expert
     start = expert if strategy is None else find_strategy(played, str(strategy))
     if not start.weights or start.budget:

@@ -25,6 +25,8 @@ _EXAMPLES = {
     analyzer.tournament: "tournament unchibasami --players 2",
     analyzer.advise: "advise unchibasami --players 3 --opponent casual",
     analyzer.tune: "tune unchibasami --opponent casual --players 2 --out runs/tuned",
+    analyzer.learn: "learn unchibasami --players 2 --opponent casual --out runs/learned",
+    analyzer.exploit: "exploit unchibasami --strategy expert --players 2",
 }
 
 app = typer.Typer(

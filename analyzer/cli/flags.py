@@ -35,7 +35,8 @@ FLAGS = {
     "strategy": _repeating(
         "--strategy",
         "NAME",
-        "A name, FILE.toml or FILE.py:NAME. Once for all seats, or once for each. Default: casual.",
+        "A name, level:N, FILE.toml, FILE.npz or FILE.py:NAME. Once for all seats, or once for "
+        "each. Default: casual.",
     ),
     "fixed_seats": _switch("--fixed-seats", "Keep the line-up in order, instead of rotating it."),
     "variant": _flag(
@@ -60,6 +61,12 @@ FLAGS = {
     "generations": _flag("--generations", "G", "Of 24 candidates each. Default: 60."),
     "games": _flag("--games", "N", "Such as 500k or 2M. Default: 1M, or 100k for Three-Line."),
     "precision": _flag("--precision", "P", "In place of --games: know win shares to +/- P."),
+    "learn_games": _flag(
+        "--learn-games", "N", "What a master that is not stored learns from. 0 learns nothing."
+    ),
+    "search_games": _flag(
+        "--search-games", "N", "For the attack by search, which is slow. 0 leaves it out."
+    ),
     "seed": _flag("--seed", "S", "The same arguments and seed give the same numbers. Default: 0."),
     "workers": _flag("--workers", "W", "Cores to play on. Default: all."),
     "scheduler": _flag(
@@ -107,7 +114,7 @@ OWN_FLAGS = {
     "run": {"games": _flag("--games", "N", "For each cell."), "out": _OWN_FOLDER},
     "tournament": {
         "strategy": _repeating(
-            "--strategy", "NAME", "An entrant. Repeats. Default: all but search."
+            "--strategy", "NAME", "An entrant. Repeats. Default: all but search and master."
         ),
         "games": _FEWER_GAMES,
     },
@@ -124,6 +131,18 @@ OWN_FLAGS = {
         ),
         "variant": _repeating("--variant", "NAME", "Repeats, for one fit to them all."),
         "games": _flag("--games", "N", "For each candidate and table. Default: 4k, or 400."),
+    },
+    "learn": {
+        "strategy": _flag("--strategy", "FILE.npz", "Go on from this player. Default: the master."),
+        "fresh": _switch("--fresh", "Start from nothing."),
+        "opponent": _flag("--opponent", "NAME", "Learn a reply to it. Default: self-play."),
+        "games": _flag("--games", "N", "To learn from. Default: 2M, or 48k for Three-Line."),
+        "out": _OWN_FOLDER,
+    },
+    "exploit": {
+        "strategy": _flag("--strategy", "NAME", "The one to attack. Default: expert."),
+        "games": _flag("--games", "N", "For each measurement. Default: 200k, or 24k."),
+        "learn_games": _flag("--learn-games", "N", "What each reply learns from."),
     },
     "replay": {
         "games": _flag("--games", "N", "The size of the run. It changes no game."),

@@ -30,6 +30,7 @@ def replay(
     handicap: list[str] | None = None,
     games: str | None = None,
     precision: str | None = None,
+    learn_games: str | None = None,
     seed: str = "0",
     workers: str | None = None,
     scheduler: str | None = None,
@@ -43,27 +44,36 @@ def replay(
     from analyzer.api.runner import to_path
     from analyzer.displays import run_files
     from analyzer.engine.scheduler import Engine
-    from analyzer.engine.threads import each_interruptibly
+    from analyzer.engine.threads import Threads, each_interruptibly
     from analyzer.inputs.table_spec import read_table
     from analyzer.runs import folders
     from analyzer.runs.manifest import make_manifest
     from analyzer.studies import replay as study
 
     with watched():
-        table = read_table(game, variant, set, deck, strategy, handicap, fixed_seats, players)
+        table = read_table(
+            game,
+            variant,
+            set,
+            deck,
+            strategy,
+            handicap,
+            fixed_seats,
+            players,
+            learn_games=learn_games,
+        )
     study.narration_of(setup := table.setup())
     numbers, seeded = study.game_numbers(first, count), seed_number(seed)
     in_run = run_size(games, precision, MOST_GAMES)
     if numbers.stop > in_run:
         raise InputError(f"game {numbers[-1]:,} is beyond the run's last one, {in_run - 1:,}.")
-    worker_count(workers)
     with watched():
-        Engine().compile([(setup,)])
+        ready = study.prepare(setup, Engine(Threads(worker_count(workers))))
 
     faults: list[InputError] = []
 
     def replays() -> Iterator[study.Replay]:
-        records = each_interruptibly(study.replay(setup, seeded, numbers))
+        records = each_interruptibly(study.replay(ready, seeded, numbers))
         while True:
             with redirect_stdout(sys.stderr):
                 played = next(records, None)

@@ -36,6 +36,13 @@ def whole_number(text: object, name: str, low: int, high: int) -> int:
     )
 
 
+def games_or_zero(text: object, name: str) -> int:
+    try:
+        return 0 if plain(text) == "0" else game_count(text, name)
+    except InputError as error:
+        raise InputError(str(error).replace("from 1 to", "from 0 to")) from None
+
+
 def refuse_ambiguous_point(text: str, name: str) -> None:
     if _POINT_FOR_THOUSANDS.fullmatch(text):
         raise InputError(

@@ -45,3 +45,10 @@ def _shell_word(word: str) -> str:
     # cmd.exe reads %NAME% even in quotes, and a backslash matters only before a quote.
     parts = (re.sub(r'(\\+)(?="|$)', r"\1\1", part).replace('"', '""') for part in word.split("%"))
     return "^%".join(f'"{part}"' for part in parts)
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * size:
+            return plural(round(seconds / size), unit)
+    return plural(max(round(seconds), 1), "second")

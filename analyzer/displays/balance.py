@@ -12,7 +12,14 @@ from analyzer.games import load_game
 from analyzer.model.game import Game
 from analyzer.model.result_data import ResultData
 from analyzer.studies.balance.flaws import LIMITS
-from analyzer.studies.balance.plan import SIZES, at_main_tables, board_games, pair_games
+from analyzer.studies.balance.master_findings import COMPARED
+from analyzer.studies.balance.plan import (
+    SIZES,
+    at_main_tables,
+    board_games,
+    master_games,
+    pair_games,
+)
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import widest_reach
 from reports.terminal import text_table
@@ -45,7 +52,8 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
                 for _, part in claims.groupby(["claim", "variant"], sort=False)
             ]
             counts = [f"{count} players" for count in claims["players"].unique()]
-            yield text_table("", ["The designer's claim", *counts], rows)
+            players = "masters" if name.endswith("-master-claims") else "experts"
+            yield text_table("", [f"The claim, among {players}", *counts], rows)
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
@@ -62,7 +70,11 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
             if "claims" in tables
             else ()
         )
-        for topic, title, caption, draw in (*charts, *_game_charts(game, tables)):
+        for topic, title, caption, draw in (
+            *_master_charts(game, tables),
+            *charts,
+            *_game_charts(game, tables),
+        ):
             name = f"{game.name}-{topic}"
             headlines = [
                 each["headline"] for each in result.document["evidence"] if each["exhibit"] == name
@@ -81,6 +93,9 @@ def _games_behind(topic: str, tables: Mapping[str, pd.DataFrame], games: int, si
         return f"{plural(pair_games(games), 'game')} for each strategy at each table"
     if topic == "board":
         return plural(board_games(games), "game")
+    if topic == "master-metrics":
+        of_experts = f"{plural(games, 'game')} at each table of experts"
+        return f"{of_experts}, and {master_games(games):,} of masters"
     counts = [at_main_tables(games)]
     if topic in ("ladder", "checks") and (fewest := tables["ladder"]["games"].min()) < games:
         counts.append(f"{fewest:,} with a search player")
@@ -90,6 +105,21 @@ def _games_behind(topic: str, tables: Mapping[str, pd.DataFrame], games: int, si
 
 
 Chart = tuple[str, str, str, Callable[..., None]]  # An empty title stands for the chart's finding.
+
+
+def _master_charts(game: Game, tables: Mapping[str, pd.DataFrame]) -> Iterator[Chart]:
+    from reports.charts import panels
+
+    if "master-metrics" in tables:
+        experts, masters = tables["metrics"], tables["master-metrics"]
+        both = pd.concat([experts.assign(series="experts"), masters.assign(series="masters")])
+        rows = _panelled(game, both.reset_index(), [*COMPARED, "length"], "value")
+        limits = {name: limit.bound for name, limit in LIMITS.items()}
+        frame = rows.assign(x=rows["players"], reference=rows["metric"].map(limits))
+        draw = partial(
+            panels.lines, frame=frame, x_label="players", reference="our limit for a flaw"
+        )
+        yield "master-metrics", "", f"Each panel has its own scale. {WHISKERS}", draw
 
 
 def _claim_charts(tables: Mapping[str, pd.DataFrame], focus: int, margin: float) -> Iterator[Chart]:

@@ -2,8 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterable
-from concurrent.futures import Future
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -22,11 +21,12 @@ from kernels.compiler.jit import Record
 from kernels.core.loop import PlayerError
 from kernels.core.outcomes import ROWS
 from kernels.core.seats import Seat
+from kernels.learning.training import master_parameters
 
 # Setups that are played on the same deals. The first is the baseline of the others.
 Group = tuple[Setup, ...]
 
-_compiling = threading.Lock()
+COMPILING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -45,9 +45,6 @@ class Played(NamedTuple):
     tallies: list[Tally]
     outcomes: list[Outcomes]
     seconds: float
-
-
-Submit = Callable[[Chunk], Future[Played]]
 
 
 def play_chunk(chunk: Chunk) -> Played:
@@ -83,8 +80,13 @@ def play_chunk(chunk: Chunk) -> Played:
 
 def compile_for(setups: Iterable[Setup]) -> None:
     """Compile all that these need, one thread at a time."""
-    needs = dict.fromkeys((setup.game, each.player) for setup in setups for each in setup.lineup)
-    with _compiling:
+    needs = dict.fromkeys(
+        (setup.game, strategy.player)
+        for setup in setups
+        for each in setup.lineup
+        for strategy in (each, each.inner or each)
+    )
+    with COMPILING:
         for game, player in needs:
             _compiled_player(game, player)
             game.kernel.compiled_loop()
@@ -99,12 +101,22 @@ def new_logs(setup: Setup, games: int) -> NDArray[np.void]:
 
 
 def seat_for(setup: Setup, strategy: Strategy) -> Seat:
-    game, parameters = setup.game, np.empty(0)
-    if strategy.weights and game.roster and game.roster.pack_weights:
+    assert not strategy.is_master, "a master needs its table's network, from the Teacher"
+    game, inner = setup.game, strategy.inner and seat_for(setup, strategy.inner)
+    parameters: NDArray[Any] = np.empty(0)
+    if inner:
+        parameters = inner.config()
+    elif strategy.network:
+        parameters = master_parameters(game.kernel, strategy.network.weights)
+    elif strategy.weights and game.roster and game.roster.pack_weights:
         parameters = game.roster.pack_weights(strategy.weights, setup.players)
-    handicaps = [strategy.handicap.get(option.name, 0) for option in game.handicaps]
-    player = _compiled_player(game, strategy.player)
-    return Seat(player, parameters, strategy.budget, strategy.skipped, handicaps)
+    player, handicaps = (
+        _compiled_player(game, strategy.player),
+        game.pack_handicap(strategy.handicap),
+    )
+    return Seat(
+        player, parameters, strategy.budget, strategy.skipped, handicaps, strategy.level, inner
+    )
 
 
 def _compiled_player(game: Game, player: str | Code) -> Any:
@@ -125,9 +137,10 @@ def play_games(
     except PlayerError as fault:
         number, seat = int(state.events.game_number), int(state.known.seat)
         seated = setup.seated(number)
-        is_users = isinstance(seated[seat].player, Code)
+        blamed = seated[seat].inner or seated[seat]
+        is_users = isinstance(blamed.player, Code)
         message = (
-            f"{seated[seat].player if is_users else seated[seat].name} {fault}, at the "
+            f"{blamed.player if is_users else blamed.name} {fault}, at the "
             f"{setup.game.terms.phases[state.known.phase]} in game {number}, seat {seat}."
         )
         if all(strategy.typed for strategy in seated):

@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
@@ -21,7 +21,7 @@ from typing import Any
 
 from analyzer.common.errors import InputError, RunError, quoted
 from analyzer.common.version import VERSION
-from analyzer.engine.chunks import Chunk, Played, Submit, play_chunk
+from analyzer.engine.backends import Submit
 from analyzer.engine.progress import WATCHER
 from analyzer.engine.threads import Pending, interruptibly
 from analyzer.games import load_game
@@ -78,6 +78,7 @@ _BUILD = _build()
 
 class Cluster:
     chunk_seconds = 0.4
+    most_threads = 1
 
     def __init__(self, client: Any) -> None:
         self._client, self._watcher = client, WATCHER.get()
@@ -118,13 +119,13 @@ class Cluster:
         running: set[Any] = set()
         self._pending = pending = Pending()
 
-        def settle(future: Future[Played], task: Any) -> None:
+        def settle(future: Future[Any], task: Any) -> None:
             running.discard(task)
             pending.settle(future, partial(_result, task))
 
-        def submit(chunk: Chunk) -> Future[Played]:
+        def submit(function: Callable[[Any], Any], work: Any) -> Future[Any]:
             # As bytes, so that Dask does not look inside, and the build is checked first.
-            packed, future = _packed(chunk), pending.new()
+            packed, future = _packed(partial(function, work)), pending.new()
             if self._fault:
                 raise self._fault
             try:
@@ -222,16 +223,16 @@ def _local_cluster(workers: int) -> Any:
     )
 
 
-def _packed(chunk: Chunk) -> bytes:
+def _packed(call: Callable[[], Any]) -> bytes:
     import cloudpickle
 
     try:
-        return cloudpickle.dumps(chunk)
+        return cloudpickle.dumps(call)
     except (pickle.PicklingError, TypeError) as error:
         raise InputError(f"a strategy reads a value that cannot be sent: {error}.") from None
 
 
-def _result(task: Any) -> Played:
+def _result(task: Any) -> Any:
     try:
         return task.result()
     except (InputError, RunError):
@@ -248,10 +249,10 @@ def _failure(error: BaseException) -> RunError:
     )
 
 
-def _play(build: str, packed: bytes) -> Played:
+def _play(build: str, packed: bytes) -> Any:
     if build != _BUILD:
         raise RunError(
             f"a worker has analyzer {_BUILD}, but this is {build}. Install the same there, and "
             "restart the worker."
         )
-    return play_chunk(pickle.loads(packed))
+    return pickle.loads(packed)()

@@ -3,13 +3,13 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Protocol
+from functools import cached_property, partial
 
-from analyzer.engine.chunks import Chunk, Group, Played, Submit, compile_for
+from analyzer.engine.backends import Backend
+from analyzer.engine.chunks import Chunk, Group, Played, compile_for, play_chunk
 from analyzer.engine.progress import WATCHER, Watcher
+from analyzer.engine.teacher import Teacher
 from analyzer.engine.threads import Threads, awaited, interruptibly
 from analyzer.runs.checkpoints import Cells, Checkpoints, tally_key
 from analyzer.stats.estimates import Sample
@@ -29,15 +29,6 @@ _LONGEST_CHUNK_SECONDS = 0.8
 _CHUNKS_PER_WORKER = 3
 
 
-class Backend(Protocol):
-    chunk_seconds: float
-
-    def workers(self) -> int: ...
-
-    def session(self) -> AbstractContextManager[Submit]:
-        """Leaving it drops the chunks that have not started, and waits for none."""
-
-
 @dataclass
 class Engine:
     backend: Backend = field(default_factory=Threads)
@@ -46,6 +37,11 @@ class Engine:
     # Chunks are sized by the clock. That cannot change a result, since tallies are exact.
     _chunk_sizes: dict[object, int] = field(default_factory=dict)
     _announced: int = 0
+
+    @cached_property
+    def teacher(self) -> Teacher:
+        folder = self.checkpoints.folder if self.checkpoints else None
+        return Teacher(self.backend, folder, self.watcher)
 
     def announce(self, games: int) -> None:
         """Count the games of several calls to `play` as one run, for the progress bar."""
@@ -69,6 +65,8 @@ class Engine:
         With `cells`, each Setup that has a number there has its games saved under that number.
         """
         self.compile(groups)
+        ready = iter(self.teacher.with_masters([setup for group in groups for setup in group]))
+        seated = [tuple(next(ready) for _ in group) for group in groups]
         total = games * sum(map(len, groups))
         if total > self._announced:
             self.announce(total - self._announced)
@@ -85,7 +83,7 @@ class Engine:
                 Chunk(group, seed, range(games), extra, bool(cells), keeps_details),
                 cells[at] if cells else (),
             )
-            for at, group in enumerate(groups)
+            for at, group in enumerate(seated)
         ]
         if self.checkpoints:
             for job in jobs:
@@ -101,7 +99,9 @@ class Engine:
                 self.checkpoints.save_games(chunk.group, chunk.games, job.cells, played.outcomes)
                 self.checkpoints.note(job.key, job.tallies, chunk.games.stop == games)
             self.watcher.played(len(chunk.games) * len(chunk.group))
-        return [list(map(Sample, job.whole.group, job.tallies)) for job in jobs]
+        return [
+            list(map(Sample, group, job.tallies)) for group, job in zip(groups, jobs, strict=True)
+        ]
 
     def _results(self, jobs: list["_Job"]) -> Iterator[tuple["_Job", Chunk, Played]]:
         """In order, so that what is stored has no gaps, and any fault is the same on every run."""
@@ -109,7 +109,7 @@ class Engine:
         with self.backend.session() as submit:
             for job in jobs:
                 for chunk in self._split(job):
-                    running.append((job, chunk, submit(chunk)))
+                    running.append((job, chunk, submit(play_chunk, chunk)))
                     while len(running) >= _CHUNKS_PER_WORKER * self.backend.workers():
                         yield self._collect(*running.popleft())
             while running:

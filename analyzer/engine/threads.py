@@ -11,7 +11,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
-from analyzer.engine.chunks import Submit, play_chunk
+from analyzer.engine.backends import Submit
 
 Value = TypeVar("Value")
 
@@ -25,13 +25,17 @@ class Threads:
     count: int = 1
     chunk_seconds: float = 0.1
 
+    @property
+    def most_threads(self) -> int:
+        return self.count
+
     def workers(self) -> int:
         return self.count
 
     @contextmanager
     def session(self) -> Iterator[Submit]:
         with _pool(self.count) as start:
-            yield lambda chunk: start(partial(play_chunk, chunk))
+            yield lambda function, task: start(partial(function, task))
 
 
 class Pending:

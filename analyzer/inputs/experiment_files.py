@@ -22,6 +22,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "game": _TEXT,
     "games": _NUMBER,
     "precision": _NUMBER,
+    "learn_games": _NUMBER,
     "seed": _NUMBER,
     "players": _NUMBER,
     "strategy": _TEXTS,
@@ -43,9 +44,10 @@ def read_experiment(path: Path, replacements: dict[str, Any]) -> Experiment:
     text = read_text(path)
     with blaming(path):
         given = _checked(parse_toml(text)) | replacements
-        if isinstance(given.get("games"), float) and "games" not in replacements:
-            # TOML reads 100.000 as a hundred, so look at how it was written.
-            refuse_ambiguous_point(tomllib.loads(text, parse_float=str)["games"], "games")
+        for key in ("games", "learn_games"):
+            if isinstance(given.get(key), float) and key not in replacements:
+                # TOML reads 100.000 as a hundred, so look at how it was written.
+                refuse_ambiguous_point(tomllib.loads(text, parse_float=str)[key], key)
         for key in given.get("set", {}):
             if key in _KEYS:
                 raise InputError(f"{key} is no option, so it belongs above the line [set].")
@@ -71,6 +73,7 @@ def plan_experiment(given: dict[str, Any], folder: Path = Path()) -> Experiment:
         given.get("match"),
         given.get("match_by"),
         folder,
+        given.get("learn_games"),
     )
     size = given.get("games"), given.get("precision")
     games = run_size(*size, table.game.default_games, table.match_games)

@@ -1,6 +1,7 @@
-"""Strategies as users name them: built in, weights in TOML, or functions in Python."""
+"""Strategies as users name them: built in, weights, learned players, or Python functions."""
 
 import functools
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,11 +15,13 @@ from analyzer.common.text import readable
 from analyzer.common.text_files import blaming, parse_toml, read_text
 from analyzer.games import GAMES
 from analyzer.inputs.compile_faults import explain
+from analyzer.inputs.player_files import read_player
 from analyzer.inputs.user_code import copy_function, fingerprint, load_file, users_function
 from analyzer.model.game import Game
 from analyzer.model.strategy import MOST_BUDGET, Code, Strategy, Weight
 from kernels.compiler.user_code import UserCodeError, UserFunction
 from kernels.compiler.user_players import compile_user_player
+from kernels.core.seats import TOP_LEVEL
 from reports.text import printable
 
 WEIGHTS_FORMAT = 1
@@ -26,7 +29,10 @@ _WEIGHTS_KEYS = ("format_version", "game", "weights")
 
 
 def find_strategy(game: Game, text: str | Named, folder: Path = Path()) -> Strategy:
-    """A name, `search:BUDGET`, a function, or `FILE.toml` or `FILE.py:NAME` in the folder."""
+    """A name, `search:BUDGET`, `level:N`, a function, or one of these files in the folder:
+
+    FILE.toml, FILE.npz or FILE.py:NAME.
+    """
     if isinstance(text, Named):
         return _given_strategy(text)
     known, typed = game.strategies, text
@@ -34,6 +40,11 @@ def find_strategy(game: Game, text: str | Named, folder: Path = Path()) -> Strat
     if text.lower().endswith(".toml"):
         typed = in_folder(folder, text)
         found = _read_weights(game, typed)
+    elif text.lower().endswith(".npz"):
+        typed = in_folder(folder, text)
+        found = replace(game.master, network=read_player(game, Path(os.path.expanduser(typed))))  # noqa: PTH111
+    elif "level" in (head, text):
+        found = replace(game.master, level=whole_number(tail, "N in level:N", 0, TOP_LEVEL))
     elif head.lower().endswith(".py"):
         path = in_folder(folder, head)
         code = load_code(path, tail, read_text(path))

@@ -8,7 +8,7 @@ from typing import Any
 
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.named import Named, sources
-from analyzer.common.numbers import plain, whole_number
+from analyzer.common.numbers import games_or_zero, plain, whole_number
 from analyzer.common.text import listed
 from analyzer.common.text_files import read_bytes
 from analyzer.games import load_game
@@ -36,6 +36,7 @@ class TableSpec:
     fixed_seats: bool = False
     players: int | None = None
     match: Match | None = None
+    learn_games: int | None = None
 
     @property
     def match_games(self) -> int:
@@ -57,7 +58,7 @@ class TableSpec:
         lineup = self._lineup(players or self.players)
         for handicap in self.handicaps:
             lineup = _handicapped(lineup, handicap)
-        return Setup(game, options, deck, lineup, self.fixed_seats, self.match)
+        return Setup(game, options, deck, lineup, self.fixed_seats, self.match, self.learn_games)
 
     def _lineup(self, players: int | None) -> tuple[Strategy, ...]:
         game, given = self.game, len(self.strategies)
@@ -91,6 +92,7 @@ def read_table(
     match: Any = None,
     match_by: str | None = None,
     folder: Path = Path(),
+    learn_games: Any = None,
 ) -> TableSpec:
     """Each argument takes the forms that the public functions take. Paths start from `folder`."""
     game = load_game(game_name)
@@ -106,6 +108,7 @@ def read_table(
         fixed_seats,
         None if players is None else player_count(game, players),
         _read_match(match, match_by),
+        None if learn_games is None else games_or_zero(learn_games, "--learn-games"),
     )
 
 

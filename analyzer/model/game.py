@@ -7,15 +7,18 @@ from typing import Any, TypeVar
 
 from analyzer.common.errors import InputError
 from analyzer.model.options import Choice, Count, Option, Options, name_options
-from analyzer.model.parts import Claim, Decks, EventRates, Narration, Roster, Terms
+from analyzer.model.parts import Claim, Decks, EventRates, Learning, Narration, Roster, Terms
 from analyzer.model.rules import Limits, Rules
-from analyzer.model.strategy import Strategy
+from analyzer.model.strategy import MASTER, Strategy
 from kernels.compiler.jit import Record
 from kernels.core.loop import GameKernel
 
 Part = TypeVar("Part")
 
 _RANDOM = Strategy("random", "random", "Picks any legal action with equal chance.")
+_MASTER = Strategy(
+    MASTER, MASTER, "A small network, learned by self-play for this table's rules and cards."
+)
 _USUAL_PLAYERS = 4
 
 
@@ -39,6 +42,7 @@ class Game:
 
     terms: Terms = field(default_factory=Terms)
     roster: Roster | None = None
+    learning: Learning | None = None
     decks: Decks | None = None
     narration: Narration | None = None
     event_rates: EventRates | None = None
@@ -75,13 +79,23 @@ class Game:
     def strategies(self) -> dict[str, Strategy]:
         """By name. Every game has `random`."""
         listed = [_RANDOM, *(self.roster.strategies if self.roster else ())]
+        if self.learning:
+            listed.append(_MASTER)
         return {each.name: replace(each, typed=each.name) for each in listed}
+
+    @property
+    def master(self) -> Strategy:
+        self.require(self.learning, "player that learns")
+        return self.strategies[MASTER]
 
     @property
     def expert(self) -> Strategy:
         """The strongest hand-written player, whatever its name."""
         roster = self.require(self.roster, "hand-written players, which this command needs")
         return self.strategies[roster.expert]
+
+    def pack_handicap(self, handicap: Mapping[str, int]) -> list[int]:
+        return [handicap.get(option.name, 0) for option in self.handicaps]
 
     def name_variant(self, options: Options) -> str:
         """What --variant takes for these options."""

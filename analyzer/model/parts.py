@@ -1,6 +1,7 @@
 """The parts that a Game may leave out. A study that needs one says so."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
@@ -40,6 +41,33 @@ class Roster(NamedTuple):
     weights: Sequence[Weight] = ()  # the expert's
     # (weights, players) -> the parameters that the kernel's player reads
     pack_weights: Callable[[Mapping[str, float], int], NDArray[Any]] | None = None
+
+
+class Learning(NamedTuple):
+    """What `master` needs, besides the kernel's learner."""
+
+    folder: Path  # of the shipped networks
+    first_use_games: int  # for a master that is not stored
+    reply_games: int  # for a learned attack
+    search_games: int  # to measure an attack by search on, at two players
+    search_budget: int
+    # The most by which two masters of one table, from other seeds or efforts, were seen to differ.
+    # `make strength` measures it.
+    rate_spread: float
+    wider_spreads: Mapping[str, float]  # of the rates that differ by more, by name
+    count_spread: float  # of any other metric, as a share of its value
+
+    def spread_of(self, rate: str) -> float:
+        return self.wider_spreads.get(rate, self.rate_spread)
+
+    @property
+    def spread_in_words(self) -> str:
+        wider = "".join(
+            f", and {name} by {100 * each:g}" for name, each in self.wider_spreads.items()
+        )
+        return (
+            f"A master learned afresh may move a rate by {100 * self.rate_spread:g} in 100{wider}"
+        )
 
 
 class Decks(NamedTuple):

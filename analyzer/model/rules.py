@@ -18,6 +18,14 @@ class Rules:
     def players(self) -> int:
         return len(self.handicaps)
 
+    @property
+    def real_handicaps(self) -> list[Options]:
+        """Without those that only give a player what the rules give anyway."""
+        return [
+            Options({key: n for key, n in each.items() if n != self.options.get(key, 0)})
+            for each in self.handicaps
+        ]
+
     def __getitem__(self, name: str) -> Any:
         return self.options[name]
 

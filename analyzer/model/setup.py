@@ -1,5 +1,6 @@
 """A Setup: one checked description of a table, with its game, rules, deck and line-up."""
 
+import json
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from itertools import permutations
@@ -7,12 +8,21 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from analyzer.common.errors import InputError
-from analyzer.common.text import command_line, readable
+from analyzer.common.text import command_line, in_words, readable
 from analyzer.model.game import Game
+from analyzer.model.networks import Network
 from analyzer.model.options import Options, as_typed, name_options
+from analyzer.model.parts import card_records
 from analyzer.model.rules import Limits, Rules
-from analyzer.model.strategy import Strategy
+from analyzer.model.strategy import MASTER, Strategy
 from kernels.compiler.jit import Record
+
+_UNLIKE = {
+    "players": "another number of players",
+    "rules": "other rules",
+    "cards": "other cards",
+    "handicaps": "other handicaps",
+}
 
 
 class Match(NamedTuple):
@@ -28,6 +38,7 @@ class Setup:
     lineup: tuple[Strategy, ...]
     fixed_seats: bool = False
     match: Match | None = None
+    learn_games: int | None = None  # for a master that is not stored. None is the game's usual.
 
     def __post_init__(self) -> None:
         _checked_limits(self.game, self.rules)
@@ -46,7 +57,62 @@ class Setup:
 
     @property
     def caveats(self) -> list[str]:
-        return self.game.terms.caveats(self.rules)
+        notes = [*self.game.terms.caveats(self.rules)]
+        if self.has_masters and self.game.learning:
+            notes.append(f"{self.game.learning.spread_in_words}, which intervals leave out.")
+            if self.learn_games == 0:
+                notes.append("Where no master is stored, the starting network played as it is.")
+        for each in self.strategies:
+            if each.network and each.typed.lower().endswith(".npz"):
+                theirs, ours = each.network.learned_for, self.learned_for
+                if other := [
+                    words for key, words in _UNLIKE.items() if theirs.get(key) != ours[key]
+                ]:
+                    notes.append(
+                        f"{each.name} was learned for {in_words(other)}, and may play worse here."
+                    )
+        return notes
+
+    @cached_property
+    def has_masters(self) -> bool:
+        return any(each.is_master for each in self.strategies)
+
+    @cached_property
+    def self_play(self) -> "Setup":
+        """The table at which this one's master learns. Who sits where makes no difference."""
+        handicaps = sorted(self.rules.real_handicaps, key=lambda each: sorted(each.items()))
+        lineup = tuple(replace(self.game.master, handicap=each) for each in handicaps)
+        return replace(self, lineup=lineup, fixed_seats=False, match=None)
+
+    @cached_property
+    def learned_for(self) -> dict[str, Any]:
+        """The rules as JSON, for a player file. An option is listed only where it is changed."""
+        table = {
+            "game": self.game.name,
+            "players": self.players,
+            "rules": self.changed_options,
+            "cards": self.deck and card_records(self.deck),
+            "handicaps": [dict(each.handicap) for each in self.self_play.lineup if each.handicap],
+        }
+        return json.loads(json.dumps(table))
+
+    def with_network(self, network: Network) -> "Setup":
+        """The same table, with this network for its masters."""
+        lineup = (
+            replace(each, network=network) if each.is_master else each for each in self.lineup
+        )
+        return replace(self, lineup=tuple(lineup))
+
+    def adapted(self) -> "Setup":
+        """The same table, with masters in the experts' seats. They keep the experts' name."""
+        expert, master = self.game.expert, self.game.master
+        lineup = (
+            replace(master, name=each.name, handicap=each.handicap)
+            if replace(each, handicap=expert.handicap) == expert
+            else each
+            for each in self.lineup
+        )
+        return replace(self, lineup=tuple(lineup))
 
     def is_default(self, key: str) -> bool:
         reset = self.game.resolve(self.options.set(key, self.game.defaults[key]), self.deck)
@@ -128,6 +194,8 @@ class Setup:
             words += ["--strategy", strategy.typed]
         if self.fixed_seats:
             words.append("--fixed-seats")
+        if self.learn_games is not None and any(each.player == MASTER for each in self.lineup):
+            words += ["--learn-games", str(self.learn_games)]
         return command_line(*words)
 
     def replay_command(self, seed: int, game_number: int) -> str:

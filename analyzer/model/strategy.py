@@ -8,7 +8,11 @@ from typing import Any, NamedTuple
 
 from immutabledict import immutabledict
 
+from analyzer.model.networks import Network
+from kernels.core.seats import TOP_LEVEL
+
 MOST_BUDGET = 1_000_000
+MASTER = "master"
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,14 @@ class Strategy:
     handicap: immutabledict[str, int] = immutabledict()
     budget: int = 0  # play-outs for each decision, if it searches
     skipped: int = 0  # a mask of the phases in which it always declines
+    network: Network | None = None  # of a learned player. A master gets its table's before play.
+    level: int = TOP_LEVEL  # on the dial from random play to the network's
+    inner: "Strategy | None" = None  # whom a search plays out, where that is not the expert
+
+    @property
+    def is_master(self) -> bool:
+        """Whether it still needs the network of its table."""
+        return self.player == MASTER and self.network is None and self.level > 0
 
     @property
     def label(self) -> str:

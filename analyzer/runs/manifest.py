@@ -13,7 +13,7 @@ import numpy as np
 from analyzer.common.version import VERSION
 from analyzer.model.parts import card_records
 from analyzer.model.setup import Setup
-from analyzer.model.strategy import Code, Strategy
+from analyzer.model.strategy import MASTER, Code, Strategy
 
 FORMAT_VERSION = 1
 FINGERPRINTS = "fingerprints"  # of users' code. The first release stored none.
@@ -117,15 +117,20 @@ def _describe_table(setup: Setup) -> dict[str, Any]:
         "rules": {key: setup.options[key] for key in keys},
         "fixed_seats": setup.fixed_seats,
         "match": setup.match and setup.match._asdict(),
-    }
+    } | ({"learn_games": setup.learn_games} if setup.has_masters else {})
 
 
 def _describe_strategy(strategy: Strategy) -> dict[str, Any]:
     player, seat = strategy.player, {"budget": strategy.budget, "skipped": strategy.skipped}
+    learned: dict[str, Any] = {}
+    if strategy.player == MASTER:
+        learned = {"level": strategy.level, "network": strategy.network and strategy.network.digest}
+    if strategy.inner:
+        learned = {"inner": _describe_strategy(strategy.inner)}
     return {
         "name": strategy.name,
         "player": player.function if isinstance(player, Code) else player,
         "source": (player.source or player.fingerprint) if isinstance(player, Code) else None,
         "weights": dict(strategy.weights) | {key: value for key, value in seat.items() if value},
         "handicap": dict(strategy.handicap),
-    }
+    } | learned

@@ -26,6 +26,7 @@ from analyzer.stats.metrics import (
     MetricSpec,
     metric_specs,
     of_seat,
+    unit_of,
     wins_of,
 )
 from analyzer.stats.tallies import Tally
@@ -43,6 +44,9 @@ class Estimate(NamedTuple):
     def shifted(self, by: float) -> "Estimate":
         low, high = (None if bound is None else bound + by for bound in (self.low, self.high))
         return Estimate(self.mean + by, low, high)
+
+    def widened(self, by: float) -> "Estimate":
+        return Estimate(self.mean, self.shifted(-by).low, self.shifted(by).high)
 
     def side_of(self, value: float) -> int:
         """1 if the whole interval is above the value, -1 if it is below, and else 0."""
@@ -69,6 +73,16 @@ class Sample:
     def estimate(self, metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
         tally, spec = self.tally, self.specs[metric]
         return estimate(tally.games, tally.sums[metric], tally.squares[metric], spec, error_rate)
+
+    def doubted(self, metric: Metric, found: Estimate) -> Estimate:
+        """For a verdict among masters: wider by what another learning seed might change."""
+        learning = self.setup.game.learning
+        if not (learning and self.setup.has_masters) or found == (0, 0, 0):
+            return found
+        if unit_of(self.setup.game, metric) == "rate":
+            return found.widened(learning.spread_of(metric.name))
+        size = self.estimate(metric).mean if metric in self.specs else found.mean
+        return found.widened(learning.count_spread * abs(size))
 
     def seat_gap(self, error_rate: float = ERROR_RATE) -> Estimate:
         """The best seat's win share minus the worst's.

@@ -89,7 +89,7 @@ def paired_differences(
     for index, shown, seat, metric, samples in contrasts:
         baseline, sample, setup = samples[0], samples[index], samples[0].setup
         # One in twenty 95% intervals misses, so a change is clear only if it allows for them all.
-        strict = sample.minus(baseline, metric, ERROR_RATE / len(contrasts))
+        strict = sample.doubted(metric, sample.minus(baseline, metric, ERROR_RATE / len(contrasts)))
         offset = -1 / setup.players if shown == SKILL_EDGE else 0
         rows.append(
             {"variant": variants[index], "players": setup.players, "metric": shown.name}

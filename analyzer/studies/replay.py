@@ -8,6 +8,7 @@ from analyzer.common.errors import StrategyError
 from analyzer.common.numbers import MOST_GAMES, game_count, whole_number
 from analyzer.common.text import in_words
 from analyzer.engine.chunks import new_logs, new_state, play_games
+from analyzer.engine.scheduler import Engine
 from analyzer.model.events import Event
 from analyzer.model.parts import Narration
 from analyzer.model.setup import Setup
@@ -85,6 +86,12 @@ def narration_of(setup: Setup) -> Narration:
 def game_numbers(first: object, count: object) -> range:
     start = whole_number(first, "--game", 0, MOST_GAMES - 1)
     return range(start, start + game_count(count, "--count"))
+
+
+def prepare(setup: Setup, engine: Engine) -> Setup:
+    """Compiled, and with any master's network."""
+    engine.compile([(setup,)])
+    return engine.teacher.with_masters([setup])[0]
 
 
 def replay(setup: Setup, seed: int, numbers: range) -> Iterator[Replay]:

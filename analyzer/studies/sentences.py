@@ -11,6 +11,7 @@ from analyzer.model.setup import Setup
 from analyzer.studies.results import NOT_IN_JSON
 from reports.number_format import format_columns
 
+DEPENDS = "The answer depends on how well people play"
 # A label, and its figure at each player count.
 Figures = Mapping[str, Mapping[str, str]]
 

@@ -54,7 +54,9 @@ def _findings(sample: Sample) -> Iterator[str]:
     setup = sample.setup
     names = [of_seat("win_share", seat) for seat in range(setup.players)]
     sides = [
-        sample.estimate(name, ERROR_RATE / setup.players).side_of(1 / setup.players)
+        sample.doubted(name, sample.estimate(name, ERROR_RATE / setup.players)).side_of(
+            1 / setup.players
+        )
         for name in names
     ]
     fair = f"the fair share of {100 / setup.players:.3g}%"

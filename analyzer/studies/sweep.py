@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from typing import Any
 
 import pandas as pd
 
-from analyzer.common.text import in_words, plural
+from analyzer.common.text import duration, in_words, plural
 from analyzer.engine.chunks import Chunk, Group, play_chunk
 from analyzer.engine.scheduler import Engine
+from analyzer.engine.teacher import Cost
 from analyzer.engine.threads import interruptibly
 from analyzer.inputs.grids import Cell, Experiment, name_cell
 from analyzer.stats.estimates import ERROR_RATE, Estimate
@@ -39,6 +40,7 @@ class Sweep(StudyResult):
     # Of a dry run:
     planned: list[dict[str, Any]] | None = None
     seconds: float | None = None
+    learning: Cost | None = None  # which is part of the seconds
 
 
 def sweep(plan: Experiment, save_games: bool, engine: Engine) -> Sweep:
@@ -137,7 +139,7 @@ def _findings(plan: Experiment, table: pd.DataFrame, pairs: dict[int, Paired]) -
         name = Metric(str(metric), row["of"])
         change: Estimate = sample.minus(baseline, name, ERROR_RATE / len(changes))
         label = metric_label(str(metric), row["unit"])
-        if not change.side_of(0):
+        if not sample.doubted(name, change).side_of(0):
             unmoved.append(label)
             continue
         size = format_change(*change, row["unit"])
@@ -156,20 +158,35 @@ def _findings(plan: Experiment, table: pd.DataFrame, pairs: dict[int, Paired]) -
 def dry_run(plan: Experiment, engine: Engine) -> Sweep:
     """The cells, and a time estimate from a few games of a few of them."""
     stride = max(len(plan.cells) / _TIMED_CELLS, 1)
-    timed = [
-        (plan.cells[int(n * stride)].setup,) for n in range(min(_TIMED_CELLS, len(plan.cells)))
-    ]
-    engine.compile([(cell.setup,) for cell in plan.cells])
-    paces = [interruptibly(partial(_seconds_per_game, plan, group)) for group in timed]
+    setups = [cell.setup for cell in plan.cells]
+    engine.compile([(setup,) for setup in setups])
+    learning = engine.teacher.cost(setups)
+    # A network plays as fast before it has learned as after.
+    timed = engine.teacher.with_masters(
+        [
+            replace(setups[int(n * stride)], learn_games=0)
+            for n in range(min(_TIMED_CELLS, len(setups)))
+        ]
+    )
+    paces = [interruptibly(partial(_seconds_per_game, plan, (setup,))) for setup in timed]
     total, workers = plan.games * len(plan.cells), engine.backend.workers()
     seconds = total * sum(paces) / len(paces) / workers
     findings = [
-        f"{plural(total, 'game')} would take roughly {_duration(seconds)} on "
+        f"{plural(total, 'game')} would take roughly {duration(seconds)} on "
         f"{plural(workers, 'worker')} like this machine's cores. Nothing was written."
     ]
+    if learning.players:
+        findings.insert(0, f"{learning} That comes first, and --learn-games sets the effort.")
     planned = [cell.values for cell in plan.cells]
     tables = {"planned": pd.DataFrame({"cell": at} | each for at, each in enumerate(planned))}
-    return _result(plan, findings=findings, planned=planned, seconds=seconds, tables=tables)
+    return _result(
+        plan,
+        findings=findings,
+        planned=planned,
+        seconds=seconds + learning.seconds,
+        learning=learning if learning.players else None,
+        tables=tables,
+    )
 
 
 def _seconds_per_game(plan: Experiment, group: Group) -> float:
@@ -179,10 +196,3 @@ def _seconds_per_game(plan: Experiment, group: Group) -> float:
     ) < _TIMED_SECONDS:
         games *= 3
     return taken / games
-
-
-def _duration(seconds: float) -> str:
-    for unit, size in (("day", 86_400), ("hour", 3600), ("minute", 60)):
-        if seconds >= 2 * size:
-            return plural(round(seconds / size), unit)
-    return plural(max(round(seconds), 1), "second")

@@ -102,8 +102,8 @@ def _wins(pair: ratings.Pair) -> Metric:
 
 
 def default_entrants(game: Game) -> list[Strategy]:
-    """Look-ahead is too slow to meet everyone."""
-    return [each for each in game.strategies.values() if not each.budget]
+    """Look-ahead is too slow to meet everyone, and a master may have to learn first."""
+    return [each for each in game.strategies.values() if not (each.budget or each.is_master)]
 
 
 def pairings(entrants: Sequence[Strategy], players: int) -> list[tuple[Strategy, ...]]:

@@ -45,6 +45,7 @@ class Seat(NamedTuple):
     skipped: int = 0
     handicaps: Sequence[int] = ()
     level: int = TOP_LEVEL
+    inner: Any = None  # the Seat whose config is the parameters, kept alive here
 
     def config(self) -> NDArray[np.void]:
         handicaps = np.zeros(MAX_HANDICAPS, np.int64)

@@ -63,7 +63,7 @@ def test_the_page_alone_in_a_browser(browser, tmp_path):
         sources |= set(
             browser.execute_script("return [...document.images].map(image => image.currentSrc)")
         )
-    assert len(sources) == 2 * len(list((tmp_path / "run").glob("*.png"))) == 34
+    assert len(sources) == 2 * len(list((tmp_path / "run").glob("*.png"))) == 38
     assert browser.find_element("tag name", "h1").text == TITLE
     assert (
         browser.execute_script("return [...document.fonts][0].load().then(font => font.status)")

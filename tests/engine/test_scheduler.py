@@ -1,6 +1,6 @@
 import pytest
 
-from analyzer.engine import threads
+from analyzer.engine import scheduler
 from analyzer.engine.chunks import Chunk, new_state, play_chunk, play_games
 from analyzer.engine.progress import Watcher
 from analyzer.engine.scheduler import Engine
@@ -92,7 +92,7 @@ def test_a_huge_run_holds_few_chunks_of_bounded_size_and_stops_on_an_interrupt(m
         sizes.append(len(chunk.games))
         return play_chunk(chunk)
 
-    monkeypatch.setattr(threads, "play_chunk", spy)
+    monkeypatch.setattr(scheduler, "play_chunk", spy)
     with pytest.raises(KeyboardInterrupt):
         Engine(Threads(2), watcher=Impatient()).play([(setup_of("unchibasami"),)], 10**12, 0)
     assert len(sizes) < 40

@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from analyzer.engine.scheduler import Engine
 from analyzer.games import GAMES, load_game
-from analyzer.studies.replay import replay
+from analyzer.studies.replay import prepare, replay
 from tests.games.test_against_referee import judge
 from tests.support.driver import Table
 from tests.support.generators import seeds, setups
@@ -22,14 +23,14 @@ STRATEGIES = [
     (game, "search:30" if strategy.name == "search" else strategy.name)
     for game in GAMES
     for strategy in load_game(game).strategies.values()
-]
+] + [(game, "level:50") for game in GAMES]
 pytestmark = pytest.mark.parametrize(("game", "strategy"), [*STRATEGIES, *EXAMPLES.items()])
 
 
 @settings(max_examples=12)
 @given(data=st.data(), seed=seeds)
 def test_it_makes_only_legal_moves(game, strategy, data, seed):
-    setup = data.draw(setups(game, [strategy]))
+    setup = prepare(data.draw(setups(game, [strategy])), Engine())
     judge(setup, next(replay(setup, seed, range(1))).document())
 
 

@@ -125,8 +125,12 @@ def test_the_commands_of_a_finding_give_its_numbers(cli, document):
         ]
         assert claim["adjusted_difference"]["low"] < claim["difference"]["low"]
     metrics = {row["metric"]: row["value"] for row in run["by_game"][0]["metrics"]}
-    assert one("simulate", "--details")["metrics"].items() < metrics.items()
-    assert one("simulate", "--details")["length_percentiles"]["95"] == metrics["length_p95"]
+    of_masters = {row["metric"]: row["value"] for row in run["by_game"][0]["master_metrics"]}
+    assert one("simulate", "--details", "master")["metrics"].items() < of_masters.items()
+    assert one("simulate", "--details", "expert")["metrics"].items() < metrics.items()
+    assert (
+        one("simulate", "--details", "expert")["length_percentiles"]["95"] == metrics["length_p95"]
+    )
 
     comeback = next(each for each in run["evidence"] if "biggest comeback" in each["text"])
     told = cli("", *shlex.split(comeback["commands"][0], comments=True)[1:]).stdout
@@ -142,9 +146,11 @@ def test_the_commands_of_a_finding_give_its_numbers(cli, document):
     )
 
 
-def test_a_flaw_comes_first_and_its_command_finds_a_cure(document):
+def test_what_depends_on_skill_comes_first_then_a_flaw_whose_command_finds_a_cure(document):
     run = document("balance three-line --players 5 --players 2 --games 300")
-    first = run["evidence"][0]
+    depends, first, *_ = run["evidence"]
+    assert run["summary"][0] == depends["headline"]
+    assert "depends on how well people play" in depends["headline"]
     assert ("never finish" in first["headline"], run["by_game"][0]["best_players"]) == (True, [2])
     cure = document("", *shlex.split(first["cure"])[1:], "--vary", "lines_to_win=1", "--games", 200)
     assert (cure["suggestions"][0]["players"], cure["suggestions"][0]["meets_targets"]) == (5, True)

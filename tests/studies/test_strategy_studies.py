@@ -68,7 +68,8 @@ def test_a_two_player_tournament_of_everyone(cli, document, game):
     shares = {(row["strategy"], row["opponent"]): row["win_share"]["mean"] for row in run["pairs"]}
     assert all(shares[a, b] + shares[b, a] == pytest.approx(1) for a, b in shares)
     assert sum(row["part"]["mean"] for row in run["equilibrium"]) == pytest.approx(1)
-    assert len(run["ratings"]) == len(load_game(game).strategies) - 1
+    entrants = {row["strategy"] for row in run["ratings"]}
+    assert entrants == load_game(game).strategies.keys() - {"search", "master"}
     few = cli(f"tournament {game} --players 2 --games 1").stdout
     assert "No strategy is shown to dominate" in few
     assert "do not settle the mix" in few

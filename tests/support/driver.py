@@ -8,6 +8,7 @@ from numba import types
 
 from analyzer.engine.chunks import new_state, seat_for
 from analyzer.games.unchibasami.options import poop_cards
+from analyzer.inputs.shipped_masters import starting_network
 from analyzer.inputs.strategy_files import find_strategy
 from analyzer.inputs.table_spec import read_table
 from analyzer.studies.replay import Replay
@@ -97,7 +98,10 @@ class Table:
 
     def choice(self, name, player_state):
         """What a strategy would do now."""
-        seat = seat_for(self.setup, find_strategy(self.game, name))
+        strategy = find_strategy(self.game, name)
+        if strategy.is_master:
+            strategy = replace(strategy, network=starting_network(self.game))
+        seat = seat_for(self.setup, strategy)
         number = seat.player(self.view, seat.config()[()], player_state)
         assert self.is_legal(number)
         return self.read(number)

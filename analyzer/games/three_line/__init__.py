@@ -1,9 +1,11 @@
 """Three-Line's entry in the registry."""
 
-from analyzer.games.three_line import event_rates, narration, options
+from pathlib import Path
+
+from analyzer.games.three_line import event_rates, narration, options, practice
 from analyzer.games.three_line.strategies import ROSTER
 from analyzer.model.game import Game
-from analyzer.model.parts import EventRates, Narration, Terms
+from analyzer.model.parts import EventRates, Learning, Narration, Terms
 from kernels.games.three_line import KERNEL
 from kernels.games.three_line.state import Phase
 
@@ -32,6 +34,16 @@ GAME = Game(
         handicap_sentence=options.handicap_sentence,
     ),
     roster=ROSTER,
+    learning=Learning(
+        Path(__file__).parent / "masters",
+        first_use_games=practice.FIRST_USE_GAMES,
+        reply_games=8000,
+        search_games=300,
+        search_budget=700,
+        rate_spread=0.01,
+        wider_spreads={"unfinished": 0.02},
+        count_spread=0.02,
+    ),
     narration=Narration(narration.read_deal, narration.read_action, narration.narrate),
     event_rates=EventRates(event_rates.of_player, event_rates.dispensable, event_rates.of_cells),
 )

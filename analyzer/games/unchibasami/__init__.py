@@ -1,11 +1,20 @@
 """Unchibasami's entry in the registry."""
 
-from analyzer.games.unchibasami import deck_files, event_rates, narration, options, other_decks
+from pathlib import Path
+
+from analyzer.games.unchibasami import (
+    deck_files,
+    event_rates,
+    narration,
+    options,
+    other_decks,
+    practice,
+)
 from analyzer.games.unchibasami.deck import BUILT_IN
 from analyzer.games.unchibasami.strategies import ROSTER
 from analyzer.model.game import Game
 from analyzer.model.options import Options
-from analyzer.model.parts import Claim, Decks, EventRates, Narration, Terms
+from analyzer.model.parts import Claim, Decks, EventRates, Learning, Narration, Terms
 from kernels.games.unchibasami import KERNEL
 from kernels.games.unchibasami.state import Phase
 
@@ -36,6 +45,16 @@ GAME = Game(
         handicap_sentence=options.handicap_sentence,
     ),
     roster=ROSTER,
+    learning=Learning(
+        Path(__file__).parent / "masters",
+        first_use_games=practice.FIRST_USE_GAMES,
+        reply_games=2 * practice.FIRST_USE_GAMES,
+        search_games=8000,
+        search_budget=600,
+        rate_spread=0.006,
+        wider_spreads={"empty_handed": 0.012},
+        count_spread=0.01,
+    ),
     decks=Decks(
         BUILT_IN,
         lambda content, path: deck_files.parse_deck(content, path).deck,

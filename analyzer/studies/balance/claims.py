@@ -28,8 +28,16 @@ class _Check(NamedTuple):
     sample: Sample
     scale: int = 1  # A deficit is shown as a share of the points in play, so one margin fits all.
 
-    def difference(self, error_rate: float = ERROR_RATE) -> Estimate:
-        mean, *bounds = self.sample.minus(self.baseline, self.metric, error_rate)
+    def difference(self) -> Estimate:
+        return self._scaled(self.sample.minus(self.baseline, self.metric))
+
+    def adjusted(self, comparisons: int) -> Estimate:
+        """Widened for the number of comparisons, and among masters for their learning."""
+        strict = self.sample.minus(self.baseline, self.metric, ERROR_RATE / comparisons)
+        return self._scaled(self.sample.doubted(self.metric, strict))
+
+    def _scaled(self, found: Estimate) -> Estimate:
+        mean, *bounds = found
         return Estimate(mean / self.scale, *(bound and bound / self.scale for bound in bounds))
 
 
@@ -39,15 +47,22 @@ def check_claims(evidence: Evidence, claim: Claim) -> tuple[pd.DataFrame, pd.Dat
     families = Counter(map(_family, checks))
     rows = []
     for check in checks:
-        adjusted = check.difference(ERROR_RATE / families[_family(check)])
+        adjusted = check.adjusted(families[_family(check)])
         verdict = judge(adjusted, margin, HOPED[check.claim])
         games = check.sample.tally.games
-        needed = games_needed(adjusted, margin, games) if verdict == "undecided" else None
+        # No number of games narrows the part of an interval that allows for learning.
+        learning = check.sample.setup.has_masters and evidence.plan.game.learning
+        spread = learning.spread_of(check.metric.name) if learning else 0
+        at_margin = verdict == "undecided" and abs(abs(adjusted.mean) - margin) < spread
+        needed = None
+        if verdict == "undecided" and not at_margin:
+            needed = games_needed(adjusted, margin, games, spread)
         rows.append(
             {"claim": check.claim, "variant": check.variant, "players": check.sample.setup.players}
             | {"kind": check.kind, "check": check.label, "games": games, "verdict": verdict}
             | {"difference": check.difference(), "adjusted_difference": adjusted}
             | {"games_needed": needed}
+            | ({"at_margin": at_margin} if learning else {})
         )
     table = tidy(rows).astype({"games_needed": "Int64"})
     table = table.sort_values("claim", key=lambda names: names.map(HOPED), kind="stable")

@@ -44,9 +44,13 @@ class Batch(NamedTuple):
 class Evidence:
     plan: Plan
     played: list[tuple[Batch, list[Sample]]]
+    by_masters: list[tuple[Batch, list[Sample]]]  # the main tables again
     tournaments: list[Tournament]  # by player count
     typical_game: int
     biggest_comeback: tuple[int, int]  # the game, and the deficit that its winner overcame
+
+    def of_masters(self) -> "Evidence":
+        return replace(self, played=self.by_masters)
 
     def of(self, kind: str, is_mixed: bool = False) -> list[list[Sample]]:
         return [
@@ -63,11 +67,13 @@ def variants_of(plan: Plan) -> dict[str, Options]:
 
 def games_in(plan: Plan) -> int:
     pairs = sum(len(pairings(default_entrants(plan.game), table.players)) for table in plan.tables)
-    return sum(batch.games * len(batch.group) for batch in _batches(plan)) + pairs * plan.pair_games
+    batches = [*_batches(plan), *_master_batches(plan)]
+    return sum(batch.games * len(batch.group) for batch in batches) + pairs * plan.pair_games
 
 
 def gather(plan: Plan, engine: Engine) -> Evidence:
-    batches = list(_batches(plan))
+    experts, masters = list(_batches(plan)), list(_master_batches(plan))
+    batches = experts + masters
     samples: dict[Batch, list[Sample]] = {}
     for size in dict.fromkeys((batch.games, batch.extra) for batch in batches):
         alike = [batch for batch in batches if (batch.games, batch.extra) == size]
@@ -77,9 +83,21 @@ def gather(plan: Plan, engine: Engine) -> Evidence:
         tournament(table, "", default_entrants(plan.game), plan.pair_games, plan.seed, engine)
         for table in plan.tables
     ]
-    return Evidence(
-        plan, [(batch, samples[batch]) for batch in batches], tournaments, *_notable_games(plan)
+    by_experts, by_masters = (
+        [(each, samples[each]) for each in part] for part in (experts, masters)
     )
+    return Evidence(plan, by_experts, by_masters, tournaments, *_notable_games(plan))
+
+
+def _master_batches(plan: Plan) -> Iterator[Batch]:
+    game = plan.game
+    claimed = [game.variants[name] for name in game.claim.variants] if game.claim else []
+    for table in plan.master_tables:
+        skill = table.one_among(game.master, table.skill_table().lineup[-1])
+        among = " among ".join(each.name for each in skill.strategies)
+        for label, each in (("masters: behind at halfway", table), (among, skill)):
+            group = each, *map(each.varied, claimed)
+            yield Batch("main", label, each is skill, group, plan.master_games)
 
 
 def _batches(plan: Plan) -> Iterator[Batch]:

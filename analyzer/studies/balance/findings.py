@@ -11,6 +11,7 @@ from analyzer.stats.metrics import PERCENTILES
 from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import claim_findings
 from analyzer.studies.balance.evidence import SCANNED_GAMES, Evidence
+from analyzer.studies.balance.master_findings import master_finding
 from analyzer.studies.changes import WORDS, is_same_game
 from analyzer.studies.sentences import Figures, Finding, at_counts, by_count, span
 
@@ -26,6 +27,8 @@ def findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Fin
     found += [*writer.specials(), writer.length(), *writer.board()]
     if "claims" in tables:
         found += claim_findings(evidence.plan, tables["claims"], tables["checks"])
+    if "master-metrics" in tables:
+        found.append(master_finding(evidence.plan, tables))
     return sorted(found, key=lambda finding: -finding.weight)
 
 
@@ -77,6 +80,8 @@ class _Writer:
             wider += reversed(list(self.game.decks.changes(self.focus.deck)))
         for each in ["options", *wider] if wider else []:
             words += ["--vary", each]
+        if self.focus.learn_games is not None:
+            words += ["--learn-games", str(self.focus.learn_games)]
         cure = self._command("suggest", flawed["players"], *words)
         text = f"{finding.text} We call it a flaw {flaws.LIMITS[metric].words}.".strip()
         return replace(finding, text=text, cure=cure, weight=_FLAW_WEIGHT + flawed["least"].max())

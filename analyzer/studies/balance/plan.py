@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from analyzer.common.text import plural
+from analyzer.inputs.shipped_masters import shipped_master
 from analyzer.model.game import Game
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Strategy
@@ -17,16 +18,17 @@ class Effort(NamedTuple):
     decks: int
     deck_games: int
     is_thorough: bool = False  # Readings and decks at every player count, and `search` players.
+    learns_little: bool = False
 
 
 SIZES = {
-    "quick": Effort(0.05, 20, 4000),
+    "quick": Effort(0.05, 20, 4000, learns_little=True),
     "default": Effort(1, 100, 20_000),
     "thorough": Effort(5, 100, 20_000, is_thorough=True),
 }
 
 
-# A stored report holds only the games at a main table, so its captions rely on these two.
+# A stored report holds only the games at a main table, so its captions rely on these.
 
 
 def pair_games(games: int) -> int:
@@ -34,6 +36,10 @@ def pair_games(games: int) -> int:
 
 
 def board_games(games: int) -> int:
+    return max(games // 2, 1)
+
+
+def master_games(games: int) -> int:
     return max(games // 2, 1)
 
 
@@ -75,6 +81,19 @@ class Plan:
     def probed(self) -> Sequence[Setup]:
         """The tables at which readings and decks are varied."""
         return self.tables if self.effort.is_thorough else [self.focus]
+
+    @property
+    def master_tables(self) -> list[Setup]:
+        """A quick report makes do with one player count, where masters would have to learn."""
+        if not self.game.learning:
+            return []
+        learns_one = self.effort.learns_little and not shipped_master(self.focus)
+        master, tables = self.game.master, [self.focus] if learns_one else self.tables
+        return [table.one_among(master, master) for table in tables]
+
+    @property
+    def master_games(self) -> int:
+        return master_games(self.games)
 
     @property
     def decks(self) -> int:

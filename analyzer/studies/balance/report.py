@@ -16,7 +16,7 @@ from analyzer.studies.balance.findings import findings
 from analyzer.studies.balance.plan import Plan, at_main_tables
 from analyzer.studies.balance.tabulation import tabulate
 from analyzer.studies.results import StudyResult
-from analyzer.studies.sentences import Finding, at_counts
+from analyzer.studies.sentences import DEPENDS, Finding, at_counts
 
 # So that the summary fits one screen.
 _MOST_HEADLINES = 8
@@ -31,6 +31,7 @@ class GameBalance(NamedTuple):
     metrics: pd.DataFrame
     seats: pd.DataFrame
     best_players: list[int]
+    master_metrics: pd.DataFrame
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +42,7 @@ class Balance(StudyResult):
     seed: int
     margin: float
     claims: pd.DataFrame
+    master_claims: pd.DataFrame
     by_game: list[GameBalance]
     summary: list[str]
     evidence: list[Finding]
@@ -64,14 +66,22 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
         for line in _headlines(found, _MOST_HEADLINES // len(plans)):
             summary.append(line if game.title in line else prefix + line)
         notes += [prefix + note for note in focus.caveats]
-        figures = own["metrics"], own["seats"], flaws.best_counts(own["metrics"])
+        best, of_masters = (
+            flaws.best_counts(own["metrics"]),
+            own.get("master-metrics", pd.DataFrame()),
+        )
+        figures = own["metrics"], own["seats"], best, of_masters
         games.append(
             GameBalance(
                 game.name, plan.games, focus.options, focus.players, _source(plan), *figures
             )
         )
     first, names = plans[0], in_words(_name(plan) for plan in plans)
-    claims = [tables[f"{plan.game.name}-claims"] for plan in plans if plan.game.claim]
+
+    def of_all_games(table: str) -> pd.DataFrame:
+        found = [tables[name] for plan in plans if (name := f"{plan.game.name}-{table}") in tables]
+        return pd.concat(found) if found else pd.DataFrame()
+
     return Balance(
         heading=f"Balance of {names}: {size} size, {plural(total, 'game')}, seed {first.seed}",
         report=None,
@@ -79,9 +89,10 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
         size=size,
         seed=first.seed,
         margin=first.margin,
-        claims=pd.concat(claims) if claims else pd.DataFrame(),
+        claims=of_all_games("claims"),
+        master_claims=of_all_games("master-claims"),
         by_game=games,
-        summary=summary,
+        summary=sorted(summary, key=lambda line: DEPENDS not in line),
         evidence=evidence,
         findings=[f"{each.part}: {each.as_text()}" for each in evidence],
         notes=notes,
@@ -132,6 +143,15 @@ def _method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
             f"{at_counts(each.players for each in plan.tables)}, and {plan.pair_games:,} for each "
             "pair of strategies. Rules are compared on the same deals.",
         )
+        if game.learning:
+            yield (
+                f"{game.title}: masters",
+                "A master is a small network that learned one table's rules and cards by playing "
+                f"itself. Masters played {plural(plan.master_games, 'game')} at each table "
+                f"{at_counts(each.players for each in plan.master_tables)}. "
+                f"{game.learning.spread_in_words}. What is said of masters allows for that much "
+                "beyond their intervals.",
+            )
         if deck := plan.focus.deck:
             kinds = groupby(deck.cards(), lambda cards: cards.kind)
             listed = {

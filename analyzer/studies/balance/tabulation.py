@@ -20,9 +20,7 @@ def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
     if plan.game.claim:
         tables["claims"], tables["checks"] = check_claims(evidence, plan.game.claim)
     tables |= {
-        "metrics": tidy(
-            row for at, each in enumerate(given) for row in _metrics(each, skill[at][0])
-        ),
+        "metrics": _metric_table(evidence),
         "seats": plain["seats"].drop(columns="variant"),
         "lengths": plain["lengths"].drop(columns="variant"),
         "ladder": tidy(_ladder(evidence)),
@@ -40,7 +38,17 @@ def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
             {"players": sample.setup.players, "cell": int(cell), "rate": ratio(totals)}
             for (_, cell), totals in sample.tally.event_rates.items()
         )
+    if evidence.by_masters:
+        tables["master-metrics"] = _metric_table(evidence.of_masters())
+        if plan.game.claim:
+            checked = check_claims(evidence.of_masters(), plan.game.claim)
+            tables["master-claims"], tables["master-checks"] = checked
     return tables
+
+
+def _metric_table(evidence: Evidence) -> pd.DataFrame:
+    pairs = zip(evidence.of("main"), evidence.of("main", is_mixed=True), strict=True)
+    return tidy(row for main, skill in pairs for row in _metrics(main[0], skill[0]))
 
 
 def _metrics(sample: Sample, skill: Sample) -> list[Row]:

@@ -36,10 +36,10 @@ def weigh(primary: str, others: Sequence[tuple[str, str]], decks: Sequence[str])
     return Verdict("depends" if against else primary, against)
 
 
-def games_needed(adjusted: Estimate, margin: float, games: int) -> int:
+def games_needed(adjusted: Estimate, margin: float, games: int, spread: float = 0) -> int:
     """For the interval to clear the margin, if the difference stays as it is. To two figures."""
-    reach = ((adjusted.high or 0) - (adjusted.low or 0)) / 2
-    room = abs(abs(adjusted.mean) - margin)
+    reach = ((adjusted.high or 0) - (adjusted.low or 0)) / 2 - spread
+    room = abs(abs(adjusted.mean) - margin) - spread
     # With room to spare, since the bare number would settle it only half of the time.
     needed = (
         min(max(games * (1.5 * reach / room) ** 2, 2 * games), MOST_GAMES) if room else MOST_GAMES

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
+from typing import Any
 
 from analyzer.common.text import command_line, in_words, plural
 from analyzer.engine.scheduler import Engine
@@ -10,6 +11,7 @@ from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.stats.metrics import DETAILS, METRICS, SEAT_GAP, SKILL_EDGE, Metric, unit_of, wins_of
 from analyzer.studies.results import StudyResult
 from analyzer.studies.sentences import Finding, at_counts, describe_lineup
+from analyzer.studies.suggest.adaptation import with_masters_said
 from analyzer.studies.suggest.search import Search
 from analyzer.studies.suggest.space import Candidate, Space
 from analyzer.studies.suggest.targets import Goal
@@ -30,6 +32,14 @@ class CountFigures:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Adapted(CountFigures):
+    """With masters in the experts' seats, at the player count that has the least room for them."""
+
+    meets_targets: bool
+    by_players: list[CountFigures]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Suggestion(CountFigures):
     """Its own figures are those of the player count that has the least room."""
 
@@ -40,6 +50,7 @@ class Suggestion(CountFigures):
     options_changed: int
     command: str
     by_players: list[CountFigures]
+    adapted: Adapted | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +69,7 @@ class Suggestions(StudyResult):
 def suggest(
     space: Space, goals: Sequence[Goal], games: int, may_grow: bool, seed: int, engine: Engine
 ) -> Suggestions:
-    search = Search(space, goals, games, may_grow, seed, engine)
+    search = Search(space.unlearned(), goals, games, may_grow, seed, engine)
     finalists = search.finalists()
     # Any that passes is shown, so each is a chance to pass by luck. One finalist's several targets
     # need no such allowance, since it must meet them all.
@@ -74,6 +85,7 @@ def suggest(
         for candidate, trial in zip(finalists, played, strict=True)
     }
     chosen, files = _choose(trials), dict[str, str]()
+    adapted = _adapted_trials(space, chosen, goals, games, seed, error_rate, engine)
     suggestions, evidence, rows = [], [], list[Row]()
     for number, candidate in enumerate(chosen, 1):
         trial, setup = trials[candidate], space.setups(candidate)[0]
@@ -81,7 +93,7 @@ def suggest(
             path = engine.checkpoints.folder / f"suggestion-{number}.csv"
             files[path.name] = first.game.decks.write(setup.deck).decode()
             setup = replace(setup, deck=replace(setup.deck, path=str(path)))
-        tightest = max(trial.by_count, key=lambda each: max(map(each.excess, goals)))
+        by_masters = adapted.get(candidate)
         suggestion = Suggestion(
             arguments=setup.rule_arguments(),
             meets_targets=trial.standing() > 0,
@@ -89,14 +101,16 @@ def suggest(
             changes=[change.label for change in candidate.changes],
             options_changed=candidate.size[0],
             command=setup.command("simulate", "--details", "--games", games, "--seed", seed),
-            by_players=[_count_figures(trial, each) for each in trial.by_count],
-            **vars(_count_figures(trial, tightest)),
+            adapted=_adapted(by_masters) if by_masters else None,
+            **_all_figures(trial),
         )
         suggestions.append(suggestion)
-        evidence.append(_evidence(number, suggestion, trial))
+        evidence.append(_evidence(number, suggestion, trial, by_masters))
         rows += ({"suggestion": number} | row for row in _rows(trial))
 
     summary = list(_summary(search, [trials[each] for each in chosen], chosen))
+    if adapted:
+        summary = with_masters_said(summary, [(trials[each], adapted[each]) for each in chosen])
     return Suggestions(
         heading=f"The smallest change to {first.title} for {in_words(g.text for g in goals)}: "
         f"{describe_lineup(first)}, {at_counts(counts)}, confirmed on "
@@ -115,6 +129,27 @@ def suggest(
         tables={"suggestions": tidy(rows)},
         files=files,
     )
+
+
+def _adapted_trials(
+    space: Space,
+    chosen: Sequence[Candidate],
+    goals: Sequence[Goal],
+    games: int,
+    seed: int,
+    error_rate: float,
+    engine: Engine,
+) -> dict[Candidate, Trial]:
+    """An expert was fitted to the printed rules, so a cure may last only until people adapt."""
+    first = space.tables[0]
+    if not (first.game.learning and first.game.roster) or first.adapted() == first:
+        return {}
+    setups = list(map(space.setups, chosen))
+    played = play_trials(space.tables, setups, goals, True, games, seed, engine, adapted=True)
+    return {
+        candidate: replace(trial, error_rate=error_rate)
+        for candidate, trial in zip(chosen, played, strict=True)
+    }
 
 
 def _enough_games(trials: Sequence[Trial], games: int, error_rate: float) -> int:
@@ -149,6 +184,16 @@ def _metrics(trial: Trial) -> list[Metric]:
     return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *others]))
 
 
+def _adapted(trial: Trial) -> Adapted:
+    return Adapted(meets_targets=trial.standing() > 0, **_all_figures(trial))
+
+
+def _all_figures(trial: Trial) -> dict[str, Any]:
+    tightest = max(trial.by_count, key=lambda each: max(map(each.excess, trial.goals)))
+    by_players = [_count_figures(trial, each) for each in trial.by_count]
+    return vars(_count_figures(trial, tightest)) | {"by_players": by_players}
+
+
 def _count_figures(trial: Trial, figures: Figures) -> CountFigures:
     return CountFigures(
         players=figures.setup.players,
@@ -173,40 +218,51 @@ def _rows(trial: Trial) -> Iterator[Row]:
 
 def _is_clear(trial: Trial, figures: Figures, metric: Metric) -> bool:
     comparisons = len(_metrics(trial)) * len(trial.by_count)
-    return figures.difference(metric, ERROR_RATE / comparisons).side_of(0) != 0
+    strict = figures.difference(metric, ERROR_RATE / comparisons)
+    return figures.doubted(metric, strict).side_of(0) != 0
 
 
-def _evidence(number: int, suggestion: Suggestion, trial: Trial) -> Finding:
+def _evidence(number: int, suggestion: Suggestion, trial: Trial, adapted: Trial | None) -> Finding:
     """The targets' figures, and then the side effects that are clear and not small."""
     targeted, figures = {goal.metric for goal in trial.goals}, {}
     for metric in _metrics(trial):
-        cells, is_notable = {}, metric in targeted
+        unit, is_notable = unit_of(trial.by_count[0].setup.game, metric), metric in targeted
         for each in trial.by_count:
-            setup = each.setup
-            unit, was, now = (
-                unit_of(setup.game, metric),
-                each.value(metric, side=0),
-                each.value(metric),
-            )
+            was, now = each.value(metric, side=0), each.value(metric)
             least = _NOTABLE_RATE if unit == "rate" else _NOTABLE_SHARE * abs(was.mean)
             is_notable |= abs(now.mean - was.mean) >= least and _is_clear(trial, each, metric)
-            before, after = (format_estimate(*value, unit) for value in (was, now))
-            change = f", was {before.split()[0]}" if suggestion.changes else ""
-            cells[f"{setup.players} players"] = after + change
+        label, is_change = metric_label(str(metric), unit), bool(suggestion.changes)
         if is_notable:
-            label = metric_label(str(metric), unit)
+            cells = _cells(trial, metric, is_change)
             figures[f"{label} (target)" if metric in targeted else label] = cells
+        if adapted and metric in targeted:
+            figures[f"{label}, among masters"] = _cells(adapted, metric, is_change)
     text = " ".join(_misses(trial)) or "It meets the targets."
     if trial.standing() != trial.standing(ERROR_RATE):
         text += " That allows for the number of finalists, which the intervals shown do not."
+    if adapted:
+        text += " " + (
+            " ".join(_misses(adapted, "Among masters it")) or "Among masters it meets them."
+        )
     if suggestion.arguments:
         text += f" To play it: {command_line(*suggestion.arguments)}"
     headline = f"{number}. {suggestion.sentence}"
     return Finding(headline, text, figures, "trade-offs", [suggestion.command])
 
 
-def _misses(trial: Trial) -> Iterator[str]:
-    for standing, words in ((-1, "It misses {} {}."), (0, "It is too close to call on {} {}.")):
+def _cells(trial: Trial, metric: Metric, is_change: bool) -> dict[str, str]:
+    cells = {}
+    for each in trial.by_count:
+        unit = unit_of(each.setup.game, metric)
+        was, now = (format_estimate(*each.value(metric, side=side), unit) for side in (0, 1))
+        cells[f"{each.setup.players} players"] = (
+            f"{now}, was {was.split()[0]}" if is_change else now
+        )
+    return cells
+
+
+def _misses(trial: Trial, subject: str = "It") -> Iterator[str]:
+    for standing, words in ((-1, "misses"), (0, "is too close to call on")):
         for goal in trial.goals:
             counts = [
                 each.setup.players
@@ -214,7 +270,7 @@ def _misses(trial: Trial) -> Iterator[str]:
                 if goal.standing(each.bounded(goal, trial.error_rate)) == standing
             ]
             if counts:
-                yield words.format(goal.text, at_counts(counts))
+                yield f"{subject} {words} {goal.text} {at_counts(counts)}."
 
 
 def _summary(search: Search, trials: Sequence[Trial], chosen: Sequence[Candidate]) -> Iterator[str]:

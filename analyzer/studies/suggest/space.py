@@ -52,6 +52,11 @@ class Space:
     def count(self) -> int:
         return prod(1 + len(axis.down + axis.up) for axis in self.axes)
 
+    def unlearned(self) -> "Space":
+        """For the search, which tries too many rules for masters to learn each."""
+        tables = [replace(table, learn_games=0) for table in self.tables]
+        return replace(self, spec=replace(self.spec, learn_games=0), tables=tables)
+
     def at(self, steps: Sequence[int]) -> Candidate:
         pairs = list(zip(self.axes, steps, strict=True))
         kept = tuple(max(min(step, len(axis.up)), -len(axis.down)) for axis, step in pairs)

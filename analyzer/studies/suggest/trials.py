@@ -52,7 +52,12 @@ class Figures:
 
     def bounded(self, goal: Goal, error_rate: float = ERROR_RATE) -> Estimate:
         """What the goal puts its bound on."""
-        return (self.difference if goal.is_relative else self.value)(goal.metric, error_rate)
+        found = (self.difference if goal.is_relative else self.value)(goal.metric, error_rate)
+        return self.doubted(goal.metric, found)
+
+    def doubted(self, metric: Metric, found: Estimate) -> Estimate:
+        played = self.skill if metric == SKILL_EDGE and self.skill else self.table
+        return played.sample.doubted(metric, found)
 
     def excess(self, goal: Goal) -> float:
         """In points for a rate, and else as a share of the baseline, so that goals can be added."""
@@ -90,11 +95,16 @@ def play_trials(
     games: int,
     seed: int,
     engine: Engine,
+    adapted: bool = False,
 ) -> list[Trial]:
-    """Each candidate has a Setup for each of the given tables."""
+    """Each candidate has a Setup for each of the given tables. Adapted, masters replace experts."""
     families = [[table, *(each[at] for each in candidates)] for at, table in enumerate(given)]
-    tables = play_paired(families, games, seed, Extra.DETAILS, engine)
     among = [[setup.skill_table() for setup in family] for family in families if with_skill]
+    if adapted:
+        families, among = (
+            [list(map(Setup.adapted, family)) for family in part] for part in (families, among)
+        )
+    tables = play_paired(families, games, seed, Extra.DETAILS, engine)
     skills = play_paired(among, games, seed, Extra.NOTHING, engine)
     return [
         Trial(

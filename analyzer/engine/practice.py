@@ -1,0 +1,67 @@
+"""The unit of learning: a lesson's training, taken on for a short while. Any worker may do it."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from analyzer.common.errors import StrategyError
+from analyzer.engine.chunks import COMPILING, compile_for, seat_for
+from analyzer.inputs.player_files import Arrays
+from analyzer.model.lessons import Lesson
+from analyzer.model.strategy import Code
+from kernels.core.loop import PlayerError
+from kernels.learning.training import Table, Training, begin, train
+
+
+@dataclass(frozen=True)
+class Practice:
+    lesson: Lesson
+    training: Arrays | None  # None is from the lesson's start.
+    seconds: float
+    threads: int = 1
+
+
+class Practised(NamedTuple):
+    training: Arrays
+    games: int
+    seconds_per_game: float  # on one core, and 0 if too few were played to tell
+
+
+def practise(practice: Practice) -> Practised:
+    """Where it stops goes by the clock, and cannot change what is learned in the end."""
+    lesson, kernel = practice.lesson, practice.lesson.setup.game.kernel
+    if practice.training is None:
+        start = lesson.start.weights.astype("f4") if lesson.start else None
+        training = begin(kernel, start, lesson.games, lesson.seed)
+    else:
+        training = Training.from_arrays(practice.training)
+    compile_for([lesson.setup])
+    tables, first = [_table(lesson)], training.played
+    try:
+        with COMPILING:
+            train(kernel, training, tables, min(first + 1, lesson.until))
+        started, timed = time.perf_counter(), training.played
+        with (
+            ThreadPoolExecutor(practice.threads) if practice.threads > 1 else nullcontext() as pool
+        ):
+            while (
+                training.played < lesson.until and time.perf_counter() - started < practice.seconds
+            ):
+                # A quarter more each time, since each call has a fixed cost.
+                until = training.played + 1 + (training.played - first) // 4
+                train(kernel, training, tables, min(until, lesson.until), pool)
+    except PlayerError as fault:
+        opponent = lesson.setup.lineup[-1].player
+        kind = StrategyError if isinstance(opponent, Code) else RuntimeError
+        raise kind(f"{opponent} {fault}.") from fault
+    spent, counted = (time.perf_counter() - started) * practice.threads, training.played - timed
+    return Practised(training.to_arrays(), training.played - first, counted and spent / counted)
+
+
+def _table(lesson: Lesson) -> Table:
+    setup = lesson.setup
+    handicaps = [setup.game.pack_handicap(each.handicap) for each in setup.lineup]
+    opponent = seat_for(setup, setup.lineup[-1]) if lesson.is_reply else None
+    return Table(setup.packed_rules, handicaps, opponent)

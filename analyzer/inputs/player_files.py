@@ -1,0 +1,84 @@
+"""A learned player as a file: NumPy's .npz, with numbers only."""
+
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyzer.common.errors import InputError, quoted
+from analyzer.model.game import Game
+from analyzer.model.networks import Network
+from kernels.learning.shards import learner_of
+
+PLAYER_FORMAT = 1
+_MOST_BYTES = 20_000_000  # once unpacked
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+def player_bytes(game: Game, network: Network) -> bytes:
+    return pack_arrays(
+        {
+            "format_version": np.array(PLAYER_FORMAT, "<i8"),
+            "layout": _as_numbers(learner_of(game.kernel).layout),
+            "learned_for": _as_numbers(network.learned_for),
+            "weights": network.weights,
+        }
+    )
+
+
+def read_player(game: Game, path: Path) -> Network:
+    game.require(game.learning, "player that learns")
+    arrays, learner = read_arrays(path), learner_of(game.kernel)
+    try:
+        if (version := int(arrays["format_version"])) != PLAYER_FORMAT:
+            raise InputError(
+                f"{path} has format version {version}, and this analyzer reads {PLAYER_FORMAT}. "
+                "Upgrade the analyzer."
+            )
+        layout, table = (json.loads(arrays[key].tobytes()) for key in ("layout", "learned_for"))
+        name, weights = str(table["game"]), arrays["weights"]
+    except InputError:
+        raise
+    except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
+        raise InputError(f"{path} is not a player file. `analyzer learn` writes one.") from None
+    if name != game.name:
+        raise InputError(f"{path} was learned for {quoted(name)}, not for {game.name}.")
+    if layout != learner.layout:
+        raise InputError(f"{path} holds a kind of network that this analyzer lacks. Upgrade it.")
+    if weights.dtype != "<f2" or weights.shape != (learner.size,) or not np.isfinite(weights).all():
+        raise InputError(
+            f"{path} is damaged: its weights are not {learner.size:,} finite 16-bit numbers."
+        )
+    return Network.of(weights, table)
+
+
+def pack_arrays(arrays: Arrays) -> bytes:
+    buffer = io.BytesIO()
+    np.savez(buffer, **arrays)  # type: ignore[arg-type]
+    return buffer.getvalue()
+
+
+def read_arrays(path: Path) -> Arrays:
+    """The archive's checksums catch damage, and nothing in it is ever run."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:
+                raise ValueError(f"it unpacks to over {_MOST_BYTES // 10**6} MB")
+            return {
+                name.removesuffix(".npy"): np.lib.format.read_array(io.BytesIO(archive.read(name)))
+                for name in archive.namelist()
+            }
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise InputError(f"cannot read {path}: {error.strerror}.") from None
+    except Exception as error:  # Each layer of the format has errors of its own.
+        raise InputError(f"{path} is damaged, or is not a player file: {error}.") from None
+
+
+def _as_numbers(value: Any) -> NDArray[np.uint8]:
+    return np.frombuffer(json.dumps(value).encode(), np.uint8)

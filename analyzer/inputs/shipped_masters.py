@@ -1,0 +1,52 @@
+"""The networks that come with a game: a master for each variant and player count, and a start."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from analyzer.inputs.player_files import read_player
+from analyzer.inputs.table_spec import TableSpec
+from analyzer.model.game import Game
+from analyzer.model.networks import Network
+from analyzer.model.setup import Setup
+
+START = "start"
+
+
+def shipped_path(game: Game, name: str) -> Path:
+    return game.require(game.learning, "player that learns").folder / f"{name}.npz"
+
+
+def shipped_tables(game: Game) -> Iterator[tuple[str, Setup]]:
+    """Each with the name of its master."""
+    for variant, options in game.variants.items():
+        for players in game.players:
+            table = TableSpec(game, variant=options, strategies=(game.master,))
+            yield f"{variant}-{players}", table.setup(players)
+
+
+def starting_network(game: Game) -> Network:
+    return _read(game, START)
+
+
+def shipped_master(setup: Setup) -> Network | None:
+    """By what is played, however it was written."""
+    name = _names(setup.game).get(setup.packed_rules.tobytes())
+    if name is None or any(setup.rules.real_handicaps):
+        return None
+    return _read(setup.game, name)
+
+
+@cache
+def _names(game: Game) -> dict[bytes, str]:
+    tables = shipped_tables(game)
+    return {
+        table.packed_rules.tobytes(): name
+        for name, table in tables
+        if shipped_path(game, name).exists()
+    }
+
+
+@cache
+def _read(game: Game, name: str) -> Network:
+    return read_player(game, shipped_path(game, name))
