@@ -75,7 +75,7 @@ def test_exploit_measures_its_best_attack_again_on_other_deals(document):
         "exploit unchibasami --strategy casual --players 2 --games 3000 --search-games 30"
     )
     assert [each["method"] for each in result["attacks"]] == ["learned"] * 3 + ["search"]
-    best = max(result["attacks"], key=lambda each: each["gain"]["mean"])
+    best = max(result["attacks"], key=lambda each: each["gain"]["low"])
     assert (best["attack"], best["games"]) == (result["best"], result["games"])
     assert best["gain"] != result["gain"]
     assert result["attacks"][0]["gain"]["low"] > 0.1
