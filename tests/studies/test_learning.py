@@ -154,8 +154,8 @@ def test_a_quick_report_on_new_cards_learns_at_one_player_count(document, practi
     ("experts", "masters", "headline"),
     [
         (0.34, 0.62, f"{DEPENDS}: at 4 players, the figure for unfinished games is 34% among"),
-        (0.03, 0.07, f"{DEPENDS}: at 4 players, only masters show the flaw of unfinished games"),
-        (0.07, 0.03, f"{DEPENDS}: at 4 players, only experts show the flaw"),
+        (0.03, 0.075, f"{DEPENDS}: at 4 players, only masters show the flaw of unfinished games"),
+        (0.07, 0.025, f"{DEPENDS}: at 4 players, only experts show the flaw"),
         (0.30, 0.34, "Stronger players overturn no finding, though"),
         (0.045, 0.055, "Stronger players are not shown"),  # within the spread of the limit
     ],
