@@ -9,13 +9,13 @@ Item = TypeVar("Item")
 
 class Dice:
     def __init__(self, seed: int) -> None:
-        self._draw = Random(seed).random
+        self.draw = Random(seed).random
 
     def chance(self, share: float) -> bool:
-        return self._draw() < share
+        return self.draw() < share
 
     def between(self, low: int, high: int) -> int:
-        return low + int(self._draw() * (high - low + 1))
+        return low + int(self.draw() * (high - low + 1))
 
     def pick(self, items: Sequence[Item]) -> Item:
         return items[self.between(0, len(items) - 1)]

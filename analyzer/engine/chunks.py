@@ -110,10 +110,8 @@ def seat_for(setup: Setup, strategy: Strategy) -> Seat:
         parameters = master_parameters(game.kernel, strategy.network.weights)
     elif strategy.weights and game.roster and game.roster.pack_weights:
         parameters = game.roster.pack_weights(strategy.weights, setup.players)
-    player, handicaps = (
-        _compiled_player(game, strategy.player),
-        game.pack_handicap(strategy.handicap),
-    )
+    player = _compiled_player(game, strategy.player)
+    handicaps = game.pack_handicap(strategy.handicap)
     return Seat(
         player, parameters, strategy.budget, strategy.skipped, handicaps, strategy.level, inner
     )

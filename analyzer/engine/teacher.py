@@ -24,6 +24,7 @@ from analyzer.inputs.shipped_masters import START, shipped_master, starting_netw
 from analyzer.model.lessons import Lesson
 from analyzer.model.networks import Network
 from analyzer.model.setup import Setup
+from analyzer.model.strategy import MASTER
 from analyzer.runs.networks import NetworkStore, pinned_name
 from kernels.compiler.jit import on_compile
 
@@ -89,7 +90,7 @@ class Teacher:
             if table not in self._masters:
                 usual = table.game.require(table.game.learning, "master").first_use_games
                 games = usual if table.learn_games is None else table.learn_games
-                lessons.append(Lesson("master", table, games, starting_network(table.game)))
+                lessons.append(Lesson(MASTER, table, games, starting_network(table.game)))
         return lessons
 
     def _stored(self, lesson: Lesson) -> Network | None:
@@ -97,8 +98,9 @@ class Teacher:
         game, name = lesson.setup.game, pinned_name(lesson)
         if pinned := self._store.pinned(game, name):
             return pinned
-        network = shipped_master(lesson.setup) if lesson.label == "master" else None
-        if network is None and lesson.label == "master" and not lesson.games:
+        is_master = lesson.label == MASTER
+        network = shipped_master(lesson.setup) if is_master else None
+        if is_master and network is None and not lesson.games:
             # One copy serves all the cells of a sweep.
             if pinned := self._store.pinned(game, START):
                 return pinned

@@ -7,7 +7,7 @@ from analyzer.model.rules import Rules
 
 PRACTICE_TABLES = 2000
 START_GAMES = 100_000
-# With a third of this, masters from two seeds differed by 2.5 in 100 in their unfinished games.
+# With many fewer, masters from two seeds disagree on how many games are unfinished.
 FIRST_USE_GAMES = 12_000
 
 _DEFAULTS = Options({option.name: option.default for option in OPTIONS})

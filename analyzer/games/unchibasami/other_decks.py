@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from random import Random
 
+from analyzer.common.dice import Dice
 from analyzer.common.text import plural
 from analyzer.games.unchibasami.deck import MOST_VALUE, Deck, checked
 from analyzer.model.rule_changes import ChangeAxis, RuleChange, number_axis
@@ -21,12 +21,9 @@ _MOST_SPECIALS = 6
 
 
 def plausible_deck(number: int) -> Deck:
-    """One of FAMILY. Only `random()` is promised to give the same numbers in every Python."""
-    draw = Random(number).random
-
-    def between(low: int, high: int) -> int:
-        return low + int(draw() * (high - low + 1))
-
+    """One of FAMILY."""
+    dice = Dice(number)
+    draw, between = dice.draw, dice.between
     doubles, toilets, top, skew = between(2, 4), between(1, 3), between(3, 10), between(1, 2)
     negative = between(5, 13)
     values = [(1 + int(top * draw() ** skew)) * (-1 if at < negative else 1) for at in range(_PILE)]
