@@ -58,9 +58,11 @@ def percent(estimate: Estimate, signed: bool = False) -> str:
 
 def shipped(name: str) -> None:
     game = load_game(name)
-    print_header(f"{game.title}: one master among experts", *(f"{n} players" for n in game.players))
+    print_header(
+        f"{game.title}: one master among experts", *(f"{n} players" for n in game.usual_counts)
+    )
     for variant in game.variants:
-        tables = [read_table(name, variant).setup(players) for players in game.players]
+        tables = [read_table(name, variant).setup(players) for players in game.usual_counts]
         games = GAMES_PLAYED[name] * (2 if variant in VARIANTS[name] else 0.25)
         shares = [one_wins(each.one_among(game.master, game.expert), int(games)) for each in tables]
         print_row([f"`{variant}`", *map(percent, shares)])

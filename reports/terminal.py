@@ -30,14 +30,11 @@ def print_report(
 
 
 def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
-    options = [
-        (
-            f"{option['option']}*" if option["reading"] else option["option"],
-            option["default"],
-            f"Takes {option['values']}.\n{option['meaning']}",
-        )
-        for option in book["options"]
-    ]
+    options, house_rules = (
+        [_option_row(each) for each in book["options"] if each["house_rule"] == wanted]
+        for wanted in (False, True)
+    )
+    columns = ["option", "default", "meaning"]
     variants = [(row["variant"], row["options"] or "the defaults") for row in book["variants"]]
     strategies = [(row["strategy"], row["description"]) for row in book["strategies"]]
     handicaps = [(row["handicap"], row["values"], row["meaning"]) for row in book["handicaps"]]
@@ -45,7 +42,12 @@ def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
     console = _console()
     console.print(_bold(title), f": {book['summary']}", sep="")
     for part in (
-        text_table("Options (--set KEY=VALUE)", ["option", "default", "meaning"], options, reading),
+        text_table("Options (--set KEY=VALUE)", columns, options, reading),
+        *(
+            [text_table("House rules (--set KEY=VALUE)", columns, house_rules)]
+            if house_rules
+            else []
+        ),
         text_table("Variants (--variant NAME)", ["variant", "options"], variants),
         text_table("Strategies (--strategy NAME)", ["strategy", "how it plays"], strategies),
         text_table(
@@ -57,6 +59,11 @@ def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
     ):
         console.print()
         console.print(part)
+
+
+def _option_row(option: Mapping[str, Any]) -> tuple[str, str, str]:
+    name = f"{option['option']}*" if option["reading"] else option["option"]
+    return name, option["default"], f"Takes {option['values']}.\n{option['meaning']}"
 
 
 def print_deck(path: str, cards: Sequence[Mapping[str, Any]], remarks: Sequence[str]) -> None:

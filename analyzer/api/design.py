@@ -34,7 +34,7 @@ def balance(
 
     Args:
         game: "unchibasami" or "three-line". Default: both.
-        players: One count or several. Default: every count.
+        players: One count or several. Default: every count that the rulebook allows.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
         deck: Your own Unchibasami cards: a file or a DataFrame.
@@ -69,7 +69,7 @@ def balance(
         table = read_table(
             subject.name, *rules, cards, subject.expert.name, learn_games=learn_games
         )
-        tables = list(map(table.setup, player_counts(subject, players) or subject.players))
+        tables = list(map(table.setup, player_counts(subject, players) or subject.usual_counts))
         count = run_size(games, precision, int(subject.report_games * effort.share))
         plans.append(plan.Plan(tables, effort, count, seeded, least_change))
     setups = [

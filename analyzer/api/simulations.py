@@ -145,7 +145,7 @@ def compare(
     compared = [pair for each in variants for pair in read_variants(table.game, each)]
     if len(compared) < 2:
         raise InputError("compare needs a baseline and at least one other variant.")
-    every = table.game.players if len(table.strategies) < 2 else [table.setup().players]
+    every = table.game.usual_counts if len(table.strategies) < 2 else [table.setup().players]
     groups = [
         tuple(table.with_variant(options).setup(seats) for _, options in compared)
         for seats in player_counts(table.game, players) or every

@@ -31,7 +31,7 @@ FLAGS = {
     ),
     "file": _argument("FILE", "An experiment, in TOML."),
     "folder": _argument("DIR", "A folder that --out named."),
-    "players": _repeating("--players", "N", "2 to 5. Default: 4, or one for each strategy given."),
+    "players": _repeating("--players", "N", "2 to 6. Default: 4, or one for each strategy given."),
     "strategy": _repeating(
         "--strategy",
         "NAME",
@@ -83,8 +83,8 @@ FLAGS = {
 }
 
 _FEWER_GAMES = _flag("--games", "N", "At each table. Default: 100k, or 10k for Three-Line.")
-_SOME_COUNTS = _repeating("--players", "N", "2 to 5. Repeats. Default: 4.")
-_EVERY_COUNT = _repeating("--players", "N", "2 to 5. Repeats. Default: every count.")
+_SOME_COUNTS = _repeating("--players", "N", "2 to 6. Repeats. Default: 4.")
+_EVERY_COUNT = _repeating("--players", "N", "2 to 6. Repeats. Default: 2 to 5.")
 _OWN_FOLDER = _flag("--out", "DIR", "Where the run is kept. Default: a folder under runs/.")
 
 # Where a command gives an argument a meaning of its own.

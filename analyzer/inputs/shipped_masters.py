@@ -20,7 +20,7 @@ def shipped_path(game: Game, name: str) -> Path:
 def shipped_tables(game: Game) -> Iterator[tuple[str, Setup]]:
     """Each with the name of its master."""
     for variant, options in game.variants.items():
-        for players in game.players:
+        for players in game.usual_counts:
             table = TableSpec(game, variant=options, strategies=(game.master,))
             yield f"{variant}-{players}", table.setup(players)
 

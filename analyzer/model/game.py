@@ -34,6 +34,7 @@ class Game:
 
     # (options, deck) -> the same, with every default that depends on something else filled in
     resolve: Callable[[Options, Any], Options] = lambda options, deck: options
+    rulebook_players: range | None = None  # where house rules allow more than those
     variants: Mapping[str, Options] = field(default_factory=lambda: {"basic": Options()})
     omissions: Mapping[str, Options] = Options()  # by the one thing that each leaves out
     handicaps: Sequence[Count] = ()  # in the kernel's order
@@ -58,6 +59,11 @@ class Game:
         return self.terms.title or self.name
 
     @property
+    def usual_counts(self) -> range:
+        """The player counts that a study covers unless it is told otherwise."""
+        return self.rulebook_players or self.players
+
+    @property
     def usual_players(self) -> int:
         return min(self.players, key=lambda count: abs(count - _USUAL_PLAYERS))
 
@@ -74,6 +80,10 @@ class Game:
         """The options that tables play either way, by name."""
         choices = (each for each in self.options if isinstance(each, Choice))
         return {each.name: each for each in choices if each.is_reading}
+
+    @property
+    def house_rules(self) -> list[str]:
+        return [each.name for each in self.options if each.is_house_rule]
 
     @cached_property
     def strategies(self) -> dict[str, Strategy]:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from immutabledict import immutabledict
@@ -19,6 +19,7 @@ class Option(ABC):
     name: str
     default: Any
     meaning: str
+    is_house_rule: bool = field(default=False, kw_only=True)  # which no rulebook has
 
     @property
     @abstractmethod

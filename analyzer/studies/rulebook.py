@@ -19,6 +19,7 @@ def rulebook(game: Game, deck: Any = None) -> dict[str, Any]:
                 "values": option.allowed,
                 "meaning": option.meaning,
                 "reading": option.name in game.readings,
+                "house_rule": option.is_house_rule,
             }
             for option in game.options
         ],

@@ -17,6 +17,7 @@ GAME = Game(
     pack_rules=options.pack_rules,
     limits=options.limits,
     resolve=options.resolve,
+    rulebook_players=range(2, 6),
     variants=options.VARIANTS,
     omissions={"Ditto": options.VARIANTS["no-ditto"], "the Ball": options.VARIANTS["no-ball"]},
     handicaps=options.HANDICAPS,

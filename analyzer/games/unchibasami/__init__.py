@@ -26,6 +26,7 @@ GAME = Game(
     pack_rules=options.pack_rules,
     limits=options.limits,
     resolve=options.resolve,
+    rulebook_players=range(2, 6),
     variants=options.VARIANTS,
     omissions={"DOUBLE": Options(doubles=0), "the toilet": Options(toilets=0)},
     handicaps=options.HANDICAPS,

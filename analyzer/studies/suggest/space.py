@@ -120,7 +120,7 @@ def read_space(
         if len(table.strategies) > 1
     }
     cards = game.decks.changes(table.deck) if game.decks else {}
-    fixed = {*game.readings, *spec.variant, *spec.settings}
+    fixed = {*game.readings, *game.house_rules, *spec.variant, *spec.settings}
     free = [key for key, each in options.items() if not (key in fixed or isinstance(each, Numbers))]
     groups = {"options": free, "readings": list(game.readings), "handicaps": list(players)}
 
