@@ -107,7 +107,7 @@ def compare(
     Args:
         game: "unchibasami" or "three-line".
         variants: Two or more, the baseline first: names, lists of options, or mappings.
-        players: One count or several. Default: every count.
+        players: One count or several. Default: every count that the rulebook allows.
         strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a
             list with one for each. Default: "casual".
         fixed_seats: Keep the line-up in order, instead of rotating it.
