@@ -14,7 +14,7 @@ from analyzer.runs.corrections import corrections_to
 from analyzer.runs.database import pack, unpack
 from analyzer.runs.manifest import digest, setup_digest
 from analyzer.runs.saved_games import SavedGames
-from analyzer.stats.metrics import DETAILS, METRICS, Metric
+from analyzer.stats.metrics import DETAILS, METRICS, MOMENTS, Metric
 from analyzer.stats.tallies import Extra, Outcomes, Tally
 
 _SECONDS_BETWEEN_WRITES = 1.0
@@ -27,7 +27,9 @@ def tally_key(group: Sequence[Setup], seed: int, extra: Extra) -> str:
     """A correction changes the key of the tallies that it bears on, so they are played again."""
     metrics = METRICS + DETAILS if extra == Extra.DETAILS else METRICS
     corrections = corrections_to(group, [metric.name for metric in metrics])
-    return digest([list(map(setup_digest, group)), seed, extra, *corrections])
+    # Older tallies lack the moments, which only sealed choices set apart from the decisions.
+    newer = [MOMENTS.name] * (extra == Extra.DETAILS and group[0].game.kernel.has_sealed_choices)
+    return digest([list(map(setup_digest, group)), seed, extra, *corrections, *newer])
 
 
 class Checkpoints:

@@ -44,6 +44,7 @@ DETAILS = tuple(
     map(Metric, ("late_comeback", "deficit", "empty_handed", "one_step_decides", "bonus_decides"))
 )
 LATE_COMEBACK, DEFICIT, EMPTY_HANDED, ONE_STEP_DECIDES, BONUS_DECIDES = DETAILS
+MOMENTS = Metric("moments")  # of decision: sealed choices made together count once
 LEADER_WINS = tuple(Metric("leader_wins", f"stage {stage + 1}") for stage in range(STAGES))
 # These are no means over games, but are worked out from some.
 SKILL_EDGE, SEAT_GAP = Metric("skill_edge"), Metric("seat_gap")
@@ -86,6 +87,7 @@ def metric_specs(setup: Setup) -> dict[Metric, MetricSpec]:
         EMPTY_HANDED: MetricSpec(Detail.EMPTY_HANDED, 0, players, players, is_rate=True),
         ONE_STEP_DECIDES: win_share(Detail.ONE_STEP_DECIDES),
         BONUS_DECIDES: win_share(Detail.BONUS_DECIDES),
+        MOMENTS: MetricSpec(Detail.MOMENTS, 0, limits.decisions),
     }
     for stage, metric in enumerate(LEADER_WINS):
         specs[metric] = win_share(Detail.LEADER_WINS + stage, WHOLE_WIN**2)

@@ -1,4 +1,4 @@
-"""Further metrics of a game, which are taken on request. All come from its standings."""
+"""Further metrics of a game, which are taken on request. All come from its history."""
 
 from enum import IntEnum
 from typing import Any
@@ -18,7 +18,8 @@ class Detail(IntEnum):
     EMPTY_HANDED = ROWS + 2
     ONE_STEP_DECIDES = ROWS + 3
     BONUS_DECIDES = ROWS + 4
-    LEADER_WINS = ROWS + 5  # Starts a block with one row for each stage.
+    MOMENTS = ROWS + 5  # of decision: sealed choices made together count once
+    LEADER_WINS = ROWS + 6  # Starts a block with one row for each stage.
 
 
 DETAILED_ROWS = Detail.LEADER_WINS + STAGES
@@ -75,6 +76,7 @@ def write_details(outcome: Any, history: Record, scores: Any, players: int) -> N
     """Fill one zeroed column. Nobody comes back in a draw, and nothing decides one."""
     winners, steps = history.winners, history.steps
     share = SHARE_OF_WIN[count_bits(winners)]
+    outcome[Detail.MOMENTS.value] = history.moments
     for seat in range(players):
         best_gain, scored = _gains(history, seat)
         outcome[Detail.EMPTY_HANDED.value] += not scored

@@ -63,6 +63,11 @@ def _no_handicaps(view: Record, seat: int, handicaps: Any) -> None:
     pass
 
 
+@inline
+def _always(state: Record) -> bool:
+    return True
+
+
 @dataclass(frozen=True, eq=False)
 class GameKernel:
     """One game's records, rules and players. Actions are the numbers below `action_count`."""
@@ -77,6 +82,8 @@ class GameKernel:
     # A game may leave out the rest.
     take_seat: Callable[[Record, int, Any], None] = _no_handicaps  # (view, seat, handicaps)
     no_action: int = -1  # to pass or stay
+    # (state) -> whether the seat to move is the last of those that choose together
+    chooses_last: Callable[[Record], bool] = _always
     players: Mapping[str, Player] = field(default_factory=dict)
     player_state: np.dtype[np.void] = PLAYER_STATE
     observation: Observation | None = None
@@ -133,6 +140,10 @@ class GameKernel:
         return types.int64(*map(numba.from_dtype, records))
 
     @property
+    def has_sealed_choices(self) -> bool:
+        return self.chooses_last is not _always
+
+    @property
     def is_built_in(self) -> bool:
         """Only then does the disk cache notice an edit to the game."""
         return self.advance.__module__.startswith("kernels.")
@@ -174,7 +185,7 @@ def _random_for(kernel: GameKernel) -> Player:
 
 def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
     deal, start, is_legal, advance = kernel.deal, kernel.start, kernel.is_legal, kernel.advance
-    take_seat, no_action = kernel.take_seat, kernel.no_action
+    take_seat, no_action, chooses_last = kernel.take_seat, kernel.no_action, kernel.chooses_last
 
     def play_games(
         state: Record,
@@ -199,7 +210,7 @@ def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
             state.events.game_number, state.events.count = number, 0
             deal(state, dealer)
             start(state)
-            decisions = 0
+            decisions = moments = 0
             while not history.winners:
                 config = configs[order[view.seat]]
                 action = call_player(config.address, view, config, player_states[view.seat])
@@ -208,9 +219,10 @@ def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
                 if not is_legal(view, action):
                     return False, action
                 decisions += 1
+                moments += chooses_last(state)
                 log_event(state.events, MOVE, view.seat, view.phase, action)
                 advance(state, action)
-            history.decisions = decisions
+            history.decisions, history.moments = decisions, moments
             write_outcome(outcomes[:, played], history, view.scores, order)
             if len(outcomes) > ROWS:
                 write_details(outcomes[:, played], history, view.scores, len(order))

@@ -31,6 +31,7 @@ def history_record(steps: int) -> np.dtype[np.void]:
     return record(
         steps=np.int64,
         decisions=np.int64,
+        moments=np.int64,
         winners=np.int64,
         unfinished=np.bool_,
         drawn=np.bool_,

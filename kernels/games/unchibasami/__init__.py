@@ -15,6 +15,7 @@ KERNEL = GameKernel(
     advance=rules.advance,
     take_seat=rules.take_seat,
     no_action=state.PASS,
+    chooses_last=rules.chooses_last,
     players={
         "random": simple.random,
         "novice": simple.novice,

@@ -349,6 +349,12 @@ def is_legal(view: Record, action: int) -> bool:
 
 
 @inline
+def chooses_last(state: Record) -> bool:
+    waiting = state.secrets.waiting
+    return waiting & (waiting - 1) == 0
+
+
+@inline
 def advance(state: Record, action: int) -> None:
     """Seal one choice, and play up to the next decision."""
     seat, secrets = state.known.seat, state.secrets

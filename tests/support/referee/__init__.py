@@ -24,6 +24,7 @@ class Verdict:
     drawn: bool = False
     ending: list | None = None  # what the winners were picked by, if not the scores
     before_bonus: list | None = None  # in a game that has one
+    moments: int | None = None  # of decision, in a game where several choose together
 
     def win_share(self, seat):
         return Fraction(seat in self.winners, len(self.winners))
@@ -85,6 +86,7 @@ class Verdict:
             "empty_handed": Fraction(sum(not any(each) for each in gains), len(seats)),
             "one_step_decides": over_winners(needed_best_step),
             "bonus_decides": over_winners(needed_bonus),
+            "moments": self.decisions if self.moments is None else self.moments,
         }
         for stage in range(1, 6):
             ahead = leaders(self.standings[floor(Fraction(length * stage, 5) + Fraction(1, 2))])

@@ -39,7 +39,7 @@ class Referee:
         self.scores = [handicap.get("head_start", 0) for handicap in handicaps]
         self.standings = [list(self.scores)]
         self.pot, self.doubled, self.entries = [], False, {}
-        self.decisions = 0
+        self.decisions = self.moments = 0
 
     def play(self):
         if self.rules["specials"] == "on_show":
@@ -53,7 +53,12 @@ class Referee:
                 break
         totals = [self.scores[seat] + self.bonus(seat) for seat in self.seats]
         return Verdict(
-            totals, leaders(totals), self.standings, self.decisions, before_bonus=self.scores
+            totals,
+            leaders(totals),
+            self.standings,
+            self.decisions,
+            before_bonus=self.scores,
+            moments=self.moments,
         )
 
     def play_round(self):
@@ -111,6 +116,7 @@ class Referee:
 
     def ask(self, phase, legal_by_seat):
         played = {}
+        self.moments += bool(legal_by_seat)
         for seat, legal in legal_by_seat.items():
             self.decisions += 1
             card = self.choose(seat, phase, legal)
