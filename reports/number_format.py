@@ -42,7 +42,7 @@ def format_change(mean: float, low: float | None, high: float | None, unit: str)
 
 def metric_label(metric: str, unit: str) -> str:
     label = metric.replace("_", " ") if "[" not in metric else metric
-    return label if unit in ("rate", "count") else f"{label} ({unit})"
+    return label if unit in ("rate", "count", label) else f"{label} ({unit})"
 
 
 def widest_reach(table: Any, name: str) -> str:

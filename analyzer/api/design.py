@@ -22,6 +22,7 @@ def balance(
     size: str = "default",
     margin: Number = 0.01,
     title: str | int | float | None = None,
+    pace: Number | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     learn_games: Number | None = None,
@@ -41,6 +42,7 @@ def balance(
         size: "quick", "default" or "thorough".
         margin: The least change of a rate that matters.
         title: For the charts and the page.
+        pace: The seconds that one decision takes, for `minutes`. Default: an assumed pace.
         games: At each main table. Default: set by `size`.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
         learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
@@ -67,7 +69,7 @@ def balance(
     for subject, rules in zip(subjects, share_out_rules(subjects, variant, set), strict=True):
         cards = deck if game or subject.decks else None
         table = read_table(
-            subject.name, *rules, cards, subject.expert.name, learn_games=learn_games
+            subject.name, *rules, cards, subject.expert.name, learn_games=learn_games, pace=pace
         )
         tables = list(map(table.setup, player_counts(subject, players) or subject.usual_counts))
         count = run_size(games, precision, int(subject.report_games * effort.share))
@@ -99,6 +101,7 @@ def suggest(
     set: Pairs = None,
     deck: Cards | None = None,
     handicap: Pairs = None,
+    pace: Number | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     learn_games: Number | None = None,
@@ -123,6 +126,7 @@ def suggest(
         set: Options on top of the variant, such as {"doubles": 1}.
         deck: Your own Unchibasami cards: a file or a DataFrame.
         handicap: Such as {"novice:lines_to_win": 2}.
+        pace: The seconds that one decision takes, for `minutes`. Default: an assumed pace.
         games: To confirm each finalist. Default: 300k or more, or 36k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
         learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
@@ -145,7 +149,15 @@ def suggest(
     from analyzer.studies.suggest import confirmation, space, targets
 
     table = read_table(
-        game, variant, set, deck, strategy, handicap, fixed_seats, learn_games=learn_games
+        game,
+        variant,
+        set,
+        deck,
+        strategy,
+        handicap,
+        fixed_seats,
+        learn_games=learn_games,
+        pace=pace,
     )
     tables = list(map(table.setup, player_counts(table.game, players))) or [table.setup()]
     goals = [goal for text in listed(target) for goal in targets.read_targets(text, tables)]

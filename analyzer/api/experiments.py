@@ -9,7 +9,7 @@ from analyzer.api.checks import public
 from analyzer.api.result import Result
 from analyzer.common.errors import InputError
 from analyzer.common.named import Named
-from analyzer.common.numbers import games_or_zero, run_size, seed_number
+from analyzer.common.numbers import games_or_zero, pace_seconds, run_size, seed_number
 
 if TYPE_CHECKING:
     from analyzer.api.runner import RunOptions
@@ -31,6 +31,7 @@ def sweep(
     match: Number | None = None,
     match_by: str | None = None,
     details: bool = False,
+    pace: Number | None = None,
     title: str | int | float | None = None,
     games: Number | None = None,
     precision: Number | None = None,
@@ -59,6 +60,7 @@ def sweep(
         match: Also count matches of this many games.
         match_by: What decides a match: "points", the default, or "wins".
         details: Add the balance report's further metrics.
+        pace: The seconds that one decision takes, for `minutes`. It turns on `details`.
         title: For the charts and the page.
         games: How many to play, such as 5000 or "2M". Default: 1M, or 100k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
@@ -94,6 +96,7 @@ def run(
     file: PathName,
     *,
     deck: Cards | None = None,
+    pace: Number | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     learn_games: Number | None = None,
@@ -109,6 +112,7 @@ def run(
     Args:
         file: An experiment, in TOML.
         deck: Your own Unchibasami cards: a file or a DataFrame.
+        pace: The seconds that one decision takes, for `minutes`. It turns on `details`.
         games: For each cell.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
         learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
@@ -138,6 +142,8 @@ def run(
         replacements["seed"] = seed_number(seed)
     if learn_games is not None:
         replacements["learn_games"] = games_or_zero(learn_games, "--learn-games")
+    if pace is not None:
+        replacements["pace"] = pace_seconds(pace)
     if deck is not None:
         replacements["deck"] = deck if isinstance(deck, Named) else to_path(str(deck)).absolute()
     plan = read_experiment(to_path(file), replacements)

@@ -23,6 +23,7 @@ def simulate(
     match: Number | None = None,
     match_by: str | None = None,
     details: bool = False,
+    pace: Number | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     learn_games: Number | None = None,
@@ -47,6 +48,7 @@ def simulate(
         match: Also count matches of this many games.
         match_by: What decides a match: "points", the default, or "wins".
         details: Add the balance report's further metrics.
+        pace: The seconds that one decision takes, for `minutes`. It turns on `details`.
         games: How many to play, such as 5000 or "2M". Default: 1M, or 100k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
         learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
@@ -71,8 +73,10 @@ def simulate(
     from analyzer.studies import simulate as study
 
     seating = strategy, handicap, fixed_seats, players
-    table = read_table(game, variant, set, deck, *seating, match, match_by, learn_games=learn_games)
-    setup, extra = table.setup(), Extra.DETAILS if details else Extra.HISTOGRAMS
+    table = read_table(
+        game, variant, set, deck, *seating, match, match_by, learn_games=learn_games, pace=pace
+    )
+    setup, extra = table.setup(), Extra.DETAILS if details or table.pace else Extra.HISTOGRAMS
     count = run_size(games, precision, table.game.default_games, table.match_games)
     seeded = seed_number(seed)
     play = partial(study.simulate, setup, table.rules_name, count, seeded, extra, save_games)
@@ -93,6 +97,7 @@ def compare(
     deck: Cards | None = None,
     handicap: Pairs = None,
     details: bool = False,
+    pace: Number | None = None,
     games: Number | None = None,
     precision: Number | None = None,
     learn_games: Number | None = None,
@@ -116,6 +121,7 @@ def compare(
         deck: Your own Unchibasami cards: a file or a DataFrame.
         handicap: Such as {"novice:lines_to_win": 2}.
         details: Add the balance report's further metrics.
+        pace: The seconds that one decision takes, for `minutes`. It turns on `details`.
         games: How many to play, such as 5000 or "2M". Default: 1M, or 100k for Three-Line.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
         learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
@@ -140,7 +146,15 @@ def compare(
     from analyzer.studies import compare as study
 
     table = read_table(
-        game, variant, set, deck, strategy, handicap, fixed_seats, learn_games=learn_games
+        game,
+        variant,
+        set,
+        deck,
+        strategy,
+        handicap,
+        fixed_seats,
+        learn_games=learn_games,
+        pace=pace,
     )
     compared = [pair for each in variants for pair in read_variants(table.game, each)]
     if len(compared) < 2:
@@ -159,7 +173,10 @@ def compare(
     if table.rules_name != "basic":
         notes.insert(0, f"Every variant is played with {table.rules_name.removeprefix('basic,')}.")
     count, seeded = run_size(games, precision, table.game.default_games), seed_number(seed)
-    names, extra = [name for name, _ in compared], Extra.DETAILS if details else Extra.HISTOGRAMS
+    names, extra = (
+        [name for name, _ in compared],
+        Extra.DETAILS if details or table.pace else Extra.HISTOGRAMS,
+    )
     play = partial(study.compare, groups, names, count, seeded, notes, extra, save_games)
     setups = [setup for group in groups for setup in group]
     return RunOptions(workers, scheduler, out, save_games).perform(play, "compare", seeded, setups)

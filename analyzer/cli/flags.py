@@ -50,6 +50,7 @@ FLAGS = {
     "match": _flag("--match", "N", "Also count matches of N games."),
     "match_by": _flag("--match-by", "points|wins", "What decides a match. Default: points."),
     "details": _switch("--details", "Add the balance report's further metrics."),
+    "pace": _flag("--pace", "SECONDS", "The time of one decision, for the metric `minutes`."),
     "vary": _repeating(
         "--vary", "KEY=V1,V2", "An option, players, variant, strategy or deck. Repeats."
     ),

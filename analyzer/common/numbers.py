@@ -13,8 +13,10 @@ MOST_WORKERS = 1024
 
 _FINEST_PRECISION = 1e-6
 _Z_95 = 1.959964
+_QUICKEST_PACE, _SLOWEST_PACE = 0.01, 3600
 
 _PROPORTION = re.compile(r"(?P<number>[0-9]{0,9}\.?[0-9]{1,20}(e-?[0-9]{1,2})?) ?(?P<percent>%?)")
+_SECONDS = re.compile(r"(?P<number>[0-9]{0,9}\.?[0-9]{1,20}) ?s?")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,30}")
 _POINT_FOR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3}){1,6}")
 _GAMES = re.compile(
@@ -92,6 +94,16 @@ def proportion(text: object, name: str, low: float, high: float) -> float:
     raise InputError(
         f"{name} must be a share from {low:f} to {high:g}, such as 0.002 or 0.2%, "
         f"not {quoted(str(text))}."
+    )
+
+
+def pace_seconds(text: object) -> float:
+    match = _SECONDS.fullmatch(plain(text))
+    if match and _QUICKEST_PACE <= float(match["number"]) <= _SLOWEST_PACE:
+        return float(match["number"])
+    raise InputError(
+        f"--pace must be the seconds that one decision takes, from {_QUICKEST_PACE} to "
+        f"{_SLOWEST_PACE:,}, such as 8 or 7.5, not {quoted(str(text))}."
     )
 
 

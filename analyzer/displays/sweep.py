@@ -85,7 +85,10 @@ def _main_figures(result: ResultData) -> pd.DataFrame:
             parts.append(first.assign(panel=f"{metric_label(metric, 'rate')} of {who}"))
     whole = table[(table["of"] == "") & ~table["metric"].isin(_LEFT_OUT)]
     whole = whole[whole.groupby("metric")["value"].transform("any") | (whole["metric"] == "tie")]
-    order = whole["metric"].map({"unfinished": 0, "comeback": 1}).fillna(2)
+    first_ones = {"unfinished": 0, "comeback": 1}
+    if "pace" in result.document["cells"][0]:
+        first_ones["minutes"] = -1
+    order = whole["metric"].map(first_ones).fillna(2)
     whole = whole.loc[order.sort_values(kind="stable").index]
     parts.append(whole.assign(panel=list(map(metric_label, whole["metric"], whole["unit"]))))
     first_seat = table[(table["metric"] == "win_share") & (table["of"] == "seat 0")]

@@ -33,6 +33,7 @@ _KEYS: dict[str, tuple[tuple[type, ...], str]] = {
     "match": _NUMBER,
     "match_by": _TEXT,
     "details": _SWITCH,
+    "pace": _NUMBER,
     "set": _TABLE,
     "vary": _TABLE,
     "format_version": _NUMBER,
@@ -74,12 +75,13 @@ def plan_experiment(given: dict[str, Any], folder: Path = Path()) -> Experiment:
         given.get("match_by"),
         folder,
         given.get("learn_games"),
+        given.get("pace"),
     )
     size = given.get("games"), given.get("precision")
     games = run_size(*size, table.game.default_games, table.match_games)
     seed, title = seed_number(given.get("seed", 0)), given.get("title")
     cells = read_cells(table, read_axes(table.game, given["vary"]), folder)
-    details = given.get("details", False)
+    details = given.get("details", False) or table.pace is not None
     return Experiment(cells, table.rules_name, title and readable(title), games, seed, details)
 
 

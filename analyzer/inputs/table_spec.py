@@ -8,7 +8,7 @@ from typing import Any
 
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.named import Named, sources
-from analyzer.common.numbers import games_or_zero, plain, whole_number
+from analyzer.common.numbers import games_or_zero, pace_seconds, plain, whole_number
 from analyzer.common.text import listed
 from analyzer.common.text_files import read_bytes
 from analyzer.games import load_game
@@ -37,6 +37,7 @@ class TableSpec:
     players: int | None = None
     match: Match | None = None
     learn_games: int | None = None
+    pace: float | None = None
 
     @property
     def match_games(self) -> int:
@@ -58,7 +59,9 @@ class TableSpec:
         lineup = self._lineup(players or self.players)
         for handicap in self.handicaps:
             lineup = _handicapped(lineup, handicap)
-        return Setup(game, options, deck, lineup, self.fixed_seats, self.match, self.learn_games)
+        return Setup(
+            game, options, deck, lineup, self.fixed_seats, self.match, self.learn_games, self.pace
+        )
 
     def _lineup(self, players: int | None) -> tuple[Strategy, ...]:
         game, given = self.game, len(self.strategies)
@@ -93,6 +96,7 @@ def read_table(
     match_by: str | None = None,
     folder: Path = Path(),
     learn_games: Any = None,
+    pace: Any = None,
 ) -> TableSpec:
     """Each argument takes the forms that the public functions take. Paths start from `folder`."""
     game = load_game(game_name)
@@ -109,6 +113,7 @@ def read_table(
         None if players is None else player_count(game, players),
         _read_match(match, match_by),
         None if learn_games is None else games_or_zero(learn_games, "--learn-games"),
+        None if pace is None else pace_seconds(pace),
     )
 
 
@@ -143,8 +148,10 @@ def find_deck(game: Game, path: object, folder: Path = Path()) -> Any:
     """The deck in a file or a DataFrame, or None for the built-in one."""
     if path is None:
         return None
-    decks = game.require(game.decks, "deck to replace, so it takes no deck file")
-    return decks.read(*deck_file(path, folder))
+    if not game.decks:
+        refusal = f"{game.title} has no deck to replace, so it takes no deck file."
+        raise InputError(f"{refusal} {game.terms.instead_of_deck}".strip())
+    return game.decks.read(*deck_file(path, folder))
 
 
 def deck_file(given: object, folder: Path = Path()) -> tuple[bytes, str]:

@@ -40,6 +40,7 @@ class Game:
     handicaps: Sequence[Count] = ()  # in the kernel's order
     default_games: int = 100_000
     report_games: int = 20_000  # at each table of the balance report
+    pace: float = 10  # the seconds that a decision is assumed to take at the table
 
     terms: Terms = field(default_factory=Terms)
     roster: Roster | None = None

@@ -25,6 +25,7 @@ class Terms(NamedTuple):
     has_bonus: bool = False  # that is added at the end
     phases: Sequence[str] = ("move",)
     assumptions: Sequence[str] = ()
+    instead_of_deck: str = ""  # what to tell someone who gives a deck to a game that has none
     caveats: Callable[[Rules], list[str]] = lambda rules: []  # what every result must say
     # An option's value, and a player's handicap, as a rulebook would put them.
     rule_sentence: Callable[[str, Any], str] = lambda key, value: f"Set {key} to {as_typed(value)}."

@@ -39,6 +39,7 @@ class Setup:
     fixed_seats: bool = False
     match: Match | None = None
     learn_games: int | None = None  # for a master that is not stored. None is the game's usual.
+    pace: float | None = None  # in seconds for a decision. None is the game's assumed one.
 
     def __post_init__(self) -> None:
         _checked_limits(self.game, self.rules)
@@ -73,6 +74,20 @@ class Setup:
                     )
         return notes
 
+    @property
+    def seconds_per_decision(self) -> float:
+        return self.pace or self.game.pace
+
+    @property
+    def pace_note(self) -> str:
+        """What every result that gives minutes must say."""
+        rate = f"{self.seconds_per_decision:g} s a decision"
+        if self.game.kernel.has_sealed_choices:
+            rate += ", with sealed choices made together counted once"
+        if self.pace:
+            return f"Minutes are at {rate}."
+        return f"Minutes are at an assumed pace of {rate}. --pace sets your own."
+
     @cached_property
     def has_masters(self) -> bool:
         return any(each.is_master for each in self.strategies)
@@ -82,7 +97,7 @@ class Setup:
         """The table at which this one's master learns. Who sits where makes no difference."""
         handicaps = sorted(self.rules.real_handicaps, key=lambda each: sorted(each.items()))
         lineup = tuple(replace(self.game.master, handicap=each) for each in handicaps)
-        return replace(self, lineup=lineup, fixed_seats=False, match=None)
+        return replace(self, lineup=lineup, fixed_seats=False, match=None, pace=None)
 
     @cached_property
     def learned_for(self) -> dict[str, Any]:
@@ -196,11 +211,13 @@ class Setup:
             words.append("--fixed-seats")
         if self.learn_games is not None and any(each.player == MASTER for each in self.lineup):
             words += ["--learn-games", str(self.learn_games)]
+        if self.pace:
+            words += ["--pace", f"{self.pace:.15g}"]
         return command_line(*words)
 
     def replay_command(self, seed: int, game_number: int) -> str:
         mixed = len(self.strategies) > 1
-        table = replace(self, lineup=tuple(self.seated(game_number)), fixed_seats=mixed)
+        table = replace(self, lineup=tuple(self.seated(game_number)), fixed_seats=mixed, pace=None)
         return table.command("replay", "--game", game_number, "--seed", seed)
 
 

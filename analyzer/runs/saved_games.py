@@ -6,6 +6,7 @@ The files themselves say which games are saved. A list kept elsewhere could be l
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,16 @@ from analyzer.common.errors import InputError
 from analyzer.model.setup import Setup
 from analyzer.runs.corrections import REVISION, corrections_to
 from analyzer.runs.files import draft_of, publish, sync_folder, writing_to
-from analyzer.stats.metrics import DETAILS, LEADER_WINS, METRICS, Metric, metric_specs, of_seat
+from analyzer.stats.metrics import (
+    DETAILS,
+    LEADER_WINS,
+    METRICS,
+    MINUTES,
+    Metric,
+    metric_specs,
+    of_seat,
+    tallied_as,
+)
 from analyzer.stats.tallies import Outcomes
 
 _DETAIL_COLUMNS = {metric.name: metric for metric in DETAILS} | {
@@ -34,6 +44,7 @@ class SavedGames:
         self.notices: list[str] = []
         self._columns: list[str] = []
         self._revision = REVISION
+        self._pace = 0.0  # of the minutes that are saved
         self._count = 0
         self._writer: Any = None
         for path in sorted(self._folder.glob("[!._]*.parquet")):
@@ -71,7 +82,9 @@ class SavedGames:
             if (games.min, games.max + 1) != (first, first + group.num_rows):
                 raise self._refusal("repeats games" if games.min < first else "skips games")
             self.saved[cells.min] += group.num_rows
-        self._revision = min(self._revision, int((footer.metadata or {}).get(b"revision", 0)))
+        metadata = footer.metadata or {}
+        self._revision = min(self._revision, int(metadata.get(b"revision", 0)))
+        self._pace = float(metadata.get(b"pace", 0))
         self._count += 1
 
     def _refusal(self, fault: str) -> InputError:
@@ -81,19 +94,25 @@ class SavedGames:
         )
 
     def begin(self, setups: Sequence[Setup], details: bool) -> None:
-        """Get ready for the games of all these. A folder already begun keeps its columns."""
+        """Get ready for these tables' games. A folder already begun keeps its columns and pace."""
         seats = range(max(setup.players for setup in setups))
         self._columns = self._columns or [
             *("cell", "game", *(metric.name for metric in METRICS)),
             *(f"{name}_{seat}" for seat in seats for name in _SEAT_COLUMNS),
-            *(_DETAIL_COLUMNS if details else ()),
+            *([*_DETAIL_COLUMNS, MINUTES.name] if details else ()),
         ]
+        pace = setups[0].seconds_per_decision
+        self._pace = self._pace or pace
         if corrections_to(setups, self._columns, self._revision):
             self._set_aside()
         if details and not self.has_details:
             self.notices.append(
                 f"{self._folder} was begun without the detail metrics, and keeps its columns. To "
                 "get them, remove it and give this command again."
+            )
+        elif details and MINUTES.name in self._columns and self._pace != pace:
+            self.notices.append(
+                f"{self._folder} was begun at --pace {self._pace:g}, and its minutes keep to that."
             )
 
     def _set_aside(self) -> None:
@@ -115,7 +134,8 @@ class SavedGames:
         skipped = self.saved[cell] - numbers.start
         if skipped >= len(numbers):
             return
-        rows = _rows(self._columns, cell, setup, numbers[skipped:], outcomes[:, skipped:])
+        paced = replace(setup, pace=self._pace)
+        rows = _rows(self._columns, cell, paced, numbers[skipped:], outcomes[:, skipped:])
         with writing_to(self._path):
             if self._writer is None:
                 self._folder.mkdir(exist_ok=True)
@@ -151,6 +171,9 @@ def _rows(names: list[str], cell: int, setup: Setup, numbers: range, outcomes: O
     columns = {"cell": np.full(len(games), cell, np.int32), "game": games}
     columns |= {metric.name: values(metric) for metric in METRICS}
     columns |= {name: values(metric) for name, metric in _DETAIL_COLUMNS.items() if name in names}
+    if MINUTES.name in names:
+        moments = outcomes[metric_specs(setup)[tallied_as(setup.game, MINUTES)].row]
+        columns[MINUTES.name] = moments * (setup.seconds_per_decision / 60)
     strategies = pa.array([strategy.name for strategy in setup.strategies])
     orders = np.array(setup.seat_orders, np.int8)[games % len(setup.seat_orders)]
     for seat in range(sum(name.startswith("strategy_") for name in names)):
@@ -163,4 +186,5 @@ def _rows(names: list[str], cell: int, setup: Setup, numbers: range, outcomes: O
             columns[f"{name}_{seat}"] = (
                 column if seat == taken else pa.nulls(len(games), column.type)
             )
-    return pa.table(columns, metadata={"revision": str(REVISION)}).select(names)
+    metadata = {"revision": str(REVISION), "pace": str(setup.seconds_per_decision)}
+    return pa.table(columns, metadata=metadata).select(names)

@@ -22,10 +22,12 @@ from analyzer.stats.metrics import (
     DEFICIT,
     DETAILS,
     METRICS,
+    MINUTES,
     Metric,
     MetricSpec,
     metric_specs,
     of_seat,
+    tallied_as,
     unit_of,
     wins_of,
 )
@@ -44,6 +46,10 @@ class Estimate(NamedTuple):
     def shifted(self, by: float) -> "Estimate":
         low, high = (None if bound is None else bound + by for bound in (self.low, self.high))
         return Estimate(self.mean + by, low, high)
+
+    def scaled(self, by: float) -> "Estimate":
+        low, high = (None if bound is None else bound * by for bound in (self.low, self.high))
+        return Estimate(self.mean * by, low, high)
 
     def widened(self, by: float) -> "Estimate":
         return Estimate(self.mean, self.shifted(-by).low, self.shifted(by).high)
@@ -68,11 +74,24 @@ class Sample:
 
     @property
     def metrics(self) -> tuple[Metric, ...]:
-        return METRICS + DETAILS if DEFICIT in self.tally.sums else METRICS
+        return (*METRICS, *DETAILS, MINUTES) if DEFICIT in self.tally.sums else METRICS
+
+    @property
+    def notes(self) -> list[str]:
+        return self.setup.caveats + [self.setup.pace_note] * (MINUTES in self.metrics)
+
+    def is_mean(self, metric: Metric) -> bool:
+        """Of a value that each game has. Only those can be paired."""
+        return metric in self.specs or metric == MINUTES
 
     def estimate(self, metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
+        if metric == MINUTES:
+            return self._in_minutes(self.estimate(tallied_as(self.setup.game, metric), error_rate))
         tally, spec = self.tally, self.specs[metric]
         return estimate(tally.games, tally.sums[metric], tally.squares[metric], spec, error_rate)
+
+    def _in_minutes(self, moments: Estimate) -> Estimate:
+        return moments.scaled(self.setup.seconds_per_decision / 60)
 
     def doubted(self, metric: Metric, found: Estimate) -> Estimate:
         """For a verdict among masters: wider by what another learning seed might change."""
@@ -81,7 +100,7 @@ class Sample:
             return found
         if unit_of(self.setup.game, metric) == "rate":
             return found.widened(learning.spread_of(metric.name))
-        size = self.estimate(metric).mean if metric in self.specs else found.mean
+        size = self.estimate(metric).mean if self.is_mean(metric) else found.mean
         return found.widened(learning.count_spread * abs(size))
 
     def seat_gap(self, error_rate: float = ERROR_RATE) -> Estimate:
@@ -124,6 +143,9 @@ class Sample:
 
     def minus(self, baseline: "Sample", metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
         """The paired difference from the first Setup of the group that this one was played in."""
+        if metric == MINUTES:
+            moments = tallied_as(self.setup.game, metric)
+            return self._in_minutes(self.minus(baseline, moments, error_rate))
         ours, theirs = self.specs[metric], baseline.specs[metric]
         # A metric that adds up seats has another scale at another table.
         scale = lcm(ours.scale, theirs.scale)

@@ -44,7 +44,9 @@ DETAILS = tuple(
     map(Metric, ("late_comeback", "deficit", "empty_handed", "one_step_decides", "bonus_decides"))
 )
 LATE_COMEBACK, DEFICIT, EMPTY_HANDED, ONE_STEP_DECIDES, BONUS_DECIDES = DETAILS
-MOMENTS = Metric("moments")  # of decision: sealed choices made together count once
+# Minutes are a multiple of the moments of decision, in which sealed choices made together count
+# once. Only the moments are tallied, so that the same games serve for any pace.
+MINUTES, MOMENTS = Metric("minutes"), Metric("moments")
 LEADER_WINS = tuple(Metric("leader_wins", f"stage {stage + 1}") for stage in range(STAGES))
 # These are no means over games, but are worked out from some.
 SKILL_EDGE, SEAT_GAP = Metric("skill_edge"), Metric("seat_gap")
@@ -64,7 +66,16 @@ def unit_of(game: Game, metric: Metric) -> str:
         return f"{game.terms.step}s"
     if metric == DEFICIT or metric.name == "score":
         return f"{game.terms.score}s"
-    return "count" if metric in (DECISIONS, LEAD_CHANGES) else "rate"
+    if metric == MINUTES:
+        return "minutes"
+    return "count" if metric in (DECISIONS, MOMENTS, LEAD_CHANGES) else "rate"
+
+
+def tallied_as(game: Game, metric: Metric) -> Metric:
+    if metric != MINUTES:
+        return metric
+    # Older tallies lack the moments. With no sealed choices, their decisions serve as well.
+    return MOMENTS if game.kernel.has_sealed_choices else DECISIONS
 
 
 @lru_cache(maxsize=1024)

@@ -20,6 +20,7 @@ WORDS = {
     ),
     "unfinished": ("unfinished games", "more unfinished games", "fewer unfinished games"),
     "length": ("length", "longer games", "shorter games"),
+    "minutes": ("playing time", "more playing time", "less playing time"),
     "tie": ("ties", "more ties", "fewer ties"),
     "lead_changes": ("lead changes", "more lead changes", "fewer lead changes"),
     "decisions": ("decisions", "more decisions", "fewer decisions"),

@@ -54,7 +54,7 @@ def compare(
     differences = paired_differences(variants, main, skills)
     samples = [pair for group in main for pair in zip(variants, group, strict=True)]
     tables = {"differences": differences, **sample_tables(samples)}
-    caveats = [caveat for setup in groups[0] for caveat in setup.caveats]
+    caveats = [caveat for sample in main[0] for caveat in sample.notes]
     if skills:
         named = [pair for group in skills for pair in zip(variants, group, strict=True)]
         tables["skill"] = sample_tables(named)["strategies"]

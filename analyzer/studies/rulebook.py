@@ -41,5 +41,6 @@ def rulebook(game: Game, deck: Any = None) -> dict[str, Any]:
             {"weight": each.name, "low": each.low, "high": each.high, "meaning": each.meaning}
             for each in (game.roster.weights if game.roster else ())
         ],
+        "pace": game.pace,
         "assumptions": list(game.terms.assumptions),
     }

@@ -53,6 +53,7 @@ class TableSummary:
     leader_wins: list[Estimate] | None = None
     length_percentiles: dict[int, Estimate] | None = None
     match: MatchSummary | None = None
+    pace: float | None = None  # where one was given
     notes: list[str]
     values: dict[str, Any] | None = None  # in a sweep
 
@@ -83,7 +84,8 @@ def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
         metrics=metric_estimates(sample),
         handicaps={each.name: each.handicap for each in setup.strategies if each.handicap} or None,
         match=_match(sample, *setup.match) if setup.match else None,
-        notes=setup.caveats,
+        pace=setup.pace,
+        notes=sample.notes,
         **labels,
     )
 

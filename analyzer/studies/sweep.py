@@ -16,7 +16,7 @@ from analyzer.engine.teacher import Cost
 from analyzer.engine.threads import interruptibly
 from analyzer.inputs.grids import Cell, Experiment, name_cell
 from analyzer.stats.estimates import ERROR_RATE, Estimate
-from analyzer.stats.metrics import Metric, of_seat, unit_of
+from analyzer.stats.metrics import Metric, of_seat, tallied_as, unit_of
 from analyzer.stats.tallies import Extra
 from analyzer.studies.pairing import Paired, play_paired
 from analyzer.studies.results import StudyResult
@@ -73,6 +73,7 @@ def _result(plan: Experiment, **more: Any) -> Sweep:
     if "strategy" not in keys:
         shared.append(describe_lineup(first, with_handicaps=":" not in "".join(keys)))
     by = f" by {in_words(keys)}" if keys else ""
+    notes = list(dict.fromkeys(note for cell in plan.cells for note in _caveats(cell)))
     return Sweep(
         heading=f"{', '.join(shared)}: {plural(len(plan.cells), 'cell')}{by}, "
         f"{plural(plan.games, 'game')} each, seed {plan.seed}",
@@ -81,7 +82,7 @@ def _result(plan: Experiment, **more: Any) -> Sweep:
         games=plan.games,
         seed=plan.seed,
         vary=keys,
-        notes=list(dict.fromkeys(note for cell in plan.cells for note in _caveats(cell))),
+        notes=notes + [first.pace_note] * plan.details,
         **more,
     )
 
@@ -124,7 +125,7 @@ def _change(paired: Paired, metric: Metric) -> tuple[float | None, ...]:
     """A seat or a strategy is compared only between tables of one size."""
     baseline, sample = paired
     is_comparable = not metric.of or baseline.setup.players == sample.setup.players
-    if is_comparable and metric in sample.tally.products:
+    if is_comparable and tallied_as(sample.setup.game, metric) in sample.tally.products:
         return sample.minus(baseline, metric)
     return _UNKNOWN
 

@@ -241,7 +241,7 @@ def test_a_point_that_may_mark_thousands_is_refused(cli, text):
         ("replay three-line --count 0", "--count"),
         ("simulate three-line --games 9 --precision 1%", "not both"),
         *((f"simulate three-line --precision={p}", "0.2%") for p in ["0", "2", "-1%", "x", "1e-9"]),
-        ("simulate three-line --deck deck.csv", "takes no deck"),
+        ("simulate three-line --deck deck.csv", "kinds, copies, dittos and balls"),
         ("simulate three-line --save-games", "needs --out"),
         ("simulate three-line --players 2 --players 3", "one --players"),
         ("compare three-line basic no-ball" + " --strategy novice" * 6, "at most 5"),

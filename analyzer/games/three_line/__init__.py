@@ -30,6 +30,8 @@ GAME = Game(
         prize="line",
         phases=[phase.name.lower() for phase in Phase],
         assumptions=options.ASSUMPTIONS,
+        instead_of_deck="For other tiles, use the options kinds, copies, dittos and balls, such "
+        "as --set kinds=9 --set copies=9.",
         caveats=options.caveats,
         rule_sentence=options.rule_sentence,
         handicap_sentence=options.handicap_sentence,

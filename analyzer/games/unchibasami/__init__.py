@@ -32,6 +32,8 @@ GAME = Game(
     handicaps=options.HANDICAPS,
     default_games=1_000_000,
     report_games=200_000,
+    # A game has about ten moments of decision, and the rulebook says 5 to 10 minutes.
+    pace=45,
     terms=Terms(
         title="Unchibasami",
         summary="Players make sealed bids of flies and maggots for a pot of poop cards, some of "

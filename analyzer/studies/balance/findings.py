@@ -286,13 +286,18 @@ class _Writer:
         figures["5th, 50th and 95th percentiles"] = {
             f"{n} players": f"{a:g}, {b:g}, {c:g}" for n, a, b, c in ends
         }
+        figures |= self._figures(minutes="Mean minutes")
         replay = self.focus.replay_command(self.plan.seed, self.evidence.typical_game)
         headline = (
             f"The median game lasts {span(middle['value'], 'g').removeprefix('about ')} {unit}."
         )
         headline = headline.replace(f"lasts 1 {unit}", f"lasts 1 {self.step}")
         return Finding(
-            headline, "", figures, "lengths", [f"{replay}  # a typical game", *self.simulations]
+            headline,
+            self.focus.pace_note,
+            figures,
+            "lengths",
+            [f"{replay}  # a typical game", *self.simulations],
         )
 
     def board(self) -> Iterator[Finding]:

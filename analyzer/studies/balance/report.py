@@ -65,7 +65,7 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
         prefix = f"{game.title}: " if len(plans) > 1 else ""
         for line in _headlines(found, _MOST_HEADLINES // len(plans)):
             summary.append(line if game.title in line else prefix + line)
-        notes += [prefix + note for note in focus.caveats]
+        notes += [prefix + note for note in (*focus.caveats, focus.pace_note)]
         best, of_masters = (
             flaws.best_counts(own["metrics"]),
             own.get("master-metrics", pd.DataFrame()),

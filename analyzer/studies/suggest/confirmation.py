@@ -8,7 +8,17 @@ from typing import Any
 from analyzer.common.text import command_line, in_words, plural
 from analyzer.engine.scheduler import Engine
 from analyzer.stats.estimates import ERROR_RATE, Estimate
-from analyzer.stats.metrics import DETAILS, METRICS, SEAT_GAP, SKILL_EDGE, Metric, unit_of, wins_of
+from analyzer.stats.metrics import (
+    DETAILS,
+    LENGTH,
+    METRICS,
+    MINUTES,
+    SEAT_GAP,
+    SKILL_EDGE,
+    Metric,
+    unit_of,
+    wins_of,
+)
 from analyzer.studies.results import StudyResult
 from analyzer.studies.sentences import Finding, at_counts, describe_lineup
 from analyzer.studies.suggest.adaptation import with_masters_said
@@ -125,7 +135,7 @@ def suggest(
         summary=summary,
         evidence=evidence,
         findings=[*summary, *(each.as_text() for each in evidence)],
-        notes=first.caveats,
+        notes=[*first.caveats, first.pace_note],
         tables={"suggestions": tidy(rows)},
         files=files,
     )
@@ -181,6 +191,7 @@ def _metrics(trial: Trial) -> list[Metric]:
     first = trial.by_count[0]
     shares = map(wins_of, first.setup.strategies) if len(first.setup.strategies) > 1 else []
     others = [*shares, *METRICS, *([SKILL_EDGE] if first.skill else []), SEAT_GAP, *DETAILS]
+    others.insert(others.index(LENGTH) + 1, MINUTES)
     return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *others]))
 
 

@@ -9,7 +9,16 @@ from typing import NamedTuple
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate
-from analyzer.stats.metrics import PERCENTILES, SEAT_GAP, SKILL_EDGE, Metric, metric_specs, unit_of
+from analyzer.stats.metrics import (
+    MINUTES,
+    MOMENTS,
+    PERCENTILES,
+    SEAT_GAP,
+    SKILL_EDGE,
+    Metric,
+    metric_specs,
+    unit_of,
+)
 
 EXAMPLE = '"unfinished<0.05", "0.4<win_share[novice]<0.6" or "comeback<baseline-0.05"'
 
@@ -71,7 +80,8 @@ def read_targets(text: str, tables: Sequence[Setup]) -> list[Goal]:
 def _metric(name: str, tables: Sequence[Setup]) -> Metric:
     smallest = min(tables, key=lambda table: table.players)
     skill = [SKILL_EDGE] if smallest.game.roster else []
-    known = {str(each): each for each in [*metric_specs(smallest), SEAT_GAP, *skill, *PERCENTILES]}
+    means = [MINUTES if each == MOMENTS else each for each in metric_specs(smallest)]
+    known = {str(each): each for each in [*means, SEAT_GAP, *skill, *PERCENTILES]}
     name = re.sub(r"\[(?:seat ?)?(\d)\]$", r"[seat \1]", name)
     try:
         return known[one_of(name, known, "metric")]

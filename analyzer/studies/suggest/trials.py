@@ -40,7 +40,7 @@ class Figures:
             wins = wins_of(self.skill.sample.setup.lineup[0])
             return self.skill.sample.minus(self.skill.baseline, wins, error_rate)
         baseline, sample = self.table
-        if metric in sample.specs:
+        if sample.is_mean(metric):
             return sample.minus(baseline, metric, error_rate)
         if sample.setup.plays_like(baseline.setup):
             return Estimate(0.0, 0.0, 0.0)
