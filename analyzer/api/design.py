@@ -115,9 +115,9 @@ def suggest(
     Args:
         game: "unchibasami" or "three-line".
         target: One or several, such as "unfinished<0.05" or "comeback<baseline-0.05".
-        vary: What may change: options by name, "options", "readings", "cards", "specials" or
-            "handicaps", or the values to try by key. Default: the options, or the handicaps for a
-            target on a player's win share.
+        vary: What may change: options by name, "options", "readings", "house", "cards", "pile",
+            "specials" or "handicaps", or the values to try by key. Default: the options, or the
+            handicaps for a target on a player's win share.
         players: One count or several, at all of which the targets must hold. Default: 4.
         strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a
             list with one for each. Default: "casual".

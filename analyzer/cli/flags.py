@@ -101,8 +101,9 @@ OWN_FLAGS = {
         "vary": _repeating(
             "--vary",
             "WHAT",
-            "An option, KEY=V1,V2, options, readings, cards, specials, handicaps or NAME:KEY. "
-            "Repeats. Default: the options, or handicaps for a target on a player's win share.",
+            "An option, KEY=V1,V2, options, readings, house, cards, pile, specials, handicaps or "
+            "NAME:KEY. Repeats. Default: the options, or handicaps for a target on a player's win "
+            "share.",
         ),
         "games": _flag(
             "--games", "N", "To confirm each. Default: 300k or more, or 36k for Three-Line."

@@ -38,6 +38,10 @@ class Game:
     variants: Mapping[str, Options] = field(default_factory=lambda: {"basic": Options()})
     omissions: Mapping[str, Options] = Options()  # by the one thing that each leaves out
     handicaps: Sequence[Count] = ()  # in the kernel's order
+    # For `suggest`, by the name of an option or of a change to the deck: what would undo a change
+    # to it, and two options whose values can trade places without making another game.
+    undone_by: Mapping[str, Sequence[str]] = Options()
+    interchangeable: tuple[str, ...] = ()
     default_games: int = 100_000
     report_games: int = 20_000  # at each table of the balance report
     pace: float = 10  # the seconds that a decision is assumed to take at the table

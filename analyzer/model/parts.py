@@ -22,6 +22,7 @@ class Terms(NamedTuple):
     step: str = "turn"
     score: str = "point"
     prize: str = "point"  # what players take, such as a pot
+    has_one_prize_a_step: bool = False  # at most
     has_bonus: bool = False  # that is added at the end
     phases: Sequence[str] = ("move",)
     assumptions: Sequence[str] = ()

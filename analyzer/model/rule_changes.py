@@ -27,6 +27,11 @@ class ChangeAxis(NamedTuple):
     down: tuple[RuleChange, ...]
     up: tuple[RuleChange, ...]
 
+    @property
+    def option(self) -> str:
+        """Empty where it has no change."""
+        return next((change.option for change in self.down + self.up), "")
+
     def at(self, steps: int) -> RuleChange | None:
         side = (self.up if steps > 0 else self.down)[: abs(steps)]
         return side[-1] if side else None

@@ -1,11 +1,17 @@
 """The search for a cure, and handicaps."""
 
+from dataclasses import replace
+
 import pytest
 
 import analyzer
+from analyzer.common.errors import InputError
+from analyzer.inputs.table_spec import read_table
 from analyzer.stats.estimates import Estimate
 from analyzer.studies.suggest import confirmation, search
+from analyzer.studies.suggest.space import read_space, split_vary
 from analyzer.studies.suggest.targets import Goal, read_targets
+from tests.support import toy_game as climb
 from tests.support.driver import setup_of
 
 pytestmark = pytest.mark.usefixtures("no_charts")
@@ -222,3 +228,115 @@ def test_near_misses_are_distinct_games_with_no_idle_change(document, monkeypatc
         {"doubles=0", "second_double=cancel"} <= {*each["changes"]} for each in run["suggestions"]
     )
     assert "It misses length>9 at 4 players." in run["findings"][2]
+
+
+def space_of(game, vary, settings=None):
+    table = read_table(game, settings=settings)
+    return read_space(split_vary(vary), table, [table.setup()], [])
+
+
+def test_left_with_nothing_gets_simple_trade_offs_and_the_reason(document, monkeypatch):
+    """This once gave six DOUBLEs and six toilets, switched off, and every card worth 1."""
+    monkeypatch.setattr(search, "_MOST_LISTED", 100)
+    run = document(
+        "suggest unchibasami --players 5 --target empty_handed<0.05 --games 1000 --vary options "
+        "--vary specials --vary cards"
+    )
+    parts = [each["options_changed"] for each in run["suggestions"]]
+    assert (parts == sorted(parts), parts[0], max(parts) <= 2) == (True, 1, True)
+    first, summary = run["suggestions"][0], " ".join(run["summary"])
+    assert "plain poop cards, in the same mix" in first["sentence"]
+    assert first["differences"]["empty_handed"]["high"] < -0.1
+    assert "too few pots for the players" in summary
+    assert "would take 13.4 pots" in summary  # 0.8 ** 13.4 is 0.05.
+
+
+def test_pots_are_not_blamed_where_there_are_enough(document):
+    run = document("suggest unchibasami --players 2 --target empty_handed<0.1 --games 300")
+    assert "too few" not in " ".join(run["summary"])
+
+
+def test_a_change_of_many_parts_that_fails_its_confirmation_is_not_offered(document, monkeypatch):
+    monkeypatch.setattr(search.Search, "_is_sure", lambda it, each: each.size[0] == 3)
+    monkeypatch.setattr(search.Search, "_best_of", lambda it, _: [*it.trials][-1:])
+    run = document(
+        "suggest unchibasami --target length>9 --vary doubles=1 --vary toilets=0 --vary entry "
+        "--games 200"
+    )
+    assert (run["finalists"], [each["options_changed"] for each in run["suggestions"]]) == (2, [1])
+
+
+def test_cards_are_never_added_and_switched_off():
+    space = space_of("unchibasami", ["toilets", "specials"])
+    listed = [each for level in range(4) for each in space.changing(level, [])]
+    assert {"toilets", "DOUBLE cards"} in [each.options for each in listed]
+    for each in [*listed, space.at([-2, 4, 4])]:
+        assert not {"toilets", "toilet cards"} <= each.options
+    [given_off] = space_of("unchibasami", "toilet cards", "toilets=0").axes
+    assert (len(given_off.down), given_off.up) == (2, ())
+
+
+def test_a_pile_of_another_size_keeps_its_mix():
+    space = space_of("unchibasami", ["pile", "cards"])
+    given = space.tables[0].deck
+    twice, fewest = (space.setups(space.at([step, 0, 0, 0]))[0].deck for step in (5, -9))
+    assert twice == replace(given, poops=tuple(sorted(2 * given.poops)))
+    assert fewest.poops == (-4, -3, -1, 1, 1, 2, 2, 3, 4, 5)
+
+
+def test_one_game_written_three_ways_is_one_suggestion(document):
+    """Any two of these three can make the child need 1 line and the parent 2."""
+    run = document(
+        f"suggest three-line {PAIR} --games 400 --target win_share[novice]>0.5 --target length<16 "
+        "--vary lines_to_win=1,2 --vary novice:lines_to_win=1,2 --vary casual:lines_to_win=1,2 "
+        "--target win_share[novice]<0.75"
+    )
+    [only] = run["suggestions"]
+    assert (only["changes"], only["meets_targets"]) == (
+        ["lines_to_win=2", "novice:lines_to_win=1"],
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("targets", "obstacle"),
+    [
+        (["length<20", "length_p50>60"], "the targets clash"),
+        (["length<20", "decisions<9"], "in the way is decisions<9,"),
+    ],
+)
+def test_it_says_which_target_stands_in_the_way(targets, obstacle):
+    result = analyzer.suggest(
+        "three-line", target=targets, vary="actions", strategy="random", games=100
+    )
+    assert obstacle in result.findings[0]
+
+
+def test_a_cure_is_measured_again_among_players_who_adapt(document):
+    run = document(
+        "suggest unchibasami --strategy expert --target comeback<baseline-0.04 --games 8k",
+        *("--vary", "card values"),
+    )
+    first = run["suggestions"][0]
+    assert first["changes"] == ["card values -1"]
+    was, now = (
+        document("simulate unchibasami --strategy master --games 8k", *words)["metrics"]["comeback"]
+        for words in ([], first["arguments"])
+    )
+    cut = first["adapted"]["differences"]["comeback"]["mean"]
+    assert cut == pytest.approx(now["mean"] - was["mean"])
+    assert first["differences"]["comeback"]["mean"] < cut < 0
+
+
+@pytest.mark.parametrize("part", ["resolve", "limits", "pack_rules"])
+def test_a_candidate_that_the_rules_refuse_is_skipped(document, toy_game, monkeypatch, part):
+    usual = getattr(climb.GAME, part)
+
+    def refusing(rules, *more):
+        if rules["rounds"] == 2:
+            raise InputError("not two.")
+        return usual(rules, *more)
+
+    monkeypatch.setattr(climb, "GAME", replace(climb.GAME, **{part: refusing}))
+    run = document("suggest climb --players 2 --target length<5 --vary rounds=1,2 --games 50")
+    assert run["suggestions"][0]["changes"] == ["rounds=1"]

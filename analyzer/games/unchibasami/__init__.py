@@ -30,6 +30,7 @@ GAME = Game(
     variants=options.VARIANTS,
     omissions={"DOUBLE": Options(doubles=0), "the toilet": Options(toilets=0)},
     handicaps=options.HANDICAPS,
+    undone_by=other_decks.UNDONE_BY,
     default_games=1_000_000,
     report_games=200_000,
     # A game has about ten moments of decision, and the rulebook says 5 to 10 minutes.
@@ -40,6 +41,7 @@ GAME = Game(
         "which are negative. The highest total wins.",
         step="round",
         prize="pot",
+        has_one_prize_a_step=True,
         has_bonus=True,
         phases=[phase.name.lower() for phase in Phase],
         assumptions=options.ASSUMPTIONS,

@@ -18,6 +18,12 @@ FAMILY = (
 )
 _PILE, _BID_CARDS = 29, 8
 _MOST_SPECIALS = 6
+_LEAST_CAP = 2  # With 1, the cards would have no values left to speak of.
+UNDONE_BY = {
+    "DOUBLE cards": ["doubles"],
+    "toilet cards": ["toilets"],
+    "card values": ["largest value", "negative cards"],
+}
 
 
 def plausible_deck(number: int) -> Deck:
@@ -55,11 +61,13 @@ def deck_changes(deck: Deck) -> dict[str, list[ChangeAxis]]:
     positives, reach = sum(value > 0 for value in deck.poops), max(top // 2, 1)
     shifts = range(-reach, reach + 1)[:: max(reach // 5, 1)]
     signs = range(negatives % 2, min(negatives + positives, 2 * negatives + 4) + 1, 2)
+    sizes = [len(deck.poops) * fifths // 5 for fifths in range(2, 16)]
     return {
         "cards": [
             number_axis(0, shifts, partial(_shift, top)),
-            number_axis(top, range(1, top)[:: max(top // 10, 1)], _cap),
+            number_axis(top, range(_LEAST_CAP, top)[:: max(top // 10, 1)], _cap),
             number_axis(negatives, signs, partial(_signs, negatives)),
+            number_axis(len(deck.poops), sizes, _pile),
         ],
         "specials": [
             number_axis(len(cards), range(_MOST_SPECIALS + 1), partial(_specials, kind, name))
@@ -109,6 +117,16 @@ def _signs(now: int, count: int, distance: float) -> RuleChange:
         sentence,
         edit=_revalued(turn),
     )
+
+
+def _pile(count: int, distance: float) -> RuleChange:
+    def edit(deck: Deck) -> Deck:
+        """Cards at even steps through the sorted pile are doubled, or left out."""
+        places = ((2 * at + 1) * len(deck.poops) // (2 * count) for at in range(count))
+        return checked(replace(deck, poops=tuple(deck.poops[at] for at in places)))
+
+    sentence = f"The pile has {count} plain poop cards, in the same mix of values."
+    return RuleChange("pile", f"{count} plain cards", distance, sentence, edit=edit)
 
 
 def _specials(kind: str, name: str, count: int, distance: float) -> RuleChange:

@@ -22,7 +22,8 @@ from analyzer.stats.metrics import (
 from analyzer.studies.results import StudyResult
 from analyzer.studies.sentences import Finding, at_counts, describe_lineup
 from analyzer.studies.suggest.adaptation import with_masters_said
-from analyzer.studies.suggest.search import Search
+from analyzer.studies.suggest.obstacles import conflict, scarcity
+from analyzer.studies.suggest.search import MOST_PARTS_OF_A_MISS, Search
 from analyzer.studies.suggest.space import Candidate, Space
 from analyzer.studies.suggest.targets import Goal
 from analyzer.studies.suggest.trials import Figures, Trial, play_trials
@@ -118,7 +119,7 @@ def suggest(
         evidence.append(_evidence(number, suggestion, trial, by_masters))
         rows += ({"suggestion": number} | row for row in _rows(trial))
 
-    summary = list(_summary(search, [trials[each] for each in chosen], chosen))
+    summary = list(_summary(search, trials, chosen))
     if adapted:
         summary = with_masters_said(summary, [(trials[each], adapted[each]) for each in chosen])
     return Suggestions(
@@ -177,14 +178,21 @@ def _enough_games(trials: Sequence[Trial], games: int, error_rate: float) -> int
 
 
 def _choose(trials: dict[Candidate, Trial]) -> list[Candidate]:
-    """The smallest that works for each set of options, or failing any, all by their nearness."""
+    """The smallest that works for each set of options, or failing any, the simple ones."""
     works: list[Candidate] = []
     for candidate in sorted(trials, key=lambda each: (each.size, trials[each].shortfall)):
         if trials[candidate].standing() > 0 and not any(
             each.options <= candidate.options for each in works
         ):
             works.append(candidate)
-    return works or sorted(trials, key=lambda each: (max(trials[each].shortfall, 0), each.size))
+
+    def order(each: Candidate) -> tuple[bool, int, float, object]:
+        """Any that is merely unproven comes before the trade-offs."""
+        missed_by = max(trials[each].shortfall, 0)
+        return missed_by > 0, each.size[0], missed_by, each.size
+
+    simple = (each for each in trials if each.size[0] <= MOST_PARTS_OF_A_MISS)
+    return works or sorted(simple, key=order)
 
 
 def _metrics(trial: Trial) -> list[Metric]:
@@ -284,31 +292,40 @@ def _misses(trial: Trial, subject: str = "It") -> Iterator[str]:
                 yield f"{subject} {words} {goal.text} {at_counts(counts)}."
 
 
-def _summary(search: Search, trials: Sequence[Trial], chosen: Sequence[Candidate]) -> Iterator[str]:
-    space, tried = search.space, len(search.trials)
-    if trials[0].standing() > 0:
+def _summary(
+    search: Search, trials: dict[Candidate, Trial], chosen: Sequence[Candidate]
+) -> Iterator[str]:
+    space, first = search.space, trials[chosen[0]]
+    close = [each for each in trials if trials[each].standing() == 0]
+    if first.standing() > 0:
         if not chosen[0].changes:
             yield "The rules as given already meet the targets."
             return
         yield f"The smallest change found that meets the targets: {space.sentence(chosen[0])}"
-    elif any(trial.standing() == 0 for trial in trials):
-        yield "Nothing is shown to meet the targets, but more --games may settle the nearest."
+    elif close:
+        shown = [number for number, each in enumerate(chosen, 1) if each in close]
+        which = f"suggestion {shown[0]}" if shown else f"a change of {close[0].size[0]} options"
+        yield f"Nothing is shown to meet the targets, but more --games may settle {which}."
     else:
-        yield "Nothing that was tried meets the targets. These are the nearest trade-offs."
-    changes = (change for axis in space.axes for change in axis.down + axis.up)
-    scope = (
-        f"{plural(tried, 'rule set')} tried, changing "
-        f"{in_words(dict.fromkeys(each.option for each in changes), 'or')}."
-    )
-    if trials[0].standing() > 0:
+        offer = "No simple change comes nearer than the rules as given."
+        if chosen[-1].changes:
+            offer = "These are the nearest trade-offs, simplest first."
+        obstacle = conflict(search, [trials[each] for each in chosen])
+        yield f"Nothing that was tried meets the targets. {offer} {obstacle}"
+    yield from scarcity(first)
+    varied = dict.fromkeys(axis.option for axis in space.axes)
+    scope = f"{plural(len(search.trials), 'rule set')} tried, changing {in_words(varied, 'or')}."
+    house_rules = space.spec.game.house_rules
+    wider = "--vary house" if house_rules and varied.keys().isdisjoint(house_rules) else "--vary"
+    if first.standing() > 0:
         yield scope
     elif search.listed_up_to == len(space.axes):
         yield (
             f"{scope} There are no others in range, and {search.ruled_out():,} of them clearly "
-            "missed. --vary widens the range."
+            f"missed. {wider} widens the range."
         )
     else:
         yield (
-            f"{scope} These can be combined in {space.count:,} ways, so one that works may have "
-            "been missed."
+            f"{scope} These can be combined in up to {space.count:,} ways, so one that works may "
+            "have been missed."
         )

@@ -1,21 +1,26 @@
 """Finds the candidates that are worth confirming. None of its figures is reported."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import count, islice
 
 import numpy as np
 
 from analyzer.common.errors import InputError
 from analyzer.engine.scheduler import Engine
+from analyzer.model.options import Options
 from analyzer.model.setup import Setup
-from analyzer.stats.metrics import SKILL_EDGE
+from analyzer.stats.metrics import SKILL_EDGE, Metric
 from analyzer.studies.optimiser import Point, minimise
 from analyzer.studies.suggest.space import Candidate, Space
 from analyzer.studies.suggest.targets import Goal
 from analyzer.studies.suggest.trials import Trial, play_trials
 
 WANTED = 3
+MOST_PARTS_OF_A_MISS = 2
 _MOST_LISTED = 1500
+# Many of those listed may be refused by the rules, or be one game.
+_MOST_LOOKED_AT = 6000
 # A race's rounds, as shares of the games that confirm a winner. After the first, each may spend
 # _ROUND_BUDGET times those games.
 _ROUNDS = (1 / 128, 1 / 32, 1 / 8, 1 / 2)
@@ -29,6 +34,9 @@ _MOST_TRIMS = 8
 # To the optimiser, one more option changed is as bad as missing a rate by this much.
 _COST_OF_CHANGE = 0.001
 _NEAREST = 24
+# A trade-off's further part, or a number doubled, must bring this share of the most that any does.
+_WORTH_A_CHANGE = 0.05
+_MOST_TRADE_OFFS = 5
 
 
 class Search:
@@ -45,6 +53,8 @@ class Search:
         self._may_grow = may_grow
         # Every round has deals of its own, and none has those of the run's seed.
         self._seeds = ((seed + step) % 2**63 for step in count(1))
+        self._fingerprint_seed = (seed - 1) % 2**63
+        self._fingerprints: dict[Candidate, object] = {}
         self._setups: dict[Candidate, list[Setup]] = {}
         self._smallest: dict[object, Candidate] = {}
         self._raced: set[Candidate] = set()
@@ -56,12 +66,12 @@ class Search:
         found: list[Candidate] = []
         last_level = len(self.space.axes)
         for level in range(last_level + 1):
-            solved = [each.options for each in found if self._is_sure(each)]
-            if level > last_level or len(set(solved)) >= WANTED:
+            cures = {each.options for each in self._best_of(found) if self._is_sure(each)}
+            if level > last_level or len(cures) >= WANTED:
                 break
-            room = _MOST_LISTED - len(self.trials)
-            listed = list(islice(self.space.changing(level, solved), room + 1))
-            if len(listed) > room:
+            solved = [each.options for each in found if self._is_sure(each)]
+            listed = self._listed(level, solved)
+            if listed is None:
                 found += [] if solved else self._optimise()
                 break
             found += self._race(listed)
@@ -70,8 +80,27 @@ class Search:
                 last_level = min(last_level, level + 1)
         best = self._best_of(found)
         if not any(map(self._is_sure, best)):
-            best += map(self._without_idle_changes, self._nearest())
-        return self._distinct(best)
+            best += self._trade_offs()
+        elif all(each.size[0] > MOST_PARTS_OF_A_MISS for each in best):
+            best += self._trade_offs()[:1]  # to offer if none of those is confirmed
+        lean = self._distinct(map(self._without_idle_changes, best))
+        return self._unlike(lean) if len(lean) > 1 else lean
+
+    def _listed(self, level: int, solved: Sequence[frozenset[str]]) -> list[Candidate] | None:
+        """All that move this many axes, or None where they are too many to try."""
+        listed = list(islice(self.space.changing(level, solved), _MOST_LOOKED_AT + 1))
+        if len(listed) > _MOST_LOOKED_AT:
+            return None
+        listed = self._distinct(listed)
+        return listed if len({*listed, *self.trials}) <= _MOST_LISTED else None
+
+    def can_meet(self, metric: Metric) -> bool:
+        """Whether anything tried was shown to meet the targets on this one metric."""
+        goals = [goal for goal in self.goals if goal.metric == metric]
+        error_rate = _RACE_ERROR_RATE / len(self.trials)
+        return any(
+            Trial(goals, trial.by_count).standing(error_rate) > 0 for trial in self.trials.values()
+        )
 
     def ruled_out(self) -> int:
         return sum(trial.standing(_RACE_ERROR_RATE) < 0 for trial in self.trials.values())
@@ -83,28 +112,46 @@ class Search:
         return max(self.trials[candidate].shortfall, 0), candidate.size
 
     def _distinct(self, candidates: Iterable[Candidate]) -> list[Candidate]:
-        """Without those that cannot be played. Of several that are one game, the least stands."""
+        """Without those that cannot be played. Of several with the same rules, the least stands."""
         kept = []
         for candidate in sorted(candidates, key=lambda each: each.size):
             try:
                 setups = self._setups.get(candidate) or self.space.setups(candidate)
+                game = _identity(setups)
             except InputError:
                 continue
             self._setups[candidate] = setups
-            game = setups[0].packed_rules.tobytes(), setups[0].lineup
             known = self._smallest.get(game, candidate)
             self._smallest[game] = min(known, candidate, key=lambda each: each.size)
             kept.append(self._smallest[game])
         return list(dict.fromkeys(kept))
 
+    def _unlike(
+        self, candidates: Sequence[Candidate], taken: Sequence[Candidate] = ()
+    ) -> list[Candidate]:
+        """Without any that plays the same games as one before it, or as one that is taken.
+
+        Other rules can still be the same game, as when a handicap overrides an option.
+        """
+        new = [
+            each for each in dict.fromkeys([*taken, *candidates]) if each not in self._fingerprints
+        ]
+        trials = self._trials(new, _ROUNDS[0], self._fingerprint_seed) if new else []
+        self._fingerprints.update(zip(new, (each.fingerprint for each in trials), strict=True))
+        first: dict[object, Candidate] = {}
+        for each in (*taken, *candidates):
+            first.setdefault(self._fingerprints[each], each)
+        return [each for each in first.values() if each not in taken]
+
+    def _trials(self, candidates: Sequence[Candidate], share: float, seed: int) -> list[Trial]:
+        games = max(int(self._games * share), min(_LEAST_GAMES, self._games))
+        with_skill = any(goal.metric == SKILL_EDGE for goal in self.goals)
+        tables = self.space.tables, [self._setups[each] for each in candidates]
+        return play_trials(*tables, self.goals, with_skill, games, seed, self._engine)
+
     def _play(self, candidates: Sequence[Candidate], share: float) -> None:
         if candidates:
-            games = max(int(self._games * share), min(_LEAST_GAMES, self._games))
-            with_skill = any(goal.metric == SKILL_EDGE for goal in self.goals)
-            tables = self.space.tables, [self._setups[each] for each in candidates]
-            trials = play_trials(
-                *tables, self.goals, with_skill, games, next(self._seeds), self._engine
-            )
+            trials = self._trials(candidates, share, next(self._seeds))
             self.trials.update(zip(candidates, trials, strict=True))
 
     def _race(self, candidates: Iterable[Candidate]) -> list[Candidate]:
@@ -165,9 +212,9 @@ class Search:
     def _without_idle_changes(self, candidate: Candidate) -> Candidate:
         for at in range(len(candidate.steps)):
             steps = candidate.steps
-            # This notes it as the smaller way to write the same game, if that is what it is.
-            self._distinct([self.space.at([*steps[:at], 0, *steps[at + 1 :]])])
-            [candidate] = self._distinct([candidate])
+            if steps[at] and len(candidate.changes) > 1:
+                for less in self._distinct([self.space.at([*steps[:at], 0, *steps[at + 1 :]])]):
+                    candidate = candidate if self._unlike([candidate], [less]) else less
         return candidate
 
     def _milder(self, candidate: Candidate) -> Iterable[Candidate]:
@@ -192,23 +239,53 @@ class Search:
             # Of the many that were raced, the smallest to pass may have been lucky.
             if safe and self.trials[safe[0]].standing(_BEYOND_LUCK) > 0:
                 del safe[1:]
-            if working < WANTED and (safe or doubtful < WANTED):
+            is_wanted = working < WANTED and (safe or doubtful < WANTED)
+            if is_wanted and (not picks or self._unlike((safe or alike)[:1], picks)):
                 picks += [alike[0], *safe]
                 working, doubtful = working + bool(safe), doubtful + (not safe)
         return list(dict.fromkeys(picks))
 
-    def _nearest(self) -> list[Candidate]:
-        """The closest of all, the closest with few changes, and the best for each single goal."""
-        ranked = sorted((each for each in self.trials if each.changes), key=self._rank)
-        few = [[each for each in ranked if each.size[0] <= most][:4] for most in (1, 2)]
-        self._play(list(dict.fromkeys([*ranked[:_NEAREST], *few[0], *few[1]])), _ROUNDS[2])
-        closest = sorted(ranked[:_NEAREST], key=self._loss)
-        picks = closest[:1] + [min(part, key=self._rank) for part in few if part]
-        for goal in self.goals if ranked and len(self.goals) > 1 else ():
+    def _trade_offs(self) -> list[Candidate]:
+        """The nearest single changes, the best of them for each goal, and pairs that beat them."""
+        given = self.space.at([0] * len(self.space.axes))
+        simple = [each for each in self.trials if 0 < each.size[0] <= MOST_PARTS_OF_A_MISS]
+        gain = self._rank(given)[0] - min(self._rank(each)[0] for each in [given, *simple])
 
-            def missed(each: Candidate, goal: Goal = goal) -> tuple[float, object]:
-                excess = max(figures.excess(goal) for figures in self.trials[each].by_count)
-                return max(excess, 0), self._rank(each)
+        def loss(each: Candidate) -> tuple[float, object]:
+            return self._rank(each)[0] + _WORTH_A_CHANGE * gain * sum(each.size), each.size
 
-            picks.append(min(ranked, key=missed))
-        return list(dict.fromkeys(picks + closest[:WANTED]))[:5] or list(self.trials)[:1]
+        def missed(goal: Goal, each: Candidate) -> tuple[float, object]:
+            return self.trials[each].missed(goal), loss(each)
+
+        def leaders(parts: int, each_set: int) -> list[Candidate]:
+            by_options: dict[frozenset[str], list[Candidate]] = {}
+            for each in sorted((one for one in simple if one.size[0] == parts), key=loss):
+                by_options.setdefault(each.options, []).append(each)
+            return [
+                each for alike in list(by_options.values())[:WANTED] for each in alike[:each_set]
+            ]
+
+        singles = [given, *(each for each in simple if each.size[0] == 1)]
+        for_goals = [min(singles, key=partial(missed, goal)) for goal in self.goals]
+        # The race dropped them after a few games, which are too few to rank them by.
+        shortlist = [*leaders(1, _NEAREST // 6), *leaders(2, _NEAREST // 6)]
+        simple = list(dict.fromkeys([given, *shortlist, *for_goals]))
+        self._play(simple, _ROUNDS[2])
+        picks = [each for each in leaders(1, 1) if self._rank(each) < self._rank(given)]
+        nearest = min(map(loss, [given, *picks]))
+        pairs = [each for each in leaders(2, 1) if loss(each) < nearest]
+        picks += [*pairs[:1], *for_goals] if len(self.goals) > 1 else pairs[:1]
+        picks = self._unlike(picks, [given])
+        picks += self._unlike(pairs, [given, *picks])[: max(WANTED - len(picks), 0)]
+        return picks[:_MOST_TRADE_OFFS] or [given]
+
+
+def _identity(setups: Sequence[Setup]) -> object:
+    """Equal for two ways to write one table. An InputError means that it cannot be played."""
+    first, names = setups[0], setups[0].game.interchangeable
+    if first.game.roster:
+        first.skill_table()
+    if names:
+        values = sorted(first.options[name] for name in names)
+        first = first.varied(Options(zip(names, values, strict=True)))
+    return first.packed_rules.tobytes(), first.lineup

@@ -7,6 +7,8 @@ from itertools import combinations, product
 from math import prod
 from typing import Any
 
+import numpy as np
+
 from analyzer.common.errors import InputError, one_of
 from analyzer.common.text import listed
 from analyzer.inputs.grids import split_values
@@ -19,6 +21,7 @@ from analyzer.stats.metrics import wins_of
 from analyzer.studies.suggest.targets import Goal
 
 _MOST_VALUES = 200
+_MOST_HOUSE_VALUES = 25  # They are many, and are searched in pairs.
 _LEAST_TOP_BONUS = 10
 
 
@@ -58,16 +61,26 @@ class Space:
         return replace(self, spec=replace(self.spec, learn_games=0), tables=tables)
 
     def at(self, steps: Sequence[int]) -> Candidate:
+        """A step that another would undo is not taken."""
         pairs = list(zip(self.axes, steps, strict=True))
-        kept = tuple(max(min(step, len(axis.up)), -len(axis.down)) for axis, step in pairs)
-        return Candidate(kept, tuple(filter(None, (axis.at(step) for axis, step in pairs))))
+        moved = {axis.option for axis, step in pairs if axis.at(step)}
+        undone = self._undone(moved)
+        kept = tuple(
+            0 if axis.option in undone else max(min(step, len(axis.up)), -len(axis.down))
+            for axis, step in pairs
+        )
+        return Candidate(kept, tuple(filter(None, map(ChangeAxis.at, self.axes, kept))))
+
+    def _undone(self, options: set[str]) -> set[str]:
+        undone_by = self.spec.game.undone_by
+        return {each for each in options if options.intersection(undone_by.get(each, ()))}
 
     def changing(self, count: int, avoided: Sequence[frozenset[str]]) -> Iterator[Candidate]:
         """Every candidate that moves on this many axes, but none that includes an avoided set."""
         places = range(len(self.axes))
         for chosen in combinations(places, count):
-            options = {(self.axes[at].up + self.axes[at].down)[0].option for at in chosen}
-            if not any(each <= options for each in avoided):
+            options = {self.axes[at].option for at in chosen}
+            if not (self._undone(options) or any(each <= options for each in avoided)):
                 steps = (_steps(self.axes[at]) if at in chosen else [0] for at in places)
                 yield from map(self.at, product(*steps))
 
@@ -120,9 +133,16 @@ def read_space(
         if len(table.strategies) > 1
     }
     cards = game.decks.changes(table.deck) if game.decks else {}
-    fixed = {*game.readings, *game.house_rules, *spec.variant, *spec.settings}
+    cards = {**cards, **{axis.option: [axis] for group in cards.values() for axis in group}}
+    chosen = spec.variant | spec.settings
+    fixed = {*game.readings, *game.house_rules, *chosen}
     free = [key for key, each in options.items() if not (key in fixed or isinstance(each, Numbers))]
-    groups = {"options": free, "readings": list(game.readings), "handicaps": list(players)}
+    groups = {
+        "options": free,
+        "readings": list(game.readings),
+        "house": [key for key in game.house_rules if key not in chosen],
+        "handicaps": list(players),
+    }
 
     shares = list(map(wins_of, table.strategies))
     is_about_a_player = players and any(goal.metric in shares for goal in goals)
@@ -145,7 +165,14 @@ def read_space(
                 axes[name] = [_handicap_axis(table, *players[name], values)]
             else:
                 axes[name] = cards.get(name) or _option_axes(table, options[name], values)
-    movable = [axis for each in axes.values() for axis in each if axis.down or axis.up]
+    # More of a thing that the given rules switch off would be undone too.
+    switched = {key for key, value in chosen.items() if value != game.defaults[key]}
+    worthwhile = (
+        axis._replace(up=()) if switched.intersection(game.undone_by.get(axis.option, ())) else axis
+        for each in axes.values()
+        for axis in each
+    )
+    movable = [axis for axis in dict.fromkeys(worthwhile) if axis.option]
     if not movable:
         raise InputError("there is nothing to change. Give --vary an option, or other values.")
     return Space(spec, tables, movable)
@@ -159,12 +186,16 @@ def _option_axes(table: Setup, option: Option, values: list[Any]) -> list[Change
         return RuleChange(name, f"{key}={as_typed(value)}", distance, value=value, place=place)
 
     def resolved(value: Any) -> Any:
+        """A value that these rules refuse is kept, as another change may make room for it."""
+        if value != option.default and not isinstance(option, DeckCount):
+            return value
         return table.game.resolve(table.options.set(name, value), table.deck)[name]
 
     given = list(dict.fromkeys(resolved(option.parse(value)) for value in values))
     if isinstance(option, Count):
-        most = resolved(option.default) if isinstance(option, DeckCount) else option.high
-        axis = number_axis(now, given or range(option.low, most + 1), change)
+        high = resolved(option.default) if isinstance(option, DeckCount) else option.high
+        most = _MOST_HOUSE_VALUES if option.is_house_rule else _MOST_VALUES
+        axis = number_axis(now, given or _values_about(now, option.low, high, most), change)
         # An option that follows another has to be set, to stay as it is while that one moves.
         may_stay = option.default in table.options and now in (given or [now])
         return [axis._replace(up=(change(now, 0), *axis.up)) if may_stay else axis]
@@ -183,6 +214,14 @@ def _option_axes(table: Setup, option: Option, values: list[Any]) -> list[Change
         return [ChangeAxis((), tuple(change(new, gaps[new] / size) for new in nearest))]
     both = [option.default, option.other] if isinstance(option, Choice) else [True, False]
     return [ChangeAxis((), tuple(change(value, 1) for value in given or both if value != now))]
+
+
+def _values_about(now: int, low: int, high: int, most: int) -> Sequence[int]:
+    """All of them, or where they are too many, ever fewer as they get further from now."""
+    if high - low < most:
+        return range(low, high + 1)
+    gaps = [round(gap) for gap in np.geomspace(1, high - low, most // 2).tolist()]
+    return [min(max(now + side * gap, low), high) for gap in gaps for side in (-1, 1)]
 
 
 def _handicap_axis(

@@ -83,6 +83,16 @@ class Trial:
         excesses = [each.excess(goal) for goal, each in self._checks()]
         return sum(max(each, 0) for each in excesses) or max(excesses)
 
+    def missed(self, goal: Goal) -> float:
+        """By how much the means miss one goal, where they miss it most."""
+        return max(0, *(each.excess(goal) for each in self.by_count))
+
+    @property
+    def fingerprint(self) -> tuple[object, ...]:
+        """On the same deals, two trials have the same one only if their games went alike."""
+        played = (part for each in self.by_count for part in (each.table, each.skill) if part)
+        return tuple(tuple(each.sample.tally.sums.values()) for each in played)
+
     def _checks(self) -> Iterator[tuple[Goal, Figures]]:
         return ((goal, each) for goal in self.goals for each in self.by_count)
 
