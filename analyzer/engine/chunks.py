@@ -109,7 +109,7 @@ def seat_for(setup: Setup, strategy: Strategy) -> Seat:
     elif strategy.network:
         parameters = master_parameters(game.kernel, strategy.network.weights)
     elif strategy.weights and game.roster and game.roster.pack_weights:
-        parameters = game.roster.pack_weights(strategy.weights, setup.players)
+        parameters = game.roster.pack_weights(strategy.weights, setup.rules)
     player = _compiled_player(game, strategy.player)
     handicaps = game.pack_handicap(strategy.handicap)
     return Seat(

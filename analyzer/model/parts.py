@@ -42,7 +42,7 @@ class Roster(NamedTuple):
     expert: str
     weights: Sequence[Weight] = ()  # the expert's
     # (weights, players) -> the parameters that the kernel's player reads
-    pack_weights: Callable[[Mapping[str, float], int], NDArray[Any]] | None = None
+    pack_weights: Callable[[Mapping[str, float], Rules], NDArray[Any]] | None = None
 
 
 class Learning(NamedTuple):

@@ -36,11 +36,12 @@ def _deepest_deficit(history: Record, seat: int) -> int:
 
 @inline
 def _gains(history: Record, seat: int) -> tuple[int, bool]:
-    """The most that one step brought, and whether any step changed the score."""
+    """The most that one step brought, and whether any changed the score, gifts aside."""
     best, changed = 0, False
     for step in range(history.steps):
         gain = history.standings[step + 1, seat] - history.standings[step, seat]
-        best, changed = max(best, gain), changed or gain != 0
+        gift = history.gift * (history.gifted[step] >> seat & 1)
+        best, changed = max(best, gain), changed or gain != gift
     return best, changed
 
 

@@ -5,7 +5,9 @@
     seat 1      0     0     3     9     11       seat 1 wins from behind, with one lead change.
 
 A standing is a seat's score plus its entry in `history.credits`. Those are 0, unless a game sets
-them because some seats have further to go than others.
+them because some seats have further to go than others. A game that hands out points which
+nobody earned sets `history.gift` to their number, and `history.gifted[step]` to the seats that
+get them in each step, counted from 0.
 
 The outcomes of a batch are an array of whole numbers, with a `Row` for each metric and a column for
 each game. Sets of seats are bit masks.
@@ -36,6 +38,8 @@ def history_record(steps: int) -> np.dtype[np.void]:
         unfinished=np.bool_,
         drawn=np.bool_,
         credits=(np.int32, MAX_PLAYERS),
+        gift=np.int32,
+        gifted=(np.uint8, steps + 1),
         leaders=(np.uint8, steps + 1),
         standings=(np.int32, (steps + 1, MAX_PLAYERS)),
     )

@@ -8,6 +8,9 @@ The position is worked through once. Each question about it, such as "how good i
 "will this seat win?", then costs a few rows. As a move is described and not numbered, the same
 weights serve any deck or board.
 
+A network may have several *banks* of middle weights, for kinds of position that call for different
+thinking. A position uses one, so the others cost no time. Its first feature is the bank's number.
+
 All sums are float32 in a fixed order, so every processor gives the same bits.
 """
 
@@ -52,11 +55,11 @@ class Network(NamedTuple):
         return np.concatenate(tables).astype(np.float32)
 
 
-def make_network(inputs: int, hidden: int, summary: int, heads: int) -> Network:
+def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int = 1) -> Network:
     """`inputs` and `heads` count rows of features. The widths are powers of two, up to 64."""
     weights_type = record(
         inputs=(np.float32, (inputs, hidden)),
-        middle=(np.float32, (hidden, summary)),
+        middle=(np.float32, (banks * hidden, summary)),
         bias=(np.float32, summary),
         heads=(np.float32, (heads, summary)),
     )
@@ -67,6 +70,10 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int) -> Network:
     )
 
     @inline
+    def bank_start(position: Record) -> Any:
+        return np.uint64(position.rows[0] * hidden if banks > 1 else 0)
+
+    @inline
     def forward(weights: Record, position: Record, activations: Record) -> None:
         units = zeros(hidden)
         for place in range(position.count):
@@ -74,9 +81,10 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int) -> Network:
         store(activations.hidden, units)
         # Most units are off, and only the others are ever read.
         sums, active = load(weights.bias, summary), positive_lanes(units)
+        bank = bank_start(position)
         while active:
             unit = np.uint64(lowest_bit(active))
-            sums += load(weights.middle[unit], summary) * activations.hidden[unit]
+            sums += load(weights.middle[bank + unit], summary) * activations.hidden[unit]
             active &= active - 1
         store(activations.summary, where_positive(sums, sums))
         store(activations.summary_slopes, zeros(summary))
@@ -111,12 +119,12 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int) -> Network:
         )
         store(gradient.bias, load(gradient.bias, summary) + slopes)
         units = load(activations.hidden, hidden)
-        active = positive_lanes(units)
+        active, bank = positive_lanes(units), bank_start(position)
         while active:
             unit = np.uint64(lowest_bit(active))
-            row = gradient.middle[unit]
+            row = gradient.middle[bank + unit]
             store(row, load(row, summary) + slopes * activations.hidden[unit])
-            activations.hidden[unit] = total(load(weights.middle[unit], summary) * slopes)
+            activations.hidden[unit] = total(load(weights.middle[bank + unit], summary) * slopes)
             active &= active - 1
         change = where_positive(units, load(activations.hidden, hidden))
         for place in range(position.count):

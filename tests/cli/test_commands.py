@@ -206,7 +206,7 @@ def test_a_point_that_may_mark_thousands_is_refused(cli, text):
             (f"simulate unchibasami --games={n}", "--games")
             for n in ["0", "-5", "2.5", "abc", "1e30", "1,5", "", "nan"]
         ),
-        *((f"simulate unchibasami --players {n}", "from 2 to 5") for n in ["1", "6", "two"]),
+        *((f"simulate unchibasami --players {n}", "from 2 to 6") for n in ["1", "7", "two"]),
         *((f"simulate unchibasami --seed {n}", "--seed") for n in [-1, 2**63]),
         ("simulate unchibasami --workers 0", "--workers"),
         ("simulate unchibasame", "Did you mean 'unchibasami'?"),

@@ -14,7 +14,7 @@ from analyzer.stats.metrics import Metric, metric_specs, of_seat
 from analyzer.stats.tallies import Extra
 from analyzer.studies.replay import replay
 from tests.support.driver import Table, setup_of
-from tests.support.generators import WORDS, seeds, setups
+from tests.support.generators import UNCHIBASAMI_HOUSE_RULES, WORDS, seeds, setups
 from tests.support.referee import three_line, unchibasami
 
 REFEREES = {"unchibasami": unchibasami, "three-line": three_line}
@@ -88,6 +88,13 @@ def test_every_combination_of_the_two_way_options(game, games):
         check_games(setup_of(game, None, LADDER[: 2 + seed % 3], **options), seed, range(games))
 
 
+@pytest.mark.parametrize("key", UNCHIBASAMI_HOUSE_RULES)
+def test_each_unchibasami_house_rule_alone(key):
+    for seed, value in enumerate(UNCHIBASAMI_HOUSE_RULES[key][1:]):
+        for lineup in (LADDER[:2], [*LADDER, *LADDER[:2]]):
+            check_games(setup_of("unchibasami", None, lineup, **{key: value}), seed, range(24))
+
+
 @pytest.mark.parametrize("ending", ["most_lines", "draw"])
 @pytest.mark.parametrize("rival", ["actions=2", "actions=4", "lines_to_win=2"])
 def test_every_three_line_handicap(rival, ending):
@@ -139,10 +146,20 @@ def test_the_largest_deck():
     check_games(setup, 1, range(60))
 
 
+@pytest.mark.parametrize("entry", ["optional", "mandatory"])
+def test_the_longest_game_that_house_rules_allow(entry):
+    deck = Deck((999, -999) * 63, (999,) * 2, (), tuple(range(8)), tuple(range(92, 100)))
+    rules = {"entry_flips": 1, "upgrade_flips": 0, "pinch_flips": 0, "hand": 4, "entry": entry}
+    lineup = ["random", "novice", "casual", "bystander", "bystander", "expert"]
+    setup = setup_of("unchibasami", None, lineup, deck, **rules, double_factor=4, catch_up=99)
+    check_games(setup, 1, range(8))
+
+
 @pytest.mark.parametrize("value", [999, -999])
 def test_no_counter_overflows_in_the_largest_chunk_of_the_richest_deck(value):
     deck = Deck((value,) * 120, (999,) * 8, (), tuple(range(8)), tuple(range(92, 100)))
-    setup = setup_of("unchibasami", 5, ["random"], deck, handicaps=["random:head_start=999"])
+    richest = {"handicaps": ["random:head_start=999"], "double_factor": 4, "catch_up": 99}
+    setup = setup_of("unchibasami", 6, ["random"], deck, **richest)
     check_games(setup, 1, range(20))
     for extra, games in [(Extra.HISTOGRAMS, 30_000), (Extra.DETAILS, 4000)]:
         [tally] = play_chunk(Chunk((setup,), 1, range(games), extra)).tallies

@@ -12,7 +12,6 @@ from analyzer.inputs.table_spec import read_table
 from analyzer.model.options import Choice, Count, Options, Switch, as_typed
 from kernels.core.events import MOVE, CapacityError
 from kernels.core.outcomes import WHOLE_WIN, Row
-from kernels.games.unchibasami import state
 from tests.support import toy_game as climb
 from tests.support.driver import setup_of
 
@@ -95,8 +94,7 @@ def test_a_game_that_understates_its_limits_cannot_write_past_its_records():
         play_games(setup, new_state(setup), 0, range(1), new_logs(setup, 1))
 
 
-def test_a_hand_that_the_kernel_cannot_play_is_refused(monkeypatch):
-    monkeypatch.setattr(state, "HAND_SIZE", 3)
+def test_a_hand_that_the_kernel_cannot_play_is_refused():
     table = read_table("unchibasami")
-    with pytest.raises(InputError, match="room for 4 actions"):
-        replace(table, game=replace(table.game)).setup()
+    with pytest.raises(InputError, match="room for 6 actions"):
+        table.setup().varied(Options(hand=5))

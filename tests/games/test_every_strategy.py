@@ -90,7 +90,8 @@ def reshuffled_cards(table, deal, moves, chance):
     stocks = []
     for owner, stock in enumerate(deal["stocks"]):
         played = [card for (_, seat), card in revealed.items() if seat == owner]
-        known = stock[: len(played) + 2] if owner == table.asked[0] else played
+        drawn = stock[: len(played) + table.setup.options["hand"]]
+        known = drawn if owner == table.asked[0] else played
         rest = list(stock)
         for card in known:
             rest.remove(card)

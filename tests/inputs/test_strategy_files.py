@@ -44,6 +44,25 @@ def test_the_game_is_not_compiled_again_for_it(own):
     assert compiled.cache_info().misses == before
 
 
+def test_it_sees_the_house_rules(own, document):
+    source = """
+        def mine(view):
+            numbers = view.hand_size, view.round_flips, view.double_factor, view.catch_up
+            ways = view.may_upgrade, view.highest_pinch_wins, view.highest_entry_wins
+            if numbers != (4, 7, 3, 5) or ways != (False, True, False):
+                raise ValueError("other rules")
+            if view.flips_to_come != (4 if view.phase == Phase.ENTRY else 0):
+                raise ValueError("other flips")
+            if len(view.hand) != min(4, view.cards_left[view.seat].sum()):
+                raise ValueError("another hand")
+            return view.hand[-1]
+    """
+    rules = "hand=4,pinch_flips=3,double_factor=3,catch_up=5,upgrade=false"
+    rules += ",pinch_wins=highest,forced_wins=lowest"
+    command = f"simulate unchibasami --players 6 --games 50 --variant {rules} --strategy"
+    assert document(command, own(source))["games"] == 50
+
+
 def test_it_sees_the_true_position_and_a_memory_that_lasts_one_game(own, document):
     strategy = own("""
         def check(fact):

@@ -30,7 +30,7 @@ pytestmark = pytest.mark.parametrize("name", GAMES)
 # A few batches, and part of another.
 FEW_GAMES = {"unchibasami": 2100, "three-line": 70}
 # The code's own, by layout. If the features move one, stored weights are stale: raise the layout.
-DIGESTS = {"unchibasami-1": "a0b1e0c6aa39c4bb", "three-line-1": "1db1609343bb2038"}
+DIGESTS = {"unchibasami-2": "c2f7f10d19cf77d5", "three-line-1": "1db1609343bb2038"}
 
 
 def practice(name):
@@ -112,6 +112,6 @@ def test_practice_tables_are_playable_and_cover_every_option(name):
         limits, room = game.limits(rules), game.kernel.capacity
         assert limits.steps <= room.steps
         assert limits.events <= room.events
-    assert {rules.players for rules in tables} == {2, 3, 4, 5}
+    assert {rules.players for rules in tables} == set(game.players)
     assert all(len({rules[each.name] for rules in tables}) > 1 for each in game.options)
     assert all(any(each.name in rules.handicaps[0] for rules in tables) for each in game.handicaps)

@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from analyzer.games import load_game
 from analyzer.games.unchibasami.deck import BUILT_IN, Deck
 from tests.support.driver import setup_of
 
@@ -13,6 +14,18 @@ UNCHIBASAMI_WORDS = {
     "mismatch": ["forces", "carries"],
     "specials": ["on_show", "on_draw"],
     "short_round": ["end", "play"],
+}
+# The rulebook's own comes first.
+UNCHIBASAMI_HOUSE_RULES = {
+    "hand": [2, 1, 3, 4],
+    "entry_flips": [3, 1, 2, 4, 5, 6],
+    "upgrade_flips": [1, 0, 2, 3],
+    "pinch_flips": [1, 0, 2, 3],
+    "upgrade": ["true", "false"],
+    "pinch_wins": ["lowest", "highest"],
+    "forced_wins": ["highest", "lowest"],
+    "double_factor": [2, 1, 3, 4],
+    "catch_up": [0, 1, 3, 8, 99],
 }
 THREE_LINE_WORDS = {
     "ditto": ["true", "false"],
@@ -47,7 +60,8 @@ def decks(draw):
 @st.composite
 def setups(draw, game, strategies):
     options = {key: draw(st.sampled_from(words)) for key, words in WORDS[game].items()}
-    lineup = draw(st.lists(st.sampled_from(strategies), min_size=2, max_size=5))
+    most = load_game(game).players[-1]
+    lineup = draw(st.lists(st.sampled_from(strategies), min_size=2, max_size=most))
     names, handicaps = st.sampled_from(lineup), st.sampled_from(HANDICAPS[game])
     options["handicaps"] = draw(
         st.just([]) | st.lists(st.builds("{}:{}".format, names, handicaps), max_size=3)
@@ -62,4 +76,8 @@ def setups(draw, game, strategies):
     options["toilets"] = draw(st.just("all") | st.integers(0, len(deck.toilets)))
     if draw(st.booleans()):
         options["bonus"] = ",".join(str(draw(st.integers(-20, 20))) for _ in range(5))
+    if draw(st.integers(0, 3)):
+        house_rules = UNCHIBASAMI_HOUSE_RULES.items()
+        options |= {key: draw(st.sampled_from(values)) for key, values in house_rules}
+        options["entry_flips"] = min(options["entry_flips"], len(deck.poops) - 2)
     return setup_of(game, None, lineup, deck, **options)

@@ -10,7 +10,7 @@ from tests.support.places import ROOT
 
 CARDS, TILES, BOARD = "unchibasami/rules.py", "three_line/rules.py", "three_line/board.py"
 MUTATIONS = {
-    "DOUBLE keeps the signs": (CARDS, "2 * pot.magnitude", "2 * pot.total"),
+    "DOUBLE keeps the signs": (CARDS, "* view.pot.magnitude", "* view.pot.total"),
     "the highest pinch wins": (
         CARDS,
         "lowest_untied(rules, pinches)",
@@ -43,7 +43,7 @@ def is_caught(file, right, wrong):
 
 
 if __name__ == "__main__":
-    assert not is_caught(CARDS, "2 * pot.magnitude", "pot.magnitude * 2"), "sound rules must pass"
+    assert not is_caught(CARDS, "once & ~twice", "~twice & once"), "sound rules must pass"
     missed = 0
     for name, mutation in MUTATIONS.items():
         caught = is_caught(*mutation)

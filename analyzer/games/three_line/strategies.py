@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.model.parts import Roster
+from analyzer.model.rules import Rules
 from analyzer.model.strategy import Strategy, Weight, shipped_expert
 from kernels.games.three_line.players import expert
 
@@ -20,7 +21,7 @@ WEIGHTS = (
 )
 
 
-def pack_weights(weights: Mapping[str, float], players: int) -> NDArray[np.float64]:
+def pack_weights(weights: Mapping[str, float], rules: Rules) -> NDArray[np.float64]:
     return np.array([weights[name] for name in expert.WEIGHTS.names or ()], np.float64)
 
 

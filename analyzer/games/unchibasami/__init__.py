@@ -20,7 +20,7 @@ from kernels.games.unchibasami.state import Phase
 
 GAME = Game(
     name="unchibasami",
-    players=range(2, 6),
+    players=range(2, 7),
     options=options.OPTIONS,
     kernel=KERNEL,
     pack_rules=options.pack_rules,

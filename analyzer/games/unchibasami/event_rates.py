@@ -15,7 +15,7 @@ _BAND_TOPS = (-1, 0, 1, 2, 4, 8)
 
 
 def dispensable(rules: Rules) -> dict[str, str]:
-    can_upgrade = rules.deck.flies and rules.deck.maggots
+    can_upgrade = rules["upgrade"] and rules.deck.flies and rules.deck.maggots
     return ({"upgrade": "never upgrades"} if can_upgrade else {}) | {"pinch": "never pinches"}
 
 
@@ -55,11 +55,16 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
         "plain pots": our_pot & ~doubled,
         "DOUBLE pots": our_pot & doubled,
         "the bonus": bonus,
+        "the catch-up": events.ours & (kind == EventKind.CATCH_UP),
     }
     gains = {
         name: events.per_game(marked & (amount > 0), amount) for name, marked in sources.items()
     }
-    in_play = {"DOUBLE pots": rules["doubles"], "the bonus": max(rules["bonus"]) > 0}
+    in_play = {
+        "DOUBLE pots": rules["doubles"],
+        "the bonus": max(rules["bonus"]) > 0,
+        "the catch-up": rules["catch_up"],
+    }
     won = events.wins > 0
     all_gains = np.sum(list(gains.values()), axis=0)
     for name, gained in gains.items():

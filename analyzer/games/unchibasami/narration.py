@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from analyzer.games.unchibasami.options import poop_cards
+from analyzer.games.unchibasami.options import how_often, poop_cards
 from analyzer.model.events import Event
 from analyzer.model.rules import Rules
 from kernels.compiler.jit import Record
 from kernels.core.events import MOVE
-from kernels.games.unchibasami.state import HAND_SIZE, PASS, EventKind, Phase, unpack_stock
+from kernels.games.unchibasami.state import PASS, EventKind, Phase, unpack_stock
 
 
 def read_deal(rules: Rules, state: Record) -> dict[str, Any]:
@@ -72,7 +72,8 @@ class _Narrator:
         yield f"  {phase.name.capitalize()}"
         for move in moves:
             card, cards = read_action(self.rules, move.amount), self.cards_left[move.seat]
-            holding = f"    seat {move.seat} holds {' '.join(cards[:HAND_SIZE]):<5} and"
+            hand = " ".join(cards[: self.rules["hand"]]).ljust(3 * self.rules["hand"] - 1)
+            holding = f"    seat {move.seat} holds {hand} and"
             if card is None:
                 yield f"{holding} passes"
                 continue
@@ -97,18 +98,22 @@ class _Narrator:
             elif self.doubled:
                 yield "  A second DOUBLE is discarded."
             else:
-                yield f"  DOUBLE! Each card counts twice, as a plus. The pot is worth {amount}."
+                often = how_often(self.rules["double_factor"])
+                yield f"  DOUBLE! Each card counts {often}, as a plus. The pot is worth {amount}."
             self.doubled = bool(subject)
         elif kind == EventKind.TOILET:
             self.pot, self.doubled = [], False
             yield "  Toilet! The pot and all bid cards on the table are flushed."
         elif kind in (EventKind.PINCHED, EventKind.FORCED):
             self.pot, self.doubled = [], False
-            self.scores[seat] += amount
-            how = "Lowest untied pinch" if kind == EventKind.PINCHED else "Forced auction"
+            pinch = f"{self.rules['pinch_wins'].capitalize()} untied pinch"
+            how = pinch if kind == EventKind.PINCHED else "Forced auction"
             card = read_action(self.rules, subject)
             yield f"  {how}: seat {seat} takes the pot of {amount} with {card}."
-            yield "  Scores: " + ", ".join(map(str, self.scores))
+            yield self._score(seat, amount)
+        elif kind == EventKind.CATCH_UP:
+            yield f"  Catch-up: seat {seat} alone has the fewest points, and gains {amount}."
+            yield self._score(seat, amount)
         elif kind == EventKind.POT_STAYS:
             yield f"  {self._why_pot_stays(bool(subject), bool(amount))}, so the pot stays."
         elif kind == EventKind.END:
@@ -118,6 +123,10 @@ class _Narrator:
         else:
             cards = " ".join(sorted(self.cards_left[seat])) or "no card"
             yield f"  seat {seat} has {cards} left: bonus {amount}"
+
+    def _score(self, seat: int, points: int) -> str:
+        self.scores[seat] += points
+        return "  Scores: " + ", ".join(map(str, self.scores))
 
     def _why_pot_stays(self, any_valid: bool, carried: bool) -> str:
         if any_valid:

@@ -5,13 +5,15 @@ from typing import Any
 from analyzer.common.errors import InputError
 from analyzer.common.text import in_words, plural
 from analyzer.games.unchibasami.deck import MOST_VALUE, Deck
-from analyzer.model.options import Choice, Count, DeckCount, Numbers, Options
+from analyzer.model.options import Choice, Count, DeckCount, Numbers, Options, Switch
 from analyzer.model.rules import Limits, Rules
 from kernels.compiler.jit import Record
 from kernels.games.unchibasami import state
-from kernels.games.unchibasami.state import MAX_PILE, Back
+from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_HAND, MAX_PILE, Back
 
 _BONUS_HANDS = ("a fly", "a maggot", "two flies", "a fly and a maggot", "two maggots")
+_USUAL_ENTRY_FLIPS = 3
+_FLIPS = ("entry_flips", "upgrade_flips", "pinch_flips")
 
 OPTIONS = (
     DeckCount(
@@ -62,6 +64,53 @@ OPTIONS = (
         "The end bonus for a fly, a maggot, two flies, a fly and a maggot, and two maggots.",
         MOST_VALUE,
     ),
+    Count("hand", 2, "The cards in a hand.", 1, MAX_HAND, is_house_rule=True),
+    Count(
+        "entry_flips",
+        _USUAL_ENTRY_FLIPS,
+        "The cards flipped before the entry.",
+        1,
+        6,
+        is_house_rule=True,
+    ),
+    Count("upgrade_flips", 1, "The cards flipped before the upgrade.", 0, 3, is_house_rule=True),
+    Count("pinch_flips", 1, "The cards flipped before the pinch.", 0, 3, is_house_rule=True),
+    Switch(
+        "upgrade",
+        True,
+        "false: nobody may cover a maggot with a fly. The flips stay.",
+        is_house_rule=True,
+    ),
+    Choice(
+        "pinch_wins",
+        "lowest",
+        "Which untied number among the valid pinches takes the pot.",
+        "highest",
+        is_house_rule=True,
+    ),
+    Choice(
+        "forced_wins",
+        "highest",
+        "Which untied number among the entries takes a forced auction.",
+        "lowest",
+        is_house_rule=True,
+    ),
+    Count(
+        "double_factor",
+        2,
+        "Under a DOUBLE a pot scores this times the sum of its absolute values.",
+        1,
+        4,
+        is_house_rule=True,
+    ),
+    Count(
+        "catch_up",
+        0,
+        "After each round, a player who alone has the fewest points gains this many.",
+        0,
+        99,
+        is_house_rule=True,
+    ),
 )
 
 HANDICAPS = (Count("head_start", 0, "The points that this player starts with.", 0, MOST_VALUE),)
@@ -78,7 +127,7 @@ ASSUMPTIONS = (
     "Upgrades are chosen at the same time, and then revealed.",
     "A pot that nobody takes keeps its DOUBLE, and a pot that nobody entered for stays too.",
     "A special on top of the pile at set-up acts at once.",
-    "A toilet ends the round, and the next one starts with three flips.",
+    "A toilet ends the round, and the next one starts with its first flips.",
     "While bid cards are on the table, a flip from an empty pile is skipped.",
     "A pot that is still on the table at the end goes to nobody.",
     "Players read nothing from the back of a special that does not act.",
@@ -119,27 +168,53 @@ def pack_rules(rules: Rules) -> Record:
         mismatch_carries=rules["mismatch"] == "carries",
         specials_on_draw=rules["specials"] == "on_draw",
         plays_short_round=rules["short_round"] == "play",
+        hand_size=rules["hand"],
+        flips=[rules[name] for name in _FLIPS],
+        may_upgrade=rules["upgrade"],
+        highest_pinch_wins=rules["pinch_wins"] == "highest",
+        forced_like_pinch=rules["forced_wins"] == rules["pinch_wins"],
+        double_factor=rules["double_factor"],
+        catch_up=rules["catch_up"],
     )
 
 
+def _check_first_round(rules: Rules, pile: int, plain: int) -> None:
+    """A deck is checked against the rulebook's flips when it is read, but not against more."""
+    flips = rules["entry_flips"]
+    if flips <= _USUAL_ENTRY_FLIPS or rules["short_round"] == "play":
+        return
+    # The game ends unless two cards stay on the pile, and a special that shows does not stay.
+    least_plain = flips + (rules["specials"] == "on_show")
+    if pile < flips + 2 or plain < least_plain:
+        raise InputError(
+            f"with entry_flips={flips} the game would end before any bid. That needs a pile of "
+            f"{flips + 2} cards, {least_plain} of them plain, and this has {pile} and {plain}."
+        )
+
+
 def limits(rules: Rules) -> Limits:
-    plain = [value for value, back in poop_cards(rules) if back == Back.PLAIN]
+    pile = poop_cards(rules)
+    plain = [value for value, back in pile if back == Back.PLAIN]
+    _check_first_round(rules, len(pile), len(plain))
     losses = sum(value for value in plain if value < 0)
     gains = sum(plain) - losses
     bonuses = (0, *rules["bonus"])
-    most_pots = 2 * (gains - losses) if rules["doubles"] else gains
+    most_pots = rules["double_factor"] * (gains - losses) if rules["doubles"] else gains
     head_start = max(each.get("head_start", 0) for each in rules.handicaps)
-    rounds = len(plain) // 3 + 1
+    rounds = len(plain) // rules["entry_flips"] + 1
     decisions = 3 * rounds * rules.players
+    # Only an entrant is asked more than once in a round, and each entry spends a card.
+    moves = (rounds + 2 * min(rounds, MAX_BID_CARDS)) * rules.players
     return Limits(
         steps=rounds,
-        actions=state.HAND_SIZE + 1,
-        # Each card leaves the pile, each round opens and closes, and the game ends with bonuses.
-        events=decisions + 2 * len(poop_cards(rules)) + 2 * rounds + 1 + rules.players,
+        actions=rules["hand"] + 1,
+        # Each card leaves the pile, each round opens, closes and may give a catch-up, and the game
+        # ends with bonuses.
+        events=moves + 2 * len(pile) + 3 * rounds + 1 + rules.players,
         decisions=decisions,
         lead_changes=rounds,
         lowest_score=losses + min(bonuses),
-        highest_score=most_pots + max(bonuses) + head_start,
+        highest_score=most_pots + max(bonuses) + head_start + rounds * rules["catch_up"],
     )
 
 
@@ -155,6 +230,10 @@ def deck_caveats(deck: Deck) -> list[str]:
     return []
 
 
+def how_often(factor: int) -> str:
+    return ("once", "twice", "three times", "four times")[factor - 1]
+
+
 def rule_sentence(key: str, value: Any) -> str:
     if key == "bonus":
         pairs = zip(value, _BONUS_HANDS, strict=True)
@@ -164,6 +243,22 @@ def rule_sentence(key: str, value: Any) -> str:
         if not value:
             return f"The {card}s have no effect, and count as plain cards."
         return f"Play with {plural(value, card)}, and count any others as plain cards."
+    if key in _FLIPS:
+        cards = plural(value, "card") if value else "no card"
+        return f"Flip {cards} before the {key.removesuffix('_flips')}."
+    if key == "hand":
+        return f"Each player holds a hand of {plural(value, 'card')}."
+    if key == "upgrade":
+        return f"{'A player' if value else 'Nobody'} may cover a maggot with a fly."
+    if key == "pinch_wins":
+        return f"The {value} untied pinch takes the pot."
+    if key == "forced_wins":
+        return f"In a forced auction, the {value} untied entry takes the pot."
+    if key == "double_factor":
+        return f"Under a DOUBLE each card counts {how_often(value)}, as a plus."
+    if key == "catch_up":
+        gain = plural(value, "point") if value else "nothing"
+        return f"After each round, a player who alone has the fewest points gains {gain}."
     return {
         "discard": "Discard a second DOUBLE.",
         "cancel": "A second DOUBLE cancels the first.",

@@ -9,21 +9,35 @@ from analyzer.games.unchibasami.other_decks import plausible_deck
 from analyzer.model.options import Choice, Options
 from analyzer.model.rules import Rules
 
-PRACTICE_TABLES = 2000
-START_GAMES = 18_000_000
+PRACTICE_TABLES = 4000
+START_GAMES = 24_000_000
 FIRST_USE_GAMES = 500_000
 
 _DEFAULTS = Options({option.name: option.default for option in OPTIONS})
 # A duel is cheap to play, and is where skill counts for most.
-_PLAYERS = (2, 2, 2, 3, 3, 4, 4, 5)
+_PLAYERS = (2, 2, 2, 2, 3, 3, 4, 4, 4, 5, 6)
 # Far past the decks that the balance report tests its claim on.
 _FIRST_DECK = 1_000_000
+# What a designer would try first comes most often.
+_HOUSE_RULES: dict[str, tuple[object, ...]] = {
+    "hand": (1, 3, 3, 4),
+    "entry_flips": (1, 2, 2, 4, 4, 5, 6),
+    "upgrade_flips": (0, 0, 2, 3),
+    "pinch_flips": (0, 0, 2, 3),
+    "upgrade": (False,),
+    "pinch_wins": ("highest",),
+    "forced_wins": ("lowest",),
+    "double_factor": (1, 3, 4),
+    "catch_up": (1, 2, 2, 3, 3, 5, 5, 8, 12, 30, 99),
+}
 
 
 def shipped_games(rules: Rules) -> int:
     """The tables that the designer's claim is usually tested at get the most."""
-    is_usual = rules.players in (2, 4) and rules["second_double"] == "discard"
-    return 4_000_000 if is_usual else 1_200_000
+    if rules.players not in (2, 4) or rules["second_double"] == "cancel":
+        return 1_500_000
+    # The basic duel is where search finds most to gain.
+    return 32_000_000 if rules.players == 2 and rules["doubles"] else 11_000_000
 
 
 def practice_rules(number: int) -> Rules:
@@ -35,6 +49,9 @@ def practice_rules(number: int) -> Rules:
     if dice.chance(0.75):
         deck = _deck(dice, number)
         options = options | _changes(dice, deck)
+        if dice.chance(0.65):
+            tried = (name for name in _HOUSE_RULES if dice.chance(0.25))
+            options = options | {name: dice.pick(_HOUSE_RULES[name]) for name in tried}
         if dice.chance(0.15):
             handicaps[0] = Options(head_start=dice.between(1, 3 * max(map(abs, deck.poops))))
     return Rules(resolve(options, deck), deck, tuple(handicaps))
@@ -58,7 +75,7 @@ def _deck(dice: Dice, number: int) -> Deck:
 
 
 def _changes(dice: Dice, deck: Deck) -> dict[str, object]:
-    choices = (each for each in OPTIONS if isinstance(each, Choice))
+    choices = (each for each in OPTIONS if isinstance(each, Choice) and not each.is_house_rule)
     changes: dict[str, object] = {each.name: each.other for each in choices if dice.chance(0.15)}
     for name, cards in (("doubles", deck.doubles), ("toilets", deck.toilets)):
         if dice.chance(0.15):

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.model.parts import Roster
+from analyzer.model.rules import Rules
 from analyzer.model.strategy import Strategy, Weight, shipped_expert
 from kernels.games.unchibasami.players import expert
 
@@ -59,12 +60,30 @@ WEIGHTS = (
 )
 
 
-def pack_weights(weights: Mapping[str, float], players: int) -> NDArray[np.float64]:
-    suited, crowd = dict(weights), 1 - 1 / (players - 1)
+def _suit_the_hand(weights: Mapping[str, float], rules: Rules) -> dict[str, float]:
+    """The weights are fitted to a hand of two. These changes were measured by self-play."""
+    extra_cards = min(rules["hand"], len(rules.deck.bid_card_names)) - 2
+    if extra_cards < 0:
+        # With no choice of card there is none to save, and every pinch has yet to be drawn.
+        return {
+            "card_mixing": 0,
+            "low_card_worth": 0,
+            "lowest_card_worth": 0,
+            "drawn_pinch": weights["held_pinch"],
+            "shed_per_round": 0.75 * weights["shed_per_round"],
+        }
+    # Large hands are alike, so a crowd of experts would all pick the same card, and tie.
+    herding = extra_cards if rules.players > 2 else 0
+    return {"card_mixing": 0.14 * herding, "rival_ties": weights["rival_ties"] / 2**herding}
+
+
+def pack_weights(weights: Mapping[str, float], rules: Rules) -> NDArray[np.float64]:
+    suited, crowd = dict(weights), 1 - 1 / (rules.players - 1)
     for name in _SCALED:
         suited[name] *= max(1 + crowd * weights[f"{name}_in_crowd"], 0)
     for name in _SHIFTED:
         suited[name] += crowd * weights[f"{name}_in_crowd"]
+    suited |= _suit_the_hand(suited, rules)
     return np.array([suited[name] for name in expert.WEIGHTS.names or ()], np.float64)
 
 

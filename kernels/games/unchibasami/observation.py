@@ -9,7 +9,7 @@ from kernels.compiler.jit import Record, inline, record
 from kernels.core.outcomes import MAX_PLAYERS
 from kernels.core.streams import uniform
 from kernels.games.unchibasami.rules import pot_worth
-from kernels.games.unchibasami.state import HAND_SIZE, MAX_BID_CARDS
+from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_HAND
 
 
 class View(NamedTuple):
@@ -34,13 +34,21 @@ class View(NamedTuple):
     bonus: Any
     chance: float
     memory: Any
+    hand_size: int = 2
+    flips_to_come: int = 0
+    round_flips: int = 5
+    may_upgrade: bool = True
+    highest_pinch_wins: bool = False
+    highest_entry_wins: bool = True
+    double_factor: int = 2
+    catch_up: int = 0
 
 
 BUFFERS = record(
-    legal=(np.int64, HAND_SIZE + 1),
+    legal=(np.int64, MAX_HAND + 1),
     number=(np.int64, MAX_BID_CARDS),
     is_fly=(np.int64, MAX_BID_CARDS),
-    hand=(np.int64, HAND_SIZE),
+    hand=(np.int64, MAX_HAND),
     entries=(np.int64, MAX_PLAYERS),
     cards_left=(np.int64, (MAX_PLAYERS, MAX_BID_CARDS)),
     scores=(np.int64, MAX_PLAYERS),
@@ -84,7 +92,7 @@ def observe(view: Record, player_state: Record, buffers: Record) -> View:
         read_only(buffers.entries[:players]),
         read_only(buffers.cards_left[:players, :bid_cards]),
         read_only(buffers.scores[:players]),
-        as_int64(pot_worth(view.pot)),
+        as_int64(pot_worth(view)),
         view.pot.doubled,
         as_int64(view.pile_left),
         as_int64(view.unseen.total),
@@ -94,4 +102,12 @@ def observe(view: Record, player_state: Record, buffers: Record) -> View:
         read_only(buffers.bonus[:]),
         uniform(player_state.stream),
         player_state.memory[:],
+        as_int64(rules.hand_size),
+        as_int64(rules.flips_to_come[view.phase]),
+        as_int64(rules.round_flips),
+        rules.may_upgrade,
+        rules.highest_pinch_wins,
+        rules.highest_pinch_wins == rules.forced_like_pinch,
+        as_int64(rules.double_factor),
+        as_int64(rules.catch_up),
     )

@@ -3,6 +3,8 @@
     flip x3 -> ENTRY -> flip -> UPGRADE -> flip -> PINCH -> resolve -> the next round
         a toilet after any flip flushes the table, and starts the next round at once
 
+Those are the rulebook's numbers of flips, which house rules may change.
+
 The state rests wherever a player has to choose. The seats of a phase are asked one at a time, and
 their choices stay sealed until the last has made one, so that they choose as if together.
 """
@@ -10,13 +12,13 @@ their choices stay sealed until the last has made one, so that they choose as if
 from typing import Any
 
 from kernels.compiler.intrinsics import clear, count_bits, highest_bit, lowest_bit, overwrite
-from kernels.compiler.jit import Record, inline
+from kernels.compiler.jit import Record, inline, subroutine
 from kernels.core.events import NOBODY, log_event
 from kernels.core.outcomes import MAX_PLAYERS, close_step, leaders, open_history, seat_count
 from kernels.core.streams import shuffle, shuffled_nibbles
 from kernels.games.unchibasami.state import (
     ANY_CARD,
-    HAND_SIZE,
+    MAX_HAND,
     MAX_PILE,
     PASS,
     Back,
@@ -52,16 +54,26 @@ def bonus_for(rules: Record, cards_left: int) -> int:
 
 
 @inline
-def pot_worth(pot: Record) -> int:
-    return 2 * pot.magnitude if pot.doubled else pot.total
+def best_pinch(rules: Record, cards: int) -> int:
+    """Of some cards of one species, or PASS for none."""
+    if rules.highest_pinch_wins and cards:
+        return highest_bit(cards)
+    return lowest_bit(cards | 1 << PASS)
 
 
 @inline
-def take_up_hand(secrets: Record, seat: int, stock: int, cards: int) -> None:
-    """Draw the top two of a stock that holds this set of cards."""
-    top_two = 1 << (stock & 15) | 1 << (stock >> 4 & 15)
-    secrets.hands[seat] = top_two if count_bits(cards) > HAND_SIZE else cards
-    secrets.stocks[seat] = stock >> 4 * HAND_SIZE
+def pot_worth(view: Record) -> int:
+    return view.rules.double_factor * view.pot.magnitude if view.pot.doubled else view.pot.total
+
+
+@inline
+def take_up_hand(rules: Record, secrets: Record, seat: int, stock: int, cards: int) -> None:
+    """Draw from the top of a stock that holds this set of cards."""
+    hand = 0
+    for place in range(min(rules.hand_size, MAX_HAND)):
+        hand |= 1 << (stock >> 4 * place & 15)
+    secrets.hands[seat] = hand if count_bits(cards) > rules.hand_size else cards
+    secrets.stocks[seat] = stock >> 4 * rules.hand_size
 
 
 @inline
@@ -84,14 +96,14 @@ def _seat_with_rank(rules: Record, cards: Any, rank: int) -> int:
 
 @inline
 def lowest_untied(rules: Record, cards: Any) -> int:
-    """The seat that played the lowest untied number, or NOBODY."""
+    """The seat that played the lowest untied rank, or NOBODY."""
     ranks = _untied_ranks(rules, cards)
     return _seat_with_rank(rules, cards, lowest_bit(ranks)) if ranks else NOBODY
 
 
 @inline
 def highest_untied(rules: Record, cards: Any) -> int:
-    """The seat that played the highest untied number, or NOBODY."""
+    """The seat that played the highest untied rank, or NOBODY."""
     ranks = _untied_ranks(rules, cards)
     return _seat_with_rank(rules, cards, highest_bit(ranks)) if ranks else NOBODY
 
@@ -134,7 +146,7 @@ def _specials_act(state: Record) -> bool:
         if view.top_back == Back.DOUBLE:
             view.unseen.doubles -= 1
             pot.doubled = not (pot.doubled and view.rules.second_double_cancels)
-            log_event(state.events, EventKind.DOUBLE, NOBODY, pot.doubled, pot_worth(pot))
+            log_event(state.events, EventKind.DOUBLE, NOBODY, pot.doubled, pot_worth(view))
         else:
             view.unseen.toilets -= 1
             clear(pot)
@@ -161,10 +173,19 @@ def _flip_into_pot(state: Record) -> bool:
         view.unseen.plain -= 1
         view.unseen.total -= value
         view.unseen.magnitude -= abs(value)
-        log_event(state.events, EventKind.FLIP, NOBODY, card, pot_worth(view.pot))
+        log_event(state.events, EventKind.FLIP, NOBODY, card, pot_worth(view))
     if not rules.specials_on_draw and view.top_back != Back.PLAIN and _specials_act(state):
         return False
     return (view.pile_left > 1) | (view.entrants != 0) | rules.plays_short_round
+
+
+@inline
+def _flip_for(state: Record, phase: int) -> bool:
+    """The flips that lead up to this phase. True if the round goes on."""
+    flips = state.known.rules.flips[phase]
+    while flips and _flip_into_pot(state):
+        flips -= 1
+    return flips == 0
 
 
 # A round
@@ -185,7 +206,7 @@ def _seats_that_can_upgrade(state: Record) -> int:
     for seat in range(seat_count(rules.players)):
         holds_fly = (state.secrets.hands[seat] & rules.flies) != 0
         seats |= (rules.maggots >> view.entries[seat] & holds_fly) << seat
-    return seats
+    return seats * rules.may_upgrade
 
 
 @inline
@@ -240,13 +261,17 @@ def _resolve(state: Record) -> None:
     carried = rules.mismatch_carries and any_pinch and not any_valid
     if any_valid:
         taker = lowest_untied(rules, pinches)
+    elif carried:
+        taker = NOBODY
+    elif rules.forced_like_pinch:
+        taker = lowest_untied(rules, view.entries)
     else:
-        taker = NOBODY if carried else highest_untied(rules, view.entries)
+        taker = highest_untied(rules, view.entries)
 
     if taker == NOBODY:
         log_event(state.events, EventKind.POT_STAYS, NOBODY, any_valid, carried)
     else:
-        worth = pot_worth(view.pot)
+        worth = pot_worth(view)
         view.scores[taker] += worth
         clear(view.pot)
         if any_valid:
@@ -254,6 +279,21 @@ def _resolve(state: Record) -> None:
         else:
             log_event(state.events, EventKind.FORCED, taker, view.entries[taker], worth)
     _clear_table(view)
+
+
+@subroutine
+def _catch_up(state: Record) -> None:
+    view, history = state.known, state.history
+    fewest = view.scores[0]
+    for seat in range(1, view.rules.players):
+        fewest = min(fewest, view.scores[seat])
+    last = 0
+    for seat in range(view.rules.players):
+        last |= (view.scores[seat] == fewest) << seat
+    history.gifted[history.steps] = last if count_bits(last) == 1 else 0
+    if count_bits(last) == 1:
+        view.scores[lowest_bit(last)] += view.rules.catch_up
+        log_event(state.events, EventKind.CATCH_UP, lowest_bit(last), 0, view.rules.catch_up)
 
 
 @inline
@@ -274,7 +314,7 @@ def _next_round(state: Record) -> None:
     open_phase(state, Phase.ENTRY.value)
     while state.secrets.waiting and view.pile_left > 1:
         log_event(state.events, EventKind.ROUND, NOBODY, 0, 0)
-        if _flip_into_pot(state) and _flip_into_pot(state) and _flip_into_pot(state):
+        if _flip_for(state, Phase.ENTRY.value):
             return
     _end_game(state)
 
@@ -286,9 +326,11 @@ def _close_phase(state: Record) -> None:
         _resolve(state)
     else:
         _reveal_entries(state)
-        if _flip_into_pot(state):
+        if _flip_for(state, view.phase + 1):
             open_phase(state, view.phase + 1)
             return
+    if view.rules.catch_up:
+        _catch_up(state)
     close_step(state.history, view.scores, view.rules.players)
     _next_round(state)
 
@@ -328,8 +370,9 @@ def start(state: Record) -> None:
     for seat in range(seat_count(rules.players)):
         view.scores[seat] = view.head_starts[seat]
         view.cards_left[seat] = rules.flies | rules.maggots
-        take_up_hand(secrets, seat, secrets.dealt[seat], view.cards_left[seat])
+        take_up_hand(rules, secrets, seat, secrets.dealt[seat], view.cards_left[seat])
     open_history(state.history, view.scores, rules.players)
+    state.history.gift = rules.catch_up
     for card in range(MAX_PILE):
         view.seen[card] = False
     view.pile_left = rules.pile_size
@@ -357,8 +400,8 @@ def chooses_last(state: Record) -> bool:
 @inline
 def advance(state: Record, action: int) -> None:
     """Seal one choice, and play up to the next decision."""
-    seat, secrets = state.known.seat, state.secrets
-    draws = (action != PASS) & (count_bits(state.known.cards_left[seat]) > HAND_SIZE)
+    view, seat, secrets = state.known, state.known.seat, state.secrets
+    draws = (action != PASS) & (count_bits(view.cards_left[seat]) > view.rules.hand_size)
     secrets.hands[seat] ^= card_mask(action) | draws << (secrets.stocks[seat] & 15)
     secrets.stocks[seat] >>= 4 * draws
     secrets.sealed[seat] = action

@@ -25,6 +25,7 @@ class Verdict:
     ending: list | None = None  # what the winners were picked by, if not the scores
     before_bonus: list | None = None  # in a game that has one
     moments: int | None = None  # of decision, in a game where several choose together
+    earned: list | None = None  # each seat's gains, in a game that also hands points out
 
     def win_share(self, seat):
         return Fraction(seat in self.winners, len(self.winners))
@@ -55,6 +56,7 @@ class Verdict:
             [after[seat] - before[seat] for before, after in pairwise(self.standings)]
             for seat in seats
         ]
+        earned = self.earned or gains
 
         def over_winners(value):
             return (
@@ -83,7 +85,7 @@ class Verdict:
             "deficit": over_winners(
                 lambda seat: max(behind(seat, step) for step in range(length + 1))
             ),
-            "empty_handed": Fraction(sum(not any(each) for each in gains), len(seats)),
+            "empty_handed": Fraction(sum(not any(each) for each in earned), len(seats)),
             "one_step_decides": over_winners(needed_best_step),
             "bonus_decides": over_winners(needed_bonus),
             "moments": self.decisions if self.moments is None else self.moments,

@@ -2,6 +2,8 @@
 
 from tests.support.referee import Verdict, leaders
 
+BEST = {"lowest": min, "highest": max}
+
 
 class RoundIsOver(Exception):
     pass
@@ -33,13 +35,14 @@ class Referee:
     def __init__(self, deal, rules, handicaps, choose):
         self.rules, self.choose = rules, choose
         self.pile = list(deal["pile"])
-        self.hands = [stock[:2] for stock in deal["stocks"]]
-        self.stocks = [stock[2:] for stock in deal["stocks"]]
+        self.hands = [stock[: rules["hand"]] for stock in deal["stocks"]]
+        self.stocks = [stock[rules["hand"] :] for stock in deal["stocks"]]
         self.seats = range(len(self.hands))
         self.scores = [handicap.get("head_start", 0) for handicap in handicaps]
         self.standings = [list(self.scores)]
         self.pot, self.doubled, self.entries = [], False, {}
         self.decisions = self.moments = 0
+        self.from_pots = [[] for _ in self.seats]
 
     def play(self):
         if self.rules["specials"] == "on_show":
@@ -59,18 +62,21 @@ class Referee:
             self.decisions,
             before_bonus=self.scores,
             moments=self.moments,
+            earned=self.from_pots,
         )
 
     def play_round(self):
-        for _ in range(3):
-            self.flip()
+        self.flip_before("entry")
         try:
             self.entries = self.ask_for_entries()
-            self.flip()
-            self.entries |= self.ask_for_upgrades()
-            self.flip()
+            self.flip_before("upgrade")
+            if self.rules["upgrade"]:
+                self.entries |= self.ask_for_upgrades()
+            self.flip_before("pinch")
             self.resolve(self.ask_for_pinches())
         finally:
+            if self.scores.count(min(self.scores)) == 1:
+                self.scores[self.scores.index(min(self.scores))] += self.rules["catch_up"]
             self.standings.append(list(self.scores))
 
     def species_left(self, seat):
@@ -82,6 +88,10 @@ class Referee:
     def bonus(self, seat):
         table = dict(zip(["F", "M", "FF", "FM", "MM"], self.rules["bonus"], strict=True))
         return table.get(self.species_left(seat), 0)
+
+    def flip_before(self, phase):
+        for _ in range(self.rules[f"{phase}_flips"]):
+            self.flip()
 
     def flip(self):
         if self.rules["specials"] == "on_draw":
@@ -151,13 +161,15 @@ class Referee:
             if species(card) == species(self.entries[seat])
         }
         if valid:
-            seats, best = untied(valid), min
+            seats, best = untied(valid), BEST[self.rules["pinch_wins"]]
         elif pinches and self.rules["mismatch"] == "carries":
             seats, best = {}, None
         else:
-            seats, best = untied(self.entries), max
+            seats, best = untied(self.entries), BEST[self.rules["forced_wins"]]
         if seats:
-            worth = 2 * sum(map(abs, self.pot)) if self.doubled else sum(self.pot)
-            self.scores[seats[best(seats)]] += worth
+            doubled_worth = self.rules["double_factor"] * sum(map(abs, self.pot))
+            taker, worth = seats[best(seats)], doubled_worth if self.doubled else sum(self.pot)
+            self.scores[taker] += worth
+            self.from_pots[taker].append(worth)
             self.pot, self.doubled = [], False
         self.entries = {}

@@ -20,15 +20,20 @@ from kernels.core.streams import uniform
 from kernels.games.unchibasami.players.forecast import (
     CONTEST,
     POT_FORECAST,
+    USUAL_FLIPS,
+    allow_for_catch_up,
     bonus_in_reach,
     chances,
     forecast_pot,
     in_time,
     one_over,
     open_contest,
+    power,
+    round_flips,
+    sizes_of,
 )
-from kernels.games.unchibasami.rules import bonus_for, can_enter, card_mask, species_of
-from kernels.games.unchibasami.state import MAX_BID_CARDS, PASS, Phase
+from kernels.games.unchibasami.rules import best_pinch, bonus_for, can_enter, card_mask, species_of
+from kernels.games.unchibasami.state import ANY_CARD, MAX_BID_CARDS, PASS, USUAL_SIZES, Phase, Sizes
 
 # What each means is told where users meet them, in the game's list of strategies.
 WEIGHTS = record(
@@ -63,6 +68,7 @@ WEIGHTS = record(
     upgrade_bias=np.float64,
     pinch_bias=np.float64,
     mismatch_bias=np.float64,
+    card_mixing=np.float64,  # further noise between the cards, which follows from the rules
 )
 
 _OUTLOOK = record(
@@ -87,10 +93,12 @@ _OUTLOOK = record(
 
 
 @inline
-def _size_up_rivals(view: Record, weights: Record, outlook: Record, entering: bool) -> None:
+def _size_up_rivals(
+    view: Record, sizes: Sizes, weights: Record, outlook: Record, entering: bool
+) -> None:
     rules, pot = view.rules, outlook.pot
     best = -(1 << 30)
-    usable_cards = rivals = cards_of_rivals = once = twice = any_rivals = able = 0
+    usable_cards = fifth_cards = rivals = cards_of_rivals = once = twice = any_rivals = able = 0
     for rival in range(seat_count(rules.players) - 1):
         seat = rival + (rival >= view.seat)
         cards, entry = view.cards_left[seat], view.entries[seat]
@@ -100,6 +108,8 @@ def _size_up_rivals(view: Record, weights: Record, outlook: Record, entering: bo
             usable = cards & species_of(rules, entry)
             rank = rules.rank_masks[entry]
             once, twice = once | rank, twice | once & rank
+        if sizes.has_fifth_rival:
+            fifth_cards = usable_cards >> 3 * MAX_BID_CARDS & ANY_CARD
         usable_cards = usable_cards << MAX_BID_CARDS | usable
         rivals += usable != 0
         cards_of_rivals += count_bits(cards) * (usable != 0)
@@ -109,28 +119,32 @@ def _size_up_rivals(view: Record, weights: Record, outlook: Record, entering: bo
 
     plays = weights.rival_pinch * pot.gain / (pot.gain + weights.rival_patience * pot.unit + 1e-9)
     ties = min(weights.rival_ties * one_over(rules.rank_count), 1.0)
+    all_usable = usable_cards, fifth_cards
     if entering:
         enters = 1.0 if rules.entry_is_mandatory else weights.rival_enters
-        open_contest(outlook.entries, usable_cards, rivals, enters, enters * ties, 1.0)
+        open_contest(outlook.entries, all_usable, rivals, enters, enters * ties, 1.0)
         plays *= weights.rival_reaches_pinch
     else:
-        other_species = 1.0 - count_bits(usable_cards) * one_over(cards_of_rivals)
-        plays *= 1.0 - other_species * other_species
+        matching = count_bits(usable_cards) + count_bits(fifth_cards)
+        plays *= 1.0 - power(1.0 - matching * one_over(cards_of_rivals), sizes.hand)
     open_contest(
-        outlook.pinches, usable_cards, rivals, plays, plays * ties, weights.rival_pinches_low
+        outlook.pinches, all_usable, rivals, plays, plays * ties, weights.rival_pinches_low
     )
     outlook.ranks_once, outlook.ranks_twice = once, twice
     outlook.lead = view.scores[view.seat] - best - weights.rival_bonus * rules.bonus[0, 2]
     outlook.rivals_cards, outlook.rivals_able = any_rivals, able
-    doubles = weights.double_to_come * min(view.unseen.doubles, 2)
+    doubles = weights.double_to_come * min(view.unseen.doubles, 2) * (0.5 * sizes.double_factor)
     outlook.later = pot.unit * min(pot.later_rounds, 1.0) * (1.0 + doubles)
+    outlook.later *= round_flips(sizes) * (1.0 / USUAL_FLIPS)
     outlook.doubt = weights.doubt_at_end * pot.unit
     outlook.doubt += weights.doubt_per_round * outlook.later * max(pot.later_rounds, 1.0)
     outlook.denial = weights.denial * one_over(max(rivals, 1))
 
 
 @inline
-def _value_cards(view: Record, weights: Record, outlook: Record, pinching: bool) -> None:
+def _value_cards(
+    view: Record, sizes: Sizes, weights: Record, outlook: Record, pinching: bool
+) -> None:
     """Cards are worth the bonus to come, and the pots that they may yet fight for."""
     rules, pot = view.rules, outlook.pot
     cards = view.cards_left[view.seat]
@@ -141,9 +155,9 @@ def _value_cards(view: Record, weights: Record, outlook: Record, pinching: bool)
     sheds = weights.shed_per_round * pot.later_rounds
     keeping_chance = in_time(weights, count, sheds)
     playing_chance = in_time(weights, count - 1, sheds + weights.shed_this_round * (not pinching))
-    keeping = keeping_chance * bonus_in_reach(rules, flies, maggots, last_is_fly)
-    fly = playing_chance * bonus_in_reach(rules, flies - 1, maggots, last_is_fly)
-    maggot = playing_chance * bonus_in_reach(rules, flies, maggots - 1, last_is_fly)
+    keeping = keeping_chance * bonus_in_reach(rules, sizes.hand, flies, maggots, last_is_fly)
+    fly = playing_chance * bonus_in_reach(rules, sizes.hand, flies - 1, maggots, last_is_fly)
+    maggot = playing_chance * bonus_in_reach(rules, sizes.hand, flies, maggots - 1, last_is_fly)
     if count <= 3:
         fly = rules.bonus[max(flies - 1, 0), min(maggots, 2)] + 0.0
         maggot = rules.bonus[min(flies, 2), max(maggots - 1, 0)] + 0.0
@@ -171,7 +185,7 @@ def _after_playing(view: Record, weights: Record, outlook: Record, card: int) ->
     if card == PASS:
         return worth + outlook.keeping, able
     worth += outlook.playing_fly if rules.flies >> card & 1 else outlook.playing_maggot
-    worth -= outlook.lowest_card * (outlook.rivals_cards & rules.lower_cards[card] == 0)
+    worth -= outlook.lowest_card * (outlook.rivals_cards & rules.better_pinches[card] == 0)
     return worth + outlook.low_card * (2 * rules.ranks[card] + 1 - rules.rank_count), able
 
 
@@ -185,7 +199,7 @@ def _edge(outlook: Record, points: float) -> float:
 @inline
 def _pinch(rules: Record, outlook: Record, card: int) -> tuple[float, float]:
     """The chances that we take the pot with this pinch, and that a rival does."""
-    ours, spoiled = chances(outlook.pinches, rules.lower_cards[card], rules.equal_cards[card])
+    ours, spoiled = chances(outlook.pinches, rules.better_pinches[card], rules.equal_cards[card])
     return ours, 1.0 - ours - spoiled
 
 
@@ -194,7 +208,7 @@ def _forced_auction(rules: Record, outlook: Record, entry: int) -> tuple[float, 
     """Whether we or a rival would take the pot, with the rivals' entries as they stand."""
     rank = 1 << rules.ranks[entry]
     untied = (outlook.ranks_once | rank) & ~(outlook.ranks_twice | outlook.ranks_once & rank)
-    ours = (untied >> rules.ranks[entry]) == 1
+    ours = untied & (rank | rules.better_entry_ranks[entry]) == rank
     return 1.0 * ours, 1.0 * ((untied != 0) & (not ours))
 
 
@@ -223,7 +237,7 @@ def _judge_pinch(view: Record, weights: Record, outlook: Record, card: int) -> f
 
 @inline
 def _gain_by_pinching(rules: Record, outlook: Record, cards: int, share: float) -> float:
-    ours, theirs = _pinch(rules, outlook, lowest_bit(cards | 1 << PASS))
+    ours, theirs = _pinch(rules, outlook, best_pinch(rules, cards))
     return max(ours - outlook.denial * theirs - share, 0.0) * (cards != 0)
 
 
@@ -239,9 +253,8 @@ def _judge_bid(view: Record, weights: Record, outlook: Record, card: int, enteri
     elif card == PASS:
         ours, theirs = 0.0, 1.0 - outlook.entries.quiet
     else:
-        equal = rules.equal_cards[card]
-        higher = (rules.flies | rules.maggots) & ~(rules.lower_cards[card] | equal)
-        ours, spoiled = chances(outlook.entries, higher, equal)
+        better, equal = rules.better_entries[card], rules.equal_cards[card]
+        ours, spoiled = chances(outlook.entries, better, equal)
         theirs = 1.0 - ours - spoiled
         is_maggot = rules.maggots >> card & 1
         cards += pot.unit * (weights.maggot_entry_bias if is_maggot else weights.entry_bias)
@@ -254,7 +267,7 @@ def _judge_bid(view: Record, weights: Record, outlook: Record, card: int, enteri
         held = view.hand & ~card_mask(card) & species
         stock = view.cards_left[view.seat] & ~view.hand
         draws_one = count_bits(stock & species) * one_over(count_bits(stock)) * (card != PASS)
-        # Cards are in order of number, so these are the lowest that we hold and might draw.
+        # These are with the best pinch that we hold, and the best that we might draw.
         with_held = _gain_by_pinching(rules, outlook, held, share) * weights.held_pinch
         with_drawn = _gain_by_pinching(rules, outlook, stock & species, share)
         trust = weights.drawn_pinch if entering else weights.drawn_pinch_after_upgrade
@@ -271,19 +284,46 @@ def _judge(view: Record, weights: Record, outlook: Record, card: int, phase: int
 
 
 @inline
-def _choose(view: Record, weights: Record, stream: Record, phase: int) -> int:
+def _choose_among_many(
+    view: Record, weights: Record, outlook: Record, stream: Record, passing: float, phase: int
+) -> int:
+    """For a large hand. `card_mixing` sways which card is played, but not whether one is."""
+    openness = 1.0 - passing * passing
+    noise = weights.mixing * openness
+    passing = passing + noise * uniform(stream) if view.legal >> PASS else -np.inf
+    cards, best, best_appeal, playing = as_int64(view.legal & view.hand), PASS, -np.inf, -np.inf
+    while cards:
+        card, luck = lowest_bit(cards), uniform(stream)
+        edge = _judge(view, weights, outlook, card, phase) + noise * luck
+        appeal = edge + weights.card_mixing * openness * luck
+        if appeal > best_appeal:
+            best, best_appeal = card, appeal
+        playing = max(edge, playing)
+        cards &= cards - 1
+    return PASS if passing >= playing else best
+
+
+@inline
+def _choose(view: Record, sizes: Sizes, weights: Record, stream: Record, phase: int) -> int:
     outlook = local(_OUTLOOK)
-    forecast_pot(view, Phase.PINCH.value - phase, weights.plain_appetite, outlook.pot)
-    _size_up_rivals(view, weights, outlook, phase == Phase.ENTRY.value)
-    _value_cards(view, weights, outlook, phase == Phase.PINCH.value)
-    cards = view.legal & view.hand
-    first, second = lowest_bit(cards) & 15, highest_bit(cards) & 15
+    entering, pinching = phase == Phase.ENTRY.value, phase == Phase.PINCH.value
+    flips_due = sizes.upgrade_flips * entering + sizes.pinch_flips * (not pinching)
+    forecast_pot(view, sizes, flips_due, weights.plain_appetite, outlook.pot)
+    if sizes.catch_up:
+        allow_for_catch_up(view, outlook.pot)
+    _size_up_rivals(view, sizes, weights, outlook, entering)
+    _value_cards(view, sizes, weights, outlook, pinching)
     passing = _judge(view, weights, outlook, PASS, phase)
+    if sizes.hand > 2:
+        return _choose_among_many(view, weights, outlook, stream, passing, phase)
+    # Noise mixes close choices, so that a rival cannot read them.
+    noise = weights.mixing * (1.0 - passing * passing)
+    cards = as_int64(view.legal & view.hand)
+    # Two cards are judged side by side, which is far quicker than in a loop.
+    first, second = lowest_bit(cards) & 15, highest_bit(cards) & 15
     first_edge = second_edge = _judge(view, weights, outlook, first, phase)
     if second != first:
         second_edge = _judge(view, weights, outlook, second, phase)
-    # Noise mixes close choices, so that a rival cannot read them.
-    noise = weights.mixing * (1.0 - passing * passing)
     passing = passing + noise * uniform(stream) if view.legal >> PASS else -np.inf
     first_edge += noise * uniform(stream)
     second_edge += noise * uniform(stream)
@@ -292,11 +332,18 @@ def _choose(view: Record, weights: Record, stream: Record, phase: int) -> int:
 
 
 @subroutine
+def _choose_by_any_rules(view: Record, weights: Record, stream: Record) -> int:
+    return _choose(view, sizes_of(view.rules), weights, stream, as_int64(view.phase))
+
+
+@subroutine
 def expert(view: Record, config: Record, player_state: Record) -> int:
-    weights = record_at(config.parameters, WEIGHTS)
-    # With the phase as a constant, each call compiles to code for that phase alone.
+    weights, stream = record_at(config.parameters, WEIGHTS), player_state.stream
+    if not view.rules.has_usual_sizes:
+        return _choose_by_any_rules(view, weights, stream)
+    # With the sizes and the phase as constants, each call compiles to far quicker code.
     if view.phase == Phase.ENTRY:
-        return _choose(view, weights, player_state.stream, Phase.ENTRY.value)
+        return _choose(view, USUAL_SIZES, weights, stream, Phase.ENTRY.value)
     if view.phase == Phase.UPGRADE:
-        return _choose(view, weights, player_state.stream, Phase.UPGRADE.value)
-    return _choose(view, weights, player_state.stream, Phase.PINCH.value)
+        return _choose(view, USUAL_SIZES, weights, stream, Phase.UPGRADE.value)
+    return _choose(view, USUAL_SIZES, weights, stream, Phase.PINCH.value)

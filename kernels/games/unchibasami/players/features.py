@@ -3,27 +3,41 @@
 Everything is put in terms that mean the same with any deck:
 
     points      in typical poop cards, and then in buckets that widen away from 0
-    bid cards   by species, and by where their number stands among the deck's: a *slot*
+    bid cards   by species, and by where their rank stands among the deck's: a *slot*
     rivals      in order of their standing, the leader first
     moves       by what they do, and by how many of the rivals' cards beat or tie them
+    the pile    in rounds to come, whatever the flips in a round
 
 A change to the rows, or to what one means, needs a new LAYOUT.
 """
 
 import numpy as np
 
-from kernels.compiler.intrinsics import as_int64, count_bits, highest_bit, local, lowest_bit
+from kernels.compiler.intrinsics import as_int64, count_bits, local, lowest_bit
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.outcomes import MAX_PLAYERS
-from kernels.games.unchibasami.players.forecast import FLIPS_IN_ROUND, one_over
-from kernels.games.unchibasami.rules import bonus_for, can_enter, card_mask, pot_worth, species_of
-from kernels.games.unchibasami.state import MAX_BID_CARDS, PASS, Back, Phase
+from kernels.games.unchibasami.players.forecast import (
+    USUAL_FLIPS,
+    cards_for_a_round,
+    catch_up_gain,
+    gap_to_last,
+    one_over,
+)
+from kernels.games.unchibasami.rules import (
+    best_pinch,
+    bonus_for,
+    can_enter,
+    card_mask,
+    pot_worth,
+    species_of,
+)
+from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_HAND, PASS, Back, Phase
 from kernels.learning.actor_critic import moves_record
 from kernels.learning.features import Rows, add, features_record
 
-LAYOUT = "unchibasami-1"
+LAYOUT = "unchibasami-2"
 
-_PHASES, _MOST_RIVALS, _MOST_MOVES = len(Phase), MAX_PLAYERS - 1, 5
+_PHASES, _MOST_RIVALS, _MOST_MOVES = len(Phase), MAX_PLAYERS - 1, MAX_HAND + 1
 _TYPICAL_CARD = 2.6  # The built-in deck's, so that its points are not scaled at all.
 _BUCKET_STARTS = (1, 2, 3, 4, 5, 6, 7, 9, 11, 13, 15, 19, 23, 28, 35, 50)
 _SIDE, _MOST_POINTS = len(_BUCKET_STARTS), _BUCKET_STARTS[-1]
@@ -37,10 +51,13 @@ _PILE_SIZES, _ROUNDS, _SPECIALS, _BACKS = 32, 8, 4, len(Back)
 _NOBODY, _WE, _THEY = range(3)  # who would take a forced auction
 _ENTER, _UPGRADE, _PINCH, _MISMATCH = range(4)
 _DEEDS = 4
+_TAKEN, _LOST, _STAYS = range(3)  # what becomes of the pot
+_STAGES = 3  # the last round, the one before, and any other
 
 INPUTS = Rows()
+_BANK, BANKS = INPUTS.block(_PHASES, _STAGES), _PHASES * _STAGES
 _PLAYERS = INPUTS.block(_PHASES, _MOST_RIVALS)
-_OPTIONS = INPUTS.block(_PHASES, 16)  # Those past the five in use are free for more rules.
+_OPTIONS = INPUTS.block(_PHASES, 16)
 _BONUSES = INPUTS.block(3)
 _HAND = INPUTS.block(_PHASES, _SLOTS)
 _HAND_ENDS = INPUTS.block(_PHASES, _SLOTS // 2, _SLOTS // 2)
@@ -65,6 +82,10 @@ _RIVAL_ENTRY = INPUTS.block(_MOST_RIVALS, 2, 3)
 _RIVALS_ENTRIES = INPUTS.block(_PHASES - 1, _SLOTS)
 _RIVALS_USABLE = INPUTS.block(_PHASES, _SLOTS)
 _RIVALS_OTHER = INPUTS.block(_SLOTS)
+_MANY_ROUNDS = INPUTS.block()
+_GAP_TO_LAST = INPUTS.block(_BUCKETS)
+_CATCH_UP = INPUTS.block(_STAGES, 3)
+_OUTLOOK = INPUTS.block(_PHASES, _STAGES, 3)
 
 HEADS = Rows()
 VALUE = HEADS.block()
@@ -76,9 +97,11 @@ _BEATEN, _TIED, _UNBEATEN, _DRAWS_PINCH, _HOLDS_PINCH, _HOLDS_WINNER = (
 )
 _FORCED_AFTER = HEADS.block(3)
 _BONUS_CHANGE = HEADS.block()
+_OUTLOOK_CHANGE = HEADS.block(_DEEDS, 3)
+_AT_STAKE = HEADS.block(2)
 
-POSITION = features_record(32 + 3 * MAX_BID_CARDS + 5 * _MOST_RIVALS)
-MOVES = moves_record(_MOST_MOVES, 10)
+POSITION = features_record(56 + 3 * MAX_BID_CARDS + 5 * _MOST_RIVALS)
+MOVES = moves_record(_MOST_MOVES, 15)
 
 _SURVEY = record(
     scale=np.float64,
@@ -91,6 +114,13 @@ _SURVEY = record(
     ranks_twice=np.int64,
     rivals=(np.int64, _MOST_RIVALS),
     standings=(np.int64, _MOST_RIVALS),
+    progress=np.int64,  # the flips after this round, as if rounds were of the usual length
+    stage=np.int64,
+    doubt=np.float64,  # the lead that is worth three wins in four
+    # By what becomes of the pot: what the catch-up brings us, and our lead then.
+    gifts=(np.float64, 3),
+    leads=(np.float64, 3),
+    outlooks=(np.float64, 3),
 )
 
 
@@ -135,7 +165,7 @@ def _take_survey(view: Record, survey: Record) -> None:
         cards, entry = view.cards_left[seat], view.entries[seat]
         entering = view.phase == Phase.ENTRY
         usable = cards * can_enter(rules, cards) if entering else cards & species_of(rules, entry)
-        held = np.float32(2 * one_over(max(count_bits(cards), 2)))
+        held = np.float32(rules.hand_size * one_over(max(count_bits(cards), rules.hand_size)))
         for card in range(MAX_BID_CARDS):
             survey.usable[card] += held if usable >> card & 1 else np.float32(0)
             survey.other[card] += held if (cards ^ usable) >> card & 1 else np.float32(0)
@@ -149,6 +179,35 @@ def _take_survey(view: Record, survey: Record) -> None:
             survey.standings[place] = survey.standings[place - 1]
             place -= 1
         survey.rivals[place], survey.standings[place] = seat, standing
+
+
+@inline
+def _outlook(survey: Record, lead: float) -> float:
+    """From -1 for a sure loss to 1 for a sure win."""
+    return lead / (survey.doubt + abs(lead))
+
+
+@inline
+def _look_ahead(view: Record, survey: Record) -> None:
+    rules, worth = view.rules, pot_worth(view)
+    flips_due = rules.flips_to_come[view.phase]
+    # A round is bid for if a card is left after its first flips.
+    flips = max(view.unseen.plain - flips_due, 0) + rules.flips_to_come[0] - 1
+    survey.progress = max(int((flips * USUAL_FLIPS + 0.5) * one_over(rules.round_flips)) - 1, 0)
+    rounds = (survey.progress + 1) // USUAL_FLIPS
+    is_last = view.pile_left - flips_due < cards_for_a_round(rules)
+    survey.stage = 0 if is_last else min(max(rounds, 1), _STAGES - 1)
+    survey.doubt = (0.25 + 1.5 * flips_due + 5.0 * survey.stage) / survey.scale
+
+    gifts, lead = survey.gifts, _standing(view, view.seat) - survey.standings[0]
+    gifts[_TAKEN] = gifts[_LOST] = gifts[_STAYS] = 0.0
+    if rules.catch_up:
+        gap = gap_to_last(view)
+        gifts[_TAKEN], gifts[_STAYS] = catch_up_gain(rules, gap + worth), catch_up_gain(rules, gap)
+        gifts[_LOST] = catch_up_gain(rules, gap - worth * (rules.players == 2))
+    for fate, points in enumerate((worth + 0.0, 0.0 - worth, 0.0)):
+        survey.leads[fate] = lead + points + gifts[fate]
+        survey.outlooks[fate] = _outlook(survey, survey.leads[fate])
 
 
 @inline
@@ -170,7 +229,8 @@ def _share(held: float) -> float:
 def _forced_taker(rules: Record, survey: Record, entry: int) -> int:
     rank = rules.rank_masks[entry]
     untied = (survey.ranks_once | rank) & ~(survey.ranks_twice | survey.ranks_once & rank)
-    return _NOBODY if not untied else _WE if untied >> rules.ranks[entry] == 1 else _THEY
+    is_ours = untied & (rank | rules.better_entry_ranks[entry]) == rank
+    return _NOBODY if not untied else _WE if is_ours else _THEY
 
 
 @inline
@@ -182,22 +242,32 @@ def _describe_rules(view: Record, scale: float, position: Record) -> None:
     add(position, options + 2, 1.0 * rules.mismatch_carries)
     add(position, options + 3, 1.0 * rules.specials_on_draw)
     add(position, options + 4, 1.0 * rules.plays_short_round)
-    # As departures from the rulebook's bonuses, which then cost nothing to read.
+    # The rest are departures from the rulebook's numbers, which then cost nothing to read.
+    add(position, options + 5, 1.0 * rules.forced_like_pinch)
+    add(position, options + 6, 1.0 * (not rules.may_upgrade))
+    add(position, options + 6 + rules.hand_size, 1.0 * (rules.hand_size != 2))
+    add(position, options + 11, 0.5 * (rules.double_factor - 2) * (view.unseen.doubles > 0))
+    usual_to_come = Phase.PINCH.value - view.phase
+    add(position, options + 12, 0.5 * (rules.flips_to_come[view.phase] - usual_to_come))
+    add(position, options + 13, 1.0 * (usual_to_come and not rules.flips_to_come[view.phase]))
+    add(position, options + 14, 0.25 * (rules.round_flips - USUAL_FLIPS))
+    add(position, options + 15, 2 * _share(_tens(rules.catch_up * scale)))
     for maggots, usual in enumerate((0, 5, 10)):
         add(position, _BONUSES + maggots, _tens(rules.bonus[2 - maggots, maggots] * scale - usual))
 
 
 @inline
-def _describe_pile(view: Record, scale: float, position: Record) -> None:
-    phase, unseen, worth = as_int64(view.phase), view.unseen, pot_worth(view.pot) * scale
+def _describe_pile(view: Record, survey: Record, position: Record) -> None:
+    phase, unseen, scale = as_int64(view.phase), view.unseen, survey.scale
+    worth, rounds = pot_worth(view) * scale, (survey.progress + 1) // USUAL_FLIPS
     add(position, _POT + phase * _BUCKETS + _bucket(worth), 1.0)
     add(position, _POT_WORTH, _tens(worth))
     add(position, _POT_MAGNITUDE, _tens(view.pot.magnitude * scale) * (unseen.doubles > 0))
     add(position, _DOUBLED + phase, 1.0 * view.pot.doubled)
     add(position, _TOP_BACK + phase * _BACKS + view.top_back, 1.0 * (view.top_back != 0))
-    later_flips = max(unseen.plain - (Phase.PINCH.value - phase), 0)
-    add(position, _PILE + min(later_flips, _PILE_SIZES - 1), 1.0)
-    add(position, _LATER_ROUNDS + min((later_flips + 1) // FLIPS_IN_ROUND, _ROUNDS - 1), 1.0)
+    add(position, _PILE + min(survey.progress, _PILE_SIZES - 1), 1.0)
+    add(position, _LATER_ROUNDS + min(rounds, _ROUNDS - 1), 1.0)
+    add(position, _MANY_ROUNDS, min(0.1 * max(rounds - _ROUNDS + 1, 0), 2.0))
     doubles, toilets = min(unseen.doubles, _SPECIALS - 1), min(unseen.toilets, _SPECIALS - 1)
     add(position, _SPECIALS_LEFT + doubles * _SPECIALS + toilets, 1.0)
     add(position, _MEAN_CARD, _tens(5 * unseen.total * one_over(unseen.plain) * scale))
@@ -213,7 +283,10 @@ def _describe_cards(view: Record, survey: Record, position: Record) -> None:
         add(position, row + slot, 0.5 * ((cards >> card & 1) + (view.hand >> card & 1)))
         add(position, _RIVALS_USABLE + phase * _SLOTS + slot, np.float64(survey.usable[card]))
         add(position, _RIVALS_OTHER + slot, 0.5 * survey.other[card])
-    low, high = slots[lowest_bit(view.hand)] // 2, slots[highest_bit(view.hand)] // 2
+    low, high, rest = _HEIGHTS, 0, as_int64(view.hand)
+    while rest:
+        pair = as_int64(slots[lowest_bit(rest)]) // 2
+        low, high, rest = min(low, pair), max(high, pair), rest & rest - 1
     add(position, _HAND_ENDS + (phase * _HEIGHTS + low) * _HEIGHTS + high, 1.0)
     add(position, _SHAPE + phase * _SHAPES + _shape(rules, cards), 1.0)
     add(position, _CARD_COUNT, 0.25 * max(count_bits(cards) - 8, 0))
@@ -223,18 +296,25 @@ def _describe_cards(view: Record, survey: Record, position: Record) -> None:
     add(position, _FORCED + (phase - 1) * 3 + _forced_taker(rules, survey, entry), 1.0)
     matching = view.hand & species_of(rules, entry)
     if matching:
-        best, row = lowest_bit(matching), _BEST_PINCH + (phase - 1) * 3
+        best, row = best_pinch(rules, matching), _BEST_PINCH + (phase - 1) * 3
         add(position, row, 1.0)
-        add(position, row + 1, 2 * _share(_held_by_rivals(survey, rules.lower_cards[best])))
+        add(position, row + 1, 2 * _share(_held_by_rivals(survey, rules.better_pinches[best])))
         add(position, row + 2, 2 * _share(_held_by_rivals(survey, rules.equal_cards[best])))
 
 
 @inline
 def _describe_rivals(view: Record, survey: Record, position: Record) -> None:
     rules, standing, scale = view.rules, _standing(view, view.seat), survey.scale
-    lead, worth = standing - survey.standings[0], pot_worth(view.pot)
-    add(position, _LEAD_IF_TAKEN + _bucket((lead + worth) * scale), 1.0)
-    add(position, _LEAD_IF_LOST + _bucket((lead - worth) * scale), 1.0)
+    add(position, _LEAD_IF_TAKEN + _bucket(survey.leads[_TAKEN] * scale), 1.0)
+    add(position, _LEAD_IF_LOST + _bucket(survey.leads[_LOST] * scale), 1.0)
+    for fate in range(3):
+        row = _OUTLOOK + (view.phase * _STAGES + survey.stage) * 3 + fate
+        add(position, row, survey.outlooks[fate])
+    if rules.catch_up:
+        weight = 2 * _share(_tens(rules.catch_up * scale))
+        add(position, _GAP_TO_LAST + _bucket(gap_to_last(view) * scale), weight)
+        for fate in range(3):
+            add(position, _CATCH_UP + survey.stage * 3 + fate, _tens(survey.gifts[fate] * scale))
     our_rank = rules.ranks[view.entries[view.seat]]
     for place in range(rules.players - 1):
         seat, gap = survey.rivals[place], (standing - survey.standings[place]) * scale
@@ -259,18 +339,28 @@ def _describe_move(view: Record, survey: Record, card: int, move: Record) -> Non
     add(move, _CARD + deed * _SLOTS + survey.slots[card], 1.0)
     change = bonus_for(rules, cards & ~card_mask(card)) - bonus_for(rules, cards)
     add(move, _BONUS_CHANGE, _tens(change * survey.scale))
-    beaten = _held_by_rivals(survey, rules.lower_cards[card])
+    beaten = _held_by_rivals(survey, rules.better_pinches[card])
     tied = _held_by_rivals(survey, rules.equal_cards[card])
     add(move, _BEATEN + deed, _share(beaten))
     add(move, _TIED + deed, _share(tied))
     add(move, _UNBEATEN + deed, 1.0 * (beaten == 0))
+    if change:
+        for fate in range(3):
+            shift = _outlook(survey, survey.leads[fate] + change) - survey.outlooks[fate]
+            add(move, _OUTLOOK_CHANGE + deed * 3 + fate, shift)
+    if deed == _PINCH:
+        taken = _outlook(survey, survey.leads[_TAKEN] + change)
+        lost = _outlook(survey, survey.leads[_LOST] + change)
+        stays = _outlook(survey, survey.leads[_STAYS] + change)
+        add(move, _AT_STAKE, (1.0 - _share(beaten + tied)) * (taken - lost))
+        add(move, _AT_STAKE + 1, _share(tied) * (taken - stays))
     if deed == _UPGRADE:
         add(move, _FORCED_AFTER + _forced_taker(rules, survey, card), 1.0)
     if deed <= _UPGRADE:
         stock, kept = cards & ~view.hand, view.hand & species & ~card_mask(card)
         add(move, _DRAWS_PINCH + deed, count_bits(stock & species) * one_over(count_bits(stock)))
         if kept:
-            threat = _share(_held_by_rivals(survey, rules.lower_cards[lowest_bit(kept)]))
+            threat = _share(_held_by_rivals(survey, rules.better_pinches[best_pinch(rules, kept)]))
             add(move, _HOLDS_PINCH + deed, 1.0)
             add(move, _HOLDS_WINNER + deed, 1.0 - threat)
 
@@ -279,9 +369,11 @@ def _describe_move(view: Record, survey: Record, card: int, move: Record) -> Non
 def describe(view: Record, position: Record, moves: Record) -> None:
     survey = local(_SURVEY)
     _take_survey(view, survey)
+    _look_ahead(view, survey)
     position.count = moves.count = 0
+    add(position, _BANK + view.phase * _STAGES + survey.stage, 1.0)
     _describe_rules(view, survey.scale, position)
-    _describe_pile(view, survey.scale, position)
+    _describe_pile(view, survey, position)
     _describe_cards(view, survey, position)
     _describe_rivals(view, survey, position)
     legal = as_int64(view.legal)

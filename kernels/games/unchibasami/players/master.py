@@ -10,7 +10,7 @@ from kernels.learning.network import make_network
 # Fitted so that each tenth wins about 56% against the one below, at two players.
 _CARE_BY_TENTH = (0.0, 0.15, 0.29, 0.42, 0.53, 0.63, 0.72, 0.8, 0.87, 0.94, 1.0)
 
-NETWORK = make_network(features.INPUTS.count, 64, 64, features.HEADS.count)
+NETWORK = make_network(features.INPUTS.count, 64, 64, features.HEADS.count, features.BANKS)
 _choose, _recipe = make_actor_critic(
     NETWORK, features.POSITION, features.MOVES, features.describe, features.VALUE
 )
@@ -21,7 +21,7 @@ LEARNER = Learner(
     first_weights=NETWORK.first_weights,
     recipe=_recipe,
     fresh=Schedule(batch=512, rate=0.005, first_entropy=0.08, last_entropy=0.003),
-    warm=Schedule(batch=512, rate=0.0007, first_entropy=0.006, last_entropy=0.002),
+    warm=Schedule(batch=1024, rate=0.0012, first_entropy=0.008, last_entropy=0.001),
     reply=Schedule(batch=512, rate=0.001, first_entropy=0.008, last_entropy=0.0005),
 )
 

@@ -37,7 +37,7 @@ def sample_world(view: Record, stream: Record, number: int, world: Record) -> No
             secrets.hands[seat] = view.hand
             secrets.stocks[seat] = shuffled_nibbles(stream, cards & ~view.hand)
         else:
-            take_up_hand(secrets, seat, shuffled_nibbles(stream, cards), cards)
+            take_up_hand(rules, secrets, seat, shuffled_nibbles(stream, cards), cards)
     branch(stream, world.stream)
 
 

@@ -14,26 +14,43 @@ def _may_pass(view: Record) -> bool:
 
 @inline
 def _low_and_high(rules: Record, cards: int) -> tuple[int, int]:
-    """One or two cards from a hand, in order of number."""
+    """Of some cards from a hand, by rank: the best pinch and the worst."""
     first, last = lowest_bit(cards), highest_bit(cards)
-    return (last, first) if rules.ranks[last] < rules.ranks[first] else (first, last)
+    low, high = (last, first) if rules.ranks[last] < rules.ranks[first] else (first, last)
+    others = cards & ~(1 << first | 1 << last)
+    while rules.hand_size > 2 and others:
+        card = lowest_bit(others)
+        low = card if rules.ranks[card] < rules.ranks[low] else low
+        high = card if rules.ranks[card] > rules.ranks[high] else high
+        others &= others - 1
+    return low, high
+
+
+@inline
+def _dodge(view: Record) -> int:
+    """Pass at entry, or else play the card that is least likely to win a forced auction."""
+    if _may_pass(view):
+        return PASS
+    low, high = _low_and_high(view.rules, view.hand)
+    return high if view.rules.forced_like_pinch else low
 
 
 @subroutine
 def random(view: Record, config: Record, player_state: Record) -> int:
-    # There are at most three actions, and dropping bits without a loop saves a wrong branch.
+    # There are usually at most three actions. Dropping two without a loop saves a wrong branch.
     skipped = below(player_state.stream, count_bits(view.legal))
     legal = view.legal & (view.legal - (skipped > 0))
-    return lowest_bit(legal & (legal - (skipped > 1)))
+    legal &= legal - (skipped > 1)
+    for _ in range(2, skipped):
+        legal &= legal - 1
+    return lowest_bit(legal)
 
 
 @subroutine
 def novice(view: Record, config: Record, player_state: Record) -> int:
-    wants_pot = pot_worth(view.pot) > 0
+    wants_pot = pot_worth(view) > 0
     if view.phase == Phase.ENTRY:
-        if wants_pot:
-            return any_bit(player_state.stream, view.hand)
-        return PASS if _may_pass(view) else _low_and_high(view.rules, view.hand)[0]
+        return any_bit(player_state.stream, view.hand) if wants_pot else _dodge(view)
     matching = view.hand & species_of(view.rules, view.entries[view.seat])
     if view.phase == Phase.PINCH and wants_pot and matching:
         return any_bit(player_state.stream, matching)
@@ -50,9 +67,14 @@ def _worth_playing(view: Record, card: int, worth: float) -> bool:
 
 @inline
 def _casual_entry(view: Record, stream: Record, worth: float) -> int:
-    low, high = _low_and_high(view.rules, view.hand)
     if worth <= 0:
-        return PASS if _may_pass(view) else low
+        return _dodge(view)
+    cards = view.hand
+    if view.rules.hand_size > 2 and count_bits(cards) > 2:
+        # A large hand has two of a species: one to enter, and one to pinch with.
+        flies = cards & view.rules.flies
+        cards = flies if count_bits(flies) > 1 else cards & view.rules.maggots
+    low, high = _low_and_high(view.rules, cards)
     # The low card is for the pinch, though not so reliably that rivals can count on it.
     card = high if below(stream, 4) else low
     return card if _worth_playing(view, card, worth) or not _may_pass(view) else PASS
@@ -60,18 +82,18 @@ def _casual_entry(view: Record, stream: Record, worth: float) -> int:
 
 @subroutine
 def casual(view: Record, config: Record, player_state: Record) -> int:
-    rules, worth = view.rules, float(pot_worth(view.pot))
+    rules, worth = view.rules, float(pot_worth(view))
     if view.phase != Phase.PINCH and view.unseen.plain:
-        flips_to_come = 2 if view.phase == Phase.ENTRY else 1
+        flips_to_come = rules.flips_to_come[view.phase]
         worth += flips_to_come * view.unseen.total / view.unseen.plain * (not view.pot.doubled)
     if view.phase == Phase.ENTRY:
         return _casual_entry(view, player_state.stream, worth)
 
     matching = view.hand & species_of(rules, view.entries[view.seat])
     if view.phase == Phase.UPGRADE:
-        # Two flies cannot pinch on a maggot, but one can cover it for the other.
+        # Flies cannot pinch on a maggot, but one can cover it for the next.
         high = _low_and_high(rules, view.hand)[1]
-        stuck = not matching and count_bits(view.hand) == 2
+        stuck = not matching and count_bits(view.cards_left[view.seat]) > 1
         return high if stuck and worth > 0 and _worth_playing(view, high, worth) else PASS
 
     alone = count_bits(view.entrants) == 1
