@@ -15,6 +15,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from kernels.compiler.cache import use_disk_cache
+from kernels.compiler.helpers import HelperCompiler
 
 # One element of a structured array. Compiled code receives it as a pointer.
 Record: TypeAlias = Any
@@ -35,12 +36,12 @@ def blank(dtype: np.dtype[np.void]) -> Record:
 
 def inline(function: Function) -> Function:
     """Make a function callable from kernels, and copy it into each caller."""
-    return register_jitable(forceinline=True, **_OPTIONS)(function)
+    return register_jitable(forceinline=True, pipeline_class=HelperCompiler, **_OPTIONS)(function)
 
 
 def subroutine(function: Function) -> Function:
     """Make a function callable from kernels, where it is too big or too rare to inline."""
-    return register_jitable(forceinline=False, **_OPTIONS)(function)
+    return register_jitable(forceinline=False, pipeline_class=HelperCompiler, **_OPTIONS)(function)
 
 
 def uncached(function: Any, *signatures: Any) -> Any:

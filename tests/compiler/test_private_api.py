@@ -6,9 +6,9 @@ import inspect
 import numba
 import pytest
 from numba import types
-from numba.core import callconv, cgutils, serialize
+from numba.core import callconv, cgutils, codegen, serialize
 
-from kernels.compiler.jit import address_of, uncached
+from kernels.compiler.jit import address_of, subroutine, uncached
 from tests.support.places import ROOT
 
 
@@ -39,6 +39,23 @@ def test_the_disk_cache_can_be_given_our_own_files():
 def test_compiled_code_has_an_address():
     """For `address_of` in kernels/compiler/jit.py."""
     assert address_of(uncached(double, types.int64(types.int64))) > 0
+
+
+def test_a_helper_can_be_linked_without_machine_code_of_its_own():
+    """For kernels/compiler/helpers.py."""
+    for step in ("_optimize_final_module", "_finalize_final_module"):
+        assert takes(getattr(codegen.JITCodeLibrary, step)) == ["self"]
+
+    @subroutine
+    def halve(number):
+        if number % 2:
+            raise ValueError("odd")
+        return number // 2
+
+    caller = uncached(lambda number: halve(number) + 1)
+    assert caller(8) == 5
+    with pytest.raises(ValueError, match="odd"):
+        caller(7)
 
 
 def test_reference_counting_can_be_switched_off():
