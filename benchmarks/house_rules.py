@@ -47,6 +47,26 @@ TABLES: dict[str, list[tuple[str, int]]] = {
         ("basic", 6),
         ("hand=4,entry_flips=2,pinch_wins=highest,catch_up=3", 6),
     ],
+    "three-line": [
+        ("rows=4", 2),
+        ("columns=6", 2),
+        ("rows=4,columns=4", 2),
+        ("rows=6,columns=6", 2),
+        ("line_length=4", 2),
+        ("diagonals=true", 2),
+        ("copies=4", 2),
+        ("copies=9", 2),
+        ("dittos=0", 2),
+        ("dittos=9", 2),
+        ("balls=0", 2),
+        ("balls=9", 2),
+        ("rows=6,columns=6,kinds=25", 2),
+        ("kinds=9,copies=9,dittos=0,balls=0", 2),
+        ("line_length=4,copies=9,diagonals=true", 2),
+        ("rows=5,columns=7,copies=4,diagonals=true,dittos=5", 2),
+        ("basic", 6),
+        ("rows=7,columns=7,line_length=4,copies=6,diagonals=true", 6),
+    ],
 }
 GAMES_PLAYED = {"unchibasami": 40_000, "three-line": 4000}
 LADDER = ("random", "novice", "casual", "expert")

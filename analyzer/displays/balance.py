@@ -217,8 +217,9 @@ def _game_charts(game: Game, tables: Mapping[str, pd.DataFrame]) -> Iterator[Cha
     draw = partial(shares.distribution, frame=frame, of="length", unit=f"{game.terms.step}s")
     yield "lengths", "", f"Tables of experts. {WHISKERS}", draw
 
-    if "board" in tables:
-        cells = tables["board"]
+    if "board" in tables and game.event_rates:
+        rows, columns = divmod(tables["board"]["cell"], game.event_rates.row_stride)
+        cells = tables["board"].assign(row=rows, column=columns)
         caption = (
             f"The percentage of games of {cells['players'].iloc[0]} experts in which each cell was "
             f"part of a {game.terms.prize}. Each is within {widest_reach(cells, 'rate')}."

@@ -97,6 +97,7 @@ class EventRates(NamedTuple):
     dispensable: Callable[[Rules], Mapping[str, str]]
     # For a game with a board: how often each cell is part of a score, row by row.
     of_cells: Callable[[Rules, EventTable], Iterator[EventRate]] | None = None
+    row_stride: int = 1  # A cell's number is this times its row, plus its column.
 
 
 class Claim(NamedTuple):

@@ -68,7 +68,7 @@ def any_bit(stream: Record, mask: int) -> int:
 
 @inline
 def shuffle(stream: Record, items: Any, count: int) -> None:
-    """For up to 128 items. One 64-bit number is enough for four picks."""
+    """For up to 256 items. One 64-bit number is enough for four picks."""
     bits = np.uint64(0)
     for place in range(1, count):
         if place & 3 == 1:

@@ -121,15 +121,15 @@ def heat_maps(canvas: Canvas, frame: pd.DataFrame, x_label: str, y_label: str) -
 
 
 def board(canvas: Canvas, cells: pd.DataFrame) -> None:
-    """A `rate` for each cell of a square board, row by row."""
-    side = round(len(cells) ** 0.5)
+    """A `rate` for each `row` and `column` of a board."""
     [panel] = canvas.panels(1, 1, 3.6 if canvas.narrow else 4.6)
-    rates = cells["rate"].to_numpy().reshape(side, side)
+    rates = cells.pivot(index="row", columns="column", values="rate").to_numpy()
     panel.imshow(rates, cmap="Blues", vmin=0, vmax=max(rates.max(), 0.01))
     for (row, column), rate in np.ndenumerate(rates):
         ink = "white" if rate > 0.6 * rates.max() else "black"
         panel.text(column, row, f"{100 * rate:.0f}", ha="center", va="center", color=ink, size=8)
-    panel.set(xticks=range(side), yticks=range(side), xlabel="column", ylabel="row")
+    rows, columns = rates.shape
+    panel.set(xticks=range(columns), yticks=range(rows), xlabel="column", ylabel="row")
 
 
 def trade_offs(

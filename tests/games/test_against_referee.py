@@ -14,7 +14,14 @@ from analyzer.stats.metrics import Metric, metric_specs, of_seat
 from analyzer.stats.tallies import Extra
 from analyzer.studies.replay import replay
 from tests.support.driver import Table, setup_of
-from tests.support.generators import UNCHIBASAMI_HOUSE_RULES, WORDS, seeds, setups
+from tests.support.generators import (
+    THREE_LINE_HOUSE_RULES,
+    UNCHIBASAMI_HOUSE_RULES,
+    WORDS,
+    possible_tiles,
+    seeds,
+    setups,
+)
 from tests.support.referee import three_line, unchibasami
 
 REFEREES = {"unchibasami": unchibasami, "three-line": three_line}
@@ -93,6 +100,24 @@ def test_each_unchibasami_house_rule_alone(key):
     for seed, value in enumerate(UNCHIBASAMI_HOUSE_RULES[key][1:]):
         for lineup in (LADDER[:2], [*LADDER, *LADDER[:2]]):
             check_games(setup_of("unchibasami", None, lineup, **{key: value}), seed, range(24))
+
+
+@pytest.mark.parametrize("key", THREE_LINE_HOUSE_RULES)
+def test_each_three_line_house_rule_alone(key):
+    for seed, value in enumerate(THREE_LINE_HOUSE_RULES[key][1:]):
+        for lineup in (LADDER[:2], [*LADDER, *LADDER[:2]]):
+            setup = setup_of("three-line", None, lineup, **possible_tiles({key: value}))
+            check_games(setup, seed, range(3))
+
+
+@pytest.mark.parametrize("length", [3, 4])
+@pytest.mark.parametrize(("rows", "columns"), [(9, 9), (4, 9), (9, 4), (5, 5)])
+def test_boards_so_rich_that_lines_cross_and_compete(rows, columns, length):
+    rich = {"copies": 9, "dittos": 9, "balls": 9, "diagonals": True, "lines_to_win": 9}
+    setup = setup_of(
+        "three-line", None, LADDER, rows=rows, columns=columns, line_length=length, **rich
+    )
+    check_games(setup, length, range(12))
 
 
 @pytest.mark.parametrize("ending", ["most_lines", "draw"])

@@ -1,6 +1,7 @@
 """What every strategy of every game must do. A new one is picked up from the registry."""
 
 import random
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
@@ -13,6 +14,7 @@ from tests.games.test_against_referee import judge
 from tests.support.driver import Table
 from tests.support.generators import seeds, setups
 from tests.support.places import ROOT
+from tests.support.referee.three_line import whole_set
 
 _FOLDER = ROOT / "examples"
 EXAMPLES = {
@@ -52,7 +54,7 @@ def test_it_makes_the_same_choice_when_what_is_hidden_is_reshuffled(game, strate
 
 
 def reshuffled_tiles(table, deal, moves, chance):
-    """The same moves from the start, with the tiles that are still face down dealt anew."""
+    """The same moves from the start, with the tiles that are face down or in the box dealt anew."""
     dealt_at, mover = list(range(81)), None
     for move in moves:
         if move["action"] is not None:
@@ -62,8 +64,10 @@ def reshuffled_tiles(table, deal, moves, chance):
             mover = cell
     hidden = [dealt_at[cell] for cell in table.view.down_cells[: table.view.down_count]]
     board = list(deal["board"])
-    for cell, source in zip(hidden, chance.sample(hidden, len(hidden)), strict=True):
-        board[cell] = deal["board"][source]
+    box = whole_set(table.setup.options) - Counter(board)
+    unseen = [*(board[cell] for cell in hidden), *box.elements()]
+    for cell, kind in zip(hidden, chance.sample(unseen, len(hidden)), strict=True):
+        board[cell] = kind
     other = Table(table.setup, {"board": board}).play(*(move["action"] for move in moves))
     assert other.view.tobytes() == table.view.tobytes()
     return other

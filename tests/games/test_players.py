@@ -157,9 +157,19 @@ def sure_lines(setup, games):
     return [turn for played in replay(setup, 2, range(games)) for turn in _sure_lines_in(played)]
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {},
+        {"diagonals": True},
+        {"line_length": 4, "copies": 6},
+        {"line_length": 4, "copies": 9, "diagonals": True, "dittos": 6},
+        {"rows": 5, "columns": 7, "copies": 5, "diagonals": True},
+    ],
+)
 @pytest.mark.parametrize("strategy", ["casual", "expert"])
-def test_no_line_that_one_action_is_sure_to_make_is_missed(strategy):
-    turns = sure_lines(setup_of("three-line", 2, [strategy, "novice"], actions=1), 12)
+def test_no_line_that_one_action_is_sure_to_make_is_missed(strategy, rules):
+    turns = sure_lines(setup_of("three-line", 2, [strategy, "novice"], actions=1, **rules), 16)
     assert turns.count((strategy, True)) >= 6
     assert (strategy, False) not in turns
 
@@ -189,13 +199,11 @@ def _sure_lines_in(played):
 
 def _has_sure_line(referee):
     board = referee.board
-    for window in three_line.HORIZONTAL + three_line.VERTICAL:
+    for window in referee.places:
         holes = [cell for cell in window if not board[cell].face_up]
-        pair = [board[cell] for cell in window if board[cell].face_up and not board[cell].coined]
-        if len(holes) == 1 and len(pair) == 2:
-            for cell in set(referee.uncoined()) - set(window):
-                if board[cell].face_up and three_line.in_row_or_column(cell, holes[0]):
-                    kinds = [t.kind for t in [*pair, board[cell]] if t.kind != three_line.DITTO]
-                    if len(kinds) >= 2 and len(set(kinds)) == 1:
-                        return True
+        if len(holes) == 1:
+            rest = set(window) - set(holes)
+            for cell in set(board) - set(window):
+                if three_line.in_row_or_column(cell, holes[0]) and referee.is_line([*rest, cell]):
+                    return True
     return False

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numba
 import numpy as np
 import pytest
@@ -53,12 +55,21 @@ def test_sampled_cards_vary_and_are_exactly_the_unseen_ones(specials):
 def test_sampled_tiles_vary_and_are_exactly_the_face_down_ones():
     table = midgame(setup_of("three-line", 2), 60)
     count = table.view.down_count
-    hidden = sorted(table.state.secrets.kinds[table.view.down_cells[:count]])
+    hidden = sorted(table.state.secrets.kinds[:count])
     orders = [tuple(world.kinds[:count]) for world in worlds(three_line, table, count)]
     assert all(sorted(order) == hidden for order in orders)
     assert len(set(orders)) == count
     assert sorted(order[0] for order in orders) == hidden
     assert len(np.unique([order[1] for order in orders])) > 10
+
+
+def test_sampled_tiles_may_be_any_that_are_in_the_box():
+    table = midgame(setup_of("three-line", 2, rows=4, columns=4, kinds=25), 4)
+    unseen = Counter(dict(enumerate(table.view.board.hidden.tolist())))
+    sampled = list(worlds(three_line, table, unseen.total()))
+    assert unseen.total() > 4 * table.view.down_count
+    assert Counter(world.kinds[0] for world in sampled) == unseen
+    assert all(Counter(world.kinds[: table.view.down_count]) <= unseen for world in sampled)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from analyzer.studies.replay import replay
 from kernels.compiler.intrinsics import local
 from kernels.compiler.jit import blank, compiled, uncached
 from kernels.games.three_line.players.features import AFTERSTATE, describe_afterstate
-from kernels.games.three_line.players.outlooks import SCAN, WATCHERS, take_scan
+from kernels.games.three_line.players.outlooks import SCAN, take_scan
 from kernels.games.three_line.players.plans import describe_swap
 from kernels.games.three_line.rules import advance
 from kernels.games.three_line.state import STATE, STAY, VIEW
@@ -22,7 +22,7 @@ _VIEW, _AFTERSTATE = numba.from_dtype(VIEW), numba.from_dtype(AFTERSTATE)
 @uncached
 def describe_afresh(view, afterstate):
     scan = local(SCAN)
-    take_scan(view.board, view.rules, scan, local(WATCHERS))
+    take_scan(view.board, view.rules, scan)
     describe_afterstate(view, scan, afterstate)
 
 
@@ -47,7 +47,7 @@ def check_every_swap(table):
             assert listed(imagined, table.setup.players) == listed(real, table.setup.players)
 
 
-@settings(max_examples=15)
+@settings(max_examples=25)
 @given(setup=setups("three-line", ["novice", "expert"]), seed=seeds)
 def test_an_imagined_swap_gives_the_position_that_playing_it_does(setup, seed):
     record = next(replay(setup, seed, range(1))).document()

@@ -35,7 +35,8 @@ class Table:
         self._is_legal = compiled(kernel.is_legal, types.boolean(view, types.int64))
         self._actions = range((STAY if "board" in deal else PASS) + 1)
         if "board" in deal:
-            self.state.secrets.dealt[:] = deal["board"]
+            tiles = [kind for kind in deal["board"] if kind is not None]
+            self.state.secrets.dealt[: len(tiles)] = tiles
         else:
             self._lay_out_cards(deal)
         take_seat = types.void(view, types.int64, types.int64[::1])

@@ -34,6 +34,17 @@ THREE_LINE_WORDS = {
     "mover": ["flipped", "any_face_up"],
     "exhausted": ["most_lines", "draw"],
 }
+THREE_LINE_HOUSE_RULES = {
+    "rows": [9, 4, 5, 6, 7, 8],
+    "columns": [9, 4, 5, 6, 7, 8],
+    "line_length": [3, 4],
+    "diagonals": ["false", "true"],
+    "kinds": ["fewest", 25, 12, 3, 1],
+    "copies": [3, 4, 5, 9],
+    "dittos": [3, 0, 1, 9],
+    "balls": [3, 0, 1, 9],
+}
+HOUSE_RULES = {"unchibasami": UNCHIBASAMI_HOUSE_RULES, "three-line": THREE_LINE_HOUSE_RULES}
 WORDS = {"unchibasami": UNCHIBASAMI_WORDS, "three-line": THREE_LINE_WORDS}
 HANDICAPS = {
     "unchibasami": [f"head_start={points}" for points in (1, 4, 15, 999)],
@@ -57,6 +68,26 @@ def decks(draw):
     )
 
 
+def house_rules(game):
+    return st.fixed_dictionaries(
+        {key: st.sampled_from(values) for key, values in HOUSE_RULES[game].items()}
+    )
+
+
+def possible_tiles(options):
+    """These Three-Line options, with more kinds or copies where the rules would refuse them."""
+    usual = {key: values[0] for key, values in THREE_LINE_HOUSE_RULES.items()} | {"ditto": "true"}
+    rules = usual | options
+    if rules["line_length"] > rules["copies"] and (
+        rules["ditto"] == "false" or not rules["dittos"]
+    ):
+        rules["copies"] = 4
+    ordinary = rules["rows"] * rules["columns"] - rules["dittos"] - rules["balls"]
+    if rules["kinds"] != "fewest" and rules["kinds"] * rules["copies"] < ordinary:
+        rules["kinds"] = "fewest"
+    return rules
+
+
 @st.composite
 def setups(draw, game, strategies):
     options = {key: draw(st.sampled_from(words)) for key, words in WORDS[game].items()}
@@ -70,6 +101,8 @@ def setups(draw, game, strategies):
         options["lines_to_win"] = draw(st.sampled_from([3, 1, 2, 4, 9]))
         options["actions"] = draw(st.sampled_from([2, 1, 3, 4]))
         options["first_turn_actions"] = draw(st.sampled_from(["actions", 1, 2, 3, 4]))
+        if draw(st.integers(0, 3)):
+            options = possible_tiles(options | draw(house_rules(game)))
         return setup_of(game, None, lineup, **options)
     deck = draw(st.just(BUILT_IN) | decks())
     options["doubles"] = draw(st.just("all") | st.integers(0, len(deck.doubles)))
@@ -77,7 +110,6 @@ def setups(draw, game, strategies):
     if draw(st.booleans()):
         options["bonus"] = ",".join(str(draw(st.integers(-20, 20))) for _ in range(5))
     if draw(st.integers(0, 3)):
-        house_rules = UNCHIBASAMI_HOUSE_RULES.items()
-        options |= {key: draw(st.sampled_from(values)) for key, values in house_rules}
+        options |= draw(house_rules(game))
         options["entry_flips"] = min(options["entry_flips"], len(deck.poops) - 2)
     return setup_of(game, None, lineup, deck, **options)

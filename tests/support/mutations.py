@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.support.places import ROOT
 
-CARDS, TILES, BOARD = "unchibasami/rules.py", "three_line/rules.py", "three_line/board.py"
+CARDS, TILES, LINES = "unchibasami/rules.py", "three_line/rules.py", "three_line/lines.py"
 MUTATIONS = {
     "DOUBLE keeps the signs": (CARDS, "* view.pot.magnitude", "* view.pot.total"),
     "the highest pinch wins": (
@@ -20,8 +20,16 @@ MUTATIONS = {
     "a toilet leaves the DOUBLE": (CARDS, "clear(pot)", "pot.total = pot.magnitude = 0"),
     "the game ends a card late": (CARDS, "(view.pile_left > 1) |", "(view.pile_left > 0) |"),
     "a fly and a maggot may enter": (CARDS, "& rules.flies) != 1))", "& rules.flies) != 3))"),
-    "two Dittos make a line": (BOARD, "(dittos < 2)", "(dittos < 3)"),
-    "lines with a Ditto score first": (BOARD, "WILD * wild if", "WILD * (not wild) if"),
+    "two Dittos make a line": (
+        LINES,
+        "first.wild & second.pure",
+        "first.wild & (second.pure | second.wild)",
+    ),
+    "lines with a Ditto score first": (
+        LINES,
+        "first_bit(pure) if pure else WILD + first_bit(wild)",
+        "WILD + first_bit(pure) if not wild else first_bit(wild)",
+    ),
     "a coined tile can move": (TILES, "(tile != COINED) & (action", "(action"),
     "a handicap is ignored": (TILES, "== view.lines_needed[view.seat]", "== rules.lines_to_win"),
 }

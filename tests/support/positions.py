@@ -1,7 +1,11 @@
 """Small positions, written as a person would draw them."""
 
+from collections import Counter
+from itertools import product
+
 from analyzer.games.unchibasami.deck import Deck
 from tests.support.driver import Table, setup_of
+from tests.support.referee.three_line import whole_set
 
 BID_CARDS = ["F1", "F2", "F3", "F4", "M1", "M2", "M3", "M4"]
 SPARE_PILE = " 1" * 12
@@ -53,11 +57,14 @@ def tiles(drawing, players=2, **options):
         if mark != "."
     }
     # The kinds that can be drawn come last, out of the way, and no tile lies near its twin.
-    fillers = [kind for kind in range(27) if kind not in KINDS.values()]
-    supply = fillers * 3 + list(KINDS.values()) * 3
-    rest = iter(_followed_by_rest(list(drawn.values()), supply)[len(drawn) :])
-    board = [drawn[cell] if cell in drawn else next(rest) for cell in range(81)]
-    setup = setup_of("three-line", players, **{"opening": "none"} | options)
+    setup = setup_of("three-line", players, **{"opening": "none", "kinds": 25} | options)
+    spare = whole_set(setup.options) - Counter(drawn.values())
+    order = sorted((kind in KINDS.values(), n, kind) for kind in spare for n in range(spare[kind]))
+    rest = (kind for _, _, kind in order)
+    board = [None] * 81
+    for row, column in product(range(setup.options["rows"]), range(setup.options["columns"])):
+        cell = 9 * row + column
+        board[cell] = drawn[cell] if cell in drawn else next(rest)
     return Table(setup, {"board": board})
 
 

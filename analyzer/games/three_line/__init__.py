@@ -7,11 +7,12 @@ from analyzer.games.three_line.strategies import ROSTER
 from analyzer.model.game import Game
 from analyzer.model.parts import EventRates, Learning, Narration, Terms
 from kernels.games.three_line import KERNEL
+from kernels.games.three_line.grid import SIDE
 from kernels.games.three_line.state import Phase
 
 GAME = Game(
     name="three-line",
-    players=range(2, 6),
+    players=range(2, 7),
     options=options.OPTIONS,
     kernel=KERNEL,
     pack_rules=options.pack_rules,
@@ -48,5 +49,7 @@ GAME = Game(
         count_spread=0.02,
     ),
     narration=Narration(narration.read_deal, narration.read_action, narration.narrate),
-    event_rates=EventRates(event_rates.of_player, event_rates.dispensable, event_rates.of_cells),
+    event_rates=EventRates(
+        event_rates.of_player, event_rates.dispensable, event_rates.of_cells, SIDE
+    ),
 )

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from analyzer.games.three_line.tile_set import cell_count, has_ball, has_ditto
 from analyzer.model.events import EventRate, EventTable
 from analyzer.model.rules import Rules
 from kernels.core.events import MOVE
-from kernels.games.three_line.grid import CELLS, WINDOWS
+from kernels.games.three_line.grid import CELLS, board_cells
+from kernels.games.three_line.lines import WINDOWS
 from kernels.games.three_line.state import STAY, EventKind, Phase
 
-_STAGE_FLIPS = 18
+_STAGES = 4.5  # so that the usual board has stages of 18 flips
 
 
 def dispensable(rules: Rules) -> dict[str, str]:
-    return ({"warp": "never warps"} if rules["ball"] else {}) | {"swap": "never swaps"}
+    return ({"warp": "never warps"} if has_ball(rules.options) else {}) | {"swap": "never swaps"}
 
 
 def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
@@ -24,20 +26,21 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
     flips_before_game = np.cumsum(events.per_game(flip)) - events.per_game(flip)
     flip_number = np.cumsum(flip) - flips_before_game[events.game]
 
-    scores = events.followed_by(flip, line)
+    scores, cells = events.followed_by(flip, line), cell_count(rules.options)
+    stage_flips = round(cells / _STAGES)
     for topic, chances, taken in (
         ("Actions that make a line, by stage", flip, scores),
         ("Swaps rather than stays, by stage", swap, moved),
     ):
-        for first in range(1, CELLS + 1, _STAGE_FLIPS):
-            last = min(first + _STAGE_FLIPS - 1, CELLS)
+        for first in range(1, cells + 1, stage_flips):
+            last = min(first + stage_flips - 1, cells)
             within = (first <= flip_number) & (flip_number <= last)
             yield events.rate(topic, f"flips {first} to {last}", ours & chances & within, taken)
 
     topic, action = "Ditto and the Ball", events.latest(flip)
-    if rules["ditto"]:
+    if has_ditto(rules.options):
         yield events.rate(topic, "lines that use a Ditto", ours & line, events.amount == 1)
-    if rules["ball"]:
+    if has_ball(rules.options):
         showed_ball, warped = (events.followed_by(flip, later) for later in (warp, warp & moved))
         yield events.rate(topic, "lines made with a Ball's warp", ours & line, warped[action])
         yield events.rate(topic, "warps, when able", ours & warp, moved)
@@ -58,6 +61,6 @@ def of_cells(rules: Rules, events: EventTable) -> Iterator[EventRate]:
     """The share of games in which each cell ends up in a line."""
     line = events.kind == EventKind.LINE
     coined = np.zeros((CELLS, len(events.wins)), np.int64)
-    coined[WINDOWS[events.subject[line]], events.game[line, None]] = 1
-    for cell, games in enumerate(coined):
-        yield EventRate("cell", str(cell), games, np.ones_like(games))
+    coined[WINDOWS[events.subject[line], : rules["line_length"]], events.game[line, None]] = 1
+    for cell in board_cells(rules["rows"], rules["columns"]):
+        yield EventRate("cell", str(cell), coined[cell], np.ones_like(coined[cell]))

@@ -7,14 +7,17 @@ from analyzer.model.events import Event
 from analyzer.model.rules import Rules
 from kernels.compiler.jit import Record
 from kernels.core.events import MOVE
-from kernels.games.three_line.grid import OPENING, SIDE, WINDOWS
+from kernels.games.three_line.grid import CELLS, SIDE, board_cells, opening_cells
+from kernels.games.three_line.lines import WINDOWS
 from kernels.games.three_line.state import STAY, EventKind, Phase
 
 _NAMES = [*"123456789ABCDEFGHI", *(f"p{picture}" for picture in range(1, 8)), "Di", "Ba"]
 
 
 def read_deal(rules: Rules, state: Record) -> dict[str, Any]:
-    return {"board": state.secrets.dealt.tolist()}
+    cells = board_cells(rules["rows"], rules["columns"])
+    dealt = dict(zip(cells, state.secrets.dealt.tolist(), strict=False))
+    return {"board": [dealt.get(cell) for cell in range(CELLS)]}
 
 
 def read_action(rules: Rules, action: int) -> int | None:
@@ -34,7 +37,9 @@ def narrate(rules: Rules, state: Record, events: Sequence[Event]) -> Iterator[st
         if event.kind == MOVE:
             yield narrator.tell_move(Phase(event.subject), event.amount)
         elif event.kind == EventKind.LINE:
-            yield narrator.tell_line(event.seat, WINDOWS[event.subject].tolist())
+            yield narrator.tell_line(
+                event.seat, WINDOWS[event.subject, : rules["line_length"]].tolist()
+            )
         else:
             yield from narrator.draw()
     if state.history.unfinished:
@@ -45,8 +50,9 @@ class _Narrator:
     """Follows the board from the events alone. It decides nothing."""
 
     def __init__(self, rules: Rules, kinds: list[int]) -> None:
-        opening = OPENING.tolist() if rules["opening"] == "nine" else []
-        self.tiles = [(_NAMES[kind], cell in opening) for cell, kind in enumerate(kinds)]
+        self.rows, self.columns = size = rules["rows"], rules["columns"]
+        opening = opening_cells(*size) if rules["opening"] == "nine" else []
+        self.tiles = {cell: (_NAMES[kinds[cell]], cell in opening) for cell in board_cells(*size)}
         self.coined: set[int] = set()
         self.touched: set[int] = set()
         self.lines = [0] * rules.players
@@ -80,9 +86,9 @@ class _Narrator:
         return f"    LINE: {names} in cells {where}. Lines by seat: {lines}"
 
     def draw(self) -> Iterator[str]:
-        yield " " * 7 + "".join(f"{column:^+5}" for column in range(SIDE)).rstrip()
-        for first in range(0, SIDE * SIDE, SIDE):
-            row = "".join(f"{self._face(cell):^5}" for cell in range(first, first + SIDE))
+        yield " " * 7 + "".join(f"{column:^+5}" for column in range(self.columns)).rstrip()
+        for first in range(0, SIDE * self.rows, SIDE):
+            row = "".join(f"{self._face(cell):^5}" for cell in range(first, first + self.columns))
             yield f"{first:>5} |{row}".rstrip()
 
     def _face(self, cell: int) -> str:

@@ -1,14 +1,20 @@
 """Three-Line's options and variants, and how they reach the kernel."""
 
+from functools import partial
 from math import ceil
 from typing import Any
 
 from analyzer.common.text import plural
+from analyzer.games.three_line import tile_set
 from analyzer.model.options import Choice, Count, Options, Switch
 from analyzer.model.rules import Limits, Rules
 from kernels.compiler.jit import Record
 from kernels.games.three_line import state
-from kernels.games.three_line.grid import CELLS, OPENING
+from kernels.games.three_line.grid import CELLS, LONG_LINE, SHORT_LINE, SIDE
+from kernels.games.three_line.state import MOST_COPIES, USUAL_COPIES
+
+_SMALLEST_SIDE = 4
+_HouseCount = partial(Count, is_house_rule=True)
 
 OPTIONS = (
     Count("lines_to_win", 3, "Lines needed to win.", 1, 9),
@@ -31,6 +37,20 @@ OPTIONS = (
         "draw",
         is_reading=True,
     ),
+    _HouseCount("rows", SIDE, "The board's rows.", _SMALLEST_SIDE, SIDE),
+    _HouseCount("columns", SIDE, "The board's columns.", _SMALLEST_SIDE, SIDE),
+    _HouseCount("line_length", SHORT_LINE, "The tiles in a line.", SHORT_LINE, LONG_LINE),
+    Switch("diagonals", False, "true: a line may be diagonal.", is_house_rule=True),
+    _HouseCount(
+        "kinds",
+        "fewest",
+        "The ordinary kinds of tile. By default, the fewest that fill the board.",
+        1,
+        tile_set.ORDINARY_KINDS,
+    ),
+    _HouseCount("copies", USUAL_COPIES, "The tiles of each ordinary kind.", 3, MOST_COPIES),
+    _HouseCount("dittos", USUAL_COPIES, "The Ditto tiles.", 0, MOST_COPIES),
+    _HouseCount("balls", USUAL_COPIES, "The Ball tiles.", 0, MOST_COPIES),
 )
 
 HANDICAPS = (
@@ -61,7 +81,9 @@ ASSUMPTIONS = (
 
 def resolve(options: Options, deck: None) -> Options:
     if options["first_turn_actions"] == "actions":
-        return options.set("first_turn_actions", options["actions"])
+        options = options.set("first_turn_actions", options["actions"])
+    if options["kinds"] == "fewest":
+        options = options.set("kinds", tile_set.fewest_kinds(options))
     return options
 
 
@@ -76,17 +98,23 @@ def pack_rules(rules: Rules) -> Record:
         opens_nine=rules["opening"] == "nine",
         moves_any=rules["mover"] == "any_face_up",
         exhausted_draws=rules["exhausted"] == "draw",
+        rows=rules["rows"],
+        columns=rules["columns"],
+        line_length=rules["line_length"],
+        diagonals=rules["diagonals"],
+        copies=tile_set.copies_by_kind(rules.options),
     )
 
 
 def limits(rules: Rules) -> Limits:
-    flips = CELLS - len(OPENING) if rules["opening"] == "nine" else CELLS
+    tile_set.check_tile_set(rules.options)
+    flips = tile_set.flip_count(rules.options)
     own_rules = [rules.options | handicap for handicap in rules.handicaps]
     actions = min(each["actions"] for each in own_rules)
     first_actions = max(rules["first_turn_actions"] + actions - rules["actions"], 1)
     lines = max(each["lines_to_win"] for each in own_rules)
     turns = 1 + ceil((flips - first_actions) / actions)
-    decisions = flips * (2 if rules["mover"] == "flipped" else 3) + state.COPIES
+    decisions = flips * (2 if rules["mover"] == "flipped" else 3) + rules["balls"]
     return Limits(
         steps=turns,
         actions=CELLS,
@@ -100,7 +128,15 @@ def limits(rules: Rules) -> Limits:
 
 def caveats(rules: Rules) -> list[str]:
     ending = "the most lines win" if rules["exhausted"] == "most_lines" else "it is a draw"
-    return [f"A game is unfinished if the tiles run out. It is assumed that {ending}."]
+    notes = [f"A game is unfinished if the tiles run out. It is assumed that {ending}."]
+    possible = tile_set.most_lines(rules.options)
+    needed = [(rules.options | handicap)["lines_to_win"] for handicap in rules.handicaps]
+    if max(needed) > possible:
+        who = "every game is unfinished" if min(needed) > possible else "some players cannot finish"
+        notes.append(
+            f"This board and these tiles allow at most {plural(possible, 'line')}, so {who}."
+        )
+    return notes
 
 
 def rule_sentence(key: str, value: Any) -> str:
@@ -109,6 +145,13 @@ def rule_sentence(key: str, value: Any) -> str:
             "lines_to_win": f"The first player to make {plural(value, 'line')} wins.",
             "actions": f"A turn is {plural(value, 'action')}.",
             "first_turn_actions": f"The game's first turn is {plural(value, 'action')}.",
+            "rows": f"The board has {value} rows.",
+            "columns": f"The board has {value} columns.",
+            "line_length": f"A line is {value} tiles.",
+            "kinds": f"Play with {plural(value, 'ordinary kind')} of tile.",
+            "copies": f"Play with {value} tiles of each ordinary kind.",
+            "dittos": f"Play with {plural(value, 'Ditto') if value else 'no Dittos'}.",
+            "balls": f"Play with {plural(value, 'Ball') if value else 'no Balls'}.",
         }[key]
     return {
         ("ditto", True): "A Ditto may stand for one tile of a line.",
@@ -121,6 +164,8 @@ def rule_sentence(key: str, value: Any) -> str:
         ("mover", "any_face_up"): "After flipping, swap any uncoined face-up tile.",
         ("exhausted", "most_lines"): "If the tiles run out, the most lines win.",
         ("exhausted", "draw"): "If the tiles run out, the game is a draw.",
+        ("diagonals", True): "A line may be diagonal.",
+        ("diagonals", False): "A line lies in one row or column.",
     }[key, value]
 
 

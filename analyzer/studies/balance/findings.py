@@ -301,17 +301,19 @@ class _Writer:
         )
 
     def board(self) -> Iterator[Finding]:
-        if "board" in self.tables:
+        if "board" in self.tables and self.game.event_rates:
             cells, players = self.tables["board"], self.focus.players
-            row, column = divmod(int(cells["rate"].argmax()), round(len(cells) ** 0.5))
+            row, column = divmod(
+                int(cells["cell"].iloc[cells["rate"].argmax()]), self.game.event_rates.row_stride
+            )
             headline = (
                 f"A cell ends up in a {self.prize} in {span(cells['rate'])} of games, by "
                 "where it lies."
             )
             text = (
                 f"Among {players} experts, the most were seen at row {row}, column {column}, "
-                "counting from 0. The board is symmetric, so any lean to one side is chance, or "
-                "comes from the order in which equal moves and lines are picked."
+                "counting from 0. A lean to one side is chance, or comes from the set-up or "
+                "the order in which equal moves and lines are picked."
             )
             command = self._command(
                 "balance", [players], "--games", self.plan.games, "--seed", self.plan.seed

@@ -1,4 +1,4 @@
-"""Three-Line: a tile game of flipping and swapping on a 9 x 9 board."""
+"""Three-Line: a tile game of flipping and swapping on a board of up to 9 x 9."""
 
 from kernels.compiler.user_players import Observation
 from kernels.core.loop import GameKernel

@@ -1,122 +1,81 @@
-"""The tiles in plain sight, and the lines among them.
+"""The tiles in plain sight.
 
 The rules change the real board with these functions, and players try moves on a copy.
 """
 
 from typing import Any
 
+import numpy as np
+
+from kernels.compiler.bitsets import Bits, load_bits, store_bits
+from kernels.compiler.intrinsics import clear
 from kernels.compiler.jit import Record, inline, subroutine
-from kernels.games.three_line.grid import (
-    CELLS,
-    LIES_AT,
-    NOWHERE,
-    PADDED_CELLS,
-    WHOLE_STAR,
-    WINDOWS,
-    WINDOWS_THROUGH,
-)
-from kernels.games.three_line.state import COINED, COPIES, FACE_DOWN, KINDS, NO_KIND
-
-# A line is its window, plus WILD if it has a Ditto, so the lowest line is scored first.
-WILD = 128
-NO_LINE = 2 * WILD
+from kernels.games.three_line.cell_sets import only
+from kernels.games.three_line.grid import NOWHERE, PADDED_CELLS
+from kernels.games.three_line.lines import WINDOWS
+from kernels.games.three_line.state import COINED, FACE_DOWN, MOST_COPIES, NO_KIND
 
 
 @inline
-def toggle(stars: Any, cell: int) -> None:
-    """Add the cell to all stars that it is part of, or take it out of them."""
-    for centre in range(PADDED_CELLS):
-        stars[centre] ^= LIES_AT[cell, centre]
+def toggle(stored: Any, cells: Bits) -> None:
+    """Add the cells to a stored set, or take them out of it."""
+    store_bits(stored, load_bits(stored) ^ cells)
 
 
 @inline
-def lay_face_down(board: Record) -> None:
+def lay_face_down(board: Record, rules: Record) -> None:
+    clear(board)
+    store_bits(board.free, load_bits(rules.cell_set))
+    store_bits(board.sets[FACE_DOWN], load_bits(rules.cell_set))
     for cell in range(PADDED_CELLS):
-        board.tiles[cell] = FACE_DOWN if cell < CELLS else COINED
-        board.down_stars[cell] = board.free_stars[cell] = WHOLE_STAR[cell]
-        board.copy_at[cell] = 0
+        board.tiles[cell] = rules.first_tiles[cell]
     for kind in range(NO_KIND + 1):
-        board.hidden[kind] = COPIES if kind < KINDS else 0
-        for copy in range(COPIES + 1):
+        board.hidden[kind] = rules.copies[kind]
+    for kind in range(NO_KIND + 1):
+        for copy in range(MOST_COPIES):
             board.cells[kind, copy] = NOWHERE
-    board.pairs = 0
-
-
-@inline
-def showing(board: Record, kind: int) -> int:
-    """How many tiles of this kind are face up and uncoined."""
-    cells = board.cells[kind]
-    return (cells[0] != NOWHERE) + (cells[1] != NOWHERE) + (cells[2] != NOWHERE)
 
 
 @inline
 def turn_up(board: Record, cell: int, kind: int) -> None:
-    board.pairs |= (showing(board, kind) > 0) << kind
-    copy = COPIES - board.hidden[kind]
+    copy = board.showing[kind]
+    board.pairs |= (copy > 0) << kind
+    board.showing[kind] += 1
     board.hidden[kind] -= 1
     board.tiles[cell] = kind
     board.cells[kind, copy] = cell
     board.copy_at[cell] = copy
-    toggle(board.down_stars, cell)
+    toggle(board.sets[kind], only(cell))
+    toggle(board.sets[FACE_DOWN], only(cell))
 
 
 @inline
 def exchange(board: Record, mover: int, target: int) -> None:
-    """Exchange two uncoined tiles, which keep their facing. Doing it again undoes it."""
-    kind, other = board.tiles[mover], board.tiles[target]
-    copy, other_copy = board.copy_at[mover], board.copy_at[target]
-    board.tiles[mover], board.tiles[target] = other, kind
-    board.copy_at[mover], board.copy_at[target] = other_copy, copy
+    """Exchange two uncoined tiles, which keep their facing. Doing it again undoes it.
+
+    The `cells` of FACE_DOWN mean nothing.
+    """
+    first, second = np.uint64(mover), np.uint64(target)
+    kind, other = board.tiles[first], board.tiles[second]
+    copy, other_copy = board.copy_at[first], board.copy_at[second]
+    board.tiles[first], board.tiles[second] = other, kind
+    board.copy_at[first], board.copy_at[second] = other_copy, copy
     board.cells[kind, copy], board.cells[other, other_copy] = target, mover
-    board.cells[FACE_DOWN, copy] = board.cells[FACE_DOWN, other_copy] = NOWHERE
-    same_facing = (kind == FACE_DOWN) == (other == FACE_DOWN)
-    toggle(board.down_stars, NOWHERE if same_facing else mover)
-    toggle(board.down_stars, NOWHERE if same_facing else target)
-
-
-@inline
-def is_line(first: int, second: int, third: int, ditto: int) -> bool:
-    """Three of a kind but for Dittos, or two of a kind and one Ditto."""
-    kinds = (1 << first | 1 << second | 1 << third) & ~(1 << ditto)
-    dittos = (first == ditto) + (second == ditto) + (third == ditto)
-    return (kinds & (kinds - 1) == 0) & (kinds < 1 << KINDS) & (dittos < 2)
-
-
-@inline
-def _may_be_in_line(board: Record, cell: int, ditto: int) -> bool:
-    """A quick test that most cells fail: a tile in a line has its like nearby, or is a Ditto."""
-    kind = board.tiles[cell]
-    cells = board.cells[kind]
-    twins = LIES_AT[cells[0], cell] | LIES_AT[cells[1], cell] | LIES_AT[cells[2], cell]
-    return (twins != 0) | (kind == ditto)
+    toggle(board.sets[kind], only(mover) ^ only(target))
+    toggle(board.sets[other], only(mover) ^ only(target))
 
 
 @subroutine
-def _first_line_through(board: Record, cell: int, ditto: int) -> int:
-    first = NO_LINE
-    for window in WINDOWS_THROUGH[cell]:
-        cells = WINDOWS[window]
-        a, b, c = board.tiles[cells[0]], board.tiles[cells[1]], board.tiles[cells[2]]
-        wild = (a == ditto) | (b == ditto) | (c == ditto)
-        first = min(first, window + WILD * wild if is_line(a, b, c, ditto) else NO_LINE)
-    return first
-
-
-@inline
-def first_line(board: Record, ditto: int, changed: tuple[int, int, int, int]) -> int:
-    """The line to score next, or NO_LINE. A new line must pass through a `changed` cell."""
-    first = NO_LINE
-    for cell in changed:
-        if _may_be_in_line(board, cell, ditto):
-            first = min(first, _first_line_through(board, cell, ditto))
-    return first
-
-
-@subroutine
-def coin(board: Record, line: int) -> None:
-    for cell in WINDOWS[line % WILD]:
+def coin(board: Record, rules: Record, window: int) -> None:
+    for cell in WINDOWS[window][: rules.line_length]:
         kind = board.tiles[cell]
         board.tiles[cell] = COINED
-        board.cells[kind, board.copy_at[cell]] = NOWHERE
-        board.pairs &= ~((showing(board, kind) < 2) << kind)
-        toggle(board.free_stars, cell)
+        board.showing[kind] -= 1
+        board.pairs &= ~((board.showing[kind] < 2) << kind)
+        toggle(board.sets[kind], only(cell))
+        toggle(board.free, only(cell))
+        cells = board.cells[kind]
+        for copy in range(board.copy_at[cell], board.showing[kind]):
+            cells[copy] = cells[copy + 1]
+            board.copy_at[cells[copy]] = copy
+        cells[board.showing[kind]] = NOWHERE

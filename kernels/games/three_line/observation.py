@@ -8,10 +8,17 @@ from kernels.compiler.intrinsics import as_int64, read_only
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.outcomes import MAX_PLAYERS
 from kernels.core.streams import uniform
-from kernels.games.three_line.board import is_line
-from kernels.games.three_line.grid import CELLS, CROSS, NO_WINDOW, WINDOWS, WINDOWS_THROUGH
+from kernels.games.three_line.grid import (
+    CELLS,
+    CROSS,
+    NOWHERE,
+    RAY_CENTRE,
+    RAYS,
+    SHORT_LINE,
+    SIDE,
+)
 from kernels.games.three_line.rules import is_legal
-from kernels.games.three_line.state import KINDS, STAY, Phase
+from kernels.games.three_line.state import COINED, KINDS, STAY, Phase
 
 
 class View(NamedTuple):
@@ -31,12 +38,18 @@ class View(NamedTuple):
     memory: Any
     lines_needed: Any
     turn_actions: Any
+    rows: int = SIDE
+    columns: int = SIDE
+    line_length: int = SHORT_LINE
+    diagonals: bool = False
+    copies: Any = None
 
 
 BUFFERS = record(
     legal=(np.int64, CELLS + 1),
     tiles=(np.int64, CELLS),
     hidden=(np.int64, KINDS),
+    copies=(np.int64, KINDS),
     scores=(np.int64, MAX_PLAYERS),
     lines_needed=(np.int64, MAX_PLAYERS),
     turn_actions=(np.int64, MAX_PLAYERS),
@@ -68,7 +81,7 @@ def observe(view: Record, player_state: Record, buffers: Record) -> View:
     for cell in range(CELLS):
         buffers.tiles[cell] = view.board.tiles[cell]
     for kind in range(KINDS):
-        buffers.hidden[kind] = view.board.hidden[kind]
+        buffers.hidden[kind], buffers.copies[kind] = view.board.hidden[kind], rules.copies[kind]
     for seat in range(players):
         buffers.scores[seat] = view.scores[seat]
         buffers.lines_needed[seat] = view.lines_needed[seat]
@@ -90,12 +103,31 @@ def observe(view: Record, player_state: Record, buffers: Record) -> View:
         player_state.memory[:],
         read_only(buffers.lines_needed[:players]),
         read_only(buffers.turn_actions[:players]),
+        as_int64(rules.rows),
+        as_int64(rules.columns),
+        as_int64(rules.line_length),
+        rules.diagonals != 0,
+        read_only(buffers.copies[:]),
     )
 
 
 @inline
 def _after_exchange(view: View, first: int, second: int, cell: int) -> int:
-    return view.tiles[second if cell == first else first if cell == second else cell]
+    if cell == NOWHERE:
+        return COINED
+    return int(view.tiles[second if cell == first else first if cell == second else cell])
+
+
+@inline
+def _is_line(view: View, first: int, second: int, cells: Any) -> bool:
+    kinds = dittos = 0
+    for cell in cells:
+        tile = _after_exchange(view, first, second, as_int64(cell))
+        if tile >= KINDS:
+            return False
+        kinds |= (tile != view.ditto) << tile
+        dittos += tile == view.ditto
+    return kinds & (kinds - 1) == 0 and dittos < 2
 
 
 @subroutine
@@ -109,12 +141,18 @@ def makes_line(view: View, first: int, second: int) -> bool:
     source = as_int64(first)
     target = source if second == STAY else as_int64(second)
     for cell in (source, target):
-        for window in WINDOWS_THROUGH[cell]:
-            if window != NO_WINDOW and is_line(
-                _after_exchange(view, source, target, as_int64(WINDOWS[window, 0])),
-                _after_exchange(view, source, target, as_int64(WINDOWS[window, 1])),
-                _after_exchange(view, source, target, as_int64(WINDOWS[window, 2])),
-                view.ditto,
-            ):
-                return True
+        tile = _after_exchange(view, source, target, cell)
+        if tile >= KINDS:
+            continue
+        # A line has a fitting tile next to this one, which rules most directions out at once.
+        fitting = (1 << KINDS) - 1 if tile == view.ditto else 1 << tile | 1 << view.ditto
+        for direction in range(4 if view.diagonals else 2):
+            ray = RAYS[np.uint64(cell), np.uint64(direction)]
+            before = _after_exchange(view, source, target, as_int64(ray[RAY_CENTRE - 1]))
+            after = _after_exchange(view, source, target, as_int64(ray[RAY_CENTRE + 1]))
+            if not fitting & (1 << before | 1 << after):
+                continue
+            for start in range(RAY_CENTRE + 1 - view.line_length, RAY_CENTRE + 1):
+                if _is_line(view, source, target, ray[start : start + view.line_length]):
+                    return True
     return False

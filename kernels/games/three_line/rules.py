@@ -12,27 +12,31 @@ from kernels.compiler.intrinsics import as_int64
 from kernels.compiler.jit import Record, inline
 from kernels.core.events import log_event
 from kernels.core.outcomes import close_step, every_seat, leaders, open_history
-from kernels.core.streams import shuffle
-from kernels.games.three_line.board import (
-    NO_LINE,
-    WILD,
-    coin,
-    exchange,
-    first_line,
-    lay_face_down,
-    turn_up,
+from kernels.core.streams import below, shuffle
+from kernels.games.three_line.board import coin, exchange, lay_face_down, turn_up
+from kernels.games.three_line.grid import IN_CROSS, NOWHERE, PADDED_CELLS
+from kernels.games.three_line.lines import NO_LINE, WILD, first_line
+from kernels.games.three_line.state import (
+    COINED,
+    FACE_DOWN,
+    KINDS,
+    MOST_TILES,
+    STAY,
+    EventKind,
+    Phase,
 )
-from kernels.games.three_line.grid import CELLS, IN_CROSS, NOWHERE, OPENING
-from kernels.games.three_line.state import COINED, COPIES, FACE_DOWN, KINDS, STAY, EventKind, Phase
 
 
 @inline
 def _flip(state: Record, cell: int) -> None:
     view = state.known
-    turn_up(view.board, cell, state.secrets.kinds[cell])
+    kinds = state.secrets.kinds
+    place = view.down_places[cell]
+    turn_up(view.board, cell, kinds[place])
     view.down_count -= 1
-    last, place = view.down_cells[view.down_count], view.down_places[cell]
+    last = view.down_cells[view.down_count]
     view.down_cells[place], view.down_places[last] = last, place
+    kinds[place] = kinds[view.down_count]
 
 
 @inline
@@ -41,10 +45,9 @@ def _move(state: Record, action: int) -> int:
     view = state.known
     mover = as_int64(view.mover)
     target = mover if action == STAY else action
-    # A face-down target takes its secret, and its place in the list, to the mover's cell.
+    # A face-down target takes its place in the list, and so its secret, to the mover's cell.
     place = view.down_places[target] if view.board.tiles[target] == FACE_DOWN else NOWHERE
     view.down_cells[place], view.down_places[mover] = mover, place
-    state.secrets.kinds[mover] = state.secrets.kinds[target]
     exchange(view.board, mover, target)
     return target
 
@@ -59,10 +62,10 @@ def _score_lines(state: Record, target: int) -> bool:
     """Score the lines one at a time. True if that wins the game."""
     view, rules = state.known, state.known.rules
     while True:
-        line = first_line(view.board, rules.ditto, changed_cells(view, view.mover, target))
+        line = first_line(view.board, rules, changed_cells(view, view.mover, target))
         if line == NO_LINE:
             return False
-        coin(view.board, line)
+        coin(view.board, rules, line % WILD)
         view.scores[view.seat] += 1
         log_event(state.events, EventKind.LINE, view.seat, line % WILD, line // WILD)
         if view.scores[view.seat] == view.lines_needed[view.seat]:
@@ -72,6 +75,12 @@ def _score_lines(state: Record, target: int) -> bool:
 @inline
 def next_seat(view: Record) -> int:
     return view.seat + 1 if view.seat + 1 < view.rules.players else 0
+
+
+@inline
+def hidden_count(view: Record) -> int:
+    """The tiles that the next flip could show: those face down, and those in the box."""
+    return view.down_count + as_int64(view.rules.tile_count) - as_int64(view.rules.cell_count)
 
 
 @inline
@@ -106,23 +115,33 @@ def take_seat(view: Record, seat: int, handicaps: Any) -> None:
 
 @inline
 def deal(state: Record, stream: Record) -> None:
-    for cell in range(CELLS):
-        state.secrets.dealt[cell] = cell // COPIES
-    shuffle(stream, state.secrets.dealt, CELLS)
+    rules = state.known.rules
+    dealt = state.secrets.dealt
+    tiles, cells = as_int64(rules.tile_count), as_int64(rules.cell_count)
+    for place in range(MOST_TILES):
+        dealt[place] = rules.tile_set[place]
+    if tiles == cells:
+        shuffle(stream, dealt, cells)
+        return
+    # To shuffle the box as well would take longer than a game on a small board.
+    for place in range(cells):
+        other = place + below(stream, tiles - place)
+        dealt[place], dealt[other] = dealt[other], dealt[place]
 
 
 @inline
 def start(state: Record) -> None:
     """Set up the dealt tiles."""
     view, rules = state.known, state.known.rules
-    lay_face_down(view.board)
-    for cell in range(CELLS):
-        state.secrets.kinds[cell] = state.secrets.dealt[cell]
-        view.down_cells[cell] = view.down_places[cell] = cell
-    view.down_count = CELLS
-    view.down_cells[NOWHERE] = view.flipped = view.warped = view.mover = NOWHERE
+    lay_face_down(view.board, rules)
+    for place in range(PADDED_CELLS):
+        state.secrets.kinds[place] = state.secrets.dealt[place]
+        view.down_cells[place] = rules.cells[place]
+        view.down_places[place] = rules.cell_places[place]
+    view.down_count = rules.cell_count
+    view.flipped = view.warped = view.mover = NOWHERE
     if rules.opens_nine:
-        for cell in OPENING:
+        for cell in rules.opening:
             _flip(state, cell)
     for seat in range(rules.players):
         view.scores[seat] = 0

@@ -1,14 +1,12 @@
-"""Three-Line. The board is a list of tiles, by cell."""
+"""Three-Line. The board has a tile for each cell that exists."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 
 from tests.support.referee import Verdict, leaders
 
 DITTO, BALL = 25, 26
-CELLS = range(81)
-HORIZONTAL = [(cell, cell + 1, cell + 2) for cell in CELLS if cell % 9 <= 6]
-VERTICAL = [(cell, cell + 9, cell + 18) for cell in CELLS if cell // 9 <= 6]
 
 
 @dataclass
@@ -26,13 +24,44 @@ def in_row_or_column(cell, other):
     return cell // 9 == other // 9 or cell % 9 == other % 9
 
 
+def whole_set(rules):
+    """How many tiles there are of each kind."""
+    tiles = Counter(dict.fromkeys(range(rules["kinds"]), rules["copies"]))
+    tiles.update({DITTO: rules["dittos"], BALL: rules["balls"]})
+    if rules["kinds"] == 25:
+        tiles.update(range(rules["rows"] * rules["columns"] - tiles.total()))
+    return tiles
+
+
+def places_for_lines(rules):
+    """In the order of scoring."""
+    rows, columns = range(rules["rows"]), range(rules["columns"])
+    directions = [(0, 1), (1, 0), (1, 1), (1, -1)] if rules["diagonals"] else [(0, 1), (1, 0)]
+    runs = [
+        [(row + down * step, column + right * step) for step in range(rules["line_length"])]
+        for down, right in directions
+        for row in rows
+        for column in columns
+    ]
+    return [
+        [9 * row + column for row, column in run]
+        for run in runs
+        if all(row in rows and column in columns for row, column in run)
+    ]
+
+
 class Referee:
     def __init__(self, deal, rules, handicaps, choose):
         self.rules, self.choose = rules, choose
-        self.board = [Tile(kind) for kind in deal["board"]]
+        rows, columns = rules["rows"], rules["columns"]
+        dealt = {cell: kind for cell, kind in enumerate(deal["board"]) if kind is not None}
+        assert list(dealt) == [9 * row + column for row in range(rows) for column in range(columns)]
+        assert Counter(dealt.values()) <= whole_set(rules)
+        self.board = {cell: Tile(kind) for cell, kind in dealt.items()}
+        self.places = places_for_lines(rules)
         if rules["opening"] == "nine":
-            for row in (0, 4, 8):
-                for column in (0, 4, 8):
+            for row in (0, rows // 2, rows - 1):
+                for column in (0, columns // 2, columns - 1):
                     self.board[9 * row + column].face_up = True
         self.own_rules = [rules | handicap for handicap in handicaps]
         self.lines = [0] * len(handicaps)
@@ -69,10 +98,10 @@ class Referee:
         return self.lines[seat] == self.own_rules[seat]["lines_to_win"]
 
     def face_down(self):
-        return [cell for cell in CELLS if not self.board[cell].face_up]
+        return [cell for cell, tile in self.board.items() if not tile.face_up]
 
     def uncoined(self):
-        return [cell for cell in CELLS if not self.board[cell].coined]
+        return [cell for cell, tile in self.board.items() if not tile.coined]
 
     def ask(self, seat, phase, legal):
         self.decisions += 1
@@ -103,11 +132,15 @@ class Referee:
 
     def lines_on_board(self):
         """In the order of scoring."""
-        plain, with_ditto = [], []
-        for cells in HORIZONTAL + VERTICAL:
-            tiles = [self.board[cell] for cell in cells]
-            if all(tile.face_up and not tile.coined for tile in tiles):
-                kinds = [t.kind for t in tiles if not (self.rules["ditto"] and t.kind == DITTO)]
-                if len(kinds) >= 2 and len(set(kinds)) == 1:
-                    (plain if len(kinds) == 3 else with_ditto).append(cells)
-        return plain + with_ditto
+        lines = [cells for cells in self.places if self.is_line(cells)]
+        return sorted(lines, key=lambda cells: any(map(self.is_wild, cells)))
+
+    def is_wild(self, cell):
+        return self.rules["ditto"] and self.board[cell].kind == DITTO
+
+    def is_line(self, cells):
+        """Whether these tiles would make one, wherever they lie."""
+        if not all(self.board[cell].face_up and not self.board[cell].coined for cell in cells):
+            return False
+        kinds = [self.board[cell].kind for cell in cells if not self.is_wild(cell)]
+        return len(kinds) >= len(cells) - 1 and len(set(kinds)) == 1

@@ -5,14 +5,11 @@ import numpy as np
 from kernels.compiler.intrinsics import as_int64, local, lowest_bit, overwrite, record_at
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.rated_actions import add_rating, best_rated
-from kernels.games.three_line.board import NO_LINE, coin, exchange, first_line, toggle
-from kernels.games.three_line.grid import (
-    CROSS,
-    LIES_AT,
-    NOWHERE,
-    PADDED_CELLS,
-    STAR_SIZE,
-)
+from kernels.games.three_line.board import coin, exchange, toggle
+from kernels.games.three_line.cell_sets import first_cell, has, only, without_first
+from kernels.games.three_line.grid import CROSS, NOWHERE, PADDED_CELLS
+from kernels.games.three_line.lines import NO_LINE, WILD, first_line
+from kernels.games.three_line.players.choices import anchor_cell, anchor_count
 from kernels.games.three_line.players.flips import rate_flips
 from kernels.games.three_line.players.prospects import (
     LINE,
@@ -25,19 +22,10 @@ from kernels.games.three_line.players.prospects import (
     sure_lines,
     take_survey,
 )
-from kernels.games.three_line.players.sight import (
-    anchor_cell,
-    beside_any,
-    completing,
-    first_cell,
-    free_chart,
-    hole_chart,
-    lying,
-    reaching,
-)
+from kernels.games.three_line.players.sight import holes_of, look
 from kernels.games.three_line.players.simple import move_to
-from kernels.games.three_line.rules import next_seat
-from kernels.games.three_line.state import BOARD, COINED, COPIES, KINDS, RATED, Phase
+from kernels.games.three_line.rules import hidden_count, next_seat
+from kernels.games.three_line.state import BOARD, COINED, FACE_DOWN, KINDS, RATED, Phase
 
 # What each means is told where users meet them, in the game's list of strategies.
 WEIGHTS = record(
@@ -61,7 +49,7 @@ def _worth(view: Record, weights: Record, lines: int, prospects: int) -> float:
         return _WIN
     if not view.down_count:
         return lines + 0.0
-    luck = count(prospects, LUCKY_TILE) / view.down_count
+    luck = count(prospects, LUCKY_TILE) / hidden_count(view)
     own_actions = min(view.actions_left - 1, view.down_count)
     if own_actions:
         sure = sure_lines(prospects, own_actions)
@@ -84,10 +72,10 @@ def _worth_after_scoring(
     overwrite(scored, board)
     changed = as_int64(view.flipped), warped, mover, target
     lines = 0
-    line = first_line(scored, view.rules.ditto, changed)
+    line = first_line(scored, view.rules, changed)
     while line != NO_LINE:
-        coin(scored, line)
-        lines, line = lines + 1, first_line(scored, view.rules.ditto, changed)
+        coin(scored, view.rules, line % WILD)
+        lines, line = lines + 1, first_line(scored, view.rules, changed)
     take_survey(scored, view.rules, survey)
     return _worth(view, weights, lines, survey.total)
 
@@ -114,10 +102,10 @@ def rate_swaps(
 ) -> None:
     rules, before = view.rules, local(SURVEY)
     # With the mover's cell as a hole, no swap opens a hole that the survey did not allow for.
-    toggle(board.down_stars, mover)
+    toggle(board.sets[FACE_DOWN], only(mover))
     mover_kind = board.tiles[mover]
     take_survey(board, rules, before)
-    toggle(board.down_stars, mover)
+    toggle(board.sets[FACE_DOWN], only(mover))
 
     rated.count = 0
     for cell in CROSS[mover]:
@@ -153,9 +141,10 @@ def _best_pick(view: Record, weights: Record, board: Record, warped: int) -> tup
     kinds = survey.within_reach | (survey.within_reach != 0) << rules.ditto
     best_worth, best = _best_swap(view, weights, board, warped, warped)[0], warped
     while kinds:
-        for copy in range(COPIES):
-            tile = as_int64(board.cells[lowest_bit(kinds), copy])
-            if tile != NOWHERE and tile != warped:
+        kind = lowest_bit(kinds)
+        for copy in range(board.showing[kind]):
+            tile = as_int64(board.cells[kind, copy])
+            if tile != warped:
                 worth = _best_swap(view, weights, board, warped, tile)[0]
                 if worth > best_worth:
                     best_worth, best = worth, tile
@@ -167,22 +156,19 @@ def _best_pick(view: Record, weights: Record, board: Record, warped: int) -> tup
 def _mark_warps(view: Record, kind: int, warps: Record) -> None:
     """Mark where a warp would help this kind: by filling a cell, or by bringing a tile over."""
     board, rules, ball = view.board, view.rules, view.mover
-    placed, free = lying(board, rules, kind), free_chart(board, rules, kind)
+    sight = look(board, rules, kind, holes_of(board, rules), NOWHERE)
+    cells, gaps = sight.fills, sight.gaps
     if view.actions_left > 1:
-        pulled = reaching(board, rules, kind, hole_chart(board, rules, kind))
-        placed = placed[0] | pulled[0], placed[1] | pulled[1], placed[2] | pulled[2]
-    cells = completing(placed, reaching(board, rules, kind, free))
+        cells |= sight.later_fills
+        gaps |= sight.later_pure | sight.later_by_ditto | sight.later_with_ditto
     if kind == rules.ball:
-        cells |= beside_any(placed) & free
+        cells |= gaps
     while cells:
-        warps.has[first_cell(board, rules, kind, cells)] = True
-        cells &= cells - 1
-    ball_cell = 0
-    for anchor in range(2 * COPIES):
-        ball_cell |= LIES_AT[ball, anchor_cell(board, rules, kind, anchor)] << STAR_SIZE * anchor
-    if beside_any(placed) & ball_cell:
-        for anchor in range(2 * COPIES):
-            warps.has[anchor_cell(board, rules, kind, anchor)] = True
+        warps.has[first_cell(cells)] = True
+        cells = without_first(cells)
+    if has(gaps, ball):
+        for number in range(anchor_count(board, rules, kind)):
+            warps.has[anchor_cell(board, rules, kind, number)] = True
 
 
 @inline

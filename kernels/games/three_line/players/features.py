@@ -11,27 +11,29 @@ from enum import IntEnum
 
 import numpy as np
 
-from kernels.compiler.intrinsics import as_int64, clear, count_bits, local, lowest_bit
+from kernels.compiler.bitsets import Bits, bit_count, load_bits
+from kernels.compiler.intrinsics import as_int64, clear, count_bits, lowest_bit
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.outcomes import MAX_PLAYERS
-from kernels.games.three_line.board import showing
-from kernels.games.three_line.grid import CELLS, COLUMN, NOWHERE, PADDED_CELLS, ROW, SIDE
-from kernels.games.three_line.players.outlooks import (
-    GRADES,
-    LANES,
-    OUTLOOK,
-    Distance,
-    add_to_lanes,
-    lanes_of,
-    look_at,
+from kernels.games.three_line.cell_sets import LANES, NEAR, first_cell, lanes_of, without_first
+from kernels.games.three_line.grid import (
+    CELLS,
+    COLUMN,
+    LONG_LINE,
+    NOWHERE,
+    PADDED_CELLS,
+    ROW,
+    SIDE,
 )
-from kernels.games.three_line.players.sight import first_cell
-from kernels.games.three_line.rules import next_seat
-from kernels.games.three_line.state import COINED, COPIES, FACE_DOWN, KINDS, NO_KIND
+from kernels.games.three_line.players.lanes import add_to_lanes
+from kernels.games.three_line.players.outlooks import GRADES, Distance, distance_of
+from kernels.games.three_line.players.sight import holes_of, look
+from kernels.games.three_line.rules import hidden_count, next_seat
+from kernels.games.three_line.state import COINED, FACE_DOWN, KINDS, NO_KIND, USUAL_COPIES
 from kernels.learning.afterstates import afterstate_record
 from kernels.learning.features import Rows, add, features_record
 
-LAYOUT = "three-line-1"
+LAYOUT = "three-line-2"
 
 # Each of these counts has a last step for "that many or more".
 _ACTIONS = 4  # left in a turn, from 1
@@ -39,9 +41,10 @@ _NEEDS = 4  # lines, from 1
 _LEADS = 5  # from 2 lines behind the best rival
 _TURNS = 4  # that a seat has still to come
 _READY = 3  # lines that are one pull away, or two
-_COPIES = 4
+_COPIES = 4  # of a kind, showing or hidden
 _EXACT_DOWN, _DOWN_STEPS = 12, 32
 _PLANS = 2  # whether the seat to act has a second action
+_RULE_ROWS = 12
 
 
 class _Mark(IntEnum):
@@ -58,7 +61,7 @@ class _Mark(IntEnum):
     REACHES_GAP = 8
     IS_GAP = 9
     PULLS_THIRD = 10  # Kinds with enough tiles showing, of which one can be pulled beside another.
-    PULLS_FOR_LUCK = 11  # The face-down tiles that such a pull would make a gap for.
+    PULLS_FOR_LUCK = 11  # The hidden tiles that such a pull would make a gap for.
 
 
 _MARKS = len(_Mark)
@@ -66,9 +69,9 @@ _MARK_WEIGHTS = np.array([1, 1, 1, 1, 1, 0.2, 0.5, 1, 0.5, 0.5, 0.5], np.float32
 _CELL_ROWS = _MARKS + 6
 
 INPUTS = Rows()
-_KIND = INPUTS.block(_PLANS, 2, 3, 3, GRADES)  # by Ditto showing, copies showing and face down
+_KIND = INPUTS.block(_PLANS, 2, _COPIES, _COPIES, GRADES)  # by Ditto, copies showing, and hidden
 _PLAYERS = INPUTS.block(MAX_PLAYERS - 1)
-_OPTIONS = INPUTS.block(_PLANS, 12)  # Those past the four in use are free for more rules.
+_OPTIONS = INPUTS.block(_PLANS, _RULE_ROWS)
 _TURN = INPUTS.block(_ACTIONS, _ACTIONS)  # left, and in all
 _DUEL = INPUTS.block(_PLANS, _NEEDS, _NEEDS)
 _NEED = INPUTS.block(MAX_PLAYERS, _NEEDS)
@@ -97,9 +100,10 @@ _FLIP_DOWN = FLIP_INPUTS.block(_DOWN_STEPS)
 _FLIP_TABLE = FLIP_INPUTS.block(2, MAX_PLAYERS - 1)
 _FLIP_DITTOS = FLIP_INPUTS.block(_COPIES)
 _FLIP_NEXT = FLIP_INPUTS.block(_ACTIONS, _LEADS)
+_FLIP_OPTIONS = FLIP_INPUTS.block(_RULE_ROWS)
 
-AFTERSTATE = afterstate_record(KINDS + 2 * MAX_PLAYERS + 20, 5)
-FLIP = features_record(_CELL_ROWS + 6)
+AFTERSTATE = afterstate_record(KINDS + 2 * MAX_PLAYERS + _RULE_ROWS + 16, 5)
+FLIP = features_record(_CELL_ROWS + _RULE_ROWS + 6)
 
 # All that the flips of one decision are described from.
 FLIP_MAP = record(
@@ -161,26 +165,46 @@ def _describe_luck(view: Record, counts: Record, row: int, position: Record) -> 
     for cell in range(PADDED_CELLS):
         count = np.uint8(counts[cell] * (view.board.tiles[cell] == FACE_DOWN))
         most, whole = max(most, count), np.uint16(whole + count)
-    share = 1.0 / view.down_count
-    add(position, row, 5.0 * most * share)
-    add(position, row + 1, 5.0 * whole * share * share)
+    share = 5.0 / hidden_count(view)
+    add(position, row, most * share)
+    add(position, row + 1, whole * share / view.down_count)
+
+
+@inline
+def _describe_rules(rules: Record, row: int, features: Record) -> None:
+    """Each is 0 under the rulebook's own."""
+    add(features, row, 1.0 * rules.moves_any)
+    add(features, row + 1, 1.0 * rules.exhausted_draws)
+    add(features, row + 2, 1.0 * (rules.ditto == NO_KIND))
+    add(features, row + 3, 1.0 * (rules.ball == NO_KIND))
+    add(features, row + 4, 1.0 * (rules.line_length == LONG_LINE))
+    add(features, row + 5, 1.0 * rules.diagonals)
+    add(features, row + 6, 0.02 * (CELLS - as_int64(rules.cell_count)))
+    add(features, row + 7, 0.01 * (as_int64(rules.tile_count) - as_int64(rules.cell_count)))
+    copies = as_int64(rules.copies[0])
+    add(features, row + 8, 1.0 * (copies > USUAL_COPIES))
+    add(features, row + 9, 0.2 * (copies - USUAL_COPIES))
+    add(features, row + 10, 0.2 * max(as_int64(rules.copies[rules.ditto]) - USUAL_COPIES, 0))
+    add(features, row + 11, 0.2 * max(as_int64(rules.copies[rules.ball]) - USUAL_COPIES, 0))
 
 
 @inline
 def _describe_board(view: Record, scan: Record, position: Record) -> None:
     board, rules, plans = view.board, view.rules, as_int64(_actions(view) > 1)
-    dittos, kinds = showing(board, rules.ditto), scan.graded
+    dittos, kinds = board.showing[rules.ditto], scan.graded
+    fewest = as_int64(rules.line_length) - 2  # Copies count by how near they come to a line.
     while kinds:
         kind = lowest_bit(kinds)
-        copies = _step(showing(board, kind) - 1, 3) * 3 + _step(board.hidden[kind], 3)
-        row = ((plans * 2 + (dittos > 0)) * 9 + copies) * GRADES + scan.grades[kind]
-        add(position, _KIND + row, 1.0)
+        showing = _step(max(as_int64(board.showing[kind]) - fewest, 0), _COPIES)
+        row = ((plans * 2 + (dittos > 0)) * _COPIES + showing) * _COPIES
+        row += _step(board.hidden[kind], _COPIES)
+        add(position, _KIND + row * GRADES + scan.grades[kind], 1.0)
         kinds &= kinds - 1
     row = (plans * _COPIES + _step(dittos, _COPIES)) * _COPIES
     add(position, _DITTOS + row + _step(board.hidden[rules.ditto], _COPIES), 1.0)
     add(position, _BALLS + plans * _COPIES + _step(board.hidden[rules.ball], _COPIES), 1.0)
     add(position, _DOWN + plans * _DOWN_STEPS + _down_step(view), 1.0)
-    add(position, _TWINS, scan.twins / view.down_count)
+    add(position, _TWINS, scan.twins / hidden_count(view))
     _describe_luck(view, scan.luck_now, _LUCK + plans * 4, position)
     _describe_luck(view, scan.luck_soon, _LUCK + plans * 4 + 2, position)
 
@@ -190,10 +214,7 @@ def _describe_turn(view: Record, scan: Record, position: Record) -> None:
     rules, actions, need = view.rules, _actions(view), _need(view, view.seat)
     plans = as_int64(actions > 1)
     add(position, _PLAYERS + rules.players - 2, 1.0)
-    add(position, _OPTIONS + plans * 12, 1.0 * rules.moves_any)
-    add(position, _OPTIONS + plans * 12 + 1, 1.0 * rules.exhausted_draws)
-    add(position, _OPTIONS + plans * 12 + 2, 1.0 * (rules.ditto == NO_KIND))
-    add(position, _OPTIONS + plans * 12 + 3, 1.0 * (rules.ball == NO_KIND))
+    _describe_rules(rules, _OPTIONS + plans * _RULE_ROWS, position)
     left, whole = as_int64(view.actions_left), as_int64(view.turn_actions[view.seat])
     add(position, _TURN + _step(left - 1, _ACTIONS) * _ACTIONS + _step(whole - 1, _ACTIONS), 1.0)
     add(position, _DUEL + _duel(view), 1.0)
@@ -248,57 +269,48 @@ def describe_afterstate(view: Record, scan: Record, afterstate: Record) -> None:
 
 
 @subroutine
-def _mark_cells(view: Record, kind: int, chart: int, amount: int, counts: Record) -> None:
-    while chart:
-        counts[first_cell(view.board, view.rules, kind, chart)] += amount
-        chart &= chart - 1
+def _mark_cells(cells: Bits, amount: int, counts: Record) -> None:
+    while cells:
+        counts[first_cell(cells)] += amount
+        cells = without_first(cells)
 
 
 @inline
-def _tile_lanes(board: Record, kind: int) -> int:
-    lanes = 0
-    for copy in range(COPIES):
-        lanes |= LANES[board.cells[kind, copy]]
-    return lanes
-
-
-@inline
-def _mark_kind(view: Record, kind: int, outlook: Record, marks: Record) -> None:
-    board, rules, distance = view.board, view.rules, outlook.distance
-    tiles, is_pair = _tile_lanes(board, kind), board.pairs >> kind & 1
+def _mark_kind(board: Record, rules: Record, kind: int, marks: Record) -> None:
+    holes, one = holes_of(board, rules), as_int64(1)
+    sight = look(board, rules, kind, holes, NOWHERE)
+    distance, corner = distance_of(board, rules, kind, sight)
+    tiles, is_pair = lanes_of(load_bits(board.sets[kind])), board.pairs >> kind & 1
     luck = as_int64(board.hidden[kind]) + is_pair * as_int64(board.hidden[rules.ditto])
-    _mark_cells(view, kind, outlook.pulls, luck, marks[_Mark.PULLS_FOR_LUCK.value])
+    _mark_cells(sight.pulls, luck, marks[_Mark.PULLS_FOR_LUCK.value])
     add_to_lanes(marks[_Mark.REACHES_PAIR.value], tiles, is_pair)
-    if outlook.gaps:
-        _mark_cells(view, kind, outlook.gaps, 1, marks[_Mark.IS_GAP.value])
-        add_to_lanes(marks[_Mark.REACHES_GAP.value], lanes_of(board, rules, kind, outlook.gaps), 1)
+    if sight.gaps:
+        _mark_cells(sight.gaps, one, marks[_Mark.IS_GAP.value])
+        add_to_lanes(marks[_Mark.REACHES_GAP.value], lanes_of(sight.gaps), 1)
         add_to_lanes(marks[_Mark.REACHES_OPEN.value], tiles, 1)
     if distance == Distance.TOO_FEW.value:
         return
-    _mark_cells(view, kind, outlook.pulls, 1, marks[_Mark.PULLS_THIRD.value])
+    _mark_cells(sight.pulls, one, marks[_Mark.PULLS_THIRD.value])
     if distance > Distance.TWO_PULLS.value:
         return
     add_to_lanes(marks[_Mark.REACHES_READY.value], tiles, 1)
     slow = distance != Distance.ONE_PULL.value
-    holes = outlook.two_pulls if slow else outlook.one_pull
-    _mark_cells(view, kind, holes, 1, marks[_Mark.FINISHES.value + slow])
-    marks[_Mark.BEGINS.value, outlook.corner] += 1
-    lanes = lanes_of(board, rules, kind, holes) | LANES[outlook.corner]
-    add_to_lanes(marks[_Mark.BLOCKS_ONE_PULL.value + slow], lanes, 1)
+    ways = (sight.later_fills if slow else sight.fills) & holes
+    _mark_cells(ways, one, marks[_Mark.FINISHES.value + slow])
+    marks[_Mark.BEGINS.value, corner] += 1
+    add_to_lanes(marks[_Mark.BLOCKS_ONE_PULL.value + slow], lanes_of(ways) | LANES[corner], 1)
 
 
 @subroutine
 def map_flips(view: Record, scan: Record, flip_map: Record) -> None:
-    board, rules, outlook = view.board, view.rules, local(OUTLOOK)
+    board, rules = view.board, view.rules
     clear(flip_map)
     kinds = scan.graded | scan.shown & board.pairs
     while kinds:
-        look_at(board, rules, lowest_bit(kinds), outlook)
-        _mark_kind(view, lowest_bit(kinds), outlook, flip_map.marks)
+        _mark_kind(board, rules, lowest_bit(kinds), flip_map.marks)
         kinds &= kinds - 1
-    for ditto in board.cells[rules.ditto]:
-        if ditto != NOWHERE:
-            add_to_lanes(flip_map.marks[_Mark.REACHES_DITTO.value], LANES[ditto], 1)
+    for ditto in board.cells[rules.ditto][: board.showing[rules.ditto]]:
+        add_to_lanes(flip_map.marks[_Mark.REACHES_DITTO.value], LANES[ditto], 1)
     for cell in range(CELLS):
         for lane in (as_int64(ROW[cell]), SIDE + as_int64(COLUMN[cell])):
             flip_map.down_in_lane[lane] += board.tiles[cell] == FACE_DOWN
@@ -313,11 +325,12 @@ def describe_flip(view: Record, scan: Record, flip_map: Record, cell: int, flip:
     add(flip, _FLIP_READY + _ready(view, scan), 1.0)
     add(flip, _FLIP_DOWN + _down_step(view), 1.0)
     add(flip, _FLIP_TABLE + rules.moves_any * (MAX_PLAYERS - 1) + rules.players - 2, 1.0)
-    add(flip, _FLIP_DITTOS + _step(showing(board, rules.ditto), _COPIES), 1.0)
+    add(flip, _FLIP_DITTOS + _step(board.showing[rules.ditto], _COPIES), 1.0)
     pace = _step(as_int64(view.turn_actions[next_seat(view)]) - 1, _ACTIONS)
     add(flip, _FLIP_NEXT + pace * _LEADS + _lead_step(_lead(view, view.seat)), 1.0)
+    _describe_rules(rules, _FLIP_OPTIONS, flip)
 
-    first, share = _CELL + (_actions(view) > 1) * _CELL_ROWS, 5.0 / view.down_count
+    first, share = _CELL + (_actions(view) > 1) * _CELL_ROWS, 5.0 / hidden_count(view)
     for mark in range(_MARKS - 1):
         add(flip, first + mark, np.float64(_MARK_WEIGHTS[mark]) * flip_map.marks[mark, cell])
     first += _MARKS - 1
@@ -327,5 +340,6 @@ def describe_flip(view: Record, scan: Record, flip_map: Record, cell: int, flip:
     row, column = as_int64(ROW[cell]), SIDE + as_int64(COLUMN[cell])
     add(flip, first + 3, 0.15 * (flip_map.down_in_lane[row] + flip_map.down_in_lane[column] - 8))
     add(flip, first + 4, 0.2 * (flip_map.coins_in_lane[row] + flip_map.coins_in_lane[column]))
-    add(flip, first + 5, 0.3 * (count_bits(board.free_stars[cell]) - 6))
-    add(flip, first + 6, 0.3 * (count_bits(board.down_stars[cell]) - 3))
+    near, scale = load_bits(NEAR[rules.diagonals, cell]), 0.15 if rules.diagonals else 0.3
+    add(flip, first + 5, scale * bit_count(near & load_bits(board.free)) - 1.8)
+    add(flip, first + 6, scale * bit_count(near & load_bits(board.sets[FACE_DOWN])) - 0.9)

@@ -11,6 +11,7 @@ from kernels.core.learners import Learner, Recipe, Schedule
 from kernels.core.rated_actions import add_rating, best_rated
 from kernels.core.streams import STREAM, below, branch
 from kernels.games.three_line.board import turn_up
+from kernels.games.three_line.cell_sets import LANES
 from kernels.games.three_line.players.features import (
     FLIP,
     FLIP_MAP,
@@ -19,9 +20,10 @@ from kernels.games.three_line.players.features import (
     map_flips,
 )
 from kernels.games.three_line.players.networks import JUDGE, rate_flip
-from kernels.games.three_line.players.outlooks import LANES, SCAN, WATCHERS, take_scan
+from kernels.games.three_line.players.outlooks import SCAN, take_scan
 from kernels.games.three_line.players.plans import PLAN, describe_swap, make_plan
 from kernels.games.three_line.players.simple import move_to, random
+from kernels.games.three_line.rules import hidden_count
 from kernels.games.three_line.state import KINDS, RATED, STAY, VIEW, Phase
 from kernels.learning.afterstates import StepKind
 from kernels.learning.dial import make_master
@@ -35,7 +37,7 @@ _FLIPS = record(scan=SCAN, flip_map=FLIP_MAP, rated=RATED)
 
 @subroutine
 def _rate_flips(view: Record, weights: Record, stream: Record, flips: Record) -> None:
-    take_scan(view.board, view.rules, flips.scan, local(WATCHERS))
+    take_scan(view.board, view.rules, flips.scan)
     map_flips(view, flips.scan, flips.flip_map)
     flip, flips.rated.count = local(FLIP), 0
     # Starting anywhere breaks ties at random.
@@ -67,7 +69,7 @@ def _choose(view: Record, weights: Record, stream: Record) -> int:
 def _try_tile(
     view: Record, weights: Record, cell: int, kind: int, tiles: int, expected: Record
 ) -> None:
-    """Add what the flip is worth if it shows this kind, for so many of the face-down tiles."""
+    """Add what the flip is worth if it shows this kind, for so many of the hidden tiles."""
     flipped, plan, rules = local(VIEW), local(PLAN), view.rules
     overwrite(flipped, view)
     turn_up(flipped.board, cell, kind)
@@ -77,12 +79,12 @@ def _try_tile(
     flipped.phase = Phase.WARP if kind == rules.ball else after_warp
     make_plan(flipped, weights, plan)
     for seat in range(rules.players):
-        expected[seat] += plan.chances[seat] * tiles / view.down_count
+        expected[seat] += plan.chances[seat] * tiles / hidden_count(view)
 
 
 @inline
 def _any_hidden_kind(view: Record, stream: Record) -> int:
-    kind, tile = 0, below(stream, view.down_count)
+    kind, tile = 0, below(stream, hidden_count(view))
     while tile >= view.board.hidden[kind]:
         tile -= view.board.hidden[kind]
         kind += 1
@@ -97,7 +99,7 @@ def _work_out_flip(
     for seat in range(view.rules.players):
         expected[seat] = 0.0
     lanes = scan.soon if view.actions_left > 1 else scan.now
-    lucky, rest = 0, view.down_count
+    lucky, rest = 0, hidden_count(view)
     for kind in range(KINDS):
         tiles = as_int64(view.board.hidden[kind])
         if tiles and lanes[kind] & LANES[cell]:

@@ -1,15 +1,8 @@
 """How near each kind of tile is to a line, and where a flip would be lucky.
 
-A flipped tile can be swapped anywhere in its cross. So a face-down tile of some kind is *lucky* in
-every cell that shares a row or a column with one of that kind's gaps. Such rows and columns are
-*lanes*, one bit each:
-
-    . . . + . .       A A   two tiles, with a gap G beside them
-    + A A G + +       +     the lanes of G, where flipping the third A gives a line *now*
-    . . . + . .
-
-It gives a line *soon* where one more pull is needed. A `SCAN` adds these up for every cell. A swap
-changes few kinds, so the scan of the board before it needs only a little mending.
+A hidden tile is lucky *now* where flipping it gives a line, and *soon* where one more pull is
+needed. A `SCAN` adds these up for every cell. A swap changes few kinds, so the scan of the board
+before it needs only a little mending.
 """
 
 from enum import IntEnum
@@ -17,49 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from kernels.compiler.intrinsics import as_int64, clear, count_bits, local, lowest_bit
+from kernels.compiler.bitsets import Bits, load_bits
+from kernels.compiler.intrinsics import as_int64, clear, lowest_bit
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.games.three_line.board import showing
-from kernels.games.three_line.grid import (
-    CELLS,
-    COLUMN,
-    NOWHERE,
-    PADDED_CELLS,
-    ROW,
-    SIDE,
-    STAR,
-    STAR_SIZE,
-)
-from kernels.games.three_line.players.sight import (
-    AROUND_OWN_TILES,
-    beside_any,
-    completing,
-    corner_hole,
-    first_cell,
-    free_chart,
-    hole_chart,
-    lying,
-    partners,
-    reaching,
-)
-from kernels.games.three_line.state import COPIES, KINDS
+from kernels.games.three_line.cell_sets import first_cell, lanes_of, without_first
+from kernels.games.three_line.grid import NOWHERE, PADDED_CELLS
+from kernels.games.three_line.players.choices import corner_hole
+from kernels.games.three_line.players.lanes import add_to_lanes
+from kernels.games.three_line.players.sight import Sight, holes_of, look
+from kernels.games.three_line.state import KINDS
 
 _PADDED_KINDS = 32
-_ALL_ROWS = (1 << SIDE) - 1
-
-# A cell's row, in the low bits, and its column.
-LANES = np.array([1 << int(ROW[at]) | 1 << SIDE + int(COLUMN[at]) for at in range(CELLS)] + [0])
-_has_bit = np.arange(1 << SIDE)[:, None] >> np.arange(SIDE + 1) & 1
-# By centre and set of star cells.
-_STAR_LANES = np.bitwise_or.reduce(
-    LANES[STAR][:, None] * _has_bit[: 1 << STAR_SIZE, :STAR_SIZE], axis=2
-).astype(np.int32)
-# By set of rows or of columns: a full byte for each cell in them.
-_IN_ROWS, _IN_COLUMNS = np.zeros((2, 1 << SIDE, PADDED_CELLS), np.uint8)
-_IN_ROWS[:, : CELLS + 1], _IN_COLUMNS[:, : CELLS + 1] = (
-    255 * _has_bit[:, ROW],
-    255 * _has_bit[:, COLUMN],
-)
 
 
 class Distance(IntEnum):
@@ -85,23 +46,8 @@ class Opening(IntEnum):
 _OPENINGS = len(Opening)
 GRADES = len(Distance) * _OPENINGS
 
-# One kind's charts.
-OUTLOOK = record(
-    distance=np.int64,
-    opening=np.int64,
-    pulls=np.int64,  # holes beside one tile that another can be pulled into
-    gaps=np.int64,
-    later_gaps=np.int64,  # after one of those pulls
-    ditto_gaps=np.int64,
-    later_ditto_gaps=np.int64,
-    one_pull=np.int64,  # holes that finish a line
-    two_pulls=np.int64,  # holes that begin one
-    corner=np.int64,  # a cell that begins one from afar, or NOWHERE
-    watched=np.int64,  # where it matters whether a cell is a hole
-)
-
 SCAN = record(
-    # By cell: how many face-down tiles would be lucky there.
+    # By cell: how many hidden tiles would be lucky there.
     luck_now=(np.uint8, PADDED_CELLS),
     luck_soon=(np.uint8, PADDED_CELLS),
     # By kind: the lanes in which it is lucky, and those in which it makes a Ditto so.
@@ -115,7 +61,7 @@ SCAN = record(
     graded=np.int64,  # with a grade above 0
     one_pull=np.int64,
     two_pulls=np.int64,
-    twins=np.int64,  # how many face-down tiles are of a kind that shows
+    twins=np.int64,  # how many hidden tiles are of a kind that shows
 )
 
 # By cell: the kinds whose outlook may change if it becomes a hole, or stops being one.
@@ -123,54 +69,32 @@ WATCHERS = record(by_cell=(np.int32, PADDED_CELLS), everywhere=np.int64)
 
 
 @inline
-def add_to_lanes(counts: Any, lanes: int, amount: int) -> None:
-    rows, columns = np.uint64(lanes & _ALL_ROWS), np.uint64(lanes >> SIDE)
-    for cell in range(PADDED_CELLS):
-        counts[cell] += (_IN_ROWS[rows, cell] | _IN_COLUMNS[columns, cell]) & np.uint8(amount)
+def later_gaps(sight: Sight) -> Bits:
+    return sight.later_pure | sight.later_by_ditto | sight.later_with_ditto
 
 
 @inline
-def _lanes_around(cells: Any, chart: int) -> int:
-    lanes = 0
-    for copy in range(COPIES):
-        lanes |= _STAR_LANES[cells[copy], chart >> STAR_SIZE * copy & 0xFF]
-    return lanes
+def _has_enough(board: Record, rules: Record, kind: int) -> bool:
+    return board.showing[kind] + (board.showing[rules.ditto] > 0) >= rules.line_length
 
 
 @inline
-def lanes_of(board: Record, rules: Record, kind: int, chart: int) -> int:
-    around_dittos = _lanes_around(board.cells[rules.ditto], chart >> COPIES * STAR_SIZE)
-    return _lanes_around(board.cells[kind], chart) | around_dittos
-
-
-@inline
-def look_at(board: Record, rules: Record, kind: int, outlook: Record) -> None:
-    placed, holes = lying(board, rules, kind), hole_chart(board, rules, kind)
-    free = free_chart(board, rules, kind)
-    reach = reaching(board, rules, kind, free)
-    pulled = reach[0] & holes, reach[1] & holes, reach[2] & holes
-    gaps, later_gaps = beside_any(placed) & free & AROUND_OWN_TILES, beside_any(pulled) & free
-    outlook.pulls, outlook.gaps = pulled[0] | pulled[1] | pulled[2], gaps
-    outlook.later_gaps = later_gaps
-    outlook.ditto_gaps = partners(placed[0] | placed[1]) & gaps
-    outlook.later_ditto_gaps = partners(pulled[0] | pulled[1]) & free & AROUND_OWN_TILES
-    outlook.one_pull, outlook.two_pulls = completing(placed, pulled), completing(pulled, pulled)
-    outlook.watched = gaps | reach[0] | reach[1] | reach[2] | beside_any(reach)
-    outlook.opening = ((gaps | later_gaps) != 0) + (gaps != 0) + (gaps & holes != 0)
-
-    outlook.corner, outlook.distance = NOWHERE, Distance.TOO_FEW.value
-    if showing(board, kind) + (showing(board, rules.ditto) > 0) < 3:
-        return
-    if outlook.one_pull:
-        outlook.distance = Distance.ONE_PULL.value
-        return
-    if gaps & holes:
-        outlook.corner = corner_hole(board, rules, kind, gaps & holes)
-    ways = count_bits(outlook.two_pulls) + (outlook.corner != NOWHERE)
+def distance_of(board: Record, rules: Record, kind: int, sight: Sight) -> tuple[int, int]:
+    """With any cell that begins a line of two pulls from afar."""
+    holes = holes_of(board, rules)
+    if not _has_enough(board, rules, kind):
+        return Distance.TOO_FEW.value, NOWHERE
+    if sight.fills & holes:
+        return Distance.ONE_PULL.value, NOWHERE
+    corner = corner_hole(board, rules, kind, sight.gaps & holes) if sight.gaps & holes else NOWHERE
+    ways = sight.later_fills & holes
     if ways:
-        outlook.distance = Distance.TWO_PULLS.value - (ways > 2)
-    else:
-        outlook.distance = Distance.FAR.value - ((gaps | later_gaps) & holes != 0)
+        # One window gives two ways, since either of its holes may come first.
+        has_many = corner != NOWHERE or bool(without_first(without_first(ways)))
+        return Distance.TWO_PULLS.value - has_many, corner
+    if corner != NOWHERE:
+        return Distance.TWO_PULLS.value, corner
+    return Distance.FAR.value - bool((sight.gaps | later_gaps(sight)) & holes), NOWHERE
 
 
 @inline
@@ -186,16 +110,17 @@ def _with_bit(mask: int, bit: int, is_set: bool) -> int:
     return mask & ~(1 << bit) | is_set << bit
 
 
-@inline
-def _note(board: Record, rules: Record, kind: int, outlook: Record, scan: Record) -> None:
-    own, tiles, distance = board.cells[kind], as_int64(board.hidden[kind]), outlook.distance
-    now = _lanes_around(own, outlook.gaps)
-    soon = now | lanes_of(board, rules, kind, outlook.later_gaps)
-    _relane(scan.luck_now, scan.now, kind, now, tiles)
-    _relane(scan.luck_soon, scan.soon, kind, soon, tiles)
-    scan.ditto_now[kind] = _lanes_around(own, outlook.ditto_gaps)
-    scan.ditto_soon[kind] = _lanes_around(own, outlook.ditto_gaps | outlook.later_ditto_gaps)
-    scan.grades[kind] = distance * _OPENINGS + outlook.opening
+@subroutine
+def _note(board: Record, rules: Record, kind: int, scan: Record) -> None:
+    holes, tiles = holes_of(board, rules), as_int64(board.hidden[kind])
+    sight = look(board, rules, kind, holes, NOWHERE)
+    gaps, soon = sight.gaps, sight.gaps | later_gaps(sight)
+    _relane(scan.luck_now, scan.now, kind, lanes_of(gaps), tiles)
+    _relane(scan.luck_soon, scan.soon, kind, lanes_of(soon), tiles)
+    scan.ditto_now[kind] = lanes_of(sight.ditto_gaps)
+    scan.ditto_soon[kind] = lanes_of(sight.ditto_gaps | sight.later_pure)
+    distance = distance_of(board, rules, kind, sight)[0]
+    scan.grades[kind] = distance * _OPENINGS + bool(soon) + bool(gaps) + bool(gaps & holes)
     scan.graded = _with_bit(scan.graded, kind, scan.grades[kind] != 0)
     scan.one_pull = _with_bit(scan.one_pull, kind, distance == Distance.ONE_PULL.value)
     in_two = Distance.ONE_PULL.value < distance <= Distance.TWO_PULLS.value
@@ -211,36 +136,44 @@ def _note_ditto(board: Record, rules: Record, scan: Record) -> None:
     _relane(scan.luck_soon, scan.soon, ditto, as_int64(soon), as_int64(board.hidden[ditto]))
 
 
+@inline
+def _kinds_to_scan(board: Record, rules: Record, scan: Record) -> int:
+    return scan.shown if board.showing[rules.ditto] else scan.shown & board.pairs
+
+
 @subroutine
 def mend_scan(board: Record, rules: Record, moved_kinds: int, scan: Record) -> None:
     """After tiles have changed places. `moved_kinds` must include their watchers."""
-    outlook = local(OUTLOOK)
-    kinds = scan.shown if moved_kinds >> rules.ditto & 1 else scan.shown & moved_kinds
+    kinds = _kinds_to_scan(board, rules, scan)
+    if not moved_kinds >> rules.ditto & 1:
+        kinds &= moved_kinds
     while kinds:
-        look_at(board, rules, lowest_bit(kinds), outlook)
-        _note(board, rules, lowest_bit(kinds), outlook, scan)
+        _note(board, rules, lowest_bit(kinds), scan)
         kinds &= kinds - 1
     _note_ditto(board, rules, scan)
 
 
 @subroutine
-def take_scan(board: Record, rules: Record, scan: Record, watchers: Record) -> None:
-    outlook = local(OUTLOOK)
+def take_scan(board: Record, rules: Record, scan: Record) -> None:
     clear(scan)
-    clear(watchers)
     for kind in range(KINDS):
-        is_shown = (showing(board, kind) > 0) & (kind != rules.ditto)
+        is_shown = (board.showing[kind] > 0) & (kind != rules.ditto)
         scan.shown |= is_shown << kind
         scan.twins += is_shown * as_int64(board.hidden[kind])
-    kinds = scan.shown if showing(board, rules.ditto) else scan.shown & board.pairs
+    mend_scan(board, rules, scan.shown, scan)
+
+
+@subroutine
+def find_watchers(board: Record, rules: Record, scan: Record, watchers: Record) -> None:
+    clear(watchers)
+    kinds = 0 if rules.moves_any else _kinds_to_scan(board, rules, scan)
     while kinds:
         kind = lowest_bit(kinds)
-        look_at(board, rules, kind, outlook)
-        _note(board, rules, kind, outlook, scan)
+        sight = look(board, rules, kind, load_bits(board.free), NOWHERE)
         # A corner may be any cell.
-        watchers.everywhere |= ((outlook.distance != 0) & (outlook.gaps != 0)) << kind
-        while outlook.watched:
-            watchers.by_cell[first_cell(board, rules, kind, outlook.watched)] |= 1 << kind
-            outlook.watched &= outlook.watched - 1
+        watchers.everywhere |= (_has_enough(board, rules, kind) & bool(sight.gaps)) << kind
+        watched = sight.gaps | sight.pulls | later_gaps(sight)
+        while watched:
+            watchers.by_cell[first_cell(watched)] |= 1 << kind
+            watched = without_first(watched)
         kinds &= kinds - 1
-    _note_ditto(board, rules, scan)

@@ -11,12 +11,19 @@ import numpy as np
 from kernels.compiler.intrinsics import as_int64, local, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.outcomes import MAX_PLAYERS, every_seat, leaders
-from kernels.games.three_line.board import NO_LINE, coin, exchange, first_line
+from kernels.games.three_line.board import coin, exchange
 from kernels.games.three_line.grid import CROSS, NOWHERE
+from kernels.games.three_line.lines import NO_LINE, WILD, first_line
 from kernels.games.three_line.players.expert import CELL_SET, list_warps
 from kernels.games.three_line.players.features import AFTERSTATE, describe_afterstate
 from kernels.games.three_line.players.networks import win_chances
-from kernels.games.three_line.players.outlooks import SCAN, WATCHERS, mend_scan, take_scan
+from kernels.games.three_line.players.outlooks import (
+    SCAN,
+    WATCHERS,
+    find_watchers,
+    mend_scan,
+    take_scan,
+)
 from kernels.games.three_line.rules import changed_cells, next_seat
 from kernels.games.three_line.state import COINED, FACE_DOWN, VIEW, Phase
 from kernels.learning.network import CHANCES
@@ -59,15 +66,15 @@ def _score_lines(ahead: Record, seat: int, target: int, afterstate: Record) -> N
     overwrite(scored, ahead)
     while True:
         changed = changed_cells(ahead, ahead.mover, target)
-        line = first_line(scored.board, scored.rules.ditto, changed)
+        line = first_line(scored.board, scored.rules, changed)
         if line == NO_LINE:
             break
-        coin(scored.board, line)
+        coin(scored.board, scored.rules, line % WILD)
         scored.scores[seat] += 1
         if scored.scores[seat] == scored.lines_needed[seat]:
             afterstate.winners = 1 << seat
             return
-    take_scan(scored.board, scored.rules, scan, local(WATCHERS))
+    take_scan(scored.board, scored.rules, scan)
     _conclude(scored, scan, afterstate)
 
 
@@ -77,11 +84,11 @@ def _try_swap(
 ) -> None:
     board, rules, mover = ahead.board, ahead.rules, as_int64(ahead.mover)
     moved_kinds = (1 << board.tiles[mover] | 1 << board.tiles[target]) * (mover != target)
-    if board.tiles[target] == FACE_DOWN and not rules.moves_any:
+    if board.tiles[target] == FACE_DOWN:
         moved_kinds |= watchers.by_cell[mover] | watchers.by_cell[target] | watchers.everywhere
     afterstate.players, afterstate.winners = rules.players, 0
     exchange(board, mover, target)
-    if first_line(board, rules.ditto, changed_cells(ahead, mover, target)) == NO_LINE:
+    if first_line(board, rules, changed_cells(ahead, mover, target)) == NO_LINE:
         scan = local(SCAN)
         overwrite(scan, before)
         mend_scan(board, rules, moved_kinds, scan)
@@ -118,7 +125,8 @@ def _ready_kinds(rules: Record, scan: Record) -> int:
 @subroutine
 def _try_picks(ahead: Record, weights: Record, may_pick: bool, plan: Record) -> None:
     scan, watchers, mover = local(SCAN), local(WATCHERS), ahead.mover
-    take_scan(ahead.board, ahead.rules, scan, watchers)
+    take_scan(ahead.board, ahead.rules, scan)
+    find_watchers(ahead.board, ahead.rules, scan, watchers)
     _try_swaps(ahead, weights, scan, watchers, plan)
     kinds = _ready_kinds(ahead.rules, scan) * may_pick
     while kinds:
@@ -134,7 +142,7 @@ def _try_warps(view: Record, ahead: Record, weights: Record, plan: Record) -> No
     """Those that the expert would try, and those that scatter a line that is in the making."""
     ball, warps, scan = as_int64(view.mover), local(CELL_SET), local(SCAN)
     list_warps(view, warps)
-    take_scan(view.board, view.rules, scan, local(WATCHERS))
+    take_scan(view.board, view.rules, scan)
     ready = _ready_kinds(view.rules, scan)
     for target in range(NOWHERE):
         if warps.has[target] or ready >> view.board.tiles[target] & 1:
@@ -162,5 +170,6 @@ def make_plan(view: Record, weights: Record, plan: Record) -> None:
 def describe_swap(view: Record, target: int, afterstate: Record) -> None:
     ahead, scan, watchers = local(VIEW), local(SCAN), local(WATCHERS)
     _pass_turn_on(view, ahead)
-    take_scan(ahead.board, ahead.rules, scan, watchers)
+    take_scan(ahead.board, ahead.rules, scan)
+    find_watchers(ahead.board, ahead.rules, scan, watchers)
     _try_swap(ahead, as_int64(view.seat), scan, watchers, target, afterstate)

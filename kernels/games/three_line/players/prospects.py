@@ -1,41 +1,32 @@
 """What a Three-Line board holds for whoever acts next, kind by kind.
 
-A prospect is four counts in the bytes of one integer, so prospects add up over kinds.
+A prospect is four counts in the quarters of one integer, so prospects add up over kinds.
 """
 
 import numpy as np
 
-from kernels.compiler.intrinsics import lowest_bit
+from kernels.compiler.intrinsics import as_int64, clear, lowest_bit
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.games.three_line.grid import NOWHERE, STAR, STAR_SIZE
-from kernels.games.three_line.players.sight import (
-    AROUND_OWN_TILES,
-    beside_any,
-    completing,
-    corner_hole,
-    free_chart,
-    hole_chart,
-    lying,
-    partners,
-    reaching,
-)
-from kernels.games.three_line.state import COPIES, KINDS, NO_KIND
+from kernels.games.three_line.grid import NOWHERE, RAY_CENTRE, RAYS
+from kernels.games.three_line.players.choices import corner_hole
+from kernels.games.three_line.players.sight import holes_of, look
+from kernels.games.three_line.state import KINDS, NO_KIND
 
-LUCKY_TILE = 1  # A face-down tile that would fill a gap.
-TWO_PULLS = 1 << 8  # A line that two actions are sure to make.
-ONE_PULL = 1 << 16
-LINE = 1 << 24
+LUCKY_TILE = 1  # A hidden tile that would fill a gap.
+TWO_PULLS = 1 << 16  # A line that two actions are sure to make.
+ONE_PULL = 1 << 32
+LINE = 1 << 48
 
 SURVEY = record(
     total=np.int64,
     within_reach=np.int64,  # a mask of the kinds with a line at most two pulls away
-    by_kind=(np.int32, NO_KIND + 1),
+    by_kind=(np.int64, NO_KIND + 1),
 )
 
 
 @inline
 def count(prospects: int, unit: int) -> int:
-    return prospects // unit & 0xFF
+    return prospects // unit & 0xFFFF
 
 
 @inline
@@ -46,20 +37,18 @@ def sure_lines(prospects: int, actions: int) -> int:
 
 @subroutine
 def prospect(board: Record, rules: Record, kind: int) -> int:
-    placed = lying(board, rules, kind)
-    holes = hole_chart(board, rules, kind)
-    pulled = reaching(board, rules, kind, holes)
-    gaps = beside_any(placed) & free_chart(board, rules, kind) & AROUND_OWN_TILES
-    gaps_of_twins = partners(placed[0] | placed[1]) & gaps
-    luck = board.hidden[kind] * (gaps != 0) + board.hidden[rules.ditto] * (gaps_of_twins != 0)
-    if completing(placed, placed):
+    holes = holes_of(board, rules)
+    sight = look(board, rules, kind, holes, NOWHERE)
+    luck = as_int64(board.hidden[kind]) * bool(sight.gaps)
+    luck += as_int64(board.hidden[rules.ditto]) * bool(sight.ditto_gaps)
+    if sight.lines:
         return luck + LINE
-    if completing(placed, pulled):
+    if sight.fills & holes:
         return luck + ONE_PULL
-    if completing(pulled, pulled):
+    if sight.later_fills & holes:
         return luck + TWO_PULLS
-    gaps &= holes * (board.pairs >> kind & 1)
-    if gaps and corner_hole(board, rules, kind, gaps) != NOWHERE:
+    gaps = sight.gaps & holes
+    if gaps and board.pairs >> kind & 1 and corner_hole(board, rules, kind, gaps) != NOWHERE:
         return luck + TWO_PULLS
     return luck
 
@@ -68,18 +57,17 @@ def prospect(board: Record, rules: Record, kind: int) -> int:
 def kinds_in_play(board: Record, rules: Record) -> int:
     """The kinds that can have a prospect: those with two showing, or with one near a Ditto."""
     kinds = board.pairs
-    for copy in range(COPIES):
-        ditto = board.cells[rules.ditto, copy]
-        for bit in range(STAR_SIZE):
-            kinds |= 1 << board.tiles[STAR[ditto, bit]]
+    for copy in range(board.showing[rules.ditto]):
+        rays = RAYS[board.cells[rules.ditto, copy]]
+        for direction in range(2 + 2 * as_int64(rules.diagonals)):
+            for distance in (-2, -1, 1, 2):
+                kinds |= 1 << board.tiles[rays[direction, RAY_CENTRE + distance]]
     return kinds & ((1 << KINDS) - 1) & ~(1 << rules.ditto)
 
 
 @subroutine
 def take_survey(board: Record, rules: Record, survey: Record) -> None:
-    survey.total = survey.within_reach = 0
-    for kind in range(NO_KIND + 1):
-        survey.by_kind[kind] = 0
+    clear(survey)
     kinds = kinds_in_play(board, rules)
     while kinds:
         kind = lowest_bit(kinds)

@@ -7,7 +7,7 @@ from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.outcomes import open_history
 from kernels.core.rated_actions import add_rating, keep_best
 from kernels.core.streams import STREAM, branch, shuffle
-from kernels.games.three_line.grid import CELLS, CROSS
+from kernels.games.three_line.grid import CROSS
 from kernels.games.three_line.players.expert import WEIGHTS, expert, rate_swaps
 from kernels.games.three_line.players.flips import rate_flips
 from kernels.games.three_line.players.prospects import SURVEY, sure_lines, take_survey
@@ -17,6 +17,7 @@ from kernels.games.three_line.state import (
     ACTION_COUNT,
     BOARD,
     KINDS,
+    MOST_TILES,
     PLAYER_STATE,
     RATED,
     STATE,
@@ -31,8 +32,8 @@ _SWAP_CANDIDATES = 16
 # A swap that the expert rates this many lines below its best is not worth a play-out.
 _FAR_WORSE = 0.45
 
-# Face-down tiles are all alike, so a world is the order in which they turn up, wherever flipped.
-WORLD = record(kinds=(np.uint8, CELLS), stream=STREAM)
+# Hidden tiles are all alike, so a world is the order in which they turn up, wherever flipped.
+WORLD = record(kinds=(np.uint8, MOST_TILES), stream=STREAM)
 
 
 @subroutine
@@ -67,7 +68,8 @@ def _enter(view: Record, world: Record, state: Record) -> None:
 @inline
 def _step(view: Record, world: Record, state: Record, action: int) -> bool:
     if state.known.phase == Phase.FLIP:
-        state.secrets.kinds[action] = world.kinds[view.down_count - state.known.down_count]
+        flips = view.down_count - state.known.down_count
+        state.secrets.kinds[state.known.down_places[action]] = world.kinds[flips]
     advance(state, action)
     return not state.history.winners and state.history.steps < 2
 

@@ -1,193 +1,212 @@
 """How Three-Line players see lines coming.
 
 To *pull* a tile is to swap it into a *hole*: a face-down cell in its cross, or any uncoined one
-where any tile may move. A *gap* is the uncoined cell that two tiles of a line still lack.
+where any tile may move. A *gap* is the uncoined cell that the other tiles of a line still lack.
 
-A kind's line has to pass through one of six *anchors*: its three tiles and the three Dittos. A
-*chart* is a set of cells around them, as six stars in the bytes of one integer, so a few bit
-operations look at every window of every anchor.
+A tile that is pulled must come from outside the window. One in the window's own row or column is
+told apart by counting: there must be more tiles in that lane than the window already holds.
 """
 
-from typing import Any
+from typing import NamedTuple
 
-from kernels.compiler.intrinsics import as_int64, lowest_bit
-from kernels.compiler.jit import Record, inline, subroutine
-from kernels.games.three_line.board import is_line
-from kernels.games.three_line.grid import (
-    COLUMN,
-    IN_CROSS,
-    LIES_AT,
-    NOWHERE,
-    REACHES,
-    ROW,
-    SIDE,
-    STAR,
-    STAR_SIZE,
-    WINDOWS,
-    WINDOWS_THROUGH,
+import numpy as np
+
+from kernels.compiler.bitsets import WORDS, Bits, load_bits, no_bits, swap_pairs
+from kernels.compiler.intrinsics import as_int64
+from kernels.compiler.jit import Record, inline
+from kernels.games.three_line.cell_sets import LANE_MATES, STRIDE, WINDOWS_THROUGH
+from kernels.games.three_line.grid import DIAGONAL, LONG_LINE, NOWHERE
+from kernels.games.three_line.lines import (
+    Match,
+    at_place,
+    both,
+    cells_at,
+    gaps_along,
+    places,
+    tiles_of,
 )
-from kernels.games.three_line.state import COINED, COPIES, FACE_DOWN
+from kernels.games.three_line.state import FACE_DOWN, USUAL_COPIES
 
-AROUND_OWN_TILES = (1 << COPIES * STAR_SIZE) - 1
-
-# The three tiles or groups of tiles that could join each anchor. Any two of them make its line.
-Trio = tuple[int, int, int]
-
-
-@inline
-def partners(chart: int) -> int:
-    """The cells that make a window with an anchor and one of the chart's cells."""
-    return (chart << 1) & 0xEEEE_EEEE_EEEE | (chart >> 1) & 0x7777_7777_7777
+# By two places of a diagonal window: the shift to the cell in the row of one and the column of the
+# other. Down to the left that cell may come before the window's first, hence the margin.
+_MARGIN = np.full(WORDS, LONG_LINE - 1, np.uint64)
+_row, _column, _lean = np.ix_(range(LONG_LINE), range(LONG_LINE), (1, 1, -1, -1))
+_CORNER_SHIFTS = (STRIDE * _row + _lean * _column + LONG_LINE - 1).astype(np.uint64)
 
 
-@inline
-def anchor_cell(board: Record, rules: Record, kind: int, anchor: int) -> int:
-    return board.cells[kind if anchor < COPIES else as_int64(rules.ditto), anchor % COPIES]
+class Sight(NamedTuple):
+    """One kind's chances, as partial sets of cells."""
+
+    lines: Bits
+    gaps: Bits
+    ditto_gaps: Bits  # those that a Ditto can fill too
+    fills: Bits  # gaps that a fitting tile is one swap from
+    pulls: Bits  # holes where a pull makes a gap
+    # Those later gaps:
+    later_pure: Bits  # with own tiles alone
+    later_by_ditto: Bits  # once a Ditto is pulled
+    later_with_ditto: Bits  # with a Ditto that lies there already
+    later_fills: Bits  # any that yet another fitting tile is one swap from
 
 
-@inline
-def first_cell(board: Record, rules: Record, kind: int, chart: int) -> int:
-    bit = lowest_bit(chart)
-    return as_int64(STAR[anchor_cell(board, rules, kind, bit // STAR_SIZE), bit % STAR_SIZE])
+class _Reach(NamedTuple):
+    """The cells that one swap can bring a tile to."""
 
-
-@inline
-def _bytes(first: int, second: int, third: int) -> int:
-    return as_int64(first) | as_int64(second) << STAR_SIZE | as_int64(third) << 2 * STAR_SIZE
-
-
-@inline
-def _stars_of(stars: Any, cells: Any) -> int:
-    return _bytes(stars[cells[0]], stars[cells[1]], stars[cells[2]])
-
-
-@inline
-def free_chart(board: Record, rules: Record, kind: int) -> int:
-    own, dittos = board.cells[kind], board.cells[rules.ditto]
-    return _stars_of(board.free_stars, own) | _stars_of(board.free_stars, dittos) << 24
+    # An own tile, from outside a window that holds this many fewer own tiles than a line.
+    short_three: Bits
+    short_two: Bits
+    short_one: Bits
+    ditto: Bits
+    twice: Bits  # either of two own tiles
 
 
 @inline
-def hole_chart(board: Record, rules: Record, kind: int) -> int:
-    stars = board.free_stars if rules.moves_any else board.down_stars
-    return _stars_of(stars, board.cells[kind]) | _stars_of(stars, board.cells[rules.ditto]) << 24
+def holes_of(board: Record, rules: Record) -> Bits:
+    return load_bits(board.free) if rules.moves_any else load_bits(board.sets[FACE_DOWN])
 
 
 @inline
-def _trio(table: Any, board: Record, rules: Record, kind: int) -> Trio:
-    """An own tile is joined by the other two and the Dittos; a Ditto, by the three own tiles."""
-    own, dittos = board.cells[kind], board.cells[rules.ditto]
-    a, b, c = own[0], own[1], own[2]
-    next_twin = _bytes(table[b, a], table[c, b], table[a, c])
-    last_twin = _bytes(table[c, a], table[a, b], table[b, c])
-    any_ditto = _stars_of(table[dittos[0]], own) | _stars_of(table[dittos[1]], own)
-    any_ditto |= _stars_of(table[dittos[2]], own)
-    return (
-        next_twin | _stars_of(table[a], dittos) << 24,
-        last_twin | _stars_of(table[b], dittos) << 24,
-        any_ditto | _stars_of(table[c], dittos) << 24,
+def windows_through(rules: Record, slant: int, anchor: int) -> Bits:
+    """All windows, if the anchor is NOWHERE."""
+    if anchor == NOWHERE:
+        return ~no_bits()
+    return load_bits(WINDOWS_THROUGH[as_int64(rules.line_length == LONG_LINE), slant, anchor])
+
+
+@inline
+def _count_in(counts: tuple[Bits, Bits, Bits, Bits], cell: int) -> tuple[Bits, Bits, Bits, Bits]:
+    (one, two, three, four), mates = counts, load_bits(LANE_MATES[cell])
+    return one | mates, two | one & mates, three | two & mates, four | three & mates
+
+
+@inline
+def _lane_counts(board: Record, kind: int) -> tuple[Bits, Bits, Bits, Bits]:
+    """The cells with at least one to four of the kind in the rest of their row, and column."""
+    row = np.uint64(kind)
+    counts = no_bits(), no_bits(), no_bits(), no_bits()
+    # A loop of a fixed length is much the quicker, and is mostly enough.
+    for copy in range(USUAL_COPIES):
+        counts = _count_in(counts, board.cells[row, copy])
+    for copy in range(USUAL_COPIES, board.showing[row]):
+        counts = _count_in(counts, board.cells[row, copy])
+    return counts
+
+
+@inline
+def _reach(counts: tuple[Bits, Bits, Bits, Bits], ditto: Bits, slant: int, is_long: bool) -> _Reach:
+    one, two, three, four = counts
+    across = swap_pairs(one)
+    if slant == DIAGONAL:
+        cross = one | across
+        return _Reach(cross, cross, cross, ditto, two | swap_pairs(two) | one & across)
+    if is_long:
+        one, two, three = two, three, four
+    return _Reach(across | one, across | two, across | three, ditto, no_bits())
+
+
+@inline
+def _two_arrive(own: Bits, reach: _Reach, rest: Match, slant: int, first: int, last: int) -> Bits:
+    """The windows that two tiles, each one swap from these two places, would complete."""
+    by_ditto = at_place(reach.short_two, slant, first) & at_place(reach.ditto, slant, last)
+    by_ditto |= at_place(reach.ditto, slant, first) & at_place(reach.short_two, slant, last)
+    pure = at_place(reach.short_two, slant, first) & at_place(reach.short_two, slant, last)
+    pure &= at_place(reach.short_one, slant, first) | at_place(reach.short_one, slant, last)
+    wild = at_place(reach.short_three, slant, first) & at_place(reach.short_three, slant, last)
+    wild &= at_place(reach.short_two, slant, first) | at_place(reach.short_two, slant, last)
+    if slant == DIAGONAL:
+        # A tile at a corner reaches both places, but can go to only one.
+        own = own << load_bits(_MARGIN)
+        corner = own >> load_bits(_CORNER_SHIFTS[first, last])
+        corner |= own >> load_bits(_CORNER_SHIFTS[last, first])
+        two = ~corner | at_place(reach.twice, slant, first) | at_place(reach.twice, slant, last)
+        pure, wild = pure & two, wild & two
+    return rest.pure & (pure | by_ditto) | rest.wild & wild
+
+
+@inline
+def _add_pull(
+    sight: Sight, reach: _Reach, rest: Match, finished: Bits, slant: int, hole: int, gap: int
+) -> Sight:
+    """`rest` has only the windows with a hole at the one place, and a free cell at the other."""
+    pure = rest.pure & at_place(reach.short_two, slant, hole)
+    by_ditto = rest.pure & at_place(reach.ditto, slant, hole)
+    with_ditto = rest.wild & at_place(reach.short_three, slant, hole)
+    return Sight(
+        sight.lines,
+        sight.gaps,
+        sight.ditto_gaps,
+        sight.fills,
+        sight.pulls | cells_at(pure | by_ditto | with_ditto, slant, hole),
+        sight.later_pure | cells_at(pure, slant, gap),
+        sight.later_by_ditto | cells_at(by_ditto, slant, gap),
+        sight.later_with_ditto | cells_at(with_ditto, slant, gap),
+        sight.later_fills | cells_at(finished, slant, gap),
     )
 
 
-@inline
-def lying(board: Record, rules: Record, kind: int) -> Trio:
-    """Where the joining tiles lie now."""
-    return _trio(LIES_AT, board, rules, kind)
+class _Scene(NamedTuple):
+    own: Bits
+    holes: Bits
+    free: Bits
+    windows: Bits
 
 
 @inline
-def reaching(board: Record, rules: Record, kind: int, allowed: int) -> Trio:
-    """Where, among the allowed cells, one swap can bring the joining tiles."""
-    x, y, z = _trio(REACHES, board, rules, kind)
-    return x & allowed, y & allowed, z & allowed
+def _add_pair(
+    sight: Sight, scene: _Scene, reach: _Reach, rest: Match, slant: int, first: int, last: int
+) -> Sight:
+    """Add the windows whose `rest` matches, around these two places."""
+    finished = _two_arrive(scene.own, reach, rest, slant, first, last)
+    for hole, gap in ((first, last), (last, first)):
+        usable = at_place(scene.holes, slant, hole) & at_place(scene.free, slant, gap)
+        usable &= scene.windows
+        usable_rest = Match(rest.pure & usable, rest.wild & usable)
+        sight = _add_pull(sight, reach, usable_rest, finished & usable, slant, hole, gap)
+    return sight
 
 
 @inline
-def completing(placed: Trio, arriving: Trio) -> int:
-    """The cells of `arriving` that make a line with an anchor and another tile of `placed`."""
-    x, y, z = partners(placed[0]), partners(placed[1]), partners(placed[2])
-    return arriving[0] & (y | z) | arriving[1] & (x | z) | arriving[2] & (x | y)
+def _look_along(
+    sight: Sight, tiles: Match, scene: _Scene, reach: _Reach, slant: int, is_long: bool
+) -> Sight:
+    pure, wild = gaps_along(tiles, slant, is_long, scene.windows)
+    pure, wild = pure & scene.free, wild & scene.free
+    sight = Sight(
+        sight.lines | pure & (tiles.pure | tiles.wild),
+        sight.gaps | pure | wild,
+        sight.ditto_gaps | pure,
+        sight.fills | pure & (reach.short_one | reach.ditto) | wild & reach.short_two,
+        sight.pulls,
+        sight.later_pure,
+        sight.later_by_ditto,
+        sight.later_with_ditto,
+        sight.later_fills,
+    )
+    a, b, c, d = places(tiles, slant, is_long)
+    sight = _add_pair(sight, scene, reach, both(c, d), slant, 0, 1)
+    sight = _add_pair(sight, scene, reach, both(b, d), slant, 0, 2)
+    sight = _add_pair(sight, scene, reach, both(a, d), slant, 1, 2)
+    if is_long:
+        sight = _add_pair(sight, scene, reach, both(b, c), slant, 0, 3)
+        sight = _add_pair(sight, scene, reach, both(a, c), slant, 1, 3)
+        sight = _add_pair(sight, scene, reach, both(a, b), slant, 2, 3)
+    return sight
 
 
 @inline
-def beside_any(placed: Trio) -> int:
-    return partners(placed[0] | placed[1] | placed[2])
+def look(board: Record, rules: Record, kind: int, holes: Bits, anchor: int) -> Sight:
+    """At the windows through one cell, or at all if it is NOWHERE.
 
-
-@inline
-def is_hole(board: Record, rules: Record, cell: int) -> bool:
-    tile = board.tiles[cell]
-    return (tile == FACE_DOWN) | (rules.moves_any & (tile != COINED))
-
-
-@inline
-def sure_holes(board: Record, rules: Record, kind: int) -> int:
-    """The chart of holes where one pull makes a line."""
-    placed = lying(board, rules, kind)
-    return completing(placed, reaching(board, rules, kind, hole_chart(board, rules, kind)))
-
-
-@subroutine
-def fits(board: Record, rules: Record, tile: int, gap: int) -> bool:
-    """Whether the tile in one cell would be in a line after moving to the gap."""
-    for window in WINDOWS_THROUGH[gap]:
-        a, b, c = WINDOWS[window, 0], WINDOWS[window, 1], WINDOWS[window, 2]
-        first, second = (b, c) if a == gap else (a, c) if b == gap else (a, b)
-        kinds = board.tiles[tile], board.tiles[first], board.tiles[second]
-        if tile != first and tile != second and is_line(kinds[0], kinds[1], kinds[2], rules.ditto):
-            return True
-    return False
-
-
-@subroutine
-def tile_to_pull(board: Record, rules: Record, kind: int, hole: int) -> int:
-    """The cell of the tile that makes a line in one of the `sure_holes`."""
-    for anchor in range(2 * COPIES):
-        tile = anchor_cell(board, rules, kind, anchor)
-        if IN_CROSS[tile, hole] and fits(board, rules, tile, hole):
-            return as_int64(tile)
-    return NOWHERE
-
-
-@subroutine
-def corner_hole(board: Record, rules: Record, kind: int, gaps: int) -> int:
-    """A hole by which a far tile gets to one of these gaps in two pulls, or NOWHERE."""
-    while gaps:
-        gap = first_cell(board, rules, kind, gaps)
-        for anchor in range(2 * COPIES):
-            tile = anchor_cell(board, rules, kind, anchor)
-            if tile == NOWHERE or IN_CROSS[tile, gap]:
-                continue
-            corner = SIDE * ROW[tile] + COLUMN[gap]
-            if not is_hole(board, rules, corner):
-                corner = SIDE * ROW[gap] + COLUMN[tile]
-            if is_hole(board, rules, corner) and fits(board, rules, tile, gap):
-                return corner
-        gaps &= gaps - 1
-    return NOWHERE
-
-
-@inline
-def _gap_of_kind(board: Record, rules: Record, kind: int, tile: int, anywhere: bool) -> int:
-    gaps = beside_any(lying(board, rules, kind)) & free_chart(board, rules, kind)
-    gaps &= AROUND_OWN_TILES
-    while gaps:
-        gap = first_cell(board, rules, kind, gaps)
-        if (anywhere or IN_CROSS[tile, gap]) and fits(board, rules, tile, gap):
-            return gap
-        gaps &= gaps - 1
-    return NOWHERE
-
-
-@subroutine
-def gap_for(board: Record, rules: Record, tile: int, anywhere: bool) -> int:
-    """Where this tile makes a line, in its cross or anywhere: its own cell, another or NOWHERE."""
-    kind = board.tiles[tile]
-    kinds = board.pairs & (~(1 << kind) if kind == rules.ditto else 1 << kind)
-    while kinds:
-        gap = _gap_of_kind(board, rules, lowest_bit(kinds), tile, anywhere)
-        if gap != NOWHERE:
-            # A tile that is already in a line has no need to move.
-            return as_int64(tile) if fits(board, rules, tile, tile) else gap
-        kinds &= kinds - 1
-    return NOWHERE
+    The compiler leaves out the work for whatever the caller does not use.
+    """
+    tiles, is_long = tiles_of(board, rules, kind), rules.line_length == LONG_LINE
+    counts, ditto = _lane_counts(board, kind), _lane_counts(board, rules.ditto)[0]
+    ditto |= swap_pairs(ditto)
+    none = no_bits()
+    sight = Sight(none, none, none, none, none, none, none, none, none)
+    for slant in range(1 + as_int64(rules.diagonals)):
+        windows = windows_through(rules, slant, anchor)
+        scene = _Scene(tiles.pure, holes, load_bits(board.free), windows)
+        reach = _reach(counts, ditto, slant, is_long)
+        sight = _look_along(sight, tiles, scene, reach, slant, is_long)
+    return sight

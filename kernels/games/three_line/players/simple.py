@@ -1,20 +1,14 @@
 """Three-Line's simple players."""
 
+from kernels.compiler.bitsets import bit_count, load_bits
 from kernels.compiler.intrinsics import as_int64, lowest_bit
 from kernels.compiler.jit import Record, inline, subroutine
-from kernels.core.streams import any_bit, below
-from kernels.games.three_line.grid import (
-    BESIDE,
-    CELLS,
-    CROSS,
-    CROSS_SIZE,
-    LIES_AT,
-    NOWHERE,
-    REACHES,
-    STAR,
-)
-from kernels.games.three_line.players.sight import first_cell, gap_for, sure_holes, tile_to_pull
-from kernels.games.three_line.state import COINED, COPIES, KINDS, STAY, Phase
+from kernels.core.streams import below
+from kernels.games.three_line.cell_sets import BESIDE, first_cell, has, without_first
+from kernels.games.three_line.grid import CELLS, CROSS, CROSS_SIZE, NOWHERE
+from kernels.games.three_line.players.choices import cross_of, first_hole, gap_for, tile_to_pull
+from kernels.games.three_line.players.sight import holes_of, look
+from kernels.games.three_line.state import COINED, KINDS, STAY, Phase
 
 
 @inline
@@ -46,15 +40,21 @@ def random(view: Record, config: Record, player_state: Record) -> int:
 
 
 @inline
-def _beside_twin(board: Record, tile: int, stream: Record) -> int:
+def _beside_twin(board: Record, rules: Record, tile: int, stream: Record) -> int:
     """A cell in the tile's cross next to another of its kind; failing that, its own."""
-    for copy in range(COPIES):
-        twin = board.cells[board.tiles[tile], copy]
-        if LIES_AT[tile, twin] & BESIDE:
+    kind = board.tiles[tile]
+    for copy in range(board.showing[kind]):
+        twin = board.cells[kind, copy]
+        if twin == tile:
+            continue
+        cells = load_bits(BESIDE[rules.diagonals, twin])
+        if has(cells, tile):
             break
-        cells = REACHES[tile, twin] & board.free_stars[twin] & BESIDE * (twin != tile)
+        cells &= cross_of(tile) & load_bits(board.free)
         if cells:
-            return as_int64(STAR[twin, any_bit(stream, cells)])
+            for _ in range(below(stream, bit_count(cells))):
+                cells = without_first(cells)
+            return first_cell(cells)
     return as_int64(tile)
 
 
@@ -66,19 +66,18 @@ def novice(view: Record, config: Record, player_state: Record) -> int:
         return as_int64(view.mover)
     cell = gap_for(view.board, view.rules, view.mover, view.phase == Phase.WARP)
     if cell == NOWHERE and view.phase == Phase.SWAP:
-        cell = _beside_twin(view.board, view.mover, player_state.stream)
+        cell = _beside_twin(view.board, view.rules, view.mover, player_state.stream)
     return move_to(view, cell)
 
 
 @inline
 def _sure_line(board: Record, rules: Record) -> tuple[int, int]:
     """A tile and the hole to pull it into, or NOWHERE twice."""
-    kinds = board.pairs & ~(1 << rules.ditto)
+    kinds, holes = board.pairs & ~(1 << rules.ditto), holes_of(board, rules)
     while kinds:
         kind = lowest_bit(kinds)
-        holes = sure_holes(board, rules, kind)
-        if holes:
-            hole = first_cell(board, rules, kind, holes)
+        if look(board, rules, kind, holes, NOWHERE).fills & holes:
+            hole = first_hole(board, rules, kind, as_int64(1))
             return tile_to_pull(board, rules, kind, hole), hole
         kinds &= kinds - 1
     return NOWHERE, NOWHERE

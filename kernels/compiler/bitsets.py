@@ -1,0 +1,150 @@
+"""Sets of 256 bits that live in a vector register, as four words. They work in compiled code only.
+
+    bits = load_bits(table[3]) & ~other             & | ^ ~ and truth, as for an integer
+    bits >> load_bits(distances)                    each word moves by its own distance
+
+In memory a set is an array of four uint64.
+"""
+
+import operator
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+
+Bits: TypeAlias = Any
+WORDS, WORD_BITS = 4, 64
+BIT_COUNT = WORDS * WORD_BITS
+
+_WORD_BYTES = 8
+_VECTOR = ir.VectorType(ir.IntType(WORD_BITS), WORDS)
+
+
+class _Bits(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("Bits")
+
+
+class _BitsModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, bits: _Bits) -> None:
+        super().__init__(manager, bits, _VECTOR)
+
+
+register_model(_Bits)(_BitsModel)
+_BITS = _Bits()
+
+
+def _is_words(array: Any) -> bool:
+    return isinstance(array, types.Array) and (array.dtype, array.layout) == (types.uint64, "C")
+
+
+def _pointer(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
+    data = context.make_array(array_type)(context, builder, array).data
+    return builder.bitcast(data, _VECTOR.as_pointer())
+
+
+def _as_integer(builder: Any, bits: Any) -> Any:
+    return builder.bitcast(bits, ir.IntType(BIT_COUNT))
+
+
+def _no_bits(typing_context: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return _VECTOR(None)
+
+    return _BITS(), build
+
+
+def _load_bits(typing_context: Any, array: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_pointer(context, builder, array, arguments[0]), align=_WORD_BYTES)
+
+    return (_BITS(array), build) if _is_words(array) else None
+
+
+def _store_bits(typing_context: Any, array: Any, bits: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        target = _pointer(context, builder, array, arguments[0])
+        builder.store(arguments[1], target, align=_WORD_BYTES)
+        return context.get_dummy_value()
+
+    return (types.void(array, _BITS), build) if _is_words(array) else None
+
+
+def _first_bit(typing_context: Any, bits: Any) -> Any:
+    """The index of the lowest set bit, or 256 where there is none."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        index = builder.cttz(_as_integer(builder, arguments[0]), cgutils.false_bit)
+        return builder.trunc(index, ir.IntType(64))
+
+    return types.int64(_BITS), build
+
+
+def _bit_count(typing_context: Any, bits: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.trunc(builder.ctpop(_as_integer(builder, arguments[0])), ir.IntType(64))
+
+    return types.int64(_BITS), build
+
+
+def _word(typing_context: Any, bits: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.extract_element(*arguments)
+
+    return types.int64(_BITS, types.int64), build
+
+
+def _swap_pairs(typing_context: Any, bits: Any) -> Any:
+    """The first two words change places with the last two."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        order = ir.Constant(ir.VectorType(ir.IntType(32), WORDS), [2, 3, 0, 1])
+        return builder.shuffle_vector(arguments[0], arguments[0], order)
+
+    return _BITS(_BITS), build
+
+
+no_bits: Any = intrinsic(_no_bits)
+load_bits: Any = intrinsic(_load_bits)
+store_bits: Any = intrinsic(_store_bits)
+first_bit: Any = intrinsic(_first_bit)
+bit_count: Any = intrinsic(_bit_count)
+word: Any = intrinsic(_word)
+swap_pairs: Any = intrinsic(_swap_pairs)
+
+
+def _define_binary(function: Any, instruction: str) -> None:
+    def result(first: Any, second: Any) -> Any:
+        return _BITS if first == second == _BITS else None
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return getattr(builder, instruction)(*arguments)
+
+    type_callable(function)(lambda typing_context: result)
+    lower_builtin(function, _Bits, _Bits)(build)
+
+
+def _invert(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.xor(arguments[0], _VECTOR([-1] * WORDS))
+
+
+def _has_any(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return cgutils.is_not_null(builder, _as_integer(builder, arguments[0]))
+
+
+for _function, _instruction in {
+    operator.and_: "and_",
+    operator.iand: "and_",
+    operator.or_: "or_",
+    operator.ior: "or_",
+    operator.xor: "xor",
+    operator.lshift: "shl",
+    operator.rshift: "lshr",
+}.items():
+    _define_binary(_function, _instruction)
+type_callable(operator.invert)(lambda _: lambda bits: _BITS if bits == _BITS else None)
+lower_builtin(operator.invert, _Bits)(_invert)
+type_callable(bool)(lambda _: lambda bits: types.boolean if bits == _BITS else None)
+lower_builtin(bool, _Bits)(_has_any)
