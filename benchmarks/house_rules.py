@@ -44,6 +44,8 @@ TABLES: dict[str, list[tuple[str, int]]] = {
         ("hand=4,pinch_wins=highest,forced_wins=lowest,double_factor=3", 2),
         ("hand=1,upgrade=false,upgrade_flips=0,pinch_flips=2", 2),
         ("entry_flips=1,upgrade_flips=0,pinch_flips=0", 2),
+        ("hand=1,entry_flips=1", 2),
+        ("hand=4,entry_flips=1,upgrade_flips=0,pinch_flips=0,catch_up=3", 2),
         ("basic", 6),
         ("hand=4,entry_flips=2,pinch_wins=highest,catch_up=3", 6),
     ],

@@ -32,6 +32,7 @@ UNSEEN: dict[str, list[tuple[int, str, int | None]]] = {
     "unchibasami": [
         (2, "basic", 3),
         (2, "entry=mandatory,mismatch=carries,bonus=6,0,9,0,3", None),
+        (2, "hand=3,entry_flips=2,catch_up=2", 5),
         (4, "specials=on_draw", 11),
     ],
     "three-line": [
@@ -42,6 +43,7 @@ UNSEEN: dict[str, list[tuple[int, str, int | None]]] = {
 }
 SHORT_LESSON = {"unchibasami": 500_000, "three-line": 4000}  # under 30 CPU seconds
 SPREAD_GAMES = {"unchibasami": 500_000, "three-line": 40_000}
+SPREAD_PLAYERS = {"unchibasami": (2, 3, 4, 5), "three-line": (2, 4)}
 RATES = (COMEBACK, TIE, UNFINISHED, EMPTY_HANDED, of_seat("win_share", 0))
 SEARCH_GAMES = {"unchibasami": 8000, "three-line": 300}
 DIAL_GAMES = {"unchibasami": 20_000, "three-line": 3000}
@@ -100,7 +102,7 @@ def spread(name: str) -> None:
     effort = game.require(game.learning, "master").first_use_games
     print_header(f"{game.title}: the widest gap", *map(str, RATES), "length")
     for variant in VARIANTS[name]:
-        for players in (2, 4):
+        for players in SPREAD_PLAYERS[name]:
             table = read_table(name, variant, strategies="master").setup(players)
             lessons = [
                 Lesson("seeded", table, effort, starting_network(game), seed=seed)

@@ -134,6 +134,12 @@ def test_the_ladder_holds(options, pair):
     assert win_share(setup_of("unchibasami", 2, pair, **options), 10_000).low > 0.5
 
 
+def test_casual_keeps_cards_for_many_short_rounds():
+    """Shedding them as in the rulebook's few rounds, it won 45%."""
+    rules = {"hand": 1, "entry_flips": 1, "upgrade": False, "catch_up": 5}
+    assert win_share(setup_of("unchibasami", 2, ["casual", "novice"], **rules), 10_000).low > 0.5
+
+
 def test_a_crowd_of_experts_with_large_hands_does_not_tie_itself_out():
     """Experts who all picked the same card left 41% of the games to one casual player."""
     setup = setup_of("unchibasami", None, ["casual", *["expert"] * 3], hand=4)

@@ -11,6 +11,7 @@ from scipy import stats
 import analyzer
 from analyzer.common.numbers import run_size
 from kernels.compiler.jit import compiled
+from tests.support.generators import UNCHIBASAMI_HOUSE_RULES
 from tests.support.places import INPUTS, ROOT
 
 
@@ -31,7 +32,9 @@ def test_differences_are_those_of_compare_however_many_cells_there_are():
     bonuses = [f"1,2,0,5,{top}" for top in range(40)]
     table = analyzer.sweep("unchibasami", vary={"bonus": bonuses}, games=300).tables["cells"]
     misses = compiled.cache_info().misses
-    analyzer.sweep("unchibasami", vary={"doubles": [2, 1], "players": [2, 5]}, games=9)
+    analyzer.sweep("unchibasami", vary={"doubles": [2, 1], "players": [2, 6]}, games=9)
+    for key, values in UNCHIBASAMI_HOUSE_RULES.items():
+        analyzer.sweep("unchibasami", vary={key: values}, games=9)
     assert compiled.cache_info().misses == misses
     pair = analyzer.compare(
         "unchibasami", f"bonus={bonuses[0]}", f"bonus={bonuses[39]}", players=4, games=300

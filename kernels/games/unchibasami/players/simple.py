@@ -3,6 +3,7 @@
 from kernels.compiler.intrinsics import count_bits, highest_bit, lowest_bit
 from kernels.compiler.jit import Record, inline, subroutine
 from kernels.core.streams import any_bit, below
+from kernels.games.unchibasami.players.forecast import USUAL_FLIPS
 from kernels.games.unchibasami.rules import bonus_for, card_mask, pot_worth, species_of
 from kernels.games.unchibasami.state import PASS, Phase
 
@@ -66,6 +67,13 @@ def _worth_playing(view: Record, card: int, worth: float) -> bool:
 
 
 @inline
+def _has_cards_to_spare(view: Record) -> bool:
+    """Short rounds are many, and each will want a card."""
+    flips, cards = view.rules.round_flips, count_bits(view.cards_left[view.seat])
+    return flips >= USUAL_FLIPS or view.unseen.plain < (cards - 2) * flips
+
+
+@inline
 def _casual_entry(view: Record, stream: Record, worth: float) -> int:
     if worth <= 0:
         return _dodge(view)
@@ -94,6 +102,7 @@ def casual(view: Record, config: Record, player_state: Record) -> int:
         # Flies cannot pinch on a maggot, but one can cover it for the next.
         high = _low_and_high(rules, view.hand)[1]
         stuck = not matching and count_bits(view.cards_left[view.seat]) > 1
+        stuck &= _has_cards_to_spare(view)
         return high if stuck and worth > 0 and _worth_playing(view, high, worth) else PASS
 
     alone = count_bits(view.entrants) == 1
@@ -102,7 +111,7 @@ def casual(view: Record, config: Record, player_state: Record) -> int:
         if _worth_playing(view, low, worth):
             return low
     # A mismatched pinch sheds a card, which brings the bonus nearer.
-    spare = view.hand & ~matching
+    spare = view.hand & ~matching if _has_cards_to_spare(view) else 0
     if spare and count_bits(view.cards_left[view.seat]) > 2 and not rules.mismatch_carries:
         return _low_and_high(rules, spare)[1]
     return PASS
