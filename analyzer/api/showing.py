@@ -42,8 +42,9 @@ def replay(
         seed: The same arguments and seed give the same games.
 
     Returns:
-        A Result that prints as the games in words, with the table `moves`. A game in which your
-        own strategy goes wrong is told up to there, is the last, and has a `fault` in `document`.
+        A Result that prints as the games in words, with the table `moves`, and for Unchibasami
+        `rounds`. A game in which your own strategy goes wrong is told up to there, is the last,
+        and has a `fault` in `document`.
 
     Example:
         >>> result = analyzer.replay("unchibasami", first=7, strategy="expert")
@@ -72,7 +73,10 @@ def replay(
         columns=["game", "seat", "phase", "action"],
     )
     document = {"notes": setup.caveats, "games": games}
-    return Result("replay", "\n".join(lines), document, {"moves": moves.convert_dtypes()})
+    tables = {"moves": moves.convert_dtypes()}
+    if rounds := [{"game": each["game"]} | row for each in games for row in each.get("rounds", ())]:
+        tables["rounds"] = pd.DataFrame(rounds).convert_dtypes()
+    return Result("replay", "\n".join(lines), document, tables)
 
 
 @public

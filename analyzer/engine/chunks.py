@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from analyzer.common.errors import StrategyError
 from analyzer.inputs.strategy_files import compile_code
-from analyzer.model.events import EventTable
+from analyzer.model.events import EventRate, EventTable
 from analyzer.model.game import Game
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Code, Strategy
@@ -64,18 +64,26 @@ def play_chunk(chunk: Chunk) -> Played:
             tally.histograms.update(count_histograms(setup, outcomes))
         if setup.match:
             tally.matches.update(count_matches(setup, games, played))
-        if logs is not None and (rates := setup.game.event_rates):
-            count = (
-                rates.of_cells if extra == Extra.CELL_RATES and rates.of_cells else rates.of_player
-            )
+        if logs is not None:
             our_seats = np.array([order.index(0) for order in setup.seat_orders])
-            for rate in count(setup.rules, EventTable.read(logs, outcomes, our_seats)):
+            events = EventTable.read(logs, outcomes, setup.players, our_seats)
+            for rate in _event_rates(setup, events, extra):
                 tally.event_rates[rate.topic, rate.case].update(rate.totals())
         tallies.append(tally)
         if chunk.keeps_games:
             kept.append(played[:, : len(games)])
         baseline = baseline or (setup, outcomes)
     return Played(tallies, kept, time.perf_counter() - started)
+
+
+def _event_rates(setup: Setup, events: EventTable, extra: Extra) -> Iterable[EventRate]:
+    rates, card_rates = setup.game.event_rates, setup.game.card_rates
+    count = {
+        Extra.PLAYER_RATES: rates.of_player if rates else None,
+        Extra.CELL_RATES: rates.of_cells if rates else None,
+        Extra.CARD_RATES: card_rates.of_cards if card_rates else None,
+    }[extra]
+    return count(setup.rules, events) if count else ()
 
 
 def compile_for(setups: Iterable[Setup]) -> None:

@@ -1,6 +1,6 @@
 """The events of games, one at a time for narration, and in bulk for counting what players do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +19,15 @@ class Event(NamedTuple):
     seat: int
     subject: int
     amount: int
+
+
+class Card(NamedTuple):
+    """A distinct card or tile, as the report accounts for it."""
+
+    name: str
+    kind: str  # bid, prize or special
+    label: str  # for people
+    copies: int
 
 
 class EventRate(NamedTuple):
@@ -48,13 +57,18 @@ class EventTable:
 
     game: Numbers
     kind: Numbers
+    seat: Numbers
     subject: Numbers
     amount: Numbers
     ours: Flags
     wins: Numbers  # by game, in units of WHOLE_WIN
+    seat_wins: Numbers  # by seat and game
+    scores: Numbers
 
     @classmethod
-    def read(cls, logs: NDArray[np.void], outcomes: Numbers, our_seats: Numbers) -> "EventTable":
+    def read(
+        cls, logs: NDArray[np.void], outcomes: Numbers, players: int, our_seats: Numbers
+    ) -> "EventTable":
         """`our_seats` goes by seat order, which the games take in turn."""
         counts = logs["count"]
         game = np.repeat(np.arange(len(logs)), counts)
@@ -63,11 +77,22 @@ class EventTable:
             logs[name][game, place].astype(np.int64) for name in Event._fields
         )
         ours = seat == our_seats[logs["game_number"] % len(our_seats)][game]
-        return cls(game, kind, subject, amount, ours, outcomes[Row.STRATEGY_WIN])
+        by_seat = (outcomes[row : row + players] for row in (Row.SEAT_WIN, Row.SEAT_SCORE))
+        return cls(game, kind, seat, subject, amount, ours, outcomes[Row.STRATEGY_WIN], *by_seat)
+
+    def subset(self, indices: Numbers) -> "EventTable":
+        names = "game", *Event._fields, "ours"
+        return replace(self, **{name: getattr(self, name)[indices] for name in names})
 
     def per_game(self, marked: Flags, amounts: Any = 1) -> Numbers:
         """The number of marked events in each game, or the sum of their amounts."""
         return np.bincount(self.game, marked * amounts, len(self.wins)).astype(np.int64)
+
+    def per_seat(self, marked: Flags, amounts: Any = 1) -> Numbers:
+        """The same, by seat and game."""
+        places = self.seat[marked] * len(self.wins) + self.game[marked]
+        totals = np.bincount(places, (marked * amounts)[marked], self.scores.size)
+        return totals.astype(np.int64).reshape(self.scores.shape)
 
     def latest(self, marked: Flags) -> Numbers:
         """For each event, the index of the last marked one up to it."""
@@ -84,3 +109,19 @@ class EventTable:
 
     def win_share(self, topic: str, case: str, games: Flags) -> EventRate:
         return EventRate(topic, case, self.wins * games, WHOLE_WIN * games.astype(np.int64), True)
+
+    def seat_win_share(self, topic: str, case: str, seats: Flags) -> EventRate:
+        """Of the players who are marked, by seat and game."""
+        wins = (self.seat_wins * seats).sum(axis=0)
+        return EventRate(topic, case, wins, WHOLE_WIN * seats.sum(axis=0), True)
+
+    def of_takers(self, card: str, gains: Flags, points: Any = 1) -> tuple[EventRate, EventRate]:
+        """How the players fare who make these gains, and their part in the winners' scores."""
+        won = self.seat_wins > 0
+        part, whole = (
+            (each * won).sum(axis=0) for each in (self.per_seat(gains, points), self.scores)
+        )
+        return (
+            self.seat_win_share("taker_wins", card, self.per_seat(gains) > 0),
+            EventRate("points_share", card, part, whole, whole_games=True),
+        )

@@ -7,7 +7,16 @@ from typing import Any, TypeVar
 
 from analyzer.common.errors import InputError
 from analyzer.model.options import Choice, Count, Option, Options, name_options
-from analyzer.model.parts import Claim, Decks, EventRates, Learning, Narration, Roster, Terms
+from analyzer.model.parts import (
+    CardRates,
+    Claim,
+    Decks,
+    EventRates,
+    Learning,
+    Narration,
+    Roster,
+    Terms,
+)
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
 from kernels.compiler.jit import Record
@@ -52,6 +61,7 @@ class Game:
     decks: Decks | None = None
     narration: Narration | None = None
     event_rates: EventRates | None = None
+    card_rates: CardRates | None = None
     claim: Claim | None = None
 
     def require(self, part: Part | None, what: str) -> Part:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from analyzer.model.events import Event, EventRate, EventTable
+from analyzer.model.events import Card, Event, EventRate, EventTable
 from analyzer.model.options import as_typed
 from analyzer.model.rule_changes import ChangeAxis
 from analyzer.model.rules import Rules
@@ -88,6 +88,7 @@ class Narration(NamedTuple):
     read_deal: Callable[[Rules, Record], dict[str, Any]]
     read_action: Callable[[Rules, int], Any]
     narrate: Callable[[Rules, Record, Sequence[Event]], Iterator[str]]
+    read_rounds: Callable[[Rules, Sequence[Event]], Iterator[dict[str, Any]]] | None = None
 
 
 class EventRates(NamedTuple):
@@ -98,6 +99,13 @@ class EventRates(NamedTuple):
     # For a game with a board: how often each cell is part of a score, row by row.
     of_cells: Callable[[Rules, EventTable], Iterator[EventRate]] | None = None
     row_stride: int = 1  # A cell's number is this times its row, plus its column.
+
+
+class CardRates(NamedTuple):
+    """For the report: the distinct cards, and by their names what they do in some games."""
+
+    cards: Callable[[Rules], Iterator[Card]]
+    of_cards: Callable[[Rules, EventTable], Iterator[EventRate]]
 
 
 class Claim(NamedTuple):

@@ -36,6 +36,8 @@ from analyzer.stats.tallies import Tally
 ERROR_RATE = 0.05
 # With both parameters beyond this, a Beta is normal to more digits than we print.
 _NORMAL_FROM = 10**8
+_MANY_GAMES = 200
+_CLEARLY = 10  # standard errors
 
 
 class Estimate(NamedTuple):
@@ -204,6 +206,24 @@ def ratio(totals: Mapping[str, int]) -> Estimate:
     low = float(betaincinv(taken, missed + 1, ERROR_RATE / 2)) if taken else 0.0
     high = float(betaincinv(taken + 1, missed, 1 - ERROR_RATE / 2)) if missed else 1.0
     return Estimate(float(rate), low, high)
+
+
+def signed_ratio(totals: Mapping[str, int], games: int) -> Estimate | None:
+    """A part of a total, where either may be negative in a game. See `EventRate.totals`.
+
+    The interval is the delta method's, so it is given only for many games that differ. Without a
+    total that is clearly above 0, a share of it means nothing.
+    """
+    whole = totals["chances"]
+    if whole <= 0 or whole**2 < _CLEARLY**2 * (totals["chance_squares"] - whole**2 / games):
+        return None
+    rate = Fraction(totals["taken"], whole)
+    spread = totals["taken_squares"] - 2 * rate * totals["products"]
+    spread += rate**2 * totals["chance_squares"]
+    if games < _MANY_GAMES or not spread:
+        return Estimate(float(rate), None, None)
+    reach = -stdtrit(games - 1, ERROR_RATE / 2) * float(spread * games / (games - 1)) ** 0.5 / whole
+    return Estimate(float(rate), float(rate - reach), float(rate + reach))
 
 
 def _lower_bound(games: int, total: int, squares: int, span: int, tail: float) -> float:

@@ -23,10 +23,11 @@ class Extra(StrEnum):
     DETAILS = "details"  # and the histograms
     PLAYER_RATES = "habits"  # of the baseline's first strategy
     CELL_RATES = "places"  # of the baseline's board
+    CARD_RATES = "cards"  # of the baseline's cards
 
     @property
     def needs_events(self) -> bool:
-        return self in (Extra.PLAYER_RATES, Extra.CELL_RATES)
+        return self in (Extra.PLAYER_RATES, Extra.CELL_RATES, Extra.CARD_RATES)
 
 
 def _counters() -> defaultdict[Any, Counter[Any]]:

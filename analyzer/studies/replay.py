@@ -52,14 +52,17 @@ class Replay:
             for kind, seat, phase, action in _read_events(self.state.events)
             if kind == MOVE
         ]
-        return {
+        document = {
             "game": self.number,
             "lineup": self.lineup,
             "deal": self.narration.read_deal(rules, self.state),
             "moves": moves,
             "scores": self.scores,
             "winners": self.winners,
-        } | ({"fault": str(self.fault)} if self.fault else {})
+        }
+        if read_rounds := self.narration.read_rounds:
+            document["rounds"] = list(read_rounds(rules, _read_events(self.state.events)))
+        return document | ({"fault": str(self.fault)} if self.fault else {})
 
     def narrate(self) -> Iterator[str]:
         game = self.setup.game

@@ -5,7 +5,7 @@ from pathlib import Path
 from analyzer.games.three_line import event_rates, narration, options, practice
 from analyzer.games.three_line.strategies import ROSTER
 from analyzer.model.game import Game
-from analyzer.model.parts import EventRates, Learning, Narration, Terms
+from analyzer.model.parts import CardRates, EventRates, Learning, Narration, Terms
 from kernels.games.three_line import KERNEL
 from kernels.games.three_line.grid import SIDE
 from kernels.games.three_line.state import Phase
@@ -52,4 +52,5 @@ GAME = Game(
     event_rates=EventRates(
         event_rates.of_player, event_rates.dispensable, event_rates.of_cells, SIDE
     ),
+    card_rates=CardRates(event_rates.cards, event_rates.of_cards),
 )

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from analyzer.games.three_line.tile_set import cell_count, has_ball, has_ditto
-from analyzer.model.events import EventRate, EventTable
+from analyzer.model.events import Card, EventRate, EventTable
 from analyzer.model.rules import Rules
 from kernels.core.events import MOVE
 from kernels.games.three_line.grid import CELLS, board_cells
 from kernels.games.three_line.lines import WINDOWS
 from kernels.games.three_line.state import STAY, EventKind, Phase
+from reports.language import say
 
 _STAGES = 4.5  # so that the usual board has stages of 18 flips
 
@@ -64,3 +65,19 @@ def of_cells(rules: Rules, events: EventTable) -> Iterator[EventRate]:
     coined[WINDOWS[events.subject[line], : rules["line_length"]], events.game[line, None]] = 1
     for cell in board_cells(rules["rows"], rules["columns"]):
         yield EventRate("cell", str(cell), coined[cell], np.ones_like(coined[cell]))
+
+
+def cards(rules: Rules) -> Iterator[Card]:
+    if has_ditto(rules.options):
+        yield Card("ditto", "special", say("Ditto"), rules["dittos"])
+    if has_ball(rules.options):
+        yield Card("ball", "special", say("the Ball"), rules["balls"])
+
+
+def of_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+    """A line is the Ball's if its action had a warp."""
+    line = events.kind == EventKind.LINE
+    flip, warp, *_ = ((events.kind == MOVE) & (events.subject == phase) for phase in Phase)
+    warped = events.followed_by(flip, warp & (events.amount != STAY))[events.latest(flip)]
+    yield from events.of_takers("ditto", line & (events.amount == 1))
+    yield from events.of_takers("ball", line & warped)

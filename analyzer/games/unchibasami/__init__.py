@@ -3,18 +3,20 @@
 from pathlib import Path
 
 from analyzer.games.unchibasami import (
+    card_rates,
     deck_files,
     event_rates,
     narration,
     options,
     other_decks,
     practice,
+    rounds,
 )
 from analyzer.games.unchibasami.deck import BUILT_IN
 from analyzer.games.unchibasami.strategies import ROSTER
 from analyzer.model.game import Game
 from analyzer.model.options import Options
-from analyzer.model.parts import Claim, Decks, EventRates, Learning, Narration, Terms
+from analyzer.model.parts import CardRates, Claim, Decks, EventRates, Learning, Narration, Terms
 from kernels.games.unchibasami import KERNEL
 from kernels.games.unchibasami.state import Phase
 
@@ -66,8 +68,11 @@ GAME = Game(
         deck_files.deck_bytes,
         other_decks.deck_changes,
     ),
-    narration=Narration(narration.read_deal, narration.read_action, narration.narrate),
+    narration=Narration(
+        narration.read_deal, narration.read_action, narration.narrate, rounds.read_rounds
+    ),
     event_rates=EventRates(event_rates.of_player, event_rates.dispensable),
+    card_rates=CardRates(card_rates.cards, card_rates.of_cards),
     claim=Claim(
         ("reduction", "second-double"),
         other_decks.on_plausible_deck,

@@ -44,12 +44,7 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
     yield events.rate(topic, "pots taken by forced auction", our_pot, kind == EventKind.FORCED)
     yield events.rate(topic, "pots taken that are negative", our_pot, amount < 0)
 
-    # A pot is doubled if the last word on it, before it is taken, is a DOUBLE that applies.
-    is_double = kind == EventKind.DOUBLE
-    last_word = events.latest(
-        is_double | pot_taken | np.isin(kind, [EventKind.TOILET, EventKind.END])
-    )
-    doubled = np.roll((is_double & (subject == 1))[last_word], 1)
+    doubled = under_double(events)
     bonus = events.ours & (kind == EventKind.BONUS)
     sources = {
         "plain pots": our_pot & ~doubled,
@@ -82,6 +77,14 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
         ("got the top bonus", top_bonus),
     ):
         yield events.win_share("Its win share, by how the game went", case, games)
+
+
+def under_double(events: EventTable) -> Flags:
+    """Where the last word on the pot, before an event, was a DOUBLE that applies."""
+    is_double = events.kind == EventKind.DOUBLE
+    emptying = [EventKind.PINCHED, EventKind.FORCED, EventKind.TOILET, EventKind.END]
+    last_word = events.latest(is_double | np.isin(events.kind, emptying))
+    return np.roll((is_double & (events.subject == 1))[last_word], 1)
 
 
 def _bands(rules: Rules, pot: Numbers) -> Iterator[tuple[str, Flags]]:

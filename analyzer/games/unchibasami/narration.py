@@ -120,7 +120,7 @@ class _Narrator:
             why = "the pile has run out" if subject <= 1 else "nobody can enter"
             pot = " The pot goes to nobody." if self.pot else ""
             yield from ("", f"The game ends: {why}.{pot}")
-        else:
+        elif kind == EventKind.BONUS:
             cards = " ".join(sorted(self.cards_left[seat])) or "no card"
             yield f"  seat {seat} has {cards} left: bonus {amount}"
 

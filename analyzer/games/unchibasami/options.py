@@ -209,8 +209,8 @@ def limits(rules: Rules) -> Limits:
         steps=rounds,
         actions=rules["hand"] + 1,
         # Each card leaves the pile, each round opens, closes and may give a catch-up, and the game
-        # ends with bonuses.
-        events=moves + 2 * len(pile) + 3 * rounds + 1 + rules.players,
+        # begins with hands and ends with bonuses.
+        events=moves + 2 * len(pile) + 3 * rounds + 1 + 2 * rules.players,
         decisions=decisions,
         lead_changes=rounds,
         lowest_score=losses + min(bonuses),

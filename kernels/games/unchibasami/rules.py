@@ -371,6 +371,7 @@ def start(state: Record) -> None:
         view.scores[seat] = view.head_starts[seat]
         view.cards_left[seat] = rules.flies | rules.maggots
         take_up_hand(rules, secrets, seat, secrets.dealt[seat], view.cards_left[seat])
+        log_event(state.events, EventKind.FIRST_HAND, seat, 0, secrets.hands[seat])
     open_history(state.history, view.scores, rules.players)
     state.history.gift = rules.catch_up
     for card in range(MAX_PILE):

@@ -50,6 +50,7 @@ class EventKind(IntEnum):
     END = 8  # the size of the pile
     BONUS = 9  # how many cards are left, and the bonus
     CATCH_UP = 10  # nothing, and the points
+    FIRST_HAND = 11  # nothing, and the set of cards
 
 
 class Sizes(NamedTuple):

@@ -67,6 +67,7 @@ class Referee:
         self.lines = [0] * len(handicaps)
         self.standings = [self.standing()]
         self.decisions = 0
+        self.made = []  # each line's seat, whether it has a Ditto, and whether a warp came first
 
     def play(self):
         for turn in count():
@@ -110,8 +111,10 @@ class Referee:
     def act(self, seat):
         cell = self.ask(seat, "flip", self.face_down())
         self.board[cell].face_up = True
+        flipped = cell
         if self.rules["ball"] and self.board[cell].kind == BALL:
             cell = self.move(seat, "warp", cell, self.uncoined())
+        warped = cell != flipped
         if self.rules["mover"] == "any_face_up":
             cell = self.ask(seat, "pick", [at for at in self.uncoined() if self.board[at].face_up])
         self.move(seat, "swap", cell, [at for at in self.uncoined() if in_row_or_column(cell, at)])
@@ -119,6 +122,7 @@ class Referee:
             for cell in lines[0]:
                 self.board[cell].coined = True
             self.lines[seat] += 1
+            self.made.append((seat, any(map(self.is_wild, lines[0])), warped))
 
     def move(self, seat, phase, cell, targets):
         target = self.ask(seat, phase, [*(at for at in targets if at != cell), None])

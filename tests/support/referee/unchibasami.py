@@ -1,8 +1,13 @@
 """Unchibasami. Bid cards are names such as "F1", and poop cards are {"value", "back"}."""
 
+from collections import namedtuple
+
 from tests.support.referee import Verdict, leaders
 
 BEST = {"lowest": min, "highest": max}
+
+
+Pot = namedtuple("Pot", "taker bid cards doubled worth")
 
 
 class RoundIsOver(Exception):
@@ -43,6 +48,7 @@ class Referee:
         self.pot, self.doubled, self.entries = [], False, {}
         self.decisions = self.moments = 0
         self.from_pots = [[] for _ in self.seats]
+        self.taken = []
 
     def play(self):
         if self.rules["specials"] == "on_show":
@@ -171,5 +177,7 @@ class Referee:
             taker, worth = seats[best(seats)], doubled_worth if self.doubled else sum(self.pot)
             self.scores[taker] += worth
             self.from_pots[taker].append(worth)
+            bid = (valid or self.entries)[taker]
+            self.taken.append(Pot(taker, bid, self.pot, self.doubled, worth))
             self.pot, self.doubled = [], False
         self.entries = {}
