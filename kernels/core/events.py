@@ -20,6 +20,12 @@ class CapacityError(RuntimeError):
     """A game went past the limits that it declared. That is a fault in its code."""
 
 
+class RulesError(Exception):
+    """A user's own rules went wrong in play. Whoever catches it in Python adds the `state`."""
+
+    state: Record = None
+
+
 def event_log_record(events: int) -> np.dtype[np.void]:
     return record(
         wanted=np.bool_,

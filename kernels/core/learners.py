@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.compiler.jit import Record
+from kernels.compiler.jit import Record, inline
 
 
 class Schedule(NamedTuple):
@@ -20,18 +20,26 @@ class Schedule(NamedTuple):
     # Where playing costs far more than learning: how often to go over each batch again, with an
     # update for each shard. The recipe's `learn` must then leave its steps as they are.
     reviews: int = 0
+    # For a learner that has a `pull`: its strength, and how far the magnet moves after each batch.
+    pull: float = 0.0
+    follow: float = 0.0
 
 
 class Recipe(NamedTuple):
     """One way to learn from a game. A learning seat's decisions are steps, which give a gradient.
 
     decide(view, weights, stream, step) -> action
-    learn(steps, shares, entropy, weights, gradient)        given each seat's win share
+    learn(steps, shares, entropy, weights, gradient)        given each seat's payoff
     """
 
     step: np.dtype[np.void]
     decide: Callable[[Record, Record, Record, Record], int]
     learn: Callable[[Any, Any, float, Record, Record], None]
+
+
+@inline
+def no_pull(steps: Any, strength: float, magnet: Record, weights: Record, gradient: Record) -> None:
+    pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +51,9 @@ class Learner:
     fresh: Schedule  # from `first_weights`
     warm: Schedule  # from weights that already play well
     reply: Schedule  # the same, against an opponent
+    # Called before the recipe's `learn`, to draw play to the magnet: a slow average of weights.
+    pull: Callable[[Any, float, Record, Record, Record], None] = no_pull
+    in_use: Callable[[Record], int] | None = None  # (rules) -> how many weights, from the first
 
     @property
     def size(self) -> int:

@@ -25,11 +25,11 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from kernels.compiler.intrinsics import call_player, clear, local, overwrite
+from kernels.compiler.intrinsics import call_player, clear, count_bits, local, overwrite
 from kernels.compiler.jit import Record, blank, compiled, inline, record
 from kernels.compiler.user_players import Observation
 from kernels.core.details import DETAILED_ROWS, write_details
-from kernels.core.events import MOVE, CapacityError, event_log_record, log_event
+from kernels.core.events import MOVE, CapacityError, RulesError, event_log_record, log_event
 from kernels.core.learners import Learner
 from kernels.core.outcomes import MAX_PLAYERS, ROWS, history_record, seat_count, write_outcome
 from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG, Player, Seat
@@ -68,6 +68,11 @@ def _always(state: Record) -> bool:
     return True
 
 
+@inline
+def win_share(state: Record, seat: int) -> float:
+    return (state.history.winners >> seat & 1) / count_bits(state.history.winners)
+
+
 @dataclass(frozen=True, eq=False)
 class GameKernel:
     """One game's records, rules and players. Actions are the numbers below `action_count`."""
@@ -84,6 +89,7 @@ class GameKernel:
     no_action: int = -1  # to pass or stay
     # (state) -> whether the seat to move is the last of those that choose together
     chooses_last: Callable[[Record], bool] = _always
+    payoff: Callable[[Record, int], float] = win_share  # (state, seat): what a learner plays for
     players: Mapping[str, Player] = field(default_factory=dict)
     player_state: np.dtype[np.void] = PLAYER_STATE
     observation: Observation | None = None
@@ -124,6 +130,9 @@ class GameKernel:
         try:
             finished, action = loop(*table, seed, games.start, outcomes, logs)
         except CapacityError:
+            raise
+        except RulesError as error:
+            error.state = state
             raise
         except Exception as error:
             raise PlayerError(f"raised {type(error).__name__}: {error}") from error

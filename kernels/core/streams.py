@@ -18,6 +18,7 @@ DEAL_LANE = 0
 FIRST_SEAT_LANE = 1
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
+_WYRAND_STEP, _WYRAND_MASK = np.uint64(0xA0761D6478BD642F), np.uint64(0xE7037ED1A0B428DB)
 
 
 @inline
@@ -41,8 +42,8 @@ def branch(stream: Record, offshoot: Record) -> None:
 
 @inline
 def _next_64_bits(stream: Record) -> Any:
-    stream.state += np.uint64(0xA0761D6478BD642F)
-    high, low = wide_product(stream.state, stream.state ^ np.uint64(0xE7037ED1A0B428DB))
+    stream.state += _WYRAND_STEP
+    high, low = wide_product(stream.state, stream.state ^ _WYRAND_MASK)
     return high ^ low
 
 
@@ -90,3 +91,15 @@ def shuffled_nibbles(stream: Record, members: int) -> Any:
         row = (row ^ behind) | np.uint64(lowest_bit(rest)) << shift | behind << np.uint64(4)
         rest &= rest - 1
     return row
+
+
+class PlainStream:
+    """The same numbers as `below` gives from a stream in this state, in plain Python."""
+
+    def __init__(self, state: int) -> None:
+        self.state = state
+
+    def below(self, limit: int) -> int:
+        self.state = (self.state + int(_WYRAND_STEP)) % 2**64
+        high, low = divmod(self.state * (self.state ^ int(_WYRAND_MASK)), 2**64)
+        return (high ^ low) * int(limit) >> 64

@@ -54,6 +54,7 @@ def make_actor_critic(
         chosen=np.int64,  # among the moves
         logits=(np.float64, most_moves),
         chances=(np.float64, most_moves),
+        gaps=(np.float64, most_moves),  # room for `pull`
         activations=network.activations,
         moves=moves_type,
         position=position_type,
@@ -107,3 +108,33 @@ def make_actor_critic(
         return decide(view, weights, stream, local(step_type))
 
     return choose, Recipe(step_type, decide, learn)
+
+
+def make_pull(network: Network) -> Callable[[Any, float, Record, Record, Record], None]:
+    """Magnetic mirror descent: a penalty for the divergence from the magnet's choices.
+
+    It damps the circling of self-play. Unlike the bonus for entropy, it is 0 once play has settled.
+    """
+    forward, answer, blame, _ = network[2:]
+    activations_type = network.activations
+
+    @inline
+    def pull(
+        steps: Any, strength: float, magnet: Record, weights: Record, gradient: Record
+    ) -> None:
+        activations = local(activations_type)
+        for index in range(len(steps) if strength else 0):
+            step = steps[index]
+            moves, mean_gap = step.moves, 0.0
+            if moves.count == 1:
+                continue
+            forward(magnet, step.position, activations)
+            for move in range(moves.count):
+                theirs = answer(magnet, activations, moves.features[move])
+                step.gaps[move] = step.logits[move] - theirs
+                mean_gap += step.chances[move] * step.gaps[move]
+            for move in range(moves.count):
+                slope = -strength * step.chances[move] * (step.gaps[move] - mean_gap)
+                blame(weights, step.activations, moves.features[move], slope, gradient)
+
+    return pull

@@ -49,9 +49,9 @@ class Network(NamedTuple):
     def first_weights(self, seed: int) -> NDArray[np.float32]:
         # Of NumPy's random numbers, only the raw bits are promised to stay the same.
         bits, tables = np.random.PCG64(seed), []
-        for name, spread in _FIRST_SPREADS.items():
+        for name in self.weights.names or ():
             draws = bits.random_raw(int(np.prod(self.weights[name].shape))) >> np.uint64(40)
-            tables.append((draws / 2**23 - 1) * spread)
+            tables.append((draws / 2**23 - 1) * _FIRST_SPREADS[name])
         return np.concatenate(tables).astype(np.float32)
 
 

@@ -13,9 +13,9 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from kernels.compiler.intrinsics import call_player, clear, count_bits, local, overwrite, record_at
+from kernels.compiler.intrinsics import call_player, clear, local, overwrite, record_at
 from kernels.compiler.jit import Record, compiled, record
-from kernels.core.events import CapacityError
+from kernels.core.events import CapacityError, RulesError
 from kernels.core.learners import Learner
 from kernels.core.loop import GameKernel, PlayerError
 from kernels.core.outcomes import MAX_PLAYERS, every_seat
@@ -91,15 +91,27 @@ class Shard:
         player_states = np.zeros(MAX_PLAYERS, kernel.player_state)
         self._room = self._state, tables, player_states, self._steps, self._games
 
-    def play(self, weights: NDArray[np.float32], seed: int, games: range, entropy: float) -> None:
+    def play(
+        self,
+        weights: NDArray[np.float32],
+        seed: int,
+        games: range,
+        entropy: float,
+        magnet: NDArray[np.float32] | None = None,
+        pull: float = 0.0,
+    ) -> None:
         self._gradient.fill(0)
         self._played = len(games)
         addresses = weights.ctypes.data, self._gradient.ctypes.data
+        pulling = (0, 0.0) if magnet is None else (magnet.ctypes.data, pull)
         try:
             finished, action = self._play(
-                *self._room, *addresses, seed, games.start, games.stop, entropy
+                *self._room, *addresses, seed, games.start, games.stop, entropy, *pulling
             )
         except CapacityError:
+            raise
+        except RulesError as error:
+            error.state = self._state.view(np.recarray)[0]
             raise
         except Exception as error:
             raise self._fault(f"raised {type(error).__name__}: {error}") from error
@@ -134,6 +146,8 @@ def _compiled_play(kernel: GameKernel) -> Any:
         *[types.uint64] * 2,
         *[types.int64] * 3,
         types.float64,
+        types.uint64,
+        types.float64,
     )
     return compiled(_play_for(kernel), signature, kernel.is_built_in)
 
@@ -161,6 +175,7 @@ def _play_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
     deal, start, is_legal, advance = kernel.deal, kernel.start, kernel.is_legal, kernel.advance
     take_seat, no_action, room = kernel.take_seat, kernel.no_action, kernel.capacity.events
     weights_type, (_, decide, learn) = learner_of(kernel).weights, learner_of(kernel).recipe
+    payoff, pull = kernel.payoff, learner_of(kernel).pull
 
     def play_shard(
         states: Any,
@@ -174,6 +189,8 @@ def _play_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
         first_game: int,
         end_game: int,
         entropy: float,
+        magnet_address: int,
+        strength: float,
     ) -> tuple[bool, int]:
         weights = record_at(weights_address, weights_type)
         gradient = record_at(gradient_address, weights_type)
@@ -212,7 +229,9 @@ def _play_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
                 advance(state, action)
             game.players, shares = table.players, game.shares[: table.players]
             for seat in range(table.players):
-                shares[seat] = (history.winners >> seat & 1) / count_bits(history.winners)
+                shares[seat] = payoff(state, seat)
+            magnet = record_at(magnet_address, weights_type)
+            pull(steps[game.first : game.end], strength, magnet, weights, gradient)
             learn(steps[game.first : game.end], shares, entropy, weights, gradient)
         return True, 0
 

@@ -21,7 +21,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.core.learners import Learner, Schedule
+from kernels.core.learners import Learner, Schedule, no_pull
 from kernels.core.loop import GameKernel
 from kernels.learning.adam import climb
 from kernels.learning.shards import Shard, Table, aligned_zeros, learner_of, pack_tables
@@ -31,6 +31,7 @@ __all__ = ["Table", "Training", "begin", "master_parameters", "train"]
 SHARDS = 8
 # Adam's first steps move every weight by the full rate, which would undo much of a warm start.
 _WARM_UP_UPDATES = 50
+_MAGNET = 2
 
 
 @dataclass(eq=False)
@@ -38,7 +39,7 @@ class Training:
     """All that a training carries from one batch to the next."""
 
     weights: NDArray[np.float32]
-    moments: NDArray[np.float32]  # Adam's
+    moments: NDArray[np.float32]  # Adam's two rows, and then any magnet
     games: int  # to play in all
     seed: int
     is_warm: bool
@@ -58,7 +59,8 @@ class Training:
 def begin(kernel: GameKernel, start: NDArray[np.float32] | None, games: int, seed: int) -> Training:
     """A training from nothing, or a gentler one from weights that already play well."""
     weights = learner_of(kernel).first_weights(seed) if start is None else start
-    moments = aligned_zeros(2, len(weights))
+    moments = aligned_zeros(_moment_rows(learner_of(kernel)), len(weights))
+    moments[_MAGNET:] = weights
     return Training(master_parameters(kernel, weights), moments, games, seed, start is not None)
 
 
@@ -76,12 +78,15 @@ def train(
     part-way through one, so save it only between calls.
     """
     learner = learner_of(kernel)
-    if training.weights.shape != (learner.size,) or training.moments.shape != (2, learner.size):
+    shapes = (learner.size,), (_moment_rows(learner), learner.size)
+    if (training.weights.shape, training.moments.shape) != shapes:
         raise ValueError("this training is for another network.")
     if not tables:
         raise ValueError("there is no table to learn at.")
     schedule, packed = _schedule(learner, training, tables), pack_tables(kernel, tables)
-    gradients = aligned_zeros(SHARDS, learner.size)
+    in_use = learner.in_use or (lambda rules: learner.size)
+    used = max(in_use(table.rules) for table in tables)
+    gradients = aligned_zeros(SHARDS, used)
     kept = math.ceil(schedule.batch / SHARDS) if schedule.reviews else 1
     shards = [Shard(kernel, packed, gradient, kept) for gradient in gradients]
     while training.played < min(until, training.games):
@@ -89,8 +94,10 @@ def train(
         left = 1 - training.played / training.games
         fading = (schedule.first_entropy - schedule.last_entropy) * left * left * left
         entropy, rate = schedule.last_entropy + fading, schedule.rate * left
-        _play_batch(shards, training, batch, entropy, pool)
+        _play_batch(shards, training, batch, entropy, schedule.pull, pool)
         _update(training, gradients, rate)
+        for magnet in training.moments[_MAGNET:, :used]:
+            magnet += np.float32(schedule.follow) * (training.weights[:used] - magnet)
         for index in [*range(SHARDS)] * schedule.reviews:
             shards[index].review(training.weights, entropy)
             _update(training, gradients[index : index + 1], rate)
@@ -114,6 +121,10 @@ def _aligned(numbers: NDArray[Any]) -> NDArray[np.float32]:
     return copy
 
 
+def _moment_rows(learner: Learner) -> int:
+    return _MAGNET + (learner.pull is not no_pull)
+
+
 def _schedule(learner: Learner, training: Training, tables: Sequence[Table]) -> Schedule:
     if not training.is_warm:
         return learner.fresh
@@ -123,15 +134,24 @@ def _schedule(learner: Learner, training: Training, tables: Sequence[Table]) -> 
 def _update(training: Training, gradients: NDArray[np.float32], rate: float) -> None:
     training.updates += 1
     rate *= min(training.updates / _WARM_UP_UPDATES, 1)
-    climb(training.weights, training.moments, gradients, rate, training.updates)
+    climb(
+        training.weights[: gradients.shape[1]], training.moments, gradients, rate, training.updates
+    )
 
 
 def _play_batch(
-    shards: Sequence[Shard], training: Training, batch: range, entropy: float, pool: Executor | None
+    shards: Sequence[Shard],
+    training: Training,
+    batch: range,
+    entropy: float,
+    pull: float,
+    pool: Executor | None,
 ) -> None:
+    magnet = training.moments[_MAGNET] if pull else None
+
     def play(index: int) -> None:
         games = batch[len(batch) * index // SHARDS : len(batch) * (index + 1) // SHARDS]
-        shards[index].play(training.weights, training.seed, games, entropy)
+        shards[index].play(training.weights, training.seed, games, entropy, magnet, pull)
 
     if pool is None:
         for index in range(SHARDS):
