@@ -5,12 +5,16 @@ compiled, what a run folder is checked against and what a cluster is sent, so no
 later, or is different on a worker, can reach the games.
 """
 
+import ast
+import dataclasses
+import functools
 import hashlib
 import io
 import random
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections import namedtuple
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from enum import Enum, EnumMeta
 from types import CodeType, FunctionType, ModuleType
@@ -19,9 +23,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from analyzer.common.errors import InputError
+from analyzer.inputs.idioms import rewrite_idioms
 from kernels.compiler.user_code import UserFunction, UserModule, careful, instructions
 
 Taken = TypeVar("Taken")
+Rewrite = Callable[[ast.Module], ast.Module]
 
 # The compiler knows these by name, and every worker has them.
 _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "analyzer", "kernels"}
@@ -29,10 +35,16 @@ _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "analyzer", "kernels"}
 _RERUNS_AFTER_DRAWING = 30
 
 
-def load_file(path: str, source: str, take: Callable[[dict[str, Any]], Taken]) -> Taken:
+def load_file(
+    path: str,
+    source: str,
+    take: Callable[[dict[str, Any]], Taken],
+    rewrite: Rewrite = rewrite_idioms,
+    given: Mapping[str, Any] | None = None,
+) -> Taken:
     """Run a file, and take copies from its names. They must be the same every time it is run."""
     with _generators_restored():
-        names = _run(path, source)
+        names = run_file(path, source, rewrite, given)
         taken, generators = take(names), _generators()
         # The methods of a jitclass are not copied, and look their helpers up here.
         for name, value in names.items():
@@ -41,7 +53,7 @@ def load_file(path: str, source: str, take: Callable[[dict[str, Any]], Taken]) -
         first = fingerprint(taken, path)
         for _ in range(_RERUNS_AFTER_DRAWING):
             with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-                again = take(_run(path, source))
+                again = take(run_file(path, source, rewrite, given))
             if fingerprint(again, path) != first:
                 raise InputError(
                     f"{path} gives {_changed_name(taken, again, path)} another value each time it "
@@ -53,17 +65,18 @@ def load_file(path: str, source: str, take: Callable[[dict[str, Any]], Taken]) -
     return taken
 
 
-def _run(path: str, source: str) -> dict[str, Any]:
-    names = vars(ModuleType("strategy")) | {"__file__": path}
+def run_file(
+    path: str, source: str, rewrite: Rewrite, given: Mapping[str, Any] | None
+) -> dict[str, Any]:
+    names = vars(ModuleType("strategy")) | {"__file__": path, **(given or {})}
     try:
-        exec(compile(source, path, "exec"), names)
+        exec(compile(rewrite(ast.parse(source, path)), path, "exec"), names)
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [f" at line {frame.lineno}" for frame in frames if frame.filename == path]
         where = lines[-1] if lines else ""
-        raise InputError(
-            f"{path} cannot be loaded{where}: {type(error).__name__}: {error}"
-        ) from None
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        raise InputError(f"{path} cannot be loaded{where}: {kind}{error}") from None
     return names
 
 
@@ -119,6 +132,9 @@ def copy_function(function: FunctionType) -> UserFunction:
             names = [] if value in modules else sorted(used & vars(value).keys())
             inside = *modules, value
             return UserModule({name: copy(vars(value)[name], callers, inside) for name in names})
+        if dataclasses.is_dataclass(value) and not isinstance(value, type):
+            parts = {each.name: getattr(value, each.name) for each in dataclasses.fields(value)}
+            value = _record_type(tuple(parts))(*parts.values())
         if isinstance(value, dict):
             return {key: copy(each, callers) for key, each in value.items()}
         if isinstance(value, list | tuple):
@@ -132,6 +148,12 @@ def copy_function(function: FunctionType) -> UserFunction:
         return copy(function, ())
     except RecursionError:
         raise InputError("it reads a list or a dictionary that holds itself.") from None
+
+
+@functools.cache
+def _record_type(fields: tuple[str, ...]) -> Any:
+    """Compiled code can read a named tuple, but not a dataclass."""
+    return namedtuple("Record", fields, rename=True)
 
 
 def _is_library(module: str | None) -> bool:

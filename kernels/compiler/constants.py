@@ -265,6 +265,55 @@ def _count(constant, wanted):
     return lambda constant, wanted: list(constant).count(wanted)
 
 
+@overload_method(types.Array, "index")
+def _index_in_array(array, wanted):
+    def index(array, wanted):
+        for place in range(len(array)):
+            if array[place] == wanted:
+                return place
+        raise ValueError("that value is not in the list")
+
+    return index
+
+
+@overload_method(types.Array, "count")
+def _count_in_array(array, wanted):
+    def count(array, wanted):
+        found = 0
+        for member in array:
+            found += member == wanted
+        return found
+
+    return count
+
+
+def sliced(part: Any) -> Any:
+    """A slice of a list is a copy. This makes it so for an array that stands for a list."""
+    return part
+
+
+@overload(sliced)
+def _sliced(part):
+    is_field = isinstance(part, types.Array) and part.mutable
+    return (lambda part: list(part)) if is_field else (lambda part: part)
+
+
+def fill(target, values):
+    """Numba's own code for this takes seconds to compile, for the sake of its error message."""
+    target[:] = values
+
+
+@overload(fill)
+def _fill(target, values):
+    def fill_array(target, values):
+        if len(values) != len(target):
+            raise ValueError("a field keeps its size")
+        for place in range(len(target)):
+            target[place] = values[place]
+
+    return fill_array if isinstance(target, types.Array) else fill
+
+
 @overload_method(ConstantList, "copy")
 def _copy(constant):
     return lambda constant: list(constant)

@@ -128,14 +128,37 @@ def test_a_released_folder_with_a_strategy_file_goes_on_and_is_then_guarded(cli,
     assert cli(command, "--games", 600).exit_code == 2
 
 
+def test_a_file_may_use_everyday_idioms():
+    Path("mine.py").write_text(
+        "def f(view):\n"
+        "    if any(c > 6 for c in view.hand) or all([view.hand.count(c) for c in (0, 1)]):\n"
+        "        return list(reversed(view.legal))[0]\n"
+        "    return max(view.legal, key=lambda c: -c) + sum(c for c in view.hand if c > 6)"
+    )
+
+    def plain(view):
+        return view.legal[-1 if 7 in view.hand or (0 in view.hand and 1 in view.hand) else 0]
+
+    assert seats("mine.py:f") == seats(plain)
+
+
+@pytest.mark.parametrize(
+    ("function", "advice"),
+    [
+        (lambda view: int(all([view.pot > 1, view.seat > 1])), "Count instead"),
+        (lambda view: max(view.legal, key=lambda c: -c), "takes no key"),
+    ],
+)
+def test_a_function_with_no_file_is_told_what_to_write_for_them(function, advice):
+    with pytest.raises(analyzer.InputError, match=advice):
+        seats(function)
+
+
 @pytest.mark.parametrize(
     ("lines", "advice"),
     [
-        ("return sum(c for c in view.hand)", "square brackets"),
-        ("return int(all([c > 1 for c in view.hand]))", "Count instead"),
-        ("return max(view.legal, key=lambda c: -c)", "max() takes no key"),
-        ("return list(reversed(view.legal))[0]", "[::-1]"),
-        ("return view.hand.count(1)", "list(view.legal)"),
+        ("for x in (c for c in view.hand): return x\n    return 0", "square brackets"),
+        ("return view.hand.pop()", "list(view.legal)"),
         ("return view['pot']", "with a dot"),
         ("return PAS", "PAS is not defined"),
         ("global N; N += 1; return N", "view.memory"),

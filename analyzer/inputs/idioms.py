@@ -1,0 +1,155 @@
+"""Everyday Python that Numba lacks, rewritten as Python that means the same and that it has.
+
+    sum(c for c in hand if c > low)    ->    _sum_1(hand, low), a new function with a loop in it
+
+A loop stops early where `any` would, and allocates nothing. The user's line numbers are kept.
+"""
+
+import ast
+import dis
+from textwrap import indent
+
+from kernels.compiler.user_code import instructions
+
+# What comes before the loop, in it for each `_item`, and after it.
+_EXTREME = (
+    "_is_first = True",
+    # Numba must meet a variable being set before it meets it being read.
+    "_rank = _KEY\nif _is_first:\n    _found, _best, _is_first = _item, _rank, False\n"
+    "elif _rank {} _best:\n    _found, _best = _item, _rank",
+    "if _is_first:\n    {}\nreturn _found",
+)
+_LOOPS = {
+    "sum": ("_found = _OTHER", "_found = _found + _item", "return _found"),
+    "any": ("", "if _item:\n    return True", "return False"),
+    "all": ("", "if not _item:\n    return False", "return True"),
+    "next": ("", "return _item", "{}"),
+    "max": (_EXTREME[0], _EXTREME[1].format(">"), _EXTREME[2]),
+    "min": (_EXTREME[0], _EXTREME[1].format("<"), _EXTREME[2]),
+}
+_TAKE_LISTS = ("list", "sorted", "set", "enumerate", "zip")
+
+
+def filled(template: str, at: ast.AST, **parts: ast.AST | list[ast.stmt]) -> list[ast.stmt]:
+    """The template's statements, on the line of `at`, with parts in the place of their names."""
+
+    class Filler(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> object:
+            return parts.get(node.id, node)
+
+        def visit_Expr(self, node: ast.Expr) -> object:
+            part = parts.get(getattr(node.value, "id", ""))
+            return part if isinstance(part, list) else self.generic_visit(node)
+
+    tree = ast.parse(template)
+    for node in ast.walk(tree):
+        ast.copy_location(node, at)
+    return Filler().visit(tree).body
+
+
+def expression(template: str, at: ast.AST, **parts: ast.AST) -> ast.expr:
+    [statement] = filled(template, at, **parts)
+    assert isinstance(statement, ast.Expr)
+    return statement.value
+
+
+def rewrite_idioms(tree: ast.Module) -> ast.Module:
+    rewriter, body = _Rewriter(_bound_in(tree)), []
+    for statement in tree.body:
+        rewritten = rewriter.visit(statement)
+        body += [*rewriter.new_functions, rewritten]
+        rewriter.new_functions.clear()
+    return ast.Module(body, [])
+
+
+def _bound_in(tree: ast.AST) -> set[str]:
+    names = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+            names.add(node.id)
+        elif isinstance(node, ast.arg):
+            names.add(node.arg)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or node.name)
+        elif isinstance(node, ast.FunctionDef | ast.MatchAs) and node is not tree:
+            names.add(node.name or "")
+    return names
+
+
+class _Rewriter(ast.NodeTransformer):
+    """Code outside functions is never compiled, and is left as it is."""
+
+    def __init__(self, taken: set[str]) -> None:
+        self.new_functions: list[ast.stmt] = []
+        self._taken, self._made = taken, 0
+        self._locals: set[str] | None = None
+
+    def visit_FunctionDef(self, node: ast.FunctionDef | ast.Lambda) -> ast.AST:
+        outer, self._locals = self._locals, (self._locals or set()) | _bound_in(node)
+        self.generic_visit(node)
+        self._locals = outer
+        return node
+
+    visit_Lambda = visit_FunctionDef
+
+    def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
+        self.generic_visit(node)
+        if self._locals is None or "set" in self._taken:
+            return node
+        return expression("set(_ITEMS)", node, _ITEMS=_as_list(node))
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        name = getattr(node.func, "id", "")
+        is_odd = any(isinstance(each, ast.Starred | ast.NamedExpr) for each in ast.walk(node))
+        if self._locals is None or name in self._taken or is_odd or not node.args:
+            return node
+        if name in _TAKE_LISTS:
+            node.args = [
+                _as_list(each) if isinstance(each, ast.GeneratorExp) else each for each in node.args
+            ]
+        if name == "reversed" and "list" not in self._taken:
+            return expression("list(_ITEMS)[::-1]", node, _ITEMS=node.args[0])
+        return self._as_loop(name, node) if name in _LOOPS else node
+
+    def _as_loop(self, name: str, call: ast.Call) -> ast.AST:
+        (items, *others), named = call.args, {each.arg: each.value for each in call.keywords}
+        if name in ("max", "min") and others:
+            items, others = ast.copy_location(ast.Tuple(call.args, ast.Load()), call), []
+        is_needed = name in ("any", "all") or (name in ("max", "min") and named)
+        if not (is_needed or isinstance(items, ast.GeneratorExp)):
+            return call
+        if not isinstance(items, ast.GeneratorExp):
+            items = expression("(_each for _each in _ITEMS)", call, _ITEMS=items)
+        assert isinstance(items, ast.GeneratorExp)
+
+        other = next(iter(others), None) or named.get("default") or named.get("start")
+        before, inside, after = _LOOPS[name]
+        lacking = "return _OTHER" if other else f"raise ValueError('{name}() was given nothing')"
+        rank = expression(
+            "_F(_item)" if "key" in named else "_item", call, _F=named.get("key", call)
+        )
+        loop = filled(f"_item = _ITEM\n{inside}", call, _ITEM=items.elt, _KEY=rank)
+        for part in reversed(items.generators):
+            for test in reversed(part.ifs):
+                loop = filled("if _TEST:\n    _BODY", call, _TEST=test, _BODY=loop)
+            parts = {"_EACH": part.target, "_ITEMS": part.iter}
+            loop = filled("for _EACH in _ITEMS:\n    _BODY", call, _BODY=loop, **parts)
+
+        self._made += 1
+        read = {step.argval for step in _steps(call) if step.opname == "LOAD_GLOBAL"}
+        head = f"_{name}_{self._made}({', '.join(sorted(read & (self._locals or set())))})"
+        body = indent(f"{before}\n_LOOP\n{after.format(lacking)}", "    ")
+        other = other or expression("0", call)
+        self.new_functions += filled(f"def {head}:\n{body}", call, _LOOP=loop, _OTHER=other)
+        return expression(head, call)
+
+
+def _as_list(items: ast.GeneratorExp | ast.SetComp) -> ast.expr:
+    return ast.copy_location(ast.ListComp(items.elt, items.generators), items)
+
+
+def _steps(call: ast.Call) -> list[dis.Instruction]:
+    """Python's own compiler knows best which names come from outside an expression."""
+    alone = ast.Expression(expression("lambda: _CALL", call, _CALL=call))
+    return list(instructions(compile(alone, "", "eval")))
