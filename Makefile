@@ -25,6 +25,7 @@ bench: $(READY)
 strength: $(READY)
 	$(BIN)/python -m benchmarks.strength
 	$(BIN)/python -m benchmarks.masters
+	$(BIN)/python -m benchmarks.game_files
 	$(BIN)/python -m benchmarks.house_rules
 
 mutations: $(READY)

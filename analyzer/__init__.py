@@ -1,7 +1,8 @@
-"""Monte Carlo balance analysis for Unchibasami and Three-Line.
+"""Monte Carlo balance analysis for Unchibasami, Three-Line and your own tabletop games.
 
-The names in `__all__` are public, as are `analyzer.unchibasami` and `analyzer.three_line`. Each
-function takes the arguments of the command of the same name. All other modules are internal.
+The names in `__all__` are public, as are `analyzer.tabletop`, `analyzer.unchibasami` and
+`analyzer.three_line`. Each function takes the arguments of the command of the same name. All other
+modules are internal.
 """
 
 from analyzer.common.version import VERSION

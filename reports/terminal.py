@@ -39,10 +39,11 @@ def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
     strategies = [(row["strategy"], row["description"]) for row in book["strategies"]]
     handicaps = [(row["handicap"], row["values"], row["meaning"]) for row in book["handicaps"]]
     reading = "* A reading: tables play this rule either way."
+    reading *= any(each["reading"] for each in book["options"])
     console = _console()
     console.print(_bold(title), f": {book['summary']}", sep="")
     for part in (
-        text_table("Options (--set KEY=VALUE)", columns, options, reading),
+        *([text_table("Options (--set KEY=VALUE)", columns, options, reading)] if options else []),
         *(
             [text_table("House rules (--set KEY=VALUE)", columns, house_rules)]
             if house_rules
@@ -50,12 +51,16 @@ def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
         ),
         text_table("Variants (--variant NAME)", ["variant", "options"], variants),
         text_table("Strategies (--strategy NAME)", ["strategy", "how it plays"], strategies),
-        text_table(
-            "Handicaps (--handicap NAME:KEY=VALUE)", ["key", "values", "meaning"], handicaps
-        ),
+        *[
+            text_table(
+                "Handicaps (--handicap NAME:KEY=VALUE)", ["key", "values", "meaning"], handicaps
+            )
+        ]
+        * bool(handicaps),
         *([_card_table("Cards", book["cards"])] if book["cards"] else []),
         *book["notes"],
-        _bullets("Assumed, where the rulebook is silent", book["assumptions"]),
+        *[_bullets("Assumed, where the rulebook is silent", book["assumptions"])]
+        * bool(book["assumptions"]),
     ):
         console.print()
         console.print(part)
@@ -96,14 +101,16 @@ def text_table(
 def win_table(frame: pd.DataFrame, by: str, score_unit: str) -> RenderableType:
     first = frame.iloc[0]
     rows = [
-        (str(row[by]), format_columns(row, "win_share", "rate"), format_columns(row, "score"))
+        [str(row[by]), format_columns(row, "win_share", "rate")]
+        + ([format_columns(row, "score")] if "score" in frame else [])
         for _, row in frame.iterrows()
     ]
     footer = (
         f"Fair share {100 / first['players']:.3g}%. Tied {format_columns(first, 'tie', 'rate')}. "
         f"Unfinished {format_columns(first, 'unfinished', 'rate')}."
     )
-    return text_table(f"By {by}", [by, "win share", f"score ({score_unit})"], rows, footer)
+    headers = [by, "win share", f"score ({score_unit})"][: len(rows[0])]
+    return text_table(f"By {by}", headers, rows, footer)
 
 
 def metric_table(frame: pd.DataFrame) -> RenderableType:

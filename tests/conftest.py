@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 from analyzer.cli import app
 from analyzer.engine import scheduler, teacher
 from analyzer.games import GAMES, load_game
+from analyzer.inputs.game_files import assembly
 from analyzer.runs import networks
 from reports.charts import pictures
 from reports.exhibits import Pictures
@@ -82,6 +83,9 @@ def _little_learning():
             first_use_games=FEW_GAMES, reply_games=FEW_GAMES, search_games=4
         )
         object.__setattr__(game, "learning", few)
+    assembly.LEARNING = assembly.LEARNING._replace(
+        first_use_games=2000, reply_games=2000, search_games=200
+    )
 
 
 @pytest.fixture(autouse=True)

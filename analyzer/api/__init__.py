@@ -8,7 +8,7 @@ from analyzer.api.design import balance, suggest
 from analyzer.api.experiments import report, run, sweep
 from analyzer.api.learning import exploit, learn
 from analyzer.api.result import Result
-from analyzer.api.showing import deck, replay, rules
+from analyzer.api.showing import deck, new, replay, rules
 from analyzer.api.simulations import compare, simulate
 from analyzer.api.strategy_studies import advise, tournament, tune
 from analyzer.common.errors import InputError, RunError
@@ -23,6 +23,7 @@ __all__ = [
     "deck",
     "exploit",
     "learn",
+    "new",
     "replay",
     "report",
     "rules",

@@ -8,12 +8,13 @@ from analyzer.api.result import Result
 from analyzer.common.errors import InputError, one_of
 from analyzer.common.numbers import proportion, run_size, seed_number
 from analyzer.common.text import listed, readable
-from analyzer.games import GAMES, load_game
+from analyzer.games import GAMES
+from analyzer.inputs.game_files import find_game
 
 
 @public
 def balance(
-    game: str | None = None,
+    game: PathName | None = None,
     *,
     players: Counts = None,
     variant: str = "basic",
@@ -34,7 +35,7 @@ def balance(
     """Write one page on whether a game is fair, and whether its advanced rules do as claimed.
 
     Args:
-        game: "unchibasami" or "three-line". Default: both.
+        game: "unchibasami", "three-line" or your own "FILE.py". Default: both of ours.
         players: One count or several. Default: every count that the rulebook allows.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
         set: Options on top of the variant, such as {"doubles": 1}.
@@ -61,15 +62,16 @@ def balance(
     """
     from analyzer.api.runner import RunOptions
     from analyzer.inputs.table_spec import player_counts, read_table, share_out_rules
+    from analyzer.model.strategy import MASTER
     from analyzer.studies.balance import plan, report
 
     effort, seeded = plan.SIZES[one_of(size, plan.SIZES, "--size")], seed_number(seed)
     least_change = proportion(margin, "--margin", 0.0001, 0.5)
-    subjects, plans = [load_game(name) for name in (GAMES if game is None else [game])], []
+    subjects, plans = [find_game(name) for name in (GAMES if game is None else [game])], []
     for subject, rules in zip(subjects, share_out_rules(subjects, variant, set), strict=True):
         cards = deck if game or subject.decks else None
         table = read_table(
-            subject.name, *rules, cards, subject.expert.name, learn_games=learn_games, pace=pace
+            subject.typed, *rules, cards, subject.expert.name, learn_games=learn_games, pace=pace
         )
         tables = list(map(table.setup, player_counts(subject, players) or subject.usual_counts))
         count = run_size(games, precision, int(subject.report_games * effort.share))
@@ -79,7 +81,7 @@ def balance(
         for each in plans
         for table in each.tables
         for strategy in each.game.strategies.values()
-        if not strategy.is_master
+        if strategy.name != MASTER
     ]
     run_options = RunOptions(workers, scheduler, out, default_name="balance")
     play = partial(report.balance, plans, size, readable(title) if title else None)
@@ -90,7 +92,7 @@ def balance(
 
 @public
 def suggest(
-    game: str,
+    game: PathName,
     *,
     target: Texts = None,
     vary: Pairs = None,
@@ -113,7 +115,7 @@ def suggest(
     """Find the smallest change of rules, or the mildest handicap, that meets some targets.
 
     Args:
-        game: "unchibasami" or "three-line".
+        game: "unchibasami", "three-line" or your own "FILE.py".
         target: One or several, such as "unfinished<0.05" or "comeback<baseline-0.05".
         vary: What may change: options by name, "options", "readings", "house", "cards", "pile",
             "specials" or "handicaps", or the values to try by key. Default: the options, or the

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @public
 def sweep(
-    game: str,
+    game: PathName,
     *,
     vary: Pairs = None,
     players: Counts = None,
@@ -46,7 +46,7 @@ def sweep(
     """Play every combination of some values, and pair each with the first.
 
     Args:
-        game: "unchibasami" or "three-line".
+        game: "unchibasami", "three-line" or your own "FILE.py".
         vary: The values to try, by key: an option, "players", "variant", "strategy", "deck" or a
             handicap. The first of each is the baseline.
         players: How many play. Default: one for each strategy if there are several, or else 4.

@@ -16,7 +16,7 @@ _LONGER = 4
 
 @public
 def learn(
-    game: str,
+    game: PathName,
     *,
     players: Counts = None,
     strategy: PathName | None = None,
@@ -36,7 +36,7 @@ def learn(
     """Learn a player by self-play, or a reply to a strategy, and write it to player.npz.
 
     Args:
-        game: "unchibasami" or "three-line".
+        game: "unchibasami", "three-line" or your own "FILE.py".
         players: How many play. Default: 4.
         strategy: A "FILE.npz" to go on from. Default: the shipped master, or the starting network.
         fresh: Start from nothing.
@@ -70,7 +70,7 @@ def learn(
         game, variant, set, deck, None, handicap, False, players, learn_games=learn_games
     )
     played = table.game
-    usual = played.require(played.learning, "player that learns").first_use_games * _LONGER
+    learning = played.require(played.learning, "player that learns")
     start = find_strategy(played, MASTER if strategy is None else str(strategy))
     if start.network is None and start != played.master:
         raise InputError(f"learning goes on from a FILE.npz, not from {start.name}.")
@@ -80,6 +80,7 @@ def learn(
     rival = learner if opponent is None else find_strategy(played, source(opponent))
     seats = table.players or played.usual_players
     setup = replace(table, strategies=(learner, *[rival] * (seats - 1))).setup()
+    usual = learning.games_at(setup.rules, learning.first_use_games * _LONGER)
     count, seeded, is_reply = (
         game_count(games, default=usual),
         seed_number(seed),
@@ -93,7 +94,7 @@ def learn(
 
 @public
 def exploit(
-    game: str,
+    game: PathName,
     *,
     strategy: Player | None = None,
     players: Counts = None,
@@ -112,7 +113,7 @@ def exploit(
     """Say how much one attacker can gain at a table of a strategy, by the best of several attacks.
 
     Args:
-        game: "unchibasami" or "three-line".
+        game: "unchibasami", "three-line" or your own "FILE.py".
         strategy: The one to attack. Default: the expert.
         players: How many play. Default: 4.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
@@ -129,7 +130,8 @@ def exploit(
         out: A folder to keep the run in, with its tables, charts and page. A run resumes from it.
 
     Returns:
-        A Result whose `document["gain"]` is a lower bound, in win share, with the table `attacks`.
+        A Result whose `document["gain"]` is in win share, or in points for a game that is played
+        for them, with the table `attacks`. It is a lower bound, unless `document["exact"]`.
 
     Example:
         >>> result = analyzer.exploit("unchibasami", players=2, games=100, learn_games=2000)
@@ -145,7 +147,9 @@ def exploit(
     setup = replace(table, strategies=table.strategies or (table.game.expert,)).setup()
     count, seeded = run_size(games, precision, table.game.report_games), seed_number(seed)
     # More players bring both more decisions and longer play-outs.
-    searched = min(count, learning.search_games * 4 // setup.players**2)
+    searched = min(
+        count, learning.games_at(setup.rules, learning.search_games) * 4 // setup.players**2
+    )
     if search_games is not None:
         searched = games_or_zero(search_games, "--search-games")
     play = partial(study.exploit, setup, table.rules_name, count, searched, seeded)

@@ -1,16 +1,20 @@
-"""Showing a game: its rules, its cards, or one play of it."""
+"""Showing a game: its rules, its cards, one play of it, or a file to start from."""
 
-from analyzer.api.arguments import Cards, Counts, Number, Pairs, Players, Texts
+from importlib import resources
+from pathlib import Path
+
+from analyzer.api.arguments import Cards, Counts, Number, Pairs, PathName, Players, Texts
 from analyzer.api.checks import public
 from analyzer.api.result import Result
-from analyzer.common.errors import InputError
-from analyzer.common.text import listed
-from analyzer.games import load_game
+from analyzer.common.errors import InputError, one_of
+from analyzer.common.text import command_line, listed
+from analyzer.games import EXAMPLES
+from analyzer.inputs.game_files import find_game
 
 
 @public
 def replay(
-    game: str,
+    game: PathName,
     *,
     first: Number = 0,
     count: Number = 1,
@@ -27,7 +31,7 @@ def replay(
     """Tell single games of the `simulate` run with the same arguments, move by move.
 
     Args:
-        game: "unchibasami" or "three-line".
+        game: "unchibasami", "three-line" or your own "FILE.py".
         first: The game's number, counted from 0.
         count: How many games, from that one on.
         players: How many play. Default: one for each strategy if there are several, or else 4.
@@ -80,11 +84,11 @@ def replay(
 
 
 @public
-def rules(game: str, *, deck: Cards | None = None) -> Result:
+def rules(game: PathName, *, deck: Cards | None = None) -> Result:
     """List a game's options, variants, handicaps, strategies, cards and assumptions.
 
     Args:
-        game: "unchibasami" or "three-line".
+        game: "unchibasami", "three-line" or your own "FILE.py".
         deck: Your own Unchibasami cards: a file or a DataFrame.
 
     Returns:
@@ -99,7 +103,7 @@ def rules(game: str, *, deck: Cards | None = None) -> Result:
     from analyzer.inputs.table_spec import find_deck
     from analyzer.studies.rulebook import rulebook
 
-    loaded = load_game(game)
+    loaded = find_game(game)
     book = rulebook(loaded, find_deck(loaded, deck))
     tables = {
         name: pd.DataFrame(rows)
@@ -140,3 +144,35 @@ def deck(file: Cards | None = None, *, column: Texts = None) -> Result:
     table = pd.DataFrame(card_records(cards))
     heading = f"{cards.path or 'The built-in deck'}\n{table.to_string(index=False)}"
     return Result("deck", heading, document, {"cards": table})
+
+
+@public
+def new(name: PathName, *, example: str = "pig") -> Result:
+    """Start a game of your own, as a copy of an example.
+
+    Args:
+        name: The file to write is NAME.py. One that exists is never written over.
+        example: "pig", "kuhn", "tic-tac-toe", "goofspiel" or "unchibasami".
+
+    Returns:
+        A Result whose `document["file"]` is the path.
+
+    Example:
+        >>> file = analyzer.new("duel", example="kuhn").document["file"]
+    """
+    from analyzer.api.runner import to_path
+    from analyzer.runs.files import write_whole, writing_to
+
+    one_of(example, EXAMPLES, "example")
+    text = resources.files("analyzer").joinpath("examples", f"{example}.py").read_bytes()
+    path = to_path(name)
+    path = path if path.suffix.lower() == ".py" else Path(f"{path}.py")
+    with writing_to(path, InputError):
+        if path.exists():
+            raise InputError(f"{path} already exists. Give another name.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, [text], InputError)
+    check = command_line("analyzer", "replay", path, "--strategy", "random")
+    return Result(
+        "new", f"Wrote {path}. Edit it, and try it with: {check}", {"file": str(path)}, {}
+    )

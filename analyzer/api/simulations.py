@@ -11,7 +11,7 @@ from analyzer.common.numbers import run_size, seed_number
 
 @public
 def simulate(
-    game: str,
+    game: PathName,
     *,
     players: Counts = None,
     strategy: Players = None,
@@ -36,7 +36,7 @@ def simulate(
     """Play one table many times, and show who wins and how the games go.
 
     Args:
-        game: "unchibasami" or "three-line".
+        game: "unchibasami", "three-line" or your own "FILE.py".
         players: How many play. Default: one for each strategy if there are several, or else 4.
         strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a
             list with one for each. Default: "casual".
@@ -87,7 +87,7 @@ def simulate(
 
 @public
 def compare(
-    game: str,
+    game: PathName,
     *variants: Pairs,
     players: Counts = None,
     strategy: Players = None,
@@ -110,7 +110,7 @@ def compare(
     """Play the same deals under each variant, and say what changed from the first.
 
     Args:
-        game: "unchibasami" or "three-line".
+        game: "unchibasami", "three-line" or your own "FILE.py".
         variants: Two or more, the baseline first: names, lists of options, or mappings.
         players: One count or several. Default: every count that the rulebook allows.
         strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a

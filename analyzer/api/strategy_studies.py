@@ -18,7 +18,7 @@ _TUNING_SHARE = 250
 
 @public
 def tournament(
-    game: str,
+    game: PathName,
     *,
     players: Counts = None,
     strategy: Players = None,
@@ -36,7 +36,7 @@ def tournament(
     """Play every strategy among every other, and say whether one dominates.
 
     Args:
-        game: "unchibasami" or "three-line".
+        game: "unchibasami", "three-line" or your own "FILE.py".
         players: How many play. Default: one for each strategy if there are several, or else 4.
         strategy: The entrants. Default: all but search and master.
         variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
@@ -86,7 +86,7 @@ def tournament(
 
 @public
 def advise(
-    game: str,
+    game: PathName,
     *,
     players: Counts = None,
     strategy: Player | None = None,
@@ -105,7 +105,7 @@ def advise(
     """Show what a strategy does, how that pays, and what each kind of choice is worth.
 
     Args:
-        game: "unchibasami" or "three-line".
+        game: "unchibasami", "three-line" or your own "FILE.py".
         players: How many play. Default: 4.
         strategy: Whose play to show. Default: the expert.
         opponent: The other seats. Default: the same.
@@ -147,7 +147,7 @@ def advise(
 
 @public
 def tune(
-    game: str,
+    game: PathName,
     *,
     players: Counts = None,
     strategy: PathName | None = None,
@@ -167,7 +167,7 @@ def tune(
     """Fit the expert's weights to some tables. --out writes weights.toml, for --strategy.
 
     Args:
-        game: "unchibasami" or "three-line".
+        game: "unchibasami", "three-line" or your own "FILE.py".
         players: One count or several. Default: 4.
         strategy: Where to start: a style or "FILE.toml". Default: the expert.
         fresh: Start from the rough weights that the shipped fit began at.

@@ -30,13 +30,14 @@ _EXAMPLES = {
 }
 
 app = typer.Typer(
-    help="Monte Carlo balance analysis for the tabletop games Unchibasami and Three-Line.",
+    help="Monte Carlo balance analysis for Unchibasami, Three-Line and your own tabletop games.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
 for command in (
     *(command_for(function, example) for function, example in _EXAMPLES.items()),  # type: ignore[arg-type]
+    game_commands.new,
     game_commands.deck,
     game_commands.replay,
     game_commands.rules,

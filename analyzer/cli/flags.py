@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from analyzer.games import GAMES
+from analyzer.games import EXAMPLES, GAMES
 
 
 def _flag(name: str, metavar: str, help_text: str, kind: Any = str) -> Any:
@@ -25,7 +25,7 @@ def _argument(metavar: str, help_text: str, kind: Any = str) -> Any:
 
 
 FLAGS = {
-    "game": _argument("GAME", " or ".join(GAMES)),
+    "game": _argument("GAME", f"{', '.join(GAMES)} or your own FILE.py."),
     "variants": _argument(
         "VARIANT...", "Two or more: names, or lists such as doubles=1,toilets=0.", list[str]
     ),
@@ -91,7 +91,9 @@ _OWN_FOLDER = _flag("--out", "DIR", "Where the run is kept. Default: a folder un
 # Where a command gives an argument a meaning of its own.
 OWN_FLAGS = {
     "balance": {
-        "game": _argument("[GAME]", f"{' or '.join(GAMES)}. Default: both.", str | None),
+        "game": _argument(
+            "[GAME]", f"{', '.join(GAMES)} or FILE.py. Default: both of ours.", str | None
+        ),
         "players": _EVERY_COUNT,
         "games": _flag("--games", "N", "At each main table. Default: set by --size."),
         "out": _OWN_FOLDER,
@@ -152,6 +154,10 @@ OWN_FLAGS = {
         "workers": Annotated[str | None, typer.Option("--workers", hidden=True)],
         "scheduler": Annotated[str | None, typer.Option("--scheduler", hidden=True)],
         "precision": Annotated[str | None, typer.Option("--precision", hidden=True)],
+    },
+    "new": {
+        "name": _argument("NAME", "The file to write is NAME.py."),
+        "example": _flag("--from", "EXAMPLE", f"{', '.join(EXAMPLES)}. Default: pig."),
     },
     "deck": {
         "file": _argument("[FILE]", "A deck to read. Default: the built-in one.", str | None),

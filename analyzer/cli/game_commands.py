@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 from typing import Any
 
+import analyzer
 from analyzer.cli.commands import with_flags
 from analyzer.cli.output import say
 from analyzer.cli.progress_bar import watched
 from analyzer.common.errors import InputError
 from analyzer.common.numbers import MOST_GAMES, run_size, seed_number, worker_count
 from analyzer.common.text import command_line
-from analyzer.games import load_game
+from analyzer.inputs.game_files import find_game
 from analyzer.runs.files import to_json, write_whole, writing_to
 
 
@@ -118,7 +119,7 @@ def rules(game: str, deck: str | None = None, as_json: bool = False) -> None:
     from analyzer.studies.rulebook import rulebook
     from reports.terminal import print_rulebook
 
-    loaded = load_game(game)
+    loaded = find_game(game)
     book = rulebook(loaded, find_deck(loaded, deck))
     if as_json:
         sys.stdout.write(to_json(book))
@@ -174,3 +175,16 @@ def deck(
     elif out is None:
         sys.stdout.write(deck_bytes(cards).decode())
         say(f"{deck_caveats(cards)[0]} To edit it: analyzer deck --out my-deck.csv", err=True)
+
+
+@with_flags
+def new(name: str, example: str = "pig", as_json: bool = False) -> None:
+    """Start a game of your own, as one Python file copied from an example.
+
+    Example: analyzer new my-game --from kuhn
+    """
+    result = analyzer.new(name, example=example)
+    if as_json:
+        sys.stdout.write(to_json(result.document))
+    else:
+        say(result.heading)

@@ -9,7 +9,7 @@ class InputError(ValueError):
 
 
 class StrategyError(InputError):
-    """A user's own strategy went wrong in play."""
+    """A user's own strategy or rules went wrong in play."""
 
 
 class RunError(RuntimeError):

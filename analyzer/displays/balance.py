@@ -8,8 +8,9 @@ from rich.console import RenderableType
 
 from analyzer.common.text import in_words, plural
 from analyzer.displays.compare import FOREST_CAPTION
+from analyzer.displays.terms import terms_of
 from analyzer.games import load_game
-from analyzer.model.game import Game
+from analyzer.model.parts import Terms
 from analyzer.model.result_data import ResultData
 from analyzer.studies.balance.flaws import LIMITS
 from analyzer.studies.balance.master_findings import COMPARED
@@ -59,11 +60,11 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
 
     for part in result.document["by_game"]:
-        game = load_game(part["game"])
+        terms, prefix = terms_of(part), f"{part['game']}-"
         tables = {
-            name.removeprefix(f"{game.name}-"): table
+            name.removeprefix(prefix): table
             for name, table in result.tables.items()
-            if name.startswith(f"{game.name}-")
+            if name.startswith(prefix)
         }
         charts = (
             _claim_charts(tables, part["focus"], result.document["margin"])
@@ -71,20 +72,22 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
             else ()
         )
         for topic, title, caption, draw in (
-            *_master_charts(game, tables),
+            *_master_charts(terms, tables),
             *charts,
-            *_game_charts(game, tables),
+            *_game_charts(part["game"], terms, tables),
         ):
-            name = f"{game.name}-{topic}"
+            name = prefix + topic
             headlines = [
                 each["headline"] for each in result.document["evidence"] if each["exhibit"] == name
             ]
+            if not (title or headlines):
+                continue
             if not title:
                 title = headlines[0].rstrip(".")
             played = _games_behind(topic, tables, part["games"], result.document["size"])
             source = part["source"].replace(at_main_tables(part["games"]), played)
             source = " ".join([source, *result.outdated])
-            yield Exhibit(name, title, caption, draw, part=game.title, source=source)
+            yield Exhibit(name, title, caption, draw, part=terms.title, source=source)
 
 
 def _games_behind(topic: str, tables: Mapping[str, pd.DataFrame], games: int, size: str) -> str:
@@ -93,6 +96,8 @@ def _games_behind(topic: str, tables: Mapping[str, pd.DataFrame], games: int, si
         return f"{plural(pair_games(games), 'game')} for each strategy at each table"
     if topic == "board":
         return plural(board_games(games), "game")
+    if topic == "master-seats":
+        return f"{plural(master_games(games), 'game')} at each table of masters"
     if topic == "master-metrics":
         of_experts = f"{plural(games, 'game')} at each table of experts"
         return f"{of_experts}, and {master_games(games):,} of masters"
@@ -107,19 +112,43 @@ def _games_behind(topic: str, tables: Mapping[str, pd.DataFrame], games: int, si
 Chart = tuple[str, str, str, Callable[..., None]]  # An empty title stands for the chart's finding.
 
 
-def _master_charts(game: Game, tables: Mapping[str, pd.DataFrame]) -> Iterator[Chart]:
+def _master_charts(terms: Terms, tables: Mapping[str, pd.DataFrame]) -> Iterator[Chart]:
     from reports.charts import panels
 
     if "master-metrics" in tables:
         experts, masters = tables["metrics"], tables["master-metrics"]
         both = pd.concat([experts.assign(series="experts"), masters.assign(series="masters")])
-        rows = _panelled(game, both.reset_index(), [*COMPARED, "length"], "value")
+        rows = _panelled(terms, both.reset_index(), [*COMPARED, "length"], "value")
         limits = {name: limit.bound for name, limit in LIMITS.items()}
         frame = rows.assign(x=rows["players"], reference=rows["metric"].map(limits))
         draw = partial(
             panels.lines, frame=frame, x_label="players", reference="our limit for a flaw"
         )
         yield "master-metrics", "", f"Each panel has its own scale. {WHISKERS}", draw
+    if "master-seats" in tables and "score" in tables["ladder"]:
+        seats = panels.valued(tables["master-seats"], "score")
+        frame = seats.assign(
+            panel="Score",
+            unit=f"{terms.score}s",
+            x=seats["seat"],
+            series=seats["players"].map("{} players".format),
+        )
+        yield (
+            "master-seats",
+            "",
+            f"Tables of masters. {WHISKERS}",
+            partial(panels.lines, frame=frame, x_label="seat"),
+        )
+    if "exploitability" in tables:
+        gains = panels.valued(tables["exploitability"], "gain", "difference")
+        kinds = gains["exact"].map({True: ", exact", False: ", a lower bound"})
+        frame = gains.assign(
+            panel="What one attacker gains at a table of masters",
+            row=gains["players"].map("{} players".format) + kinds,
+            clear=gains["gain_low"] > 0,
+        )
+        draw = partial(panels.forest, frame=frame, columns=1)
+        yield "exploitability", "", "Any line is a 95% interval.", draw
 
 
 def _claim_charts(tables: Mapping[str, pd.DataFrame], focus: int, margin: float) -> Iterator[Chart]:
@@ -170,11 +199,11 @@ def _claim_charts(tables: Mapping[str, pd.DataFrame], focus: int, margin: float)
     yield "checks", title, caption, partial(panels.forest, frame=frame, columns=2, margin=margin)
 
 
-def _game_charts(game: Game, tables: Mapping[str, pd.DataFrame]) -> Iterator[Chart]:
+def _game_charts(name: str, terms: Terms, tables: Mapping[str, pd.DataFrame]) -> Iterator[Chart]:
     from reports.charts import panels, shares, strategy_charts
 
     metrics = _panelled(
-        game, tables["metrics"], [name for name in _PANELS if name != "length"], "value"
+        terms, tables["metrics"], [each for each in _PANELS if each != "length"], "value"
     )
     limits = {name: limit.bound for name, limit in LIMITS.items()}
     frame = metrics.assign(x=metrics["players"], reference=metrics["metric"].map(limits))
@@ -189,54 +218,66 @@ def _game_charts(game: Game, tables: Mapping[str, pd.DataFrame]) -> Iterator[Cha
     frame = frame.assign(
         series=ladder["strategy"] + " among " + ladder["opponent"], reference=1 / ladder["players"]
     )
+    if "score" in ladder:
+        frame = panels.valued(frame.drop(columns=["value", "value_low", "value_high"]), "score")
+        frame = frame.drop(columns="reference").assign(
+            panel="The stronger player's score", unit=f"{terms.score}s"
+        )
     draw = partial(panels.lines, frame=frame, x_label="players", reference="fair share")
     yield "ladder", "", f"One stronger player takes each seat in turn. {WHISKERS}", draw
 
-    pairs = tables["strategies"][tables["strategies"]["opponent"] == game.expert.name]
+    pairs = tables["strategies"][tables["strategies"]["opponent"] == "expert"]
     draw = partial(strategy_charts.among_experts, pairs=pairs)
     yield "strategies", "", f"The win share of one such player among experts. {WHISKERS}", draw
 
-    leader = panels.valued(tables["leader"], "leader_wins")
+    if "leader" in tables:
+        yield _leader_chart(terms, tables["leader"])
+    if "effects" in tables:
+        effects = _panelled(terms, tables["effects"], list(_EFFECTS), "baseline")
+        frame = effects.assign(
+            row=effects["players"].map("{} players".format), series=effects["variant"]
+        )
+        yield "effects", "", FOREST_CAPTION, partial(panels.forest, frame=frame, columns=3)
+
+    frame = tables["lengths"].assign(variant="")
+    draw = partial(shares.distribution, frame=frame, of="length", unit=f"{terms.step}s")
+    yield "lengths", "", f"Tables of experts. {WHISKERS}", draw
+
+    if "board" in tables and (rates := load_game(name).event_rates):
+        rows, columns = divmod(tables["board"]["cell"], rates.row_stride)
+        cells = tables["board"].assign(row=rows, column=columns)
+        caption = (
+            f"The percentage of games of {cells['players'].iloc[0]} experts in which each cell was "
+            f"part of a {terms.prize}. Each is within {widest_reach(cells, 'rate')}."
+        )
+        yield "board", "", caption, partial(panels.board, cells=cells)
+
+
+def _leader_chart(terms: Terms, table: pd.DataFrame) -> Chart:
+    from reports.charts import panels
+
+    leader = panels.valued(table, "leader_wins")
     frame = leader.assign(
         panel="The leader's chance to win, with shared wins split",
         unit="rate",
         x=leader["percent_played"],
     )
     frame = frame.assign(series=leader["players"].map("{} players".format))
-    bonus = " At 100% the end bonus is still to come." if game.terms.has_bonus else ""
+    bonus = " At 100% the end bonus is still to come." if terms.has_bonus else ""
     draw = partial(panels.lines, frame=frame, x_label="% of the game played")
-    yield "leader", "", f"Joint leaders share the lead.{bonus} {WHISKERS}", draw
-
-    effects = _panelled(game, tables["effects"], list(_EFFECTS), "baseline")
-    frame = effects.assign(
-        row=effects["players"].map("{} players".format), series=effects["variant"]
-    )
-    yield "effects", "", FOREST_CAPTION, partial(panels.forest, frame=frame, columns=3)
-
-    frame = tables["lengths"].assign(variant="")
-    draw = partial(shares.distribution, frame=frame, of="length", unit=f"{game.terms.step}s")
-    yield "lengths", "", f"Tables of experts. {WHISKERS}", draw
-
-    if "board" in tables and game.event_rates:
-        rows, columns = divmod(tables["board"]["cell"], game.event_rates.row_stride)
-        cells = tables["board"].assign(row=rows, column=columns)
-        caption = (
-            f"The percentage of games of {cells['players'].iloc[0]} experts in which each cell was "
-            f"part of a {game.terms.prize}. Each is within {widest_reach(cells, 'rate')}."
-        )
-        yield "board", "", caption, partial(panels.board, cells=cells)
+    return "leader", "", f"Joint leaders share the lead.{bonus} {WHISKERS}", draw
 
 
-def _panelled(game: Game, table: pd.DataFrame, metrics: list[str], value: str) -> pd.DataFrame:
+def _panelled(terms: Terms, table: pd.DataFrame, metrics: list[str], value: str) -> pd.DataFrame:
     """The rows of these metrics, in this order, without those that the game never has."""
-    step = game.terms.step
+    step = terms.step
     parts = [
         rows.assign(
             panel=_PANELS[metric].format(
-                step=step, decider=game.terms.prize if game.terms.has_bonus else step
+                step=step, decider=terms.prize if terms.has_bonus else step
             )
         )
         for metric in metrics
         if (rows := table[table["metric"] == metric])[[value, "value"]].any(axis=None)
     ]
-    return pd.concat(parts)
+    return pd.concat(parts or [table[table["metric"] == "tie"].assign(panel=_PANELS["tie"])])

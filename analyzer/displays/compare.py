@@ -34,7 +34,8 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         [
             rest.assign(panel=labels, row=rest["players"].map("{} players".format)),
             seats.assign(
-                panel=seats["players"].map("win share at {} players".format),
+                panel=seats["metric"].str.replace("_", " ")
+                + seats["players"].map(" at {} players".format),
                 row=seats["seat"].map("seat {}".format),
             ),
         ]

@@ -5,7 +5,7 @@ from functools import partial
 
 from rich.console import RenderableType
 
-from analyzer.games import load_game
+from analyzer.displays.terms import terms_of
 from analyzer.model.result_data import ResultData
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import format_columns
@@ -13,7 +13,7 @@ from reports.terminal import metric_table, text_table, win_table
 
 
 def terminal(result: ResultData) -> Iterator[RenderableType]:
-    tables, unit = result.tables, f"{load_game(result.document['game']).terms.score}s"
+    tables, unit = result.tables, f"{terms_of(result.document).score}s"
     yield win_table(tables["seats"], "seat", unit)
     yield win_table(tables["strategies"], "strategy", unit)
     yield metric_table(tables["metrics"])
@@ -29,11 +29,13 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
     from reports.charts import panels, shares
 
-    tables, game = result.tables, load_game(result.document["game"])
+    tables, terms = result.tables, terms_of(result.document)
     for name, by in (("seats", "seat"), ("strategies", "strategy")):
         draw = partial(shares.win_shares, frame=tables[name], by=by)
         yield Exhibit(name, f"Win rate by {by}", f"{WHISKERS} Shared wins are split.", draw)
-    for of, unit in (("score", f"{game.terms.score}s"), ("length", f"{game.terms.step}s")):
+    for of, unit in (("score", f"{terms.score}s"), ("length", f"{terms.step}s")):
+        if f"{of}s" not in tables:
+            continue
         draw = partial(shares.distribution, frame=tables[f"{of}s"], of=of, unit=unit)
         caption = "Bands and whiskers are 95% intervals. The far tails are left out."
         yield Exhibit(f"{of}s", f"Distribution of {of}s", caption, draw)

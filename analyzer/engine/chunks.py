@@ -18,6 +18,8 @@ from analyzer.model.strategy import Code, Strategy
 from analyzer.stats.matches import count_matches, match_lengths
 from analyzer.stats.tallies import Extra, Outcomes, Tally, count_histograms, count_up
 from kernels.compiler.jit import Record
+from kernels.compiler.user_players import Observation
+from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
 from kernels.core.outcomes import ROWS
 from kernels.core.seats import Seat
@@ -88,15 +90,19 @@ def _event_rates(setup: Setup, events: EventTable, extra: Extra) -> Iterable[Eve
 
 def compile_for(setups: Iterable[Setup]) -> None:
     """Compile all that these need, one thread at a time."""
+    setups = list(setups)
     needs = dict.fromkeys(
-        (setup.game, strategy.player)
+        (setup.game, strategy.player, setup.observation)
         for setup in setups
         for each in setup.lineup
         for strategy in (each, each.inner or each)
     )
     with COMPILING:
-        for game, player in needs:
-            _compiled_player(game, player)
+        for setup in setups:
+            if setup.game.file:
+                new_state(setup)  # Packing its rules compiles them.
+        for game, player, observation in needs:
+            _compiled_player(game, player, observation)
             game.kernel.compiled_loop()
 
 
@@ -118,15 +124,19 @@ def seat_for(setup: Setup, strategy: Strategy) -> Seat:
         parameters = master_parameters(game.kernel, strategy.network.weights)
     elif strategy.weights and game.roster and game.roster.pack_weights:
         parameters = game.roster.pack_weights(strategy.weights, setup.rules)
-    player = _compiled_player(game, strategy.player)
+    player = _compiled_player(game, strategy.player, setup.observation)
     handicaps = game.pack_handicap(strategy.handicap)
     return Seat(
         player, parameters, strategy.budget, strategy.skipped, handicaps, strategy.level, inner
     )
 
 
-def _compiled_player(game: Game, player: str | Code) -> Any:
-    return compile_code(game, player) if isinstance(player, Code) else game.kernel.player(player)
+def _compiled_player(game: Game, player: str | Code, observation: Observation | None) -> Any:
+    return (
+        compile_code(game, player, observation)
+        if isinstance(player, Code)
+        else game.kernel.player(player)
+    )
 
 
 def play_games(
@@ -140,6 +150,14 @@ def play_games(
     seats = [seat_for(setup, each) for each in setup.strategies]
     try:
         return setup.game.kernel.play(state, seats, setup.seat_orders, seed, games, logs, detailed)
+    except RulesError as fault:
+        assert setup.game.file
+        message, number = setup.game.file.explain(setup.rules, fault), int(state.events.game_number)
+        if all(strategy.typed for strategy in setup.lineup):
+            message += f" To see it: {setup.replay_command(seed, number)}"
+        else:
+            message += f" The moves were: {setup.game.file.last_moves(setup.rules, state)}."
+        raise StrategyError(message) from None
     except PlayerError as fault:
         number, seat = int(state.events.game_number), int(state.known.seat)
         seated = setup.seated(number)

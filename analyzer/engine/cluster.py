@@ -25,6 +25,7 @@ from analyzer.engine.backends import Submit
 from analyzer.engine.progress import WATCHER
 from analyzer.engine.threads import Pending, interruptibly
 from analyzer.games import load_game
+from analyzer.inputs.game_files import game_from
 from analyzer.inputs.strategy_files import load_code
 from analyzer.model.game import Game
 from analyzer.model.strategy import Code
@@ -34,8 +35,23 @@ _CONNECT_SECONDS = 10
 _SECONDS_BETWEEN_COUNTS = 2
 _SECONDS_WITHOUT_WORKERS = 60
 
-# A game travels as its name. A worker has its code.
-copyreg.pickle(Game, lambda game: (load_game, (game.name,)))
+
+def _travelling_game(game: Game) -> tuple[Any, ...]:
+    """As its name, since a worker has its code, or as the text of its file."""
+    if game.file:
+        return _game_again, (game.file.path, game.file.source, game.file.fingerprint)
+    return load_game, (game.name,)
+
+
+@cache
+def _game_again(path: str, source: str, fingerprint: str) -> Game:
+    game = game_from(path, source)
+    if game.file and game.file.fingerprint != fingerprint:
+        raise RunError(f"{path} reads other values on a worker than it does here.")
+    return game
+
+
+copyreg.pickle(Game, _travelling_game)
 
 
 def _travelling(code: Code) -> tuple[Any, ...]:

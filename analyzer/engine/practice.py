@@ -11,6 +11,7 @@ from analyzer.engine.chunks import COMPILING, compile_for, seat_for
 from analyzer.inputs.player_files import Arrays
 from analyzer.model.lessons import Lesson
 from analyzer.model.strategy import Code
+from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
 from kernels.learning.training import Table, Training, begin, train
 
@@ -52,6 +53,13 @@ def practise(practice: Practice) -> Practised:
                 # A quarter more each time, since each call has a fixed cost.
                 until = training.played + 1 + (training.played - first) // 4
                 train(kernel, training, tables, min(until, lesson.until), pool)
+    except RulesError as fault:
+        file, rules = lesson.setup.game.file, lesson.setup.rules
+        assert file
+        raise StrategyError(
+            f"{file.explain(rules, fault)} A player that was learning met this, after the moves: "
+            f"{file.last_moves(rules, fault.state)}."
+        ) from None
     except PlayerError as fault:
         opponent = lesson.setup.lineup[-1].player
         kind = StrategyError if isinstance(opponent, Code) else RuntimeError

@@ -66,6 +66,9 @@ class Engine:
         With `cells`, each Setup that has a number there has its games saved under that number.
         """
         self.compile(groups)
+        for group in groups:
+            for setup in group:
+                setup.refuse_flawed_rules()
         ready = iter(self.teacher.with_masters([setup for group in groups for setup in group]))
         seated = [tuple(next(ready) for _ in group) for group in groups]
         total = games * sum(map(len, groups))

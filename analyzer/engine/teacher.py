@@ -88,7 +88,10 @@ class Teacher:
         lessons = []
         for table in dict.fromkeys(each.self_play for each in setups if each.has_masters):
             if table not in self._masters:
-                usual = table.game.require(table.game.learning, "master").first_use_games
+                with on_compile(self._watcher.compiling):
+                    interruptibly(table.refuse_flawed_rules)
+                learning = table.game.require(table.game.learning, "master")
+                usual = learning.games_at(table.rules, learning.first_use_games)
                 games = usual if table.learn_games is None else table.learn_games
                 lessons.append(Lesson(MASTER, table, games, starting_network(table.game)))
         return lessons
@@ -100,7 +103,7 @@ class Teacher:
             return pinned
         is_master = lesson.label == MASTER
         network = shipped_master(lesson.setup) if is_master else None
-        if is_master and network is None and not lesson.games:
+        if is_master and network is None and not lesson.games and lesson.start:
             # One copy serves all the cells of a sweep.
             if pinned := self._store.pinned(game, START):
                 return pinned

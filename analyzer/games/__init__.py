@@ -12,6 +12,8 @@ GAMES = {
     "unchibasami": "analyzer.games.unchibasami",
     "three-line": "analyzer.games.three_line",
 }
+# The game files in analyzer/examples/, which `analyzer new` copies.
+EXAMPLES = ("pig", "kuhn", "tic-tac-toe", "goofspiel", "unchibasami")
 
 
 def load_game(name: str) -> "Game":

@@ -4,7 +4,7 @@ Numba's pages of text are only searched. None of it is shown, bar the names that
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 from typing import Any
 
@@ -16,6 +16,9 @@ _FIXED = (
     "values from outside the function cannot be changed. Change a copy, such as list(VALUES), or "
     "keep numbers between moves in view.memory."
 )
+_CHANGES = "append|extend|insert|pop|remove|clear|sort|reverse|add|update|setdefault"
+_RANDOM = r"Module\(<module '(numpy\.)?random'|<class '(numpy\.)?random\.|NumPyRandom"
+_VERBS = "(roll|draw|shuffle|win|tie|finish|end_round)"
 _ONE_KIND = "Keep to one kind of value, such as numbers"
 _CALL = r">>> (?:\w+\.)?"  # starts the line that shows a call for which there is no code
 
@@ -26,25 +29,25 @@ _ADVICE = {
         "a generator cannot be used. Put it in square brackets, as in sum([x for x in cards]), or "
         "write a loop."
     ),
-    r"Module\(<module '(numpy\.)?random'|<class '(numpy\.)?random\.|NumPyRandom": _CHANCE,
+    _RANDOM: _CHANCE,
     r"name '(any|all)'": r"\1() cannot be used. Count instead, as in sum([x > 1 for x in cards]).",
     r"name 'reversed'": "reversed() cannot be used. Write cards[::-1], or range(n - 1, -1, -1).",
     rf"{_CALL}(max|min)\(.*key=": r"\1() takes no key here. Keep the best so far in a loop.",
     rf"STORE_GLOBAL|{_CALL}(set|del)item\(Constant": _FIXED,
-    r"attribute '(append|extend|insert|pop|remove|clear|sort|reverse|add|update|setdefault)' of "
-    r"type Constant": _FIXED,
+    rf"attribute '({_CHANGES})' of type Constant": _FIXED,
     rf"{_CALL}(setitem|\w*sort|i[a-z]+)\(readonly|No definition for lowering View": (
         "the view, and arrays from outside the function, are read-only. Change a .copy(), or keep "
         "numbers between moves in view.memory."
     ),
     r"attribute '(\w+)' of type View": r"the view has no field \1. See docs/strategies.md.",
     rf"{_CALL}\w*getitem\(View": "the view's fields are written with a dot, as in view.legal.",
-    r"attribute '(count|index|append|remove|pop)' of type (readonly )?array": (
+    r"attribute '(append|remove|pop)' of type (readonly )?array": (
         r"an array has no .\1(). Make a list of it first, as in list(view.legal)."
     ),
     r"attribute '\w+' of type iter\(|SET_ADD": "write set([x for x in cards]) in place of {...}.",
     r"attribute '(\w+)' of type Module\(<module '([\w.]+)'": rf"\2.\1 cannot be used. {_LOOP}",
     r"(?:Unknown|has no) attribute '(\w+)'": r"that value has no .\1 here. Check its spelling.",
+    r"name 'Counter'": "Counter cannot be used. Count with a list, as in cards.count(card).",
     r"Untyped global name '(\w+)'": (
         r"\1 cannot be used inside the function. Work out what you need from it beforehand, as "
         "numbers, lists, dictionaries or arrays, or write a function of your own."
@@ -92,12 +95,47 @@ _ADVICE = {
 _OTHERWISE = "keep to numbers, `if`, loops, lists, NumPy arrays and your own functions."
 
 
-def explain(error: Exception, function: UserFunction) -> str:
+# What is said in place of the above, in a game file.
+IN_RULES = {
+    rf"{_RANDOM}|'choice'|'shuffle'": (
+        "this takes chance from another source. Use roll, draw or shuffle."
+    ),
+    r"Module\(<module '(time|os|secrets|datetime|uuid)'": (
+        r"a game cannot use \1, as no seed would repeat it."
+    ),
+    rf"STORE_GLOBAL|{_CALL}(set|del)item\(Constant|attribute '({_CHANGES})' of type Constant": (
+        "values outside the functions cannot be changed. Make it a field of State, or change a "
+        "copy, such as list(VALUES)."
+    ),
+    rf"{_CALL}(i?(add|mul)|[lg][te]|eq|ne)\(.*nestedarray": (
+        "a whole list of the state cannot be used with an operator. Write list(s.hand) in place "
+        "of s.hand."
+    ),
+    r"attribute '(append|extend|insert|pop|remove|clear|reverse)' of type (nested)?array": (
+        r"a field keeps its size, so it has no .\1(). Keep cards as a count of each kind, as in "
+        "s.hand[card] += 1."
+    ),
+    rf"{_CALL}\w*[gs]etitem\(Record": "a field is written with a dot, as in s.turn.",
+    rf"{_CALL}{_VERBS}\(|<function {_VERBS} ": (
+        r"\1\2 is given the wrong values. They are roll(s, sides), draw(s, pile), shuffle(s, "
+        "numbers), win(s, seat), tie(s), finish(s) and end_round(s), with whole numbers."
+    ),
+    r"Cannot cast|No conversion from|Cannot resolve setattr": (
+        "a field holds only whole numbers, or with a size a list of them."
+    ),
+    r"name 'say'": "say() must stand on a line of its own.",
+}
+
+
+def explain(
+    error: Exception, function: UserFunction, first: Mapping[str, str] | None = None
+) -> str:
     """The end of a sentence that starts "NAME does not compile"."""
     text = re.sub(r"\x1b\[[\d;]*m", "", str(error))
     # Further down, Numba quotes the user's lines and lists all that it tried.
     cause = re.split(r'\n\s*(?:File "|There are \d+ candidate)', text)[0]
-    matches = ((re.search(pattern, cause), advice) for pattern, advice in _ADVICE.items())
+    known = [*(first or {}).items(), *_ADVICE.items()]
+    matches = ((re.search(pattern, cause), advice) for pattern, advice in known)
     advice = next((match.expand(advice) for match, advice in matches if match), _OTHERWISE)
     return f"{_place(text, function)}: {advice}"
 

@@ -14,7 +14,8 @@ START = "start"
 
 
 def shipped_path(game: Game, name: str) -> Path:
-    return game.require(game.learning, "player that learns").folder / f"{name}.npz"
+    folder = game.require(game.learning, "player that learns").folder
+    return game.require(folder, "shipped masters") / f"{name}.npz"
 
 
 def shipped_tables(game: Game) -> Iterator[tuple[str, Setup]]:
@@ -25,16 +26,22 @@ def shipped_tables(game: Game) -> Iterator[tuple[str, Setup]]:
             yield f"{variant}-{players}", table.setup(players)
 
 
-def starting_network(game: Game) -> Network:
-    return _read(game, START)
+def starting_network(game: Game) -> Network | None:
+    return _read(game, START) if _has_any(game) else None
 
 
 def shipped_master(setup: Setup) -> Network | None:
     """By what is played, however it was written."""
+    if not _has_any(setup.game):
+        return None
     name = _names(setup.game).get(setup.packed_rules.tobytes())
     if name is None or any(setup.rules.real_handicaps):
         return None
     return _read(setup.game, name)
+
+
+def _has_any(game: Game) -> bool:
+    return bool(game.learning and game.learning.folder)
 
 
 @cache

@@ -20,7 +20,7 @@ from analyzer.inputs.user_code import copy_function, fingerprint, load_file, use
 from analyzer.model.game import Game
 from analyzer.model.strategy import MOST_BUDGET, Code, Strategy, Weight
 from kernels.compiler.user_code import UserCodeError, UserFunction
-from kernels.compiler.user_players import compile_user_player
+from kernels.compiler.user_players import Observation, compile_user_player
 from kernels.core.seats import TOP_LEVEL
 from reports.text import printable
 
@@ -139,8 +139,8 @@ def _copy_player(function: FunctionType, name: str) -> UserFunction:
 
 
 @functools.cache
-def compile_code(game: Game, code: Code) -> Any:
-    observation = game.require(game.kernel.observation, "view for strategies of your own")
+def compile_code(game: Game, code: Code, observation: Observation | None) -> Any:
+    observation = game.require(observation, "view for strategies of your own")
     try:
         return compile_user_player(observation, game.kernel.player_signature, code.copy)
     except UserCodeError as error:

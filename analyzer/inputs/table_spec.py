@@ -11,7 +11,7 @@ from analyzer.common.named import Named, sources
 from analyzer.common.numbers import games_or_zero, pace_seconds, plain, whole_number
 from analyzer.common.text import listed
 from analyzer.common.text_files import read_bytes
-from analyzer.games import load_game
+from analyzer.inputs.game_files import find_game
 from analyzer.inputs.strategy_files import find_strategy, in_folder
 from analyzer.model.game import Game
 from analyzer.model.options import Options, name_options
@@ -84,7 +84,7 @@ class TableSpec:
 
 
 def read_table(
-    game_name: str,
+    game_name: str | Path,
     variant: str = "basic",
     settings: Any = None,
     deck: Any = None,
@@ -99,7 +99,7 @@ def read_table(
     pace: Any = None,
 ) -> TableSpec:
     """Each argument takes the forms that the public functions take. Paths start from `folder`."""
-    game = load_game(game_name)
+    game = find_game(game_name, folder)
     pairs = split_settings(game, settings)
     return TableSpec(
         game,
@@ -111,7 +111,7 @@ def read_table(
         read_handicaps(game, handicaps),
         fixed_seats,
         None if players is None else player_count(game, players),
-        _read_match(match, match_by),
+        _read_match(game, match, match_by),
         None if learn_games is None else games_or_zero(learn_games, "--learn-games"),
         None if pace is None else pace_seconds(pace),
     )
@@ -229,10 +229,11 @@ def _handicapped(lineup: tuple[Strategy, ...], handicap: Handicap) -> tuple[Stra
     return tuple(each.with_handicap(handicap) if each.name == name else each for each in lineup)
 
 
-def _read_match(games: object | None, by: str | None) -> Match | None:
+def _read_match(game: Game, games: object | None, by: str | None) -> Match | None:
     if games is None and by is not None:
         raise InputError("--match-by needs --match N, the number of games in a match.")
     if games is None:
         return None
-    decider = one_of(plain(by or "points"), ("points", "wins"), "value of --match-by")
+    ways = ["wins"] if "score" in game.lacks else ["points", "wins"]
+    decider = one_of(plain(by or ways[0]), ways, "value of --match-by")
     return Match(whole_number(games, "--match", 1, _LONGEST_MATCH), decider)

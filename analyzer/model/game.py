@@ -12,6 +12,7 @@ from analyzer.model.parts import (
     Claim,
     Decks,
     EventRates,
+    GameFile,
     Learning,
     Narration,
     Roster,
@@ -54,6 +55,8 @@ class Game:
     default_games: int = 100_000
     report_games: int = 20_000  # at each table of the balance report
     pace: float = 10  # the seconds that a decision is assumed to take at the table
+    lacks: frozenset[str] = frozenset()  # the names of metrics that mean nothing in this game
+    for_points: bool = False  # and not to win
 
     terms: Terms = field(default_factory=Terms)
     roster: Roster | None = None
@@ -63,6 +66,7 @@ class Game:
     event_rates: EventRates | None = None
     card_rates: CardRates | None = None
     claim: Claim | None = None
+    file: GameFile | None = None
 
     def require(self, part: Part | None, what: str) -> Part:
         if part is None:
@@ -72,6 +76,16 @@ class Game:
     @property
     def title(self) -> str:
         return self.terms.title or self.name
+
+    @property
+    def typed(self) -> str:
+        """What a command takes as its GAME."""
+        return self.file.path if self.file else self.name
+
+    @property
+    def stored_terms(self) -> dict[str, str] | None:
+        """For a result. A stored one is shown without running any file."""
+        return self.terms.stored() if self.file else None
 
     @property
     def usual_counts(self) -> range:

@@ -12,6 +12,9 @@ from analyzer.model.rule_changes import ChangeAxis
 from analyzer.model.rules import Rules
 from analyzer.model.strategy import Strategy, Weight
 from kernels.compiler.jit import Record
+from kernels.compiler.user_players import Observation
+from kernels.core.events import RulesError
+from kernels.core.seats import Seat
 
 
 class Terms(NamedTuple):
@@ -32,6 +35,10 @@ class Terms(NamedTuple):
     rule_sentence: Callable[[str, Any], str] = lambda key, value: f"Set {key} to {as_typed(value)}."
     handicap_sentence: Callable[[str, str, int], str] = "The {} player has {} {}.".format
 
+    def stored(self) -> dict[str, str]:
+        """What a display needs, where it cannot load the game."""
+        return {name: getattr(self, name) for name in ("title", "step", "score", "prize")}
+
 
 class Roster(NamedTuple):
     """Hand-written players. Three of them stand for weak, middling and strong people."""
@@ -43,12 +50,13 @@ class Roster(NamedTuple):
     weights: Sequence[Weight] = ()  # the expert's
     # (weights, players) -> the parameters that the kernel's player reads
     pack_weights: Callable[[Mapping[str, float], Rules], NDArray[Any]] | None = None
+    origin: str = "The expert was fitted to the printed rules and the built-in deck."
 
 
 class Learning(NamedTuple):
     """What `master` needs, besides the kernel's learner."""
 
-    folder: Path  # of the shipped networks
+    folder: Path | None  # of the shipped networks. With none, a master learns from nothing.
     first_use_games: int  # for a master that is not stored
     reply_games: int  # for a learned attack
     search_games: int  # to measure an attack by search on, at two players
@@ -58,6 +66,14 @@ class Learning(NamedTuple):
     rate_spread: float
     wider_spreads: Mapping[str, float]  # of the rates that differ by more, by name
     count_spread: float  # of any other metric, as a share of its value
+    effort: Callable[[Rules], float] = lambda rules: 1  # what those numbers of games are times
+    # (rules, a strategy's seat, whether it is on the dial, the attacker's seat) -> exact payoffs
+    # of the best reply, and of the strategy. It raises TooLargeError beyond its size.
+    best_reply: Callable[[Rules, Seat, bool, int], tuple[float, float]] | None = None
+
+    def games_at(self, rules: Rules, usual: int) -> int:
+        effort = self.effort(rules)
+        return usual if effort == 1 else max(int(float(f"{usual * effort:.2g}")), 1)
 
     def spread_of(self, rate: str) -> float:
         return self.wider_spreads.get(rate, self.rate_spread)
@@ -116,6 +132,27 @@ class Claim(NamedTuple):
     on_plausible_deck: Callable[[int, Rules], Rules]
     family: str  # those decks, in words
     points_in_play: Callable[[Rules], int]  # what a change in points is measured against
+
+
+class Flaw(NamedTuple):
+    """A mistake in a game file, and the game of seed 0 among random players that shows it."""
+
+    message: str
+    game: int
+
+
+class GameFile(NamedTuple):
+    """Where a user's own game comes from. It is run anew for each table, so much goes by that."""
+
+    path: str
+    source: str
+    fingerprint: str  # at the default table
+    fingerprint_at: Callable[[Rules], str]  # of all that the source does not show
+    shape_at: Callable[[Rules], str]  # A network suits only tables of its own shape.
+    observation_at: Callable[[Rules], Observation]
+    flaw_at: Callable[[Rules], Flaw | None]  # what a short check finds
+    explain: Callable[[Rules, RulesError], str]
+    last_moves: Callable[[Rules, Record], str]  # of a state
 
 
 def card_records(deck: Any) -> list[dict[str, Any]]:

@@ -16,6 +16,8 @@ from analyzer.model.parts import card_records
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
 from kernels.compiler.jit import Record
+from kernels.compiler.user_players import Observation
+from kernels.core.seats import TOP_LEVEL
 
 _UNLIKE = {
     "players": "another number of players",
@@ -43,6 +45,27 @@ class Setup:
 
     def __post_init__(self) -> None:
         _checked_limits(self.game, self.rules)
+        for each in self.lineup if self.game.file else ():
+            if each.network and each.network.learned_for.get("shape") != self._shape:
+                raise InputError(
+                    f"{each.name} was learned for other fields, ranges, moves or players than "
+                    f"{self.game.name} has here, so its weights mean nothing at this table."
+                )
+
+    @property
+    def _shape(self) -> str | None:
+        return self.game.file and self.game.file.shape_at(self.rules)
+
+    @property
+    def observation(self) -> Observation | None:
+        """For a user's own strategy."""
+        file = self.game.file
+        return file.observation_at(self.rules) if file else self.game.kernel.observation
+
+    def refuse_flawed_rules(self) -> None:
+        if self.game.file and (flaw := self.game.file.flaw_at(self.rules)):
+            table = self.one_among(*[self.game.strategies["random"]] * 2)
+            raise InputError(f"{flaw.message} To see it: {table.replay_command(0, flaw.game)}")
 
     @property
     def players(self) -> int:
@@ -59,6 +82,11 @@ class Setup:
     @property
     def caveats(self) -> list[str]:
         notes = [*self.game.terms.caveats(self.rules)]
+        named = [each for each in self.strategies if each.name in self.game.strategies]
+        if levels := [
+            f"{each.name} is level:{each.level}" for each in named if each.level < TOP_LEVEL
+        ]:
+            notes.append(f"On the dial from random play to the master, {in_words(levels)}.")
         if self.has_masters and self.game.learning:
             notes.append(f"{self.game.learning.spread_in_words}, which intervals leave out.")
             if self.learn_games == 0:
@@ -108,7 +136,7 @@ class Setup:
             "rules": self.changed_options,
             "cards": self.deck and card_records(self.deck),
             "handicaps": [dict(each.handicap) for each in self.self_play.lineup if each.handicap],
-        }
+        } | ({"shape": self._shape} if self._shape else {})
         return json.loads(json.dumps(table))
 
     def with_network(self, network: Network) -> "Setup":
@@ -202,7 +230,7 @@ class Setup:
         """The command line for this table, with any further words after the game."""
         # In `compare`, --set would undo the variants, and --variant is what they start from.
         rules = self.rule_arguments(as_variant=name == "compare")
-        words = ["analyzer", name, self.game.name, *map(str, more), *rules]
+        words = ["analyzer", name, self.game.typed, *map(str, more), *rules]
         if len(self.strategies) == 1:
             words += ["--players", str(self.players)]
         for strategy in self.lineup if len(self.strategies) > 1 else self.strategies:

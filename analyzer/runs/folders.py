@@ -12,7 +12,14 @@ from analyzer.common.errors import InputError
 from analyzer.common.text import command_line
 from analyzer.runs.database import DATABASE, DATABASE_FILES, is_empty, open_database
 from analyzer.runs.files import draft_of, to_json, write_whole, writing_to
-from analyzer.runs.manifest import FINGERPRINTS, FORMAT_VERSION, damaged_part, digest, versions
+from analyzer.runs.manifest import (
+    FINGERPRINTS,
+    FORMAT_VERSION,
+    GAME_FILE,
+    damaged_part,
+    digest,
+    versions,
+)
 
 MANIFEST = "manifest.json"
 _LOCK = ".lock"
@@ -21,6 +28,7 @@ _LITTER = {_LOCK, draft_of(Path(MANIFEST)).name, ".DS_Store", "Thumbs.db", "desk
 _DIFFERENCES = {
     "command": "another command",
     "seed": "another seed",
+    GAME_FILE: "another text of the game file",
     "decks": "other cards",
     "strategies": "other strategies",
     "tables": "other rules or players",
@@ -44,7 +52,9 @@ def claim_folder(folder: Path, manifest: dict[str, Any]) -> Iterator[None]:
         _stored_manifest(folder)  # First without the lock, which is a file too.
     with locked(folder):
         stored = _stored_manifest(folder)
-        other = [words for key, words in _DIFFERENCES.items() if stored.get(key) != manifest[key]]
+        other = [
+            words for key, words in _DIFFERENCES.items() if stored.get(key) != manifest.get(key)
+        ]
         if manifest["command"] == "balance" and other == [_DIFFERENCES["strategies"]]:
             other = []  # It plays today's built-in ones, and each tally names its own.
         if stored.get(FINGERPRINTS) not in (None, manifest.get(FINGERPRINTS)):

@@ -17,6 +17,7 @@ from analyzer.model.strategy import MASTER, Code, Strategy
 
 FORMAT_VERSION = 1
 FINGERPRINTS = "fingerprints"  # of users' code. The first release stored none.
+GAME_FILE = "game_file"  # its text
 # Raise this when a seed gives other games, or a tally other keys. Older folders then still open for
 # `report`, but their games are not added to. Where only a metric changes, see corrections.py.
 PLAY_VERSION = 1
@@ -41,6 +42,7 @@ def make_manifest(
     command: str, seed: int, setups: Iterable[Setup], arguments: Mapping[str, Any]
 ) -> dict[str, Any]:
     """It leaves out the number of games, which a later run may raise."""
+    setups = list(setups)
     decks: dict[Any, int] = {}
     strategies: dict[Strategy, int] = {}
     tables = [
@@ -59,6 +61,8 @@ def make_manifest(
         "strategies": [_describe_strategy(strategy) for strategy in strategies],
         "tables": tables,
     }
+    if file := setups[0].game.file if setups else None:
+        manifest[GAME_FILE] = file.source
     # Kept apart from the strategies, whose description names tallies that are already stored.
     codes = [each.player for each in strategies if isinstance(each.player, Code)]
     if codes:
@@ -112,8 +116,11 @@ def _deck_digest(deck: Any) -> str:
 def _describe_table(setup: Setup) -> dict[str, Any]:
     always = _ALWAYS_LISTED.get(setup.game.name, "").split()
     keys = [key for key in setup.options if key in always or not setup.is_default(key)]
+    file = setup.game.file
+    own = {"fingerprint": digest([file.source, file.fingerprint_at(setup.rules)])} if file else {}
     return {
         "game": setup.game.name,
+        **own,
         "rules": {key: setup.options[key] for key in keys},
         "fixed_seats": setup.fixed_seats,
         "match": setup.match and setup.match._asdict(),

@@ -52,7 +52,7 @@ class SavedGames:
 
     @property
     def has_details(self) -> bool:
-        return DETAILS[0].name in self._columns
+        return not {DETAILS[0].name, MINUTES.name}.isdisjoint(self._columns)
 
     @property
     def _path(self) -> Path:
@@ -96,11 +96,14 @@ class SavedGames:
     def begin(self, setups: Sequence[Setup], details: bool) -> None:
         """Get ready for these tables' games. A folder already begun keeps its columns and pace."""
         seats = range(max(setup.players for setup in setups))
-        self._columns = self._columns or [
+        names = [
             *("cell", "game", *(metric.name for metric in METRICS)),
             *(f"{name}_{seat}" for seat in seats for name in _SEAT_COLUMNS),
             *([*_DETAIL_COLUMNS, MINUTES.name] if details else ()),
         ]
+        lacks = setups[0].game.lacks
+        kept = [name for name in names if name.rstrip("_0123456789") not in lacks]
+        self._columns = self._columns or kept
         pace = setups[0].seconds_per_decision
         self._pace = self._pace or pace
         if corrections_to(setups, self._columns, self._revision):

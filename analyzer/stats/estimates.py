@@ -75,8 +75,16 @@ class Sample:
         return metric_specs(self.setup)
 
     @property
+    def has_details(self) -> bool:
+        return DEFICIT in self.tally.sums
+
+    @property
     def metrics(self) -> tuple[Metric, ...]:
-        return (*METRICS, *DETAILS, MINUTES) if DEFICIT in self.tally.sums else METRICS
+        taken = (*METRICS, *DETAILS, MINUTES) if self.has_details else METRICS
+        return tuple(each for each in taken if self.has(each.name))
+
+    def has(self, name: str) -> bool:
+        return name not in self.setup.game.lacks
 
     @property
     def notes(self) -> list[str]:

@@ -34,6 +34,7 @@ WORDS = {
     "one_step_decides": ("wins by one step", "more wins by one step", "fewer wins by one step"),
     "bonus_decides": ("wins by the bonus", "more wins by the bonus", "fewer wins by the bonus"),
     "win_share": ("any seat's win share", "more wins for seat {}", "fewer wins for seat {}"),
+    "score": ("any seat's score", "a higher score for seat {}", "a lower score for seat {}"),
 }
 
 

@@ -22,6 +22,7 @@ from analyzer.studies.tidy_tables import Row, change_row, sample_tables, tidy
 @dataclass(frozen=True, kw_only=True)
 class Comparison(StudyResult):
     game: str
+    terms: dict[str, str] | None = None  # of a game file
     games: int
     seed: int
     baseline: str
@@ -64,6 +65,7 @@ def compare(
         heading=f"{first.title}, {describe_lineup(first)}: {plural(games, 'game')} of each variant "
         f"at each table, on the same deals, seed {seed}",
         game=first.game.name,
+        terms=first.game.stored_terms,
         games=games,
         seed=seed,
         baseline=variants[0],
@@ -106,7 +108,9 @@ def _contrasts(
     """The metric that is shown, any seat, the metric that it comes from, and where that is."""
     for metric in table[0].metrics:
         yield metric, None, metric, table
-    if skill:
+    if skill and skill[0].has(SKILL_EDGE.name):
         yield SKILL_EDGE, None, wins_of(skill[0].setup.lineup[0]), skill
     for seat in range(table[0].setup.players):
         yield Metric("win_share"), seat, of_seat("win_share", seat), table
+    for seat in range(table[0].setup.players if table[0].setup.game.for_points else 0):
+        yield Metric("score"), seat, of_seat("score", seat), table

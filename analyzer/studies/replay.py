@@ -29,7 +29,9 @@ class Replay:
         return [strategy.name for strategy in self.setup.seated(self.number)]
 
     @property
-    def scores(self) -> list[int]:
+    def scores(self) -> list[int] | None:
+        if "score" in self.setup.game.lacks:
+            return None
         return self.state.known.scores[: self.setup.players].tolist()
 
     @property
@@ -77,7 +79,8 @@ class Replay:
         if self.fault:
             return
         yield ""
-        yield f"Final {game.terms.score}s: {', '.join(map(str, self.scores))}"
+        if self.scores:
+            yield f"Final {game.terms.score}s: {', '.join(map(str, self.scores))}"
         winners = in_words(f"seat {seat} ({self.lineup[seat]})" for seat in self.winners)
         yield f"The win goes to {winners}."
 

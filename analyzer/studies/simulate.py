@@ -52,6 +52,10 @@ def simulate(
 
 def _findings(sample: Sample) -> Iterator[str]:
     setup = sample.setup
+    if setup.game.for_points:
+        scores = (sample.estimate(of_seat("score", seat)) for seat in range(setup.players))
+        told = (f"{format_estimate(*each)} to seat {seat}" for seat, each in enumerate(scores))
+        yield f"In {setup.game.terms.score}s, a game brings {in_words(told)}."
     names = [of_seat("win_share", seat) for seat in range(setup.players)]
     sides = [
         sample.doubted(name, sample.estimate(name, ERROR_RATE / setup.players)).side_of(

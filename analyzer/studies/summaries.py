@@ -2,21 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
 from analyzer.model.options import Options
 from analyzer.stats.estimates import Estimate, Sample
 from analyzer.stats.matches import TIED, match_share
-from analyzer.stats.metrics import LEADER_WINS, METRICS, PERCENTILES, Metric, of_seat, wins_of
+from analyzer.stats.metrics import LEADER_WINS, PERCENTILES, Metric, of_seat, wins_of
 from analyzer.studies.tidy_tables import metric_estimates
 
 
-class SeatSummary(NamedTuple):
+@dataclass(frozen=True)
+class SeatSummary:
     seat: int
     win_share: Estimate
-    score: Estimate
+    score: Estimate | None = None
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class MatchSummary:
 class TableSummary:
     variant: str | None = None  # in a comparison
     game: str
+    terms: dict[str, str] | None = None  # of a game file
     players: int
     games: int
     seed: int
@@ -60,13 +62,19 @@ class TableSummary:
 
 def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
     setup, of = sample.setup, sample.estimate
-    if sample.metrics != METRICS:
-        labels["leader_wins"] = list(map(of, LEADER_WINS))
+
+    def score(metric: Metric) -> Estimate | None:
+        return of(metric) if sample.has(metric.name) else None
+
+    if sample.has_details:
+        if sample.has("leader_wins"):
+            labels["leader_wins"] = list(map(of, LEADER_WINS))
         labels["length_percentiles"] = {
             n: sample.length_percentile(n) for n in PERCENTILES.values()
         }
     return TableSummary(
         game=setup.game.name,
+        terms=setup.game.stored_terms,
         players=setup.players,
         games=sample.tally.games,
         seed=seed,
@@ -74,11 +82,11 @@ def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
         lineup=[strategy.name for strategy in setup.lineup],
         fixed_seats=setup.fixed_seats,
         seats=[
-            SeatSummary(seat, of(of_seat("win_share", seat)), of(of_seat("score", seat)))
+            SeatSummary(seat, of(of_seat("win_share", seat)), score(of_seat("score", seat)))
             for seat in range(setup.players)
         ],
         strategies=[
-            StrategySummary(each.name, of(wins_of(each)), of(Metric("score", each.name)))
+            StrategySummary(each.name, of(wins_of(each)), score(Metric("score", each.name)))
             for each in setup.strategies
         ],
         metrics=metric_estimates(sample),

@@ -112,7 +112,7 @@ def _caveats(cell: Cell) -> Iterator[str]:
 
 def _estimates(summary: TableSummary) -> Iterator[tuple[Metric, Estimate]]:
     yield from summary.metrics.items()
-    for name in ("win_share", "score"):
+    for name in ("win_share", "score") if summary.seats[0].score else ("win_share",):
         yield from ((of_seat(name, row.seat), getattr(row, name)) for row in summary.seats)
         yield from ((Metric(name, row.strategy), getattr(row, name)) for row in summary.strategies)
     if summary.match:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from analyzer.stats.estimates import Estimate, Sample, share
 from analyzer.stats.matches import TIED, match_lengths, match_share
-from analyzer.stats.metrics import METRICS, SEAT_GAP, TIE, UNFINISHED, Metric, of_seat, unit_of
+from analyzer.stats.metrics import SEAT_GAP, TIE, UNFINISHED, Metric, of_seat, unit_of
 
 Row = dict[str, Any]
 # The name of the one player whom a study varies. No strategy can be typed with it.
@@ -31,7 +31,8 @@ def _columns(row: Row) -> Iterator[tuple[str, Any]]:
 
 def metric_estimates(sample: Sample) -> dict[Metric, Estimate]:
     found = {metric: sample.estimate(metric) for metric in sample.metrics}
-    return found if sample.metrics == METRICS else found | {SEAT_GAP: sample.seat_gap()}
+    has_gap = sample.has_details and sample.has(SEAT_GAP.name)
+    return found | ({SEAT_GAP: sample.seat_gap()} if has_gap else {})
 
 
 def metric_rows(sample: Sample, estimates: dict[Metric, Estimate]) -> Iterator[Row]:
@@ -68,6 +69,7 @@ def sample_tables(samples: Sequence[tuple[str, Sample]]) -> dict[str, pd.DataFra
             for row in make(sample)
         )
         for name, make in makers.items()
+        if name != "scores" or samples[0][1].has("score")
     }
 
 
@@ -85,15 +87,19 @@ def match_table(sample: Sample) -> pd.DataFrame:
     )
 
 
+def _of_players(sample: Sample) -> list[str]:
+    return list(filter(sample.has, ("win_share", "score")))
+
+
 def _seats(sample: Sample) -> Iterator[Row]:
     for seat in range(sample.setup.players):
-        own = {name: sample.estimate(of_seat(name, seat)) for name in ("win_share", "score")}
+        own = {name: sample.estimate(of_seat(name, seat)) for name in _of_players(sample)}
         yield {"seat": seat, **own, **ties_and_unfinished(sample)}
 
 
 def _strategies(sample: Sample) -> Iterator[Row]:
     for each in sample.setup.strategies:
-        own = {name: sample.estimate(Metric(name, each.name)) for name in ("win_share", "score")}
+        own = {name: sample.estimate(Metric(name, each.name)) for name in _of_players(sample)}
         yield {"strategy": each.name, **own, **ties_and_unfinished(sample)}
 
 

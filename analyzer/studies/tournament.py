@@ -12,7 +12,7 @@ from analyzer.engine.scheduler import Engine
 from analyzer.model.game import Game
 from analyzer.model.options import Options
 from analyzer.model.setup import Setup
-from analyzer.model.strategy import Strategy
+from analyzer.model.strategy import MASTER, Strategy
 from analyzer.stats import ratings
 from analyzer.stats.estimates import ERROR_RATE, Sample
 from analyzer.stats.metrics import Metric
@@ -103,7 +103,7 @@ def _wins(pair: ratings.Pair) -> Metric:
 
 def default_entrants(game: Game) -> list[Strategy]:
     """Look-ahead is too slow to meet everyone, and a master may have to learn first."""
-    return [each for each in game.strategies.values() if not (each.budget or each.is_master)]
+    return [each for each in game.strategies.values() if not (each.budget or each.name == MASTER)]
 
 
 def pairings(entrants: Sequence[Strategy], players: int) -> list[tuple[Strategy, ...]]:

@@ -23,7 +23,7 @@ def use_disk_cache(dispatcher: Any) -> None:
     with suppress(RuntimeError):  # Nowhere to write: compile on every run.
         dispatcher.enable_caching()
         cache = dispatcher._cache
-        cache._cache_file = _SealedFiles(Path(cache.cache_path), cache._impl.filename_base)
+        cache._cache_file = SealedFiles(Path(cache.cache_path), cache._impl.filename_base)
         # The public method first imports all of the compiler, which stored kernels do not need.
         cache.load_overload = cache._load_overload
 
@@ -36,7 +36,7 @@ def source_hash() -> str:
     return digest.hexdigest()[:12]
 
 
-class _SealedFiles:
+class SealedFiles:
     def __init__(self, folder: Path, name: str) -> None:
         self._folder, self._name = folder, name
 

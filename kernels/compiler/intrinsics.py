@@ -110,6 +110,29 @@ def _call_player(
     return types.int64(types.uint64, view, config, player_state), build
 
 
+def _call_or(
+    typing_context: Any, fallback: Any, address: Any, first: Any, second: Any, third: Any
+) -> Any:
+    """The whole number that the function at this address returns, or the fallback if it raises."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        convention, called = context.call_conv, (types.int64, (first, second, third))
+        function = builder.inttoptr(
+            arguments[1], convention.get_function_type(*called).as_pointer()
+        )
+        status, returned = convention.call_function(builder, function, *called, arguments[2:])
+        return builder.select(status.is_error, arguments[0], returned)
+
+    return types.int64(types.int64, types.uint64, first, second, third), build
+
+
+def _address_of_record(typing_context: Any, target: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ptrtoint(arguments[0], ir.IntType(64))
+
+    return types.uint64(target), build
+
+
 def _read_only(typing_context: Any, array: Any) -> Any:
     """The same array, as a type that cannot be written to."""
 
@@ -128,6 +151,8 @@ local: Any = intrinsic(_local)
 record_at: Any = intrinsic(_record_at)
 overwrite: Any = intrinsic(_overwrite)
 call_player: Any = intrinsic(_call_player)
+call_or: Any = intrinsic(_call_or)
+address_of_record: Any = intrinsic(_address_of_record)
 read_only: Any = intrinsic(_read_only)
 
 # Widens a record's small unsigned field. Numba would join one with a plain integer as a float.

@@ -3,7 +3,7 @@
 import dis
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
@@ -22,6 +22,10 @@ _settings_lock = threading.Lock()
 
 class UserCodeError(Exception):
     """The code would not play soundly. The message goes on from the function's name."""
+
+    def __init__(self, fault: str, line: int | None = None) -> None:
+        super().__init__(fault)
+        self.line = line
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +49,7 @@ def careful(function: FunctionType) -> Any:
     return numba.njit(nogil=True, boundscheck=True, error_model="python", _nrt=True)(function)
 
 
-def jitted(function: UserFunction) -> Any:
+def jitted(function: UserFunction, jit: Callable[[FunctionType], Any] = careful) -> Any:
     """It is compiled when it is first called, which must be within `checked_indices`."""
     done: dict[UserFunction, Any] = {}
 
@@ -61,7 +65,7 @@ def jitted(function: UserFunction) -> Any:
             names = {name: prepared(each) for name, each in value.values.items()}
             cells = tuple(CellType(names[name]) for name in value.code.co_freevars)
             defaults = tuple(map(prepared, value.defaults))
-            done[value] = careful(FunctionType(value.code, names, None, defaults, cells))
+            done[value] = jit(FunctionType(value.code, names, None, defaults, cells))
         return done[value]
 
     return prepared(function)
@@ -71,11 +75,14 @@ def _refuse_unsound_code(function: UserFunction) -> None:
     helpers = {name for name, each in function.values.items() if isinstance(each, UserFunction)}
     unchecked = _UNCHECKED - helpers
     for before, step in pairwise(instructions(function.code)):
+        line = step.positions and step.positions.lineno
         # The view holds plain numbers, so `view.phase is Phase.ENTRY` would always be false.
         if step.opname == "IS_OP" and (before.opname, before.argval) != ("LOAD_CONST", None):
-            raise UserCodeError("must compare with == or != in place of `is`, except with None")
+            raise UserCodeError(
+                "must compare with == or != in place of `is`, except with None", line
+            )
         if step.opname in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_GLOBAL") and step.argval in unchecked:
-            raise UserCodeError(f"may not use {step.argval}, whose indices go unchecked")
+            raise UserCodeError(f"may not use {step.argval}, whose indices go unchecked", line)
 
 
 def instructions(code: CodeType) -> Iterator[dis.Instruction]:

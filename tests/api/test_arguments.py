@@ -51,7 +51,7 @@ def test_every_function_is_documented(name):
 @pytest.mark.parametrize(
     ("function", "arguments", "message"),
     [
-        ("simulate", {"game": None}, "game must be text, not None."),
+        ("simulate", {"game": None}, "game must be text or a path, not None."),
         ("simulate", {"out": 5}, "out must be text, a path or None, not 5."),
         ("simulate", {"fixed_seats": "false"}, "fixed_seats must be True or False, not 'false'."),
         ("simulate", {"games": True}, "games must be a number, text or None, not True."),

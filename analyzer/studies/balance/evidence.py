@@ -15,6 +15,7 @@ from analyzer.stats.estimates import Sample
 from analyzer.stats.metrics import DEFICIT, LEAD_CHANGES, LENGTH, TIE, UNFINISHED, metric_specs
 from analyzer.stats.tallies import Extra
 from analyzer.studies.balance.plan import Plan
+from analyzer.studies.balance.weaknesses import Weakness, weaknesses
 from analyzer.studies.tournament import Tournament, default_entrants, pairings, tournament
 
 SCANNED_GAMES = 2000
@@ -48,6 +49,7 @@ class Evidence:
     tournaments: list[Tournament]  # by player count
     typical_game: int
     biggest_comeback: tuple[int, int]  # the game, and the deficit that its winner overcame
+    weaknesses: list[Weakness]
 
     def of_masters(self) -> "Evidence":
         return replace(self, played=self.by_masters)
@@ -86,7 +88,14 @@ def gather(plan: Plan, engine: Engine) -> Evidence:
     by_experts, by_masters = (
         [(each, samples[each]) for each in part] for part in (experts, masters)
     )
-    return Evidence(plan, by_experts, by_masters, tournaments, *_notable_games(plan))
+    return Evidence(
+        plan,
+        by_experts,
+        by_masters,
+        tournaments,
+        *_notable_games(plan, engine),
+        list(weaknesses(plan, engine)),
+    )
 
 
 def _master_batches(plan: Plan) -> Iterator[Batch]:
@@ -135,9 +144,12 @@ def _batches(plan: Plan) -> Iterator[Batch]:
         yield Batch("board", "", False, (plan.focus,), plan.board_games)
 
 
-def _notable_games(plan: Plan) -> tuple[int, tuple[int, int]]:
+def _notable_games(plan: Plan, engine: Engine) -> tuple[int, tuple[int, int]]:
     """A typical game is as near as any to the median length, deficit and number of lead changes."""
-    table, numbers = plan.focus, range(min(plan.games, SCANNED_GAMES))
+    [table], numbers = (
+        engine.teacher.with_masters([plan.focus]),
+        range(min(plan.games, SCANNED_GAMES)),
+    )
     outcomes = play_games(table, new_state(table), plan.seed, numbers, detailed=True)
     specs = metric_specs(table)
     rows = outcomes[[specs[each].row for each in (DEFICIT, LENGTH, LEAD_CHANGES, TIE, UNFINISHED)]]

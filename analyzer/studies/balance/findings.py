@@ -12,6 +12,8 @@ from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import claim_findings
 from analyzer.studies.balance.evidence import SCANNED_GAMES, Evidence
 from analyzer.studies.balance.master_findings import master_finding
+from analyzer.studies.balance.points_findings import points_findings
+from analyzer.studies.balance.weaknesses import weakness_finding
 from analyzer.studies.changes import WORDS, is_same_game
 from analyzer.studies.sentences import Figures, Finding, at_counts, by_count, span
 
@@ -22,9 +24,17 @@ _FLAW_WEIGHT = 10
 def findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Finding]:
     """The most important first."""
     writer = _Writer(evidence, tables)
-    found = [*writer.best_counts(), writer.seats(), *writer.endings(), writer.empty_hands()]
-    found += [writer.skill(), writer.dominance(), writer.comebacks(), writer.deciders()]
+    game = evidence.plan.game
+    by_wins, has_standings = not game.for_points, "comeback" not in game.lacks
+    found = [*writer.best_counts()]
+    found += [writer.seats()] if by_wins else points_findings(evidence, tables)
+    found += [*writer.endings(), *([writer.empty_hands()] if has_standings else [])]
+    found += [writer.skill(), writer.dominance()] if by_wins else []
+    found += [writer.comebacks(), writer.deciders()] if has_standings else []
     found += [*writer.specials(), writer.length(), *writer.board()]
+    if evidence.weaknesses:
+        masters = [samples[0] for samples in evidence.of_masters().of("main")]
+        found.append(weakness_finding(evidence.plan, evidence.weaknesses, masters))
     if "claims" in tables:
         found += claim_findings(evidence.plan, tables["claims"], tables["checks"])
     if "master-metrics" in tables:
@@ -42,7 +52,7 @@ class _Writer:
             (one, each.players)
             for each in evidence.tournaments
             for one, other in each.beats
-            if other == self.game.expert.name
+            if other == self.game.expert.name and not self.game.for_points
         ]
         self.simulations = [
             self.plan.command(each, "simulate", "--details") for each in self.plan.tables
@@ -60,7 +70,7 @@ class _Writer:
     def _command(self, name: str, counts: Iterable[int], *more: object) -> str:
         """For the commands that take no line-up."""
         players = [word for count in counts for word in ("--players", count)]
-        words = ["analyzer", name, self.game.name, *more, *players, *self.focus.rule_arguments()]
+        words = ["analyzer", name, self.game.typed, *more, *players, *self.focus.rule_arguments()]
         return command_line(*words)
 
     def _judged(self, metric: str, finding: Finding) -> Finding:
@@ -82,7 +92,7 @@ class _Writer:
             words += ["--vary", each]
         if self.focus.learn_games is not None:
             words += ["--learn-games", str(self.focus.learn_games)]
-        cure = self._command("suggest", flawed["players"], *words)
+        cure = self._command("suggest", flawed["players"], *words) if self.game.options else ""
         text = f"{finding.text} We call it a flaw {flaws.LIMITS[metric].words}.".strip()
         return replace(finding, text=text, cure=cure, weight=_FLAW_WEIGHT + flawed["least"].max())
 
@@ -202,7 +212,8 @@ class _Writer:
             return Finding(headline, text, figures, "strategies", commands)
         names, counts = (sorted(set(part)) for part in zip(*self.upsets, strict=True))
         headline = f"A table of experts is beaten by {in_words(names)} {at_counts(counts)}."
-        text += " The expert was fitted to the printed rules, so it may not play these ones well."
+        if self.game.expert.weights:
+            text += " The expert was fitted to the printed rules, so it may not play these well."
         name, players = self.upsets[0]
         table = next(each for each in self.plan.tables if each.players == players)
         table = table.one_among(self.game.strategies[name], self.game.expert)
@@ -248,8 +259,9 @@ class _Writer:
         return Finding(f"{headline}.", text, figures, "metrics", self.simulations)
 
     def specials(self) -> Iterator[Finding]:
-        effects, players = self.tables["effects"], self.focus.players
+        players = self.focus.players
         for name in self.game.omissions:
+            effects = self.tables["effects"]
             label = f"without {name}"
             own = effects[effects["variant"] == label]
             if is_same_game(own):

@@ -64,7 +64,7 @@ def master_finding(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Finding:
         for each in plan.master_tables
     ]
     cure = ""
-    for metric, counts in list(new_flaws.items())[:1]:
+    for metric, counts in list(new_flaws.items())[:1] if plan.game.options else ():
         flawed = next(each for each in plan.master_tables if each.players == counts[0])
         cure = flawed.command("suggest", "--target", flaws.LIMITS[metric].target(metric))
     weight = _FIRST if changes else _UNREMARKABLE

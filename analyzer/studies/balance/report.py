@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import NamedTuple
 
 import pandas as pd
 
@@ -15,6 +14,7 @@ from analyzer.studies.balance.evidence import games_in, gather
 from analyzer.studies.balance.findings import findings
 from analyzer.studies.balance.plan import Plan, at_main_tables
 from analyzer.studies.balance.tabulation import tabulate
+from analyzer.studies.balance.weaknesses import TOO_WEAK
 from analyzer.studies.results import StudyResult
 from analyzer.studies.sentences import DEPENDS, Finding, at_counts
 
@@ -22,7 +22,8 @@ from analyzer.studies.sentences import DEPENDS, Finding, at_counts
 _MOST_HEADLINES = 8
 
 
-class GameBalance(NamedTuple):
+@dataclass(frozen=True)
+class GameBalance:
     game: str
     games: int
     rules: Options
@@ -32,6 +33,10 @@ class GameBalance(NamedTuple):
     seats: pd.DataFrame
     best_players: list[int]
     master_metrics: pd.DataFrame
+    # Of a game file:
+    terms: dict[str, str] | None = None
+    master_seats: pd.DataFrame | None = None
+    exploitability: pd.DataFrame | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,9 +76,16 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
             own.get("master-metrics", pd.DataFrame()),
         )
         figures = own["metrics"], own["seats"], best, of_masters
+        of_file = game.stored_terms, own.get("master-seats"), own.get("exploitability")
         games.append(
             GameBalance(
-                game.name, plan.games, focus.options, focus.players, _source(plan), *figures
+                game.name,
+                plan.games,
+                focus.options,
+                focus.players,
+                _source(plan),
+                *figures,
+                *of_file,
             )
         )
     first, names = plans[0], in_words(_name(plan) for plan in plans)
@@ -92,7 +104,7 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
         claims=of_all_games("claims"),
         master_claims=of_all_games("master-claims"),
         by_game=games,
-        summary=sorted(summary, key=lambda line: DEPENDS not in line),
+        summary=sorted(summary, key=lambda line: (TOO_WEAK not in line, DEPENDS not in line)),
         evidence=evidence,
         findings=[f"{each.part}: {each.as_text()}" for each in evidence],
         notes=notes,
@@ -121,14 +133,18 @@ def _source(plan: Plan) -> str:
 
 def _method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
     rungs = [each.name for each in plans[0].ladder if not each.budget]
+    roster = plans[0].game.roster
     yield (
         "Players",
         "They are programs, which see only what a person at the table sees. From weak to strong "
         f"they are {in_words(rungs)}. Figures are for a table of experts unless "
-        "they say otherwise. The expert was fitted to the printed rules and the built-in deck. "
-        "People may play differently.",
+        f"they say otherwise. {roster.origin if roster else ''} People may play differently.",
     )
-    limits = [f"{limit.flaw} ({name} {limit.words})" for name, limit in flaws.LIMITS.items()]
+    limits = [
+        f"{limit.flaw} ({name} {limit.words})"
+        for name, limit in flaws.LIMITS.items()
+        if name not in plans[0].game.lacks
+    ]
     yield (
         "Flaws",
         "A flaw is a figure whose whole interval is past a rule of thumb of ours: "
@@ -169,7 +185,8 @@ def _method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
             )
         # A game with a deck lists the built-in cards first, and a whole deck file replaces them.
         assumed = game.terms.assumptions[1 if deck and not deck.assumed else 0 :]
-        yield f"{game.title}: assumed, where the rulebook is silent", " ".join(assumed)
+        if assumed:
+            yield f"{game.title}: assumed, where the rulebook is silent", " ".join(assumed)
 
 
 def _claim_method(plan: Plan, family: str, points: int) -> Iterator[tuple[str, str]]:

@@ -200,6 +200,7 @@ def _metrics(trial: Trial) -> list[Metric]:
     shares = map(wins_of, first.setup.strategies) if len(first.setup.strategies) > 1 else []
     others = [*shares, *METRICS, *([SKILL_EDGE] if first.skill else []), SEAT_GAP, *DETAILS]
     others.insert(others.index(LENGTH) + 1, MINUTES)
+    others = [each for each in others if each.name not in first.setup.game.lacks]
     return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *others]))
 
 

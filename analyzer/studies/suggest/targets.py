@@ -82,6 +82,7 @@ def _metric(name: str, tables: Sequence[Setup]) -> Metric:
     skill = [SKILL_EDGE] if smallest.game.roster else []
     means = [MINUTES if each == MOMENTS else each for each in metric_specs(smallest)]
     known = {str(each): each for each in [*means, SEAT_GAP, *skill, *PERCENTILES]}
+    known = {key: each for key, each in known.items() if each.name not in smallest.game.lacks}
     name = re.sub(r"\[(?:seat ?)?(\d)\]$", r"[seat \1]", name)
     try:
         return known[one_of(name, known, "metric")]

@@ -1,0 +1,34 @@
+"""A game that a user has written as one Python file, made into a Game like any other.
+
+the file --run for each table--> Declaration --+--> layout, compiled rules --> the one kernel
+                                               +--> plain Python: checks, faults and replays
+"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from analyzer.common.errors import InputError
+from analyzer.common.text_files import read_text
+from analyzer.games import load_game
+
+if TYPE_CHECKING:
+    from analyzer.model.game import Game
+
+
+def find_game(given: str | Path, folder: Path = Path()) -> "Game":
+    """A built-in one, or FILE.py in the folder."""
+    if not (name := str(given)).lower().endswith(".py"):
+        try:
+            return load_game(name)
+        except InputError as error:
+            raise InputError(f"{error} A game of your own is given as FILE.py.") from None
+    from analyzer.inputs.strategy_files import in_folder
+
+    path = in_folder(folder, name)
+    return game_from(path, read_text(path))
+
+
+def game_from(path: str, source: str) -> "Game":
+    from analyzer.inputs.game_files.assembly import assemble
+
+    return assemble(path, source)

@@ -1,0 +1,146 @@
+"""Puts a Game together from a file."""
+
+from functools import cache
+from pathlib import PurePath
+
+from analyzer.common.errors import InputError
+from analyzer.common.text import readable
+from analyzer.inputs.game_files import narration
+from analyzer.inputs.game_files.declaration import Declaration, declare
+from analyzer.inputs.game_files.observation import observation_of
+from analyzer.inputs.game_files.tables import explain_fault, explain_position, last_moves, table_of
+from analyzer.model.game import Game
+from analyzer.model.parts import GameFile, Learning, Narration, Roster, Terms
+from analyzer.model.rules import Limits, Rules
+from analyzer.model.strategy import MASTER, Strategy
+from kernels.core.events import RulesError
+from kernels.core.seats import Seat
+from kernels.game_files import KERNEL
+from kernels.game_files.best_reply import Worth, best_reply
+from kernels.game_files.state import LONGEST
+
+_LEVELS = {"novice": 60, "casual": 80, "expert": 95}
+_ROSTER = Roster(
+    [
+        Strategy(
+            name,
+            MASTER,
+            f"level:{n}: {n} moves in 100 are the master's, and the rest random.",
+            level=n,
+        )
+        for name, n in _LEVELS.items()
+    ],
+    "novice",
+    "casual",
+    "expert",
+    origin="Each is a point on the dial from random play to the master, which learned these rules.",
+)
+_NEED_RUNNING_POINTS = (
+    "comeback lead_changes late_comeback deficit empty_handed one_step_decides leader_wins"
+)
+# The sizes of lessons and searches are for a game whose one decision costs this much.
+_USUAL_INPUTS = 40
+LEARNING = Learning(
+    None,
+    first_use_games=10_000_000,
+    reply_games=5_000_000,
+    search_games=50_000,
+    search_budget=200,
+    rate_spread=0.02,
+    wider_spreads={},
+    count_spread=0.03,
+)
+
+_games: dict[tuple[str, str, str], Game] = {}
+
+
+def assemble(path: str, source: str) -> Game:
+    """The same file gives the same Game, for which much is cached."""
+    usual = declare(path, source, {}, None)
+    key = path, source, usual.fingerprint
+    return _games.get(key) or _games.setdefault(key, _game_of(usual))
+
+
+def _game_of(usual: Declaration) -> Game:
+    @cache
+    def at(rules: Rules) -> Declaration:
+        game = declare(usual.path, usual.source, rules.options, rules.players)
+        if _constants(game) != _constants(usual) or game.players != rules.players:
+            raise InputError(
+                f"{usual.path} must declare the same players, options, kind of points and rounds "
+                "at every table, with PLAYERS just as players() gives it."
+            )
+        return game
+
+    def effort(rules: Rules) -> float:
+        table = table_of(at(rules))
+        cost = table.decisions * (_USUAL_INPUTS + int(table.layout.input_count)) / _USUAL_INPUTS
+        return 1 / (cost + 1)
+
+    def solve(rules: Rules, seat: Seat, has_dial: bool, hero: int) -> Worth:
+        state = KERNEL.new_state(table_of(at(rules)).rules)
+        try:
+            return best_reply(state, at(rules).cells, seat, has_dial, hero)
+        except RulesError as error:
+            error.state = state
+            raise InputError(explain_position(at(rules), error)) from None
+
+    points, name = usual.points, readable(PurePath(usual.path).name)
+    lacks = ["bonus_decides", *["score"] * (points is None)]
+    if points is None or not points.is_running:
+        lacks += _NEED_RUNNING_POINTS.split()
+    if usual.for_points:
+        lacks += ["seat_gap", "skill_edge"]
+    unit = points.unit if points else "point"
+    aim = [f"Masters play for {unit}s, so a win share only says who came out ahead."]
+    return Game(
+        name=name,
+        players=usual.counts,
+        options=list(usual.options.values()),
+        kernel=KERNEL,
+        pack_rules=lambda rules: table_of(at(rules)).rules,
+        limits=lambda rules: _limits(at(rules)),
+        default_games=200_000,
+        report_games=100_000,
+        lacks=frozenset(lacks),
+        for_points=usual.for_points,
+        terms=Terms(
+            title=usual.title or name,
+            summary=usual.summary,
+            step="round" if usual.has_rounds or "play" not in usual.functions else "turn",
+            score=unit,
+            prize=unit,
+            phases=("move", "sealed move"),
+            caveats=lambda rules: aim * usual.for_points,
+        ),
+        roster=_ROSTER,
+        learning=LEARNING._replace(effort=effort, best_reply=solve),
+        narration=Narration(
+            lambda rules, state: narration.read_deal(at(rules), state),
+            lambda rules, move: at(rules).moves[move],
+            lambda rules, state, events: narration.narrate(at(rules), state),
+        ),
+        file=GameFile(
+            usual.path,
+            usual.source,
+            usual.fingerprint,
+            fingerprint_at=lambda rules: at(rules).fingerprint,
+            shape_at=lambda rules: at(rules).shape,
+            observation_at=lambda rules: observation_of(at(rules)),
+            flaw_at=lambda rules: table_of(at(rules)).flaw,
+            explain=lambda rules, error: explain_fault(at(rules), error),
+            last_moves=lambda rules, state: last_moves(at(rules), state),
+        ),
+    )
+
+
+def _constants(game: Declaration) -> object:
+    points = game.points and (game.points.unit, game.points.is_running)
+    return game.counts, game.options, game.for_points, game.has_rounds, points
+
+
+def _limits(game: Declaration) -> Limits:
+    # A sealed round that has begun is played out.
+    moves = (game.limit or LONGEST) + (game.players - 1) * ("play_together" in game.functions)
+    low, high = (game.points.low, game.points.high) if game.points else (0, 0)
+    return Limits(moves, len(game.moves), moves, moves, moves + 1, low, high)

@@ -1,0 +1,241 @@
+"""A game file at one table: run with those options and players, and checked."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property, partial
+from inspect import signature
+from math import prod
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from analyzer.common.errors import InputError, quoted
+from analyzer.common.text_files import blaming
+from analyzer.inputs.game_files import rewriting
+from analyzer.inputs.game_files.declaring import READING, Field, Reading, say, whole
+from analyzer.inputs.user_code import copy_function, fingerprint, load_file, run_file
+from analyzer.model.options import Option
+from kernels.compiler.user_code import UserFunction
+from kernels.core.outcomes import MAX_PLAYERS
+from kernels.game_files.state import FIRST_FIELD, LONGEST, MOST_CELLS, MOST_MOVES, POINTS
+
+_ARGUMENTS = {
+    "setup": ("s",),
+    "legal": ("s", "move"),
+    "play": ("s", "move"),
+    "play_together": ("s", "moves"),
+    "show": ("view",),
+}
+# What the state or a strategy's view already has.
+_RESERVED = ("turn", "seat", "legal", "players", "options", "sizes", "chance", "memory")
+
+
+class Placed(NamedTuple):
+    """A field among the cells. The arrays have its shape, with any seat first."""
+
+    field: Field
+    cells: Any
+    start: Any
+    high: Any
+
+    @property
+    def first(self) -> int:
+        return int(self.cells.flat[0])
+
+    def is_seen(self, owner: int, viewer: int) -> bool:
+        return self.field.seen == "all" or (self.field.seen == "owner" and owner == viewer)
+
+    def rows(self) -> Iterator[tuple[int, Any]]:
+        """The cells of each owner, in one row."""
+        return enumerate(self.cells.reshape(len(self.cells) if self.field.per_seat else 1, -1))
+
+
+@dataclass(frozen=True, eq=False)
+class Declaration:
+    path: str
+    source: str
+    title: str
+    summary: str
+    counts: range
+    players: int
+    options: Mapping[str, Option]
+    values: Mapping[str, Any]  # of the options
+    moves: tuple[str, ...]
+    fields: Mapping[str, Placed]
+    functions: Mapping[str, FunctionType]  # as plain Python
+    for_points: bool
+    limit: int | None  # on the moves of a game
+    has_rounds: bool
+    copy: UserFunction  # of the rules, to compile
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all but the text, which does not show values that are read from other files."""
+        return fingerprint([self.copy, self.shape, self.for_points, self.limit], self.path)
+
+    @cached_property
+    def shape(self) -> str:
+        """Of what a network's weights mean."""
+        fields = [
+            (name, each.field.low, each.field.seen, each.cells, each.start, each.high)
+            for name, each in self.fields.items()
+        ]
+        return fingerprint([self.players, self.moves, fields])
+
+    @cached_property
+    def cells(self) -> int:
+        """Rounded up, so that the kernel's loops over them are all in vector steps."""
+        used = max([FIRST_FIELD, *(int(each.cells.max()) + 1 for each in self.fields.values())])
+        return used + -used % 16
+
+    @property
+    def points(self) -> Field | None:
+        return next((f for f, *_ in self.fields.values() if f.kind == "points"), None)
+
+
+def declare(path: str, source: str, given: Mapping[str, Any], players: int | None) -> Declaration:
+    with _reading(given, players) as reading:
+        names = run_file(path, source, rewriting.for_plain_play, {"print": say})
+    with blaming(path):
+        count = whole(_needed(names, "PLAYERS", "PLAYERS = 2"), "PLAYERS", 2, MAX_PLAYERS)
+        moves = _moves(_needed(names, "MOVES", 'MOVES = ["roll", "hold"]'))
+        fields = _place(_needed(names, "State", "class State:"), count)
+        functions = _functions(names)
+        limit = whole(names["LONGEST"], "LONGEST", 1, LONGEST) if "LONGEST" in names else None
+        for_points = bool(names.get("FOR_POINTS"))
+        if for_points and not any(each.field.kind == "points" for each in fields.values()):
+            raise InputError("FOR_POINTS needs a field of points, such as chips = points(-9, 9).")
+        tree, depths = ast.parse(source), {name: each.cells.ndim for name, each in fields.items()}
+        rewriting.refuse_shared_lists(tree, depths)
+
+    def take(compiled_names: dict[str, Any]) -> UserFunction:
+        reading.options.clear()  # The file is run again.
+        with blaming(path):
+            return copy_function(compiled_names[rewriting.ENTRY])
+
+    options = reading.options
+    with _reading(given, players) as reading:
+        rewrite = partial(rewriting.for_compiling, depths, functions, len(moves))
+        copy = load_file(path, source, take, rewrite, rewriting.NAMES)
+    title, _, summary = (ast.get_docstring(tree) or "").partition("\n")
+    return Declaration(
+        path,
+        source,
+        title.strip().rstrip("."),
+        " ".join(summary.split()),
+        reading.counts or range(count, count + 1),
+        count,
+        options,
+        {name: given.get(name, each.default) for name, each in options.items()},
+        moves,
+        fields,
+        functions,
+        for_points,
+        limit,
+        rewriting.ends_rounds(copy),
+        copy,
+    )
+
+
+@contextmanager
+def _reading(given: Mapping[str, Any], players: int | None) -> Iterator[Reading]:
+    token = READING.set(Reading(given, players))
+    try:
+        yield READING.get()
+    finally:
+        READING.reset(token)
+
+
+def _needed(names: Mapping[str, Any], name: str, example: str) -> Any:
+    if name not in names:
+        raise InputError(f"a game needs {name}, as in `{example}`. `analyzer new` starts one.")
+    return names[name]
+
+
+def _moves(given: Any) -> tuple[str, ...]:
+    if not isinstance(given, list | tuple | range):
+        given = range(whole(given, "MOVES, unless it is a list of names,", 1, MOST_MOVES))
+    if not 1 <= len(given) <= MOST_MOVES:
+        raise InputError(
+            f"MOVES has {len(given):,} moves, and there must be 1 to {MOST_MOVES}. A large choice "
+            "can be made in two moves."
+        )
+    moves = tuple(map(str, given))
+    if twice := [name for name in moves if moves.count(name) > 1]:
+        raise InputError(f"MOVES has {quoted(twice[0])} twice. Give each a name of its own.")
+    return moves
+
+
+def _functions(names: Mapping[str, Any]) -> dict[str, FunctionType]:
+    functions = {name: names[name] for name in _ARGUMENTS if name in names}
+    for name, function in functions.items():
+        wanted = f"def {name}({', '.join(_ARGUMENTS[name])})"
+        if not isinstance(function, FunctionType):
+            raise InputError(f"{name} must be a function: {wanted}.")
+        if len(signature(function).parameters) != len(_ARGUMENTS[name]):
+            raise InputError(f"line {function.__code__.co_firstlineno}: this must be {wanted}.")
+    if not {"play", "play_together"} & functions.keys():
+        raise InputError("a game needs def play(s, move), or def play_together(s, moves).")
+    # A misspelt `legal` or `setup` would quietly make another game.
+    own = {key: each for key, each in names.items() if isinstance(each, FunctionType)}
+    used = {word for each in own.values() for word in rewriting.words_in(each)}
+    for name in sorted(own.keys() - used - functions.keys()):
+        if meant := get_close_matches(name.lower(), _ARGUMENTS.keys() - functions.keys(), 1, 0.7):
+            line = own[name].__code__.co_firstlineno
+            raise InputError(f"line {line}: nothing calls {name}. Did you mean {meant[0]}?")
+    return functions
+
+
+def _place(state: Any, players: int) -> dict[str, Placed]:
+    if not isinstance(state, type):
+        raise InputError("State must be a class, with a line for each field.")
+    declared = {name: each for name, each in vars(state).items() if not name.startswith("__")}
+    placed, free = dict[str, Placed](), FIRST_FIELD
+    for name, field in declared.items():
+        if not isinstance(field, Field):
+            raise InputError(
+                f"State.{name} must be made by number, seat, cards or points, as in "
+                f"{name} = number(0, 9). Constants and functions go outside State."
+            )
+        with blaming(f"line {field.line}"):
+            if name in _RESERVED or name.startswith("_"):
+                raise InputError(f"the name {name} is taken. Give this field another.")
+            shape = (players,) * field.per_seat + field.size
+            first = POINTS if field.kind == "points" else free
+            if any(each.first == first for each in placed.values()):
+                raise InputError("a game has only one field of points. Make this a number.")
+            free = max(free, first + prod(shape))
+            if free > MOST_CELLS:
+                raise InputError(f"the state has over {MOST_CELLS - FIRST_FIELD} numbers in all.")
+            cells = np.arange(first, first + prod(shape)).reshape(shape)
+            high = np.broadcast_to(_highest(field, list(declared.values()), players), shape)
+            placed[name] = Placed(field, cells, _start(field, shape, high), high)
+    return placed
+
+
+def _highest(field: Field, fields: list[Any], players: int) -> Any:
+    """One pile may come to hold the cards of all that start full."""
+    if field.kind != "cards":
+        return players - 1 if field.kind == "seat" else field.high
+    full = [each for each in fields if is_same_deck(each, field) and each.start]
+    return np.array(field.copies) * max(sum(players if each.per_seat else 1 for each in full), 1)
+
+
+def is_same_deck(one: Any, other: Field) -> bool:
+    is_pile = isinstance(one, Field) and one.kind == "cards"
+    return is_pile and (one.names, one.copies) == (other.names, other.copies)
+
+
+def _start(field: Field, shape: tuple[int, ...], high: Any) -> Any:
+    try:
+        start = np.broadcast_to(field.start, shape)
+    except ValueError:
+        raise InputError("start must be one number, or a list of the field's size.") from None
+    is_whole = start.dtype.kind in "biu"
+    if field.kind != "seat" and not (is_whole and np.all((field.low <= start) & (start <= high))):
+        raise InputError(f"start must be whole numbers from {field.low} to {field.high}.")
+    return start.astype(np.int64)

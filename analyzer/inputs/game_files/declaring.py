@@ -1,0 +1,172 @@
+"""What a game file calls as it is run, to declare its players, options and fields.
+
+The file is run once for each table, and `players` and `option` then return plain numbers.
+"""
+
+import sys
+from collections.abc import Mapping, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from numbers import Integral
+from typing import Any
+
+from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.model.options import Count, Option, Switch
+from kernels.core.outcomes import MAX_PLAYERS
+from kernels.game_files.state import MOST_CELLS, NOBODY
+
+LARGEST = 30_000  # The exact best reply stores cells in 16 bits.
+_USUAL_PLAYERS = 4
+_TAKEN_BY_SWEEPS = ("players", "variant", "strategy", "deck")
+
+
+@dataclass
+class Reading:
+    """One run of a file: what it is given, and what it has declared."""
+
+    given: Mapping[str, Any]
+    players: int | None  # None is the usual number.
+    options: dict[str, Option] = field(default_factory=dict)
+    counts: range | None = None
+
+
+READING = ContextVar[Reading]("reading")
+STORY = ContextVar[list[str]]("story")
+
+
+@dataclass(frozen=True)
+class Field:
+    kind: str  # number, seat, cards or points
+    low: int
+    high: int
+    size: tuple[int, ...]
+    per_seat: bool
+    seen: str
+    start: Any  # one number, or a list for a field with a size
+    line: int
+    names: tuple[str, ...] = ()  # of the values from `low` up, or of the kinds of card
+    copies: tuple[int, ...] = ()
+    unit: str = "point"
+    is_running: bool = True
+
+
+def players(fewest: int, most: int) -> int:
+    """Declare the player counts. Returns the number at this table."""
+    fewest = whole(fewest, "the fewest players", 2, MAX_PLAYERS)
+    most, reading = whole(most, "the most players", fewest, MAX_PLAYERS), _reading()
+    reading.counts = range(fewest, most + 1)
+    return reading.players or min(max(_USUAL_PLAYERS, fewest), most)
+
+
+def option(
+    name: str, default: int, low: int | None = None, high: int | None = None, meaning: str = ""
+) -> Any:
+    """Declare a rule that --set can change. Returns its value at this table.
+
+    It is a whole number from `low` to `high`, or a switch if the default is True or False.
+    """
+    reading = _reading()
+    if not (isinstance(name, str) and name.isascii() and name.isidentifier() and name[0] != "_"):
+        raise InputError(f"an option needs a name such as 'hand_size', not {quoted(str(name))}.")
+    if name in reading.options or name in _TAKEN_BY_SWEEPS:
+        raise InputError(f"the name {name} is taken. Give this option another.")
+    if isinstance(default, bool):
+        if (low, high) != (None, None):
+            raise InputError(f"{name} is a switch, so it has no range. Name any meaning=.")
+        reading.options[name] = Switch(name, default, str(meaning))
+    else:
+        default = whole(default, f"the default of {name}, unless it is True or False,")
+        low = whole(low, f"the lowest value of {name}", high=default)
+        high = whole(high, f"the highest value of {name}", low=default)
+        reading.options[name] = Count(name, default, str(meaning), low, high)
+    return reading.given.get(name, default)
+
+
+def number(
+    low: int,
+    high: int,
+    *,
+    size: int | tuple[int, ...] = (),
+    per_seat: bool = False,
+    seen: str = "all",
+    start: Any = None,
+    names: Sequence[str] = (),
+) -> Any:
+    """A whole number from `low` to `high`, or with `size` a list of them. It starts at 0 or `low`.
+
+    It is `seen` by "all", "owner" or "nobody". `names` are what a replay calls its values.
+    """
+    made = _field("number", low, high, size, per_seat, seen, start)
+    if names and len(names) != made.high - made.low + 1:
+        raise InputError(f"names needs one for each value from {low} to {high}.")
+    return replace(made, names=tuple(map(str, names)))
+
+
+def seat(*, size: int | tuple[int, ...] = (), per_seat: bool = False, seen: str = "all") -> Any:
+    """A seat or NOBODY, as it starts. Players then tell their own from the others'."""
+    return replace(_field("seat", 0, MAX_PLAYERS - 1, size, per_seat, seen, 0), start=NOBODY)
+
+
+def cards(
+    deck: Mapping[Any, int], *, per_seat: bool = False, seen: str = "all", full: bool = False
+) -> Any:
+    """A pile: how many it holds of each kind in the deck, which maps names to copies.
+
+    It starts empty, or `full`. Everyone sees how many cards it has in all.
+    """
+    if not (isinstance(deck, Mapping) and deck):
+        raise InputError("a deck gives the copies of each card, as in {'ace': 4, 'joker': 1}.")
+    copies = tuple(whole(count, f"the copies of {name}", low=0) for name, count in deck.items())
+    made = _field("cards", 0, max(copies), len(copies), per_seat, seen, [*copies] if full else 0)
+    return replace(made, names=tuple(map(str, deck)), copies=copies)
+
+
+def points(
+    low: int,
+    high: int,
+    *,
+    seen: str = "all",
+    start: int | None = None,
+    unit: str = "point",
+    running: bool = True,
+) -> Any:
+    """Each seat's score. It is not `running` if it is counted only at the end."""
+    made = _field("points", low, high, (), True, seen, start)
+    return replace(made, unit=str(unit), is_running=bool(running))
+
+
+def say(*words: object, **ignored: object) -> None:
+    """Add a line to the game's replay. It costs nothing in other play."""
+    STORY.get([]).append(" ".join(map(str, words)))
+
+
+def whole(value: Any, what: str, low: int = -LARGEST, high: int = LARGEST) -> int:
+    if not (isinstance(value, Integral) and low <= int(value) <= high):
+        raise InputError(
+            f"{what} must be a whole number from {low:,} to {high:,}, not {repr(value)[:60]}."
+        )
+    return int(value)
+
+
+def _field(
+    kind: str, low: int, high: int, size: Any, per_seat: bool, seen: str, start: Any
+) -> Field:
+    low = whole(low, "the lowest value")
+    high = whole(high, "the highest value", low)
+    sizes = size if isinstance(size, tuple | list) else [size]
+    shape = tuple(whole(each, "a size", 1, MOST_CELLS) for each in sizes)
+    if one_of(str(seen), ("all", "owner", "nobody"), "value of seen:") == "owner" and not per_seat:
+        raise InputError('only a field with per_seat=True has an owner, for seen="owner".')
+    if start is None:
+        start = 0 if low <= 0 <= high else low
+    line = sys._getframe(2).f_lineno
+    return Field(kind, low, high, shape, bool(per_seat), seen, start, line)
+
+
+def _reading() -> Reading:
+    if (reading := READING.get(None)) is None:
+        raise InputError(
+            "a game file is run by the analyzer, once for each table: analyzer simulate FILE.py. A "
+            "strategy cannot import one, and reads view.options and view.players instead."
+        )
+    return reading

@@ -1,0 +1,133 @@
+"""A declaration as the kernel reads it: ranges, who sees what, and the network's inputs."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from analyzer.common.errors import InputError
+from analyzer.inputs.game_files.declaration import Declaration, Placed, is_same_deck
+from kernels.compiler.jit import Record, blank
+from kernels.game_files import state
+from kernels.game_files.players import FIRST_ROW
+from kernels.game_files.state import EVERYONE, MADE, NOBODY, SEALED, SECRETS, TURN
+
+_BUCKETS = 12  # A wider range is blended.
+_ZERO = SEALED  # Nobody sees it, so in a sight it is 0.
+
+
+class _Input(NamedTuple):
+    cells: Any  # by the seat that looks
+    low: int
+    high: int
+    less: Any = _ZERO
+    usual: int = 0
+    is_seat: bool = False
+
+
+def secrets_type(game: Declaration) -> np.dtype[np.void]:
+    """The kernel's record, as the file's own code sees it."""
+    known: Any = SECRETS.fields
+    start = known["cells"][1]
+    places = {name: known[name][:2] for name in SECRETS.names or () if name.startswith("_")}
+    fields = {name: (each.first, each.cells.shape) for name, each in game.fields.items()}
+    fields |= {"turn": (TURN, ()), "_sealed": (SEALED, (game.players,))}
+    fields["_points"] = state.POINTS, (state.FIRST_FIELD - state.POINTS,)
+    for name, (first, shape) in fields.items():
+        places[name] = np.dtype((np.int64, shape)), start + 8 * first
+    formats, offsets = zip(*places.values(), strict=True)
+    parts = {"names": list(places), "formats": formats, "offsets": offsets}
+    return np.dtype(parts | {"itemsize": SECRETS.itemsize}, align=True)  # type: ignore[call-overload]
+
+
+def piles_of(game: Declaration) -> dict[tuple[str, int], Any]:
+    """The cells of each, by its field and owner. A sight has their sizes in this order."""
+    return {
+        (name, owner): cells
+        for name, each in game.fields.items()
+        if each.field.kind == "cards"
+        for owner, cells in each.rows()
+    }
+
+
+def lay_out(game: Declaration) -> Record:
+    layout = blank(state.LAYOUT)
+    layout.cells, layout.longest = game.cells, game.limit or state.LONGEST
+    layout.has_limit, layout.has_rounds = game.limit is not None, game.has_rounds
+    layout.has_turns, layout.has_sealed = (n in game.functions for n in ("play", "play_together"))
+    layout.has_points, layout.for_points = game.points is not None, game.for_points
+    layout.start[TURN], layout.spare[TURN] = 0 if layout.has_turns else EVERYONE, EVERYONE
+    layout.high[:SEALED] = game.players - 1, game.players, state.CAPACITY.events
+    layout.shown[:, TURN], layout.shown[:, MADE] = -1, -int(layout.has_limit)
+    for each in game.fields.values():
+        layout.start[each.cells], layout.high[each.cells] = each.start, each.high
+        layout.low[each.cells] = each.field.low
+        layout.spare[each.cells] = NOBODY if each.field.kind == "seat" else each.field.low
+        for owner, cells in each.rows():
+            for viewer in range(game.players):
+                layout.shown[viewer, cells] = -each.is_seen(owner, viewer)
+    _add_piles(game, layout)
+    _add_inputs(game, layout)
+    return layout
+
+
+def _add_piles(game: Declaration, layout: Record) -> None:
+    """Where each seat starts with a deck of its own, its cards are taken to stay its own."""
+    piles = piles_of(game)
+    if len(piles) > state.MOST_PILES:
+        raise InputError(f"there are {len(piles)} piles, and the most is {state.MOST_PILES}.")
+    layout.pile_count = len(piles)
+    for index, ((name, owner), cells) in enumerate(piles.items()):
+        field = game.fields[name].field
+        alike = {key: each for key, each in game.fields.items() if is_same_deck(each.field, field)}
+        is_own = all(each.field.per_seat for each in alike.values()) and any(
+            each.field.start for each in alike.values()
+        )
+        pool = piles[next(iter(alike)), owner if is_own else 0]
+        layout.piles[index] = cells[0], len(cells), pool[0]
+        layout.pool_cards[pool] = game.fields[name].high.reshape(-1, len(cells))[0] // (
+            game.players if is_own else 1
+        )
+
+
+def _add_inputs(game: Declaration, layout: Record) -> None:
+    row, inputs = FIRST_ROW, [each for each in _inputs(game) if each.high > each.low]
+    for entry, each in zip(layout.inputs, inputs, strict=False):
+        values = each.high - each.low + 1
+        entry["cell"][: game.players], entry["less"][: game.players] = each.cells, each.less
+        entry["low"], entry["row"], entry["usual"] = each.low, row, each.usual
+        entry["is_seat"], entry["buckets"] = each.is_seat, _BUCKETS * (values > _BUCKETS)
+        entry["per_bucket"] = (_BUCKETS - 1) / (values - 1)
+        row += min(values, _BUCKETS)
+    if row > state.MOST_ROWS:
+        raise InputError(
+            f"a player would need {row:,} inputs to see this state, and the most is "
+            f"{state.MOST_ROWS:,}. Each number takes one for each value, up to {_BUCKETS}."
+        )
+    layout.input_count, layout.rows = len(inputs), row
+
+
+def _inputs(game: Declaration) -> Iterator[_Input]:
+    """Seats are counted on from the one that looks, so what one seat learns serves them all."""
+    viewers, sizes = np.arange(game.players), {key: at for at, key in enumerate(piles_of(game))}
+    for name, each in game.fields.items():
+        rows = np.array([cells for _, cells in each.rows()])
+        for onward in range(len(rows)):
+            owners = (viewers + onward) % len(rows)
+            if each.is_seen(onward, 0):
+                yield from _numbers(each, rows[owners], rows[viewers] if onward else None)
+            if each.field.kind == "cards":
+                cells = [game.cells + sizes[name, owner] for owner in owners.tolist()]
+                yield _Input(cells, 0, int(each.high.reshape(rows.shape)[0].sum()))
+    if game.limit:
+        yield _Input(MADE, 0, game.limit + game.players)
+
+
+def _numbers(each: Placed, cells: Any, own: Any) -> Iterator[_Input]:
+    field = each.field
+    for place in range(cells.shape[1]):
+        high, usual = int(each.high.flat[place]), 0 if field.low <= 0 else field.low
+        yield _Input(cells[:, place], field.low, high, usual=usual, is_seat=field.kind == "seat")
+    if field.kind == "points" and own is not None:
+        span = field.high - field.low
+        yield _Input(cells[:, 0], -span, span, own[:, 0])

@@ -1,0 +1,77 @@
+"""A game of a file in words: what each seat saw, what it did, and what the rules said."""
+
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from analyzer.common.text import plural
+from analyzer.inputs.game_files.declaration import Declaration
+from analyzer.inputs.game_files.declaring import Field
+from analyzer.inputs.game_files.plain_play import Mistake, PlainGame, following
+from kernels.compiler.jit import Record
+from kernels.game_files.state import EVERYONE, NOBODY
+
+
+def read_deal(game: Declaration, state: Record) -> dict[str, Any]:
+    """Every field after the set-up."""
+    plain, _ = following(game, state.secrets)
+    try:
+        plain.set_up()
+    except Mistake:
+        return {}
+    return plain.fields()
+
+
+def narrate(game: Declaration, state: Record) -> Iterator[str]:
+    plain, moves = following(game, state.secrets)
+    chance = random.Random(0)
+    try:
+        plain.set_up()
+        for move in [*moves, None]:
+            yield from plain.story
+            plain.story.clear()
+            if plain.is_over:
+                break
+            is_sealed = plain.s.turn == EVERYONE
+            is_asked = len(plain.legal_moves(chance)) > 1 or not is_sealed
+            if is_asked:
+                lines = view_in_words(plain).split("\n")
+                yield f"\nSeat {plain.seat} sees{':' if len(lines) > 1 else f' {lines.pop()}'}"
+                yield from (f"  {line}" for line in lines)
+            if move is not None:
+                if is_asked:
+                    verb = "seals" if is_sealed else "plays"
+                    yield f"Seat {plain.seat} {verb} {game.moves[move]}."
+                plain.play(move)
+    except Mistake as mistake:
+        yield from plain.story
+        yield str(mistake)
+
+
+def view_in_words(plain: PlainGame) -> str:
+    """By the file's own `show`, if it has one. Neither is given anything that is hidden."""
+    view = plain.view()
+    if "show" in plain.game.functions:
+        return str(plain.call("show", view))
+    parts = []
+    for name, (field, *_) in plain.game.fields.items():
+        if field.seen != "nobody":
+            own = "own " if field.seen == "owner" else ""
+            parts.append(f"{own}{name}: {_value_in_words(field, getattr(view, name))}")
+        if field.seen != "all" and field.kind == "cards":
+            size = getattr(view.sizes, name)
+            parts.append(
+                f"{name}: {size} cards" if field.per_seat else f"{name}: {plural(size, 'card')}"
+            )
+    return "; ".join(parts) or "nothing"
+
+
+def _value_in_words(field: Field, value: Any) -> str:
+    if not isinstance(value, list):
+        if field.kind == "seat":
+            return "nobody" if value == NOBODY else f"seat {value}"
+        return field.names[value - field.low] if field.names else str(int(value))
+    if field.kind == "cards" and not isinstance(value[0], list):
+        held = zip(field.names, value, strict=True)
+        return f"[{', '.join(name if n == 1 else f'{name} x{n}' for name, n in held if n)}]"
+    return f"[{', '.join(_value_in_words(field, each) for each in value)}]"

@@ -1,0 +1,59 @@
+"""What a user's strategy sees of a game file: the fields that its seat may see, by their names."""
+
+from collections import namedtuple
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from analyzer.inputs.game_files.declaration import Declaration
+from analyzer.inputs.game_files.layout import piles_of
+from kernels.compiler.intrinsics import read_only
+from kernels.compiler.jit import inline
+from kernels.compiler.user_players import Observation
+from kernels.core.streams import uniform
+from kernels.game_files.rules import look
+from kernels.game_files.state import SIGHT_CELLS
+
+
+@cache
+def observation_of(game: Declaration) -> Observation:
+    """A named tuple cannot be filled in a loop, so the function that does it is written out."""
+    places: dict[str, tuple[int, tuple[int, ...]]] = {"_cells": (0, (SIGHT_CELLS,))}
+
+    def read(first: int, shape: tuple[int, ...], is_own: bool = False) -> str:
+        places[name := f"part_{len(places)}"] = first, shape
+        value = f"buffers.{name}{'[view.seat]' * is_own}"
+        return f"read_only({value}[:])" if len(shape) > is_own else value
+
+    parts = {
+        "seat": "view.seat",
+        "legal": "read_only(view.legal.moves[: view.legal.count])",
+        "players": str(game.players),
+        "chance": "uniform(player_state.stream)",
+        "memory": "player_state.memory[:]",
+    }
+    sizes, piles = {}, list(piles_of(game))
+    for name, each in game.fields.items():
+        if each.field.seen != "nobody":
+            parts[name] = read(each.first, each.cells.shape, each.field.seen == "owner")
+        if each.field.kind == "cards":
+            sizes[name] = read(game.cells + piles.index((name, 0)), each.cells.shape[:-1])
+    names: dict[str, Any] = {"look": look, "read_only": read_only, "uniform": uniform}
+    for part, members in (("sizes", sizes), ("options", game.values)):
+        if members:
+            names[part] = namedtuple(part, members, rename=True)
+            parts[part] = f"{part}({', '.join(map(str, members.values()))})"
+    names["View"] = namedtuple("View", parts)
+    exec(
+        "def observe(view, player_state, buffers):\n"
+        "    look(view, buffers._cells)\n"
+        f"    return View({', '.join(parts.values())})",
+        names,
+    )
+    buffers = {
+        "names": list(places),
+        "formats": [np.dtype((np.int64, shape)) for _, shape in places.values()],
+        "offsets": [8 * first for first, _ in places.values()],
+    }
+    return Observation(np.dtype(buffers, align=True), inline(names["observe"]))  # type: ignore[call-overload]

@@ -1,0 +1,299 @@
+"""A game file played as plain Python, on plain lists, with the same moves and dice as the kernel.
+
+It is a thousand times slower, but it can say at which line a rule went wrong, tell the game in
+words, and show that the compiled rules did just what Python does.
+"""
+
+import copy
+import random
+import sys
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from numbers import Integral
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from analyzer.common.errors import InputError
+from analyzer.inputs.game_files.declaration import Declaration, Placed
+from analyzer.inputs.game_files.declaring import STORY
+from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.streams import PlainStream
+from kernels.game_files import state
+from kernels.game_files.state import ASKED, EVERYONE, MADE, NOBODY, SEALED, TURN, Ending
+
+_SEATS = {NOBODY: "NOBODY", EVERYONE: "EVERYONE"}
+_HIDDEN = "_throw _players _has_points _ending _winners _rounds _standings _points turn".split()  # noqa: SIM905
+
+
+class Mistake(InputError):
+    """In the rules of a game file. The message starts with the file and any line."""
+
+
+class PlainGame:
+    """`dice` has a method `below`, and can be copied."""
+
+    def __init__(self, game: Declaration, dice: Any) -> None:
+        self.game, self.dice, self.story = game, dice, list[str]()
+        self.made = self.rounds = 0
+        self.sealed: list[int] = []
+        self.s = s = type("State", (), {"__slots__": [*_HIDDEN, *game.fields]})()
+        s._throw, s._players = lambda sides: self.dice.below(sides), game.players
+        s._has_points, s._ending, s._winners = game.points is not None, Ending.NONE, 0
+        s._points = [0] * MAX_PLAYERS
+        s._standings = [s._points] * state.MOST_ROUNDS
+        s.turn = 0 if "play" in game.functions else EVERYONE
+        self._restore({name: each.start.tolist() for name, each in game.fields.items()})
+
+    @property
+    def is_over(self) -> bool:
+        is_cut_off = self.made >= (self.game.limit or state.LONGEST) and not self.sealed
+        return self.s._ending != Ending.NONE or is_cut_off
+
+    @property
+    def seat(self) -> int:
+        return len(self.sealed) if self.s.turn == EVERYONE else self.s.turn
+
+    def fields(self) -> dict[str, Any]:
+        return {name: _copied(getattr(self.s, name)) for name in self.game.fields}
+
+    def load(self, cells: Sequence[int]) -> None:
+        """Take up a position of the kernel's."""
+        self._restore(fields_in(self.game, cells))
+        self.s.turn, self.made = cells[TURN], cells[MADE]
+        self.sealed = list(cells[SEALED : SEALED + cells[ASKED]])
+
+    def set_up(self) -> None:
+        self._carry_out("setup")
+
+    def play(self, move: int) -> None:
+        self.made += 1
+        if self.s.turn != EVERYONE:
+            self._carry_out("play", move)
+            return
+        self.sealed.append(move)
+        if len(self.sealed) == self.game.players:
+            moves, self.sealed = self.sealed, []
+            self._carry_out("play_together", moves)
+
+    def legal_moves(self, chance: random.Random) -> list[int]:
+        """They must not change when what the seat cannot see does, which `chance` tries."""
+        before, dice, seat = self.fields(), copy.copy(self.dice), self.seat
+        moves = self._list_legal()
+        if self.fields() != before or vars(self.dice) != vars(dice) or self.is_over:
+            raise self._mistake(
+                "legal", "legal must only look: it changes the state or uses chance"
+            )
+        if not moves:
+            raise self._mistake(
+                "legal",
+                f"seat {seat} has no legal move, but the game is not over. End it, skip the seat, "
+                "or add a move that passes",
+            )
+        for name, each in self.game.fields.items():
+            if each.field.seen != "all":
+                self._refuse_peeking(name, moves, _scrambled(each, before[name], seat, chance))
+                setattr(self.s, name, before[name])
+        return moves
+
+    def view(self) -> SimpleNamespace:
+        """What the seat to move sees, under the names that a strategy's view has."""
+        game, fields, seen = self.game, self.fields(), {}
+        for name, each in game.fields.items():
+            if each.field.seen != "nobody":
+                seen[name] = fields[name] if each.field.seen == "all" else fields[name][self.seat]
+        sizes = {
+            name: np.sum(fields[name], axis=-1).tolist()
+            for name, each in game.fields.items()
+            if each.field.kind == "cards"
+        }
+        options = SimpleNamespace(**game.values)
+        known = {"seat": self.seat, "players": game.players, "options": options}
+        return SimpleNamespace(**seen, **known, sizes=SimpleNamespace(**sizes))
+
+    def call(self, name: str, *arguments: Any) -> Any:
+        token = STORY.set(self.story)
+        try:
+            return self.game.functions[name](*arguments)
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [each.lineno for each in frames if each.filename == self.game.path]
+            raise self._mistake(lines[-1] or name, _in_words(error)) from None
+        finally:
+            STORY.reset(token)
+
+    def _list_legal(self) -> list[int]:
+        moves = range(len(self.game.moves))
+        if "legal" not in self.game.functions:
+            return list(moves)
+        turn, self.s.turn, told = self.s.turn, self.seat, len(self.story)
+        try:
+            return [move for move in moves if self.call("legal", self.s, move)]
+        finally:
+            self.s.turn = turn
+            del self.story[told:]
+
+    def _refuse_peeking(self, name: str, moves: list[int], other: Any) -> None:
+        setattr(self.s, name, other)
+        try:
+            if self._list_legal() == moves:
+                return
+        except Mistake:  # The rules need not work in a position that they never reach.
+            return
+        text, lines = self.game.source.split("\n"), self._lines_run(self._list_legal)
+        line = next((line for line, _ in lines if f".{name}" in text[line - 1]), 0)
+        raise self._mistake(
+            line or "legal",
+            f"the legal moves of seat {self.seat} depend on a part of {name} that it cannot see, "
+            "and so would give that away",
+        )
+
+    def _carry_out(self, name: str, *arguments: Any) -> None:
+        s, game = self.s, self.game
+        before, dice = self.fields() | {"turn": s.turn}, copy.copy(self.dice)
+        s._rounds = 0
+        if name in game.functions:
+            self.call(name, s, *map(_copied, arguments))
+        self.rounds += s._rounds
+        if self.rounds > (game.limit or state.LONGEST):
+            raise self._mistake(name, "the game has more rounds than LONGEST allows it moves")
+        for field, path, fault in self._strays():
+
+            def watched(field: str = field, path: tuple[int, ...] = path) -> Any:
+                value = getattr(s, field)
+                with suppress(IndexError, TypeError):
+                    for index in path:
+                        value = value[index]
+                return repr(value)
+
+            self._restore(before)
+            self.dice, s._rounds = dice, 0
+            told, first = len(self.story), watched()
+            lines = self._lines_run(lambda: self.call(name, s, *arguments), watched)
+            del self.story[told:]
+            values = [first, *(value for _, value in lines)]
+            changes = [line for (line, new), old in zip(lines, values, strict=False) if new != old]
+            raise self._mistake(changes[-1] if changes else name, fault)
+
+    def _strays(self) -> Iterator[tuple[str, tuple[int, ...], str]]:
+        """Each value that is not as declared: its field, its indices, and what is wrong."""
+        game, turn = self.game, self.s.turn
+        for name, each in game.fields.items():
+            for path, fault in _strays_in(getattr(self.s, name), each, each.high.tolist()):
+                place = "".join(f"[{index}]" for index in path)
+                yield name, path, f"s.{name}{place} {fault}, as declared at line {each.field.line}"
+        if self.is_over:
+            return
+        if turn == EVERYONE and "play_together" not in game.functions:
+            yield "turn", (), "s.turn is EVERYONE, which needs def play_together(s, moves)"
+        elif turn != EVERYONE and "play" not in game.functions:
+            yield "turn", (), "s.turn is one seat's, which needs def play(s, move)"
+        elif turn != EVERYONE and not (isinstance(turn, Integral) and turn in range(game.players)):
+            yield (
+                "turn",
+                (),
+                f"s.turn is {_SEATS.get(turn, turn)}, and the last seat is {game.players - 1}",
+            )
+
+    def _lines_run(
+        self, work: Callable[[], Any], watched: Callable[[], Any] = lambda: None
+    ) -> list[tuple[int, Any]]:
+        """The file's lines in the order that they ran, each with what was watched after it."""
+        lines: list[tuple[int, Any]] = []
+        running = 0
+
+        def trace(frame: Any, event: str, argument: Any) -> Any:
+            nonlocal running
+            if frame.f_code.co_filename != self.game.path:
+                return None
+            if running:
+                lines.append((running, watched()))
+            frame = frame.f_back if event == "return" else frame
+            running = frame.f_lineno if frame.f_code.co_filename == self.game.path else 0
+            return trace
+
+        earlier = sys.gettrace()
+        sys.settrace(trace)
+        try:
+            work()
+        finally:
+            sys.settrace(earlier)
+        return lines
+
+    def _restore(self, values: dict[str, Any]) -> None:
+        for name, value in values.items():
+            setattr(self.s, name, _copied(value))
+
+    def _mistake(self, where: int | str, fault: str) -> Mistake:
+        """At a line, or at the start of a function."""
+        if isinstance(where, str):
+            function = self.game.functions.get(where)
+            where = function.__code__.co_firstlineno if function else 1
+        return Mistake(f"{self.game.path}, line {where}: {fault}.")
+
+
+def fields_in(game: Declaration, cells: Sequence[int]) -> dict[str, Any]:
+    return {name: np.array(cells)[each.cells].tolist() for name, each in game.fields.items()}
+
+
+def following(game: Declaration, secrets: Any) -> tuple[PlainGame, list[int]]:
+    """The start of a game that the kernel has played, and its moves."""
+    moves = secrets.moves[: secrets.cells[MADE]].tolist()
+    return PlainGame(game, PlainStream(int(secrets.first_stream))), moves
+
+
+def _copied(value: Any) -> Any:
+    return [_copied(each) for each in value] if isinstance(value, list) else value
+
+
+def _strays_in(value: Any, each: Placed, high: Any) -> Iterator[tuple[tuple[int, ...], str]]:
+    if isinstance(high, list):
+        if not isinstance(value, list) or len(value) != len(high):
+            yield (), f"is {repr(value)[:60]}, but must stay a list of {len(high)}"
+            return
+        for index, (part, most) in enumerate(zip(value, high, strict=True)):
+            if (
+                type(part) is not int
+                or isinstance(most, list)
+                or not each.field.low <= part <= most
+            ):
+                for path, fault in _strays_in(part, each, most):
+                    yield (index, *path), fault
+    elif not isinstance(value, Integral | np.bool_):
+        yield (), f"is {repr(value)[:60]}, but must be a whole number"
+    elif each.field.kind == "seat":
+        if value != NOBODY and not 0 <= int(value) <= high:
+            yield (), f"is {value}, but must be NOBODY or a seat from 0 to {high}"
+    elif not each.field.low <= int(value) <= high:
+        yield (), f"is {_SEATS.get(int(value), value)}, but must be from {each.field.low} to {high}"
+
+
+def _scrambled(each: Placed, value: Any, viewer: int, chance: random.Random) -> Any:
+    """With other values wherever the viewer cannot see. A pile keeps its size."""
+    numbers = np.array(value, np.int64)
+    rows = numbers.reshape(len(numbers) if each.field.per_seat else 1, -1)
+    for owner, row in enumerate(rows):
+        if each.is_seen(owner, viewer):
+            continue
+        if each.field.kind == "cards":
+            kinds = chance.choices(range(len(row)), k=row.sum())
+            row[:] = [kinds.count(kind) for kind in range(len(row))]
+        else:
+            row[:] = [chance.randint(each.field.low, each.high.flat[0]) for _ in row]
+    return numbers.tolist()
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, IndexError):
+        return "an index is out of range. They count from 0, and NOBODY is not one"
+    if isinstance(error, KeyError):
+        return f"the dictionary has no key {error}"
+    if isinstance(error, ZeroDivisionError):
+        return "this divides by 0"
+    if isinstance(error, AssertionError):
+        return f"an assert failed{f': {error}' if str(error) else ''}"
+    return (
+        str(error).rstrip(".") if type(error) is ValueError else f"{type(error).__name__}: {error}"
+    )

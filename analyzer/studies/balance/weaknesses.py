@@ -1,0 +1,85 @@
+"""How far a master can be beaten, where nobody has measured that beforehand."""
+
+from collections.abc import Iterator, Sequence
+from math import sqrt
+from typing import NamedTuple
+
+from analyzer.engine.scheduler import Engine
+from analyzer.stats.estimates import Estimate, Sample
+from analyzer.stats.metrics import of_seat
+from analyzer.studies.balance.plan import Plan
+from analyzer.studies.exact_gain import exact_gain
+from analyzer.studies.exploit import Attack, gain_in_words, gain_of, gain_unit, learned_attackers
+from analyzer.studies.sentences import Finding, at_counts
+
+TOO_WEAK = "The master is too weak to trust"
+# In win share. A gain in points is measured against twice their standard deviation, which is what
+# separates a win from a loss.
+_MOST_GAIN = 0.03
+_BEFORE_ALL, _WORTH_SAYING = 3000, 1
+
+
+class Weakness(NamedTuple):
+    players: int
+    exact: bool  # Otherwise it is a lower bound.
+    gain: Estimate
+    unit: str
+
+
+def weaknesses(plan: Plan, engine: Engine) -> Iterator[Weakness]:
+    """Where the game is too large to solve, a reply is learned, at the usual count only."""
+    if not (plan.game.learning and plan.game.learning.best_reply):
+        return
+    for table in engine.teacher.with_masters(plan.master_tables):
+        gain = exact_gain(table, engine)
+        if isinstance(gain, Estimate):
+            yield Weakness(table.players, True, gain, gain_unit(plan.game))
+        elif table.players == plan.focus.players:
+            *_, (name, reply) = learned_attackers(table, plan.seed, engine, from_nothing=False)
+            gain = gain_of(table, Attack("learned", name, reply, plan.games), plan.seed, engine)
+            yield Weakness(table.players, False, gain, gain_unit(plan.game))
+
+
+def weakness_finding(plan: Plan, found: Sequence[Weakness], masters: Sequence[Sample]) -> Finding:
+    limits = {each.setup.players: _MOST_GAIN * _stake(each) for each in masters}
+    weak = [each for each in found if each.gain.side_of(limits[each.players]) > 0]
+    worst = max(weak or found, key=lambda each: each.gain.mean)
+    reply = "the best reply" if worst.exact else "a learned reply"
+    gains = f"{reply} gains {gain_in_words(worst.gain, worst.unit)}"
+    if weak:
+        headline = f"{TOO_WEAK} {at_counts(each.players for each in weak)}: {gains} on it."
+    elif all(each.exact for each in found):
+        headline = f"The master is close to the best play: {gains} on it."
+    else:
+        headline = (
+            f"The master is not shown to be weak: {gains} on it, but another might gain more."
+        )
+    limit = limits[worst.players]
+    most = (
+        f"{100 * limit:g} percentage points"
+        if worst.unit == "rate"
+        else f"{limit:.2g} {worst.unit}"
+    )
+    text = (
+        "One attacker takes each seat in turn among masters. Every other player here but random "
+        f"is made from the master, and we distrust it beyond a gain of {most}. A larger "
+        "--learn-games may help, and so may a field for whatever a person would remember."
+    )
+    figures = {
+        label: {f"{each.players} players": gain_in_words(each.gain, each.unit) for each in alike}
+        for label, exact in (("Exact gain", True), ("Gain, as a lower bound", False))
+        if (alike := [each for each in found if each.exact == exact])
+    }
+    commands = [each.command("exploit") for each in plan.master_tables]
+    weight = _BEFORE_ALL if weak else _WORTH_SAYING
+    return Finding(headline, text, figures, "exploitability", commands, weight=weight)
+
+
+def _stake(sample: Sample) -> float:
+    if not sample.setup.game.for_points:
+        return 1
+    tally, seats = sample.tally, range(sample.setup.players)
+    scores = [of_seat("score", seat) for seat in seats]
+    count = tally.games * len(seats)
+    mean = sum(tally.sums[each] for each in scores) / count
+    return 2 * sqrt(max(sum(tally.squares[each] for each in scores) / count - mean**2, 0))

@@ -1,0 +1,24 @@
+"""Names for writing a game of your own as one file. See docs/game-files.md."""
+
+from analyzer.inputs.game_files.declaring import cards, number, option, players, points, say, seat
+from kernels.game_files.state import EVERYONE, NOBODY
+from kernels.game_files.verbs import draw, end_round, finish, roll, shuffle, tie, win
+
+__all__ = [
+    "EVERYONE",
+    "NOBODY",
+    "cards",
+    "draw",
+    "end_round",
+    "finish",
+    "number",
+    "option",
+    "players",
+    "points",
+    "roll",
+    "say",
+    "seat",
+    "shuffle",
+    "tie",
+    "win",
+]

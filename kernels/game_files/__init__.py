@@ -1,0 +1,18 @@
+"""The one kernel of all games that users write as a file. It calls their rules by address."""
+
+from kernels.core.loop import GameKernel
+from kernels.game_files import players, rules, search, state
+
+KERNEL = GameKernel(
+    state=state.STATE,
+    capacity=state.CAPACITY,
+    action_count=state.MOST_MOVES,
+    deal=rules.deal,
+    start=rules.start,
+    is_legal=rules.is_legal,
+    advance=rules.advance,
+    chooses_last=rules.starts_moment,
+    payoff=rules.payoff,
+    players={"random": players.random, "master": players.master, "search_with": search.search_with},
+    learner=players.LEARNER,
+)

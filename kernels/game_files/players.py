@@ -1,0 +1,111 @@
+"""The players of every game file: `random`, and a `master` whose inputs come from the layout."""
+
+from typing import Any
+
+from kernels.compiler.intrinsics import count_bits, local
+from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.core.learners import Learner, Schedule
+from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.streams import below
+from kernels.game_files.rules import layout_of, look
+from kernels.game_files.state import MOST_INPUTS, MOST_MOVES, MOST_ROWS, SIGHT
+from kernels.learning.actor_critic import make_actor_critic, make_pull, moves_record
+from kernels.learning.dial import make_master
+from kernels.learning.features import add, features_record
+from kernels.learning.network import make_network
+
+# The first rows say which seat is asked, and whether in turn or for a sealed move.
+FIRST_ROW = 2 * MAX_PLAYERS
+_WIDTH = 64
+_VALUE = MOST_MOVES
+
+_NETWORK = make_network(MOST_ROWS, _WIDTH, _WIDTH, MOST_MOVES + 1)
+# The inputs come last, so that learning can leave out those that a game has no use for.
+_NETWORK = _NETWORK._replace(
+    weights=record(
+        **{name: _NETWORK.weights[name] for name in ("middle", "bias", "heads", "inputs")}
+    )
+)
+
+
+@subroutine
+def random(view: Record, config: Record, player_state: Record) -> int:
+    return view.legal.moves[below(player_state.stream, view.legal.count)]
+
+
+@inline
+def _describe(view: Record, position: Record, moves: Record) -> None:
+    """A narrow range has a row for each value. A wide one blends the two nearest buckets."""
+    layout, sight, seat = layout_of(view), local(SIGHT).cells, view.seat
+    look(view, sight)
+    position.count = 0
+    add(position, view.phase * MAX_PLAYERS + seat, 1.0)
+    for index in range(layout.input_count):
+        each = layout.inputs[index]
+        value = sight[each.cell[seat]] - sight[each.less[seat]]
+        if each.buckets:
+            place = (value - each.low) * each.per_bucket
+            bucket = min(int(place), each.buckets - 2)
+            add(position, each.row + bucket, 1 - (place - bucket))
+            add(position, each.row + bucket + 1, place - bucket)
+        elif each.is_seat:
+            onward = value - seat + view.rules.players * (value < seat)
+            add(position, each.row + onward, value >= 0)
+        else:
+            add(position, each.row + value - each.low, value != each.usual)
+    moves.count = view.legal.count
+    for index in range(moves.count):
+        moves.actions[index], moves.features[index].count = view.legal.moves[index], 0
+        add(moves.features[index], view.legal.moves[index], 1.0)
+
+
+choose, RECIPE = make_actor_critic(
+    _NETWORK, features_record(2 * MOST_INPUTS + 1), moves_record(MOST_MOVES, 1), _describe, _VALUE
+)
+_learn, _pull = RECIPE.learn, make_pull(_NETWORK)
+
+
+@inline
+def _per_decision(steps: Any) -> float:
+    """A bonus is paid at every decision, so in a long game it must be smaller."""
+    seats = 0
+    for index in range(len(steps)):
+        seats |= 1 << steps[index].seat
+    return count_bits(seats) / max(len(steps), 1)
+
+
+@inline
+def _learn_any_length(
+    steps: Any, shares: Any, entropy: float, weights: Record, gradient: Record
+) -> None:
+    _learn(steps, shares, entropy * _per_decision(steps), weights, gradient)
+
+
+@inline
+def _pull_any_length(
+    steps: Any, strength: float, magnet: Record, weights: Record, gradient: Record
+) -> None:
+    _pull(steps, strength * _per_decision(steps), magnet, weights, gradient)
+
+
+def _weights_in_use(rules: Record) -> int:
+    return int(_NETWORK.weights.itemsize // 4 - (MOST_ROWS - rules.rows) * _WIDTH)
+
+
+_FRESH = Schedule(256, rate=0.005, first_entropy=0.5, last_entropy=0.02, pull=0.3, follow=0.01)
+LEARNER = Learner(
+    layout="game-file-1",
+    weights=_NETWORK.weights,
+    first_weights=_NETWORK.first_weights,
+    recipe=RECIPE._replace(learn=_learn_any_length),
+    fresh=_FRESH,
+    warm=_FRESH._replace(rate=0.002, first_entropy=0.05),
+    reply=Schedule(256, rate=0.002, first_entropy=0.1, last_entropy=0.003),
+    pull=_pull_any_length,
+    in_use=_weights_in_use,
+)
+
+# Level N makes N in 100 of its choices as the master would.
+master = make_master(
+    "master_game_file", _NETWORK.weights, choose, random, [tenth / 10 for tenth in range(11)]
+)

@@ -1,0 +1,216 @@
+"""What is the same in every game file: whose move it is, sealed moves, ranges and the ending.
+
+The file's own rules are called by address. Where they go wrong, this only says so. Playing the same
+moves again in plain Python then finds the line.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from kernels.compiler.intrinsics import address_of_record, call_or, record_at
+from kernels.compiler.jit import Record, inline, subroutine
+from kernels.core.events import RulesError
+from kernels.core.loop import win_share
+from kernels.core.outcomes import MAX_PLAYERS, close_step, every_seat, leaders, open_history
+from kernels.game_files.state import (
+    ASKED,
+    EVERYONE,
+    LAYOUT,
+    LIST_LEGAL,
+    MADE,
+    MOST_MOVES,
+    PLAY_TOGETHER,
+    POINTS,
+    SEALED,
+    SECRETS,
+    SET_UP,
+    TURN,
+    Ending,
+)
+
+_FAULT = -1
+
+
+@inline
+def layout_of(view: Record) -> Record:
+    return record_at(view.rules.layout, LAYOUT)
+
+
+@inline
+def _call(state: Record, what: int) -> int:
+    view = state.known
+    return call_or(_FAULT, layout_of(view).code, state.secrets, view.legal, np.int64(what))
+
+
+@inline
+def is_sealed(state: Record) -> bool:
+    return state.secrets.cells[TURN] == EVERYONE
+
+
+@inline
+def ask(state: Record) -> bool:
+    """Turn the view to the seat that is to move. False if it has no move."""
+    view, cells = state.known, state.secrets.cells
+    turn = cells[TURN]
+    view.phase = turn == EVERYONE
+    view.seat = cells[TURN] = cells[ASKED] if turn == EVERYONE else turn
+    view.legal.count = _call(state, LIST_LEGAL)
+    cells[TURN] = turn
+    return view.legal.count > 0
+
+
+@inline
+def _is_in_range(state: Record) -> bool:
+    layout, cells, strays = layout_of(state.known), state.secrets.cells, 0
+    for cell in range(layout.cells):
+        value = cells[cell]
+        is_outside = (value < layout.low[cell]) | (value > layout.high[cell])
+        strays |= is_outside & (value != layout.spare[cell])
+    return not strays
+
+
+@inline
+def _end(state: Record, ending: int) -> None:
+    """With no ending of its own, the game has been cut off."""
+    history, view = state.history, state.known
+    history.unfinished = ending == Ending.NONE.value
+    history.drawn = ending == Ending.TIED.value or (
+        history.unfinished and not layout_of(view).has_points
+    )
+    if history.drawn:
+        history.winners = every_seat(view.rules.players)
+    elif ending == Ending.WON.value:
+        history.winners = state.secrets._winners
+    else:
+        history.winners = leaders(view.scores, view.rules.players)
+
+
+@subroutine
+def _carry_out(state: Record, what: int) -> bool:
+    """Run the set-up, a move or a sealed round, and go on to the next choice. False on a fault."""
+    view, secrets, history = state.known, state.secrets, state.history
+    layout, cells, players = layout_of(view), secrets.cells, view.rules.players
+    mover = cells[TURN]
+    secrets._ending = secrets._winners = secrets._rounds = 0
+    if _call(state, what) == _FAULT:
+        return False
+    for seat in range(MAX_PLAYERS):
+        cells[SEALED + seat], view.scores[seat] = 0, cells[POINTS + seat]
+    is_over = secrets._ending != Ending.NONE.value or cells[MADE] >= layout.longest
+    if is_over:
+        cells[TURN] = 0
+    if what == SET_UP:
+        open_history(history, view.scores, players)
+    if not _is_in_range(state) or history.steps + secrets._rounds > layout.longest:
+        return False
+    for ended in range(secrets._rounds):
+        close_step(history, secrets._standings[ended], players)
+    turn_ends = is_over or mover == EVERYONE or cells[TURN] != mover
+    if turn_ends and what != SET_UP and not layout.has_rounds:
+        close_step(history, view.scores, players)
+    if is_over:
+        _end(state, secrets._ending)
+        return True
+    cells[ASKED], secrets.is_first_asked = 0, True
+    return (layout.has_sealed if is_sealed(state) else layout.has_turns) and ask(state)
+
+
+@inline
+def set_up(state: Record) -> bool:
+    view, secrets = state.known, state.secrets
+    layout = layout_of(view)
+    take_table(state)
+    for cell in range(layout.cells):
+        secrets.cells[cell] = layout.start[cell]
+    return _carry_out(state, SET_UP)
+
+
+@inline
+def take_table(state: Record) -> None:
+    view, secrets = state.known, state.secrets
+    view.table = address_of_record(secrets)
+    secrets._players, secrets._has_points = view.rules.players, layout_of(view).has_points
+
+
+@inline
+def make_move(state: Record, move: int) -> bool:
+    secrets, cells = state.secrets, state.secrets.cells
+    secrets.moves[cells[MADE]] = move
+    cells[MADE] += 1
+    if not is_sealed(state):
+        return _carry_out(state, move)
+    cells[SEALED + cells[ASKED]] = move
+    cells[ASKED] += 1
+    if cells[ASKED] < state.known.rules.players:
+        return ask(state)
+    return _carry_out(state, PLAY_TOGETHER)
+
+
+@inline
+def is_forced(state: Record) -> bool:
+    """In a sealed round, a seat with only one move is not asked."""
+    return is_sealed(state) and state.known.legal.count == 1
+
+
+@inline
+def skip_forced(state: Record) -> bool:
+    while not state.history.winners and is_forced(state):
+        if not make_move(state, state.known.legal.moves[0]):
+            return False
+    return True
+
+
+@inline
+def look(view: Record, sight: Any) -> None:
+    """The cells as the seat to move sees them: 0 where hidden, and then the size of each pile."""
+    layout, cells = layout_of(view), record_at(view.table, SECRETS).cells
+    shown = layout.shown[view.seat]
+    for cell in range(layout.cells):
+        sight[cell] = cells[cell] & shown[cell]
+    for index in range(layout.pile_count):
+        pile, size = layout.piles[index], 0
+        for kind in range(pile.kinds):
+            size += cells[np.uint64(pile.first + kind)]
+        sight[layout.cells + index] = size
+
+
+# What the batch loop calls
+
+
+@inline
+def deal(state: Record, stream: Record) -> None:
+    """Chance is drawn as the game goes."""
+    state.secrets._stream.state = state.secrets.first_stream = stream.state
+
+
+@subroutine
+def start(state: Record) -> None:
+    if not (set_up(state) and skip_forced(state)):
+        raise RulesError
+
+
+@inline
+def is_legal(view: Record, action: int) -> bool:
+    return 0 <= action < MOST_MOVES and view.legal.allowed[action] != 0
+
+
+@inline
+def starts_moment(state: Record) -> bool:
+    """Who will be asked last in a sealed round is not known yet, so the first stands for it."""
+    return state.secrets.is_first_asked
+
+
+@subroutine
+def advance(state: Record, action: int) -> None:
+    state.secrets.is_first_asked = False
+    if not (make_move(state, action) and skip_forced(state)):
+        raise RulesError
+
+
+@inline
+def payoff(state: Record, seat: int) -> float:
+    layout = layout_of(state.known)
+    if layout.for_points:
+        return 0.5 + (state.known.scores[seat] - layout.usual_points) * layout.per_point
+    return win_share(state, seat)

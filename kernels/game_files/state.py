@@ -1,0 +1,123 @@
+"""The records of a game file. One layout serves every file, so the kernel is compiled only once.
+
+    cells    turn  asked  moves made | sealed moves | points | the file's fields ... | pile sizes
+                                                                                       (in a sight)
+
+The file's own code sees the secrets under the names of its fields. The kernel sees only numbered
+cells, and a LAYOUT that says what range each has and who sees it.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+from kernels.compiler.jit import record
+from kernels.core.loop import Capacity, state_record
+from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.streams import STREAM
+
+# Both are out of range as an index, so `s.score[NOBODY]` is a fault and not the last seat's score.
+NOBODY, EVERYONE = -100, -200
+
+MOST_MOVES = 256  # to choose from
+LONGEST = 2000  # moves in a game
+MOST_CELLS = 512
+MOST_PILES = 64
+MOST_ROWS = 2048  # of the network's inputs
+MOST_ROUNDS = 16  # that end in one move
+MOST_SCRIPTED = 32  # throws in one move, where chance is enumerated
+
+TURN, ASKED, MADE = 0, 1, 2
+SEALED = 3
+POINTS = SEALED + MAX_PLAYERS
+FIRST_FIELD = POINTS + MAX_PLAYERS
+SIGHT_CELLS = MOST_CELLS + MOST_PILES
+MOST_INPUTS = SIGHT_CELLS + MAX_PLAYERS
+
+# What the file's compiled code is asked to do. From 0 up, it is to play that move.
+SET_UP, PLAY_TOGETHER, LIST_LEGAL = -1, -2, -3
+
+
+class Ending(IntEnum):
+    NONE = 0
+    WON = 1
+    TIED = 2
+    BY_POINTS = 3
+
+
+# A sealed round that has begun is played out, whatever the limit.
+_ROOM = LONGEST + MAX_PLAYERS
+CAPACITY = Capacity(players=MAX_PLAYERS, steps=_ROOM, actions=MOST_MOVES, events=_ROOM)
+
+# The piles of one pool share their cards. `pool` is the first cell of its first pile.
+PILE = record(first=np.int64, kinds=np.int64, pool=np.int64)
+# One number that the network is told: a cell less another, each by the seat that looks.
+INPUT = record(
+    cell=(np.uint16, MAX_PLAYERS),
+    less=(np.uint16, MAX_PLAYERS),
+    low=np.int32,
+    row=np.int32,
+    usual=np.int32,  # a value that needs no row
+    is_seat=np.bool_,
+    buckets=np.int32,  # 0 where each value has a row
+    per_bucket=np.float32,
+)
+LAYOUT = record(
+    code=np.uint64,  # the address of the file's compiled rules
+    cells=np.int64,
+    longest=np.int64,
+    has_limit=np.bool_,  # of its own
+    has_turns=np.bool_,
+    has_sealed=np.bool_,
+    has_rounds=np.bool_,
+    has_points=np.bool_,
+    for_points=np.bool_,
+    # Learning is tuned to payoffs about as large as a win, so points are brought to that size.
+    usual_points=np.float64,
+    per_point=np.float64,
+    start=(np.int64, MOST_CELLS),
+    low=(np.int64, MOST_CELLS),
+    high=(np.int64, MOST_CELLS),
+    spare=(np.int64, MOST_CELLS),  # one more value that is allowed, such as NOBODY
+    shown=(np.int64, (MAX_PLAYERS, MOST_CELLS)),  # all ones where that seat sees the cell
+    pile_count=np.int64,
+    piles=(PILE, MOST_PILES),
+    pool_cards=(np.int64, MOST_CELLS),
+    input_count=np.int64,
+    inputs=(INPUT, MOST_INPUTS),
+    rows=np.int64,
+)
+RULES = record(players=np.int64, layout=np.uint64, rows=np.int64)
+
+LEGAL = record(count=np.int64, moves=(np.int64, MOST_MOVES + 1), allowed=(np.uint8, MOST_MOVES))
+VIEW = record(
+    rules=RULES,
+    seat=np.int64,
+    phase=np.int64,  # 1 for a sealed move
+    scores=(np.int64, MAX_PLAYERS),
+    legal=LEGAL,
+    # The address of the secrets. Only `look` follows it, so that random play copies nothing.
+    table=np.uint64,
+)
+SIGHT = record(cells=(np.int64, SIGHT_CELLS))
+
+# The names with an underscore are those that `verbs` uses.
+SECRETS = record(
+    _stream=STREAM,
+    _players=np.int64,
+    _has_points=np.bool_,
+    _ending=np.int64,
+    _winners=np.int64,
+    _rounds=np.int64,
+    _standings=(np.int64, (MOST_ROUNDS, MAX_PLAYERS)),
+    _is_scripted=np.bool_,
+    _throws=np.int64,
+    _script=(np.int64, MOST_SCRIPTED),
+    _sides=(np.int64, MOST_SCRIPTED),
+    cells=(np.int64, MOST_CELLS),
+    is_first_asked=np.bool_,
+    # With these, a game can be played again in plain Python.
+    first_stream=np.uint64,
+    moves=(np.int16, _ROOM),
+)
+STATE = state_record(VIEW, SECRETS, CAPACITY)

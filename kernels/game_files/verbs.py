@@ -1,0 +1,98 @@
+"""What a game file's rules may call. Each runs both compiled and as plain Python."""
+
+# mypy: allow-untyped-defs, allow-untyped-decorators
+
+from typing import Any
+
+from numba import types
+from numba.extending import overload, register_jitable
+
+from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.streams import below
+from kernels.game_files.state import MOST_ROUNDS, MOST_SCRIPTED, Ending
+
+_WON, _TIED, _BY_POINTS = Ending.WON.value, Ending.TIED.value, Ending.BY_POINTS.value
+
+
+def _throw(s: Any, sides: int) -> int:
+    """From 0 to sides - 1. All chance comes through here."""
+    return s._throw(sides)
+
+
+@overload(_throw)
+def _compiled_throw(s, sides):
+    def throw(s, sides):
+        if not s._is_scripted:
+            return below(s._stream, sides)
+        s._throws += 1
+        if s._throws > MOST_SCRIPTED:
+            return below(s._stream, sides)
+        s._sides[s._throws - 1] = sides
+        return s._script[s._throws - 1]
+
+    return throw if isinstance(sides, types.Integer) else None
+
+
+@register_jitable
+def roll(s: Any, sides: int) -> int:
+    """Throw a die, which shows a number from 1 to `sides`."""
+    if sides < 1:
+        raise ValueError("a die needs at least one side")
+    return _throw(s, sides) + 1
+
+
+@register_jitable
+def draw(s: Any, pile: Any) -> int:
+    """Take one card at random out of a pile, which is a count for each kind. Returns its kind."""
+    size = signs = drawn = 0
+    for count in pile:
+        size, signs = size + count, signs | count
+    if size == 0 or signs < 0:
+        raise ValueError("there is no card to draw, or a count is below 0. Test sum(pile) first")
+    place = _throw(s, size)
+    for count in pile:
+        place -= count
+        drawn += place >= 0
+    pile[drawn] -= 1
+    return drawn
+
+
+@register_jitable
+def shuffle(s: Any, numbers: Any) -> None:
+    """Put a list of numbers in random order. For cards, `draw` from a pile is better."""
+    for place in range(1, len(numbers)):
+        other = _throw(s, place + 1)
+        numbers[place], numbers[other] = numbers[other] + 0, numbers[place] + 0
+
+
+@register_jitable
+def win(s: Any, seat: int) -> None:
+    """End the game after this move, with this seat as a winner. Call it for each who shares."""
+    if not 0 <= seat < s._players:
+        raise ValueError("the winner is not one of the seats")
+    s._ending = _WON
+    s._winners |= 1 << seat
+
+
+@register_jitable
+def tie(s: Any) -> None:
+    """End the game after this move, as a draw that all share."""
+    s._ending = _TIED
+
+
+@register_jitable
+def finish(s: Any) -> None:
+    """End the game after this move. Those with the most points win."""
+    if not s._has_points:
+        raise ValueError("finish needs a field of points, such as score = points(0, 100)")
+    s._ending = _BY_POINTS
+
+
+@register_jitable
+def end_round(s: Any) -> None:
+    """Count a round, and note the standings. A file that calls this is measured in rounds."""
+    if s._rounds == MOST_ROUNDS:
+        raise ValueError("more than 16 rounds ended in one move")
+    for seat in range(MAX_PLAYERS):
+        s._standings[s._rounds][seat] = s._points[seat]
+    s._rounds += 1

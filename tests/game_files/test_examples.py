@@ -1,0 +1,71 @@
+"""The shipped examples, against what is known of them."""
+
+from pathlib import Path
+
+import pytest
+
+import analyzer
+from analyzer.games import EXAMPLES
+
+pytestmark = pytest.mark.usefixtures("no_charts", "examples")
+
+
+def at_random(game, **arguments):
+    return analyzer.simulate(game, strategy="random", **{"games": 200_000} | arguments).document
+
+
+def near(estimate, value):
+    return abs(estimate["mean"] - value) <= estimate["high"] - estimate["low"]
+
+
+def test_new_writes_an_example_once(cli, document):
+    assert document("new games/mine --from kuhn") == {"file": str(Path("games/mine.py"))}
+    assert Path("games/mine.py").read_text() == Path("kuhn.py").read_text()
+    for words, reason in [("games/mine.py", "already exists"), ("other --from chess", "kuhn")]:
+        result = cli(f"new {words}")
+        assert (result.exit_code, reason in result.stderr) == (2, True)
+    assert Path("games/mine.py").read_text() == Path("kuhn.py").read_text()
+
+
+def test_random_tic_tac_toe():
+    played = at_random("tic-tac-toe.py")
+    assert near(played["metrics"]["tie"], 8 / 63)
+    assert near(played["seats"][0]["win_share"], 737 / 1260 + 4 / 63)
+
+
+def test_random_kuhn_poker():
+    assert near(at_random("kuhn.py")["seats"][0]["score"], 1 / 8)
+
+
+@pytest.mark.parametrize("players", [2, 5])
+def test_unchibasami_plays_as_the_built_in_game_does(players):
+    ours, built_in = (
+        at_random(game, players=players) for game in ("unchibasami.py", "unchibasami")
+    )
+    for name in ("length", "decisions", "tie", "comeback", "lead_changes"):
+        assert near(ours["metrics"][name], built_in["metrics"][name]["mean"]), name
+    assert near(ours["strategies"][0]["score"], built_in["strategies"][0]["score"]["mean"])
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_a_replay_is_the_game_that_was_simulated(cli, document, name):
+    arguments = f"{name}.py --strategy random --players 2 --seed 5"
+    [game] = document(f"replay {arguments}")["games"]
+    played = document(f"simulate {arguments} --games 1")
+    assert [seat["seat"] for seat in played["seats"] if seat["win_share"]["mean"]] == game[
+        "winners"
+    ]
+    assert played["metrics"]["decisions"]["mean"] == len(game["moves"])
+    told = cli(f"replay {arguments}").stdout
+    assert told.count(" plays ") + told.count(" seals ") == len(game["moves"])
+
+
+def test_the_exact_gain_on_random_kuhn_poker():
+    found = analyzer.exploit("kuhn.py", strategy="random").document
+    assert found["gain"] == pytest.approx(dict.fromkeys(["mean", "low", "high"], 11 / 24), abs=1e-6)
+    assert [attack["method"] for attack in found["attacks"]] == ["exact"]
+
+
+def test_a_short_lesson_gives_a_master_that_is_hard_to_beat():
+    found = analyzer.exploit("kuhn.py", strategy="master", learn_games=200_000).document
+    assert 0 < found["gain"]["mean"] < 0.1

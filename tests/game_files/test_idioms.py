@@ -1,0 +1,121 @@
+"""Everyday Python in a rule gives just what Python gives, or is refused with what to write."""
+
+from textwrap import indent
+from types import SimpleNamespace
+
+import pytest
+
+import analyzer
+from tests.game_files.test_mistakes import JARGON
+
+TOP = """import itertools, random, time
+from collections import Counter, namedtuple
+from dataclasses import dataclass
+from enum import IntEnum
+LIST, RAGGED, TABLE, SET, N = [5, 6], [[1], [0, 2]], {1: 5, 2: 6}, {1, 2}, 0
+ROWS = [{"cost": 1}, {"cost": 2}]
+Named = namedtuple("Named", "name cost")
+TUPLES = [Named("a", 1), Named("b", 2)]
+@dataclass
+class Card:
+    cost: int
+CARDS = [Card(1), Card(2)]
+class Kind(IntEnum):
+    A = 1
+def helper(a, b=2): return a + b
+def factorial(n): return 1 if n == 0 else n * factorial(n - 1)
+"""
+STATE = """class State:
+    x = number(-99, 99)
+    hand = number(0, 9, size=3, start=[3, 1, 2])
+    grid = number(0, 9, size=2, per_seat=True, start=[[1, 2], [3, 4]])
+"""
+WORKING = [
+    "a = [3, 1, 2]; a.append(4); a.remove(1); s.x = a.pop() + a.index(2) + a.count(3)",
+    "a = []\nfor c in s.hand: a.append(c)\ns.x = len(a)",
+    "s.x = sum([c for c in s.hand if c > 1])",
+    "low = 1; s.x = sum(c * d for c in s.hand if c > low for d in range(c))",
+    "s.x = any(c > 2 for c in s.hand) + 2 * all([c > 1 for c in s.hand]) + 4 * all(s.hand)",
+    "s.x = max(s.hand) + min(s.hand) + sum(s.hand)",
+    "s.x = max(range(3), key=lambda i: -s.hand[i])",
+    "s.x = min((c for c in s.hand if c > 5), default=7)",
+    "s.x = next(i for i, c in enumerate(s.hand) if c == 2)",
+    "s.x = sorted(s.hand)[0] + 10 * sorted([1, 2, 3], key=lambda c: -c, reverse=True)[0]",
+    "for i, (a, b) in enumerate(zip(s.hand, s.hand)): s.x += i * a",
+    "for c in reversed(range(3)): s.x = 3 * s.x + c",
+    "s.x = len(set(s.hand)) + len({c // 2 for c in s.hand})",
+    "s.x = s.hand.count(2) + s.hand.index(2) + (3 in s.hand)",
+    "s.hand = [1, 1, 4]; s.x = s.hand[2]",
+    "s.hand[:] = [c + 1 for c in s.hand]; s.x = s.hand[2]",
+    "part = s.hand[:2]; part[0] = 9; s.x = s.hand[0]",
+    "s.hand[:] = s.hand[::-1]; s.x = 10 * s.hand[0] + s.hand[2]",
+    "s.x = list(s.hand) == [3, 1, 2]",
+    "s.x = LIST[s.hand[1]] + RAGGED[s.hand[1]][1] + TABLE[s.hand[1]] + (s.hand[1] in SET)",
+    "s.x = ROWS[s.hand[1]]['cost'] + TUPLES[s.hand[1]].cost + CARDS[s.hand[1]].cost",
+    "s.x = Kind.A\nif s.x == Kind.A: s.x = 5",
+    "s.x = MOVES[s.hand[1]] == 'b'",
+    "best = None\nfor c in s.hand:\n    if best is None or c < best: best = c\ns.x = best",
+    "match s.hand[1]:\n    case 1: s.x = 4\n    case _: s.x = 2",
+    "s.x = helper(a=1) + len([0] * 3 + [1] * 2)",
+    "s.x = s.hand[s.x - 1]",
+    "s.x = -s.hand[0] // 2 + 10 * (-s.hand[0] % 2) + round(s.hand[0] / 2) + int(-s.hand[0] / 2)",
+    "s.grid[0], s.grid[1] = s.grid[1], s.grid[0]; s.x = 10 * s.grid[0][0] + s.grid[1][0]",
+    "s.hand[0], s.hand[1] = s.hand[1], s.hand[0]; s.x = 10 * s.hand[0] + s.hand[1]",
+]
+
+
+def function(name, lines):
+    return f"def {name}(s):\n{indent(lines, '    ')}\n"
+
+
+def test_these_give_what_python_gives(write):
+    """They share one file, as each compile takes a while. Its own asserts compare them."""
+    functions, calls = "", ""
+    for number, lines in enumerate(WORKING):
+        functions += function(f"case_{number}", lines)
+        names, s = {"MOVES": ["a", "b"]}, SimpleNamespace(x=0, hand=[3, 1, 2])
+        s.grid = [[1, 2], [3, 4]]
+        exec(TOP + functions, names)
+        names[f"case_{number}"](s)
+        calls += f"    again(s); case_{number}(s); assert s.x == {int(s.x)}\n"
+    again = function("again", "s.x = 0\nfor i in range(3): s.hand[i] = (3, 1, 2)[i]")
+    file = write(f"{TOP}{STATE}{again}{functions}def play(s, move):\n{calls}    win(s, 1)")
+    seats = analyzer.simulate(file, strategy="random", games=10).document["seats"]
+    assert seats[1]["win_share"]["mean"] == 1
+
+
+@pytest.mark.parametrize(
+    ("lines", "advice"),
+    [
+        ("s.x = s.hand[0] / 2", "Divide with //"),
+        ("s.x /= 2", "Divide with //"),
+        ("s.hand[0] = 0.5", "Divide with //"),
+        ("s.hand.append(2)", "a field keeps its size"),
+        ("s.x = s.hand == [3, 1, 2]", "list(s.hand)"),
+        ("s.x = len(s.hand + s.hand)", "list(s.hand)"),
+        ("if s.hand: s.x = 1", "list(s.hand)"),
+        ("old = s.grid[0]; s.grid[0] = s.grid[1]; s.grid[1] = old", "s.grid[0][:] = new"),
+        ("s.xx = 1", "State has no field xx"),
+        ("s.x = s.hnd[0]", "State has no field hnd"),
+        ("s.x = s['x']", "not subscriptable"),
+        ("s.x = 'a'", "whole numbers"),
+        ("s.x = Counter(s.hand)[1]", "cards.count(card)"),
+        ("for a, b in itertools.combinations(range(3), 2): s.x += 1", "itertools.combinations"),
+        ("s.x = factorial(s.hand[0])", "Write a loop"),
+        ("s.x = random.randint(1, 2)", "roll, draw or shuffle"),
+        ("s.x = random.choice(LIST)", "roll, draw or shuffle"),
+        ("s.x = int(time.time()) % 2", "no seed would repeat it"),
+        ("global N; N += 1", "Make it a field of State"),
+        ("LIST[0] = 1", "Make it a field of State"),
+        ("s.x = s.hand[1] is Kind.A", "== or !="),
+        ("s.x = roll(6)", "roll(s, sides)"),
+    ],
+)
+def test_the_rest_are_told_what_to_write(write, lines, advice):
+    text = f"{TOP}{STATE}def play(s, move):\n    tie(s)\n    {lines}"
+    with pytest.raises(analyzer.InputError) as refusal:
+        analyzer.simulate(write(text), strategy="random", games=10)
+    message = str(refusal.value)
+    assert advice in message
+    assert f"line {text.count(chr(10)) + 3}" in message or "factorial" in message
+    assert not JARGON.search(message)
