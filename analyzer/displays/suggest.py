@@ -50,6 +50,18 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
     draw = partial(panels.trade_offs, points=points, axes=[axes["x"], axes["y"]])
     yield Exhibit("trade-offs", title, f"At {players} players. {WHISKERS}", draw, "suggestions")
 
+    if (shifts := result.tables.get("sensitivity")) is not None:
+        frame = panels.valued(shifts, "win_share").assign(
+            panel=f"The win share of {shifts['player'].iloc[0]}",
+            unit="rate",
+            x=shifts["shift"],
+            series=pd.Categorical(shifts["suggestion"].map(names), ["", *names.values()]),
+        )
+        wanted = _wanted(result, f"win_share[{shifts['player'].iloc[0]}]", None)
+        x_label = "levels by which the other players are stronger"
+        draw = partial(panels.lines, frame=frame, x_label=x_label, wanted=wanted)
+        yield Exhibit("sensitivity", "Whom each suggestion is for", WHISKERS, draw)
+
     moved = table[table.groupby("metric")["difference"].transform("any")]
     if not moved.empty:
         frame = moved.assign(
@@ -64,9 +76,12 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         )
 
 
-def _wanted(result: ResultData, metric: str, baseline: float) -> tuple[float, float]:
+def _wanted(result: ResultData, metric: str, baseline: float | None) -> tuple[float, float]:
+    """With no baseline, the targets that go by one are left out."""
     low, high = -inf, inf
     for goal in (each for each in result.document["targets"] if each["metric"] == metric):
-        bound = goal["bound"] + baseline if goal["is_relative"] else goal["bound"]
+        if goal["is_relative"] and baseline is None:
+            continue
+        bound = goal["bound"] + (baseline if goal["is_relative"] else 0)
         low, high = (low, min(high, bound)) if "<" in goal["sign"] else (max(low, bound), high)
     return low, max(low, high)

@@ -22,7 +22,13 @@ def valued(table: pd.DataFrame, name: str, becomes: str = "value") -> pd.DataFra
     return table.assign(**{becomes + end: table[name + end] for end in ("", "_low", "_high")})
 
 
-def lines(canvas: Canvas, frame: pd.DataFrame, x_label: str, reference: str = "") -> None:
+def lines(
+    canvas: Canvas,
+    frame: pd.DataFrame,
+    x_label: str,
+    reference: str = "",
+    wanted: tuple[float, float] | None = None,
+) -> None:
     """`value` by `x`. `reference` names the dashed line at the column of that name."""
     count = frame["panel"].nunique()
     columns = 2 if count in (2, 4) else 3
@@ -55,6 +61,11 @@ def lines(canvas: Canvas, frame: pd.DataFrame, x_label: str, reference: str = ""
             floor = -0.02 * (high - low + 2 * spare) if table["value"].min() >= 0 else -1
             panel.set_ylim(max(low - spare, floor), high + spare)
             panel.yaxis.set_major_formatter(percents())
+        if wanted:
+            ends = panel.get_ylim()
+            panel.axhspan(*np.clip(wanted, *ends), color=BAND, zorder=0)
+            panel.set_ylim(ends)
+            canvas.key("on target", BAND)
         panel.grid(axis="y", alpha=0.3)
         panel.set_xlabel(x_label, size=9, color=GREY)
     if reference:

@@ -340,3 +340,37 @@ def test_a_candidate_that_the_rules_refuse_is_skipped(document, toy_game, monkey
     monkeypatch.setattr(climb, "GAME", replace(climb.GAME, **{part: refusing}))
     run = document("suggest climb --players 2 --target length<5 --vary rounds=1,2 --games 50")
     assert run["suggestions"][0]["changes"] == ["rounds=1"]
+
+
+def test_a_handicap_says_whom_it_is_for(document):
+    table = "unchibasami --strategy level:30 --handicap level:30:head_start=12 --learn-games 0"
+
+    def share(level, games):
+        played = document(f"simulate {table} --strategy level:{level} --games {games}")
+        return played["strategies"][0]["win_share"]
+
+    low, high = (round(share(80, "80k")["mean"] + room, 3) for room in (-0.014, 0.014))
+    found = document(
+        f"suggest {table} --strategy level:80 --games 80k --vary toilets=1 --target",
+        f"{low}<win_share[level:30]<{high}",
+    )
+    sensitivity = found["suggestions"][0]["sensitivity"]
+    shifts = {each["shift"]: each["win_share"] for each in sensitivity["shifts"]}
+    assert (sensitivity["levels"], list(shifts)) == ({"level:80": 80}, [-10, -5, 0, 5, 10])
+    assert shifts[-10]["low"] > high > low > shifts[10]["high"]
+    assert shifts[10] == share(90, "10k")
+    assert sensitivity["fragile"]
+    assert "The first suggestion is fragile" in found["summary"][1]
+
+
+def test_a_hand_written_rival_is_placed_on_the_dial_and_a_wide_target_is_not_fragile(document):
+    found = document(
+        "suggest unchibasami --strategy random --strategy casual --games 40k --target",
+        "win_share[random]>0.05",
+    )
+    sensitivity = found["suggestions"][0]["sensitivity"]
+    shares = {each["shift"]: each["win_share"]["mean"] for each in sensitivity["shifts"]}
+    assert 40 < sensitivity["levels"]["casual"] < 90
+    assert shares[-10] > shares[0] > shares[10]
+    assert not sensitivity["fragile"]
+    assert not any("fragile" in each for each in found["findings"])

@@ -24,6 +24,7 @@ from analyzer.studies.sentences import Finding, at_counts, describe_lineup
 from analyzer.studies.suggest.adaptation import with_masters_said
 from analyzer.studies.suggest.obstacles import conflict, scarcity
 from analyzer.studies.suggest.search import MOST_PARTS_OF_A_MISS, Search
+from analyzer.studies.suggest.sensitivity import Sensitivity, fragility_said, sensitivity
 from analyzer.studies.suggest.space import Candidate, Space
 from analyzer.studies.suggest.targets import Goal
 from analyzer.studies.suggest.trials import Figures, Trial, play_trials
@@ -62,6 +63,7 @@ class Suggestion(CountFigures):
     command: str
     by_players: list[CountFigures]
     adapted: Adapted | None = None
+    sensitivity: Sensitivity | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,13 +115,21 @@ def suggest(
             options_changed=candidate.size[0],
             command=setup.command("simulate", "--details", "--games", games, "--seed", seed),
             adapted=_adapted(by_masters) if by_masters else None,
+            sensitivity=sensitivity(space.setups(candidate)[0], trial, games, seed, engine),
             **_all_figures(trial),
         )
         suggestions.append(suggestion)
         evidence.append(_evidence(number, suggestion, trial, by_masters))
         rows += ({"suggestion": number} | row for row in _rows(trial))
 
+    shifts = [
+        {"suggestion": number, "player": each.sensitivity.player} | vars(shifted)
+        for number, each in enumerate(suggestions, 1)
+        if each.sensitivity
+        for shifted in each.sensitivity.shifts
+    ]
     summary = list(_summary(search, trials, chosen))
+    summary[1:1] = fragility_said([each.sensitivity for each in suggestions])
     if adapted:
         summary = with_masters_said(summary, [(trials[each], adapted[each]) for each in chosen])
     return Suggestions(
@@ -137,7 +147,7 @@ def suggest(
         evidence=evidence,
         findings=[*summary, *(each.as_text() for each in evidence)],
         notes=[*first.caveats, first.pace_note],
-        tables={"suggestions": tidy(rows)},
+        tables={"suggestions": tidy(rows)} | ({"sensitivity": tidy(shifts)} if shifts else {}),
         files=files,
     )
 
@@ -257,6 +267,9 @@ def _evidence(number: int, suggestion: Suggestion, trial: Trial, adapted: Trial 
             figures[f"{label} (target)" if metric in targeted else label] = cells
         if adapted and metric in targeted:
             figures[f"{label}, among masters"] = _cells(adapted, metric, is_change)
+        if suggestion.sensitivity and metric == Metric("win_share", suggestion.sensitivity.player):
+            shifted = suggestion.sensitivity.figures()
+            figures |= {row: {f"{suggestion.players} players": text} for row, text in shifted}
     text = " ".join(_misses(trial)) or "It meets the targets."
     if trial.standing() != trial.standing(ERROR_RATE):
         text += " That allows for the number of finalists, which the intervals shown do not."
@@ -264,6 +277,8 @@ def _evidence(number: int, suggestion: Suggestion, trial: Trial, adapted: Trial 
         text += " " + (
             " ".join(_misses(adapted, "Among masters it")) or "Among masters it meets them."
         )
+    if suggestion.sensitivity:
+        text += f" {suggestion.sensitivity.sentence}"
     if suggestion.arguments:
         text += f" To play it: {command_line(*suggestion.arguments)}"
     headline = f"{number}. {suggestion.sentence}"
