@@ -27,6 +27,7 @@ strength: $(READY)
 	$(BIN)/python -m benchmarks.masters
 	$(BIN)/python -m benchmarks.game_files
 	$(BIN)/python -m benchmarks.house_rules
+	$(BIN)/python -m benchmarks.playtests
 
 mutations: $(READY)
 	$(BIN)/python -m tests.support.mutations

@@ -51,3 +51,16 @@ def widest_reach(table: Any, name: str) -> str:
         (table[f"{name}_high"] - table[name]).max(), (table[name] - table[f"{name}_low"]).max()
     )
     return f"\N{PLUS-MINUS SIGN}{math.ceil(1000 * reach) / 10:.1f} percentage points"
+
+
+def format_amount(value: float, unit: str) -> str:
+    """One that has no interval to say how many digits it deserves."""
+    return f"{value:z.0%}" if unit == "rate" else f"{_few_digits(value)} {unit}"
+
+
+def format_range(low: float, high: float, unit: str) -> str:
+    return f"{f'{low:z.0%}' if unit == 'rate' else _few_digits(low)} to {format_amount(high, unit)}"
+
+
+def _few_digits(value: float) -> str:
+    return f"{value:z,.{2 if abs(value) < 10 else 1}f}"

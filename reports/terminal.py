@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from rich import box
-from rich.console import Console, Group, RenderableType
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
@@ -17,11 +18,11 @@ from reports.text import printable
 def print_report(
     heading: str, tables: Iterable[RenderableType], findings: Sequence[str], notes: Sequence[str]
 ) -> None:
-    console = _console()
+    console = plain_console()
     console.print(_bold(heading))
     for table in tables:
         console.print()
-        console.print(table)
+        console.print(table, crop=False)
     if findings:
         console.print()
         console.print(_bullets("In words", findings))
@@ -40,7 +41,7 @@ def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
     handicaps = [(row["handicap"], row["values"], row["meaning"]) for row in book["handicaps"]]
     reading = "* A reading: tables play this rule either way."
     reading *= any(each["reading"] for each in book["options"])
-    console = _console()
+    console = plain_console()
     console.print(_bold(title), f": {book['summary']}", sep="")
     for part in (
         *([text_table("Options (--set KEY=VALUE)", columns, options, reading)] if options else []),
@@ -72,7 +73,7 @@ def _option_row(option: Mapping[str, Any]) -> tuple[str, str, str]:
 
 
 def print_deck(path: str, cards: Sequence[Mapping[str, Any]], remarks: Sequence[str]) -> None:
-    _console().print(_card_table(path, cards), "", *remarks, sep="\n")
+    plain_console().print(_card_table(path, cards), "", *remarks, sep="\n")
 
 
 def _card_table(title: str, cards: Sequence[Mapping[str, Any]]) -> RenderableType:
@@ -96,6 +97,18 @@ def text_table(
     for row in rows:
         table.add_row(*(row or ()))
     return Group(*([_bold(title)] if title else []), table, *([footer] if footer else []))
+
+
+def to_paste(title: str, command: str) -> RenderableType:
+    """A command stays on one line, however long."""
+    return Group(_bold(title), _Unwrapped(printable(command)))
+
+
+class _Unwrapped(NamedTuple):
+    text: str
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield Segment(f"{self.text}\n")
 
 
 def win_table(frame: pd.DataFrame, by: str, score_unit: str) -> RenderableType:
@@ -163,6 +176,6 @@ class _PlainConsole(Console):
         return super().render_str(printable(text), **options)
 
 
-def _console() -> Console:
+def plain_console(stderr: bool = False) -> Console:
     # Users' own words appear in the tables, so nothing is read as markup.
-    return _PlainConsole(markup=False, emoji=False, highlight=False)
+    return _PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False)

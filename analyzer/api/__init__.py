@@ -7,6 +7,7 @@ imported inside them, which keeps --help quick.
 from analyzer.api.design import balance, suggest
 from analyzer.api.experiments import report, run, sweep
 from analyzer.api.learning import exploit, learn
+from analyzer.api.real_games import playtests
 from analyzer.api.result import Result
 from analyzer.api.showing import deck, new, replay, rules
 from analyzer.api.simulations import compare, simulate
@@ -24,6 +25,7 @@ __all__ = [
     "exploit",
     "learn",
     "new",
+    "playtests",
     "replay",
     "report",
     "rules",

@@ -18,6 +18,7 @@ def replay(
     *,
     first: Number = 0,
     count: Number = 1,
+    explain: bool = False,
     players: Counts = None,
     strategy: Players = None,
     fixed_seats: bool = False,
@@ -34,6 +35,7 @@ def replay(
         game: "unchibasami", "three-line" or your own "FILE.py".
         first: The game's number, counted from 0.
         count: How many games, from that one on.
+        explain: Name the choices that cost and gained each seat most, by the master's lights.
         players: How many play. Default: one for each strategy if there are several, or else 4.
         strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a
             list with one for each. Default: "casual".
@@ -57,21 +59,25 @@ def replay(
     import pandas as pd
 
     from analyzer.common.numbers import seed_number, worker_count
+    from analyzer.displays.hints import explained
     from analyzer.engine.scheduler import Engine
     from analyzer.engine.threads import Threads, each_interruptibly
     from analyzer.inputs.table_spec import read_table
     from analyzer.studies import replay as study
+    from analyzer.studies.hints import Adviser
 
     setup = read_table(
         game, variant, set, deck, strategy, handicap, fixed_seats, players, learn_games=learn_games
     ).setup()
     study.narration_of(setup)
     numbers, seeded = study.game_numbers(first, count), seed_number(seed)
-    ready = study.prepare(setup, Engine(Threads(worker_count(None))))
+    engine = Engine(Threads(worker_count(None)))
+    ready, adviser = study.prepare(setup, engine), Adviser(setup, engine) if explain else None
     lines, games = [], []
     for played in each_interruptibly(study.replay(ready, seeded, numbers)):
-        lines += [*played.narrate(), str(played.fault or "")]
-        games.append(played.document())
+        keys, words = explained(played, adviser)
+        lines += [*played.narrate(), *words, str(played.fault or "")]
+        games.append(played.document() | keys)
     moves = pd.DataFrame(
         [{"game": each["game"]} | move for each in games for move in each["moves"]],
         columns=["game", "seat", "phase", "action"],
@@ -134,12 +140,14 @@ def deck(file: Cards | None = None, *, column: Texts = None) -> Result:
     from analyzer.games.unchibasami.deck import BUILT_IN
     from analyzer.games.unchibasami.deck_files import parse_deck
     from analyzer.games.unchibasami.options import deck_caveats
-    from analyzer.inputs.table_spec import deck_file
+    from analyzer.inputs.table_spec import sheet_file
     from analyzer.model.parts import card_records
 
     if file is None and column:
         raise InputError("column says how to read a file, so give one.")
-    cards = BUILT_IN if file is None else parse_deck(*deck_file(file), listed(column)).deck
+    cards = (
+        BUILT_IN if file is None else parse_deck(*sheet_file(file, "a deck"), listed(column)).deck
+    )
     document = {"cards": card_records(cards), "notes": [*cards.notes, *deck_caveats(cards)]}
     table = pd.DataFrame(card_records(cards))
     heading = f"{cards.path or 'The built-in deck'}\n{table.to_string(index=False)}"

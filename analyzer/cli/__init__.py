@@ -12,6 +12,7 @@ import analyzer
 from analyzer.cli import game_commands
 from analyzer.cli.commands import command_for
 from analyzer.cli.output import FAILED, guarded, say
+from analyzer.cli.play import play
 
 _CANNOT_WRITE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF}
 _EXAMPLES = {
@@ -25,6 +26,7 @@ _EXAMPLES = {
     analyzer.tournament: "tournament unchibasami --players 2",
     analyzer.advise: "advise unchibasami --players 3 --opponent casual",
     analyzer.tune: "tune unchibasami --opponent casual --players 2 --out runs/tuned",
+    analyzer.playtests: "playtests three-line examples/playtests.csv",
     analyzer.learn: "learn unchibasami --players 2 --opponent casual --out runs/learned",
     analyzer.exploit: "exploit unchibasami --strategy expert --players 2",
 }
@@ -37,6 +39,7 @@ app = typer.Typer(
 )
 for command in (
     *(command_for(function, example) for function, example in _EXAMPLES.items()),  # type: ignore[arg-type]
+    play,
     game_commands.new,
     game_commands.deck,
     game_commands.replay,

@@ -80,6 +80,7 @@ FLAGS = {
     "dry_run": _switch("--dry-run", "List the cells and estimate the time, and stop."),
     "as_json": _switch("--json", "Print one JSON document and nothing else."),
     "first": _flag("--game", "K", "The game's number, counted from 0."),
+    "explain": _switch("--explain", "Name the choices that cost and gained each seat most."),
     "count": _flag("--count", "C", "How many games, from K on."),
 }
 
@@ -147,6 +148,25 @@ OWN_FLAGS = {
         "strategy": _flag("--strategy", "NAME", "The one to attack. Default: expert."),
         "games": _flag("--games", "N", "For each measurement. Default: 200k, or 24k."),
         "learn_games": _flag("--learn-games", "N", "What each reply learns from."),
+    },
+    "play": {
+        "seat": _flag("--seat", "K", "Yours, counted from 0. Default: 0."),
+        "players": _repeating("--players", "N", "With you. Default: 4, or you and each strategy."),
+        "strategy": _repeating(
+            "--strategy", "NAME", "Once for all the other seats, or once for each. Default: casual."
+        ),
+        "handicap": _repeating("--handicap", "NAME:KEY=VALUE", "Your NAME is `you`. Repeats."),
+        "log": _flag("--log", "FILE", "Add the result to this playtest sheet, or start one."),
+        "name": _flag("--name", "NAME", "Yours, in that sheet. Default: You."),
+        "seed": _flag("--seed", "S", "Default: a new one at a terminal, and otherwise 0."),
+    },
+    "playtests": {
+        "file": _argument("FILE", "A sheet of real results: CSV, xlsx, xls or ods."),
+        "handicap": _repeating(
+            "--handicap", "PERSON:KEY=VALUE", "Such as Child:lines_to_win=2. Repeats."
+        ),
+        "games": _flag("--games", "N", "To simulate, at least. Default: 200k, or 24k."),
+        "out": _OWN_FOLDER,
     },
     "replay": {
         "games": _flag("--games", "N", "The size of the run. It changes no game."),

@@ -22,6 +22,7 @@ def replay(
     game: str,
     first: str = "0",
     count: str = "1",
+    explain: bool = False,
     players: list[str] | None = None,
     strategy: list[str] | None = None,
     fixed_seats: bool = False,
@@ -44,12 +45,14 @@ def replay(
     """
     from analyzer.api.runner import to_path
     from analyzer.displays import run_files
+    from analyzer.displays.hints import explained
     from analyzer.engine.scheduler import Engine
     from analyzer.engine.threads import Threads, each_interruptibly
     from analyzer.inputs.table_spec import read_table
     from analyzer.runs import folders
     from analyzer.runs.manifest import make_manifest
     from analyzer.studies import replay as study
+    from analyzer.studies.hints import Adviser
 
     with watched():
         table = read_table(
@@ -69,7 +72,9 @@ def replay(
     if numbers.stop > in_run:
         raise InputError(f"game {numbers[-1]:,} is beyond the run's last one, {in_run - 1:,}.")
     with watched():
-        ready = study.prepare(setup, Engine(Threads(worker_count(workers))))
+        engine = Engine(Threads(worker_count(workers)))
+        ready = study.prepare(setup, engine)
+        adviser = Adviser(setup, engine).ready() if explain else None
 
     faults: list[InputError] = []
 
@@ -84,7 +89,7 @@ def replay(
             yield played
 
     def document(**keys: Any) -> Iterator[str]:
-        records = (played.document() for played in replays())
+        records = (played.document() | explained(played, adviser)[0] for played in replays())
         return _streamed(keys | {"notes": setup.caveats}, "games", records)
 
     if out is not None:
@@ -96,7 +101,7 @@ def replay(
         sys.stdout.writelines(document())
     else:
         for played in replays():
-            say("\n".join([*played.narrate(), ""]))
+            say("\n".join([*played.narrate(), *explained(played, adviser)[1], ""]))
     if faults:
         raise faults[0]
 

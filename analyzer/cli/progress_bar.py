@@ -57,18 +57,20 @@ class Display(Watcher):
             self.said(f"Played {self._done:,} of {self.total:,} games ({share:.0%})")
 
     def close(self) -> None:
+        """Later games begin a bar of their own."""
         if self._bar is not None:
             self._bar.stop()
+        self._bar, self.total, self._done = None, 0, 0
 
 
 @contextmanager
-def watched() -> Iterator[None]:
+def watched() -> Iterator[Display]:
     display = Display()
     token = WATCHER.set(display)
     try:
         # What a user's strategy prints must not spoil the JSON.
         with redirect_stdout(sys.stderr):
-            yield
+            yield display
     except (KeyboardInterrupt, RunError) as error:
         if display.folder is not None:
             error.add_note(f"The run is kept in {display.folder}. The same command resumes it.")

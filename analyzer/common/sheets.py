@@ -34,11 +34,11 @@ def read_tables(
     content: bytes, is_header: RowTest, is_record: RowTest
 ) -> tuple[str, list[list[Row]]]:
     """The file's form, and all of its rows in blocks. Each sheet and each new header begins one."""
-    if content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
+    if is_workbook(content):
         form, sheets = "a workbook", _workbook(content)
     else:
         text, encoding = decode(content)
-        text, delimiter = _best_split(text, is_header, is_record)
+        text, delimiter = best_split(text, is_header, is_record)
         form = f"{encoding} text with {_DELIMITERS.get(delimiter, repr(delimiter))} between cells"
         sheets = [_text_rows(text, delimiter, is_record)]
     blocks: list[list[Row]] = []
@@ -56,6 +56,10 @@ def read_tables(
     return form, blocks
 
 
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
+
+
 def column_names(table: list[Row]) -> dict[int, str]:
     """Each column's heading, or its letter where the heading would not single it out."""
     used = sorted({at for row in table for at in row.cells})
@@ -65,7 +69,7 @@ def column_names(table: list[Row]) -> dict[int, str]:
     return letters | {at: name for at, name in headings.items() if uses[name.lower()] == 1}
 
 
-def _best_split(text: str, is_header: RowTest, is_record: RowTest) -> tuple[str, str]:
+def best_split(text: str, is_header: RowTest, is_record: RowTest) -> tuple[str, str]:
     """A full-width comma parts cells only in a file that makes more sense that way."""
 
     def fit(way: tuple[str, str]) -> tuple[bool, int]:

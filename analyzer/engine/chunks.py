@@ -22,13 +22,17 @@ from kernels.compiler.user_players import Observation
 from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
 from kernels.core.outcomes import ROWS
-from kernels.core.seats import Seat
+from kernels.core.seats import END_OF_SCRIPT, SCRIPTED, Seat
 from kernels.learning.training import master_parameters
 
 # Setups that are played on the same deals. The first is the baseline of the others.
 Group = tuple[Setup, ...]
 
 COMPILING = threading.Lock()
+
+
+class ScriptEnded(Exception):
+    """A scripted player has no more moves, and the state rests at its decision."""
 
 
 @dataclass(frozen=True)
@@ -120,6 +124,8 @@ def seat_for(setup: Setup, strategy: Strategy) -> Seat:
     parameters: NDArray[Any] = np.empty(0)
     if inner:
         parameters = inner.config()
+    elif strategy.player == SCRIPTED:
+        parameters = np.array([*strategy.script, END_OF_SCRIPT], np.int64)
     elif strategy.network:
         parameters = master_parameters(game.kernel, strategy.network.weights)
     elif strategy.weights and game.roster and game.roster.pack_weights:
@@ -161,6 +167,8 @@ def play_games(
     except PlayerError as fault:
         number, seat = int(state.events.game_number), int(state.known.seat)
         seated = setup.seated(number)
+        if seated[seat].player == SCRIPTED:
+            raise ScriptEnded from None
         blamed = seated[seat].inner or seated[seat]
         is_users = isinstance(blamed.player, Code)
         message = (

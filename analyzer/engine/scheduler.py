@@ -5,16 +5,20 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import accumulate, pairwise
+
+import numpy as np
 
 from analyzer.engine.backends import Backend
 from analyzer.engine.chunks import Chunk, Group, Played, compile_for, play_chunk
 from analyzer.engine.progress import WATCHER, Watcher
 from analyzer.engine.teacher import Teacher
 from analyzer.engine.threads import Threads, awaited, interruptibly
+from analyzer.model.setup import Setup
 from analyzer.runs.checkpoints import Cells, Checkpoints, tally_key
 from analyzer.stats.estimates import Sample
 from analyzer.stats.matches import match_lengths
-from analyzer.stats.tallies import Extra, Tally
+from analyzer.stats.tallies import Extra, Outcomes, Tally
 from kernels.compiler.jit import on_compile
 
 # These bound memory. They also keep a chunk's sums of squares within 64 bits.
@@ -71,10 +75,7 @@ class Engine:
                 setup.refuse_flawed_rules()
         ready = iter(self.teacher.with_masters([setup for group in groups for setup in group]))
         seated = [tuple(next(ready) for _ in group) for group in groups]
-        total = games * sum(map(len, groups))
-        if total > self._announced:
-            self.announce(total - self._announced)
-        self._announced -= total
+        self._count_in(games * sum(map(len, groups)))
 
         keeps_details = extra == Extra.DETAILS
         if self.checkpoints and cells:
@@ -107,6 +108,29 @@ class Engine:
             list(map(Sample, group, job.tallies)) for group, job in zip(groups, jobs, strict=True)
         ]
 
+    def outcomes(self, tables: Sequence[tuple[Setup, int]], seed: int) -> list[Outcomes]:
+        """Each table's games one by one, with details. No two share a deal, and none is stored."""
+        setups, sizes = zip(*tables, strict=True)
+        self.compile([setups])
+        for setup in setups:
+            setup.refuse_flawed_rules()
+        ready = self.teacher.with_masters(setups)
+        self._count_in(sum(sizes))
+        jobs = [
+            _Job(Chunk((setup,), seed, range(*ends), Extra.NOTHING, True, True), ())
+            for setup, ends in zip(ready, pairwise([0, *accumulate(sizes)]), strict=True)
+        ]
+        kept = []
+        for _, chunk, played in self._results(jobs):
+            kept += played.outcomes
+            self.watcher.played(len(chunk.games))
+        return np.hsplit(np.hstack(kept), list(accumulate(sizes[:-1])))
+
+    def _count_in(self, games: int) -> None:
+        if games > self._announced:
+            self.announce(games - self._announced)
+        self._announced -= games
+
     def _results(self, jobs: list["_Job"]) -> Iterator[tuple["_Job", Chunk, Played]]:
         """In order, so that what is stored has no gaps, and any fault is the same on every run."""
         running: deque[tuple[_Job, Chunk, Future[Played]]] = deque()
@@ -124,7 +148,7 @@ class Engine:
         most = _MOST_GAMES_IN_CHUNK[whole.extra]
         # A chunk plays its last match to the end, which must stay a small part of it.
         least = max(4 * (match_lengths(whole.group[0])[-1] - 1), 1)
-        start = job.tallies[0].games if job.tallies else 0
+        start = job.tallies[0].games if job.tallies else whole.games.start
         while start < whole.games.stop:
             size = min(max(self._chunk_sizes.get(pace, 1), least), most)
             numbers = range(start, min(whole.games.stop, start + size))

@@ -16,6 +16,7 @@ from analyzer.model.parts import (
     Learning,
     Narration,
     Roster,
+    Screen,
     Terms,
 )
 from analyzer.model.rules import Limits, Rules
@@ -63,6 +64,7 @@ class Game:
     learning: Learning | None = None
     decks: Decks | None = None
     narration: Narration | None = None
+    screen: Screen | None = None
     event_rates: EventRates | None = None
     card_rates: CardRates | None = None
     claim: Claim | None = None

@@ -107,6 +107,19 @@ class Narration(NamedTuple):
     read_rounds: Callable[[Rules, Sequence[Event]], Iterator[dict[str, Any]]] | None = None
 
 
+class Screen(NamedTuple):
+    """For a person at the table. Nothing here may show what their seat does not know.
+
+    All but the first are given (rules, state, events), and the last two are for the seat to move.
+    """
+
+    name_action: Callable[[Rules, int], str]  # as it is typed
+    # What a seat has seen happen. The lines of a later position begin with those of an earlier one.
+    tell: Callable[[Rules, Record, Sequence[Event], int], Iterator[str]]
+    situation: Callable[[Rules, Record, Sequence[Event]], str]  # in a few words
+    draw: Callable[[Rules, Record, Sequence[Event], Sequence[str]], Any]  # for rich, given names
+
+
 class EventRates(NamedTuple):
     """For advice: what a player did in some games, and the phases in which it may decline."""
 

@@ -62,6 +62,7 @@ class Strategy:
     network: Network | None = None  # of a learned player. A master gets its table's before play.
     level: int = TOP_LEVEL  # on the dial from random play to the network's
     inner: "Strategy | None" = None  # whom a search plays out, where that is not the expert
+    script: tuple[int, ...] = ()  # the moves of a scripted player
 
     @property
     def is_master(self) -> bool:

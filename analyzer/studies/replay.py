@@ -43,6 +43,10 @@ class Replay:
     def narration(self) -> Narration:
         return narration_of(self.setup)
 
+    @property
+    def events(self) -> list[Event]:
+        return _read_events(self.state.events)
+
     def document(self) -> dict[str, Any]:
         rules, phases = self.setup.rules, self.setup.game.terms.phases
         moves = [
@@ -51,7 +55,7 @@ class Replay:
                 "phase": phases[phase],
                 "action": self.narration.read_action(rules, action),
             }
-            for kind, seat, phase, action in _read_events(self.state.events)
+            for kind, seat, phase, action in self.events
             if kind == MOVE
         ]
         document = {
@@ -63,7 +67,7 @@ class Replay:
             "winners": self.winners,
         }
         if read_rounds := self.narration.read_rounds:
-            document["rounds"] = list(read_rounds(rules, _read_events(self.state.events)))
+            document["rounds"] = list(read_rounds(rules, self.events))
         return document | ({"fault": str(self.fault)} if self.fault else {})
 
     def narrate(self) -> Iterator[str]:
@@ -73,14 +77,13 @@ class Replay:
             f"seat {seat}: {each.label}" for seat, each in enumerate(self.setup.seated(self.number))
         )
         yield from self.setup.caveats
-        yield from self.narration.narrate(
-            self.setup.rules, self.state, _read_events(self.state.events)
-        )
-        if self.fault:
-            return
-        yield ""
+        yield from self.narration.narrate(self.setup.rules, self.state, self.events)
+        if not self.fault:
+            yield from ("", *self.ending())
+
+    def ending(self) -> Iterator[str]:
         if self.scores:
-            yield f"Final {game.terms.score}s: {', '.join(map(str, self.scores))}"
+            yield f"Final {self.setup.game.terms.score}s: {', '.join(map(str, self.scores))}"
         winners = in_words(f"seat {seat} ({self.lineup[seat]})" for seat in self.winners)
         yield f"The win goes to {winners}."
 

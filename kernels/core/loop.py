@@ -32,7 +32,15 @@ from kernels.core.details import DETAILED_ROWS, write_details
 from kernels.core.events import MOVE, CapacityError, RulesError, event_log_record, log_event
 from kernels.core.learners import Learner
 from kernels.core.outcomes import MAX_PLAYERS, ROWS, history_record, seat_count, write_outcome
-from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG, Player, Seat
+from kernels.core.seats import (
+    PLAYER_STATE,
+    SCRIPTED,
+    SEAT_CONFIG,
+    Player,
+    Seat,
+    Weigh,
+    make_scripted,
+)
 from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, STREAM, below, open_stream
 
 
@@ -94,11 +102,14 @@ class GameKernel:
     player_state: np.dtype[np.void] = PLAYER_STATE
     observation: Observation | None = None
     learner: Learner | None = None
+    weigh: Weigh | None = None  # for hints
 
     def player(self, name: str) -> Any:
         """Every game has `random`, though it may bring a quicker one of its own."""
         if name == "random" and name not in self.players:
             return self._random_player
+        if name == SCRIPTED:
+            return self._scripted_player
         return compiled(self.players[name], self.player_signature, self.is_built_in)
 
     def new_state(self, rules: Record) -> Record:
@@ -160,6 +171,11 @@ class GameKernel:
     @cached_property
     def _random_player(self) -> Any:
         return compiled(_random_for(self), self.player_signature, self.is_built_in)
+
+    @cached_property
+    def _scripted_player(self) -> Any:
+        scripted = make_scripted(f"{self.advance.__module__}.scripted")
+        return compiled(scripted, self.player_signature, self.is_built_in)
 
     @cached_property
     def _loop(self) -> Any:

@@ -16,10 +16,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from kernels.compiler.intrinsics import record_at
 from kernels.compiler.jit import Record, address_of, record
 from kernels.core.streams import STREAM
 
 Player = Callable[[Record, Record, Record], int]
+# (view, the master's config, stream, actions, worths) -> how many rows of `worths` it filled. Each
+# row is a sample of what the actions are worth to the seat. One row is a judgement, with no luck.
+Weigh = Callable[[Record, Record, Record, Any, Any], int]
 
 MAX_HANDICAPS = 4
 TOP_LEVEL = 100
@@ -52,3 +56,23 @@ class Seat(NamedTuple):
         handicaps[: len(self.handicaps)] = self.handicaps
         addresses = address_of(self.player), self.parameters.ctypes.data
         return np.array((*addresses, self.budget, self.skipped, handicaps, self.level), SEAT_CONFIG)
+
+
+SCRIPTED = "scripted"
+END_OF_SCRIPT = -1
+# Only as much of it is there as there are moves.
+_SCRIPT = record(moves=(np.int64, 2**16))
+
+
+def make_scripted(name: str) -> Player:
+    """It makes the moves in its parameters, up to END_OF_SCRIPT, which is legal in no game.
+
+    So the loop stops there, and leaves the state at that decision for a person to look at.
+    """
+
+    def scripted(view: Record, config: Record, player_state: Record) -> int:
+        player_state.memory[0] += 1
+        return record_at(config.parameters, _SCRIPT).moves[player_state.memory[0] - 1]
+
+    scripted.__qualname__ = name
+    return scripted

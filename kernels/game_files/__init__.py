@@ -15,4 +15,5 @@ KERNEL = GameKernel(
     payoff=rules.payoff,
     players={"random": players.random, "master": players.master, "search_with": search.search_with},
     learner=players.LEARNER,
+    weigh=search.weigh,
 )

@@ -16,7 +16,7 @@ from kernels.core.streams import STREAM, below, branch
 from kernels.game_files import rules
 from kernels.game_files.rules import ask, layout_of, look, make_move, payoff, skip_forced
 from kernels.game_files.state import ASKED, MOST_MOVES, POINTS, SIGHT, SIGHT_CELLS, STATE
-from kernels.learning.search_with import PlayOuts, make_search_with
+from kernels.learning.search_with import PlayOuts, make_search_with, make_weigh
 
 WORLD = record(cells=(np.int64, SIGHT_CELLS), chance=STREAM, stream=STREAM)
 
@@ -89,12 +89,18 @@ def _list_challengers(view: Record, stream: Record, defender: int, challengers: 
             add_rating(challengers, move, 0.0)
 
 
+@inline
+def _result(view: Record, state: Record) -> float:
+    """In the game's own unit, and no number where the play-out was dropped."""
+    if not state.history.winners:
+        return np.nan
+    return state.known.scores[view.seat] if layout_of(view).for_points else payoff(state, view.seat)
+
+
+_PLAY_OUTS = PlayOuts(WORLD, _list_challengers, sample_world, _enter, _step, _judge)
 search_with = make_search_with(
-    "search_with_game_file",
-    STATE,
-    PLAYER_STATE,
-    MOST_MOVES,
-    -1,
-    rules.is_legal,
-    PlayOuts(WORLD, _list_challengers, sample_world, _enter, _step, _judge),
+    "search_with_game_file", STATE, PLAYER_STATE, MOST_MOVES, -1, rules.is_legal, _PLAY_OUTS
+)
+weigh = make_weigh(
+    "weigh_game_file", STATE, PLAYER_STATE, rules.is_legal, _PLAY_OUTS._replace(judge=_result)
 )

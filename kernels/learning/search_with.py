@@ -13,14 +13,14 @@ overruled loses its notes too, as they may hold a plan that followed from its ow
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kernels.compiler.intrinsics import call_player, clear, local, overwrite, record_at
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.outcomes import MAX_PLAYERS
-from kernels.core.seats import SEAT_CONFIG, Player
+from kernels.core.seats import SEAT_CONFIG, Player, Weigh
 from kernels.core.streams import STREAM, branch
 from kernels.learning.search import make_search
 
@@ -47,21 +47,9 @@ def _forget(player_state: Record) -> None:
     player_state.stream.state = place
 
 
-def make_search_with(
-    name: str,
-    state_type: np.dtype[np.void],
-    player_state_type: np.dtype[np.void],
-    action_count: int,
-    no_action: int,
-    is_legal: Callable[[Record, int], bool],
-    play_outs: PlayOuts,
-) -> Player:
-    world_type, list_challengers, sample_world, enter, step, judge = play_outs
-    seats_type = record(by_seat=(player_state_type, MAX_PLAYERS))
-
+def _make_ask(no_action: int, is_legal: Callable[[Record, int], bool]) -> Player:
     @inline
-    def ask_inner(view: Record, config: Record, player_state: Record) -> int:
-        inner = record_at(config.parameters, SEAT_CONFIG)
+    def ask(view: Record, inner: Record, player_state: Record) -> int:
         action = call_player(inner.address, view, inner, player_state)
         if inner.skipped >> view.phase & 1:
             action = no_action
@@ -69,8 +57,20 @@ def make_search_with(
             raise ValueError("the player in the search's play-outs chose an illegal action")
         return action
 
+    return ask
+
+
+def _make_play_out(
+    state_type: np.dtype[np.void],
+    player_state_type: np.dtype[np.void],
+    ask: Player,
+    play_outs: PlayOuts,
+) -> Callable[[Record, Record, Record, int], float]:
+    enter, step, judge = play_outs.enter, play_outs.step, play_outs.judge
+    seats_type = record(by_seat=(player_state_type, MAX_PLAYERS))
+
     @subroutine
-    def play_out(view: Record, config: Record, world: Record, action: int) -> float:
+    def play_out(view: Record, inner: Record, world: Record, action: int) -> float:
         state, stream, player_states = local(state_type), local(STREAM), local(seats_type).by_seat
         overwrite(stream, world.stream)
         for seat in range(view.rules.players):
@@ -81,13 +81,56 @@ def make_search_with(
         while going:
             player_state = player_states[state.known.seat]
             # Ours is worked out and dropped, which keeps the stream in step for every candidate.
-            choice = ask_inner(state.known, config, player_state)
+            choice = ask(state.known, inner, player_state)
             if pending and state.known.seat == view.seat:
                 if choice != action:
                     _forget(player_state)
                 choice, pending = action, False
             going = step(view, world, state, choice)
         return judge(view, state)
+
+    return play_out
+
+
+def make_weigh(
+    name: str,
+    state_type: np.dtype[np.void],
+    player_state_type: np.dtype[np.void],
+    is_legal: Callable[[Record, int], bool],
+    play_outs: PlayOuts,
+) -> Weigh:
+    """Plays every action out in each of the worlds, with the given player in all seats."""
+    play_out = _make_play_out(state_type, player_state_type, _make_ask(-1, is_legal), play_outs)
+    world_type, sample_world = play_outs.world, play_outs.sample_world
+
+    def weigh(view: Record, config: Record, stream: Record, actions: Any, worths: Any) -> int:
+        world = local(world_type)
+        for number in range(len(worths)):
+            sample_world(view, stream, number, world)
+            for index in range(len(actions)):
+                worths[number, index] = play_out(view, config, world, actions[index])
+        return len(worths)
+
+    weigh.__qualname__ = name
+    return weigh
+
+
+def make_search_with(
+    name: str,
+    state_type: np.dtype[np.void],
+    player_state_type: np.dtype[np.void],
+    action_count: int,
+    no_action: int,
+    is_legal: Callable[[Record, int], bool],
+    play_outs: PlayOuts,
+) -> Player:
+    world_type, list_challengers, sample_world = play_outs[:3]
+    ask = _make_ask(no_action, is_legal)
+    play_inner_out = _make_play_out(state_type, player_state_type, ask, play_outs)
+
+    @inline
+    def play_out(view: Record, config: Record, world: Record, action: int) -> float:
+        return play_inner_out(view, record_at(config.parameters, SEAT_CONFIG), world, action)
 
     @inline
     def list_candidates(view: Record, config: Record, own: Record, challengers: Record) -> int:
@@ -98,7 +141,7 @@ def make_search_with(
 
     def search_with(view: Record, config: Record, player_state: Record) -> int:
         own, stream = local(_SEARCH_STATE), local(STREAM)
-        own.defender = ask_inner(view, config, player_state)
+        own.defender = ask(view, record_at(config.parameters, SEAT_CONFIG), player_state)
         # The seat's stream is left alone, so until the search first overrules the inner player,
         # the game is the very one that it would have played. That makes paired measures sharp.
         overwrite(stream, player_state.stream)

@@ -8,7 +8,7 @@ import pytest
 import analyzer
 from tests.support.places import FIXTURES
 
-ADDED = ["deck", "exploit", "learn", "new", "replay", "rules"]
+ADDED = ["deck", "exploit", "learn", "new", "playtests", "replay", "rules"]
 QUIET = """
 import random, sys
 import matplotlib, numpy as np

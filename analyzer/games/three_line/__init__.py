@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from analyzer.games.three_line import event_rates, narration, options, practice
+from analyzer.games.three_line import event_rates, narration, options, practice, screen
 from analyzer.games.three_line.strategies import ROSTER
 from analyzer.model.game import Game
-from analyzer.model.parts import CardRates, EventRates, Learning, Narration, Terms
+from analyzer.model.parts import CardRates, EventRates, Learning, Narration, Screen, Terms
 from kernels.games.three_line import KERNEL
 from kernels.games.three_line.grid import SIDE
 from kernels.games.three_line.state import Phase
@@ -49,6 +49,7 @@ GAME = Game(
         count_spread=0.02,
     ),
     narration=Narration(narration.read_deal, narration.read_action, narration.narrate),
+    screen=Screen(narration.name_action, narration.tell_seat, screen.situation, screen.draw),
     event_rates=EventRates(
         event_rates.of_player, event_rates.dispensable, event_rates.of_cells, SIDE
     ),

@@ -12,6 +12,7 @@ from kernels.games.three_line.lines import WINDOWS
 from kernels.games.three_line.state import STAY, EventKind, Phase
 
 _NAMES = [*"123456789ABCDEFGHI", *(f"p{picture}" for picture in range(1, 8)), "Di", "Ba"]
+COLUMNS = "abcdefghi"
 
 
 def read_deal(rules: Rules, state: Record) -> dict[str, Any]:
@@ -24,32 +25,45 @@ def read_action(rules: Rules, action: int) -> int | None:
     return None if action == STAY else action
 
 
+def name_action(rules: Rules, action: int) -> str:
+    return "stay" if action == STAY else cell_name(action)
+
+
+def cell_name(cell: int) -> str:
+    return f"{COLUMNS[cell % SIDE]}{cell // SIDE + 1}"
+
+
 def narrate(rules: Rules, state: Record, events: Sequence[Event]) -> Iterator[str]:
     yield "Tiles are 1-9, A-I, the pictures p1-p7, Di (Ditto) and Ba (Ball). A dot is face down,"
-    yield "[5] is coined, and (5) was touched in this turn. A cell is its row plus its column."
-    narrator = _Narrator(rules, read_deal(rules, state)["board"])
+    yield "[5] is coined, and (5) was touched in this turn. The cell a1 is at the top left."
+    narrator = Narrator(rules, state)
     yield from narrator.draw()
-    turn_is_open = False
     for event in events:
-        if not turn_is_open:
-            yield from ("", narrator.open_turn(event.seat))
-        turn_is_open = event.kind != EventKind.TURN_OVER
-        if event.kind == MOVE:
-            yield narrator.tell_move(Phase(event.subject), event.amount)
-        elif event.kind == EventKind.LINE:
-            yield narrator.tell_line(
-                event.seat, WINDOWS[event.subject, : rules["line_length"]].tolist()
-            )
-        else:
-            yield from narrator.draw()
+        yield from narrator.draw() if event.kind == EventKind.TURN_OVER else ()
+        yield from narrator.tell(event)
+    yield from _ending(state)
+
+
+def tell_seat(rules: Rules, state: Record, events: Sequence[Event], seat: int) -> Iterator[str]:
+    """All seats know the same. The screen has the board."""
+    yield "Tiles are 1-9, A-I, the pictures p1-p7, Di (Ditto) and Ba (Ball)."
+    narrator = Narrator(rules, state)
+    for event in events:
+        yield from narrator.tell(event)
+    yield from narrator.draw() if state.history.winners else ()
+    yield from _ending(state)
+
+
+def _ending(state: Record) -> Iterator[str]:
     if state.history.unfinished:
         yield from ("", "No face-down tile is left, so the game is unfinished.")
 
 
-class _Narrator:
+class Narrator:
     """Follows the board from the events alone. It decides nothing."""
 
-    def __init__(self, rules: Rules, kinds: list[int]) -> None:
+    def __init__(self, rules: Rules, state: Record) -> None:
+        kinds, self.line_length = read_deal(rules, state)["board"], rules["line_length"]
         self.rows, self.columns = size = rules["rows"], rules["columns"]
         opening = opening_cells(*size) if rules["opening"] == "nine" else []
         self.tiles = {cell: (_NAMES[kinds[cell]], cell in opening) for cell in board_cells(*size)}
@@ -57,11 +71,21 @@ class _Narrator:
         self.touched: set[int] = set()
         self.lines = [0] * rules.players
         self.turns = self.mover = 0
+        self.turn_is_open = False
 
-    def open_turn(self, seat: int) -> str:
-        self.turns += 1
-        self.touched = set()
-        return f"Turn {self.turns}, seat {seat}"
+    def tell(self, event: Event) -> list[str]:
+        told = []
+        if not self.turn_is_open:
+            self.turns += 1
+            self.touched = set()
+            told += ["", f"Turn {self.turns}, seat {event.seat}"]
+        self.turn_is_open = event.kind != EventKind.TURN_OVER
+        if event.kind == MOVE:
+            told.append(self.tell_move(Phase(event.subject), event.amount))
+        elif event.kind == EventKind.LINE:
+            cells = WINDOWS[event.subject, : self.line_length].tolist()
+            told.append(self.tell_line(event.seat, cells))
+        return told
 
     def tell_move(self, phase: Phase, cell: int) -> str:
         if cell == STAY:
@@ -71,27 +95,27 @@ class _Narrator:
         name, is_up = self.tiles[cell]
         if phase == Phase.FLIP:
             self.tiles[cell] = name, True
-            return f"  flips cell {cell}: {name}"
+            return f"  flips {cell_name(cell)}: {name}"
         if phase == Phase.PICK:
-            return f"    picks the {name} in cell {cell}"
+            return f"    picks the {name} in {cell_name(cell)}"
         self.tiles[source], self.tiles[cell] = self.tiles[cell], self.tiles[source]
         verb = "warps" if phase == Phase.WARP else "swaps"
-        return f"    {verb} it with the {name if is_up else 'face-down tile'} in cell {cell}"
+        return f"    {verb} it with the {name if is_up else 'face-down tile'} in {cell_name(cell)}"
 
     def tell_line(self, seat: int, cells: list[int]) -> str:
         self.coined.update(cells)
         self.lines[seat] += 1
         names = " ".join(self.tiles[cell][0] for cell in cells)
-        where, lines = (", ".join(map(str, numbers)) for numbers in (cells, self.lines))
-        return f"    LINE: {names} in cells {where}. Lines by seat: {lines}"
+        where, lines = ", ".join(map(cell_name, cells)), ", ".join(map(str, self.lines))
+        return f"    LINE: {names} in {where}. Lines by seat: {lines}"
 
     def draw(self) -> Iterator[str]:
-        yield " " * 7 + "".join(f"{column:^+5}" for column in range(self.columns)).rstrip()
+        yield " " * 7 + "".join(f"{column:^5}" for column in COLUMNS[: self.columns]).rstrip()
         for first in range(0, SIDE * self.rows, SIDE):
-            row = "".join(f"{self._face(cell):^5}" for cell in range(first, first + self.columns))
-            yield f"{first:>5} |{row}".rstrip()
+            row = "".join(f"{self.face(cell):^5}" for cell in range(first, first + self.columns))
+            yield f"{first // SIDE + 1:>5} |{row}".rstrip()
 
-    def _face(self, cell: int) -> str:
+    def face(self, cell: int) -> str:
         name, is_up = self.tiles[cell]
         face = name if is_up else "."
         if cell in self.coined:

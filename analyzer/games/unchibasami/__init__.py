@@ -11,12 +11,22 @@ from analyzer.games.unchibasami import (
     other_decks,
     practice,
     rounds,
+    screen,
 )
 from analyzer.games.unchibasami.deck import BUILT_IN
 from analyzer.games.unchibasami.strategies import ROSTER
 from analyzer.model.game import Game
 from analyzer.model.options import Options
-from analyzer.model.parts import CardRates, Claim, Decks, EventRates, Learning, Narration, Terms
+from analyzer.model.parts import (
+    CardRates,
+    Claim,
+    Decks,
+    EventRates,
+    Learning,
+    Narration,
+    Screen,
+    Terms,
+)
 from kernels.games.unchibasami import KERNEL
 from kernels.games.unchibasami.state import Phase
 
@@ -71,6 +81,7 @@ GAME = Game(
     narration=Narration(
         narration.read_deal, narration.read_action, narration.narrate, rounds.read_rounds
     ),
+    screen=Screen(narration.name_action, narration.tell_seat, screen.situation, screen.draw),
     event_rates=EventRates(event_rates.of_player, event_rates.dispensable),
     card_rates=CardRates(card_rates.cards, card_rates.of_cards),
     claim=Claim(

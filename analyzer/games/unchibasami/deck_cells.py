@@ -5,6 +5,7 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from functools import lru_cache
 
+from analyzer.common.cells import whole_in, word_of
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain, whole_number
 from analyzer.games.unchibasami.deck import BID_KINDS, KINDS, MOST_NUMBER, MOST_VALUE, Cards
@@ -53,14 +54,6 @@ YES = {"yes", "y", "true", "1", "x", "○", "✓", "✔"}
 NO = DROPPED | {"", "no", "n", "false", "0", "off", "-", "いいえ", "なし", "×", "✗", "☐"}  # noqa: RUF001
 COPIES = re.compile(r"(?<!\w)([x*]|[^\0-~]) ?[0-9]+$|^[0-9]+ ?(x|枚|copies|cards)$", re.I)
 _UNITS = {"value": r" ?(点|pts?|points?|vp)$", "count": r"^[x×] ?| ?(x|×|枚|個|copies|cards?|pcs)$"}  # noqa: RUF001
-# Exactly three zeros could be a thousand. A triangle is a Japanese accountant's minus.
-_NUMBER = re.compile(r"'?(?P<sign>[-+‐-―▲△]?) ?(?P<digits>[0-9]{1,30})(?![.,]000$)([.,]0+)?")  # noqa: RUF001
-BRACKETS = re.compile(r"[(\[【](.*?)[)\]】]?$", re.DOTALL)
-
-
-def word_of(cell: str) -> str:
-    """Without case, invisible characters, or a remark in brackets."""
-    return BRACKETS.sub("", "".join(filter(str.isprintable, plain(cell)))).strip(" *:.")
 
 
 @lru_cache(maxsize=4096)
@@ -107,11 +100,7 @@ def is_total(cell: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def number_in(cell: str, role: str = "count") -> int | None:
-    text = re.sub(r"^\(([0-9.,]+)\)$", r"-\1", re.sub(_UNITS[role], "", plain(cell)))
-    if re.fullmatch(r"[-+]?[0-9](\.[0-9]{1,15})?e\+?0?[0-2]", text) and float(text).is_integer():
-        return int(float(text))  # as a spreadsheet's scientific format shows it
-    match = _NUMBER.fullmatch(text)
-    return int(match["digits"]) * (1 if match["sign"] in "+" else -1) if match else None
+    return whole_in(re.sub(_UNITS[role], "", plain(cell)))
 
 
 def is_number(cell: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from analyzer.common.cells import BRACKETS, word_of
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.text import command_line
@@ -53,7 +54,7 @@ class Columns:
                 self.free.pop(name, "")
         self.backs = [name for name, text in self.free.items() if cells.heading_of(text) == "back"]
         for row in rows:  # What is in brackets after the kind is one more column.
-            if remark := cells.BRACKETS.search(self.cell(row, "kind")):
+            if remark := BRACKETS.search(self.cell(row, "kind")):
                 row["brackets"] = remark[1].strip()
 
     def cell(self, row: Record, role: str) -> str:
@@ -64,7 +65,7 @@ class Columns:
         free = self.free.items()
         return (
             [name for name in self.given if self.given[name] == role]
-            or [name for name, text in free if cells.HEADINGS.get(cells.word_of(text)) == role]
+            or [name for name, text in free if cells.HEADINGS.get(word_of(text)) == role]
             or [name for name, text in free if cells.heading_of(text) == role]
             or [name for name in self.free if self._cells_say(role, name, rows)]
         )
@@ -88,7 +89,7 @@ class Columns:
         backs = [row.get(name, "") for name in self.backs]
         named = {kind for cell in backs for kind in cells.kinds_named(cell)}
         for name in [name for name in row if self.given[name] == "back"]:
-            is_ticked = cells.word_of(row[name]) not in cells.NO
+            is_ticked = word_of(row[name]) not in cells.NO
             named |= cells.kinds_in(row[name]) or cells.kinds_in(name if is_ticked else "")
         kind = cells.read_kind(self.cell(row, "kind"))
         if len(specials := {kind, *named} & {*SPECIALS}) > 1:
@@ -117,7 +118,7 @@ class Columns:
         is_serial = is_first and numbers in (list(range(n, n + len(cards))) for n in (0, 1))
         is_too_many = sum(numbers) > MAX_PILE and 2 * len(set(numbers)) > len(numbers)
         is_label = is_serial or is_too_many or cells.heading_of(heading) == "label"
-        marks = {cells.word_of(row.get(name, "")) for row in cards.values()}
+        marks = {word_of(row.get(name, "")) for row in cards.values()}
         is_ticked = marks & cells.YES and marks & cells.NO
         is_switch = any(words.search(heading.lower()) for words in (cells.INCLUDES, cells.EXCLUDES))
         for place, cell in filled.items() if name in self.free else ():

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 
+from analyzer.common.cells import word_of
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.sheets import Row, column_names
@@ -131,7 +132,7 @@ def _is_aside(row: Record, columns: Columns, above: list[Cards]) -> bool:
     if next(iter(row.values())).startswith("# "):
         return True
     switch = columns.roles.get("include", "").lower()
-    if switch and (cells.word_of(include) in cells.NO) != bool(cells.EXCLUDES.search(switch)):
+    if switch and (word_of(include) in cells.NO) != bool(cells.EXCLUDES.search(switch)):
         return True
     is_labelled = any(map(cells.is_total, row.values()))
     if not is_labelled and (kind or value):
@@ -148,7 +149,7 @@ def _is_remark(row: Record, below: Record, columns: Columns, above: list[Cards])
     kind, value, count = (columns.cell(row, role) for role in HEADER)
     texts = [cell for name, cell in row.items() if name != "brackets"]
     text = " ".join(texts)
-    if cells.word_of(text).removesuffix(" cards").removesuffix("カード") in cells.DROPPED:
+    if word_of(text).removesuffix(" cards").removesuffix("カード") in cells.DROPPED:
         raise InputError(f"{quoted(text)} could mark cards that are out. Delete them, and it.")
     if named := cells.kind_of(kind) or min(cells.kinds_named(text) & {*SPECIALS}, default=""):
         is_new = not above or above[-1].kind != named

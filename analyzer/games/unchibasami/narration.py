@@ -1,6 +1,6 @@
 """One game of Unchibasami, as JSON and in words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -26,7 +26,31 @@ def read_action(rules: Rules, action: int) -> str | None:
     return None if action == PASS else rules.deck.bid_card_names[action]
 
 
+def name_action(rules: Rules, action: int) -> str:
+    return read_action(rules, action) or "pass"
+
+
 def narrate(rules: Rules, state: Record, events: Sequence[Event]) -> Iterator[str]:
+    return _narrate(rules, state, events, range(rules.players))
+
+
+def tell_seat(rules: Rules, state: Record, events: Sequence[Event], seat: int) -> Iterator[str]:
+    seen = list(events)
+    while seen and _what_happens(seen[-1]) == (MOVE, state.known.phase):
+        seen.pop()  # It is still sealed.
+    # Only those who hold a fly are asked to upgrade, so a rival's pass would give that away.
+    unasked = MOVE, Phase.UPGRADE, PASS
+    seen = [
+        each
+        for each in seen
+        if each.seat == seat or (each.kind, each.subject, each.amount) != unasked
+    ]
+    return _narrate(rules, state, seen, [seat])
+
+
+def _narrate(
+    rules: Rules, state: Record, events: Sequence[Event], open_hands: Collection[int]
+) -> Iterator[str]:
     yield "F is a fly and M a maggot. Nobody sees another's hand, or a choice before its reveal."
     narrator = _Narrator(
         rules,
@@ -35,7 +59,7 @@ def narrate(rules: Rules, state: Record, events: Sequence[Event]) -> Iterator[st
     )
     for (kind, phase), alike in groupby(events, _what_happens):
         if kind == MOVE:
-            yield from narrator.tell_moves(Phase(phase), list(alike))
+            yield from narrator.tell_moves(Phase(phase), list(alike), open_hands)
         elif kind == EventKind.FLIP:
             yield narrator.tell_flips(list(alike))
         else:
@@ -68,12 +92,14 @@ class _Narrator:
         flipped = " ".join(f"{value:+}" for value in values)
         return f"  Flip {flipped}. Pot: {pot}, worth {flips[-1].amount}"
 
-    def tell_moves(self, phase: Phase, moves: list[Event]) -> Iterator[str]:
+    def tell_moves(
+        self, phase: Phase, moves: list[Event], open_hands: Collection[int]
+    ) -> Iterator[str]:
         yield f"  {phase.name.capitalize()}"
         for move in moves:
             card, cards = read_action(self.rules, move.amount), self.cards_left[move.seat]
             hand = " ".join(cards[: self.rules["hand"]]).ljust(3 * self.rules["hand"] - 1)
-            holding = f"    seat {move.seat} holds {hand} and"
+            holding = f"    seat {move.seat}" + f" holds {hand} and" * (move.seat in open_hands)
             if card is None:
                 yield f"{holding} passes"
                 continue

@@ -5,12 +5,12 @@ from pathlib import PurePath
 
 from analyzer.common.errors import InputError
 from analyzer.common.text import readable
-from analyzer.inputs.game_files import narration
+from analyzer.inputs.game_files import narration, screen
 from analyzer.inputs.game_files.declaration import Declaration, declare
 from analyzer.inputs.game_files.observation import observation_of
 from analyzer.inputs.game_files.tables import explain_fault, explain_position, last_moves, table_of
 from analyzer.model.game import Game
-from analyzer.model.parts import GameFile, Learning, Narration, Roster, Terms
+from analyzer.model.parts import GameFile, Learning, Narration, Roster, Screen, Terms
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
 from kernels.core.events import RulesError
@@ -119,6 +119,12 @@ def _game_of(usual: Declaration) -> Game:
             lambda rules, state: narration.read_deal(at(rules), state),
             lambda rules, move: at(rules).moves[move],
             lambda rules, state, events: narration.narrate(at(rules), state),
+        ),
+        screen=Screen(
+            lambda rules, move: str(at(rules).moves[move]),
+            lambda rules, state, events, seat: narration.tell_seat(at(rules), state, seat),
+            lambda rules, state, events: screen.situation(at(rules), state),
+            lambda rules, state, events, names: screen.draw(at(rules), state, names),
         ),
         file=GameFile(
             usual.path,

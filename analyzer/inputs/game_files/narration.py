@@ -48,22 +48,50 @@ def narrate(game: Declaration, state: Record) -> Iterator[str]:
         yield str(mistake)
 
 
+def tell_seat(game: Declaration, state: Record, seat: int) -> Iterator[str]:
+    """Where some fields are hidden a move may be secret, so only what it changed is told."""
+    plain, moves = following(game, state.secrets)
+    is_open = all(each.field.seen == "all" for each in game.fields.values())
+    plain.set_up()
+    yield from plain.story
+    for move in moves:
+        mover, sealed, before = plain.seat, [*plain.sealed, move], seen_by(plain, seat)
+        is_sealed = plain.s.turn == EVERYONE
+        plain.story.clear()
+        plain.play(move)
+        if not is_sealed and (is_open or mover == seat):
+            yield f"Seat {mover} plays {game.moves[move]}."
+        elif not is_sealed:
+            changed = [each for each in seen_by(plain, seat) if each not in before]
+            yield f"Seat {mover} moves" + (f": {_listed(changed)}." if changed else ".")
+        elif len(sealed) == game.players:
+            for other in range(game.players) if is_open else [seat]:
+                yield f"Seat {other} seals {game.moves[sealed[other]]}."
+        yield from plain.story
+
+
 def view_in_words(plain: PlainGame) -> str:
     """By the file's own `show`, if it has one. Neither is given anything that is hidden."""
-    view = plain.view()
     if "show" in plain.game.functions:
-        return str(plain.call("show", view))
-    parts = []
+        return str(plain.call("show", plain.view(plain.seat)))
+    return _listed(seen_by(plain, plain.seat)) or "nothing"
+
+
+def seen_by(plain: PlainGame, seat: int) -> list[tuple[str, str]]:
+    """Each field's name and value."""
+    view, parts = plain.view(seat), []
     for name, (field, *_) in plain.game.fields.items():
         if field.seen != "nobody":
             own = "own " if field.seen == "owner" else ""
-            parts.append(f"{own}{name}: {_value_in_words(field, getattr(view, name))}")
+            parts.append((own + name, _value_in_words(field, getattr(view, name))))
         if field.seen != "all" and field.kind == "cards":
             size = getattr(view.sizes, name)
-            parts.append(
-                f"{name}: {size} cards" if field.per_seat else f"{name}: {plural(size, 'card')}"
-            )
-    return "; ".join(parts) or "nothing"
+            parts.append((name, f"{size} cards" if field.per_seat else plural(size, "card")))
+    return parts
+
+
+def _listed(parts: list[tuple[str, str]]) -> str:
+    return "; ".join(f"{name}: {value}" for name, value in parts)
 
 
 def _value_in_words(field: Field, value: Any) -> str:

@@ -98,19 +98,19 @@ class PlainGame:
                 setattr(self.s, name, before[name])
         return moves
 
-    def view(self) -> SimpleNamespace:
-        """What the seat to move sees, under the names that a strategy's view has."""
+    def view(self, seat: int) -> SimpleNamespace:
+        """What a seat sees, under the names that a strategy's view has."""
         game, fields, seen = self.game, self.fields(), {}
         for name, each in game.fields.items():
             if each.field.seen != "nobody":
-                seen[name] = fields[name] if each.field.seen == "all" else fields[name][self.seat]
+                seen[name] = fields[name] if each.field.seen == "all" else fields[name][seat]
         sizes = {
             name: np.sum(fields[name], axis=-1).tolist()
             for name, each in game.fields.items()
             if each.field.kind == "cards"
         }
         options = SimpleNamespace(**game.values)
-        known = {"seat": self.seat, "players": game.players, "options": options}
+        known = {"seat": seat, "players": game.players, "options": options}
         return SimpleNamespace(**seen, **known, sizes=SimpleNamespace(**sizes))
 
     def call(self, name: str, *arguments: Any) -> Any:

@@ -3,7 +3,7 @@
 from kernels.compiler.user_players import Observation
 from kernels.core.loop import GameKernel
 from kernels.games.three_line import observation, rules, state
-from kernels.games.three_line.players import expert, master, search, simple
+from kernels.games.three_line.players import expert, hints, master, search, simple
 
 KERNEL = GameKernel(
     state=state.STATE,
@@ -27,4 +27,5 @@ KERNEL = GameKernel(
     player_state=state.PLAYER_STATE,
     observation=Observation(observation.BUFFERS, observation.observe),
     learner=master.LEARNER,
+    weigh=hints.weigh,
 )

@@ -27,4 +27,5 @@ KERNEL = GameKernel(
     },
     observation=Observation(observation.BUFFERS, observation.observe),
     learner=master.LEARNER,
+    weigh=search.weigh,
 )

@@ -66,7 +66,7 @@ def _choose(view: Record, weights: Record, stream: Record) -> int:
 
 
 @subroutine
-def _try_tile(
+def try_tile(
     view: Record, weights: Record, cell: int, kind: int, tiles: int, expected: Record
 ) -> None:
     """Add what the flip is worth if it shows this kind, for so many of the hidden tiles."""
@@ -103,7 +103,7 @@ def _work_out_flip(
     for kind in range(KINDS):
         tiles = as_int64(view.board.hidden[kind])
         if tiles and lanes[kind] & LANES[cell]:
-            _try_tile(view, weights, cell, kind, tiles, expected)
+            try_tile(view, weights, cell, kind, tiles, expected)
             lucky, rest = lucky | 1 << kind, rest - tiles
     if rest:
         stream = local(STREAM)
@@ -111,7 +111,7 @@ def _work_out_flip(
         kind = _any_hidden_kind(view, stream)
         while lucky >> kind & 1:
             kind = _any_hidden_kind(view, stream)
-        _try_tile(view, weights, cell, kind, rest, expected)
+        try_tile(view, weights, cell, kind, rest, expected)
 
 
 @inline

@@ -12,7 +12,7 @@ from kernels.games.unchibasami.players.expert import expert
 from kernels.games.unchibasami.rules import advance, ask_next, is_legal, open_phase, take_up_hand
 from kernels.games.unchibasami.state import ACTION_COUNT, PASS, SECRETS, STATE
 from kernels.learning.search import make_search
-from kernels.learning.search_with import PlayOuts, make_search_with
+from kernels.learning.search_with import PlayOuts, make_search_with, make_weigh
 
 WORLD = record(secrets=SECRETS, stream=STREAM)
 
@@ -106,12 +106,8 @@ def _list_candidates(
 search = make_search(
     "search_unchibasami", ACTION_COUNT, WORLD, _list_candidates, sample_world, _play_out
 )
+_PLAY_OUTS = PlayOuts(WORLD, _list_challengers, sample_world, _enter, _step, _win_share)
 search_with = make_search_with(
-    "search_with_unchibasami",
-    STATE,
-    PLAYER_STATE,
-    ACTION_COUNT,
-    PASS,
-    is_legal,
-    PlayOuts(WORLD, _list_challengers, sample_world, _enter, _step, _win_share),
+    "search_with_unchibasami", STATE, PLAYER_STATE, ACTION_COUNT, PASS, is_legal, _PLAY_OUTS
 )
+weigh = make_weigh("weigh_unchibasami", STATE, PLAYER_STATE, is_legal, _PLAY_OUTS)

@@ -1,0 +1,113 @@
+"""The talk between a person and the table. All of it goes to standard error."""
+
+import io
+import sys
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from rich.columns import Columns
+from rich.text import Text
+
+from analyzer.common.errors import quoted
+from analyzer.common.numbers import plain
+from analyzer.displays.hints import hint_table
+from analyzer.engine.threads import interruptibly
+from analyzer.model.setup import Setup
+from analyzer.studies.hints import Adviser
+from analyzer.studies.play import find_move, legal_moves, screen_of, scripted
+from analyzer.studies.replay import Replay
+from reports.screens import styled
+from reports.terminal import plain_console
+
+_HELP = "Type a move or its number, or hint, undo or quit."
+_WIDTH = 80
+
+
+class Sitting:
+    def __init__(
+        self,
+        setup: Setup,
+        seat: int,
+        seed: int,
+        number: int,
+        adviser: Adviser,
+        end_progress: Callable[[], None],
+    ) -> None:
+        self._setup, self._seat, self._seed, self._number = setup, seat, seed, number
+        self._adviser, self._end_progress = adviser, end_progress
+        self._screen, self._console = screen_of(setup), plain_console(stderr=True)
+        self._console.width = min(self._console.width, _WIDTH)
+        self._moves: list[int] = []
+        self.helps = Counter[str]()  # how often `hint` and `undo` were used
+        if isinstance(sys.stdin, io.TextIOWrapper):
+            sys.stdin.reconfigure(errors="replace")
+
+    def play(self) -> Replay:
+        """Until the game is over, or the person leaves."""
+        setup, show, told = self._setup, self._console.print, 0
+        self._end_progress()
+        game = f"game {self._number} of seed {self._seed}"
+        show(styled(f"{setup.title}, {game}. You are seat {self._seat}.", "bold"))
+        show(*setup.caveats, _HELP, sep="\n")
+        while True:
+            scripts = {self._seat: self._moves}
+            position = interruptibly(partial(scripted, setup, self._seed, self._number, scripts))
+            seen = setup.rules, position.state, position.events
+            story = list(self._screen.tell(*seen, self._seat))
+            for line in story[told:]:  # After an undo there is nothing new.
+                show(line)
+            told = len(story)
+            show()
+            if position.winners:
+                return position
+            show(self._screen.draw(*seen, [each.name for each in setup.lineup]))
+            if not self._ask(position):
+                return position
+
+    def _ask(self, position: Replay) -> bool:
+        """False if the person leaves."""
+        moves, show = legal_moves(position), self._console.print
+        show(_numbered(list(moves)))
+        while (typed := self._read()) is not None:
+            # A move's name comes first, so /quit works even in a game that has a move `quit`.
+            word = plain(typed).lstrip("/")
+            if (action := find_move(typed, moves)) is not None:
+                self._moves.append(action)
+                return True
+            if word in ("quit", "exit"):
+                break
+            if word == "undo" and self._moves:
+                self.helps["undo"] += 1
+                taken_back = self._screen.name_action(self._setup.rules, self._moves.pop())
+                show(f"You take back {taken_back}.")
+                return True
+            if word == "hint":
+                self.helps["hint"] += 1
+                hints = self._adviser.hints(position)
+                self._end_progress()
+                show(hint_table(hints, self._adviser))
+            elif word == "undo":
+                show("You have made no move yet.")
+            elif word in ("", "help", "?"):
+                show(_HELP)
+            else:
+                show(f"{quoted(typed)} is not one of your moves now. {_HELP}")
+        return False
+
+    def _read(self) -> str | None:
+        self._console.print(styled("> ", "bold"), end="")
+        line = sys.stdin.readline().lstrip("\ufeff") if sys.stdin else ""
+        if not line or not sys.stdin.isatty():  # Nothing has echoed it.
+            self._console.print(line.strip())
+        return line.strip() if line else None
+
+
+def _numbered(names: list[str]) -> Columns:
+    # Where moves have numbers for names, a bare number means the name.
+    form = "#{} " if any(name.isdigit() for name in names) else f"{{:>{len(str(len(names)))}}}) "
+    items = [
+        Text.assemble(styled(form.format(number), "dim"), styled(name, "bold"))
+        for number, name in enumerate(names, 1)
+    ]
+    return Columns(items, padding=(0, 2))

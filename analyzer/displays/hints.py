@@ -1,0 +1,69 @@
+"""Shows the master's choices, and the choices of a game that mattered most."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import wrap
+from typing import Any
+
+from rich.console import RenderableType
+
+from analyzer.studies.hints import Adviser, Choice, Hint
+from analyzer.studies.replay import Replay
+from reports.number_format import format_amount, format_estimate
+from reports.terminal import text_table
+
+_MOST_HINTS = 6
+_WIDTH = 79
+
+
+def hint_table(hints: Sequence[Hint], adviser: Adviser) -> RenderableType:
+    if not hints:
+        return "There is no hint: the rules went wrong when the unseen cards were dealt at random."
+    rows = [
+        [
+            each.move,
+            f"{each.share:.0%} of the time" if each.share else "",
+            f"{each.worth.mean:.1%}"
+            if each.worth.low is None
+            else format_estimate(*each.worth, adviser.unit),
+        ]
+        for each in hints[:_MOST_HINTS]
+    ]
+    worth = "chance of winning" if adviser.unit == "rate" else f"expected {adviser.unit}"
+    return text_table("", ["move", "the master plays it", worth], rows, adviser.method)
+
+
+def explained(
+    played: Replay, adviser: Adviser | None, who: dict[int, str] | None = None
+) -> tuple[dict[str, Any], list[str]]:
+    """As keys for the game's record, and in words. `who` names the seats, and by default all."""
+    if adviser is None or not played.winners or played.fault:
+        return {}, []
+    who = who or {seat: f"seat {seat} ({name})" for seat, name in enumerate(played.lineup)}
+    choices = adviser.review(played, list(who))
+    keys = {"explained": [each.document() for each in choices]}
+    return keys, list(_tell_review(choices, who, adviser))
+
+
+def _tell_review(choices: Sequence[Choice], who: dict[int, str], adviser: Adviser) -> Iterator[str]:
+    for seat, name in who.items():
+        own = [each for each in choices if each.seat == seat]
+        costly = [each for each in own if each.difference.mean < 0]
+        gainful = [each for each in own if each.difference.mean > 0]
+        yield ""
+        yield f"The choices that cost {name} most:" if costly else f"No choice clearly cost {name}."
+        for each in costly:
+            yield from _tell_choice(each, "The master's", adviser.unit)
+        if gainful:
+            yield f"The choices that gained {name} most, and that the master makes too:"
+        for each in gainful:
+            yield from _tell_choice(each, "The next best,", adviser.unit)
+    yield ""
+    what = "a chance of winning" if adviser.unit == "rate" else "an expected score"
+    yield from wrap(f"Each figure is {what}, from what that seat knew. {adviser.method}", _WIDTH)
+
+
+def _tell_choice(choice: Choice, other: str, unit: str) -> Iterator[str]:
+    worth, other_worth = (format_amount(each, unit) for each in (choice.worth, choice.other_worth))
+    other = f"{other} {choice.other}{',' * other.endswith(',')}"
+    yield from wrap(f"{choice.situation}:", _WIDTH, initial_indent="  ", subsequent_indent="  ")
+    yield f"    {choice.chosen} gave {worth}. {other} gives {other_worth}."

@@ -1,0 +1,1 @@
+"""Playtest sheets: the results of real games, as people write them down."""

@@ -1,0 +1,114 @@
+"""A sheet's figures beside those of simulated sheets of the same size."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyzer.inputs.playtests.sheet import Sheet
+from analyzer.stats.estimates import ERROR_RATE, Estimate
+from analyzer.stats.profiles import Array
+from analyzer.studies.playtests.figures import OWN, SHARED, Figure, Lineup
+from analyzer.studies.playtests.levels import Fit
+from analyzer.studies.tidy_tables import Row
+from reports.number_format import format_amount, format_range
+
+_MOST_BARS = 25
+_TOO_RARE = 0.002
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    figure: str
+    unit: str
+    real: float
+    simulated: Estimate  # Its bounds hold 95% of the simulated sheets.
+    differs: bool
+
+    @property
+    def distance(self) -> float:
+        mean, low, high = self.simulated
+        return abs(self.real - mean) / max((high or 0) - (low or 0), 1e-9)
+
+    @property
+    def usual_range(self) -> str:
+        return format_range(self.simulated.low or 0, self.simulated.high or 0, self.unit)
+
+    def shown(self, value: float) -> str:
+        return format_amount(value, self.unit)
+
+
+def comparisons(sheet: Sheet, lineups: Sequence[Lineup], fit: Fit) -> Iterator[Comparison]:
+    game, people = lineups[0].setup.game, len(sheet.people)
+    has_scores, points = "score" not in game.lacks, f"{game.terms.score}s"
+
+    def compare(figure: str, unit: str, totals: slice, count: int) -> Comparison:
+        real, copies = fit.real[totals].sum() / count, fit.copies[:, totals].sum(1) / count
+        usual = np.array(
+            [copies.mean(), *np.quantile(copies, [ERROR_RATE / 2, 1 - ERROR_RATE / 2])]
+        )
+        mean, low, high = (usual.clip(0, 1) if unit == "rate" else usual).round(9).tolist()
+        # A count of rare events moves in whole games, which the formula's shift has blurred.
+        slack = 0.5 / count
+        differs = bool(real < low - slack or real > high + slack)
+        simulated = Estimate(mean, low, high)
+        return Comparison(
+            figure=figure, unit=unit, real=float(real), simulated=simulated, differs=differs
+        )
+
+    def one(total: int) -> slice:
+        return slice(total, total + 1)
+
+    shared, games = OWN.stop * people - SHARED.start, len(sheet.games)
+    if has_scores:
+        seats = sum(len(each.scores) for each in sheet.games)
+        yield compare("the mean score", points, slice(0, OWN.stop * people, OWN.stop), seats)
+        yield compare("the top score", points, one(shared + Figure.TOP), games)
+        yield compare("the winning margin", points, one(shared + Figure.MARGIN), games)
+    yield compare("the share of ties", "rate", one(shared + Figure.TIE), games)
+    if counted := sum(each.length is not None for each in sheet.games):
+        yield compare("the length", f"{game.terms.step}s", one(shared + Figure.LENGTH), counted)
+    for index, name in enumerate(sheet.people):
+        own, played = OWN.stop * index, sum(name in each.scores for each in sheet.games)
+        yield compare(f"the share of top scores of {name}", "rate", one(own + Figure.WIN), played)
+        if has_scores:
+            yield compare(f"the score of {name}", points, one(own + Figure.SCORE), played)
+
+
+def spreads(lineups: Sequence[Lineup], fit: Fit) -> Iterator[Row]:
+    """How often each value came up, in the sheet and in the rehearsal."""
+    game = lineups[0].setup.game
+    points = f"{game.terms.score}s"
+    drawn = {f"Scores ({points})": Figure.SCORE, f"Winning margins ({points})": Figure.MARGIN}
+    if "score" in game.lacks:
+        drawn = {"Ties (1 is a tie)": Figure.TIE}
+    for title, figure in (drawn | {f"Lengths ({game.terms.step}s)": Figure.LENGTH}).items():
+        real, simulated = Counter[float](), Counter[float]()
+        for lineup, rehearsed in zip(lineups, fit.rehearsal.figures, strict=True):
+            if figure != Figure.LENGTH or lineup.has_length:
+                seats = slice(None if figure == Figure.SCORE else 1)
+                _count(real, lineup.figures[:, seats, figure], 1)
+                _count(simulated, rehearsed[:, seats, figure], len(lineup.games) / len(rehearsed))
+        for row in _bars(real, simulated) if real else ():
+            yield {"figure": title, **row}
+
+
+def _count(counts: Counter[float], values: Array, weight: float) -> None:
+    for value, count in zip(*np.unique(values, return_counts=True), strict=True):
+        counts[float(value)] += weight * count
+
+
+def _bars(real: Counter[float], simulated: Counter[float]) -> Iterator[Row]:
+    total, values = real.total(), sorted(simulated)
+    below = np.cumsum([simulated[each] for each in values]) / total
+    ends = [values[np.searchsorted(below, share)] for share in (_TOO_RARE, 1 - _TOO_RARE)]
+    low, high = int(min(*real, *ends)), int(max(*real, *ends))
+    width = -(-(high - low + 1) // _MOST_BARS)
+    for start in range(low - low % width, high + 1, width):
+        here, there = (
+            sum(count for value, count in counts.items() if start <= value < start + width)
+            for counts in (real, simulated)
+        )
+        shares = {"real": here / total, "simulated": there / total}
+        yield {"from": start, "to": start + width - 1, "count": round(here), **shares}

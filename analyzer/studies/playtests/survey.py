@@ -1,0 +1,96 @@
+"""A formula for a player's mean figures at any table of levels, fitted to simulated games.
+
+It is a polynomial in the player's own level and in the mean and variance of the rivals'. So one
+formula serves all the line-ups that have the same number of players and the same handicaps.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import ceil, cos, pi
+
+import numpy as np
+
+from analyzer.common.dice import Dice
+from analyzer.engine.scheduler import Engine
+from analyzer.model.setup import Setup
+from analyzer.stats.profiles import Array
+from analyzer.studies.playtests.figures import Lineup, simulated_figures
+from kernels.core.seats import TOP_LEVEL
+
+_TABLES = 400
+_DEGREE, _DEGREE_WITH_VARIANCE = 5, 2
+_POWERS = sorted(
+    ((own, rivals) for own in range(_DEGREE + 1) for rivals in range(_DEGREE + 1 - own)), key=sum
+)
+_OWN_POWERS, _RIVALS_POWERS = np.array(_POWERS).T
+_WITH_VARIANCE = sum(sum(powers) <= _DEGREE_WITH_VARIANCE for powers in _POWERS)
+
+
+@dataclass(frozen=True)
+class Formula:
+    games: int
+    by_handicap: dict[object, Array]  # by term and figure
+    variances: Array  # of one game's figures, by luck alone
+
+    def weights(self, setup: Setup) -> Array:
+        """By player, term and figure."""
+        return np.array([self.by_handicap[each.handicap] for each in setup.lineup])
+
+
+def terms(levels: Array) -> Array:
+    """The last axis of `levels` goes by player. The terms add another."""
+    own, rivals = 2 * levels / TOP_LEVEL - 1, levels.shape[-1] - 1
+    mean = (own.sum(-1, keepdims=True) - own) / rivals
+    owns, means = (np.polynomial.polynomial.polyvander(each, _DEGREE) for each in (own, mean))
+    products = owns[..., _OWN_POWERS] * means[..., _RIVALS_POWERS]
+    if rivals == 1:
+        return products
+    variance = ((own**2).sum(-1, keepdims=True) - own**2) / rivals - mean**2
+    return np.concatenate([products, variance[..., None] * products[..., :_WITH_VARIANCE]], -1)
+
+
+def survey(lineups: Sequence[Lineup], games: int, seed: int, engine: Engine) -> list[Formula]:
+    """One for each line-up. Each kind of table gets its share of the games."""
+    kinds, in_all = defaultdict(list), sum(len(each.games) for each in lineups)
+    for each in lineups:
+        kinds[each.setup.self_play].append(each)
+    formulas = {}
+    for kind, alike in kinds.items():
+        share = max(sum(len(each.games) for each in alike) / in_all, 0.25)
+        formulas[kind] = _formula(alike[0], ceil(games * share), seed, engine)
+    return [formulas[each.setup.self_play] for each in lineups]
+
+
+def _formula(lineup: Lineup, games: int, seed: int, engine: Engine) -> Formula:
+    dice, players = Dice(seed), lineup.setup.players
+    levels = [_spread_levels(dice, players) for _ in range(_TABLES)]
+    # Seats take turns here, and the rehearsal puts their effect back.
+    tables = [replace(lineup.at(each), fixed_seats=False) for each in levels]
+    each_plays = players * ceil(games / _TABLES / players)
+    played = engine.outcomes([(table, each_plays) for table in tables], seed)
+    means, variances = [], []
+    for table, outcomes in zip(tables, played, strict=True):
+        figures = simulated_figures(table, outcomes)
+        means.append(figures.mean(0))
+        variances.append(figures.var(0, ddof=1).mean(0))
+    inputs, outputs = terms(np.array(levels, float)), np.array(means)
+    handicaps, by_handicap = [each.handicap for each in lineup.setup.lineup], dict[object, Array]()
+    for handicap in handicaps:
+        same = [each == handicap for each in handicaps]
+        given, wanted = (np.concatenate(each[:, same]) for each in (inputs, outputs))
+        by_handicap[handicap] = np.linalg.lstsq(given, wanted)[0]
+    return Formula(each_plays * _TABLES, by_handicap, np.mean(variances, 0))
+
+
+def _spread_levels(dice: Dice, players: int) -> list[int]:
+    """More near the ends of the dial, where a polynomial is least sure.
+
+    Levels drawn apart would seldom give a large table that is all weak or all strong.
+    """
+    places = [dice.draw() for _ in range(players)]
+    if players > 2:
+        centre, pull = dice.draw(), dice.draw()
+        places = [place + pull * (centre - place) for place in places]
+        places[dice.between(0, players - 1)] = dice.draw()
+    return [round(TOP_LEVEL * (1 - cos(pi * place)) / 2) for place in places]

@@ -1,0 +1,37 @@
+"""What Python may ask of a game that has stopped at a decision. All of it goes by the view."""
+
+from collections.abc import Sequence
+
+import numba
+import numpy as np
+from numba import types
+from numpy.typing import NDArray
+
+from kernels.compiler.jit import Record, blank, compiled
+from kernels.core.loop import GameKernel
+from kernels.core.seats import SEAT_CONFIG, Seat
+from kernels.core.streams import STREAM
+
+
+def legal_actions(kernel: GameKernel, view: Record) -> list[int]:
+    signature = types.boolean(numba.from_dtype(kernel.state["known"]), types.int64)
+    is_legal = compiled(kernel.is_legal, signature, kernel.is_built_in)
+    return [action for action in range(kernel.action_count) if is_legal(view, action)]
+
+
+def choices_of(kernel: GameKernel, view: Record, seat: Seat, tries: int) -> list[int]:
+    """What a player that keeps no notes does, so many times over."""
+    config, player_state = seat.config()[()], blank(kernel.player_state)
+    return [seat.player(view, config, player_state) for _ in range(tries)]
+
+
+def worths_of(
+    kernel: GameKernel, view: Record, master: Seat, actions: Sequence[int], worlds: int, luck: int
+) -> NDArray[np.float64]:
+    """By world and action. The same `luck` gives the same worlds."""
+    records = map(numba.from_dtype, (kernel.state["known"], SEAT_CONFIG, STREAM))
+    signature = types.int64(*records, types.int64[::1], types.float64[:, ::1])
+    weigh = compiled(kernel.weigh, signature, kernel.is_built_in)
+    stream, worths = blank(STREAM), np.zeros((worlds, len(actions)))
+    stream.state = luck
+    return worths[: weigh(view, master.config()[()], stream, np.array(actions, np.int64), worths)]

@@ -1,0 +1,42 @@
+"""Charts of real games."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+from scipy.stats import binom
+
+from reports.charts.canvas import COLOURS, GREY, Canvas, error_bars, percents, wrapped
+
+_REAL = COLOURS[5]
+
+
+def spreads(canvas: Canvas, table: pd.DataFrame) -> None:
+    figures = table.groupby("figure", sort=False)
+    for panel, (title, rows) in zip(canvas.panels(figures.ngroups, 3, 2.9), figures, strict=True):
+        middles, width = (rows["from"] + rows["to"]) / 2, (rows["to"] - rows["from"] + 1).iloc[0]
+        panel.bar(middles, rows["real"], 0.85 * width, color=_REAL)
+        size, shares = rows["count"].sum(), rows["simulated"].clip(0, 1)
+        low, high = (binom.ppf(tail, size, shares) / size for tail in (0.025, 0.975))
+        panel.vlines(middles, low, high, "black", linewidth=0.7)
+        panel.plot(middles, shares, "ko", ms=3)
+        panel.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+        panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        panel.yaxis.set_major_formatter(percents())
+        panel.set_ylim(bottom=0)
+        panel.grid(axis="y", alpha=0.3)
+        canvas.title_panel(panel, str(title))
+    canvas.key("your sheet", _REAL)
+    canvas.key("simulated", "black", "o")
+
+
+def levels(canvas: Canvas, table: pd.DataFrame) -> None:
+    [panel] = canvas.panels(1, 1, 0.8 + 0.42 * len(table))
+    places = np.arange(len(table))
+    errors = error_bars(table, "level")
+    panel.errorbar(table["level"], places, xerr=errors, fmt="o", color=COLOURS[0], capsize=3)
+    for place, level in zip(places, table["level"], strict=True):
+        panel.annotate(f"{level}", (level, place), (0, 6), textcoords="offset points", ha="center")
+    panel.set_yticks(places, [wrapped(name, 22) for name in table["name"]])
+    panel.set(xlim=(-2, 102), ylim=(len(table) - 0.5, -0.7))
+    panel.set_xlabel("level", size=9, color=GREY)
+    panel.grid(axis="x", alpha=0.3)
