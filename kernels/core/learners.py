@@ -54,6 +54,8 @@ class Learner:
     # Called before the recipe's `learn`, to draw play to the magnet: a slow average of weights.
     pull: Callable[[Any, float, Record, Record, Record], None] = no_pull
     in_use: Callable[[Record], int] | None = None  # (rules) -> how many weights, from the first
+    # (schedule, rules) -> the schedule for self-play under those rules
+    adjusted: Callable[[Schedule, Record], Schedule] = lambda schedule, rules: schedule
 
     @property
     def size(self) -> int:

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from kernels.compiler.intrinsics import count_bits, local
+from kernels.compiler.intrinsics import count_bits, local, record_at
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.learners import Learner, Schedule
 from kernels.core.outcomes import MAX_PLAYERS
-from kernels.core.streams import below
+from kernels.core.streams import STREAM, below
 from kernels.game_files.rules import layout_of, look
-from kernels.game_files.state import MOST_INPUTS, MOST_MOVES, MOST_ROWS, SIGHT
+from kernels.game_files.state import ASKED, MADE, MOST_INPUTS, MOST_MOVES, MOST_ROWS, SECRETS, SIGHT
 from kernels.learning.actor_critic import make_actor_critic, make_pull, moves_record
 from kernels.learning.dial import make_master
 from kernels.learning.features import add, features_record
@@ -62,7 +62,34 @@ def _describe(view: Record, position: Record, moves: Record) -> None:
 choose, RECIPE = make_actor_critic(
     _NETWORK, features_record(2 * MOST_INPUTS + 1), moves_record(MOST_MOVES, 1), _describe, _VALUE
 )
-_learn, _pull = RECIPE.learn, make_pull(_NETWORK)
+_decide, _learn, _pull = RECIPE.decide, RECIPE.learn, make_pull(_NETWORK)
+_IN_OPENING = -1  # in place of a step's choice
+
+
+@inline
+def _decide_or_stray(view: Record, weights: Record, stream: Record, step: Record) -> int:
+    """Half of all practice games have an opening in which one seat moves at random.
+
+    Nothing is learned from the opening. It leads to positions that good play avoids, and into which
+    an attacker would steer. The layout allows none where it would teach false beliefs.
+    """
+    secrets, chance = record_at(view.table, SECRETS), local(STREAM)
+    chance.state = ~secrets.first_stream
+    length = below(chance, 2) * below(chance, layout_of(view).longest_opening + 1)
+    move = _decide(view, weights, stream, step)
+    if secrets.cells[MADE] - secrets.cells[ASKED] >= length:
+        return move
+    step.chosen = _IN_OPENING
+    strays = below(chance, view.rules.players) == view.seat
+    return view.legal.moves[below(stream, view.legal.count)] if strays else move
+
+
+@inline
+def _opening(steps: Any) -> int:
+    first = 0
+    while first < len(steps) and steps[first].chosen == _IN_OPENING:
+        first += 1
+    return first
 
 
 @inline
@@ -78,31 +105,41 @@ def _per_decision(steps: Any) -> float:
 def _learn_any_length(
     steps: Any, shares: Any, entropy: float, weights: Record, gradient: Record
 ) -> None:
-    _learn(steps, shares, entropy * _per_decision(steps), weights, gradient)
+    _learn(steps[_opening(steps) :], shares, entropy * _per_decision(steps), weights, gradient)
 
 
 @inline
 def _pull_any_length(
     steps: Any, strength: float, magnet: Record, weights: Record, gradient: Record
 ) -> None:
-    _pull(steps, strength * _per_decision(steps), magnet, weights, gradient)
+    _pull(steps[_opening(steps) :], strength * _per_decision(steps), magnet, weights, gradient)
 
 
 def _weights_in_use(rules: Record) -> int:
     return int(_NETWORK.weights.itemsize // 4 - (MOST_ROWS - rules.rows) * _WIDTH)
 
 
+def _adjusted(schedule: Schedule, rules: Record) -> Schedule:
+    """With no hidden card to vary its play, a player is only as hard to read as it is mixed."""
+    if not rules.is_guessing:
+        return schedule
+    first = max(schedule.first_entropy, _GUESSING_ENTROPY)
+    return schedule._replace(first_entropy=first, last_entropy=_GUESSING_ENTROPY)
+
+
+_GUESSING_ENTROPY = 0.15
 _FRESH = Schedule(256, rate=0.005, first_entropy=0.5, last_entropy=0.02, pull=0.3, follow=0.01)
 LEARNER = Learner(
     layout="game-file-1",
     weights=_NETWORK.weights,
     first_weights=_NETWORK.first_weights,
-    recipe=RECIPE._replace(learn=_learn_any_length),
+    recipe=RECIPE._replace(decide=_decide_or_stray, learn=_learn_any_length),
     fresh=_FRESH,
     warm=_FRESH._replace(rate=0.002, first_entropy=0.05),
     reply=Schedule(256, rate=0.002, first_entropy=0.1, last_entropy=0.003),
     pull=_pull_any_length,
     in_use=_weights_in_use,
+    adjusted=_adjusted,
 )
 
 # Level N makes N in 100 of its choices as the master would.

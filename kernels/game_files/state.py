@@ -75,6 +75,7 @@ LAYOUT = record(
     # Learning is tuned to payoffs about as large as a win, so points are brought to that size.
     usual_points=np.float64,
     per_point=np.float64,
+    longest_opening=np.int64,  # of a practice game, in moves
     start=(np.int64, MOST_CELLS),
     low=(np.int64, MOST_CELLS),
     high=(np.int64, MOST_CELLS),
@@ -87,7 +88,12 @@ LAYOUT = record(
     inputs=(INPUT, MOST_INPUTS),
     rows=np.int64,
 )
-RULES = record(players=np.int64, layout=np.uint64, rows=np.int64)
+RULES = record(
+    players=np.int64,
+    layout=np.uint64,
+    rows=np.int64,
+    is_guessing=np.bool_,  # It has sealed moves, and hides nothing else.
+)
 
 LEGAL = record(count=np.int64, moves=(np.int64, MOST_MOVES + 1), allowed=(np.uint8, MOST_MOVES))
 VIEW = record(

@@ -126,9 +126,9 @@ def _moment_rows(learner: Learner) -> int:
 
 
 def _schedule(learner: Learner, training: Training, tables: Sequence[Table]) -> Schedule:
-    if not training.is_warm:
-        return learner.fresh
-    return learner.reply if all(table.opponent for table in tables) else learner.warm
+    if all(table.opponent for table in tables):
+        return learner.reply if training.is_warm else learner.fresh
+    return learner.adjusted(learner.warm if training.is_warm else learner.fresh, tables[0].rules)
 
 
 def _update(training: Training, gradients: NDArray[np.float32], rate: float) -> None:

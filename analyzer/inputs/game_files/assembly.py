@@ -42,8 +42,8 @@ _NEED_RUNNING_POINTS = (
 _USUAL_INPUTS = 40
 LEARNING = Learning(
     None,
-    first_use_games=10_000_000,
-    reply_games=5_000_000,
+    first_use_games=30_000_000,
+    reply_games=10_000_000,
     search_games=50_000,
     search_budget=200,
     rate_spread=0.02,

@@ -93,6 +93,10 @@ class Declaration:
         return used + -used % 16
 
     @property
+    def is_open(self) -> bool:
+        return all(each.field.seen == "all" for each in self.fields.values())
+
+    @property
     def points(self) -> Field | None:
         return next((f for f, *_ in self.fields.values() if f.kind == "points"), None)
 

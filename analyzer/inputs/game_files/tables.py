@@ -69,6 +69,7 @@ def table_of(game: Declaration) -> Table:
             code, rules = _compile(game), blank(RULES)
             layout.code, rules.layout = entry_address(code), layout.base.ctypes.data
             rules.players, rules.rows = game.players, layout.rows
+            rules.is_guessing = game.is_open and layout.has_sealed
             table = Table(rules, layout, code)
             table.flaw = _try_out(game, table)
             _tables[key] = table
@@ -132,6 +133,8 @@ def _try_out(game: Declaration, table: Table) -> Flaw | None:
         )
         return Flaw(fault, int(outcomes[Row.UNFINISHED].argmax()))
     table.decisions = max(int(outcomes[Row.DECISIONS].sum()) / _TRIAL_GAMES, 1)
+    if game.is_open:
+        table.layout.longest_opening = int(table.decisions) - 1
     points = outcomes[Row.SEAT_SCORE : Row.SEAT_SCORE + game.players]
     mean, mean_square = int(points.sum()) / points.size, int((points * points).sum()) / points.size
     table.layout.usual_points = mean
