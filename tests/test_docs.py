@@ -49,6 +49,11 @@ def test_the_commands_of_a_page(run_small, page):
             Path(file).write_text(text)
         elif language == "python":
             exec(text, {})
+        elif language == "diff":
+            [game] = Path().glob("*.py")
+            old, new = (re.sub(rf"(?m)^\{other}.*\n|^.", "", text) for other in "+-")
+            assert game.read_text().count(old) == 1
+            game.write_text(game.read_text().replace(old, new))
         elif language == "sh":
             for line in re.findall("^analyzer .*", text, re.MULTILINE):
                 run_small(line)

@@ -4,7 +4,7 @@ A prize is turned up, and both players bid for it with a card from their hand. T
 it, and nobody does if the bids are equal. The most points win.
 """
 
-from analyzer.tabletop import cards, draw, finish, number, option, points, say
+from analyzer.tabletop import *
 
 PLAYERS = 2
 CARDS = option("cards", 5, 2, 13, "The cards in each hand, and the prizes.")

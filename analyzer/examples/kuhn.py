@@ -4,7 +4,7 @@ Each player puts in a chip and gets one of three cards. Either may bet one more 
 other must match or else fold. The higher card takes the pot.
 """
 
-from analyzer.tabletop import cards, draw, finish, number, points, say
+from analyzer.tabletop import *
 
 PLAYERS = 2
 FOR_POINTS = True

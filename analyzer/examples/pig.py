@@ -3,7 +3,7 @@
 Roll a die as often as you dare, and hold to bank the total. A 1 loses it. First to the goal wins.
 """
 
-from analyzer.tabletop import number, option, points, roll, say, win
+from analyzer.tabletop import *
 
 PLAYERS = 2
 GOAL = option("goal", 100, 2, 200, "The score that wins.")

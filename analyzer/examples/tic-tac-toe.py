@@ -3,7 +3,7 @@
 Take turns to mark a square. Three in a line wins, and a full board is a draw.
 """
 
-from analyzer.tabletop import NOBODY, seat, tie, win
+from analyzer.tabletop import *
 
 PLAYERS = 2
 MOVES = [column + row for row in "123" for column in "abc"]

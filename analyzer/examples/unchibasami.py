@@ -4,7 +4,7 @@ Players make sealed bids of flies and maggots for a pot of poop cards, some of w
 The highest total wins. The cards are assumed, as the rulebook does not list them.
 """
 
-from analyzer.tabletop import NOBODY, cards, draw, end_round, finish, number, players, points, say
+from analyzer.tabletop import *
 
 PLAYERS = players(2, 5)
 LONGEST = 30 * PLAYERS
