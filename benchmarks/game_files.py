@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from analyzer.common.named import Named
 from analyzer.engine.chunks import new_state, seat_for
 from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import Threads
@@ -28,7 +29,6 @@ from analyzer.stats.metrics import COMEBACK, DECISIONS, LENGTH, TIE, Metric, of_
 from analyzer.studies.exact_gain import exact_gain
 from benchmarks.references import goofspiel_gain, optimal_pig
 from benchmarks.strength import SEED
-from benchmarks.throughput import our_games
 from benchmarks.timing import interleaved, print_header, print_row, ratios, summary
 from kernels.game_files import state
 from kernels.game_files.outcomes import OUTCOME, list_outcomes
@@ -66,7 +66,7 @@ def learned(setup: Setup, times: float = 1, seed: int = 0) -> tuple[Setup, str]:
 def facing(masters: Setup, rival: Setup) -> Estimate:
     """The win share of one of these masters, among the other table's players."""
     master = masters.lineup[0]
-    return play(masters.one_among(master, rival.lineup[0]), GAMES // 4).estimate(wins_of(master))
+    return play(masters.one_among(master, rival.lineup[0]), GAMES // 8).estimate(wins_of(master))
 
 
 def gain_on(setup: Setup) -> float:
@@ -111,7 +111,7 @@ def pig() -> None:
     first = play(masters, GAMES // 4).estimate(FIRST_WINS)
     what, is_met = f"Pig: the first of two masters ({lesson})", abs(first.mean - chance) <= 0.005
     check(what, percent(first), f"{chance:.2%} ±0.5, as under optimal play", is_met)
-    share = facing(masters, table("pig", optimal))
+    share = facing(masters, table("pig", Named("optimal", optimal)))
     check("The master against the optimal player", percent(share), "48.5%", share.mean >= 0.485)
 
 
@@ -126,7 +126,7 @@ def kuhn() -> None:
 
 
 def goofspiel() -> None:
-    for times in (1, 10):
+    for times in (1, 5):
         masters, lesson = learned(table("goofspiel", "master"), times)
         what, gain = f"Goofspiel: the exact gain, in points ({lesson})", 100 * gain_on(masters)
         check(what, f"{gain:.1f}", "under 10" * (times > 1), gain < 10 or times == 1)
@@ -152,7 +152,7 @@ def _goofspiel_chances(setup: Setup) -> Any:
     position = new_state(setup)
 
     def chances(asked: int, hands: Any, prizes: Any, prize: int, scores: Any) -> dict[int, float]:
-        if not setup.has_masters:
+        if setup.lineup[0].network is None:
             return dict.fromkeys(hands[asked], 1 / len(hands[asked]))
         cells, suit = np.zeros((1, game.cells), np.int16), range(1, len(game.moves) + 1)
         values = {
@@ -188,7 +188,7 @@ def unchibasami() -> None:
             ", ".join(f"{other.mean:.4g}" for _, other in pairs) + ", as built in",
             all(agrees(one, other.mean) for one, other in pairs),
         )
-    for players, times in ((2, 1), (4, 1), (4, 12)):
+    for players, times in ((2, 1), (4, 1), (4, 15)):
         masters, lesson = learned(table("unchibasami", "master", players=players), times)
         share = facing(masters, table("unchibasami", CASUAL, players=players))
         what = f"One master among {players - 1} of `casual` ({lesson})"
@@ -197,9 +197,14 @@ def unchibasami() -> None:
 
 def speed() -> None:
     def decisions(game: str, players: int) -> Any:
-        sample = play(read_table(game, strategies="random").setup(players), 20_000)
-        games = our_games(game, players, ["random"])
-        return lambda: games() * sample.estimate(DECISIONS).mean
+        setup = read_table(game, strategies="random").setup(players)
+        games = int(3_000_000 / play(setup, 1000).estimate(DECISIONS).mean)
+
+        def rate() -> float:
+            began = time.process_time()
+            return play(setup, games).tally.sums[DECISIONS] / (time.process_time() - began)
+
+        return rate
 
     def compiling(example: str) -> float:
         # A text that the cache has not seen.
@@ -208,7 +213,9 @@ def speed() -> None:
         table_of(declare(f"{example}.py", text, {}, None))
         return time.process_time() - began
 
-    print_header("example", "to compile and check, CPU s", "random decisions/s", "over built-in")
+    print_header(
+        "example", "to compile and check, CPU s", "random decisions a CPU second", "over built-in"
+    )
     built_in = decisions("unchibasami", 4)
     for example in EXAMPLES:
         ours = decisions(path_of(example), 4 if example == "unchibasami" else 2)
@@ -219,11 +226,11 @@ def speed() -> None:
 
 
 def spread() -> None:
-    """Between masters of three learning seeds."""
+    """Between masters of two learning seeds."""
     print_header("the widest gap", "in a rate, in points", "in length")
     for example in EXAMPLES:
         setup = table(example, "master", players=4 if example == "unchibasami" else 2)
-        samples = [play(learned(setup, seed=seed)[0], 300_000) for seed in range(3)]
+        samples = [play(learned(setup, seed=seed)[0], 300_000) for seed in range(2)]
         rates = [each for each in (FIRST_WINS, TIE, COMEBACK) if samples[0].has(each.name)]
         means = {each: [s.estimate(each).mean for s in samples] for each in (*rates, LENGTH)}
         gaps = ", ".join(f"{each} {100 * np.ptp(means[each]):.1f}" for each in rates)

@@ -76,6 +76,7 @@ def learn(
         raise InputError(f"learning goes on from a FILE.npz, not from {start.name}.")
     if fresh and start.network:
         raise InputError("give --fresh or --strategy, not both.")
+    fresh = fresh or not (start.network or learning.has_start)
     learner = replace(start, name=MASTER)
     rival = learner if opponent is None else find_strategy(played, source(opponent))
     seats = table.players or played.usual_players

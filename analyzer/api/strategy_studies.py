@@ -201,6 +201,7 @@ def tune(
     ]
     played, expert = specs[0].game, specs[0].game.expert
     start = expert if strategy is None else find_strategy(played, str(strategy))
+    played.require(expert.weights or None, "hand-written expert to tune. Use `learn`")
     if not start.weights or start.budget:
         raise InputError(
             f"{start.name} has no weights to tune. Tune {expert.name}, a style or a FILE.toml."

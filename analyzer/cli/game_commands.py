@@ -104,6 +104,7 @@ def replay(
             say("\n".join([*played.narrate(), *explained(played, adviser)[1], ""]))
     if faults:
         raise faults[0]
+    setup.refuse_flawed_rules()  # Only now, as a flawed game is the one to look at.
 
 
 def _streamed(head: dict[str, Any], key: str, items: Iterable[Any]) -> Iterator[str]:

@@ -96,6 +96,8 @@ def _games_behind(topic: str, tables: Mapping[str, pd.DataFrame], games: int, si
         return f"{plural(pair_games(games), 'game')} for each strategy at each table"
     if topic == "board":
         return plural(board_games(games), "game")
+    if topic == "exploitability":
+        return f"every position where it is exact, and else {plural(games, 'game')}"
     if topic == "master-seats":
         return f"{plural(master_games(games), 'game')} at each table of masters"
     if topic == "master-metrics":
@@ -218,12 +220,11 @@ def _game_charts(name: str, terms: Terms, tables: Mapping[str, pd.DataFrame]) ->
     frame = frame.assign(
         series=ladder["strategy"] + " among " + ladder["opponent"], reference=1 / ladder["players"]
     )
+    fair = "" if "score" in ladder else "fair share"
     if "score" in ladder:
         frame = panels.valued(frame.drop(columns=["value", "value_low", "value_high"]), "score")
-        frame = frame.drop(columns="reference").assign(
-            panel="The stronger player's score", unit=f"{terms.score}s"
-        )
-    draw = partial(panels.lines, frame=frame, x_label="players", reference="fair share")
+        frame = frame.assign(panel="The stronger player's score", unit=f"{terms.score}s")
+    draw = partial(panels.lines, frame=frame, x_label="players", reference=fair)
     yield "ladder", "", f"One stronger player takes each seat in turn. {WHISKERS}", draw
 
     pairs = tables["strategies"][tables["strategies"]["opponent"] == "expert"]

@@ -11,28 +11,36 @@ from reports.number_format import format_columns
 from reports.terminal import text_table
 
 
+def _aim(result: ResultData) -> tuple[str, str]:
+    """The curve's column, and its unit."""
+    unit = result.document.get("unit", "rate")
+    return "win_share" if unit == "rate" else "score", unit
+
+
 def terminal(result: ResultData) -> Iterator[RenderableType]:
-    curve = result.tables["curve"]
+    curve, (aim, unit) = result.tables["curve"], _aim(result)
     rows = [
-        [f"{games:,}", *(format_columns(row, "win_share", "rate") for _, row in part.iterrows())]
+        [f"{games:,}", *(format_columns(row, aim, unit) for _, row in part.iterrows())]
         for games, part in curve.groupby("games")
     ]
     headers = ["games learned from", *(f"among {name}" for name in curve["opponent"].unique())]
-    yield text_table("Win share while learning", headers, rows)
+    yield text_table(f"{aim.replace('_', ' ').capitalize()} while learning", headers, rows)
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
     from reports.charts import panels
 
-    curve = panels.valued(result.tables["curve"], "win_share")
+    aim, unit = _aim(result)
+    curve = panels.valued(result.tables["curve"], aim)
     frame = curve.assign(
-        panel="The learner's win share",
-        unit="rate",
+        panel=f"The learner's {aim.replace('_', ' ')}",
+        unit=unit,
         x=curve["games"],
         series="among " + curve["opponent"] + " players",
         reference=1 / result.document["players"],
     )
-    draw = partial(panels.lines, frame=frame, x_label="games learned from", reference="fair share")
+    fair = "fair share" if unit == "rate" else ""
+    draw = partial(panels.lines, frame=frame, x_label="games learned from", reference=fair)
     caption = (
         f"One learner takes each seat in turn, on deals that it never learned from. {WHISKERS}"
     )

@@ -41,7 +41,7 @@ def shipped_master(setup: Setup) -> Network | None:
 
 
 def _has_any(game: Game) -> bool:
-    return bool(game.learning and game.learning.folder)
+    return bool(game.learning and game.learning.has_start)
 
 
 @cache

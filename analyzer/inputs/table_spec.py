@@ -137,7 +137,12 @@ def player_count(game: Game, given: object) -> int:
         if len(given) != 1:
             raise InputError("give one --players here. `sweep --vary players=2,4` plays several.")
         [given] = given
-    return whole_number(given, "--players", game.players[0], game.players[-1])
+    try:
+        return whole_number(given, "--players", game.players[0], game.players[-1])
+    except InputError:
+        if len(game.players) > 1:
+            raise
+        raise InputError(f"{game.title} is for {game.players[0]} players only.") from None
 
 
 def player_counts(game: Game, given: Any) -> list[int]:

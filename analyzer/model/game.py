@@ -80,6 +80,11 @@ class Game:
         return self.terms.title or self.name
 
     @property
+    def aim_unit(self) -> str:
+        """Of what it is played for."""
+        return f"{self.terms.score}s" if self.for_points else "rate"
+
+    @property
     def typed(self) -> str:
         """What a command takes as its GAME."""
         return self.file.path if self.file else self.name

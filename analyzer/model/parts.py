@@ -71,6 +71,11 @@ class Learning(NamedTuple):
     # of the best reply, and of the strategy. It raises TooLargeError beyond its size.
     best_reply: Callable[[Rules, Seat, bool, int], tuple[float, float]] | None = None
 
+    @property
+    def has_start(self) -> bool:
+        """A network that plays well before it has learned a table."""
+        return self.folder is not None
+
     def games_at(self, rules: Rules, usual: int) -> int:
         effort = self.effort(rules)
         return usual if effort == 1 else max(int(float(f"{usual * effort:.2g}")), 1)

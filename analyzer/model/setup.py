@@ -90,7 +90,11 @@ class Setup:
         if self.has_masters and self.game.learning:
             notes.append(f"{self.game.learning.spread_in_words}, which intervals leave out.")
             if self.learn_games == 0:
-                notes.append("Where no master is stored, the starting network played as it is.")
+                notes.append(
+                    "Where no master is stored, the starting network played as it is."
+                    if self.game.learning.has_start
+                    else "The master has learned nothing, so it plays almost at random."
+                )
         for each in self.strategies:
             if each.network and each.typed.lower().endswith(".npz"):
                 theirs, ours = each.network.learned_for, self.learned_for

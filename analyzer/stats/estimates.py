@@ -7,6 +7,7 @@ For a yes-or-no metric that is exactly the Clopper-Pearson interval, and for man
 usual normal one. Unlike that, it does not shrink to nothing when all games so far were alike.
 """
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -110,8 +111,22 @@ class Sample:
             return found
         if unit_of(self.setup.game, metric) == "rate":
             return found.widened(learning.spread_of(metric.name))
+        if metric.name == "score" and self.setup.game.for_points:
+            return found.widened(learning.rate_spread * self.stake)
         size = self.estimate(metric).mean if self.is_mean(metric) else found.mean
         return found.widened(learning.count_spread * abs(size))
+
+    @property
+    def stake(self) -> float:
+        """What separates a win from a loss: in points, twice their standard deviation."""
+        if not self.setup.game.for_points:
+            return 1
+        scores = [of_seat("score", seat) for seat in range(self.setup.players)]
+        count = self.tally.games * len(scores)
+        mean = sum(self.tally.sums[each] for each in scores) / count
+        return 2 * math.sqrt(
+            max(sum(self.tally.squares[each] for each in scores) / count - mean**2, 0)
+        )
 
     def seat_gap(self, error_rate: float = ERROR_RATE) -> Estimate:
         """The best seat's win share minus the worst's.

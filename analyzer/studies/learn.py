@@ -15,7 +15,7 @@ from analyzer.model.strategy import Strategy
 from analyzer.runs.files import write_whole
 from analyzer.stats.estimates import Estimate
 from analyzer.studies.results import StudyResult
-from analyzer.studies.tidy_tables import TESTED, TESTED_WINS, tidy, ties_and_unfinished
+from analyzer.studies.tidy_tables import TESTED, TESTED_WINS, tested_aim, tidy, ties_and_unfinished
 from reports.number_format import format_change, format_estimate
 
 _PLAYER_FILE = "player.npz"
@@ -29,7 +29,7 @@ _CURVE_SHARE = 4
 class Against(NamedTuple):
     opponent: str
     win_share: Estimate
-    gain: Estimate  # over the player that it started as
+    gain: Estimate  # over the player that it started as, in what the game is played for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +40,7 @@ class Learned(StudyResult):
     games: int
     check_games: int
     seed: int
+    unit: str  # of the gain: rate, or the game's points
     against: list[Against]
     curve: pd.DataFrame
 
@@ -68,14 +69,15 @@ def learn(
         learner = replace(game.master, name=TESTED, typed="", network=network, handicap=handicap)
         return setup.one_among(learner, rival)
 
-    networks, points = [], []
+    networks, points, aim = [], [], tested_aim(game)
     for pause in pauses:
         lesson = Lesson(f"after-{pause}", table, games, start, is_reply, seed, pause)
         networks += teacher.learn([lesson])
         learned = networks[-1].learned_for["games"]  # It pauses only after a whole batch.
         groups = [(seated(networks[-1], rival),) for rival in rivals]
         points += [
-            {"games": learned, "opponent": rival.name, "win_share": sample.estimate(TESTED_WINS)}
+            {"games": learned, "opponent": rival.name}
+            | {each.name: sample.estimate(each) for each in (TESTED_WINS, aim)}
             for rival, [sample] in zip(rivals, engine.play(groups, curve_games, seed), strict=True)
         ]
     assert engine.checkpoints, "`learn` always has a run folder"
@@ -85,7 +87,7 @@ def learn(
     pairs = [(seated(networks[0], rival), seated(networks[-1], rival)) for rival in rivals]
     against, rows = [], []
     for rival, (first, last) in zip(rivals, engine.play(pairs, check_games, seed), strict=True):
-        wins, gain = last.estimate(TESTED_WINS), last.minus(first, TESTED_WINS)
+        wins, gain = last.estimate(TESTED_WINS), last.minus(first, aim)
         against.append(Against(rival.name, wins, gain))
         rows.append(against[-1]._asdict() | ties_and_unfinished(last))
     curve = tidy(points).drop_duplicates(ignore_index=True)
@@ -101,10 +103,11 @@ def learn(
         games=games,
         check_games=check_games,
         seed=seed,
+        unit=game.aim_unit,
         against=against,
         curve=curve,
         findings=[
-            *(_finding(each, setup.players) for each in against),
+            *(_finding(each, setup.players, game.aim_unit) for each in against),
             f"To play it: {command('simulate')}",
         ],
         notes=game.terms.caveats(setup.rules),
@@ -112,9 +115,11 @@ def learn(
     )
 
 
-def _finding(result: Against, players: int) -> str:
-    wins, gain = format_estimate(*result.win_share, "rate"), format_change(*result.gain, "rate")
+def _finding(result: Against, players: int, unit: str) -> str:
+    wins, gain = format_estimate(*result.win_share, "rate"), format_change(*result.gain, unit)
     verdict = {1: "a clear gain", 0: "no clear gain", -1: "a loss"}[result.gain.side_of(0)]
+    if unit != "rate":
+        return f"Among {result.opponent} players, learning brought it {gain} a game: {verdict}."
     return (
         f"Among {result.opponent} players it wins {wins}, where a fair share is "
         f"{100 / players:.3g}%. Learning changed that by {gain}: {verdict}."

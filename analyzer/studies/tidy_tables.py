@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from analyzer.model.game import Game
 from analyzer.stats.estimates import Estimate, Sample, share
 from analyzer.stats.matches import TIED, match_lengths, match_share
 from analyzer.stats.metrics import SEAT_GAP, TIE, UNFINISHED, Metric, of_seat, unit_of
@@ -14,6 +15,11 @@ Row = dict[str, Any]
 # The name of the one player whom a study varies. No strategy can be typed with it.
 TESTED = "tested"
 TESTED_WINS = Metric("win_share", TESTED)
+
+
+def tested_aim(game: Game) -> Metric:
+    """What that player plays for."""
+    return Metric("score", TESTED) if game.for_points else TESTED_WINS
 
 
 def tidy(rows: Iterable[Row]) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from analyzer.model.options import Options
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import MASTER, Strategy
 from analyzer.stats import ratings
-from analyzer.stats.estimates import ERROR_RATE, Sample
+from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
 from analyzer.stats.metrics import Metric
 from analyzer.studies.results import StudyResult
 from analyzer.studies.tidy_tables import tidy, ties_and_unfinished
@@ -48,6 +48,7 @@ def tournament(
     shares = {pair: sample.estimate(_wins(pair)) for pair, sample in samples.items()}
     pairs = tidy(
         {"strategy": pair[0], "opponent": pair[1], "players": players, "win_share": shares[pair]}
+        | (_scores(pair, sample) if game.for_points else {})
         | ties_and_unfinished(sample)
         for pair, sample in samples.items()
     )
@@ -56,17 +57,16 @@ def tournament(
     tables = {"pairs": pairs, "ratings": table.sort_values("rating", ascending=False)}
 
     error_rate = ERROR_RATE / len(samples)
-    sides = {
-        pair: sample.estimate(_wins(pair), error_rate).side_of(1 / players)
-        for pair, sample in samples.items()
-    }
+    sides = {pair: _side(pair, sample, error_rate) for pair, sample in samples.items()}
     beats = {(one, other) for one, other in sides if sides[one, other] > 0 > sides[other, one]}
     dominant = next(
         (one for one in names if sum(pair[0] == one for pair in beats) == len(names) - 1), None
     )
     cycles = ratings.cycles(names, beats)
     findings = list(_findings(names, beats, dominant, cycles))
-    if players == 2:
+    if game.for_points:
+        findings.append(f"These verdicts go by {game.aim_unit}. The ratings go only by win share.")
+    elif players == 2:
         mix = ratings.equilibrium(names, shares, np.random.default_rng(seed))
         tables["equilibrium"] = tidy({"strategy": name, "part": mix[name]} for name in names)
         parts = [
@@ -99,6 +99,25 @@ def tournament(
 
 def _wins(pair: ratings.Pair) -> Metric:
     return Metric("win_share", pair[0])
+
+
+def _scores(
+    pair: ratings.Pair, sample: Sample, error_rate: float = ERROR_RATE
+) -> dict[str, Estimate]:
+    return {
+        key: sample.estimate(Metric("score", name), error_rate)
+        for key, name in zip(("score", "opponent_score"), pair, strict=True)
+    }
+
+
+def _side(pair: ratings.Pair, sample: Sample, error_rate: float) -> int:
+    """1 if the one clearly gets more than its share, and -1 if it clearly gets less."""
+    if not sample.setup.game.for_points:
+        return sample.estimate(_wins(pair), error_rate).side_of(1 / sample.setup.players)
+    own, others = _scores(pair, sample, error_rate / 2).values()
+    if own.low is None or others.low is None:
+        return 0
+    return (own.low > (others.high or 0)) - ((own.high or 0) < others.low)
 
 
 def default_entrants(game: Game) -> list[Strategy]:

@@ -35,9 +35,13 @@ def lines(
     for panel, table in _panels(canvas, frame, columns, 3.4 if count == 1 else 2.4):
         is_numeric = pd.api.types.is_numeric_dtype(table["x"])
         names = list(table["x"].unique())
-        for rows, (colour, marker) in _series(canvas, frame, table):
+        series = list(_series(canvas, frame, table))
+        for index, (rows, (colour, marker)) in enumerate(series):
             rows = rows.sort_values("x") if is_numeric else rows
             places = rows["x"] if is_numeric else rows["x"].map(names.index)
+            if is_numeric and len(names) == 1:  # Side by side, or their whiskers would merge.
+                places = places + 0.6 * (index - (len(series) - 1) / 2) / len(series)
+                panel.set_xlim(names[0] - 0.5, names[0] + 0.5)
             style: Any = {"marker": marker, "ms": 4.5 if len(rows) < 20 else 1.5, "lw": 1.2}
             style["linestyle"] = "-" if is_numeric else ":"
             panel.errorbar(places, rows["value"], error_bars(rows, "value"), c=colour, **style)

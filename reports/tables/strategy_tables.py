@@ -19,6 +19,14 @@ _MATRICES = {
 def matrix_tables(pairs: pd.DataFrame, order: list[str]) -> Iterator[RenderableType]:
     """Columns are numbered, so that ten strategies fit in 80 characters."""
     headers = ["", *(str(number) for number in range(1, len(order) + 1))]
+    if "score" in pairs:
+        cells = pairs.assign(cell=[format_columns(row, "score") for _, row in pairs.iterrows()])
+        matrix = cells.pivot(index="strategy", columns="opponent", values="cell").loc[order, order]
+        rows = [
+            [f"{number} {strategy}", *values]
+            for number, (strategy, values) in enumerate(matrix.fillna("-").iterrows(), 1)
+        ]
+        yield text_table("Score of one of the row among players of the column", headers, rows)
     for name, title in _MATRICES.items():
         if name == "unfinished" and not pairs[name].any():
             yield "No game was unfinished."

@@ -6,7 +6,8 @@ import inspect
 import numba
 import pytest
 from numba import types
-from numba.core import callconv, cgutils, codegen, serialize
+from numba.core import callconv, cgutils, codegen, compiler, serialize
+from numba.core.dispatcher import Dispatcher
 
 from kernels.compiler.jit import address_of, subroutine, uncached
 from tests.support.places import ROOT
@@ -79,6 +80,20 @@ def test_reference_counting_can_be_switched_off():
 )
 def test_the_code_generator_has(owner, name):
     """For kernels/compiler/intrinsics.py."""
+    assert hasattr(owner, name)
+
+
+@pytest.mark.parametrize(
+    ("owner", "name"),
+    [
+        *((compiler.CompileResult, name) for name in ("_reduce", "_rebuild")),
+        (compiler.Compiler, "compile_extra"),
+        (Dispatcher, "get_call_template"),
+        (codegen.JITCodeLibrary, "has_dynamic_globals"),
+    ],
+)
+def test_the_compiler_has(owner, name):
+    """For kernels/compiler/user_rules.py."""
     assert hasattr(owner, name)
 
 

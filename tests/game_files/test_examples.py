@@ -6,6 +6,7 @@ import pytest
 
 import analyzer
 from analyzer.games import EXAMPLES
+from benchmarks.references import optimal_pig
 
 pytestmark = pytest.mark.usefixtures("no_charts", "examples")
 
@@ -69,3 +70,25 @@ def test_the_exact_gain_on_random_kuhn_poker():
 def test_a_short_lesson_gives_a_master_that_is_hard_to_beat():
     found = analyzer.exploit("kuhn.py", strategy="master", learn_games=200_000).document
     assert 0 < found["gain"]["mean"] < 0.1
+
+
+def test_the_exact_gain_in_a_game_that_comes_round_again():
+    """Against the optimal player of Pig it is 0, by a solution that shares no code with ours."""
+    _, rolls = optimal_pig(12)
+
+    def optimal(view):
+        return 0 if rolls[view.score[view.seat], view.score[1 - view.seat], view.pot] else 1
+
+    def gain(strategy):
+        return analyzer.exploit("pig.py", set={"goal": 12}, strategy=strategy).document["gain"]
+
+    assert gain(optimal)["mean"] == pytest.approx(0, abs=1e-6)
+    sizes = {"set": {"goal": 12}, "strategy": [optimal, "random"], "games": 200_000}
+    won = analyzer.simulate("pig.py", **sizes).document["strategies"][0]["win_share"]
+    assert won["low"] - 0.5 <= gain("random")["mean"] < won["high"] - 0.5 + 0.02
+
+
+def test_the_exact_gain_with_sealed_moves():
+    """OpenSpiel gives this figure too: see benchmarks/game_files.py."""
+    found = analyzer.exploit("goofspiel.py", set={"cards": 4}, strategy="random").document
+    assert found["gain"]["mean"] == 0.373264

@@ -61,8 +61,7 @@ def test_the_check_gives_the_line_and_a_game_to_replay(cli, write, text, line, w
     assert words in result.stderr
     assert not JARGON.search(result.stderr)
     told = cli(*shlex.split(result.stderr.partition("To see it: analyzer ")[2]))
-    assert "game 0 of seed 0" in told.stdout or " of seed 0" in told.stdout
-    assert f"game.py, line {line}: " in told.stdout + told.stderr
+    assert (told.exit_code, f"game.py, line {line}: " in told.stdout) == (2, True)
 
 
 def test_legal_moves_may_depend_on_ones_own_cards_and_on_the_size_of_a_hidden_pile(write):

@@ -49,6 +49,11 @@ class Field:
     unit: str = "point"
     is_running: bool = True
 
+    def __call__(self, *given: object, **named: object) -> None:
+        raise InputError(
+            f"the field at line {self.line} has taken the name of this function. Give it another."
+        )
+
 
 def players(fewest: int, most: int) -> int:
     """Declare the player counts. Returns the number at this table."""

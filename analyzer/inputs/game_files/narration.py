@@ -51,7 +51,6 @@ def narrate(game: Declaration, state: Record) -> Iterator[str]:
 def tell_seat(game: Declaration, state: Record, seat: int) -> Iterator[str]:
     """Where some fields are hidden a move may be secret, so only what it changed is told."""
     plain, moves = following(game, state.secrets)
-    is_open = all(each.field.seen == "all" for each in game.fields.values())
     plain.set_up()
     yield from plain.story
     for move in moves:
@@ -59,13 +58,13 @@ def tell_seat(game: Declaration, state: Record, seat: int) -> Iterator[str]:
         is_sealed = plain.s.turn == EVERYONE
         plain.story.clear()
         plain.play(move)
-        if not is_sealed and (is_open or mover == seat):
+        if not is_sealed and (game.is_open or mover == seat):
             yield f"Seat {mover} plays {game.moves[move]}."
         elif not is_sealed:
             changed = [each for each in seen_by(plain, seat) if each not in before]
             yield f"Seat {mover} moves" + (f": {_listed(changed)}." if changed else ".")
         elif len(sealed) == game.players:
-            for other in range(game.players) if is_open else [seat]:
+            for other in range(game.players) if game.is_open else [seat]:
                 yield f"Seat {other} seals {game.moves[sealed[other]]}."
         yield from plain.story
 

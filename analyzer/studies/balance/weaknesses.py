@@ -1,21 +1,17 @@
 """How far a master can be beaten, where nobody has measured that beforehand."""
 
 from collections.abc import Iterator, Sequence
-from math import sqrt
 from typing import NamedTuple
 
 from analyzer.engine.scheduler import Engine
 from analyzer.stats.estimates import Estimate, Sample
-from analyzer.stats.metrics import of_seat
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.exact_gain import exact_gain
-from analyzer.studies.exploit import Attack, gain_in_words, gain_of, gain_unit, learned_attackers
+from analyzer.studies.exploit import Attack, gain_in_words, gain_of, learned_attackers
 from analyzer.studies.sentences import Finding, at_counts
 
 TOO_WEAK = "The master is too weak to trust"
-# In win share. A gain in points is measured against twice their standard deviation, which is what
-# separates a win from a loss.
-_MOST_GAIN = 0.03
+_MOST_GAIN = 0.03  # of the stake
 _BEFORE_ALL, _WORTH_SAYING = 3000, 1
 
 
@@ -33,15 +29,15 @@ def weaknesses(plan: Plan, engine: Engine) -> Iterator[Weakness]:
     for table in engine.teacher.with_masters(plan.master_tables):
         gain = exact_gain(table, engine)
         if isinstance(gain, Estimate):
-            yield Weakness(table.players, True, gain, gain_unit(plan.game))
+            yield Weakness(table.players, True, gain, plan.game.aim_unit)
         elif table.players == plan.focus.players:
             *_, (name, reply) = learned_attackers(table, plan.seed, engine, from_nothing=False)
             gain = gain_of(table, Attack("learned", name, reply, plan.games), plan.seed, engine)
-            yield Weakness(table.players, False, gain, gain_unit(plan.game))
+            yield Weakness(table.players, False, gain, plan.game.aim_unit)
 
 
 def weakness_finding(plan: Plan, found: Sequence[Weakness], masters: Sequence[Sample]) -> Finding:
-    limits = {each.setup.players: _MOST_GAIN * _stake(each) for each in masters}
+    limits = {each.setup.players: _MOST_GAIN * each.stake for each in masters}
     weak = [each for each in found if each.gain.side_of(limits[each.players]) > 0]
     worst = max(weak or found, key=lambda each: each.gain.mean)
     reply = "the best reply" if worst.exact else "a learned reply"
@@ -49,7 +45,7 @@ def weakness_finding(plan: Plan, found: Sequence[Weakness], masters: Sequence[Sa
     if weak:
         headline = f"{TOO_WEAK} {at_counts(each.players for each in weak)}: {gains} on it."
     elif all(each.exact for each in found):
-        headline = f"The master is close to the best play: {gains} on it."
+        headline = f"The master is hard to beat: {gains} on it."
     else:
         headline = (
             f"The master is not shown to be weak: {gains} on it, but another might gain more."
@@ -73,13 +69,3 @@ def weakness_finding(plan: Plan, found: Sequence[Weakness], masters: Sequence[Sa
     commands = [each.command("exploit") for each in plan.master_tables]
     weight = _BEFORE_ALL if weak else _WORTH_SAYING
     return Finding(headline, text, figures, "exploitability", commands, weight=weight)
-
-
-def _stake(sample: Sample) -> float:
-    if not sample.setup.game.for_points:
-        return 1
-    tally, seats = sample.tally, range(sample.setup.players)
-    scores = [of_seat("score", seat) for seat in seats]
-    count = tally.games * len(seats)
-    mean = sum(tally.sums[each] for each in scores) / count
-    return 2 * sqrt(max(sum(tally.squares[each] for each in scores) / count - mean**2, 0))

@@ -7,6 +7,7 @@ from typing import Any
 
 from analyzer.common.text import command_line, in_words, plural
 from analyzer.engine.scheduler import Engine
+from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.stats.metrics import (
     DETAILS,
@@ -146,10 +147,15 @@ def suggest(
         summary=summary,
         evidence=evidence,
         findings=[*summary, *(each.as_text() for each in evidence)],
-        notes=[*first.caveats, first.pace_note],
+        notes=[*first.caveats, *_search_notes(first), first.pace_note],
         tables={"suggestions": tidy(rows)} | ({"sensitivity": tidy(shifts)} if shifts else {}),
         files=files,
     )
+
+
+def _search_notes(table: Setup) -> Iterator[str]:
+    if table.has_masters and table.game.learning and not table.game.learning.has_start:
+        yield "The search used masters with a short lesson. Only the finalists had a whole one."
 
 
 def _adapted_trials(

@@ -22,7 +22,9 @@ from analyzer.studies.suggest.targets import Goal
 
 _MOST_VALUES = 200
 _MOST_HOUSE_VALUES = 25  # They are many, and are searched in pairs.
+_MOST_FILE_VALUES = 12  # Each is compiled, and perhaps learned.
 _LEAST_TOP_BONUS = 10
+_HASTE = 10  # With no starting network, the search gives each master this part of a lesson.
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,13 @@ class Space:
         return prod(1 + len(axis.down + axis.up) for axis in self.axes)
 
     def unlearned(self) -> "Space":
-        """For the search, which tries too many rules for masters to learn each."""
-        tables = [replace(table, learn_games=0) for table in self.tables]
-        return replace(self, spec=replace(self.spec, learn_games=0), tables=tables)
+        """For the search, which tries too many rules for masters to learn each in full."""
+        games, learning = 0, self.spec.game.learning
+        if learning and not learning.has_start:
+            games = learning.games_at(self.tables[0].rules, learning.first_use_games // _HASTE)
+            games = games if self.spec.learn_games is None else min(games, self.spec.learn_games)
+        tables = [replace(table, learn_games=games) for table in self.tables]
+        return replace(self, spec=replace(self.spec, learn_games=games), tables=tables)
 
     def at(self, steps: Sequence[int]) -> Candidate:
         """A step that another would undo is not taken."""
@@ -195,6 +201,7 @@ def _option_axes(table: Setup, option: Option, values: list[Any]) -> list[Change
     if isinstance(option, Count):
         high = resolved(option.default) if isinstance(option, DeckCount) else option.high
         most = _MOST_HOUSE_VALUES if option.is_house_rule else _MOST_VALUES
+        most = _MOST_FILE_VALUES if table.game.file else most
         axis = number_axis(now, given or _values_about(now, option.low, high, most), change)
         # An option that follows another has to be set, to stay as it is while that one moves.
         may_stay = option.default in table.options and now in (given or [now])
