@@ -68,7 +68,7 @@ GAME = Game(
         reply_games=2 * practice.FIRST_USE_GAMES,
         search_games=8000,
         search_budget=600,
-        rate_spread=0.006,
+        rate_spread=0.008,
         wider_spreads={"empty_handed": 0.012},
         count_spread=0.01,
     ),
