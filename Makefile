@@ -35,6 +35,7 @@ mutations: $(READY)
 # Learns the starting networks and the shipped masters again.
 fit: $(READY)
 	$(BIN)/python -m tools.fit_masters
+	$(BIN)/python -m tools.attack_masters
 
 # Repeats the fit of the shipped experts: self-play from rough weights, on a fixed seed.
 fit-experts: $(READY)

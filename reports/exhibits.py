@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-WHISKERS = "Whiskers are 95% intervals, and may be too short to see."
+from reports.language import ENGLISH, phrase
+
+WHISKERS = phrase("Whiskers are 95% intervals, and may be too short to see.")
 
 
 class Pictures(NamedTuple):
@@ -26,3 +28,4 @@ class Exhibit:
     part: str = ""  # of the page
     source: str = ""  # what was played, and what is assumed
     heading: str = ""  # the user's title for the whole run
+    language: str = ENGLISH

@@ -2,7 +2,7 @@
 
 import functools
 import gettext
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from io import BytesIO
@@ -27,11 +27,12 @@ def current_language() -> str:
     return _current.get()
 
 
-def say(message: str, /, **values: object) -> str:
+def tr(message: str, /, **values: object) -> str:
+    """Translated, with these values in its braces."""
     return translated(message).format(**values)
 
 
-def say_count(one: str, many: str, count: int, /, **values: object) -> str:
+def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
     """The messages may show the `count`."""
     return _catalogue(_current.get()).ngettext(one, many, count).format(count=count, **values)
 
@@ -44,6 +45,13 @@ def phrase(message: str) -> str:
 def translated(text: str) -> str:
     """Text that the catalogue lacks, such as a user's, stays as it is."""
     return text and _catalogue(_current.get()).gettext(text)
+
+
+def listing(items: Iterable[object]) -> str:
+    *others, last = map(str, items)
+    if not others:
+        return last
+    return tr("{others} and {last}", others=tr(", ").join(others), last=last)
 
 
 def paragraph(*sentences: str) -> str:

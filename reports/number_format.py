@@ -3,11 +3,17 @@
 import math
 from typing import Any
 
+from reports.language import tr
+
 _MOST_DIGITS = 10
 
 
 def format_estimate(
-    mean: float, low: float | None, high: float | None, unit: str = "count", signed: bool = False
+    mean: float,
+    low: float | None,
+    high: float | None,
+    unit: str = "count",
+    signed: bool = False,
 ) -> str:
     """`12.31% ±0.20`, or `0% (0 to 5)` where the interval is lopsided. Bounds round outwards."""
     scale = 100 if unit == "rate" else 1
@@ -15,10 +21,10 @@ def format_estimate(
     sign = "+" if signed and mean else ""
     mean *= scale
     if low is None or high is None or math.isnan(low):
-        return f"{mean:{sign}.6g}{mark} (no interval)"
+        return tr("{value} (no interval)", value=f"{mean:{sign}.6g}{mark}")
     low, high = low * scale, high * scale
     if low == high:
-        return f"{mean:{sign}.4g}{mark} exactly"
+        return tr("{value} exactly", value=f"{mean:{sign}.4g}{mark}")
     reach = float(f"{max(mean - low, high - mean):.9g}")
     digits = min(max(0, -math.floor(math.log10(reach / 3))), _MOST_DIGITS)
     step = 10**digits
@@ -27,7 +33,8 @@ def format_estimate(
         return f"{shown} \N{PLUS-MINUS SIGN}{math.ceil(round(reach * step, 9)) / step:.{digits}f}"
     bounds = math.floor(round(low * step, 9)) / step, math.ceil(round(high * step, 9)) / step
     low_text, high_text = (f"{bound:z.{digits}f}" if bound else "0" for bound in bounds)
-    return f"{shown if mean else f'0{mark}'} ({low_text} to {high_text})"
+    value = shown if mean else f"0{mark}"
+    return tr("{value} ({low} to {high})", value=value, low=low_text, high=high_text)
 
 
 def format_columns(row: Any, name: str, unit: str = "count", signed: bool = False) -> str:
@@ -50,7 +57,7 @@ def widest_reach(table: Any, name: str) -> str:
     reach = max(
         (table[f"{name}_high"] - table[name]).max(), (table[name] - table[f"{name}_low"]).max()
     )
-    return f"\N{PLUS-MINUS SIGN}{math.ceil(1000 * reach) / 10:.1f} percentage points"
+    return tr("±{reach:.1f} percentage points", reach=math.ceil(1000 * reach) / 10)
 
 
 def format_amount(value: float, unit: str) -> str:

@@ -11,6 +11,7 @@ from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
 
+from reports.language import paragraph, tr
 from reports.number_format import format_columns, metric_label
 from reports.text import printable
 
@@ -25,9 +26,9 @@ def print_report(
         console.print(table, crop=False)
     if findings:
         console.print()
-        console.print(_bullets("In words", findings))
+        console.print(_bullets(tr("In words"), findings))
     console.print()
-    console.print(" ".join(["Intervals are 95%.", *notes]))
+    console.print(paragraph(tr("Intervals are 95%."), *notes))
 
 
 def print_rulebook(title: str, book: Mapping[str, Any]) -> None:

@@ -23,6 +23,7 @@ def balance(
     size: str = "default",
     margin: Number = 0.01,
     title: str | int | float | None = None,
+    lang: str = "en",
     pace: Number | None = None,
     games: Number | None = None,
     precision: Number | None = None,
@@ -43,8 +44,9 @@ def balance(
         size: "quick", "default" or "thorough".
         margin: The least change of a rate that matters.
         title: For the charts and the page.
+        lang: The language of the summary, the page and its charts: "en" or "ja".
         pace: The seconds that one decision takes, for `minutes`. Default: an assumed pace.
-        games: At each main table. Default: set by `size`.
+        games: At each main table. Default: set by `size`, with more where a verdict needs them.
         precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
         learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
         seed: The same arguments and seed give the same numbers.
@@ -64,7 +66,10 @@ def balance(
     from analyzer.inputs.table_spec import player_counts, read_table, share_out_rules
     from analyzer.model.strategy import MASTER
     from analyzer.studies.balance import plan, report
+    from reports.language import LANGUAGES, speaking
 
+    language = one_of(lang, LANGUAGES, "--lang")
+    may_grow = games is None and precision is None
     effort, seeded = plan.SIZES[one_of(size, plan.SIZES, "--size")], seed_number(seed)
     least_change = proportion(margin, "--margin", 0.0001, 0.5)
     subjects, plans = [find_game(name) for name in (GAMES if game is None else [game])], []
@@ -75,7 +80,7 @@ def balance(
         )
         tables = list(map(table.setup, player_counts(subject, players) or subject.usual_counts))
         count = run_size(games, precision, int(subject.report_games * effort.share))
-        plans.append(plan.Plan(tables, effort, count, seeded, least_change))
+        plans.append(plan.Plan(tables, effort, count, seeded, least_change, may_grow))
     setups = [
         table.one_among(strategy, each.game.expert)
         for each in plans
@@ -85,9 +90,9 @@ def balance(
     ]
     run_options = RunOptions(workers, scheduler, out, default_name="balance")
     play = partial(report.balance, plans, size, readable(title) if title else None)
-    return run_options.perform(
-        play, "balance", seeded, setups, {"size": size, "margin": least_change}
-    )
+    arguments = {"size": size, "margin": least_change}
+    with speaking(language):
+        return run_options.perform(play, "balance", seeded, setups, arguments)
 
 
 @public

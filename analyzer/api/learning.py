@@ -144,13 +144,9 @@ def exploit(
     from analyzer.studies import exploit as study
 
     table = read_table(game, variant, set, deck, strategy, players=players, learn_games=learn_games)
-    learning = table.game.require(table.game.learning, "player that learns")
     setup = replace(table, strategies=table.strategies or (table.game.expert,)).setup()
     count, seeded = run_size(games, precision, table.game.report_games), seed_number(seed)
-    # More players bring both more decisions and longer play-outs.
-    searched = min(
-        count, learning.games_at(setup.rules, learning.search_games) * 4 // setup.players**2
-    )
+    searched = min(count, study.usual_search_games(setup))
     if search_games is not None:
         searched = games_or_zero(search_games, "--search-games")
     play = partial(study.exploit, setup, table.rules_name, count, searched, seeded)

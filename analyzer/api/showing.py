@@ -139,7 +139,7 @@ def deck(file: Cards | None = None, *, column: Texts = None) -> Result:
 
     from analyzer.games.unchibasami.deck import BUILT_IN
     from analyzer.games.unchibasami.deck_files import parse_deck
-    from analyzer.games.unchibasami.options import deck_caveats
+    from analyzer.games.unchibasami.sentences import deck_caveats
     from analyzer.inputs.table_spec import sheet_file
     from analyzer.model.parts import card_records
 

@@ -56,6 +56,7 @@ FLAGS = {
     ),
     "title": _flag("--title", "TEXT", "For the charts and the page."),
     "size": _flag("--size", "SIZE", "quick, default or thorough."),
+    "lang": _flag("--lang", "en|ja", "The language of the summary, the page and its charts."),
     "margin": _flag("--margin", "P", "The least change of a rate that matters. Default: 1%."),
     "target": _repeating("--target", "METRIC<X", 'Such as "unfinished<0.05". Repeats.'),
     "fresh": _switch("--fresh", "Start from the rough weights that the shipped fit began at."),

@@ -148,7 +148,7 @@ def deck(
     from analyzer.api.runner import to_path
     from analyzer.games.unchibasami.deck import BUILT_IN
     from analyzer.games.unchibasami.deck_files import Reading, deck_bytes, read_deck
-    from analyzer.games.unchibasami.options import deck_caveats
+    from analyzer.games.unchibasami.sentences import deck_caveats
     from analyzer.model.parts import card_records
     from reports.terminal import print_deck
 

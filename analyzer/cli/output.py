@@ -91,11 +91,13 @@ def deliver(result: Result, as_json: bool) -> None:
         sys.stdout.write(to_json(result.document))
     else:
         from analyzer.displays.registry import DISPLAYS
+        from reports.language import speaking
         from reports.terminal import print_report
 
         words = result.document.get("summary", result.findings)
         heading = "\n".join(filter(None, [result.document.get("title"), result.heading]))
-        print_report(heading, DISPLAYS[result.command].terminal(result), words, result.notes)
+        with speaking(result.language):
+            print_report(heading, DISPLAYS[result.command].terminal(result), words, result.notes)
     if result.folder is not None:
         page = result.folder / "report.html"
         say(f"Open {page}. Its charts, tables and JSON are beside it.", err=as_json)

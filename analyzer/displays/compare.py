@@ -10,10 +10,11 @@ from analyzer.common.text import plural
 from analyzer.displays import simulate
 from analyzer.model.result_data import ResultData
 from reports.exhibits import WHISKERS, Exhibit
+from reports.language import phrase
 from reports.number_format import metric_label
 from reports.terminal import difference_table
 
-FOREST_CAPTION = (
+FOREST_CAPTION = phrase(
     "Lines are 95% intervals of differences on the same deals. A filled mark is a clear change, "
     "allowing for the number of comparisons. Each panel has its own scale."
 )

@@ -37,10 +37,10 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         unit=unit,
         x=curve["games"],
         series="among " + curve["opponent"] + " players",
-        reference=1 / result.document["players"],
+        fair=1 / result.document["players"],
     )
-    fair = "fair share" if unit == "rate" else ""
-    draw = partial(panels.lines, frame=frame, x_label="games learned from", reference=fair)
+    frame = frame if unit == "rate" else frame.drop(columns="fair")
+    draw = partial(panels.lines, frame=frame, x_label="games learned from")
     caption = (
         f"One learner takes each seat in turn, on deals that it never learned from. {WHISKERS}"
     )

@@ -19,6 +19,7 @@ from analyzer.displays import (
 )
 from analyzer.model.result_data import ResultData
 from reports.exhibits import Exhibit
+from reports.language import speaking
 
 DISPLAYS: dict[str, Any] = {
     "advise": advise,
@@ -39,7 +40,10 @@ DISPLAYS: dict[str, Any] = {
 def exhibits(result: ResultData) -> list[Exhibit]:
     """Each says where it comes from, since a chart may be passed on alone."""
     source, title = " ".join([f"{result.heading}.", *result.notes]), result.document.get("title")
-    return [
-        replace(each, source=each.source or source, heading=title or "")
-        for each in DISPLAYS[result.command].exhibits(result)
-    ]
+    with speaking(result.language):
+        return [
+            replace(
+                each, source=each.source or source, heading=title or "", language=result.language
+            )
+            for each in DISPLAYS[result.command].exhibits(result)
+        ]

@@ -9,6 +9,7 @@ from analyzer.displays.registry import exhibits
 from analyzer.model.result_data import ResultData
 from analyzer.runs.files import to_json, write_whole, writing_to
 from analyzer.runs.manifest import FORMAT_VERSION
+from reports.language import speaking
 
 PAGE = "report.html"
 _DOCUMENT = "result.json"
@@ -18,6 +19,7 @@ _ALSO_AS_PARQUET = {"cells"}
 
 def write_outputs(result: ResultData, folder: Path, earlier_files: Mapping[str, str]) -> ResultData:
     """The same result, knowing where it is. `earlier_files` are the last result's `files`."""
+    from analyzer.displays.first_pages import first_pages
     from reports.charts.pictures import draw_pictures
     from reports.html.page import Finding, Page, render_page
     from reports.tables.tidy import table_bytes
@@ -40,9 +42,13 @@ def write_outputs(result: ResultData, folder: Path, earlier_files: Mapping[str, 
         write_whole(folder / f"{name}.png", [drawn.png])
         write_whole(folder / f"{name}.svg", [drawn.svg])
     document = result.document
+    with speaking(result.language):
+        sheets = list(first_pages(result))
     page = Page(
         title=document.get("title"),
         heading=result.heading,
+        language=result.language,
+        first_pages=sheets,
         summary=document.get("summary", ()),
         findings=[Finding(**each) for each in document.get("evidence", ())]
         or list(map(Finding, result.findings)),

@@ -43,10 +43,8 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         panel = f"win share of matches decided by {result.document['match']['by']}, per seat played"
         frame = panels.valued(tables["matches"], "win_share")
         frame = frame.assign(panel=panel, unit="rate", x=frame["games"], series=frame["strategy"])
-        frame = frame.assign(reference=1 / result.document["players"])
-        draw = partial(
-            panels.lines, frame=frame, x_label="games in a match", reference="fair share"
-        )
+        frame = frame.assign(fair=1 / result.document["players"])
+        draw = partial(panels.lines, frame=frame, x_label="games in a match")
         fewest, most = tables["matches"]["matches"].agg(["min", "max"])
         caption = (
             f"The same games make {most:,} of the shortest matches, and {fewest:,} of the longest. "

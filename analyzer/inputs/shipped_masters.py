@@ -1,5 +1,6 @@
 """The networks that come with a game: a master for each variant and player count, and a start."""
 
+import json
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -38,6 +39,19 @@ def shipped_master(setup: Setup) -> Network | None:
     if name is None or any(setup.rules.real_handicaps):
         return None
     return _read(setup.game, name)
+
+
+def gains_path(game: Game) -> Path:
+    """What `exploit` gained on some of them, by each network's digest."""
+    return shipped_path(game, START).with_name("gains.json")
+
+
+def shipped_gain(setup: Setup) -> list[float] | None:
+    """The mean and its bounds."""
+    network, path = shipped_master(setup), _has_any(setup.game) and gains_path(setup.game)
+    if not (network and path and path.exists()):
+        return None
+    return json.loads(path.read_bytes()).get(network.digest, {}).get("gain")
 
 
 def _has_any(game: Game) -> bool:

@@ -28,6 +28,7 @@ class Card(NamedTuple):
     kind: str  # bid, prize or special
     label: str  # for people
     copies: int
+    power: str = ""  # of a special, as a sentence
 
 
 class EventRate(NamedTuple):

@@ -23,6 +23,7 @@ from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
 from kernels.compiler.jit import Record
 from kernels.core.loop import GameKernel
+from reports.language import paragraph, translated
 
 Part = TypeVar("Part")
 
@@ -142,6 +143,11 @@ class Game:
 
     def pack_handicap(self, handicap: Mapping[str, int]) -> list[int]:
         return [handicap.get(option.name, 0) for option in self.handicaps]
+
+    def describe_variant(self, name: str) -> str:
+        if summary := self.terms.variant_summaries.get(name):
+            return translated(summary)
+        return paragraph(*(self.terms.rule_sentence(*each) for each in self.variants[name].items()))
 
     def name_variant(self, options: Options) -> str:
         """What --variant takes for these options."""

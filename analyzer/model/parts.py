@@ -15,6 +15,11 @@ from kernels.compiler.jit import Record
 from kernels.compiler.user_players import Observation
 from kernels.core.events import RulesError
 from kernels.core.seats import Seat
+from reports.language import phrase, tr
+
+
+def _setting_sentence(key: str, value: Any) -> str:
+    return tr("Set {key} to {value}.", key=key, value=as_typed(value))
 
 
 class Terms(NamedTuple):
@@ -27,12 +32,14 @@ class Terms(NamedTuple):
     prize: str = "point"  # what players take, such as a pot
     has_one_prize_a_step: bool = False  # at most
     has_bonus: bool = False  # that is added at the end
+    has_alike_seats: bool = False  # by the rules
+    variant_summaries: Mapping[str, str] = {}  # where the options' own sentences would be long
     phases: Sequence[str] = ("move",)
     assumptions: Sequence[str] = ()
     instead_of_deck: str = ""  # what to tell someone who gives a deck to a game that has none
     caveats: Callable[[Rules], list[str]] = lambda rules: []  # what every result must say
     # An option's value, and a player's handicap, as a rulebook would put them.
-    rule_sentence: Callable[[str, Any], str] = lambda key, value: f"Set {key} to {as_typed(value)}."
+    rule_sentence: Callable[[str, Any], str] = _setting_sentence
     handicap_sentence: Callable[[str, str, int], str] = "The {} player has {} {}.".format
 
     def stored(self) -> dict[str, str]:
@@ -50,7 +57,7 @@ class Roster(NamedTuple):
     weights: Sequence[Weight] = ()  # the expert's
     # (weights, players) -> the parameters that the kernel's player reads
     pack_weights: Callable[[Mapping[str, float], Rules], NDArray[Any]] | None = None
-    origin: str = "The expert was fitted to the printed rules and the built-in deck."
+    origin: str = phrase("The expert was fitted to the printed rules and the built-in deck.")
 
 
 class Learning(NamedTuple):
@@ -86,11 +93,11 @@ class Learning(NamedTuple):
     @property
     def spread_in_words(self) -> str:
         wider = "".join(
-            f", and {name} by {100 * each:g}" for name, each in self.wider_spreads.items()
+            tr(", and {metric} by {size:g}", metric=name, size=100 * each)
+            for name, each in self.wider_spreads.items()
         )
-        return (
-            f"A master learned afresh may move a rate by {100 * self.rate_spread:g} in 100{wider}"
-        )
+        message = phrase("A master learned afresh may move a rate by {size:g} in 100{wider}")
+        return tr(message, size=100 * self.rate_spread, wider=wider)
 
 
 class Decks(NamedTuple):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from reports.language import ENGLISH
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -20,6 +22,10 @@ class ResultData:
     written: Sequence[Path] = ()  # where each of `files` went
     outdated: Sequence[str] = ()  # what has been corrected since it was stored
     notices: Sequence[str] = ()  # what the run did to its folder, or left undone
+
+    @property
+    def language(self) -> str:
+        return self.document.get("lang", ENGLISH)
 
     @property
     def findings(self) -> list[str]:

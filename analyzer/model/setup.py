@@ -18,6 +18,7 @@ from analyzer.model.strategy import MASTER, Strategy
 from kernels.compiler.jit import Record
 from kernels.compiler.user_players import Observation
 from kernels.core.seats import TOP_LEVEL
+from reports.language import ENGLISH, current_language, listing, paragraph, phrase, tr, translated
 
 _UNLIKE = {
     "players": "another number of players",
@@ -79,21 +80,33 @@ class Setup:
     def limits(self) -> Limits:
         return _checked_limits(self.game, self.rules)
 
+    def rule_caveats(self, briefly: bool = False) -> list[str]:
+        """The notes on how a deck file was read quote its cells, and are in English only."""
+        notes, own = self.game.terms.caveats(self.rules), self.deck.notes if self.deck else ()
+        if not own or (current_language() == ENGLISH and not briefly):
+            return list(notes)
+        skipped = tr("Parts of the deck's file were ignored or assumed.")
+        return [skipped, *(each for each in notes if each not in own)]
+
     @property
     def caveats(self) -> list[str]:
-        notes = [*self.game.terms.caveats(self.rules)]
+        notes = self.rule_caveats()
         named = [each for each in self.strategies if each.name in self.game.strategies]
         if levels := [
-            f"{each.name} is level:{each.level}" for each in named if each.level < TOP_LEVEL
+            tr("{name} is level:{level}", name=translated(each.name), level=each.level)
+            for each in named
+            if each.level < TOP_LEVEL
         ]:
-            notes.append(f"On the dial from random play to the master, {in_words(levels)}.")
+            dial = phrase("On the dial from random play to the master, {levels}.")
+            notes.append(tr(dial, levels=listing(levels)))
         if self.has_masters and self.game.learning:
-            notes.append(f"{self.game.learning.spread_in_words}, which intervals leave out.")
+            spread = self.game.learning.spread_in_words
+            notes.append(tr("{spread}, which intervals leave out.", spread=spread))
             if self.learn_games == 0:
                 notes.append(
-                    "Where no master is stored, the starting network played as it is."
+                    tr("Where no master is stored, the starting network played as it is.")
                     if self.game.learning.has_start
-                    else "The master has learned nothing, so it plays almost at random."
+                    else tr("The master has learned nothing, so it plays almost at random.")
                 )
         for each in self.strategies:
             if each.network and each.typed.lower().endswith(".npz"):
@@ -113,12 +126,13 @@ class Setup:
     @property
     def pace_note(self) -> str:
         """What every result that gives minutes must say."""
-        rate = f"{self.seconds_per_decision:g} s a decision"
-        if self.game.kernel.has_sealed_choices:
-            rate += ", with sealed choices made together counted once"
-        if self.pace:
-            return f"Minutes are at {rate}."
-        return f"Minutes are at an assumed pace of {rate}. --pace sets your own."
+        given = phrase("Minutes are at {seconds:g} s a decision.")
+        assumed = phrase("Minutes are at an assumed pace of {seconds:g} s a decision.")
+        return paragraph(
+            tr(given if self.pace else assumed, seconds=self.seconds_per_decision),
+            tr("Sealed choices made together count once.") * self.game.kernel.has_sealed_choices,
+            tr("--pace sets your own.") * (not self.pace),
+        )
 
     @cached_property
     def has_masters(self) -> bool:
@@ -173,8 +187,9 @@ class Setup:
     def title(self) -> str:
         """The game, and any deck file that it is played with."""
         if self.deck and self.deck.path:
-            return f"{self.game.title} with {readable(PurePath(self.deck.path).name)}"
-        return self.game.title
+            name = readable(PurePath(self.deck.path).name)
+            return tr("{game} with {file}", game=translated(self.game.title), file=name)
+        return translated(self.game.title)
 
     @cached_property
     def packed_rules(self) -> Record:

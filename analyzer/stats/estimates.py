@@ -106,15 +106,20 @@ class Sample:
 
     def doubted(self, metric: Metric, found: Estimate) -> Estimate:
         """For a verdict among masters: wider by what another learning seed might change."""
+        spread = self.spread(metric, found.mean)
+        return found.widened(spread) if spread and found != (0, 0, 0) else found
+
+    def spread(self, metric: Metric, value: float = 0) -> float:
+        """That much. A metric that is no mean needs its value."""
         learning = self.setup.game.learning
-        if not (learning and self.setup.has_masters) or found == (0, 0, 0):
-            return found
+        if not (learning and self.setup.has_masters):
+            return 0
         if unit_of(self.setup.game, metric) == "rate":
-            return found.widened(learning.spread_of(metric.name))
+            return learning.spread_of(metric.name)
         if metric.name == "score" and self.setup.game.for_points:
-            return found.widened(learning.rate_spread * self.stake)
-        size = self.estimate(metric).mean if self.is_mean(metric) else found.mean
-        return found.widened(learning.count_spread * abs(size))
+            return learning.rate_spread * self.stake
+        size = self.estimate(metric).mean if self.is_mean(metric) else value
+        return learning.count_spread * abs(size)
 
     @property
     def stake(self) -> float:

@@ -4,12 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import pandas as pd
-
 from analyzer.common.text import in_words
 from analyzer.model.setup import Setup
 from analyzer.studies.results import NOT_IN_JSON
-from reports.number_format import format_columns
+from reports.language import paragraph, tr
 
 DEPENDS = "The answer depends on how well people play"
 # A label, and its figure at each player count.
@@ -24,16 +22,16 @@ class Finding:
     exhibit: str
     commands: list[str]
     cure: str = ""
-    # The heaviest come first. Those of 1 or more may go into the summary.
+    # The heaviest come first.
     weight: float = field(default=0, metadata=NOT_IN_JSON)
     part: str | None = None  # of the page
 
     def as_text(self) -> str:
-        lines = [
-            f"{label}: {', '.join(f'{text} at {count}' for count, text in cells.items())}."
-            for label, cells in self.figures.items()
-        ]
-        return " ".join(filter(None, [self.headline, self.text, *lines]))
+        lines = []
+        for label, cells in self.figures.items():
+            placed = (tr("{value} at {counts}", value=cells[at], counts=at) for at in cells)
+            lines.append(tr("{label}: {figures}.", label=label, figures=tr(", ").join(placed)))
+        return paragraph(self.headline, self.text, *lines)
 
 
 def describe_lineup(setup: Setup, with_handicaps: bool = True) -> str:
@@ -48,18 +46,3 @@ def at_counts(counts: Iterable[Any]) -> str:
     listed = sorted(set(counts))
     is_run = len(listed) > 2 and listed[-1] - listed[0] == len(listed) - 1
     return f"at {f'{listed[0]} to {listed[-1]}' if is_run else in_words(listed)} players"
-
-
-def by_count(rows: pd.DataFrame, name: str = "value") -> dict[str, str]:
-    return {
-        f"{row['players']} players": format_columns(
-            row, name, row.get("unit", "rate"), name == "difference"
-        )
-        for row in rows.to_dict("records")
-    }
-
-
-def span(values: "pd.Series[float]", form: str = ".0%") -> str:
-    """The least and the most, in round figures, for a headline."""
-    least, most = (f"{value:{form}}" for value in (values.min(), values.max()))
-    return f"about {most}" if least == most else f"{least} to {most}"

@@ -1,5 +1,6 @@
 """The frame, colours and fonts that all charts share. No matplotlib setting is changed."""
 
+import re
 from collections.abc import Iterable
 from io import BytesIO
 from itertools import cycle
@@ -26,9 +27,10 @@ GREY = "#555555"
 BAND = "#E4E4E4"
 BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 _MARKERS = "osD^vP"
-# In inches. A narrow chart is for a phone.
-_WIDE, _NARROW = 10.0, 4.3
+# In inches. A narrow chart is for a phone. A small one stands beside a sentence, and has no key.
+_WIDE, _NARROW, _SMALL = 10.0, 4.3, 3.6
 _TITLE_LINE, _CAPTION_LINE, _KEY_LINE = 0.26, 0.15, 0.22
+_CLOSING_MARKS = re.compile("\n([、。」\N{FULLWIDTH RIGHT PARENTHESIS}]+)\n?")
 
 Look = tuple[str, str]
 
@@ -44,11 +46,11 @@ class _Chart(Figure):
 class Canvas:
     """A chart function asks for panels, draws on them, and names its keys."""
 
-    def __init__(self, narrow: bool = False) -> None:
-        self.figure, self.narrow = _Chart(layout="constrained"), narrow
+    def __init__(self, narrow: bool = False, is_small: bool = False) -> None:
+        self.figure, self.narrow, self.is_small = _Chart(layout="constrained"), narrow, is_small
         # It keeps one renderer, and so remembers the sizes of texts.
         FigureCanvasAgg(self.figure)
-        self._width = _NARROW if narrow else _WIDE
+        self._width = _SMALL if is_small else _NARROW if narrow else _WIDE
         self._height, self._columns = 0.0, 1
         self._keys: dict[str, Artist] = {}
 
@@ -61,16 +63,21 @@ class Canvas:
         for panel in axes:
             panel.spines[["top", "right"]].set_visible(False)
             panel.set_axisbelow(True)
-            panel.tick_params(labelsize=9)
+            panel.tick_params(labelsize=8.5 if self.is_small else 9)
         return axes
 
     def title_panel(self, panel: Axes, text: str) -> None:
+        if self.is_small:
+            self.figure.suptitle(wrapped(text, 54), x=0.01, ha="left", size=8.5, color=GREY)
+            return
         letters = int(8.5 * self._width / self._columns)
         # A fixed height spares matplotlib measuring every tick again.
         panel.set_title(wrapped(text, letters), loc="left", size=10.5, y=1)
 
     def key(self, label: str, colour: str, marker: str = "", line: Any = "") -> None:
         """With no marker and no line, a block of colour."""
+        if self.is_small:
+            return
         drawn = Line2D([], [], color=colour, marker=marker, linestyle=line, linewidth=1)
         self._keys[wrapped(label, int(12 * self._width))] = (
             drawn if marker or line else Patch(color=colour)
@@ -104,7 +111,9 @@ class Canvas:
 
 
 def looks(names: Iterable[Any]) -> dict[Any, Look]:
-    """A colour and a marker for each distinct name."""
+    """A colour and a marker for each distinct name, or for each category if they have any."""
+    if isinstance(names, pd.Series) and isinstance(names.dtype, pd.CategoricalDtype):
+        names = names.cat.categories
     styles = zip(cycle(COLOURS), cycle(_MARKERS), strict=False)
     return dict(zip(dict.fromkeys(names), styles, strict=False))
 
@@ -129,4 +138,5 @@ def wrapped(text: object, width: int) -> str:
                 line = ""
             line = f"{line} {word}" if line else word
         lines.append(line)
-    return "\n".join(lines)
+    # No Japanese line starts with a closing mark.
+    return _CLOSING_MARKS.sub("\\1\n", "\n".join(lines)).removesuffix("\n")

@@ -9,7 +9,18 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 from matplotlib.ticker import MaxNLocator
 
-from reports.charts.canvas import BAND, GREY, Canvas, Look, error_bars, looks, percents, wrapped
+from reports.charts.canvas import (
+    BAND,
+    COLOURS,
+    GREY,
+    Canvas,
+    Look,
+    error_bars,
+    looks,
+    percents,
+    wrapped,
+)
+from reports.language import tr
 
 _MOST_TICKS = 9
 _MOST_LABELLED_CELLS = 64
@@ -23,13 +34,9 @@ def valued(table: pd.DataFrame, name: str, becomes: str = "value") -> pd.DataFra
 
 
 def lines(
-    canvas: Canvas,
-    frame: pd.DataFrame,
-    x_label: str,
-    reference: str = "",
-    wanted: tuple[float, float] | None = None,
+    canvas: Canvas, frame: pd.DataFrame, x_label: str, wanted: tuple[float, float] | None = None
 ) -> None:
-    """`value` by `x`. `reference` names the dashed line at the column of that name."""
+    """`value` by `x`, with any `fair` share, and any level up to which it is `harmless`."""
     count = frame["panel"].nunique()
     columns = 2 if count in (2, 4) else 3
     for panel, table in _panels(canvas, frame, columns, 3.4 if count == 1 else 2.4):
@@ -52,12 +59,14 @@ def lines(
         else:
             _name_ticks(panel.xaxis, names)
             panel.set_xlim(-0.4, len(names) - 0.6)
-        if reference:
+        if "fair" in table:
             levels = table.drop_duplicates("x").sort_values("x")
-            if levels["reference"].nunique() > 1:
-                panel.plot(levels["x"], levels["reference"], "k--", linewidth=1)
-            elif pd.notna(level := levels["reference"].iloc[0]):
-                panel.axhline(level, color="black", linestyle="--", linewidth=1)
+            if levels["fair"].nunique() > 1:
+                panel.plot(levels["x"], levels["fair"], "k--", linewidth=1)
+            else:
+                panel.axhline(levels["fair"].iloc[0], color="black", linestyle="--", linewidth=1)
+        if "harmless" in table and pd.notna(level := table["harmless"].iloc[0]):
+            panel.axhspan(0, level, color=BAND, zorder=0)
         panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         if table["unit"].iloc[0] == "rate":
             low, high = panel.get_ylim()
@@ -72,20 +81,30 @@ def lines(
             canvas.key("on target", BAND)
         panel.grid(axis="y", alpha=0.3)
         panel.set_xlabel(x_label, size=9, color=GREY)
-    if reference:
-        canvas.key(reference, "black", line="--")
+    if "fair" in frame:
+        canvas.key(tr("fair share"), "black", line="--")
+    if "harmless" in frame and frame["harmless"].notna().any():
+        canvas.key(tr("too small to matter"), BAND)
 
 
 def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0) -> None:
-    """`difference` by `row`, filled where `clear`. Many that share a row are drawn as a swarm."""
+    """`difference` by `row`, filled where `clear`. Many that share a row are drawn as a swarm.
+
+    A row may have the `least` and `most` that other kinds of player find.
+    """
     tallest = frame.groupby("panel")["row"].nunique().max()
-    series = frame["series"].nunique() if "series" in frame else 1
+    shares_rows = (
+        "series" in frame and frame.groupby(["panel", "row"])["series"].nunique().max() > 1
+    )
+    series = frame["series"].nunique() if shares_rows else 1
     height = 0.95 + tallest * max(0.11 * series, 0.3)
     for panel, table in _panels(canvas, frame, columns, height):
         names, is_rate = list(table["row"].unique()), table["unit"].iloc[0] == "rate"
         scale = 100 if is_rate else 1
         for index, (rows, (colour, marker)) in enumerate(_series(canvas, frame, table)):
-            places = rows["row"].map(names.index) + 0.7 * (index - (series - 1) / 2) / series
+            places = (
+                rows["row"].map(names.index) + 0.7 * (index % series - (series - 1) / 2) / series
+            )
             means, crowded = scale * rows["difference"], rows["row"].duplicated(keep=False)
             errors = scale * error_bars(rows[~crowded], "difference")
             panel.errorbar(means[~crowded], places[~crowded], xerr=errors, fmt="none", c=colour)
@@ -93,6 +112,10 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
             faces = [colour if clear else "white" for clear in rows["clear"]]
             sizes = np.where(crowded, 9, 26)
             panel.scatter(means, places, sizes, faces, marker=marker, edgecolors=colour, zorder=3)
+        for place, (_, row) in enumerate(table.iterrows() if "least" in table else ()):
+            ends = [scale * row["least"], scale * row["most"]]
+            panel.plot(ends, [place + 0.28] * 2, "-|", color=COLOURS[1], lw=1.6, ms=5, mew=1.6)
+            canvas.key(tr("other kinds of player"), COLOURS[1], "|", "-")
         panel.axvline(0, color="black", linewidth=0.8)
         if margin:
             panel.axvspan(-scale * margin, scale * margin, color=BAND, zorder=0)
@@ -105,9 +128,11 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
         panel.set_ylim(len(names) - 0.5, -0.5)
         if series > 1:
             panel.hlines(np.arange(1, len(names)) - 0.5, *panel.get_xlim(), BAND, lw=0.8, zorder=0)
-        panel.set_xlabel("percentage points" if is_rate else "per game", size=8.5, color=GREY)
+        panel.set_xlabel(
+            tr("percentage points") if is_rate else tr("per game"), size=8.5, color=GREY
+        )
     if margin:
-        canvas.key("too small to matter", BAND)
+        canvas.key(tr("too small to matter"), BAND)
 
 
 def heat_maps(canvas: Canvas, frame: pd.DataFrame, x_label: str, y_label: str) -> None:
@@ -144,7 +169,9 @@ def board(canvas: Canvas, cells: pd.DataFrame) -> None:
         ink = "white" if rate > 0.6 * rates.max() else "black"
         panel.text(column, row, f"{100 * rate:.0f}", ha="center", va="center", color=ink, size=8)
     rows, columns = rates.shape
-    panel.set(xticks=range(columns), yticks=range(rows), xlabel="column", ylabel="row")
+    panel.set_xticks(range(columns), [str(each + 1) for each in range(columns)])
+    panel.set_yticks(range(rows), [str(each + 1) for each in range(rows)])
+    panel.set(xlabel=tr("column"), ylabel=tr("row"))
 
 
 def trade_offs(
@@ -194,9 +221,8 @@ def _series(
     if "series" not in frame:
         yield table, looks([""])[""]
         return
-    names = frame["series"]
-    styles = looks(names.cat.categories if names.dtype == "category" else names)
-    for name, rows in table.groupby("series", sort=False):
+    styles = looks(frame["series"])
+    for name, rows in table.groupby("series", sort=False, observed=True):
         canvas.key(str(name), *styles[name])
         yield rows, styles[name]
 

@@ -2,27 +2,38 @@
 
 import re
 import warnings
+from collections.abc import Callable
 from io import BytesIO
 
 from matplotlib.figure import Figure
 
 from reports.charts.canvas import Canvas
 from reports.exhibits import Exhibit, Pictures
+from reports.language import paragraph, speaking
 
 
 def draw_figure(exhibit: Exhibit) -> tuple[Figure, tuple[float, float]]:
     """The figure, and the heights between which it has neither title nor caption."""
     canvas = Canvas()
-    exhibit.draw(canvas)
     title = "\n".join(filter(None, [exhibit.heading, exhibit.title]))
-    return canvas.finish(title, f"{exhibit.caption} {exhibit.source}".strip())
+    with speaking(exhibit.language):
+        exhibit.draw(canvas)
+        return canvas.finish(title, paragraph(exhibit.caption, exhibit.source))
+
+
+def draw_small(draw: Callable[[Canvas], None]) -> bytes:
+    """As SVG, to stand beside a sentence."""
+    canvas = Canvas(narrow=True, is_small=True)
+    draw(canvas)
+    return _saved(canvas.finish()[0], "svg")
 
 
 def draw_pictures(exhibit: Exhibit) -> Pictures:
     figure, (bottom, top) = draw_figure(exhibit)
     png, svg = _saved(figure, "png"), _saved(figure, "svg")
     phone = Canvas(narrow=True)
-    exhibit.draw(phone)
+    with speaking(exhibit.language):
+        exhibit.draw(phone)
     wide = _cropped(svg, figure.get_figwidth(), figure.get_figheight() - top, top - bottom)
     return Pictures(png, svg, wide, _saved(phone.finish()[0], "svg"))
 

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from reports.charts.canvas import BACKING, GREY, Canvas, error_bars, looks, percents, wrapped
+from reports.language import phrase, tr
 from reports.number_format import format_columns
 
 # The axis stops where a distribution's tails fall below this share of its peak.
@@ -29,14 +30,15 @@ def win_shares(canvas: Canvas, frame: pd.DataFrame, by: str) -> None:
                 panel.bar_label(bars, broken, padding=4, size=8.5, bbox=BACKING)
         panel.axhline(1 / players, color="black", linestyle="--", linewidth=1)
         ticks = [
-            f"seat {name}" if by == "seat" else wrapped(name, 44 // len(names)) for name in names
+            tr("seat {seat}", seat=name) if by == "seat" else wrapped(name, 44 // len(names))
+            for name in names
         ]
         panel.set_xticks(range(len(names)), ticks)
         panel.set_xlim(-0.7, len(names) - 0.3)
         panel.set_ylim(0, 1.3 * max(table["win_share_high"].max(), 1 / players))
-        panel.set_ylabel("win share" if by == "seat" else "win share, per seat played")
+        panel.set_ylabel(tr("win share") if by == "seat" else "win share, per seat played")
         panel.set_xlabel(_ties_and_unfinished(table), size=8, color=GREY, loc="left")
-    canvas.key("fair share", "black", line="--")
+    canvas.key(tr("fair share"), "black", line="--")
 
 
 def distribution(canvas: Canvas, frame: pd.DataFrame, of: str, unit: str) -> None:
@@ -61,8 +63,10 @@ def distribution(canvas: Canvas, frame: pd.DataFrame, of: str, unit: str) -> Non
         panel.set_ylim(bottom=0)
         visible = table.loc[table["share"] >= _TOO_RARE * table["share"].max(), of]
         panel.set_xlim(visible.min() - 1, visible.max() + 1)
-        whose = "players" if of == "score" else "games"
-        panel.set(xlabel=f"{of} ({unit})", ylabel=f"share of {whose}")
+        if of == "score":
+            panel.set(xlabel=f"score ({unit})", ylabel="share of players")
+        else:
+            panel.set(xlabel=tr("length ({unit})", unit=unit), ylabel=tr("share of games"))
 
 
 def _by_player_count(
@@ -71,7 +75,7 @@ def _by_player_count(
     tables = frame.drop_duplicates().groupby("players")
     panels = canvas.panels(tables.ngroups, 2, height + (tables.ngroups == 1))
     for panel, (players, table) in zip(panels, tables, strict=True):
-        canvas.title_panel(panel, f"{players} players")
+        canvas.title_panel(panel, tr("{count} players", count=players))
         panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         panel.yaxis.set_major_formatter(percents())
         panel.grid(axis="y", alpha=0.3)
@@ -82,7 +86,8 @@ def _side_by_side(
     canvas: Canvas, table: pd.DataFrame
 ) -> Iterator[tuple[pd.DataFrame, str, float, float]]:
     """Each variant's rows and colour, and the offset and width of its slot."""
-    variants = looks(table["variant"])
+    styles = looks(table["variant"])
+    variants = {name: styles[name] for name in table["variant"].unique()}
     width = 0.8 / len(variants)
     for index, (variant, (colour, _)) in enumerate(variants.items()):
         if len(variants) > 1:
@@ -95,8 +100,8 @@ def _ties_and_unfinished(table: pd.DataFrame) -> str:
     rows = table.drop_duplicates("variant")
     lines = []
     for _, row in rows.iterrows():
-        line = f"tied {format_columns(row, 'tie', 'rate')}"
-        if row["unfinished"] > 0:
-            line += f", unfinished {format_columns(row, 'unfinished', 'rate')}"
+        rates = {name: format_columns(row, name, "rate") for name in ("tie", "unfinished")}
+        both, tied = phrase("tied {tie}, unfinished {unfinished}"), phrase("tied {tie}")
+        line = tr(both if row["unfinished"] > 0 else tied, **rates)
         lines.append(f"{row['variant'][:16]}: {line}" if len(rows) > 1 else line)
     return "\n".join(lines)

@@ -9,6 +9,7 @@ from matplotlib.colors import TwoSlopeNorm
 from matplotlib.ticker import MaxNLocator
 
 from reports.charts.canvas import COLOURS, Canvas, error_bars, percents, wrapped
+from reports.language import tr
 from reports.number_format import format_columns
 
 
@@ -45,10 +46,10 @@ def among_experts(canvas: Canvas, pairs: pd.DataFrame) -> None:
     panels = canvas.panels(tables.ngroups, 2, 0.8 + 0.24 * pairs["strategy"].nunique())
     for panel, (_, rows) in zip(panels, tables, strict=True):
         players = rows["players"].iloc[0]
-        _rate_bars(panel, rows, "strategy", "win_share", 1 / players)
+        _rate_bars(panel, rows, "strategy", "win_share", 1 / players, COLOURS[1])
         panel.axvline(1 / players, color="black", linestyle="--", linewidth=1, zorder=0)
-        canvas.title_panel(panel, f"{players} players")
-    canvas.key("fair share", "black", line="--")
+        canvas.title_panel(panel, tr("{count} players", count=players))
+    canvas.key(tr("fair share"), "black", line="--")
 
 
 def habits(canvas: Canvas, table: pd.DataFrame) -> None:
@@ -77,8 +78,10 @@ def tuning(canvas: Canvas, progress: pd.DataFrame) -> None:
     canvas.key("worst to best", pale)
 
 
-def _rate_bars(panel: Axes, rows: pd.DataFrame, by: str, name: str, least: float) -> None:
-    _bars(panel, rows, by, name, "rate", signed=False, clear_of=least)
+def _rate_bars(
+    panel: Axes, rows: pd.DataFrame, by: str, name: str, least: float, colour: str = COLOURS[0]
+) -> None:
+    _bars(panel, rows, by, name, "rate", signed=False, clear_of=least, colour=colour)
     top = max(rows[f"{name}_high"].max(), least)
     panel.set_xticks(MaxNLocator(3, steps=[1, 2, 2.5, 5, 10]).tick_values(0, top))
     panel.set_xlim(0, 1.55 * top)
@@ -93,9 +96,10 @@ def _bars(
     unit: str,
     signed: bool,
     clear_of: float = -np.inf,
+    colour: str = COLOURS[0],
 ) -> None:
     places = np.arange(len(rows))
-    panel.barh(places, rows[name], 0.7, xerr=error_bars(rows, name), color=COLOURS[0])
+    panel.barh(places, rows[name], 0.7, xerr=error_bars(rows, name), color=colour)
     labels = [format_columns(row, name, unit, signed) for _, row in rows.iterrows()]
     ends = rows[f"{name}_high"].where(rows[name] >= 0, rows[f"{name}_low"]).fillna(rows[name])
     for place, end, mean, label in zip(places, ends, rows[name], labels, strict=True):

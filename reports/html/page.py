@@ -1,8 +1,8 @@
-"""One self-contained HTML page: findings first, then the charts, then the tables."""
+"""One self-contained HTML page: any first pages, then findings, charts and tables."""
 
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from reports.exhibits import Exhibit, Pictures
 from reports.fonts import japanese_letters, web_font
+from reports.language import paragraph, speaking, tr
 from reports.tables.tidy import as_text
 from reports.text import printable
 
@@ -29,6 +30,23 @@ class Finding(NamedTuple):
     cure: str = ""  # the command that looks for one, if this is a flaw
 
 
+class Point(NamedTuple):
+    """A finding, beside the small chart that shows it."""
+
+    text: str
+    axis: str
+    svg: bytes
+
+
+class FirstPage(NamedTuple):
+    title: str
+    about: str
+    points: Sequence[Point]
+    advice: Sequence[Mapping[str, str]]  # a variant, its rule, and the text
+    limits: str
+    columns: Collection[str]  # that its charts draw, for their key
+
+
 class _Table(NamedTuple):
     name: str
     headers: list[str]
@@ -41,6 +59,8 @@ class _Table(NamedTuple):
 class Page:
     title: str | None
     heading: str
+    language: str
+    first_pages: Sequence[FirstPage]  # Behind them, the rest is folded.
     summary: Sequence[str]
     findings: Sequence[Finding]
     notes: Sequence[str]
@@ -52,6 +72,11 @@ class Page:
 
 
 def render_page(page: Page) -> str:
+    with speaking(page.language):
+        return _rendered(page)
+
+
+def _rendered(page: Page) -> str:
     environment = Environment(
         loader=PackageLoader("reports.html"),
         autoescape=True,
@@ -59,6 +84,7 @@ def render_page(page: Page) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals |= {"tr": tr, "paragraph": paragraph}
     environment.filters["svg"] = lambda content: _embedded(content, "image/svg+xml")
     tables = {
         name: _Table(name, *as_text(table.head(_MOST_ROWS_SHOWN)), len(table), _link(page, name))

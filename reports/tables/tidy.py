@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from reports.language import tr
 from reports.number_format import format_columns
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -35,7 +36,7 @@ def as_text(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
             unit = "count" if name in _NOT_RATES else row.get("unit", "rate")
             return format_columns(row, name, unit, signed=name.endswith("difference"))
         if isinstance(row[name], bool):
-            return "yes" if row[name] else "no"
+            return tr("yes") if row[name] else tr("no")
         return f"{row[name]:.4g}" if isinstance(row[name], float) else str(row[name])
 
     rows = [[cell(row, name) for name in names] for row in table.to_dict("records")]

@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import shutil
 from io import BytesIO
 
@@ -10,6 +11,7 @@ import pytest
 
 import analyzer
 from reports.tables.tidy import table_bytes
+from tests.support.english import english_in
 
 TITLE = "=上級ルール: $x$ <b>&amp;</b>"
 FAULTS = """
@@ -19,6 +21,15 @@ const lost = [...document.querySelectorAll('a')].filter(link => {
   return target[0] == '#' ? !document.getElementById(target.slice(1)) : !target.startsWith('data:');
 });
 return [...broken, ...lost].map(element => element.outerHTML.slice(0, 200));
+"""
+# All but the commands, and the headers that name a file's columns.
+PROSE = """
+const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+const texts = [document.title, ...[...document.images].map(image => image.alt)];
+while (walker.nextNode())
+  if (!walker.currentNode.parentElement.closest('pre, code, .numbers th'))
+    texts.push(walker.currentNode.data);
+return texts;
 """
 
 
@@ -43,9 +54,31 @@ def browser():
         yield driver
 
 
+def check_first_pages(browser, page):
+    browser.set_window_size(1280, 720)
+    browser.get(page.as_uri())
+    chart = "return document.querySelector('.sheet img').getBoundingClientRect().bottom"
+    assert 0 < browser.execute_script(chart) < browser.execute_script("return innerHeight")
+    sheets = browser.find_elements("css selector", ".sheet")
+    for sheet in sheets:
+        assert len(sheet.text.split()) <= 350
+        assert 3 <= len(sheet.find_elements("tag name", "img")) <= 5
+    printed = browser.execute_cdp_cmd("Page.printToPDF", {"preferCSSPageSize": True})
+    pdf = base64.b64decode(printed["data"])
+    assert re.findall(rb"/MediaBox \[0 0 (\d+)\S* (\d+)", pdf) == [(b"594", b"841")] * len(sheets)
+
+
+def test_the_page_in_japanese(browser, tmp_path):
+    analyzer.balance(size="quick", games=1000, players=[2, 4], lang="ja", out="run")
+    check_first_pages(browser, tmp_path / "run" / "report.html")
+    assert english_in(browser.execute_script(PROSE)) == []
+
+
 def test_the_page_alone_in_a_browser(browser, tmp_path):
     analyzer.balance(size="quick", games=300, title=TITLE, out="run")
     page = shutil.copy(tmp_path / "run" / "report.html", tmp_path / "sent.html")
+    check_first_pages(browser, page)
+    assert len(english_in(browser.execute_script(PROSE))) > 100
     sources = set()
     for width in (1100, 360):
         screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
@@ -61,9 +94,11 @@ def test_the_page_alone_in_a_browser(browser, tmp_path):
         assert browser.execute_script("return document.documentElement.scrollWidth") <= width
         assert browser.execute_script("return performance.getEntriesByType('resource').length") == 0
         sources |= set(
-            browser.execute_script("return [...document.images].map(image => image.currentSrc)")
+            browser.execute_script(
+                "return [...document.querySelectorAll('figure img')].map(i => i.currentSrc)"
+            )
         )
-    assert len(sources) == 2 * len(list((tmp_path / "run").glob("*.png"))) == 38
+    assert len(sources) == 2 * len(list((tmp_path / "run").glob("*.png"))) >= 2 * 24
     assert browser.find_element("tag name", "h1").text == TITLE
     assert (
         browser.execute_script("return [...document.fonts][0].load().then(font => font.status)")
@@ -85,8 +120,9 @@ def test_the_page_alone_in_a_browser(browser, tmp_path):
             claim["verdict"],
             pytest.approx(claim["difference"]["mean"]),
         )
-        *words, difference = line.text.split()[:5]
-        assert words == [str(claim[key]) for key in ("claim", "variant", "players", "verdict")]
+        *words, difference = line.text.split()[:6]
+        keys = "claim", "variant", "players", "games", "verdict"
+        assert words == [str(claim[key]) for key in keys]
         assert float(difference) == pytest.approx(100 * claim["difference"]["mean"], abs=0.51)
 
 

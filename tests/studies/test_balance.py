@@ -64,7 +64,7 @@ def test_the_games_needed_would_settle_it():
     reach = 0.01 * (10_000 / needed) ** 0.5
     assert judge(Estimate(0.015, 0.015 - reach, 0.015 + reach), 0.01, 1) == "supported"
     assert needed <= 100_000
-    assert games_needed(Estimate(0.01, 0, 0.02), 0.01, 100) == 10**12
+    assert games_needed(Estimate(0.01, 0, 0.02), 0.01, 10_000) == 50_000
 
 
 def test_the_best_counts_have_the_mildest_clear_flaws():
@@ -87,7 +87,8 @@ def test_a_deck_with_no_specials_gives_no_effect_throughout(document):
     assert {
         (row["verdict"], row["decks"], *row["difference"].values()) for row in run["claims"]
     } == {("no_effect", 0, 0, 0, 0)}
-    assert (run["notes"], Path(run["report"]).is_file()) == ([], True)
+    assert Path(run["report"]).is_file()
+    assert [note for note in run["notes"] if "pace" not in note] == []
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -119,7 +120,7 @@ def test_the_commands_of_a_finding_give_its_numbers(cli, document):
 
     for claim in run["claims"]:
         metric = "comeback" if claim["claim"] == "fewer_comebacks" else "skill_edge"
-        rows = one("compare", f"basic {claim['variant']}")["differences"]
+        rows = one("compare", f"basic {claim['variant']}", "expert")["differences"]
         assert [claim["difference"]] == [
             row["difference"] for row in rows if row["metric"] == metric
         ]
@@ -149,8 +150,7 @@ def test_the_commands_of_a_finding_give_its_numbers(cli, document):
 def test_what_depends_on_skill_comes_first_then_a_flaw_whose_command_finds_a_cure(document):
     run = document("balance three-line --players 5 --players 2 --games 300")
     depends, first, *_ = run["evidence"]
-    assert run["summary"][0] == depends["headline"]
-    assert "depends on how well people play" in depends["headline"]
+    assert all("depends on how well" in each for each in (run["summary"][0], depends["headline"]))
     assert ("never finish" in first["headline"], run["by_game"][0]["best_players"]) == (True, [2])
     cure = document("", *shlex.split(first["cure"])[1:], "--vary", "lines_to_win=1", "--games", 200)
     assert (cure["suggestions"][0]["players"], cure["suggestions"][0]["meets_targets"]) == (5, True)

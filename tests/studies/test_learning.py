@@ -135,7 +135,7 @@ def test_balance_checks_the_claim_with_masters_under_keys_of_their_own(document,
     monkeypatch.setitem(plan.SIZES, "quick", plan.SIZES["quick"]._replace(decks=1))
     result = document("balance unchibasami --size quick --players 2 --players 4 --games 600")
     experts, masters = result["claims"], result["master_claims"]
-    assert [{*row} for row in masters] == [{*row, "at_margin"} for row in experts]
+    assert [{*row} for row in masters] == [{*row} for row in experts]
     direct = document(
         "compare unchibasami basic reduction --players 2 --strategy master --games 300"
     )
@@ -153,10 +153,10 @@ def test_a_quick_report_on_new_cards_learns_at_one_player_count(document, practi
 @pytest.mark.parametrize(
     ("experts", "masters", "headline"),
     [
-        (0.34, 0.62, f"{DEPENDS}: at 4 players, the figure for unfinished games is 34% among"),
-        (0.03, 0.075, f"{DEPENDS}: at 4 players, only masters show the flaw of unfinished games"),
-        (0.07, 0.025, f"{DEPENDS}: at 4 players, only experts show the flaw"),
-        (0.30, 0.34, "Stronger players overturn no finding, though"),
+        (0.34, 0.62, f"{DEPENDS}. At 4 players, the figure for unfinished games is 34% among"),
+        (0.03, 0.075, f"{DEPENDS}. At 4 players, only masters show the flaw of unfinished games"),
+        (0.07, 0.025, f"{DEPENDS}. At 4 players, only experts show the flaw"),
+        (0.30, 0.34, "Stronger players overturn no finding. At 4"),
         (0.045, 0.055, "Stronger players are not shown"),  # within the spread of the limit
     ],
 )

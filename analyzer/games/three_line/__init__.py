@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from analyzer.games.three_line import event_rates, narration, options, practice, screen
+from analyzer.games.three_line import event_rates, narration, options, practice, screen, sentences
 from analyzer.games.three_line.strategies import ROSTER
 from analyzer.model.game import Game
 from analyzer.model.parts import CardRates, EventRates, Learning, Narration, Screen, Terms
 from kernels.games.three_line import KERNEL
 from kernels.games.three_line.grid import SIDE
 from kernels.games.three_line.state import Phase
+from reports.language import phrase
 
 GAME = Game(
     name="three-line",
@@ -25,17 +26,19 @@ GAME = Game(
     report_games=24_000,
     terms=Terms(
         title="Three-Line",
-        summary="Players flip and swap PonJan tiles on a 9 x 9 board. The first to make three "
-        "lines of three wins.",
+        summary=phrase(
+            "Players take turns to flip and swap PonJan tiles on a grid, and race to make "
+            "lines of matching tiles."
+        ),
         score="line",
         prize="line",
         phases=[phase.name.lower() for phase in Phase],
         assumptions=options.ASSUMPTIONS,
         instead_of_deck="For other tiles, use the options kinds, copies, dittos and balls, such "
         "as --set kinds=9 --set copies=9.",
-        caveats=options.caveats,
-        rule_sentence=options.rule_sentence,
-        handicap_sentence=options.handicap_sentence,
+        caveats=sentences.caveats,
+        rule_sentence=sentences.rule_sentence,
+        handicap_sentence=sentences.handicap_sentence,
     ),
     roster=ROSTER,
     learning=Learning(

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from analyzer.games.three_line.sentences import rule_sentence
 from analyzer.games.three_line.tile_set import cell_count, has_ball, has_ditto
 from analyzer.model.events import Card, EventRate, EventTable
 from analyzer.model.rules import Rules
@@ -11,7 +12,7 @@ from kernels.core.events import MOVE
 from kernels.games.three_line.grid import CELLS, board_cells
 from kernels.games.three_line.lines import WINDOWS
 from kernels.games.three_line.state import STAY, EventKind, Phase
-from reports.language import say
+from reports.language import tr
 
 _STAGES = 4.5  # so that the usual board has stages of 18 flips
 
@@ -69,9 +70,9 @@ def of_cells(rules: Rules, events: EventTable) -> Iterator[EventRate]:
 
 def cards(rules: Rules) -> Iterator[Card]:
     if has_ditto(rules.options):
-        yield Card("ditto", "special", say("Ditto"), rules["dittos"])
+        yield Card("ditto", "special", tr("Ditto"), rules["dittos"], rule_sentence("ditto", True))
     if has_ball(rules.options):
-        yield Card("ball", "special", say("the Ball"), rules["balls"])
+        yield Card("ball", "special", tr("the Ball"), rules["balls"], rule_sentence("ball", True))
 
 
 def of_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:

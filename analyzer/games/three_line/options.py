@@ -2,9 +2,7 @@
 
 from functools import partial
 from math import ceil
-from typing import Any
 
-from analyzer.common.text import plural
 from analyzer.games.three_line import tile_set
 from analyzer.model.options import Choice, Count, Options, Switch
 from analyzer.model.rules import Limits, Rules
@@ -12,6 +10,7 @@ from kernels.compiler.jit import Record
 from kernels.games.three_line import state
 from kernels.games.three_line.grid import CELLS, LONG_LINE, SHORT_LINE, SIDE
 from kernels.games.three_line.state import MOST_COPIES, USUAL_COPIES
+from reports.language import phrase
 
 _SMALLEST_SIDE = 4
 _HouseCount = partial(Count, is_house_rule=True)
@@ -67,15 +66,19 @@ VARIANTS = {
 }
 
 ASSUMPTIONS = (
-    "A Ball that is turned up at set-up has no effect.",
-    "A player must take every action of a turn.",
-    "Coined tiles do not block a swap, and serve in no other line.",
-    "Three Balls make a line, as do two Balls and a Ditto.",
-    "Lines are looked for only after the swap, and are scored one at a time: those without a Ditto "
-    "first, then horizontal before vertical, then by lowest cell.",
-    "The game ends with the action that flips the last tile. Unless that wins it, it counts as "
-    "unfinished, and the most lines win.",
-    "Tied winners share the win equally.",
+    phrase("A Ball that is turned up at set-up has no effect."),
+    phrase("A player must take every action of a turn."),
+    phrase("Coined tiles do not block a swap, and serve in no other line."),
+    phrase("Three Balls make a line, as do two Balls and a Ditto."),
+    phrase(
+        "Lines are looked for only after the swap, and are scored one at a time: those without a "
+        "Ditto first, then horizontal before vertical, then by lowest cell."
+    ),
+    phrase(
+        "The game ends with the action that flips the last tile. Unless that wins it, it counts as "
+        "unfinished, and the most lines win."
+    ),
+    phrase("Tied winners share the win equally."),
 )
 
 
@@ -124,52 +127,3 @@ def limits(rules: Rules) -> Limits:
         lowest_score=0,
         highest_score=lines,
     )
-
-
-def caveats(rules: Rules) -> list[str]:
-    ending = "the most lines win" if rules["exhausted"] == "most_lines" else "it is a draw"
-    notes = [f"A game is unfinished if the tiles run out. It is assumed that {ending}."]
-    possible = tile_set.most_lines(rules.options)
-    needed = [(rules.options | handicap)["lines_to_win"] for handicap in rules.handicaps]
-    if max(needed) > possible:
-        who = "every game is unfinished" if min(needed) > possible else "some players cannot finish"
-        notes.append(
-            f"This board and these tiles allow at most {plural(possible, 'line')}, so {who}."
-        )
-    return notes
-
-
-def rule_sentence(key: str, value: Any) -> str:
-    if isinstance(value, int) and not isinstance(value, bool):
-        return {
-            "lines_to_win": f"The first player to make {plural(value, 'line')} wins.",
-            "actions": f"A turn is {plural(value, 'action')}.",
-            "first_turn_actions": f"The game's first turn is {plural(value, 'action')}.",
-            "rows": f"The board has {value} rows.",
-            "columns": f"The board has {value} columns.",
-            "line_length": f"A line is {value} tiles.",
-            "kinds": f"Play with {plural(value, 'ordinary kind')} of tile.",
-            "copies": f"Play with {value} tiles of each ordinary kind.",
-            "dittos": f"Play with {plural(value, 'Ditto') if value else 'no Dittos'}.",
-            "balls": f"Play with {plural(value, 'Ball') if value else 'no Balls'}.",
-        }[key]
-    return {
-        ("ditto", True): "A Ditto may stand for one tile of a line.",
-        ("ditto", False): "Ditto is an ordinary tile.",
-        ("ball", True): "A flipped Ball may change places with any uncoined tile.",
-        ("ball", False): "The Ball is an ordinary tile, and does not warp.",
-        ("opening", "nine"): "Turn up nine tiles before the first turn.",
-        ("opening", "none"): "Start with every tile face down.",
-        ("mover", "flipped"): "Only the flipped tile may be swapped.",
-        ("mover", "any_face_up"): "After flipping, swap any uncoined face-up tile.",
-        ("exhausted", "most_lines"): "If the tiles run out, the most lines win.",
-        ("exhausted", "draw"): "If the tiles run out, the game is a draw.",
-        ("diagonals", True): "A line may be diagonal.",
-        ("diagonals", False): "A line lies in one row or column.",
-    }[key, value]
-
-
-def handicap_sentence(player: str, key: str, value: int) -> str:
-    if key == "actions":
-        return f"The {player} player takes {plural(value, 'action')} in a turn."
-    return f"The {player} player wins with {plural(value, 'line')}."

@@ -12,6 +12,7 @@ from analyzer.games.unchibasami import (
     practice,
     rounds,
     screen,
+    sentences,
 )
 from analyzer.games.unchibasami.deck import BUILT_IN
 from analyzer.games.unchibasami.strategies import ROSTER
@@ -29,6 +30,7 @@ from analyzer.model.parts import (
 )
 from kernels.games.unchibasami import KERNEL
 from kernels.games.unchibasami.state import Phase
+from reports.language import phrase
 
 GAME = Game(
     name="unchibasami",
@@ -49,17 +51,21 @@ GAME = Game(
     pace=45,
     terms=Terms(
         title="Unchibasami",
-        summary="Players make sealed bids of flies and maggots for a pot of poop cards, some of "
-        "which are negative. The highest total wins.",
+        summary=phrase(
+            "Players make sealed bids of flies and maggots for pots of poop cards, some "
+            "of them negative, and the highest total wins."
+        ),
         step="round",
         prize="pot",
         has_one_prize_a_step=True,
         has_bonus=True,
+        has_alike_seats=True,
+        variant_summaries={"reduction": phrase("DOUBLEs and toilets count as plain cards.")},
         phases=[phase.name.lower() for phase in Phase],
         assumptions=options.ASSUMPTIONS,
-        caveats=lambda rules: [*rules.deck.notes, *options.deck_caveats(rules.deck)],
-        rule_sentence=options.rule_sentence,
-        handicap_sentence=options.handicap_sentence,
+        caveats=lambda rules: [*rules.deck.notes, *sentences.deck_caveats(rules.deck)],
+        rule_sentence=sentences.rule_sentence,
+        handicap_sentence=sentences.handicap_sentence,
     ),
     roster=ROSTER,
     learning=Learning(

@@ -7,23 +7,25 @@ import numpy as np
 
 from analyzer.games.unchibasami.event_rates import under_double
 from analyzer.games.unchibasami.options import poop_cards
+from analyzer.games.unchibasami.sentences import rule_sentence
 from analyzer.model.events import Card, EventRate, EventTable, Numbers
 from analyzer.model.rules import Rules
 from kernels.core.events import MOVE
 from kernels.games.unchibasami.state import PASS, Back, EventKind
-from reports.language import say
+from reports.language import tr
 
 _DOUBLE = "double"
 
 
 def cards(rules: Rules) -> Iterator[Card]:
     for name, copies in Counter(rules.deck.bid_card_names).items():
-        fly, maggot = say("fly {number}", number=name[1:]), say("maggot {number}", number=name[1:])
+        fly, maggot = tr("fly {number}", number=name[1:]), tr("maggot {number}", number=name[1:])
         yield Card(name, "bid", fly if name[0] == "F" else maggot, copies)
     for value, copies in sorted(_plain_values(rules).items()):
-        yield Card(f"poop {value}", "prize", say("poop {value}", value=value), copies)
+        yield Card(f"poop {value}", "prize", tr("poop {value}", value=value), copies)
     if rules["doubles"]:
-        yield Card(_DOUBLE, "special", "DOUBLE", rules["doubles"])
+        power = rule_sentence("double_factor", rules["double_factor"])
+        yield Card(_DOUBLE, "special", "DOUBLE", rules["doubles"], power)
 
 
 def of_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from analyzer.games.unchibasami.options import how_often, poop_cards
+from analyzer.games.unchibasami.options import poop_cards
+from analyzer.games.unchibasami.sentences import how_often
 from analyzer.model.events import Event
 from analyzer.model.rules import Rules
 from kernels.compiler.jit import Record

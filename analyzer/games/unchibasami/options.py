@@ -1,17 +1,14 @@
 """Unchibasami's options and variants, and how they reach the kernel."""
 
-from typing import Any
-
 from analyzer.common.errors import InputError
-from analyzer.common.text import in_words, plural
 from analyzer.games.unchibasami.deck import MOST_VALUE, Deck
 from analyzer.model.options import Choice, Count, DeckCount, Numbers, Options, Switch
 from analyzer.model.rules import Limits, Rules
 from kernels.compiler.jit import Record
 from kernels.games.unchibasami import state
 from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_HAND, MAX_PILE, Back
+from reports.language import phrase
 
-_BONUS_HANDS = ("a fly", "a maggot", "two flies", "a fly and a maggot", "two maggots")
 _USUAL_ENTRY_FLIPS = 3
 _FLIPS = ("entry_flips", "upgrade_flips", "pinch_flips")
 
@@ -122,16 +119,21 @@ VARIANTS = {
 }
 
 ASSUMPTIONS = (
-    "The built-in cards: the rulebook gives only their totals, 29 in the pile and 8 to bid with.",
-    "A player left with no card, one card, or one fly and one maggot cannot enter a round.",
-    "Upgrades are chosen at the same time, and then revealed.",
-    "A pot that nobody takes keeps its DOUBLE, and a pot that nobody entered for stays too.",
-    "A special on top of the pile at set-up acts at once.",
-    "A toilet ends the round, and the next one starts with its first flips.",
-    "While bid cards are on the table, a flip from an empty pile is skipped.",
-    "A pot that is still on the table at the end goes to nobody.",
-    "Players read nothing from the back of a special that does not act.",
-    "Tied winners share the win equally.",
+    phrase(
+        "The built-in cards: the rulebook gives only their totals, 29 in the pile and 8 to bid "
+        "with."
+    ),
+    phrase("A player left with no card, one card, or one fly and one maggot cannot enter a round."),
+    phrase("Upgrades are chosen at the same time, and then revealed."),
+    phrase(
+        "A pot that nobody takes keeps its DOUBLE, and a pot that nobody entered for stays too."
+    ),
+    phrase("A special on top of the pile at set-up acts at once."),
+    phrase("A toilet ends the round, and the next one starts with its first flips."),
+    phrase("While bid cards are on the table, a flip from an empty pile is skipped."),
+    phrase("A pot that is still on the table at the end goes to nobody."),
+    phrase("Players read nothing from the back of a special that does not act."),
+    phrase("Tied winners share the win equally."),
 )
 
 
@@ -220,58 +222,3 @@ def limits(rules: Rules) -> Limits:
 
 def points_in_play(rules: Rules) -> int:
     return sum(abs(value) for value, _ in poop_cards(rules))
-
-
-def deck_caveats(deck: Deck) -> list[str]:
-    if deck.assumed == "deck":
-        return ["The built-in deck is assumed: the rulebook does not list the cards."]
-    if deck.assumed:
-        return [f"The deck lists no {deck.assumed}, so the built-in cards are assumed there."]
-    return []
-
-
-def how_often(factor: int) -> str:
-    return ("once", "twice", "three times", "four times")[factor - 1]
-
-
-def rule_sentence(key: str, value: Any) -> str:
-    if key == "bonus":
-        pairs = zip(value, _BONUS_HANDS, strict=True)
-        return f"The end bonus is {in_words(f'{points} for {hand}' for points, hand in pairs)}."
-    if key in ("doubles", "toilets"):
-        card = "DOUBLE card" if key == "doubles" else "toilet card"
-        if not value:
-            return f"The {card}s have no effect, and count as plain cards."
-        return f"Play with {plural(value, card)}, and count any others as plain cards."
-    if key in _FLIPS:
-        cards = plural(value, "card") if value else "no card"
-        return f"Flip {cards} before the {key.removesuffix('_flips')}."
-    if key == "hand":
-        return f"Each player holds a hand of {plural(value, 'card')}."
-    if key == "upgrade":
-        return f"{'A player' if value else 'Nobody'} may cover a maggot with a fly."
-    if key == "pinch_wins":
-        return f"The {value} untied pinch takes the pot."
-    if key == "forced_wins":
-        return f"In a forced auction, the {value} untied entry takes the pot."
-    if key == "double_factor":
-        return f"Under a DOUBLE each card counts {how_often(value)}, as a plus."
-    if key == "catch_up":
-        gain = plural(value, "point") if value else "nothing"
-        return f"After each round, a player who alone has the fewest points gains {gain}."
-    return {
-        "discard": "Discard a second DOUBLE.",
-        "cancel": "A second DOUBLE cancels the first.",
-        "optional": "A player may pass at entry.",
-        "mandatory": "A player who can enter must do so.",
-        "forces": "If no pinch is valid, there is a forced auction.",
-        "carries": "If there are pinches but none is valid, the pot stays.",
-        "on_show": "A special card acts as soon as it shows on top of the pile.",
-        "on_draw": "A special card acts only when it would be flipped.",
-        "end": "The game ends as soon as the pile is down to one card and no bid is out.",
-        "play": "A round that has begun is played out, however few cards are left.",
-    }[value]
-
-
-def handicap_sentence(player: str, key: str, value: int) -> str:
-    return f"The {player} player starts with {plural(value, 'point')}."

@@ -9,8 +9,9 @@ from analyzer.common.text import plural
 from analyzer.games.unchibasami.deck import MOST_VALUE, Deck, checked
 from analyzer.model.rule_changes import ChangeAxis, RuleChange, number_axis
 from analyzer.model.rules import Rules
+from reports.language import phrase
 
-FAMILY = (
+FAMILY = phrase(
     "Each has the rulebook's 29 poop cards and 8 bid cards. It has 2 to 4 DOUBLEs and 1 to 3 "
     "toilets. Its values go up to a top of 3 to 10, spread evenly or mostly small, and 15% to "
     "45% of them are negative. It has 3 to 5 flies, and the flies and maggots are numbered from "

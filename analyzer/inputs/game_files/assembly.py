@@ -18,6 +18,7 @@ from kernels.core.seats import Seat
 from kernels.game_files import KERNEL
 from kernels.game_files.best_reply import Worth, best_reply
 from kernels.game_files.state import LONGEST
+from reports.language import phrase, tr, translated
 
 _LEVELS = {"novice": 60, "casual": 80, "expert": 95}
 _ROSTER = Roster(
@@ -33,7 +34,9 @@ _ROSTER = Roster(
     "novice",
     "casual",
     "expert",
-    origin="Each is a point on the dial from random play to the master, which learned these rules.",
+    origin=phrase(
+        "Each is a point on the dial from random play to the master, which learned these rules."
+    ),
 )
 _NEED_RUNNING_POINTS = (
     "comeback lead_changes late_comeback deficit empty_handed one_step_decides leader_wins"
@@ -92,7 +95,7 @@ def _game_of(usual: Declaration) -> Game:
     if usual.for_points:
         lacks += ["seat_gap", "skill_edge"]
     unit = points.unit if points else "point"
-    aim = [f"Masters play for {unit}s, so a win share only says who came out ahead."]
+    aim = phrase("Masters play for {unit}s, so a win share only says who came out ahead.")
     return Game(
         name=name,
         players=usual.counts,
@@ -111,7 +114,7 @@ def _game_of(usual: Declaration) -> Game:
             score=unit,
             prize=unit,
             phases=("move", "sealed move"),
-            caveats=lambda rules: aim * usual.for_points,
+            caveats=lambda rules: [tr(aim, unit=translated(unit))] * usual.for_points,
         ),
         roster=_ROSTER,
         learning=LEARNING._replace(effort=effort, best_reply=solve),

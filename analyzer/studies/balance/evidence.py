@@ -1,6 +1,6 @@
 """All the games behind one game's report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -12,11 +12,25 @@ from analyzer.engine.scheduler import Engine
 from analyzer.model.options import Options
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Sample
-from analyzer.stats.metrics import DEFICIT, LEAD_CHANGES, LENGTH, TIE, UNFINISHED, metric_specs
+from analyzer.stats.metrics import (
+    COMEBACK,
+    DEFICIT,
+    LEAD_CHANGES,
+    LENGTH,
+    TIE,
+    UNFINISHED,
+    Metric,
+    metric_specs,
+    wins_of,
+)
 from analyzer.stats.tallies import Extra
+from analyzer.studies.balance.luck import Depth, depth_games, depths
+from analyzer.studies.balance.phrases import among
 from analyzer.studies.balance.plan import Plan
+from analyzer.studies.balance.sizing import games_to_settle
 from analyzer.studies.balance.weaknesses import Weakness, weaknesses
 from analyzer.studies.tournament import Tournament, default_entrants, pairings, tournament
+from reports.language import tr, translated
 
 SCANNED_GAMES = 2000
 
@@ -24,7 +38,7 @@ SCANNED_GAMES = 2000
 class Batch(NamedTuple):
     """One table under the rules as given, and then under each of some variants."""
 
-    kind: str  # main, skill, reading, deck or board
+    kind: str  # main, skill, reading, deck, omission, board or cards
     label: str
     is_mixed: bool  # one stronger player among weaker ones
     group: Group
@@ -36,20 +50,31 @@ class Batch(NamedTuple):
 
     @property
     def extra(self) -> Extra:
-        if self.kind == "main" and not self.is_mixed:
+        if self.kind in ("main", "omission") and not self.is_mixed:
             return Extra.DETAILS
-        return Extra.CELL_RATES if self.kind == "board" else Extra.NOTHING
+        return {"board": Extra.CELL_RATES, "cards": Extra.CARD_RATES}.get(self.kind, Extra.NOTHING)
+
+    @property
+    def claimed_metric(self) -> Metric:
+        return wins_of(self.group[0].lineup[0]) if self.is_mixed else COMEBACK
+
+
+Played = list[tuple[Batch, list[Sample]]]
 
 
 @dataclass(frozen=True)
 class Evidence:
     plan: Plan
-    played: list[tuple[Batch, list[Sample]]]
-    by_masters: list[tuple[Batch, list[Sample]]]  # the main tables again
+    played: Played
+    by_masters: Played
+    # By main batch and variant: its two tables again, where the verdict needs more games.
+    longer: dict[tuple[Batch, str], list[Sample]]
+    games: int  # in all
     tournaments: list[Tournament]  # by player count
     typical_game: int
     biggest_comeback: tuple[int, int]  # the game, and the deficit that its winner overcame
     weaknesses: list[Weakness]
+    depths: list[Depth]
 
     def of_masters(self) -> "Evidence":
         return replace(self, played=self.by_masters)
@@ -60,72 +85,123 @@ class Evidence:
         ]
 
 
+def without(name: str) -> str:
+    return tr("without {special}", special=translated(name))
+
+
 def variants_of(plan: Plan) -> dict[str, Options]:
     """By the name that the report gives each: those of the claim, and then each omission."""
-    claimed = plan.game.claim.variants if plan.game.claim else ()
-    omitted = {f"without {name}": variant for name, variant in plan.game.omissions.items()}
-    return {name: plan.game.variants[name] for name in claimed} | omitted
+    return plan.claimed | {without(name): each for name, each in plan.game.omissions.items()}
 
 
 def games_in(plan: Plan) -> int:
+    """Those that are known before the pilots."""
     pairs = sum(len(pairings(default_entrants(plan.game), table.players)) for table in plan.tables)
     batches = [*_batches(plan), *_master_batches(plan)]
-    return sum(batch.games * len(batch.group) for batch in batches) + pairs * plan.pair_games
+    played = sum(each.games * len(each.group) for each in [*batches, *_pilots(plan, batches)])
+    return played + pairs * plan.pair_games + depth_games(plan)
 
 
 def gather(plan: Plan, engine: Engine) -> Evidence:
     experts, masters = list(_batches(plan)), list(_master_batches(plan))
-    batches = experts + masters
-    samples: dict[Batch, list[Sample]] = {}
-    for size in dict.fromkeys((batch.games, batch.extra) for batch in batches):
-        alike = [batch for batch in batches if (batch.games, batch.extra) == size]
-        played = engine.play([batch.group for batch in alike], size[0], plan.seed, size[1])
-        samples |= dict(zip(alike, played, strict=True))
+    samples = _play(experts + masters, plan.seed, engine)
+    longer = dict(_longer_batches(plan, experts + masters, engine))
+    more_games = sum(each.games * len(each.group) for each in longer.values())
+    engine.announce(more_games)
+    more = _play(list(longer.values()), plan.seed, engine)
     tournaments = [
         tournament(table, "", default_entrants(plan.game), plan.pair_games, plan.seed, engine)
         for table in plan.tables
     ]
-    by_experts, by_masters = (
-        [(each, samples[each]) for each in part] for part in (experts, masters)
-    )
     return Evidence(
         plan,
-        by_experts,
-        by_masters,
+        [(each, samples[each]) for each in experts],
+        [(each, samples[each]) for each in masters],
+        {key: more[batch] for key, batch in longer.items()},
+        games_in(plan) + more_games,
         tournaments,
         *_notable_games(plan, engine),
         list(weaknesses(plan, engine)),
+        depths(plan, engine),
     )
+
+
+def _play(batches: Sequence[Batch], seed: int, engine: Engine) -> dict[Batch, list[Sample]]:
+    samples: dict[Batch, list[Sample]] = {}
+    for games, extra in dict.fromkeys((batch.games, batch.extra) for batch in batches):
+        alike = [batch for batch in batches if (batch.games, batch.extra) == (games, extra)]
+        played = engine.play([batch.group for batch in alike], games, seed, extra)
+        samples |= dict(zip(alike, played, strict=True))
+    return samples
+
+
+def _sized(plan: Plan, batches: Sequence[Batch]) -> list[Batch]:
+    return [each for each in batches if each.kind == "main" and plan.claimed and plan.may_grow]
+
+
+def _pilots(plan: Plan, batches: Sequence[Batch]) -> list[Batch]:
+    tables = 1 + len(plan.claimed)
+    return [
+        each._replace(kind="pilot", group=each.group[:tables], games=plan.pilot_games)
+        for each in _sized(plan, batches)
+    ]
+
+
+def _longer_batches(
+    plan: Plan, batches: Sequence[Batch], engine: Engine
+) -> Iterator[tuple[tuple[Batch, str], Batch]]:
+    pilots = _pilots(plan, batches)
+    piloted = _play(pilots, (plan.seed + 1) % 2**63, engine)
+    for batch, pilot in zip(_sized(plan, batches), pilots, strict=True):
+        (baseline, *samples), metric = piloted[pilot], batch.claimed_metric
+        tables = plan.master_tables if baseline.setup.has_masters else plan.tables
+        for variant, table, sample in zip(plan.claimed, pilot.group[1:], samples, strict=True):
+            needed = games_to_settle(
+                sample.minus(baseline, metric),
+                pilot.games,
+                plan.margin,
+                sample.spread(metric),
+                2 * len(tables) * len(plan.claimed),
+                plan.effort.finest * plan.margin,
+            )
+            if (games := min(needed, plan.most_games)) > batch.games:
+                pair = batch.group[0], table
+                yield (batch, variant), batch._replace(kind="longer", group=pair, games=games)
 
 
 def _master_batches(plan: Plan) -> Iterator[Batch]:
     game = plan.game
-    claimed = [game.variants[name] for name in game.claim.variants] if game.claim else []
     for table in plan.master_tables:
-        skill = table.one_among(game.master, table.skill_table().lineup[-1])
-        among = " among ".join(each.name for each in skill.strategies)
-        for label, each in (("masters: behind at halfway", table), (among, skill)):
-            group = each, *map(each.varied, claimed)
+        skill = plan.master_skill_table(table)
+        labels = tr("masters: behind at halfway"), among(*(each.name for each in skill.strategies))
+        is_focus = table.players == plan.focus.players
+        for label, each in zip(labels, (table, skill), strict=True):
+            group = each, *map(each.varied, plan.claimed.values())
             yield Batch("main", label, each is skill, group, plan.master_games)
+            if is_focus and plan.advised_omissions:
+                group = each, *map(each.varied, plan.advised_omissions.values())
+                yield Batch("omission", label, each is skill, group, plan.side_games)
+        if is_focus and game.card_rates:
+            yield Batch("cards", "", False, (table,), plan.card_games)
 
 
 def _batches(plan: Plan) -> Iterator[Batch]:
     game, games, claim = plan.game, plan.games, plan.game.claim
-    claimed = [game.variants[name] for name in claim.variants] if claim else []
 
     def batch(kind: str, label: str, table: Setup, count: int) -> Batch:
-        variants = variants_of(plan).values() if kind == "main" else claimed
-        group = table, *map(table.varied, variants)
+        variants = variants_of(plan) if kind == "main" else plan.claimed
+        group = table, *map(table.varied, variants.values())
         return Batch(kind, label, len(table.strategies) > 1, group, count)
 
     rungs = plan.ladder
     levels = [(each, each) for each in rungs[1:] if each != game.expert and claim]
     for table in plan.tables:
         skill = table.skill_table()
-        yield batch("main", "experts: behind at halfway", table, games)
-        yield batch("main", " among ".join(each.name for each in skill.strategies), skill, games)
+        yield batch("main", tr("experts: behind at halfway"), table, games)
+        yield batch("main", among(*(each.name for each in skill.strategies)), skill, games)
         for other, one in [*pairwise(rungs), *levels]:
-            label = f"{one.name} players" if one == other else f"{one.name} among {other.name}"
+            alike = tr("{level} players", level=translated(one.name))
+            label = alike if one == other else among(one.name, other.name)
             count = plan.search_games if one.budget else games
             yield batch("skill", label, table.one_among(one, other), count)
     for table in plan.probed if claim else ():
@@ -137,7 +213,8 @@ def _batches(plan: Plan) -> Iterator[Batch]:
         for number in range(plan.decks):
             rules = claim.on_plausible_deck(number, table.rules)
             on_deck = replace(table, options=rules.options, deck=rules.deck)
-            probes.append(("deck", f"deck {number + 1}", on_deck, plan.deck_games))
+            label = tr("deck {number}", number=number + 1)
+            probes.append(("deck", label, on_deck, plan.deck_games))
         for kind, label, probe, count in probes:
             yield from (batch(kind, label, each, count) for each in (probe, probe.skill_table()))
     if game.event_rates and game.event_rates.of_cells:

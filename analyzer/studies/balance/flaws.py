@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from reports.language import phrase, tr
+
 
 class Limit(NamedTuple):
     bound: float
@@ -12,7 +14,8 @@ class Limit(NamedTuple):
 
     @property
     def words(self) -> str:
-        return f"{'above' if self.side > 0 else 'below'} {self.bound:.0%}"
+        above, below = phrase(phrase("above {bound:.0%}")), phrase("below {bound:.0%}")
+        return tr(above if self.side > 0 else below, bound=self.bound)
 
     def target(self, metric: str) -> str:
         return f"{metric}{'<' if self.side > 0 else '>'}{self.bound:g}"
@@ -23,11 +26,11 @@ class Limit(NamedTuple):
 
 
 LIMITS = {
-    "unfinished": Limit(0.05, 1, "unfinished games"),
-    "seat_gap": Limit(0.02, 1, "unequal seats"),
-    "empty_handed": Limit(0.25, 1, "players who take nothing"),
-    "tie": Limit(0.10, 1, "tied games"),
-    "skill_edge": Limit(0.05, -1, "little reward for skill"),
+    "unfinished": Limit(0.05, 1, phrase("unfinished games")),
+    "seat_gap": Limit(0.02, 1, phrase("unequal seats")),
+    "empty_handed": Limit(0.25, 1, phrase("players who take nothing")),
+    "tie": Limit(0.10, 1, phrase("tied games")),
+    "skill_edge": Limit(0.05, -1, phrase("little reward for skill")),
 }
 
 

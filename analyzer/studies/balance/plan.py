@@ -4,27 +4,31 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from analyzer.common.text import plural
 from analyzer.inputs.shipped_masters import shipped_master
 from analyzer.model.game import Game
+from analyzer.model.options import Options
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Strategy
+from reports.language import tr_count
 
 _SEARCH_BUDGET = 200
+_MOST_GROWTH = 40
+_LEAST_PILOT_GAMES, _LEAST_DIAL_GAMES = 4000, 200
 
 
 class Effort(NamedTuple):
     share: float  # of the game's `report_games`
     decks: int
     deck_games: int
+    finest: float = 0.3  # A doubtful change is measured to within this share of the margin.
     is_thorough: bool = False  # Readings and decks at every player count, and `search` players.
     learns_little: bool = False
 
 
 SIZES = {
-    "quick": Effort(0.05, 20, 4000, learns_little=True),
+    "quick": Effort(0.05, 20, 4000, finest=0.42, learns_little=True),
     "default": Effort(1, 100, 20_000),
-    "thorough": Effort(5, 100, 20_000, is_thorough=True),
+    "thorough": Effort(5, 100, 20_000, finest=0.2, is_thorough=True),
 }
 
 
@@ -43,8 +47,18 @@ def master_games(games: int) -> int:
     return max(games // 2, 1)
 
 
+def side_games(games: int) -> int:
+    return max(games // 8, 1)
+
+
+def card_games(games: int) -> int:
+    return max(games // 4, 1)
+
+
 def at_main_tables(games: int) -> str:
-    return f"{plural(games, 'game')} at each main table"
+    return tr_count(
+        "{count:,} game at each main table", "{count:,} games at each main table", games
+    )
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,7 @@ class Plan:
     games: int
     seed: int
     margin: float
+    may_grow: bool = False  # No number of games was asked for.
 
     @property
     def game(self) -> Game:
@@ -91,9 +106,61 @@ class Plan:
         master, tables = self.game.master, [self.focus] if learns_one else self.tables
         return [table.one_among(master, master) for table in tables]
 
+    def master_skill_table(self, table: Setup) -> Setup:
+        return table.one_among(self.game.master, table.skill_table().lineup[-1])
+
+    @property
+    def claimed(self) -> dict[str, Options]:
+        names = self.game.claim.variants if self.game.claim else ()
+        return {name: self.game.variants[name] for name in names}
+
+    @property
+    def advised_omissions(self) -> dict[str, Options]:
+        """By the name of the variant: those that need no learning."""
+        return {
+            self.game.name_variant(variant): variant
+            for variant in self.game.omissions.values()
+            if shipped_master(table := self.focus.varied(variant))
+            and not table.plays_like(self.focus)
+        }
+
+    @property
+    def dial_tables(self) -> dict[str, Setup]:
+        """By variant, at the fewest players: those whose masters the report has anyway."""
+        if self.game.for_points or not self.master_tables:
+            return {}
+        given = min(self.master_tables, key=lambda table: table.players)
+        tables = {"basic": given}
+        for name, variant in self.game.variants.items():
+            table = given.varied(variant)
+            is_new = not any(map(table.plays_like, tables.values()))
+            if is_new and (name in self.claimed or shipped_master(table)):
+                tables[name] = table
+        return tables
+
     @property
     def master_games(self) -> int:
         return master_games(self.games)
+
+    @property
+    def pilot_games(self) -> int:
+        return max(self.games // 10, min(self.games, _LEAST_PILOT_GAMES))
+
+    @property
+    def most_games(self) -> int:
+        return _MOST_GROWTH * self.games
+
+    @property
+    def side_games(self) -> int:
+        return side_games(self.games)
+
+    @property
+    def card_games(self) -> int:
+        return card_games(self.games)
+
+    @property
+    def dial_games(self) -> int:
+        return max(self.games // 20, min(self.games, _LEAST_DIAL_GAMES))
 
     @property
     def decks(self) -> int:

@@ -5,44 +5,64 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 
 from analyzer.studies.balance.evidence import Evidence
-from analyzer.studies.sentences import Finding, by_count
+from analyzer.studies.balance.phrases import among, by_count, units
+from analyzer.studies.balance.plan import Plan
+from analyzer.studies.sentences import Finding
+from reports.language import tr
 from reports.number_format import format_columns
 
 
 def points_findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> Iterator[Finding]:
-    plan, unit = evidence.plan, f"{evidence.plan.game.terms.score}s"
-
-    def counted(table: pd.DataFrame) -> pd.DataFrame:
-        return table.assign(unit=unit)
-
-    seats = counted(tables["master-seats"])
-    here = seats[seats["players"] == plan.focus.players].sort_values("score")
-    best, worst = (
-        f"seat {row['seat']} gets {format_columns(row, 'score')}"
-        for row in (here.iloc[-1], here.iloc[0])
-    )
+    plan, unit = evidence.plan, units(evidence.plan.game.terms.score)
+    seats = tables["master-seats"].assign(unit=unit)
     yield Finding(
-        f"Among {plan.focus.players} masters, {best} {unit} a game, and {worst}.",
-        "These are the best seat and the worst. We set no limit for a flaw in points.",
+        seat_scores(plan, seats),
+        tr("These are the best seat and the worst. We set no limit for a flaw in points."),
         {
-            f"Seat {seat}, in {unit}": by_count(rows, "score")
-            for seat, rows in seats.groupby("seat")
+            tr("Seat {seat}, in {unit}", seat=seat + 1, unit=unit): by_count(
+                seats[seats["seat"] == seat], "score"
+            )
+            for seat in seats["seat"].unique()
         },
         "master-seats",
         [plan.command(each, "simulate", games=plan.master_games) for each in plan.master_tables],
         weight=2,
     )
 
-    ladder, skill = counted(tables["ladder"]), plan.focus.skill_table()
-    rungs = ladder.groupby(ladder["strategy"] + " among " + ladder["opponent"], sort=False)
-    rows = rungs.get_group(" among ".join(each.name for each in skill.strategies))
+    ladder, skill = tables["ladder"].assign(unit=unit), plan.focus.skill_table()
+    rungs = dict(list(ladder.groupby(["strategy", "opponent"], sort=False)))
+    rows = rungs[tuple(each.name for each in skill.strategies)]
     row = rows[rows["players"] == skill.players].iloc[0]
     yield Finding(
-        f"At {skill.players} players, one expert among novices gets {format_columns(row, 'score')} "
-        f"{unit} a game, and each novice {format_columns(row, 'opponent_score')}.",
+        tr(
+            "At {players} players, one expert among novices gets {own} {unit} a game, and each "
+            "novice {others}.",
+            players=skill.players,
+            own=format_columns(row, "score"),
+            unit=unit,
+            others=format_columns(row, "opponent_score"),
+        ),
         "",
-        {f"One {rung}, in {unit}": by_count(part, "score") for rung, part in rungs},
+        {
+            f"{among(*map(str, rung))} ({unit})": by_count(part, "score")
+            for rung, part in rungs.items()
+        },
         "ladder",
         [plan.command(skill, "simulate")],
         weight=1,
+    )
+
+
+def seat_scores(plan: Plan, seats: pd.DataFrame) -> str:
+    here = seats[seats["players"] == plan.focus.players].sort_values("score")
+    best, worst = here.iloc[-1], here.iloc[0]
+    return tr(
+        "Among {players} masters, seat {best} gets {most} {unit} a game, and seat {worst} gets "
+        "{least}.",
+        players=plan.focus.players,
+        best=int(best["seat"]) + 1,
+        most=format_columns(best, "score"),
+        unit=units(plan.game.terms.score),
+        worst=int(worst["seat"]) + 1,
+        least=format_columns(worst, "score"),
     )

@@ -6,6 +6,7 @@ import pandas as pd
 
 from analyzer.stats.estimates import Sample, ratio
 from analyzer.stats.metrics import LEADER_WINS, PERCENTILES, SKILL_EDGE, Metric, wins_of
+from analyzer.studies.balance.cards import card_rows
 from analyzer.studies.balance.claims import check_claims
 from analyzer.studies.balance.evidence import Evidence, variants_of
 from analyzer.studies.compare import paired_differences
@@ -18,7 +19,7 @@ def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
     plain = sample_tables([("", sample) for sample in given])
     tables = {}
     if plan.game.claim:
-        tables["claims"], tables["checks"] = check_claims(evidence, plan.game.claim)
+        tables["claims"], tables["checks"] = check_claims(evidence, plan.game.claim, False)
     tables |= {
         "metrics": _metric_table(evidence),
         "seats": plain["seats"].drop(columns="variant"),
@@ -42,15 +43,36 @@ def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
             {"players": sample.setup.players, "cell": int(cell), "rate": ratio(totals)}
             for (_, cell), totals in sample.tally.event_rates.items()
         )
-    if evidence.by_masters:
-        tables["master-metrics"] = _metric_table(evidence.of_masters())
-        if plan.game.file:
-            masters = [("", samples[0]) for samples in evidence.of_masters().of("main")]
-            tables["master-seats"] = sample_tables(masters)["seats"].drop(columns="variant")
-        if plan.game.claim:
-            checked = check_claims(evidence.of_masters(), plan.game.claim)
-            tables["master-claims"], tables["master-checks"] = checked
+    return tables | (_master_tables(evidence) if evidence.by_masters else {})
+
+
+def _master_tables(evidence: Evidence) -> dict[str, pd.DataFrame]:
+    plan, masters = evidence.plan, evidence.of_masters()
+    given = [("", samples[0]) for samples in masters.of("main")]
+    tables = {
+        "master-metrics": _metric_table(masters),
+        "master-seats": sample_tables(given)["seats"].drop(columns="variant"),
+    }
+    if claim := plan.game.claim:
+        tables["master-claims"], tables["master-checks"] = check_claims(evidence, claim, True)
+    effects = [
+        paired_differences(["", *names], _at_focus(masters, kind), _at_focus(masters, kind, True))
+        for kind, names in (("main", plan.claimed), ("omission", plan.advised_omissions))
+        if names
+    ]
+    if effects:
+        tables["master-effects"] = pd.concat(effects, ignore_index=True)
+    for [sample] in masters.of("cards"):
+        if rows := list(card_rows(sample)):
+            tables["cards"] = tidy(rows)
+    if evidence.depths:
+        tables["luck"] = tidy(each._asdict() | {"unit": "count"} for each in evidence.depths)
     return tables
+
+
+def _at_focus(evidence: Evidence, kind: str, is_mixed: bool = False) -> list[list[Sample]]:
+    players = evidence.plan.focus.players
+    return [each for each in evidence.of(kind, is_mixed) if each[0].setup.players == players]
 
 
 def _metric_table(evidence: Evidence) -> pd.DataFrame:

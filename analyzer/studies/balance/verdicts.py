@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from analyzer.common.numbers import MOST_GAMES
 from analyzer.stats.estimates import Estimate
+from reports.language import tr
 
 _OPPOSITE = {"supported": "contradicted", "contradicted": "supported"}
 _DECISIVE_SHARE_OF_DECKS = 0.1
+_CLOSELY = 0.5  # of the margin
 
 
 class Verdict(NamedTuple):
@@ -32,17 +34,29 @@ def weigh(primary: str, others: Sequence[tuple[str, str]], decks: Sequence[str])
     against = [label for label, verdict in others if verdict == opposite]
     contrary = sum(verdict == opposite for verdict in decks)
     if contrary and contrary / len(decks) >= _DECISIVE_SHARE_OF_DECKS:
-        against.append(f"{contrary} of {len(decks)} decks")
+        against.append(tr("{some} of {decks} decks", some=contrary, decks=len(decks)))
     return Verdict("depends" if against else primary, against)
 
 
-def games_needed(adjusted: Estimate, margin: float, games: int, spread: float = 0) -> int:
-    """For the interval to clear the margin, if the difference stays as it is. To two figures."""
-    reach = ((adjusted.high or 0) - (adjusted.low or 0)) / 2 - spread
-    room = abs(abs(adjusted.mean) - margin) - spread
+def reach_of(found: Estimate) -> float:
+    """Half the interval's width."""
+    return math.inf if found.low is None or found.high is None else (found.high - found.low) / 2
+
+
+def is_at_margin(undecided: Estimate, margin: float) -> bool:
+    """Whether it is known so closely that it is undecided only for lying by the margin."""
+    return reach_of(undecided) <= _CLOSELY * margin
+
+
+def games_needed(undecided: Estimate, margin: float, games: int, spread: float = 0) -> int:
+    """To clear the margin if the difference stays as it is, or else to show that it lies at it."""
     # With room to spare, since the bare number would settle it only half of the time.
-    needed = (
-        min(max(games * (1.5 * reach / room) ** 2, 2 * games), MOST_GAMES) if room else MOST_GAMES
-    )
-    unit = 10 ** max(math.floor(math.log10(needed)) - 1, 0)
-    return math.ceil(needed / unit) * unit
+    room = (abs(abs(undecided.mean) - margin) - spread) / 1.5
+    wanted = max(room, 0.9 * _CLOSELY * margin)
+    return in_two_figures(max(games * (min(reach_of(undecided), 1) / wanted) ** 2, 2 * games))
+
+
+def in_two_figures(games: float) -> int:
+    """Rounded up."""
+    unit = 10 ** max(math.floor(math.log10(games)) - 1, 0)
+    return min(math.ceil(games / unit) * unit, MOST_GAMES)

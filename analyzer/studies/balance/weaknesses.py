@@ -1,18 +1,27 @@
-"""How far a master can be beaten, where nobody has measured that beforehand."""
+"""How far the masters can be beaten."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from analyzer.engine.scheduler import Engine
+from analyzer.inputs.shipped_masters import shipped_gain, shipped_master
 from analyzer.stats.estimates import Estimate, Sample
+from analyzer.studies.balance.phrases import counts
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.exact_gain import exact_gain
-from analyzer.studies.exploit import Attack, gain_in_words, gain_of, learned_attackers
-from analyzer.studies.sentences import Finding, at_counts
+from analyzer.studies.exploit import (
+    Attack,
+    exploit,
+    gain_of,
+    learned_attackers,
+    usual_search_games,
+)
+from analyzer.studies.sentences import Finding
+from reports.language import paragraph, tr, translated
+from reports.number_format import format_estimate
 
-TOO_WEAK = "The master is too weak to trust"
 _MOST_GAIN = 0.03  # of the stake
-_BEFORE_ALL, _WORTH_SAYING = 3000, 1
+BEFORE_ALL, _WORTH_SAYING = 3000, 1
 
 
 class Weakness(NamedTuple):
@@ -21,51 +30,80 @@ class Weakness(NamedTuple):
     gain: Estimate
     unit: str
 
+    def __str__(self) -> str:
+        figure = format_estimate(*self.gain, self.unit, signed=True)
+        if self.exact:
+            figure = f"{self.gain.mean * (100 if self.unit == 'rate' else 1):.2g}"
+        return _amount(figure, self.unit)
+
 
 def weaknesses(plan: Plan, engine: Engine) -> Iterator[Weakness]:
-    """Where the game is too large to solve, a reply is learned, at the usual count only."""
-    if not (plan.game.learning and plan.game.learning.best_reply):
-        return
-    for table in engine.teacher.with_masters(plan.master_tables):
-        gain = exact_gain(table, engine)
-        if isinstance(gain, Estimate):
-            yield Weakness(table.players, True, gain, plan.game.aim_unit)
-        elif table.players == plan.focus.players:
-            *_, (name, reply) = learned_attackers(table, plan.seed, engine, from_nothing=False)
-            gain = gain_of(table, Attack("learned", name, reply, plan.games), plan.seed, engine)
-            yield Weakness(table.players, False, gain, plan.game.aim_unit)
+    """As shipped, or as solved. Any other is attacked, at the usual count only."""
+    unit, learning = plan.game.aim_unit, plan.game.learning
+    for given in plan.master_tables:
+        is_focus = given.players == plan.focus.players
+        if learning and learning.best_reply:
+            [table] = engine.teacher.with_masters([given])
+            if isinstance(gain := exact_gain(table, engine), Estimate):
+                yield Weakness(table.players, True, gain, unit)
+            elif is_focus:
+                *_, reply = learned_attackers(table, plan.seed, engine, from_nothing=False)
+                gain = gain_of(table, Attack("learned", *reply, plan.games), plan.seed, engine)
+                yield Weakness(table.players, False, gain, unit)
+        elif shipped := shipped_gain(given):
+            yield Weakness(given.players, False, Estimate(*shipped), unit)
+        elif (
+            is_focus and plan.may_grow and not (plan.effort.learns_little or shipped_master(given))
+        ):
+            searched = min(plan.master_games, usual_search_games(given))
+            found = exploit(given, "", plan.master_games, searched, plan.seed, engine)
+            yield Weakness(given.players, False, found.gain, unit)
 
 
 def weakness_finding(plan: Plan, found: Sequence[Weakness], masters: Sequence[Sample]) -> Finding:
     limits = {each.setup.players: _MOST_GAIN * each.stake for each in masters}
     weak = [each for each in found if each.gain.side_of(limits[each.players]) > 0]
     worst = max(weak or found, key=lambda each: each.gain.mean)
-    reply = "the best reply" if worst.exact else "a learned reply"
-    gains = f"{reply} gains {gain_in_words(worst.gain, worst.unit)}"
+    values = {"gain": worst, "counts": counts([worst.players])}
     if weak:
-        headline = f"{TOO_WEAK} {at_counts(each.players for each in weak)}: {gains} on it."
+        headline = tr(
+            "The master is too weak to trust at {counts}: a rival who knows its habits gains "
+            "{gain}.",
+            counts=counts(each.players for each in weak),
+            gain=worst,
+        )
     elif all(each.exact for each in found):
-        headline = f"The master is hard to beat: {gains} on it."
+        headline = tr("The master is hard to beat: no rival can gain over {gain}.", **values)
     else:
-        headline = (
-            f"The master is not shown to be weak: {gains} on it, but another might gain more."
+        headline = tr(
+            "Our best attack on the masters gains {gain} at {counts}, and another might gain more.",
+            **values,
         )
     limit = limits[worst.players]
-    most = (
-        f"{100 * limit:g} percentage points"
-        if worst.unit == "rate"
-        else f"{limit:.2g} {worst.unit}"
-    )
-    text = (
-        "One attacker takes each seat in turn among masters. Every other player here but random "
-        f"is made from the master, and we distrust it beyond a gain of {most}. A larger "
-        "--learn-games may help, and so may a field for whatever a person would remember."
+    most = _amount(f"{100 * limit:g}" if worst.unit == "rate" else f"{limit:.2g}", worst.unit)
+    text = paragraph(
+        tr(
+            "One attacker takes each seat in turn among masters. We distrust them beyond a gain of "
+            "{limit}.",
+            limit=most,
+        ),
+        tr(
+            "Every other player here but random is made from the master. A larger --learn-games "
+            "may help, and so may a field for whatever a person would remember."
+        )
+        * bool(plan.game.file),
     )
     figures = {
-        label: {f"{each.players} players": gain_in_words(each.gain, each.unit) for each in alike}
-        for label, exact in (("Exact gain", True), ("Gain, as a lower bound", False))
+        label: {counts([each.players]): str(each) for each in alike}
+        for label, exact in ((tr("Exact gain"), True), (tr("Gain, as a lower bound"), False))
         if (alike := [each for each in found if each.exact == exact])
     }
     commands = [each.command("exploit") for each in plan.master_tables]
-    weight = _BEFORE_ALL if weak else _WORTH_SAYING
+    weight = BEFORE_ALL if weak else _WORTH_SAYING
     return Finding(headline, text, figures, "exploitability", commands, weight=weight)
+
+
+def _amount(figure: str, unit: str) -> str:
+    if unit == "rate":
+        return tr("{figure} wins in 100 games", figure=figure)
+    return tr("{figure} {unit} a game", figure=figure, unit=translated(unit))

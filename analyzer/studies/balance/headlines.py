@@ -1,0 +1,231 @@
+"""What a first page might say, each with the rows of its chart. All of it is among masters."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from analyzer.studies.balance import flaws
+from analyzer.studies.balance.claim_findings import DECISIVE, buts, by_claim, effect_sentences
+from analyzer.studies.balance.evidence import Evidence
+from analyzer.studies.balance.master_findings import COMPARED, Contrast, contrast
+from analyzer.studies.balance.phrases import counts, estimate_in, over_counts, units
+from analyzer.studies.balance.plan import Plan
+from analyzer.studies.balance.points_findings import seat_scores
+from analyzer.studies.balance.weaknesses import BEFORE_ALL, weakness_finding
+from analyzer.studies.tidy_tables import Row
+from reports.language import paragraph, phrase, tr, translated
+
+# The order of the page, from the top.
+DEPENDING, REVERSED, BLAMED, FLAWED, LUCK, UPHELD, NOTABLE, FILLER = range(80, 0, -10)
+_MOST_BUTS = 2
+
+
+class Headline(NamedTuple):
+    weight: float
+    text: str
+    axis: str
+    unit: str  # rate, change or count
+    # Each has its `row` and `value`. It may have the `least` and `most` among other kinds of
+    # player, the `fair` share, and what is too small to matter, from `band_from` to `band_to`.
+    rows: list[Row]
+
+
+class _Words(NamedTuple):
+    axis: str
+    flawed: str
+    plain: str
+
+
+_RATES = {
+    "unfinished": _Words(
+        phrase("Unfinished games"),
+        phrase("Too many games run out before anyone wins: {range}."),
+        phrase("The share of games that run out before anyone wins is {range}."),
+    ),
+    "empty_handed": _Words(
+        phrase("Players who take nothing"),
+        phrase("Too many players take no {prize} all game: {range}."),
+        phrase("The share of players who take no {prize} all game is {range}."),
+    ),
+    "tie": _Words(
+        phrase("Tied games"),
+        phrase("Too many games end in a tie: {range}."),
+        phrase("The share of games that end in a tie is {range}."),
+    ),
+    "skill_edge": _Words(
+        phrase("A master's wins among novices, over a fair share"),
+        phrase("Skill counts for little. A master's edge over novices is only {range}."),
+        phrase("A master's edge over novices is {range}."),
+    ),
+    "comeback": _Words(
+        phrase("Wins from behind at halfway"),
+        "",
+        phrase("The share of wins that come from behind at halfway is {range}."),
+    ),
+}
+_CLAIM_AXES = {
+    "fewer_comebacks": phrase("Change in wins from behind, per 100 games"),
+    "favours_skill": phrase("Change in the better player's wins, per 100 games"),
+}
+
+
+def headlines(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> Iterator[Headline]:
+    plan, found = evidence.plan, contrast(evidence.plan, tables)
+    yield from _weakness(evidence)
+    yield from _rates(plan, tables, found)
+    yield from _seats(plan, tables, found)
+    if "master-claims" in tables:
+        yield from _claims(plan, tables)
+    if "luck" in tables:
+        yield from _luck(tables["luck"])
+
+
+def _weakness(evidence: Evidence) -> Iterator[Headline]:
+    masters = [samples[0] for samples in evidence.of_masters().of("main")]
+    if found := evidence.weaknesses:
+        finding = weakness_finding(evidence.plan, found, masters)
+        if finding.weight == BEFORE_ALL:
+            rows = [{"row": counts([each.players]), "value": each.gain} for each in found]
+            unit = "change" if found[0].unit == "rate" else "count"
+            yield Headline(BEFORE_ALL, finding.headline, tr("A rival's gain"), unit, rows)
+
+
+def _flawed(found: Contrast, metric: str) -> pd.DataFrame:
+    excesses = flaws.excesses(found.doubted)
+    return excesses[(excesses["metric"] == metric) & (excesses["least"] > 0)]
+
+
+def _rates(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> Iterator[Headline]:
+    both = tables["master-metrics"].merge(
+        tables["metrics"], on=["players", "metric"], suffixes=("", "_expert")
+    )
+    weights = {metric: _weight(found, metric) for metric in _RATES}
+    # Only the first finding that could say each of these does so.
+    best = flaws.best_counts(found.doubted)
+    works = tr("The game works best at {counts}.", counts=counts(best))
+    works *= len(best) < len(plan.master_tables)
+    weaker = phrase(
+        "The answer depends on how well people play: among weaker players it is {range}."
+    )
+    for metric in sorted(weights, key=lambda each: -weights[each]):
+        rows, flawed, words = both[both["metric"] == metric], _flawed(found, metric), _RATES[metric]
+        if weights[metric] == FILLER and not rows["value"].gt(plan.margin).any():
+            continue
+        shown = rows[rows["players"].isin(flawed["players"])] if len(flawed) else rows
+        message = words.flawed if len(flawed) else words.plain
+        text = tr(message, range=over_counts(shown), prize=translated(plan.game.terms.prize))
+        if found.depends(metric):
+            text = paragraph(text, tr(weaker, range=over_counts(shown, "value_expert")))
+            weaker = phrase("Among weaker players it is {range}.")
+        if len(flawed):
+            text, works = paragraph(text, works), ""
+        chart = [_rate_row(row, metric) for row in rows.to_dict("records")]
+        yield Headline(weights[metric], text, tr(words.axis), "rate", chart)
+
+
+def _weight(found: Contrast, metric: str) -> float:
+    """Within its rank, a worse flaw comes first."""
+    excess = min(max(_flawed(found, metric)["least"], default=0), 9)
+    return excess + (DEPENDING if found.depends(metric) else FLAWED if excess else FILLER)
+
+
+def _rate_row(row: Any, metric: str) -> Row:
+    drawn: Row = {"row": counts([row["players"]]), "value": estimate_in(row)}
+    if metric in COMPARED:
+        drawn |= {"least": row["value_expert"], "most": row["value_expert"]}
+    if (limit := flaws.LIMITS.get(metric)) and limit.side > 0:
+        drawn |= {"band_from": 0, "band_to": limit.bound}
+    return drawn
+
+
+def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> Iterator[Headline]:
+    if plan.game.terms.has_alike_seats:
+        return
+    name, flawed = "score" if plan.game.for_points else "win_share", _flawed(found, "seat_gap")
+    players = flawed.sort_values("least")["players"].iloc[-1] if len(flawed) else plan.focus.players
+    seats, of_experts = (
+        tables[each][tables[each]["players"] == players] for each in ("master-seats", "seats")
+    )
+    rows = [
+        {"row": tr("seat {seat}", seat=row["seat"] + 1), "value": estimate_in(row, name)}
+        | {"least": expert, "most": expert}
+        for row, expert in zip(seats.to_dict("records"), of_experts[name], strict=True)
+    ]
+    if plan.game.for_points:
+        axis = tr("Mean {unit}", unit=units(plan.game.terms.score))
+        yield Headline(FLAWED, seat_scores(plan, seats), axis, "count", rows)
+        return
+    gaps = tables["master-metrics"].query("metric == 'seat_gap' and players == @players")
+    best, worst = (seats.sort_values(name).iloc[at] for at in (-1, 0))
+    values = {"players": players, "best": int(best["seat"]) + 1, "worst": int(worst["seat"]) + 1}
+    values |= {"most": best[name], "least": worst[name]}
+    if len(flawed):
+        message = phrase(
+            "The seats are unequal. At {players} players, seat {best} wins {most:.0%} of games and "
+            "seat {worst} wins {least:.0%}."
+        )
+    elif gaps["value_high"].iloc[0] < flaws.LIMITS["seat_gap"].bound + _spread(plan):
+        message = phrase(
+            "The seats are close. At {players} players, each wins {least:.0%} to {most:.0%} of "
+            "games."
+        )
+    else:
+        return
+    depends = found.depends("seat_gap")
+    text = paragraph(tr(message, **values), tr("That depends on how well people play.") * depends)
+    weight = max(_weight(found, "seat_gap"), NOTABLE - 1)
+    rows = [row | {"fair": 1 / players} for row in rows]
+    yield Headline(weight, text, tr("Games won"), "rate", rows)
+
+
+def _spread(plan: Plan) -> float:
+    return plan.game.require(plan.game.learning, "master").rate_spread
+
+
+def _claims(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Headline]:
+    checks, described = by_claim(tables, "master-checks"), set[str]()
+    for (claim, variant), rows in by_claim(tables, "master-claims").items():
+        if not rows["main_verdict"].isin(DECISIVE).any():
+            continue
+        but = buts(rows, checks[claim, variant])[:_MOST_BUTS]
+        chart = [
+            {"row": counts([row["players"]]), "value": estimate_in(row, "difference")}
+            | {"least": row["least_by_player"], "most": row["most_by_player"]}
+            | {"band_from": -plan.margin, "band_to": plan.margin}
+            for row in rows.to_dict("records")
+        ]
+        weight = REVERSED if (rows["main_verdict"] == "contradicted").any() else UPHELD
+        rule = tr("The rule is: {rule}", rule=plan.game.describe_variant(variant))
+        text = paragraph(*effect_sentences(rows), *but, rule * (variant not in described))
+        described.add(variant)
+        size = rows["difference"].abs().max()
+        yield Headline(weight + size, text, tr(_CLAIM_AXES[claim]), "change", chart)
+
+
+def _luck(depths: pd.DataFrame) -> Iterator[Headline]:
+    given = depths.iloc[0]
+    if given["steps_high"] - given["steps_low"] > max(given["steps"], 2):
+        return  # Too few games were played to say.
+    text = tr(
+        phrase(
+            "Skill against luck: a master is about {steps:z.0f} steps above random play, where "
+            "each step wins two games in three against the last."
+        )
+        if given["players"] == 2
+        else phrase(
+            "Skill against luck: at {players} players, a master is about {steps:z.0f} steps above "
+            "random play, where each step wins twice as often as the last."
+        ),
+        steps=given["steps"],
+        players=given["players"],
+    )
+    rows = [
+        {"row": variant_label(row["variant"]), "value": estimate_in(row, "steps")}
+        for row in depths.to_dict("records")
+    ]
+    yield Headline(LUCK, text, tr("Steps of skill"), "count", rows)
+
+
+def variant_label(name: str) -> str:
+    return tr("as it is") if name == "basic" else translated(name)

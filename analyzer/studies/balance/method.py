@@ -1,0 +1,131 @@
+"""How a report was measured, in words."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from analyzer.model.parts import Claim
+from analyzer.studies.balance import flaws
+from analyzer.studies.balance.phrases import counts
+from analyzer.studies.balance.plan import Plan
+from reports.language import listing, paragraph, tr, translated
+
+
+def method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
+    """Each topic, and what there is to say of it."""
+    game = plans[0].game
+    rungs = [translated(each.name) for each in plans[0].ladder if not each.budget]
+    players = tr(
+        "They are programs, which see only what a person at the table sees. From weak to strong "
+        "they are {names}. The first page is for masters, and the evidence for a table of experts "
+        "unless it says otherwise.",
+        names=listing([*rungs, translated("master")]),
+    )
+    yield tr("Players"), paragraph(players, translated(game.roster.origin if game.roster else ""))
+    limits = [
+        f"{tr(limit.flaw)} ({name}, {limit.words})"
+        for name, limit in flaws.LIMITS.items()
+        if name not in game.lacks
+    ]
+    yield (
+        tr("Flaws"),
+        tr(
+            "A flaw is a figure whose whole interval is past a rule of thumb of ours: {limits}. "
+            "Your aims may differ. The best player counts are those that go least far past these "
+            "limits.",
+            limits=listing(limits),
+        ),
+    )
+    for plan in plans:
+        for topic, text in _of_game(plan):
+            yield f"{translated(plan.game.title)}: {topic}", text
+
+
+def _of_game(plan: Plan) -> Iterator[tuple[str, str]]:
+    game = plan.game
+    yield (
+        tr("what was played"),
+        tr(
+            "Games at each table of {counts}: {games:,}. Games for each pair of strategies: "
+            "{pairs:,}. Rules are compared on the same deals.",
+            counts=counts(each.players for each in plan.tables),
+            games=plan.games,
+            pairs=plan.pair_games,
+        ),
+    )
+    if game.learning:
+        yield (
+            tr("masters"),
+            tr(
+                "A master is a small network that learned one table's rules and cards by playing "
+                "itself. Games at each table of {counts}: {games:,}. {spread}. What is said of "
+                "masters allows for that much beyond their intervals.",
+                counts=counts(each.players for each in plan.master_tables),
+                games=plan.master_games,
+                spread=game.learning.spread_in_words,
+            ),
+        )
+    if plan.dial_tables:
+        yield (
+            tr("steps of skill"),
+            tr(
+                "A player at level N chooses as a master with some chance, and otherwise at "
+                "random. Levels 20, 40, 60, 80 and 100 each played the level 20 below. A step is a "
+                "doubling of the odds of winning, and the steps of the five add up."
+            ),
+        )
+    if deck := plan.focus.deck:
+        listed = {
+            translated(kind): [each.value for each in rows for _ in range(each.copies)]
+            for kind, rows in groupby(deck.cards(), lambda cards: cards.kind)
+        }
+        cards = (
+            f"{kind} ({len(values)}): {', '.join(map(str, values))}."
+            for kind, values in listed.items()
+        )
+        yield tr("the cards, by kind and value"), " ".join(cards)
+    if game.claim:
+        yield from _of_claim(plan, game.claim)
+    # A game with a deck lists the built-in cards first, and a whole deck file replaces them.
+    if assumed := game.terms.assumptions[1 if deck and not deck.assumed else 0 :]:
+        yield tr("assumed, where the rulebook is silent"), paragraph(*map(translated, assumed))
+
+
+def _of_claim(plan: Plan, claim: Claim) -> Iterator[tuple[str, str]]:
+    verdicts = tr(
+        "The designer claims that the advanced rules leave fewer comebacks and suit experts. A "
+        "change matters if it is over {margin:g} in 100 games. The claim is supported or "
+        "contradicted if the whole interval is beyond that margin, and has no effect if it is "
+        "wholly inside. Otherwise it is at the margin, if the games have fixed it to within half "
+        "of the margin, and else undecided. It depends if another measure, skill level or reading, "
+        "or a tenth of the decks, is decisive the other way. For this, intervals are widened for "
+        "the number of comparisons (Bonferroni): among the main measures, among the other checks, "
+        "and among one verdict's decks. The deficit is the most by which the winner ever trailed, "
+        "as a share of the {points} points on the cards.",
+        margin=100 * plan.margin,
+        points=claim.points_in_play(plan.focus.rules),
+    )
+    pilots = tr(
+        "A pilot of {games:,} games on other deals set the size of each main comparison.",
+        games=plan.pilot_games,
+    )
+    yield tr("verdicts"), paragraph(verdicts, pilots * plan.may_grow)
+    sentences = [
+        tr(
+            "One thing was varied at a time. The other measures and skill levels were tried at "
+            "every player count. Experts tried each other reading of the rules at {counts}.",
+            counts=counts(table.players for table in plan.probed),
+        )
+    ]
+    if plan.decks:
+        decks = tr(
+            "They also tried {decks} plausible decks, with {games:,} games each.",
+            decks=plan.decks,
+            games=plan.deck_games,
+        )
+        sentences += [decks, translated(claim.family)]
+    else:
+        sentences.append(tr("A deck file was given, so no other decks were tried."))
+    if plan.ladder[-1].budget:
+        searched = {"name": plan.ladder[-1].name, "games": plan.search_games}
+        sentences.append(tr("{name} played {games:,} games at each table.", **searched))
+    yield tr("what was checked"), paragraph(*sentences)

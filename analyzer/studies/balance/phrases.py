@@ -1,0 +1,67 @@
+"""The pieces that the report's sentences take as values."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+
+from analyzer.stats.estimates import Estimate
+from reports.language import listing, phrase, tr, translated
+from reports.number_format import format_columns
+
+# Names and units that come from a game, and that the catalogues know.
+NAMES = (
+    *(phrase("novice"), phrase("casual"), phrase("expert"), phrase("master"), phrase("random")),
+    *(phrase("round"), phrase("turn"), phrase("point"), phrase("line"), phrase("pot")),
+    *(phrase("rounds"), phrase("turns"), phrase("points"), phrase("lines")),
+    *(phrase("poop"), phrase("double"), phrase("toilet"), phrase("fly"), phrase("maggot")),
+    *(phrase("reduction"), phrase("second-double"), phrase("short-start")),
+    *(phrase("no-ditto"), phrase("no-ball"), phrase("no-specials"), phrase("the toilet")),
+    *(phrase("Unchibasami"), phrase("Three-Line")),
+)
+
+
+def units(noun: str) -> str:
+    return translated(f"{noun}s")
+
+
+def counts(players: Iterable[Any]) -> str:
+    """`2 to 5 players`, or `2 and 4 players`."""
+    listed = sorted(set(players))
+    if len(listed) > 2 and listed[-1] - listed[0] == len(listed) - 1:
+        return tr("{fewest} to {most} players", fewest=listed[0], most=listed[-1])
+    return tr("{count} players", count=listing(listed))
+
+
+def among(one: str, others: str) -> str:
+    return tr("{one} among {others}", one=translated(one), others=translated(others))
+
+
+def over_counts(rows: pd.DataFrame, name: str = "value", form: str = ".0%") -> str:
+    """The least and the most in round figures, each with its player count."""
+    ordered = rows.sort_values(name, key=abs)
+    (least, some), (most, others) = (
+        (f"{row[name]:{form}}", int(row["players"])) for row in (ordered.iloc[0], ordered.iloc[-1])
+    )
+    if least == most:
+        return tr("about {value} at {counts}", value=most, counts=counts(rows["players"]))
+    return tr(
+        "from {least} at {some} players to {most} at {others}",
+        least=least,
+        some=some,
+        most=most,
+        others=others,
+    )
+
+
+def by_count(rows: pd.DataFrame, name: str = "value") -> dict[str, str]:
+    return {
+        counts([row["players"]]): format_columns(
+            row, name, row.get("unit", "rate"), name == "difference"
+        )
+        for row in rows.to_dict("records")
+    }
+
+
+def estimate_in(row: Any, name: str = "value") -> Estimate:
+    return Estimate(*(row[name + end] for end in ("", "_low", "_high")))
