@@ -35,13 +35,12 @@ class Case(NamedTuple):
 CASES = [
     Case("unchibasami", (82, 43)),
     Case("unchibasami", (100, 8), has_length=False),
-    Case("unchibasami", (91, 66, 52, 27)),
     Case("unchibasami", (82, 43), sizes=[100], played_as="a deck of values 2 higher"),
     Case("unchibasami", (82, 43), sizes=[100], played_as="reduction"),
     Case("three-line", (72, 43)),
-    Case("three-line", (72, 43), has_length=False),
     Case("three-line", (96, 12)),
     Case("three-line", (72, 43), sizes=[100], played_as="actions=3"),
+    Case("unchibasami", (91, 66, 52, 27)),
 ]
 
 
@@ -75,14 +74,14 @@ class Rates(NamedTuple):
 
 
 def measure(case: Case, games: int, sheets: int, engine: Engine, simulated: int = 0) -> Rates:
-    table, formulas, rows = read_table(case.game), None, []
+    table, surveys, rows = read_table(case.game), None, []
     made = simulated_sheets(
         real_table(case), case.levels, games, sheets, _SHEET_SEED + games, case.has_length
     )
     for content in made:
         lineups = lineups_of(read_sheet(table.game, content, "sheet"), table)
         fitter = Fitter(lineups, len(case.levels), simulated or table.game.report_games, 0, engine)
-        fitter.formulas = formulas = formulas or fitter.formulas
+        fitter.surveys = surveys = surveys or fitter.surveys
         fit = fitter.fit()
         pace, (_, lows, highs) = pace_of(lineups, fit), np.array(fit.levels).T
         covered = np.mean((lows <= case.levels) & (case.levels <= highs))
@@ -98,7 +97,7 @@ def said(case: Case, rates: Rates) -> str:
     return f"levels covered {covered:.1%}, {width:.0f} wide, pace {paced:.1%}, no fit {refused:.1%}"
 
 
-def main(sheets: int = 200, only: str = "") -> None:
+def main(sheets: int = 100, only: str = "") -> None:
     engine = RememberingEngine()
     for case in (each for each in CASES if only in ("", each.game)):
         for games in case.sizes:

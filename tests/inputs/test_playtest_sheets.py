@@ -34,6 +34,7 @@ ALIKE = {
     "long": LONG,
     "titles": "Our games, in March\nDate:,2026-03-01\n\n" + WIDE.replace("\n", "\n\n,,,\n"),
     "semicolons": WIDE.replace(",", ";").replace("11.5", "11,5"),
+    "scientific": WIDE.replace("12,", "1.20E+01,").replace("11.5", "1.15E+01"),
     "tabs": WIDE.replace(",", "\t"),
     "full width": WIDE.replace("12", "\uff11\uff12").replace("-3", "▲3").replace(",", "\uff0c"),
     "headings in Japanese": WIDE.replace(
@@ -43,7 +44,7 @@ ALIKE = {
     "totals and remarks": WIDE + "2026-03-03,,,,,,,cancelled\nThanks to all\nTotal,12,6,37\n",
     "other columns": "#,winner,母,たろう,Zoë,first,rounds,minutes,weather\n"
     "1,母,12,-3,,母,5,11.5,rain\n2,tie,0,7,7,zoë,4,,rain\n3,Zoë,,2,30,,,8,sun\n",
-    "a second table": "母,たろう,first,rounds,minutes\n12,-3,母,5,11.5\n\n"
+    "a second table": "Date:,May 1\n母,たろう,first,rounds,minutes\n12,-3,母,5,11.5\n\n"
     "Zoë,母,たろう,rounds,first,minutes\n7,0,7,4,Zoë\n30,,2,,,8\n",
     "long, written once": "date,Game,Player,Score,first,rounds,minutes\n"
     "May 1,1,母,12,yes,5,11.5\n,,たろう,-3,no\n,,Zoë,\n,2,母,0\n,,たろう,7\n,,Zoë,7,x,4\n"
@@ -156,3 +157,7 @@ def test_a_log_is_refused_where_it_would_do_harm():
         logged("Chapter\n")
     with pytest.raises(InputError, match="would not read back"):
         logged(WIDE, NEW._replace(scores={"minutes": 1, "=casual": 2}))
+
+
+def test_a_title_may_look_like_a_heading():
+    assert games_in("Date:,May 1\nA,B\n1,2\n") == games_in("A,B\n1,2\n")

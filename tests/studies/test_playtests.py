@@ -78,6 +78,9 @@ def test_another_deck_does_not_fit_and_the_difference_is_named(document):
     found = document("playtests unchibasami --games 20k", file)
     assert not found["fits"]
     assert "the deck or a reading" in found["summary"][0]
+    # The levels are not bent to the wrong deck.
+    assert all(each["level"]["high"] - each["level"]["low"] > 30 for each in found["players"])
+    assert not any(each["differs"] for each in found["figures"] if "top scores" in each["figure"])
     [top] = [each for each in found["figures"] if each["figure"] == "the top score"]
     assert top["differs"]
     assert top["real"] > top["simulated"]["high"]

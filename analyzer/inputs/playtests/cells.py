@@ -31,7 +31,9 @@ _BLANK = re.compile(r"[-‐-―ー]*|n/?a|none|null|nan|absent|sat out|休み?|�
 _UNITS = re.compile(r" ?(pts?|points?|vp|lines?|turns?|rounds?|点|本|ターン|ラウンド|回)$")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}([, '][0-9]{3})+")
 _HALF = re.compile(r"0?[.,]50?|1⁄2")  # noqa: RUF001
-_MINUTES = re.compile(r"'?([0-9]{1,4}(?:[.,][0-9]{1,15})?) ?(?:m|mins?|minutes?|分)?")
+_MINUTES = re.compile(
+    r"'?([0-9]{1,4}(?:[.,][0-9]{1,15})?(?:e\+?0?[0-2])?) ?(?:m|mins?|minutes?|分)?"
+)
 _CLOCK = re.compile(r"([0-9]{1,2}):([0-5][0-9]):([0-5][0-9])")
 _FORMULA = re.compile(r"[-+=@]")
 _MOST_POINTS, _MOST_STEPS = 10**9, 10**6

@@ -72,7 +72,8 @@ class Table:
         if not cells.is_header(row.cells.values()) or self.holds_game(row):
             return False
         other = Table(row)
-        if not any(self.roles.values()) and not any(map(self.holds_game, self.rows)):
+        is_doubtful = not self.is_long and (len(self.names) < 2 or not any(self.roles.values()))
+        if is_doubtful and not any(map(self.holds_game, self.rows)):
             return True
         is_new = any(role and self.roles.get(at) != "notes" for at, role in other.roles.items())
         is_alike = any(self.header.cells.get(at) == text for at, text in row.cells.items())

@@ -60,7 +60,9 @@ def lineups_of(sheet: Sheet, table: TableSpec) -> list[Lineup]:
     """The table's handicaps go by people's names."""
     seats = {name: replace(table.game.master, name=name) for name in sheet.people}
     for handicap in table.handicaps:
-        name = one_of(name_in(handicap.strategy), seats, "person in the sheet:")
+        typed = name_in(handicap.strategy)
+        name = next((each for each in seats if each.casefold() == typed.casefold()), typed)
+        name = one_of(name, seats, "person in the sheet:")
         seats[name] = seats[name].with_handicap(handicap)
 
     def kind(game: Playtest) -> tuple[list[str], bool, bool]:

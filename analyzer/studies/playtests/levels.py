@@ -1,6 +1,7 @@
 """Finds the levels whose simulated totals come nearest to a sheet's, and says if they come near."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from math import ceil
@@ -9,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyzer.engine.scheduler import Engine
-from analyzer.stats.estimates import Estimate
-from analyzer.stats.profiles import Array, best_fit, profile
-from analyzer.studies.playtests.figures import Figure, Lineup, simulated_figures, totals_map
-from analyzer.studies.playtests.survey import Formula, survey, terms
+from analyzer.stats.estimates import ERROR_RATE, Estimate
+from analyzer.stats.profiles import Array, Residuals, best_fit, profile
+from analyzer.studies.playtests.figures import OWN, Figure, Lineup, simulated_figures, totals_map
+from analyzer.studies.playtests.survey import Survey, survey, terms
 from kernels.core.seats import TOP_LEVEL
 
 # Simulated games for each real one, where the usual number would be too few.
@@ -26,22 +27,31 @@ _NORMAL_FROM = 200  # games
 # Where the games say little, the best guess leans to the middle of the dial. No interval does.
 _LEANING = 35
 # The formula's change over a typical interval is in doubt as if by this many fitted terms.
-_TERMS_IN_DOUBT = 2
+_TERMS_IN_DOUBT = 10
+_SLACK = 10  # with no fit: a total's added variance, for each time that the misfit exceeds luck's
 
 
 class Expectation:
     """The formula's totals for a sheet, at many sets of levels at once."""
 
-    def __init__(self, lineups: Sequence[Lineup], formulas: Sequence[Formula]) -> None:
-        self.lineups, self._formulas = lineups, formulas
+    def __init__(self, lineups: Sequence[Lineup], surveys: Sequence[Survey], near: Array) -> None:
+        tables = defaultdict(list)
+        for lineup, each in zip(lineups, surveys, strict=True):
+            tables[each].append(near[list(lineup.people)])
+        formulas = {each: each.formula(levels) for each, levels in tables.items()}
+        self._lineups = lineups
+        self._formulas = [  # by line-up, player, term and figure
+            np.array([formulas[each][player.handicap] for player in lineup.setup.lineup])
+            for lineup, each in zip(lineups, surveys, strict=True)
+        ]
 
-    def of(self, weights: Sequence[Array]) -> "partial[Array]":
+    def of(self, weights: Sequence[Array]) -> Callable[[Array], Array]:
         """For totals that have these weights for each line-up, by player, figure and total."""
         by_count: dict[int, tuple[list[tuple[int, ...]], list[Array]]] = {}
-        for lineup, formula, each in zip(self.lineups, self._formulas, weights, strict=True):
+        for lineup, formula, each in zip(self._lineups, self._formulas, weights, strict=True):
             people, rows = by_count.setdefault(len(lineup.people), ([], []))
             people.append(lineup.people)
-            rows.extend(formula.weights(lineup.setup) @ each)
+            rows.extend(formula @ each)
         parts = [(np.array(people), np.concatenate(rows)) for people, rows in by_count.values()]
         return partial(_totals, parts)
 
@@ -56,8 +66,9 @@ def _totals(parts: Sequence[tuple[NDArray[np.int64], Array]], levels: Array) -> 
 class Rehearsal:
     levels: Array
     figures: Sequence[Array]  # for each line-up
-    totals: Array  # that a sheet of this size would have on average
-    luck: Array  # by copy of the sheet: how its totals differ from those
+    expectation: Expectation
+    expected: Callable[[Array], Array]  # the mean totals of such a sheet, at any levels
+    luck: Array  # by copy of the sheet: how its totals differ from the mean
 
 
 @dataclass(frozen=True)
@@ -68,7 +79,6 @@ class Fit:
     real: Array  # the sheet's totals
     copies: Array  # those of simulated sheets at the best levels
     rehearsal: Rehearsal
-    expectation: Expectation
 
 
 class Fitter:
@@ -87,40 +97,46 @@ class Fitter:
         self._engine.announce(self._surveyed + rehearsals)
         levels = np.full(self._people, TOP_LEVEL / 2)
         for share, step in _ROUNDS:
-            step = 1 if self._size >= _LARGE_SHEET else step
-            rehearsal = self._rehearse(step * np.round(levels / step), share)
-            whiten = np.linalg.inv(np.linalg.cholesky(np.cov(rehearsal.luck.T) + self._doubt)).T
-            offset = rehearsal.totals - self._expected(rehearsal.levels[None])
-            residuals = partial(self._residuals, offset, whiten)
-            levels = best_fit(partial(_leaning, residuals), levels, TOP_LEVEL)[0].round()
-
-        found = profile(residuals, levels, TOP_LEVEL)
-        levels = levels.clip(found.lows, found.highs)
+            rehearsal = self._rehearse(levels, step, share)
+            levels = _best_guess(self._residuals(rehearsal), levels)
+        found = profile(self._residuals(rehearsal), levels, TOP_LEVEL)
         # These copies are set against their true levels, which fit worse than the best would.
         # So the test errs on the side of a fit.
-        by_luck = ((rehearsal.luck @ whiten) ** 2).sum(1)
+        by_luck = ((rehearsal.luck @ self._whitening(rehearsal, 0)) ** 2).sum(1)
+        chance = float(np.mean(by_luck >= found.least))
+
+        if chance < ERROR_RATE:
+            # Absurd levels would be bent to the wrong rules, with narrow intervals. So all but who
+            # won is doubted the more, the worse the fit.
+            slack = _SLACK * found.least / by_luck.mean()
+            for share, step in _ROUNDS[1:]:
+                levels = _best_guess(self._residuals(rehearsal, slack), levels)
+                rehearsal = self._rehearse(levels, step, share)
+            found = profile(self._residuals(rehearsal, slack), levels, TOP_LEVEL)
+        levels = levels.clip(found.lows, found.highs)
         return Fit(
             list(map(Estimate, levels.astype(int).tolist(), found.lows, found.highs)),
             found.plausible,
-            float(np.mean(by_luck >= found.least)),
+            chance,
             self._real,
-            self._expected(levels[None]) + offset + rehearsal.luck,
+            rehearsal.expected(levels[None]) + rehearsal.luck,
             rehearsal,
-            Expectation(self._lineups, self.formulas),
         )
 
-    def _residuals(self, offset: Array, whiten: Array, levels: Array) -> Array:
-        return (self._expected(levels) + offset - self._real) @ whiten
+    def _residuals(self, rehearsal: Rehearsal, slack: float = 0) -> Residuals:
+        whitening = self._whitening(rehearsal, slack)
+        return lambda levels: (rehearsal.expected(levels) - self._real) @ whitening
+
+    def _whitening(self, rehearsal: Rehearsal, slack: float) -> Array:
+        """It turns the totals' errors into ones that are independent, with a variance of 1."""
+        covariance = np.cov(rehearsal.luck.T) + self._doubt
+        variances = slack * covariance.diagonal()
+        variances[Figure.WIN : OWN.stop * self._people : OWN.stop] = 0
+        return np.linalg.inv(np.linalg.cholesky(covariance + np.diag(variances))).T
 
     @cached_property
-    def formulas(self) -> list[Formula]:
+    def surveys(self) -> list[Survey]:
         return survey(self._lineups, self._surveyed, self._seed, self._engine)
-
-    @cached_property
-    def _expected(self) -> "partial[Array]":
-        pairs = zip(self._lineups, self._maps, strict=True)
-        weights = [len(lineup.games) * each for lineup, each in pairs]
-        return Expectation(self._lineups, self.formulas).of(weights)
 
     @cached_property
     def _doubt(self) -> Array:
@@ -128,18 +144,14 @@ class Fitter:
 
         The extra game keeps an event that the rehearsal hardly saw from counting as impossible.
         """
-        ones = [
-            np.ones((len(each.people), len(Figure))) * len(each.games) for each in self._lineups
-        ]
-        counts = self._add_up(ones)
-        spreads = [
-            each * formula.variances for each, formula in zip(ones, self.formulas, strict=True)
-        ]
-        variances = self._add_up(spreads) / np.maximum(counts, 1)
-        formulas = [
-            each / formula.games for each, formula in zip(spreads, self.formulas, strict=True)
-        ]
-        return np.diag(variances + _TERMS_IN_DOUBT * counts * self._add_up(formulas) + 1e-6)
+        counts, variances, fitted = [], [], []
+        for lineup, surveyed in zip(self._lineups, self.surveys, strict=True):
+            counts.append(np.full((len(lineup.people), len(Figure)), float(len(lineup.games))))
+            variances.append(counts[-1] * surveyed.variances)
+            fitted.append(variances[-1] * _TERMS_IN_DOUBT / surveyed.games)
+        games = self._add_up(counts)
+        one_game = self._add_up(variances) / np.maximum(games, 1)
+        return np.diag(one_game + games * self._add_up(fitted) + 1e-6)
 
     def _add_up(self, figures: Sequence[Array]) -> Array:
         return np.sum([np.tensordot(*each) for each in zip(figures, self._maps, strict=True)], 0)
@@ -152,7 +164,8 @@ class Fitter:
             for each in self._lineups
         ]
 
-    def _rehearse(self, levels: Array, share: float) -> Rehearsal:
+    def _rehearse(self, near: Array, step: int, share: float) -> Rehearsal:
+        levels = near if self._size >= _LARGE_SHEET else step * np.round(near / step)
         tables = [
             each.at([int(levels[person]) for person in each.people]) for each in self._lineups
         ]
@@ -168,8 +181,17 @@ class Fitter:
             luck += sums * np.sqrt(count / drawn * (1 + count / len(rows)))
         pairs = zip(self._lineups, figures, strict=True)
         totals = self._add_up([len(lineup.games) * each.mean(0) for lineup, each in pairs])
-        return Rehearsal(levels, figures, totals, luck)
+        expectation = Expectation(self._lineups, self.surveys, levels)
+        sizes = [len(each.games) for each in self._lineups]
+        formula = expectation.of(
+            [size * each for size, each in zip(sizes, self._maps, strict=True)]
+        )
+        offset = totals - formula(levels[None])
+        return Rehearsal(levels, figures, expectation, lambda at: formula(at) + offset, luck)
 
 
-def _leaning(residuals: "partial[Array]", levels: Array) -> Array:
-    return np.hstack([residuals(levels), (levels - TOP_LEVEL / 2) / _LEANING])
+def _best_guess(residuals: Residuals, start: Array) -> Array:
+    def leaning(levels: Array) -> Array:
+        return np.hstack([residuals(levels), (levels - TOP_LEVEL / 2) / _LEANING])
+
+    return best_fit(leaning, start, TOP_LEVEL)[0].round()

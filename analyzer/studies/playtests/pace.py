@@ -33,7 +33,7 @@ def pace_of(lineups: Sequence[Lineup], fit: Fit) -> Estimate | None:
 
     best = np.array([level.mean for level in fit.levels])
     levels = np.vstack([fit.rehearsal.levels, best, fit.plausible])
-    rehearsed, *totals = fit.expectation.of(weights)(levels)[:, 0]
+    rehearsed, *totals = fit.rehearsal.expectation.of(weights)(levels)[:, 0]
     paces = sum(seconds) / np.maximum(sum(moments) + np.array(totals) - rehearsed, 1)
     pace, games = float(paces[0]), len(seconds)
     if games == 1:

@@ -68,7 +68,8 @@ def playtests(
         *_pace_said(usual.game, sheet, pace),
     ]
     steps = [
-        Finding(what, "", {}, "levels", [how]) for what, how in _next_steps(lineups, people, usual)
+        Finding(what, "", {}, "levels", [how])
+        for what, how in _next_steps(lineups, people, usual, fits)
     ]
     return Playtests(
         heading=f"{usual.title}, {rules_name}: {plural(len(sheet.games), 'game')} in {name}, "
@@ -165,8 +166,8 @@ def _misfit_said(
     suspects = ["the deck"] * bool(game.decks) + ["a reading" if game.readings else "a rule"]
     yield (
         f"No levels explain these results, so {in_words(suspects, 'or')} is probably not the one "
-        "that was played, and the levels below are not to be trusted. Over many games, people who "
-        "play unlike the dial can also do this."
+        "that was played. Over many games, people who play unlike the dial can also do this. The "
+        "levels go mostly by who won, and are a rough guide."
     )
     if impossible:
         more = [f"{len(impossible) - _MOST_NAMED:,} more"] * (len(impossible) > _MOST_NAMED)
@@ -174,7 +175,7 @@ def _misfit_said(
     differing = [each for each in compared if each.differs]
     for each in sorted(differing, key=lambda each: -each.distance)[:_MOST_NAMED]:
         yield (
-            f"At the nearest levels, {each.figure} is {each.shown(each.real)} in the sheet, "
+            f"At those levels, {each.figure} is {each.shown(each.real)} in the sheet, "
             f"against {each.usual_range} in simulated ones."
         )
     if not differing and not impossible:
@@ -207,11 +208,11 @@ def _pace_said(game: Game, sheet: Sheet, pace: Estimate | None) -> Iterator[str]
 
 
 def _next_steps(
-    lineups: Sequence[Lineup], people: Sequence[Person], table: Setup
+    lineups: Sequence[Lineup], people: Sequence[Person], table: Setup, fits: bool
 ) -> Iterator[tuple[str, str]]:
     names = [people[index].name for index in sorted(_regulars(lineups).people)]
     yield f"To seat {in_words(names)}", command_line(*_flags(table))
-    if table.game.handicaps:
+    if fits and table.game.handicaps:
         weakest, fair = min(table.lineup, key=lambda each: each.level), 1 / table.players
         target = f"{fair - _NEAR_FAIR:.2g}<win_share[{weakest.name}]<{fair + _NEAR_FAIR:.2g}"
         name = names[table.lineup.index(weakest)]

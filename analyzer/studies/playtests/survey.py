@@ -13,12 +13,13 @@ import numpy as np
 
 from analyzer.common.dice import Dice
 from analyzer.engine.scheduler import Engine
-from analyzer.model.setup import Setup
 from analyzer.stats.profiles import Array
 from analyzer.studies.playtests.figures import Lineup, simulated_figures
 from kernels.core.seats import TOP_LEVEL
 
 _TABLES = 400
+# A table counts for less beyond so many levels, but always for something.
+_REACH, _FAR_WEIGHT = 15, 0.002
 _DEGREE, _DEGREE_WITH_VARIANCE = 5, 2
 _POWERS = sorted(
     ((own, rivals) for own in range(_DEGREE + 1) for rivals in range(_DEGREE + 1 - own)), key=sum
@@ -27,15 +28,36 @@ _OWN_POWERS, _RIVALS_POWERS = np.array(_POWERS).T
 _WITH_VARIANCE = sum(sum(powers) <= _DEGREE_WITH_VARIANCE for powers in _POWERS)
 
 
-@dataclass(frozen=True)
-class Formula:
-    games: int
-    by_handicap: dict[object, Array]  # by term and figure
-    variances: Array  # of one game's figures, by luck alone
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """Of one kind of table. The arrays go by simulated table and player."""
 
-    def weights(self, setup: Setup) -> Array:
-        """By player, term and figure."""
-        return np.array([self.by_handicap[each.handicap] for each in setup.lineup])
+    games: int
+    handicaps: list[object]  # by player
+    levels: Array
+    means: Array  # and by figure
+    variances: Array  # by figure alone: of one game, by luck
+
+    def formula(self, near: Sequence[Array]) -> dict[object, Array]:
+        """By a player's handicap, term and figure. It fits best near these tables of levels."""
+        places, wanted = (
+            _places(self.levels),
+            np.unique(np.vstack(list(map(_places, near))), axis=0),
+        )
+        distances = ((places[..., None, :] - wanted) ** 2).sum(-1).min(-1)
+        weights = np.sqrt(np.exp(-distances / (2 * _REACH**2)) + _FAR_WEIGHT)[..., None]
+        inputs, outputs, found = weights * terms(self.levels), weights * self.means, {}
+        for handicap in dict.fromkeys(self.handicaps):
+            same = [each == handicap for each in self.handicaps]
+            given, means = (np.concatenate(each[:, same]) for each in (inputs, outputs))
+            found[handicap] = np.linalg.lstsq(given, means)[0]
+        return found
+
+
+def _places(levels: Array) -> Array:
+    """Each player's own level, and the mean of the rivals'."""
+    rivals = (levels.sum(-1, keepdims=True) - levels) / (levels.shape[-1] - 1)
+    return np.stack([levels, rivals], -1)
 
 
 def terms(levels: Array) -> Array:
@@ -50,19 +72,19 @@ def terms(levels: Array) -> Array:
     return np.concatenate([products, variance[..., None] * products[..., :_WITH_VARIANCE]], -1)
 
 
-def survey(lineups: Sequence[Lineup], games: int, seed: int, engine: Engine) -> list[Formula]:
+def survey(lineups: Sequence[Lineup], games: int, seed: int, engine: Engine) -> list[Survey]:
     """One for each line-up. Each kind of table gets its share of the games."""
     kinds, in_all = defaultdict(list), sum(len(each.games) for each in lineups)
     for each in lineups:
         kinds[each.setup.self_play].append(each)
-    formulas = {}
+    surveys = {}
     for kind, alike in kinds.items():
         share = max(sum(len(each.games) for each in alike) / in_all, 0.25)
-        formulas[kind] = _formula(alike[0], ceil(games * share), seed, engine)
-    return [formulas[each.setup.self_play] for each in lineups]
+        surveys[kind] = _survey(alike[0], ceil(games * share), seed, engine)
+    return [surveys[each.setup.self_play] for each in lineups]
 
 
-def _formula(lineup: Lineup, games: int, seed: int, engine: Engine) -> Formula:
+def _survey(lineup: Lineup, games: int, seed: int, engine: Engine) -> Survey:
     dice, players = Dice(seed), lineup.setup.players
     levels = [_spread_levels(dice, players) for _ in range(_TABLES)]
     # Seats take turns here, and the rehearsal puts their effect back.
@@ -74,13 +96,9 @@ def _formula(lineup: Lineup, games: int, seed: int, engine: Engine) -> Formula:
         figures = simulated_figures(table, outcomes)
         means.append(figures.mean(0))
         variances.append(figures.var(0, ddof=1).mean(0))
-    inputs, outputs = terms(np.array(levels, float)), np.array(means)
-    handicaps, by_handicap = [each.handicap for each in lineup.setup.lineup], dict[object, Array]()
-    for handicap in handicaps:
-        same = [each == handicap for each in handicaps]
-        given, wanted = (np.concatenate(each[:, same]) for each in (inputs, outputs))
-        by_handicap[handicap] = np.linalg.lstsq(given, wanted)[0]
-    return Formula(each_plays * _TABLES, by_handicap, np.mean(variances, 0))
+    handicaps: list[object] = [each.handicap for each in lineup.setup.lineup]
+    arrays = np.array(levels, float), np.array(means), np.mean(variances, 0)
+    return Survey(each_plays * _TABLES, handicaps, *arrays)
 
 
 def _spread_levels(dice: Dice, players: int) -> list[int]:

@@ -6,6 +6,7 @@ that player wins as often, under this very suggestion.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from analyzer.common.text import in_words
 from analyzer.engine.scheduler import Engine
@@ -20,7 +21,7 @@ from reports.number_format import format_estimate
 
 _LITTLE = 5  # levels
 _SHIFTS = (-2 * _LITTLE, -_LITTLE, _LITTLE, 2 * _LITTLE)
-_CLOSE_ENOUGH = 4  # levels between the ends of a search on the dial
+_HALVINGS = 4
 # As shares of the games that confirm a suggestion.
 _TO_FIND, _TO_MEASURE, _FEWEST_GAMES = 1 / 16, 1 / 8, 200
 
@@ -48,7 +49,7 @@ class Sensitivity:
     @property
     def sentence(self) -> str:
         rivals = in_words(
-            name if name == f"level:{level}" else f"{name}, who plays like level {level}"
+            name if name == f"level:{level}" else f"{name}, who does as well here as level {level}"
             for name, level in self.levels.items()
         )
         return f"It is for play against {rivals}." + f" It is {self.warning}" * self.fragile
@@ -80,7 +81,7 @@ def sensitivity(
         # Levels are matched by their results, so the starting network serves, and saves a lesson.
         setup = replace(setup, learn_games=0)
     metric, given = wins_of(player), trial.by_count[0].value(wins_of(player))
-    dial = _Dial(setup, metric, games, seed, engine)
+    dial = _Dial(setup, metric, min(games, 2 * setup.game.report_games), seed, engine)
     levels = {}
     for rival in (each for each in setup.strategies if each != player):
         level = rival.level if rival.player == MASTER else dial.level_like(rival, given.mean)
@@ -144,13 +145,15 @@ class _Dial:
         return sample.estimate(self.metric)
 
     def level_like(self, rival: Strategy, share: float) -> int | None:
-        """By bisection. None for a rival who is clearly beyond an end of the dial."""
+        """By bisection, and then in proportion. None for one who is clearly beyond the dial."""
         low, high = 0, TOP_LEVEL
-        while high - low > _CLOSE_ENOUGH:
+        against = cache(lambda level: self.share({rival: level}, _TO_FIND))
+        for _ in range(_HALVINGS):
             middle = (low + high) // 2
-            is_weaker = self.share({rival: middle}, _TO_FIND).mean > share
-            low, high = (middle, high) if is_weaker else (low, middle)
-        for end, side in ((0, -1), (TOP_LEVEL, 1)):
-            if end in (low, high):
-                return None if self.share({rival: end}, _TO_FIND).side_of(share) == side else end
-        return (low + high) // 2
+            low, high = (middle, high) if against(middle).mean > share else (low, middle)
+        if against(low).side_of(share) < 0 or against(high).side_of(share) > 0:
+            return None
+        above, below = against(low).mean - share, share - against(high).mean
+        if min(above, below) <= 0:
+            return low if above <= 0 else high
+        return round(low + (high - low) * above / (above + below))
