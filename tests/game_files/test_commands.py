@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import analyzer
+from analyzer.inputs.game_files import assembly
 from kernels.game_files import best_reply
 
 pytestmark = pytest.mark.usefixtures("no_charts", "examples")
@@ -182,6 +183,18 @@ def test_balance_warns_first_of_a_weak_master():
     [weakness] = result.document["by_game"][0]["exploitability"]
     exact = analyzer.exploit("kuhn.py", strategy="master", learn_games=100).document["gain"]
     assert (weakness["exact"], weakness["gain"]) == (True, exact)
+
+
+def test_a_flaw_among_experts_allows_for_another_master(monkeypatch):
+    def seats(spread):
+        monkeypatch.setattr(assembly, "LEARNING", assembly.LEARNING._replace(rate_spread=spread))
+        Path("game.py").write_text(Path("tic-tac-toe.py").read_text() + f"# {spread}")
+        found = analyzer.balance("game.py", games=2000, learn_games=0, size="quick").document
+        assert not any("simple way" in each["headline"] for each in found["evidence"])
+        return next(each for each in found["evidence"] if each["exhibit"] == "game.py-seats")
+
+    assert "We call it a flaw" in seats(0.01)["text"]
+    assert "do not show" in seats(0.4)["headline"]
 
 
 def test_a_game_too_large_to_solve_gets_a_lower_bound(monkeypatch):

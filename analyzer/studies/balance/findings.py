@@ -58,7 +58,9 @@ def findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Fin
     found = [*writer.best_counts()]
     found += writer.seats() if by_wins else points_findings(evidence, tables)
     found += [*writer.endings(), *([writer.empty_hands()] if has_standings else [])]
-    found += [writer.skill(), writer.dominance()] if by_wins else []
+    found += [writer.skill()] if by_wins else []
+    # Where all rivals are weaker copies of the master, it says nothing that none beats the expert.
+    found += [writer.dominance()] if writer.upsets or not game.expert.is_master else []
     found += [writer.comebacks(), writer.deciders()] if has_standings else []
     found += [*writer.specials(), writer.length(), *writer.board()]
     if evidence.weaknesses:
@@ -76,7 +78,8 @@ class _Writer:
         self.evidence, self.tables, self.plan = evidence, tables, evidence.plan
         self.game, self.focus = self.plan.game, self.plan.focus
         self.prize, self.step = translated(self.game.terms.prize), translated(self.game.terms.step)
-        self.excesses = flaws.excesses(tables["metrics"])
+        self.spread = self.plan.expert_spread
+        self.excesses = flaws.excesses(tables["metrics"], self.spread)
         self.upsets = [
             (one, each.players)
             for each in evidence.tournaments
@@ -125,7 +128,7 @@ class _Writer:
 
     def best_counts(self) -> Iterator[Finding]:
         players = [table.players for table in self.plan.tables]
-        best = flaws.best_counts(self.tables["metrics"])
+        best = flaws.best_counts(self.tables["metrics"], self.spread)
         by_flaws: dict[tuple[str, ...], list[int]] = {}
         for count in players:
             names = [
@@ -157,7 +160,9 @@ class _Writer:
         gaps, flawed, seats = self._rows("seat_gap"), self._flawed("seat_gap"), self.tables["seats"]
         # No limit shields this from chance, so it allows for all the figures that are judged.
         strict = ERROR_RATE / len(self.excesses)
-        is_unequal = [each[0].seat_gap(strict).side_of(0) > 0 for each in self.evidence.of("main")]
+        is_unequal = [
+            each[0].seat_gap(strict).side_of(self.spread) > 0 for each in self.evidence.of("main")
+        ]
         unequal = gaps[is_unequal] if flawed.empty else flawed
         limit = flaws.LIMITS["seat_gap"].bound
         if (gaps["value_high"] < limit).all():

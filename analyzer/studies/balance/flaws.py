@@ -34,11 +34,16 @@ LIMITS = {
 }
 
 
-def excesses(metrics: pd.DataFrame) -> pd.DataFrame:
+def excesses(metrics: pd.DataFrame, spread: float = 0) -> pd.DataFrame:
     """For each limit and player count, the least and the most by which it may be passed."""
     rows: list[Any] = metrics[metrics["metric"].isin(list(LIMITS))].to_dict("records")
     ends = [
-        sorted(LIMITS[row["metric"]].excess(row[f"value_{end}"]) for end in ("low", "high"))
+        sorted(
+            map(
+                LIMITS[row["metric"]].excess,
+                (row["value_low"] - spread, row["value_high"] + spread),
+            )
+        )
         for row in rows
     ]
     return pd.DataFrame(rows).assign(
@@ -46,9 +51,9 @@ def excesses(metrics: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def best_counts(metrics: pd.DataFrame) -> list[int]:
+def best_counts(metrics: pd.DataFrame, spread: float = 0) -> list[int]:
     """The player counts whose clear flaws, added up, are not clearly worse than another's."""
-    found = excesses(metrics)
+    found = excesses(metrics, spread)
     found["most"] *= found["least"] > 0
     totals = found.groupby("players")[["least", "most"]].sum()
     return totals.index[totals["least"] <= totals["most"].min()].tolist()

@@ -80,6 +80,12 @@ class Plan:
         return min(self.tables, key=lambda table: abs(table.players - self.game.usual_players))
 
     @property
+    def expert_spread(self) -> float:
+        """By how much a rate among experts is in doubt, where they are made from the master."""
+        learning = self.game.learning
+        return learning.rate_spread if learning and self.game.expert.is_master else 0
+
+    @property
     def ladder(self) -> list[Strategy]:
         """From the weakest player to the strongest."""
         known, roster = self.game.strategies, self.game.roster

@@ -126,7 +126,7 @@ def _game_balance(
         source=paragraph(source, *plan.focus.caveats),
         metrics=tables["metrics"],
         seats=tables["seats"],
-        best_players=flaws.best_counts(tables["metrics"]),
+        best_players=flaws.best_counts(tables["metrics"], plan.expert_spread),
         master_metrics=tables["master-metrics"],
         master_seats=tables["master-seats"],
         cards=[row for [sample] in played.of_masters().of("cards") for row in card_rows(sample)],
