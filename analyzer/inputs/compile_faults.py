@@ -52,6 +52,11 @@ _ADVICE = {
         r"\1 cannot be used inside the function. Work out what you need from it beforehand, as "
         "numbers, lists, dictionaries or arrays, or write a function of your own."
     ),
+    r"UNPACK_EX": "* cannot be used on the left of =. Write first, rest = cards[0], cards[1:].",
+    r"DictType\[undefined": "a dictionary cannot start empty. Count in a list, such as [0] * 13.",
+    r"Cannot capture the non-constant": (
+        "this lambda cannot read the function's variables. Use it in sorted(), min() or max()."
+    ),
     r"IMPORT_NAME": "move the import out of the function, to the top of the file.",
     r"exception_match": "only `except Exception:` can be used. Or test first, with `if`.",
     r"format spec|print\(\) function": "print() takes plain values only, as in print(view.pot).",

@@ -104,13 +104,32 @@ class _Rewriter(ast.NodeTransformer):
         is_odd = any(isinstance(each, ast.Starred | ast.NamedExpr) for each in ast.walk(node))
         if self._locals is None or name in self._taken or is_odd or not node.args:
             return node
+        if name in (*_LOOPS, *_TAKE_LISTS) and "map" not in self._taken:
+            node.args[0] = _without_map(node.args[0])
         if name in _TAKE_LISTS:
             node.args = [
                 _as_list(each) if isinstance(each, ast.GeneratorExp) else each for each in node.args
             ]
         if name == "reversed" and "list" not in self._taken:
             return expression("list(_ITEMS)[::-1]", node, _ITEMS=node.args[0])
+        if name == "sorted":
+            return self._sorted(node)
         return self._as_loop(name, node) if name in _LOOPS else node
+
+    def _sorted(self, call: ast.Call) -> ast.AST:
+        """Numba takes no key that reads a local name. Equal items keep their order."""
+        named = {each.arg: each.value for each in call.keywords}
+        if not ("key" in named and self._locals_in(named["key"])):
+            return call
+        ranked = "[(_F(_it), -_at if _DOWN else _at, _it) for _at, _it in enumerate(_ITEMS)]"
+        parts = {"_F": named["key"], "_ITEMS": call.args[0]}
+        down = named.get("reverse") or expression("False", call)
+        template = f"[_row[2] for _row in sorted({ranked}, reverse=_DOWN)]"
+        return expression(template, call, _DOWN=down, **parts)
+
+    def _locals_in(self, node: ast.expr) -> list[str]:
+        read = {step.argval for step in _steps(node) if step.opname == "LOAD_GLOBAL"}
+        return sorted(read & (self._locals or set()))
 
     def _as_loop(self, name: str, call: ast.Call) -> ast.AST:
         (items, *others), named = call.args, {each.arg: each.value for each in call.keywords}
@@ -137,19 +156,25 @@ class _Rewriter(ast.NodeTransformer):
             loop = filled("for _EACH in _ITEMS:\n    _BODY", call, _BODY=loop, **parts)
 
         self._made += 1
-        read = {step.argval for step in _steps(call) if step.opname == "LOAD_GLOBAL"}
-        head = f"_{name}_{self._made}({', '.join(sorted(read & (self._locals or set())))})"
+        head = f"_{name}_{self._made}({', '.join(self._locals_in(call))})"
         body = indent(f"{before}\n_LOOP\n{after.format(lacking)}", "    ")
         other = other or expression("0", call)
         self.new_functions += filled(f"def {head}:\n{body}", call, _LOOP=loop, _OTHER=other)
         return expression(head, call)
 
 
+def _without_map(items: ast.expr) -> ast.expr:
+    match items:
+        case ast.Call(func=ast.Name(id="map"), args=[function, given]):
+            return expression("(_F(_it) for _it in _ITEMS)", items, _F=function, _ITEMS=given)
+    return items
+
+
 def _as_list(items: ast.GeneratorExp | ast.SetComp) -> ast.expr:
     return ast.copy_location(ast.ListComp(items.elt, items.generators), items)
 
 
-def _steps(call: ast.Call) -> list[dis.Instruction]:
+def _steps(call: ast.expr) -> list[dis.Instruction]:
     """Python's own compiler knows best which names come from outside an expression."""
     alone = ast.Expression(expression("lambda: _CALL", call, _CALL=call))
     return list(instructions(compile(alone, "", "eval")))

@@ -23,6 +23,7 @@ from kernels.compiler.constants import fill
 from kernels.compiler.user_code import UserCodeError, UserFunction, checked_indices, jitted
 
 _OPERATORS = ("binop", "inplace_binop", "unary", "arrayexpr")
+_BY_ROW = "Keep old = [list(row) for row in rows], and fill each as in rows[seat][:] = old[other]"
 _STORES = (ir.SetAttr, ir.SetItem, ir.StaticSetItem)
 
 
@@ -117,6 +118,8 @@ def _departures(typed: Any) -> Iterator[tuple[int, str]]:
     for step in (step for block in typed.blocks.values() for step in block.body):
         line = step.loc.line
         if stored := _store_in(step, kinds):
+            if _has_rows(kinds[stored[0].name]):
+                yield line, f"replaces a row of the state. {_BY_ROW}"
             held, given = (_innermost(kinds[each.name]) for each in stored)
             if isinstance(given, types.Float) and not isinstance(held, types.Float):
                 yield line, "stores a fraction among whole numbers. Divide with //, or use round()"
@@ -127,12 +130,19 @@ def _departures(typed: Any) -> Iterator[tuple[int, str]]:
         kind, value = kinds.get(step.target.name), step.value
         if isinstance(kind, types.Module | types.Function) and "random" in str(kind).lower():
             yield line, "takes chance from another source. Use roll, draw or shuffle"
+        is_copy = isinstance(value, ir.Expr) and value.op == "getattr" and value.attr == "copy"
+        if is_copy and _has_rows(kinds[value.value.name]):
+            yield line, f"copies a list of lists, whose rows Python would share. {_BY_ROW}"
         if isinstance(value, ir.Expr) and _treats_field_as_array(value, kinds):
             yield (
                 line,
                 "uses a whole list of the state with an operator, or as true or false. Write "
                 "list(s.hand) in place of s.hand, or use sum() or any()",
             )
+
+
+def _has_rows(kind: Any) -> bool:
+    return isinstance(kind, types.Array) and kind.mutable and kind.ndim > 1
 
 
 def _store_in(step: Any, kinds: Any) -> Any:

@@ -40,7 +40,8 @@ WORKING = [
     "s.x = max(range(3), key=lambda i: -s.hand[i])",
     "s.x = min((c for c in s.hand if c > 5), default=7)",
     "s.x = next(i for i, c in enumerate(s.hand) if c == 2)",
-    "s.x = sorted(s.hand)[0] + 10 * sorted([1, 2, 3], key=lambda c: -c, reverse=True)[0]",
+    "for i in sorted(range(3), key=lambda i: s.hand[i] // 2, reverse=True): s.x = 3 * s.x + i",
+    "s.x = sum(map(sum, s.grid)) + max(map(helper, s.hand))",
     "for i, (a, b) in enumerate(zip(s.hand, s.hand)): s.x += i * a",
     "for c in reversed(range(3)): s.x = 3 * s.x + c",
     "s.x = len(set(s.hand)) + len({c // 2 for c in s.hand})",
@@ -59,19 +60,25 @@ WORKING = [
     "s.x = helper(a=1) + len([0] * 3 + [1] * 2)",
     "s.x = s.hand[s.x - 1]",
     "s.x = -s.hand[0] // 2 + 10 * (-s.hand[0] % 2) + round(s.hand[0] / 2) + int(-s.hand[0] / 2)",
-    "s.grid[0], s.grid[1] = s.grid[1], s.grid[0]; s.x = 10 * s.grid[0][0] + s.grid[1][0]",
+    "old = [list(row) for row in s.grid]\nfor n in range(2): s.grid[n][:] = old[n - 1]\n"
+    "s.x = s.grid[0][0]",
     "s.hand[0], s.hand[1] = s.hand[1], s.hand[0]; s.x = 10 * s.hand[0] + s.hand[1]",
 ]
+
+
+# Refused in a file that also gives a row a name, as some of those do.
+SWAP = "s.grid[0], s.grid[1] = s.grid[1], s.grid[0]; s.x = 10 * s.grid[0][0] + s.grid[1][0]"
 
 
 def function(name, lines):
     return f"def {name}(s):\n{indent(lines, '    ')}\n"
 
 
-def test_these_give_what_python_gives(write):
+@pytest.mark.parametrize("cases", [WORKING, [SWAP]], ids=["idioms", "swap"])
+def test_these_give_what_python_gives(write, cases):
     """They share one file, as each compile takes a while. Its own asserts compare them."""
     functions, calls = "", ""
-    for number, lines in enumerate(WORKING):
+    for number, lines in enumerate(cases):
         functions += function(f"case_{number}", lines)
         names, s = {"MOVES": ["a", "b"]}, SimpleNamespace(x=0, hand=[3, 1, 2])
         s.grid = [[1, 2], [3, 4]]
@@ -79,6 +86,7 @@ def test_these_give_what_python_gives(write):
         names[f"case_{number}"](s)
         calls += f"    again(s); case_{number}(s); assert s.x == {int(s.x)}\n"
     again = function("again", "s.x = 0\nfor i in range(3): s.hand[i] = (3, 1, 2)[i]")
+    again += "    s.grid[0][:], s.grid[1][:] = [1, 2], [3, 4]\n"
     file = write(f"{TOP}{STATE}{again}{functions}def play(s, move):\n{calls}    win(s, 1)")
     seats = analyzer.simulate(file, strategy="random", games=10).document["seats"]
     assert seats[1]["win_share"]["mean"] == 1
@@ -95,6 +103,14 @@ def test_these_give_what_python_gives(write):
         ("s.x = len(s.hand + s.hand)", "list(s.hand)"),
         ("if s.hand: s.x = 1", "list(s.hand)"),
         ("old = s.grid[0]; s.grid[0] = s.grid[1]; s.grid[1] = old", "s.grid[0][:] = new"),
+        ("s.grid[:] = s.grid[::-1]", "rows[seat][:] = old[other]"),
+        ("rows = s.grid; rows[0], rows[1] = rows[1], rows[0]", "rows[seat][:] = old[other]"),
+        ("rows = s.grid.copy(); rows[0][0] = 5", "Python would share"),
+        ("s.hand += [1]", "s.hand[card] += 1"),
+        ("s.grid = [[0, 0], [0, 0]]", "s.grid[row][:] = new"),
+        ("first, *rest = s.hand", "cards[1:]"),
+        ("seen = {}; seen[1] = seen.get(1, 0) + 1", "cannot start empty"),
+        ("a = [0, 1]; a.sort(key=lambda i: s.hand[i])", "sorted()"),
         ("s.xx = 1", "State has no field xx"),
         ("s.x = s.hnd[0]", "State has no field hnd"),
         ("s.x = s['x']", "not subscriptable"),

@@ -22,7 +22,7 @@ NAMES = {"_sliced": sliced, "_fill": fill}
 _MOST_LAPS = 100_000
 # These keep no hold on a list that they are given.
 _READERS = {"len", "sum", "min", "max", "any", "all", "list", "sorted", "set", "draw", "shuffle"}
-_READERS |= {"enumerate", "zip", "reversed", "say", "print"}
+_READERS |= {"enumerate", "zip", "map", "filter", "reversed", "say", "print"}
 
 Depths = Mapping[str, int]  # by field: how many indices lead to a number
 
@@ -120,9 +120,16 @@ def refuse_shared_lists(tree: ast.Module, depths: Depths) -> None:
         statement = parents[user] if isinstance(user, ast.Tuple) else user
         if isinstance(statement, ast.Assign) and _is_swap(statement, depths):
             replaced.append((field, node))
+        elif isinstance(user, ast.AugAssign) and node is user.target:
+            raise InputError(
+                f"line {node.lineno}: {ast.unparse(node)} is a list that keeps its size. Change "
+                f"one place of it, as in {ast.unparse(node)}[card] += 1."
+            )
         elif isinstance(getattr(node, "ctx", None), ast.Store):
             value = dict(_pairs(statement)).get(node) if isinstance(statement, ast.Assign) else None
-            if not _is_new(value) or _depth(node, depths) > 1:
+            if _depth(node, depths) > 1:
+                raise _refusal(node, "it is a list of lists", "[row]")
+            if not _is_new(value):
                 raise _refusal(node, "Python would not copy the new list")
             replaced.append((field, node))
         elif _may_be_kept(node, user, _depth(node, depths)):
@@ -132,11 +139,11 @@ def refuse_shared_lists(tree: ast.Module, depths: Depths) -> None:
             raise _refusal(node, f"the name that it gets at line {named[field]} would keep the old")
 
 
-def _refusal(target: ast.expr, why: str) -> InputError:
+def _refusal(target: ast.expr, why: str, index: str = "") -> InputError:
     text = ast.unparse(target)
     return InputError(
         f"line {target.lineno}: {text} cannot be replaced here, as {why}. Fill one row at a time, "
-        f"as in {text}[:] = new, and keep any old one as list({text})."
+        f"as in {text}{index}[:] = new, and keep any old one as list({text}{index})."
     )
 
 
