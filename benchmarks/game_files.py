@@ -230,7 +230,7 @@ def spread() -> None:
     print_header("the widest gap", "in a rate, in points", "in length")
     for example in EXAMPLES:
         setup = table(example, "master", players=4 if example == "unchibasami" else 2)
-        samples = [play(learned(setup, seed=seed)[0], 300_000) for seed in range(2)]
+        samples = [play(learned(setup, seed=seed)[0], 200_000) for seed in range(2)]
         rates = [each for each in (FIRST_WINS, TIE, COMEBACK) if samples[0].has(each.name)]
         means = {each: [s.estimate(each).mean for s in samples] for each in (*rates, LENGTH)}
         gaps = ", ".join(f"{each} {100 * np.ptp(means[each]):.1f}" for each in rates)

@@ -47,6 +47,8 @@ def test_the_commands_of_a_page(run_small, page):
     for file, language, text in BLOCKS.findall(page.read_text("utf-8")):
         if file:
             Path(file).write_text(text)
+        elif language == "python" and "analyzer.tabletop" in text:
+            assert text == (ROOT / "analyzer" / "examples" / "pig.py").read_text("utf-8")
         elif language == "python":
             exec(text, {})
         elif language == "diff":
