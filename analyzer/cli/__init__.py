@@ -5,6 +5,8 @@ import gc
 import io
 import os
 import sys
+from collections.abc import Callable
+from typing import Any
 
 import typer
 
@@ -15,7 +17,7 @@ from analyzer.cli.output import FAILED, guarded, say
 from analyzer.cli.play import play
 
 _CANNOT_WRITE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF}
-_EXAMPLES = {
+_EXAMPLES: dict[Callable[..., Any], str] = {
     analyzer.balance: "balance unchibasami --size quick",
     analyzer.suggest: 'suggest three-line --target "unfinished<0.05"',
     analyzer.simulate: "simulate three-line --strategy expert --strategy novice",
@@ -30,6 +32,25 @@ _EXAMPLES = {
     analyzer.learn: "learn unchibasami --players 2 --opponent casual --out runs/learned",
     analyzer.exploit: "exploit unchibasami --strategy expert --players 2",
 }
+_GROUPS: dict[str, list[Callable[..., Any]]] = {
+    "Judge a game, and mend it": [analyzer.balance, analyzer.suggest],
+    "Bring your own game or cards": [game_commands.new, game_commands.deck, game_commands.rules],
+    "Run experiments": [
+        analyzer.simulate,
+        analyzer.compare,
+        analyzer.sweep,
+        analyzer.run,
+        analyzer.report,
+    ],
+    "Sit at the table": [play, game_commands.replay, analyzer.playtests],
+    "Study the players": [
+        analyzer.tournament,
+        analyzer.advise,
+        analyzer.tune,
+        analyzer.learn,
+        analyzer.exploit,
+    ],
+}
 
 app = typer.Typer(
     help="Monte Carlo balance analysis for Unchibasami, Three-Line and your own tabletop games.",
@@ -37,15 +58,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (
-    *(command_for(function, example) for function, example in _EXAMPLES.items()),  # type: ignore[arg-type]
-    play,
-    game_commands.new,
-    game_commands.deck,
-    game_commands.replay,
-    game_commands.rules,
-):
-    app.command()(guarded(command))
+for group, functions in _GROUPS.items():
+    for function in functions:
+        example = _EXAMPLES.get(function)
+        command = command_for(function, example) if example else function
+        app.command(rich_help_panel=group)(guarded(command))
 
 
 def main() -> None:
