@@ -48,6 +48,15 @@ def test_defaults_and_resolved_rules(document):
         "specials": "on_show",
         "short_round": "end",
         "bonus": [1, 1, 1, 1, -9],
+        "hand": 2,
+        "entry_flips": 3,
+        "upgrade_flips": 1,
+        "pinch_flips": 1,
+        "upgrade": True,
+        "pinch_wins": "lowest",
+        "forced_wins": "highest",
+        "double_factor": 2,
+        "catch_up": 0,
     }
     run = document("simulate three-line --set actions=3 --strategy random")
     assert (run["games"], run["rules"]["first_turn_actions"]) == (100_000, 3)
