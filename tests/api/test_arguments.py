@@ -32,12 +32,14 @@ def shares(result):
 def test_every_argument_refuses_a_wrong_type_before_anything_is_done(name):
     function = getattr(analyzer, name)
     parameters = inspect.signature(function).parameters
-    first = next(iter(parameters))
+    needed = {
+        key: "x" for key, each in parameters.items() if each.kind == each.POSITIONAL_OR_KEYWORD
+    }
     for key in parameters:
         for wrong in (object(), b"bytes", [[None]], {1: 2}):
             given = ["x", wrong] if key == "variants" else []
             with pytest.raises(analyzer.InputError, match=f"^{key} must be "):
-                function(*given, **{} if given else {first: "x", key: wrong})
+                function(*given, **{} if given else needed | {key: wrong})
     assert list(Path().iterdir()) == []
 
 
