@@ -38,7 +38,8 @@ _CORRECTIONS = (
     ),
     Correction(
         ("bonus_decides",),
-        lambda setup: any(setup.options.get("bonus", ())),
+        # A game file may have an option of its own by this name.
+        lambda setup: not setup.game.file and any(setup.options.get("bonus", ())),
         lambda manifest, _: any(each["game"] == "unchibasami" for each in manifest["tables"]),
         "wins by the bonus without those of players who were level before it",
     ),
