@@ -112,7 +112,7 @@ IN_RULES = {
         "values outside the functions cannot be changed. Make it a field of State, or change a "
         "copy, such as list(VALUES)."
     ),
-    rf"{_CALL}(i?(add|mul)|[lg][te]|eq|ne)\(.*nestedarray": (
+    rf"{_CALL}(i?(add|mul)|[lg][te]|eq|ne|not_)\(.*nestedarray": (
         "a whole list of the state cannot be used with an operator. Write list(s.hand) in place "
         "of s.hand."
     ),
@@ -124,6 +124,10 @@ IN_RULES = {
     rf"{_CALL}{_VERBS}\(|<function {_VERBS} ": (
         r"\1\2 is given the wrong values. They are roll(s, sides), draw(s, pile), shuffle(s, "
         "numbers), win(s, seat), tie(s), finish(s) and end_round(s), with whole numbers."
+    ),
+    r"(Cannot cast|No conversion from) (unicode_type|Literal\[str)": (
+        "a field holds whole numbers, and no text: its `names` are only for showing it. Name the "
+        "numbers at the top of the file, such as BIDDING, PLAYING = 0, 1."
     ),
     r"Cannot cast|No conversion from|Cannot resolve setattr": (
         "a field holds only whole numbers, or with a size a list of them."

@@ -43,6 +43,7 @@ PLAIN = state("x = number(0, 1)")
         (state("x = 0"), "State.x must be made by number, seat, cards or points"),
         (state("x = number(3, 1)"), "line 4: the highest value"),
         (state("x = number(0, 1, start=2)"), "line 4: start must be"),
+        (state("x = number(-1, 1, names=['a', 'b'])"), "-1 to 1, which is 3, and has 2"),
         (state("x = number(0, 1, seen='owner')"), "per_seat=True"),
         (state("x = number(0, 1, seen='me')"), "all, owner, nobody"),
         (state("x = number(0, 1, size=498)"), "over 497 numbers"),

@@ -103,7 +103,10 @@ def number(
     """
     made = _field("number", low, high, size, per_seat, seen, start)
     if names and len(names) != made.high - made.low + 1:
-        raise InputError(f"names needs one for each value from {low} to {high}.")
+        raise InputError(
+            f"names needs one for each value from {low} to {high}, which is "
+            f"{made.high - made.low + 1}, and has {len(names)}."
+        )
     return replace(made, names=tuple(map(str, names)))
 
 
