@@ -228,6 +228,29 @@ def test_a_game_file_keeps_a_secret_move_and_may_have_any_names_for_its_moves():
     assert chosen == [["0"], ["0"], ["quit"], ["quit"]]
 
 
+DISCARDS = """
+from analyzer.tabletop import cards, tie
+PLAYERS, MOVES = 2, ["go"]
+class State:
+    deck = cards({"ace": 1}, seen="nobody")
+    pile = cards({"ace": 2, "king": 1})
+def setup(s):
+    s.turn, s.pile[0] = 1, 2
+def play(s, move):
+    if s.turn == 1 and s.pile[1]:
+        s.pile[0] = 0
+        tie(s)
+    s.pile[1], s.turn = 1, 1 - s.turn
+"""
+
+
+def test_a_rivals_move_names_the_cards_that_a_pile_gains():
+    Path("discards.py").write_text(DISCARDS)
+    told = play("discards.py --strategy random --learn-games 0", "go\n").stderr
+    moves = [line for line in told.splitlines() if line.startswith("Seat 1 moves")]
+    assert moves == ["Seat 1 moves: pile: gains [king].", "Seat 1 moves: pile: [king]."]
+
+
 def test_a_game_file_is_played_explained_and_logged(document):
     file = document("new poker --from kuhn")["file"]
     words = f"{file} --strategy level:0 --seat 1 --learn-games 200k --log games.csv"

@@ -55,18 +55,39 @@ def tell_seat(game: Declaration, state: Record, seat: int) -> Iterator[str]:
     yield from plain.story
     for move in moves:
         mover, sealed, before = plain.seat, [*plain.sealed, move], seen_by(plain, seat)
-        is_sealed = plain.s.turn == EVERYONE
+        is_sealed, piles = plain.s.turn == EVERYONE, _open_piles(plain)
         plain.story.clear()
         plain.play(move)
         if not is_sealed and (game.is_open or mover == seat):
             yield f"Seat {mover} plays {game.moves[move]}."
         elif not is_sealed:
-            changed = [each for each in seen_by(plain, seat) if each not in before]
+            gains = dict(_gains(plain, piles))
+            changed = [
+                (name, gains.get(name, value))
+                for name, value in seen_by(plain, seat)
+                if (name, value) not in before
+            ]
             yield f"Seat {mover} moves" + (f": {_listed(changed)}." if changed else ".")
         elif len(sealed) == game.players:
             for other in range(game.players) if game.is_open else [seat]:
                 yield f"Seat {other} seals {game.moves[sealed[other]]}."
         yield from plain.story
+
+
+def _open_piles(plain: PlainGame) -> dict[str, list[int]]:
+    return {
+        name: list(getattr(plain.s, name))
+        for name, (field, *_) in plain.game.fields.items()
+        if field.kind == "cards" and field.seen == "all" and not field.per_seat
+    }
+
+
+def _gains(plain: PlainGame, before: dict[str, list[int]]) -> Iterator[tuple[str, str]]:
+    """Each pile that only grew, with its new cards, which would be hard to find among the rest."""
+    for name, pile in _open_piles(plain).items():
+        added = [now - old for now, old in zip(pile, before[name], strict=True)]
+        if min(added) >= 0:
+            yield name, f"gains {_value_in_words(plain.game.fields[name][0], added)}"
 
 
 def view_in_words(plain: PlainGame) -> str:
