@@ -22,6 +22,12 @@ const lost = [...document.querySelectorAll('a')].filter(link => {
 });
 return [...broken, ...lost].map(element => element.outerHTML.slice(0, 200));
 """
+TITLE_LETTER_WIDTH = """
+const title = document.querySelector("h1"), letters = new Range();
+letters.selectNodeContents(title);
+const size = parseFloat(getComputedStyle(title).fontSize);
+return letters.getBoundingClientRect().width / title.textContent.length / size;
+"""
 # All but the commands, and the headers that name a file's columns.
 PROSE = """
 const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
@@ -72,6 +78,8 @@ def test_the_page_in_japanese(browser, tmp_path):
     analyzer.balance(size="quick", games=1000, players=[2, 4], lang="ja", out="run")
     check_first_pages(browser, tmp_path / "run" / "report.html")
     assert english_in(browser.execute_script(PROSE)) == []
+    # A Japanese letter is square, and the box for a missing one is narrower.
+    assert browser.execute_script(TITLE_LETTER_WIDTH) > 0.8
 
 
 def test_the_page_alone_in_a_browser(browser, tmp_path):
