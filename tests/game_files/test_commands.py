@@ -185,6 +185,19 @@ def test_balance_warns_first_of_a_weak_master():
     assert (weakness["exact"], weakness["gain"]) == (True, exact)
 
 
+def test_a_report_takes_any_options_name_and_tells_of_seats_that_it_cannot_settle(write):
+    file = write("""
+        BONUS = option("bonus", 3, 0, 6, "Unchibasami has an option of this name too.")
+        class State:
+            score = points(0, BONUS)
+        def play(s, move):
+            s.score[roll(s, 2) - 1] = BONUS
+            finish(s)
+    """)
+    found = analyzer.balance(file, games=200, learn_games=0, size="quick", out="run").document
+    assert "do not show whether the seats are fair" in " ".join(found["summary"])
+
+
 def test_a_flaw_among_experts_allows_for_another_master(monkeypatch):
     def seats(spread):
         monkeypatch.setattr(assembly, "LEARNING", assembly.LEARNING._replace(rate_spread=spread))

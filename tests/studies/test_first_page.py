@@ -4,12 +4,13 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import analyzer
 from analyzer.model.events import EventRate
 from analyzer.stats.estimates import Estimate, signed_ratio
-from analyzer.studies.balance import plan
+from analyzer.studies.balance import headlines, plan
 from analyzer.studies.balance.luck import steps_between
 
 pytestmark = pytest.mark.usefixtures("no_charts")
@@ -98,6 +99,14 @@ def test_a_step_wins_twice_as_often(share, players, steps):
     found = steps_between([rung] * 5, players, 10**6)
     assert found.mean == pytest.approx(steps, abs=0.001)
     assert 0.005 < found.high - found.mean < 0.03
+
+
+@pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.parametrize(("steps", "said"), [(1.3, "1 step"), (2.6, "3 steps"), (-0.2, "0 steps")])
+def test_steps_are_counted_in_good_english(players, steps, said):
+    row = {"steps": steps, "steps_low": steps - 0.1, "steps_high": steps + 0.1}
+    [found] = headlines._luck(pd.DataFrame([row | {"variant": "basic", "players": players}]))
+    assert f"about {said} above" in found.text
 
 
 def test_a_share_of_points_has_its_coverage_though_points_may_be_negative():

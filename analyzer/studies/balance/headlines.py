@@ -14,7 +14,7 @@ from analyzer.studies.balance.plan import Plan
 from analyzer.studies.balance.points_findings import seat_scores
 from analyzer.studies.balance.weaknesses import BEFORE_ALL, weakness_finding
 from analyzer.studies.tidy_tables import Row
-from reports.language import paragraph, phrase, tr, translated
+from reports.language import paragraph, phrase, tr, tr_count, translated
 
 # The order of the page, from the top.
 DEPENDING, REVERSED, BLAMED, FLAWED, LUCK, UPHELD, NOTABLE, FILLER = range(80, 0, -10)
@@ -171,7 +171,10 @@ def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
             "games."
         )
     else:
-        return
+        message = phrase(
+            "These games do not show whether the seats are fair. At {players} players, each won "
+            "{least:.0%} to {most:.0%} of games."
+        )
     depends = found.depends("seat_gap")
     text = paragraph(tr(message, **values), tr("That depends on how well people play.") * depends)
     weight = max(_weight(found, "seat_gap"), NOTABLE - 1)
@@ -207,19 +210,24 @@ def _luck(depths: pd.DataFrame) -> Iterator[Headline]:
     given = depths.iloc[0]
     if given["steps_high"] - given["steps_low"] > max(given["steps"], 2):
         return  # Too few games were played to say.
-    text = tr(
-        phrase(
-            "Skill against luck: a master is about {steps:z.0f} steps above random play, where "
-            "each step wins two games in three against the last."
+    steps = round(given["steps"])
+    if given["players"] == 2:
+        text = tr_count(
+            "Skill against luck: a master is about {count} step above random play, where each "
+            "step wins two games in three against the last.",
+            "Skill against luck: a master is about {count} steps above random play, where each "
+            "step wins two games in three against the last.",
+            steps,
         )
-        if given["players"] == 2
-        else phrase(
-            "Skill against luck: at {players} players, a master is about {steps:z.0f} steps above "
-            "random play, where each step wins twice as often as the last."
-        ),
-        steps=given["steps"],
-        players=given["players"],
-    )
+    else:
+        text = tr_count(
+            "Skill against luck: at {players} players, a master is about {count} step above "
+            "random play, where each step wins twice as often as the last.",
+            "Skill against luck: at {players} players, a master is about {count} steps above "
+            "random play, where each step wins twice as often as the last.",
+            steps,
+            players=given["players"],
+        )
     rows = [
         {"row": variant_label(row["variant"]), "value": estimate_in(row, "steps")}
         for row in depths.to_dict("records")
