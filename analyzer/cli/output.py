@@ -87,11 +87,12 @@ def _exit_if_lost(unraisable: Any) -> None:
 
 
 def deliver(result: Result, as_json: bool) -> None:
+    from reports.language import speaking, tr
+
     if as_json:
         sys.stdout.write(to_json(result.document))
     else:
         from analyzer.displays.registry import DISPLAYS
-        from reports.language import speaking
         from reports.terminal import print_report
 
         words = result.document.get("summary", result.findings)
@@ -100,7 +101,11 @@ def deliver(result: Result, as_json: bool) -> None:
             print_report(heading, DISPLAYS[result.command].terminal(result), words, result.notes)
     if result.folder is not None:
         page = result.folder / "report.html"
-        say(f"Open {page}. Its charts, tables and JSON are beside it.", err=as_json)
+        with speaking(result.language):
+            say(
+                tr("Open {page}. Its charts, tables and JSON are beside it.", page=page),
+                err=as_json,
+            )
     for name in result.files:
         if result.folder is None:
             say(f"Nothing was saved. With --out DIR it writes {name}.", err=as_json)

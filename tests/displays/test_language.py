@@ -41,7 +41,7 @@ def test_the_same_games_give_the_same_figures_and_no_english(cli, played, no_cha
     assert result.document["by_game"][0]["metrics"] == english["by_game"][0]["metrics"]
     assert "手札は3枚です。" in result.document["by_game"][0]["first_page"]["limits"]
 
-    texts = [printed.rpartition("Open ")[0], *result.findings, *result.document["method"].values()]
+    texts = [printed, *result.findings, *result.document["method"].values()]
     for chart in result.charts:
         texts += [each.get_text() for each in result.plot(chart).findobj(Text)]
     assert english_in(texts) == []

@@ -55,8 +55,11 @@ _RATES = {
     ),
     "skill_edge": _Words(
         phrase("A master's wins among novices, over a fair share"),
-        phrase("Skill counts for little. A master's edge over novices is only {range}."),
-        phrase("A master's edge over novices is {range}."),
+        phrase(
+            "Skill counts for little. A master among novices beats a fair share of the wins by "
+            "only {range}."
+        ),
+        phrase("A master among novices beats a fair share of the wins by {range}."),
     ),
     "comeback": _Words(
         phrase("Wins from behind at halfway"),
