@@ -109,7 +109,7 @@ def _rates(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
     works = tr("The game works best at {counts}.", counts=counts(best))
     works *= len(best) < len(plan.master_tables)
     weaker = phrase(
-        "The answer depends on how well people play: among weaker players it is {range}."
+        "The answer depends on how well people play: among slightly weaker players it is {range}."
     )
     for metric in sorted(weights, key=lambda each: -weights[each]):
         rows, flawed, words = both[both["metric"] == metric], _flawed(found, metric), _RATES[metric]
@@ -120,7 +120,7 @@ def _rates(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
         text = tr(message, range=over_counts(shown), prize=translated(plan.game.terms.prize))
         if found.depends(metric):
             text = paragraph(text, tr(weaker, range=over_counts(shown, "value_expert")))
-            weaker = phrase("Among weaker players it is {range}.")
+            weaker = phrase("Among slightly weaker players it is {range}.")
         if len(flawed):
             text, works = paragraph(text, works), ""
         chart = [_rate_row(row, metric) for row in rows.to_dict("records")]
