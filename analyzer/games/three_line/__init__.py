@@ -48,7 +48,7 @@ GAME = Game(
         search_games=300,
         search_budget=700,
         rate_spread=0.01,
-        wider_spreads={"unfinished": 0.02},
+        wider_spreads={"unfinished": 0.02, "tie": 0.015},
         count_spread=0.02,
     ),
     narration=Narration(narration.read_deal, narration.read_action, narration.narrate),
