@@ -45,7 +45,7 @@ def test_a_function_gives_what_its_command_prints(document):
     with pytest.raises(analyzer.InputError, match="Did you mean 'scores'"):
         result.plot("score")
     with pytest.raises(analyzer.InputError, match="--players"):
-        analyzer.simulate("three-line", players=6)
+        analyzer.simulate("three-line", players=7)
 
 
 def test_every_released_function_keeps_its_arguments():
