@@ -221,6 +221,7 @@ def play(s, move):
 def test_a_game_file_keeps_a_secret_move_and_may_have_any_names_for_its_moves():
     Path("guess.py").write_text(SECRET_NUMBER)
     words = "guess.py --strategy random --seat 1 --json"
+    play(words, "hint\n/quit\n")  # The first hint may say that it is compiling.
     results = [play(f"{words} --seed {seed}", "hint\n/quit\n") for seed in range(6)]
     assert len({own_moves(json.loads(each.stdout), 0)[0] for each in results}) > 1
     assert len({each.stderr.split("You are seat 1.")[1] for each in results}) == 1

@@ -50,6 +50,7 @@ def test_the_built_in_deck(practised):
     share = cards["double"]["points_share"]["mean"]
     assert f"Most of the winners' points come from DOUBLE: {share:.0%}" in words_on(page)
     assert "One card" not in words_on(page)
+    assert "Our best attack on a master gained" in page["limits"], "run tools.attack_masters"
     assert {*cards["F1"]} >= {"opening_wins", "takes_pot", "kept"}
     assert "opening_wins" not in cards["poop 5"]
     assert cards["poop 5"]["taker_wins"]["low"] > 0.25
