@@ -32,10 +32,11 @@ strength: $(READY)
 mutations: $(READY)
 	$(BIN)/python -m tests.support.mutations
 
-# Learns the starting networks and the shipped masters again.
+# Learns the starting networks and the shipped masters again, and measures how far they can be beaten.
 fit: $(READY)
 	$(BIN)/python -m tools.fit_masters
-	$(BIN)/python -m tools.attack_masters
+	$(BIN)/python -m tools.attack_masters unchibasami
+	$(BIN)/python -m tools.attack_masters three-line --players 2 --search-games 800
 
 # Repeats the fit of the shipped experts: self-play from rough weights, on a fixed seed.
 fit-experts: $(READY)

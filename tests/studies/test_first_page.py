@@ -89,6 +89,7 @@ def test_three_line_first_says_what_depends_on_skill():
     assert [row["card"] for row in game["cards"]] == ["ditto", "ball"]
     steps = {row["variant"]: row["steps"] for row in game["luck"]}
     assert steps["no-ditto"]["high"] < steps["basic"]["low"]
+    assert "Our best attack" in game["first_page"]["limits"], "run tools.attack_masters"
     assert game["first_page"]["advice"][0]["text"].startswith("Do not use it.")
 
 
