@@ -39,4 +39,4 @@ def test_a_wheel_runs_where_nothing_but_the_run_folder_can_be_written(tmp_path):
     )
     assert ran.returncode == 0, ran.stderr
     page = (tmp_path / ran.stdout.strip() / "report.html").read_text("utf-8")
-    assert ("@font-face" in page, ".findings" in page, page.count("<figure")) == (True, True, 13)
+    assert ("@font-face" in page, ".findings" in page, page.count("<figure")) == (True, True, 14)
