@@ -121,3 +121,10 @@ def test_a_share_of_points_has_its_coverage_though_points_may_be_negative():
     assert 30 < misses < 75
     around_nothing = EventRate("", "", part, whole - 10).totals()
     assert signed_ratio(around_nothing, 500) is None
+
+
+def test_masters_that_the_report_had_to_learn_are_attacked(monkeypatch):
+    monkeypatch.setitem(plan.SIZES, "default", plan.Effort(0.001, 1, 50, finest=20))
+    [game] = analyzer.balance("unchibasami", players=4, set={"hand": 3}).document["by_game"]
+    assert [(row["players"], row["exact"]) for row in game["exploitability"]] == [(4, False)]
+    assert "Our best attack on a master gained" in game["first_page"]["limits"]
