@@ -9,7 +9,7 @@ from analyzer.displays.terms import terms_of
 from analyzer.model.result_data import ResultData
 from analyzer.studies.balance import plan
 from analyzer.studies.balance.claim_findings import CLAIMS, by_claim, shown_verdict
-from analyzer.studies.balance.phrases import counts
+from analyzer.studies.sentences import counts
 from reports.exhibits import Exhibit
 from reports.language import listing, paragraph, tr, translated
 from reports.terminal import text_table

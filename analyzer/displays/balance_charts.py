@@ -13,7 +13,8 @@ from analyzer.studies.balance.claim_findings import CLAIMS, DECISIVE
 from analyzer.studies.balance.flaws import LIMITS
 from analyzer.studies.balance.headlines import variant_label
 from analyzer.studies.balance.master_findings import COMPARED
-from analyzer.studies.balance.phrases import among, counts, units
+from analyzer.studies.balance.phrases import among, units
+from analyzer.studies.sentences import counts
 from reports.charts import panels, shares, strategy_charts
 from reports.charts.bars import bars
 from reports.exhibits import WHISKERS

@@ -221,8 +221,7 @@ def ratio(totals: Mapping[str, int]) -> Estimate:
     would give the same variance. With no variance to go by, each game counts as one chance.
     """
     rate, games = Fraction(totals["taken"], totals["chances"]), totals["games"]
-    spread = totals["taken_squares"] - 2 * rate * totals["products"]
-    spread += rate**2 * totals["chance_squares"]
+    spread = _squared_residuals(totals, rate)
     independent = float(games)
     if spread:
         # A variance from few games is itself in doubt, which Student's t allows for.
@@ -246,12 +245,17 @@ def signed_ratio(totals: Mapping[str, int], games: int) -> Estimate | None:
     if whole <= 0 or whole**2 < _CLEARLY**2 * (totals["chance_squares"] - whole**2 / games):
         return None
     rate = Fraction(totals["taken"], whole)
-    spread = totals["taken_squares"] - 2 * rate * totals["products"]
-    spread += rate**2 * totals["chance_squares"]
+    spread = _squared_residuals(totals, rate)
     if games < _MANY_GAMES or not spread:
         return Estimate(float(rate), None, None)
     reach = -stdtrit(games - 1, ERROR_RATE / 2) * float(spread * games / (games - 1)) ** 0.5 / whole
     return Estimate(float(rate), float(rate - reach), float(rate + reach))
+
+
+def _squared_residuals(totals: Mapping[str, int], rate: Fraction) -> Fraction:
+    """Summed over the games: of what each took, less this rate of its chances."""
+    squares = totals["taken_squares"] - 2 * rate * totals["products"]
+    return squares + rate**2 * totals["chance_squares"]
 
 
 def _lower_bound(games: int, total: int, squares: int, span: int, tail: float) -> float:

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from analyzer.common.text import in_words
 from analyzer.model.setup import Setup
 from analyzer.studies.results import NOT_IN_JSON
-from reports.language import paragraph, tr
+from reports.language import listing, paragraph, tr
 
 DEPENDS = "The answer depends on how well people play"
 # A label, and its figure at each player count.
@@ -41,8 +40,13 @@ def describe_lineup(setup: Setup, with_handicaps: bool = True) -> str:
     return f"{', '.join(names)} ({'fixed seats' if setup.fixed_seats else 'seats rotated'})"
 
 
-def at_counts(counts: Iterable[Any]) -> str:
-    """`at 2 to 5 players`, or `at 2 and 4 players`."""
-    listed = sorted(set(counts))
-    is_run = len(listed) > 2 and listed[-1] - listed[0] == len(listed) - 1
-    return f"at {f'{listed[0]} to {listed[-1]}' if is_run else in_words(listed)} players"
+def counts(players: Iterable[Any]) -> str:
+    """`2 to 5 players`, or `2 and 4 players`."""
+    listed = sorted(set(players))
+    if len(listed) > 2 and listed[-1] - listed[0] == len(listed) - 1:
+        return tr("{fewest} to {most} players", fewest=listed[0], most=listed[-1])
+    return tr("{count} players", count=listing(listed))
+
+
+def at_counts(players: Iterable[Any]) -> str:
+    return f"at {counts(players)}"

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from analyzer.studies.balance.claim_findings import DECISIVE
-from analyzer.studies.balance.phrases import counts
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.changes import is_same_game
+from analyzer.studies.sentences import counts
 from reports.language import paragraph, phrase, tr, translated
 
 _MOST_LISTED = 2

@@ -7,10 +7,10 @@ import pandas as pd
 
 from analyzer.stats.metrics import DEFICIT
 from analyzer.studies.balance.claims import OTHER_MEASURES
-from analyzer.studies.balance.phrases import by_count, counts
+from analyzer.studies.balance.phrases import by_count
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.changes import is_same_game
-from analyzer.studies.sentences import Finding
+from analyzer.studies.sentences import Finding, counts
 from reports.language import listing, paragraph, phrase, tr, translated
 
 DECISIVE = ["supported", "contradicted"]

@@ -12,11 +12,11 @@ from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import claim_findings
 from analyzer.studies.balance.evidence import SCANNED_GAMES, Evidence, without
 from analyzer.studies.balance.master_findings import master_finding
-from analyzer.studies.balance.phrases import among, by_count, counts, over_counts, units
+from analyzer.studies.balance.phrases import among, by_count, over_counts, units
 from analyzer.studies.balance.points_findings import points_findings
 from analyzer.studies.balance.weaknesses import weakness_finding
 from analyzer.studies.changes import is_same_game
-from analyzer.studies.sentences import Figures, Finding
+from analyzer.studies.sentences import Figures, Finding, counts
 from reports.language import listing, paragraph, phrase, tr, tr_count, translated
 
 _FLAW_WEIGHT = 10
@@ -97,7 +97,7 @@ class _Writer:
         return {label: by_count(self._rows(metric)) for metric, label in labels.items()}
 
     def _flawed(self, metric: str) -> pd.DataFrame:
-        return self.excesses[(self.excesses["metric"] == metric) & (self.excesses["least"] > 0)]
+        return flaws.clearly_past(self.excesses, metric)
 
     def _command(self, name: str, players: Iterable[int], *more: object) -> str:
         """For the commands that take no line-up."""

@@ -12,8 +12,8 @@ from analyzer.studies.balance.advice import Advice, advice
 from analyzer.studies.balance.card_headlines import card_headlines
 from analyzer.studies.balance.evidence import Evidence
 from analyzer.studies.balance.headlines import Headline, headlines
-from analyzer.studies.balance.phrases import counts
 from analyzer.studies.balance.plan import Plan
+from analyzer.studies.sentences import counts
 from analyzer.studies.tidy_tables import tidy
 from reports.language import ENGLISH, paragraph, speaking, tr, translated
 

@@ -51,6 +51,11 @@ def excesses(metrics: pd.DataFrame, spread: float = 0) -> pd.DataFrame:
     )
 
 
+def clearly_past(excesses: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """The rows of the player counts at which this metric is a flaw."""
+    return excesses[(excesses["metric"] == metric) & (excesses["least"] > 0)]
+
+
 def best_counts(metrics: pd.DataFrame, spread: float = 0) -> list[int]:
     """The player counts whose clear flaws, added up, are not clearly worse than another's."""
     found = excesses(metrics, spread)

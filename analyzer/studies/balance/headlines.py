@@ -9,10 +9,11 @@ from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import DECISIVE, buts, by_claim, effect_sentences
 from analyzer.studies.balance.evidence import Evidence
 from analyzer.studies.balance.master_findings import COMPARED, Contrast, contrast
-from analyzer.studies.balance.phrases import counts, estimate_in, over_counts, units
+from analyzer.studies.balance.phrases import estimate_in, over_counts, units
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.balance.points_findings import seat_scores
 from analyzer.studies.balance.weaknesses import BEFORE_ALL, weakness_finding
+from analyzer.studies.sentences import counts
 from analyzer.studies.tidy_tables import Row
 from reports.language import paragraph, phrase, tr, tr_count, translated
 
@@ -95,8 +96,7 @@ def _weakness(evidence: Evidence) -> Iterator[Headline]:
 
 
 def _flawed(found: Contrast, metric: str) -> pd.DataFrame:
-    excesses = flaws.excesses(found.doubted)
-    return excesses[(excesses["metric"] == metric) & (excesses["least"] > 0)]
+    return flaws.clearly_past(flaws.excesses(found.doubted), metric)
 
 
 def _rates(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> Iterator[Headline]:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from analyzer.studies.balance import flaws
-from analyzer.studies.balance.phrases import by_count, counts
+from analyzer.studies.balance.phrases import by_count
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.sentences import Finding
+from analyzer.studies.sentences import Finding, counts
 from reports.language import paragraph, phrase, tr, translated
 
 # The rates that are set side by side, each as the subject of a sentence.

@@ -5,8 +5,8 @@ from itertools import groupby
 
 from analyzer.model.parts import Claim
 from analyzer.studies.balance import flaws
-from analyzer.studies.balance.phrases import counts
 from analyzer.studies.balance.plan import Plan
+from analyzer.studies.sentences import counts
 from reports.language import listing, paragraph, tr, translated
 
 

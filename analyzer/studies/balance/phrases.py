@@ -1,12 +1,12 @@
 """The pieces that the report's sentences take as values."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
 from analyzer.stats.estimates import Estimate
-from reports.language import listing, phrase, tr, translated
+from analyzer.studies.sentences import counts
+from reports.language import phrase, tr, translated
 from reports.number_format import format_columns
 
 # Names and units that come from a game, and that the catalogues know.
@@ -23,14 +23,6 @@ NAMES = (
 
 def units(noun: str) -> str:
     return translated(f"{noun}s")
-
-
-def counts(players: Iterable[Any]) -> str:
-    """`2 to 5 players`, or `2 and 4 players`."""
-    listed = sorted(set(players))
-    if len(listed) > 2 and listed[-1] - listed[0] == len(listed) - 1:
-        return tr("{fewest} to {most} players", fewest=listed[0], most=listed[-1])
-    return tr("{count} players", count=listing(listed))
 
 
 def among(one: str, others: str) -> str:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.shipped_masters import shipped_gain, shipped_master
 from analyzer.stats.estimates import Estimate, Sample
-from analyzer.studies.balance.phrases import counts
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.exact_gain import exact_gain
 from analyzer.studies.exploit import (
@@ -16,7 +15,7 @@ from analyzer.studies.exploit import (
     learned_attackers,
     usual_search_games,
 )
-from analyzer.studies.sentences import Finding
+from analyzer.studies.sentences import Finding, counts
 from reports.language import paragraph, tr, translated
 from reports.number_format import format_estimate
 
