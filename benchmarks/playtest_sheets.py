@@ -8,7 +8,7 @@ import numpy as np
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.table_spec import TableSpec
 from kernels.core.details import Detail
-from kernels.core.outcomes import Row
+from kernels.core.records import Row
 
 PACE = 8
 # Of the logarithm of one game's minutes.

@@ -17,11 +17,11 @@ from analyzer.model.setup import Setup
 from analyzer.model.strategy import Code, Strategy
 from analyzer.stats.matches import count_matches, match_lengths
 from analyzer.stats.tallies import Extra, Outcomes, Tally, count_histograms, count_up
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.compiler.user_players import Observation
 from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
-from kernels.core.outcomes import ROWS
+from kernels.core.records import ROWS
 from kernels.core.seats import END_OF_SCRIPT, SCRIPTED, Seat
 from kernels.learning.training import master_parameters
 

@@ -21,7 +21,7 @@ from analyzer.model.game import Game
 from analyzer.model.strategy import MOST_BUDGET, Code, Strategy, Weight
 from kernels.compiler.user_code import UserCodeError, UserFunction
 from kernels.compiler.user_players import Observation, compile_user_player
-from kernels.core.seats import TOP_LEVEL
+from kernels.core.records import TOP_LEVEL
 from reports.text import printable
 
 WEIGHTS_FORMAT = 1

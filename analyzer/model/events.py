@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.core.outcomes import WHOLE_WIN, Row
+from kernels.core.records import WHOLE_WIN, Row
 
 Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]

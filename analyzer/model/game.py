@@ -21,7 +21,7 @@ from analyzer.model.parts import (
 )
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.core.loop import GameKernel
 from reports.language import paragraph, translated
 

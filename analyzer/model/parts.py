@@ -11,7 +11,7 @@ from analyzer.model.options import as_typed
 from analyzer.model.rule_changes import ChangeAxis
 from analyzer.model.rules import Rules
 from analyzer.model.strategy import Strategy, Weight
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.compiler.user_players import Observation
 from kernels.core.events import RulesError
 from kernels.core.seats import Seat

@@ -15,9 +15,9 @@ from analyzer.model.options import Options, as_typed, name_options
 from analyzer.model.parts import card_records
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.compiler.user_players import Observation
-from kernels.core.seats import TOP_LEVEL
+from kernels.core.records import TOP_LEVEL
 from reports.language import ENGLISH, current_language, listing, paragraph, phrase, tr, translated
 
 _UNLIKE = {

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from immutabledict import immutabledict
 
 from analyzer.model.networks import Network
-from kernels.core.seats import TOP_LEVEL
+from kernels.core.records import TOP_LEVEL
 
 MOST_BUDGET = 1_000_000
 MASTER = "master"

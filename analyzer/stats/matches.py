@@ -13,7 +13,7 @@ from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample, estimate
 from analyzer.stats.metrics import MetricSpec
 from analyzer.stats.tallies import Outcomes
-from kernels.core.outcomes import WHOLE_WIN, Row
+from kernels.core.records import WHOLE_WIN, Row
 
 _LENGTHS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100)
 TIED = ""  # Stands in place of a strategy's name.

@@ -7,7 +7,7 @@ from analyzer.model.game import Game
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Strategy
 from kernels.core.details import STAGES, Detail
-from kernels.core.outcomes import WHOLE_WIN, Row
+from kernels.core.records import WHOLE_WIN, Row
 
 
 class Metric(NamedTuple):

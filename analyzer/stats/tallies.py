@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from analyzer.model.setup import Setup
 from analyzer.stats.metrics import Metric, metric_specs
-from kernels.core.outcomes import Row
+from kernels.core.records import Row
 
 Outcomes = NDArray[np.int64]
 

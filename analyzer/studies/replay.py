@@ -12,7 +12,7 @@ from analyzer.engine.scheduler import Engine
 from analyzer.model.events import Event
 from analyzer.model.parts import Narration
 from analyzer.model.setup import Setup
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.core.events import MOVE
 
 

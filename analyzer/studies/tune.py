@@ -16,7 +16,7 @@ from analyzer.stats.estimates import Estimate
 from analyzer.studies.optimiser import POPULATION, Point, minimise
 from analyzer.studies.results import StudyResult
 from analyzer.studies.tidy_tables import TESTED, TESTED_WINS, change_row, tidy, ties_and_unfinished
-from kernels.core.outcomes import WHOLE_WIN
+from kernels.core.records import WHOLE_WIN
 from reports.number_format import format_estimate
 
 _CHECK_GAMES_PER_GAME = 50

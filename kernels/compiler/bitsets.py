@@ -14,9 +14,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
+from kernels.compiler.records import BIT_COUNT, WORD_BITS, WORDS
+
 Bits: TypeAlias = Any
-WORDS, WORD_BITS = 4, 64
-BIT_COUNT = WORDS * WORD_BITS
 
 _WORD_BYTES = 8
 _VECTOR = ir.VectorType(ir.IntType(WORD_BITS), WORDS)

@@ -7,31 +7,21 @@ Python calls only entry points, which come from `compiled`. What they call is ma
 import functools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeVar
 
 import numba
-import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
 from kernels.compiler.cache import use_disk_cache
 from kernels.compiler.helpers import HelperCompiler
+from kernels.compiler.records import Record as Record
+from kernels.compiler.records import blank as blank
+from kernels.compiler.records import record as record
 
-# One element of a structured array. Compiled code receives it as a pointer.
-Record: TypeAlias = Any
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
-
-
-def record(**fields: Any) -> np.dtype[np.void]:
-    """A record type, laid out like a C struct."""
-    return np.dtype(list(fields.items()), align=True)
-
-
-def blank(dtype: np.dtype[np.void]) -> Record:
-    """A zeroed record, for Python callers."""
-    return np.zeros(1, dtype).view(np.recarray)[0]
 
 
 def inline(function: Function) -> Function:

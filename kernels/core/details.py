@@ -5,7 +5,8 @@ from typing import Any
 
 from kernels.compiler.intrinsics import count_bits, lowest_bit
 from kernels.compiler.jit import Record, inline, subroutine
-from kernels.core.outcomes import ROWS, SHARE_OF_WIN, every_seat
+from kernels.core.outcomes import SHARE_OF_WIN, every_seat
+from kernels.core.records import ROWS
 
 STAGES = 5
 

@@ -9,7 +9,7 @@ The rules write it as they go, but only on request, so that plain simulation pay
 
 import numpy as np
 
-from kernels.compiler.jit import Record, inline, record
+from kernels.compiler.records import Record, record
 
 # Each game numbers its own kinds of event from 1.
 MOVE = 0
@@ -36,15 +36,3 @@ def event_log_record(events: int) -> np.dtype[np.void]:
         subject=(np.int16, events),
         amount=(np.int32, events),
     )
-
-
-@inline
-def log_event(log: Record, kind: int, seat: int, subject: int, amount: int) -> None:
-    if log.wanted:
-        if log.count == len(log.kind):
-            raise CapacityError("the game has more events than its kernel has room for.")
-        log.kind[log.count] = kind
-        log.seat[log.count] = seat
-        log.subject[log.count] = subject
-        log.amount[log.count] = amount
-        log.count += 1

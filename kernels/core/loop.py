@@ -18,7 +18,7 @@ game, whatever the rules and the line-up.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numba
 import numpy as np
@@ -26,12 +26,14 @@ from numba import types
 from numpy.typing import NDArray
 
 from kernels.compiler.intrinsics import call_player, clear, count_bits, local, overwrite
-from kernels.compiler.jit import Record, blank, compiled, inline, record
+from kernels.compiler.jit import Record, blank, compiled, inline
 from kernels.compiler.user_players import Observation
 from kernels.core.details import DETAILED_ROWS, write_details
-from kernels.core.events import MOVE, CapacityError, RulesError, event_log_record, log_event
+from kernels.core.event_log import log_event
+from kernels.core.events import MOVE, CapacityError, RulesError
 from kernels.core.learners import Learner
-from kernels.core.outcomes import MAX_PLAYERS, ROWS, history_record, seat_count, write_outcome
+from kernels.core.outcomes import seat_count, write_outcome
+from kernels.core.records import MAX_PLAYERS, ROWS, STREAM, Capacity
 from kernels.core.seats import (
     PLAYER_STATE,
     SCRIPTED,
@@ -41,29 +43,11 @@ from kernels.core.seats import (
     Weigh,
     make_scripted,
 )
-from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, STREAM, below, open_stream
+from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, below, open_stream
 
 
 class PlayerError(Exception):
     """A player raised an exception, or chose an action that the rules do not allow."""
-
-
-class Capacity(NamedTuple):
-    """What a game's records and players have room for. Rules are checked against it before play."""
-
-    players: int
-    steps: int
-    actions: int  # that are legal at one decision
-    events: int
-
-
-def state_record(
-    view: np.dtype[np.void], secrets: np.dtype[np.void], capacity: Capacity
-) -> np.dtype[np.void]:
-    if capacity.players > MAX_PLAYERS:
-        raise CapacityError(f"a win can be shared among at most {MAX_PLAYERS} players.")
-    history, events = history_record(capacity.steps), event_log_record(capacity.events)
-    return record(known=view, secrets=secrets, history=history, events=events)
 
 
 @inline

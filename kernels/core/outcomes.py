@@ -13,55 +13,16 @@ The outcomes of a batch are an array of whole numbers, with a `Row` for each met
 each game. Sets of seats are bit masks.
 """
 
-from enum import IntEnum
 from typing import Any
 
 import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, count_bits
-from kernels.compiler.jit import Record, inline, record
+from kernels.compiler.jit import Record, inline
 from kernels.core.events import CapacityError
+from kernels.core.records import MAX_PLAYERS, WHOLE_WIN, Row
 
-# One win, in units that stay whole when it is split up to MAX_PLAYERS ways and then halved. Stored
-# tallies count in these units, so they set the most players of any game.
-WHOLE_WIN = 120
-MAX_PLAYERS = 6
 SHARE_OF_WIN = np.array([0] + [WHOLE_WIN // winners for winners in range(1, MAX_PLAYERS + 1)])
-
-
-def history_record(steps: int) -> np.dtype[np.void]:
-    return record(
-        steps=np.int64,
-        decisions=np.int64,
-        moments=np.int64,
-        winners=np.int64,
-        unfinished=np.bool_,
-        drawn=np.bool_,
-        credits=(np.int32, MAX_PLAYERS),
-        gift=np.int32,
-        gifted=(np.uint8, steps + 1),
-        leaders=(np.uint8, steps + 1),
-        standings=(np.int32, (steps + 1, MAX_PLAYERS)),
-    )
-
-
-class Row(IntEnum):
-    """The rows of the outcomes array, which has one column for each game."""
-
-    LENGTH = 0
-    DECISIONS = 1
-    TIE = 2
-    UNFINISHED = 3
-    COMEBACK = 4
-    LEAD_CHANGES = 5
-    # Each of these starts a block with one row for each seat or strategy.
-    SEAT_WIN = 6
-    SEAT_SCORE = SEAT_WIN + MAX_PLAYERS
-    STRATEGY_WIN = SEAT_SCORE + MAX_PLAYERS
-    STRATEGY_SCORE = STRATEGY_WIN + MAX_PLAYERS
-
-
-ROWS = Row.STRATEGY_SCORE + MAX_PLAYERS
 
 
 @inline

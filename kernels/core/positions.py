@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from kernels.compiler.jit import Record, blank, compiled
 from kernels.core.loop import GameKernel
+from kernels.core.records import STREAM
 from kernels.core.seats import SEAT_CONFIG, Seat
-from kernels.core.streams import STREAM
 
 
 def legal_actions(kernel: GameKernel, view: Record) -> list[int]:

@@ -1,12 +1,6 @@
 """A list of actions, each with a player's rating of it."""
 
-import numpy as np
-
-from kernels.compiler.jit import Record, inline, record
-
-
-def rated_record(actions: int) -> np.dtype[np.void]:
-    return record(count=np.int64, actions=(np.int64, actions), ratings=(np.float64, actions))
+from kernels.compiler.jit import Record, inline
 
 
 @inline

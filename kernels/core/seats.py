@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from kernels.compiler.intrinsics import record_at
 from kernels.compiler.jit import Record, address_of, record
-from kernels.core.streams import STREAM
+from kernels.core.records import MEMORY_SIZE, STREAM, TOP_LEVEL
 
 Player = Callable[[Record, Record, Record], int]
 # (view, the master's config, stream, actions, worths) -> how many rows of `worths` it filled. Each
@@ -26,7 +26,6 @@ Player = Callable[[Record, Record, Record], int]
 Weigh = Callable[[Record, Record, Record, Any, Any], int]
 
 MAX_HANDICAPS = 4
-TOP_LEVEL = 100
 SEAT_CONFIG = record(
     address=np.uint64,  # of the player
     parameters=np.uint64,  # the address of its array
@@ -36,7 +35,6 @@ SEAT_CONFIG = record(
     level=np.int64,  # from 0 to TOP_LEVEL, for a player that has a dial
 )
 
-MEMORY_SIZE = 8
 PLAYER_STATE = record(stream=STREAM, memory=(np.int64, MEMORY_SIZE))
 
 

@@ -11,9 +11,8 @@ from typing import Any
 import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, count_bits, lowest_bit, wide_product
-from kernels.compiler.jit import Record, inline, record
+from kernels.compiler.jit import Record, inline
 
-STREAM = record(state=np.uint64)
 DEAL_LANE = 0
 FIRST_SEAT_LANE = 1
 

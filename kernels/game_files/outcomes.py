@@ -14,7 +14,8 @@ from kernels.compiler.intrinsics import call_player, local, record_at
 from kernels.compiler.jit import Record, compiled, inline, record, subroutine
 from kernels.core.loop import win_share
 from kernels.core.outcomes import open_history
-from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG, TOP_LEVEL
+from kernels.core.records import TOP_LEVEL
+from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG
 from kernels.game_files.players import LEARNER, RECIPE
 from kernels.game_files.rules import (
     ask,

@@ -12,7 +12,8 @@ from kernels.compiler.intrinsics import address_of_record, call_or, record_at
 from kernels.compiler.jit import Record, inline, subroutine
 from kernels.core.events import RulesError
 from kernels.core.loop import win_share
-from kernels.core.outcomes import MAX_PLAYERS, close_step, every_seat, leaders, open_history
+from kernels.core.outcomes import close_step, every_seat, leaders, open_history
+from kernels.core.records import MAX_PLAYERS
 from kernels.game_files.state import (
     ASKED,
     EVERYONE,

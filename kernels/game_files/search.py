@@ -9,10 +9,11 @@ import numpy as np
 
 from kernels.compiler.intrinsics import local, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.core.outcomes import MAX_PLAYERS, open_history
+from kernels.core.outcomes import open_history
 from kernels.core.rated_actions import add_rating
+from kernels.core.records import MAX_PLAYERS, STREAM
 from kernels.core.seats import PLAYER_STATE
-from kernels.core.streams import STREAM, below, branch
+from kernels.core.streams import below, branch
 from kernels.game_files import rules
 from kernels.game_files.rules import ask, layout_of, look, make_move, payoff, skip_forced
 from kernels.game_files.state import ASKED, MOST_MOVES, POINTS, SIGHT, SIGHT_CELLS, STATE

@@ -12,9 +12,7 @@ from enum import IntEnum
 import numpy as np
 
 from kernels.compiler.jit import record
-from kernels.core.loop import Capacity, state_record
-from kernels.core.outcomes import MAX_PLAYERS
-from kernels.core.streams import STREAM
+from kernels.core.records import MAX_PLAYERS, STREAM, Capacity, state_record
 
 # Both are out of range as an index, so `s.score[NOBODY]` is a fault and not the last seat's score.
 NOBODY, EVERYONE = -100, -200

@@ -7,7 +7,7 @@ from typing import Any
 from numba import types
 from numba.extending import overload, register_jitable
 
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import below
 from kernels.game_files.state import MOST_ROUNDS, MOST_SCRIPTED, Ending
 

@@ -24,7 +24,7 @@ from numpy.typing import NDArray
 
 from kernels.compiler.intrinsics import count_bits, local
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.records import MAX_PLAYERS
 from kernels.learning.features import add, features_record
 from kernels.learning.network import CHANCES, Network, softmax
 

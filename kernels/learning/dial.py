@@ -12,7 +12,8 @@ import numpy as np
 
 from kernels.compiler.intrinsics import record_at
 from kernels.compiler.jit import Record
-from kernels.core.seats import TOP_LEVEL, Player
+from kernels.core.records import TOP_LEVEL
+from kernels.core.seats import Player
 from kernels.core.streams import uniform
 
 

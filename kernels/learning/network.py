@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from kernels.compiler.intrinsics import lowest_bit
 from kernels.compiler.jit import Record, inline, record
 from kernels.compiler.vectors import load, positive_lanes, store, total, where_positive, zeros
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.records import MAX_PLAYERS
 
 CHANCES = record(by_seat=(np.float64, MAX_PLAYERS))  # to win
 # How far from 0 each table's weights may start. The heads start small, so first play is even.

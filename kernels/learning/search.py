@@ -17,7 +17,8 @@ import numpy as np
 
 from kernels.compiler.intrinsics import clear, highest_bit, local
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.core.rated_actions import keep_best, rated_record
+from kernels.core.rated_actions import keep_best
+from kernels.core.records import rated_record
 from kernels.core.seats import Player
 
 # In standard errors: the lead that unseats the defender, and the deficit that ends a run.

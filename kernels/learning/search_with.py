@@ -19,9 +19,9 @@ import numpy as np
 
 from kernels.compiler.intrinsics import call_player, clear, local, overwrite, record_at
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.records import MAX_PLAYERS, STREAM
 from kernels.core.seats import SEAT_CONFIG, Player, Weigh
-from kernels.core.streams import STREAM, branch
+from kernels.core.streams import branch
 from kernels.learning.search import make_search
 
 # The search's own player state. The seat's belongs to the inner player.

@@ -18,9 +18,10 @@ from kernels.compiler.jit import Record, compiled, record
 from kernels.core.events import CapacityError, RulesError
 from kernels.core.learners import Learner
 from kernels.core.loop import GameKernel, PlayerError
-from kernels.core.outcomes import MAX_PLAYERS, every_seat
+from kernels.core.outcomes import every_seat
+from kernels.core.records import MAX_PLAYERS, STREAM
 from kernels.core.seats import MAX_HANDICAPS, SEAT_CONFIG, Seat
-from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, STREAM, open_stream
+from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, open_stream
 
 # Far beyond any run's game numbers, so that no player is measured on a deal that it learned on.
 _FIRST_DEAL = 1 << 62

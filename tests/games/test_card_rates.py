@@ -8,7 +8,7 @@ import analyzer
 from analyzer.engine.chunks import Chunk, play_chunk
 from analyzer.stats.tallies import Extra
 from analyzer.studies.replay import replay
-from kernels.core.outcomes import WHOLE_WIN
+from kernels.core.records import WHOLE_WIN
 from tests.games.test_against_referee import LADDER, REFEREES
 from tests.support.generators import seeds, setups
 

@@ -11,7 +11,7 @@ from analyzer.games import GAMES, load_game
 from analyzer.inputs.table_spec import read_table
 from analyzer.model.options import Choice, Count, Options, Switch, as_typed
 from kernels.core.events import MOVE, CapacityError
-from kernels.core.outcomes import WHOLE_WIN, Row
+from kernels.core.records import WHOLE_WIN, Row
 from tests.support import toy_game as climb
 from tests.support.driver import setup_of
 

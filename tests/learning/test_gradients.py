@@ -6,7 +6,7 @@ import pytest
 from numba import types
 
 from kernels.compiler.jit import blank, inline, record, uncached
-from kernels.core.streams import STREAM
+from kernels.core.records import STREAM
 from kernels.learning import actor_critic, afterstates
 from kernels.learning.features import add, features_record
 from kernels.learning.network import make_network, softmax

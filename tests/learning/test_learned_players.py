@@ -13,7 +13,7 @@ from analyzer.model.options import Options
 from analyzer.studies.replay import replay
 from kernels.compiler.jit import uncached
 from kernels.core.loop import PlayerError
-from kernels.core.outcomes import MAX_PLAYERS, Row
+from kernels.core.records import MAX_PLAYERS, Row
 from kernels.core.seats import Seat
 from tests.games.test_every_strategy import RESHUFFLES
 from tests.support.driver import Table, setup_of

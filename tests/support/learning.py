@@ -6,8 +6,8 @@ import numpy as np
 
 from analyzer.engine.chunks import seat_for
 from analyzer.games import load_game
-from kernels.core.outcomes import WHOLE_WIN, Row
-from kernels.core.seats import TOP_LEVEL, Seat
+from kernels.core.records import TOP_LEVEL, WHOLE_WIN, Row
+from kernels.core.seats import Seat
 from kernels.learning.training import Table, begin, master_parameters, train
 from tests.support.driver import setup_of
 

@@ -9,8 +9,9 @@ from analyzer.model.game import Game
 from analyzer.model.options import Count
 from analyzer.model.rules import Limits
 from kernels.compiler.jit import blank, inline, record
-from kernels.core.loop import Capacity, GameKernel, state_record
+from kernels.core.loop import GameKernel
 from kernels.core.outcomes import close_step, leaders, open_history
+from kernels.core.records import Capacity, state_record
 from kernels.core.streams import below
 
 STEP, THROW = 0, 1

@@ -6,8 +6,8 @@ from analyzer.games.three_line import event_rates, narration, options, practice,
 from analyzer.games.three_line.strategies import ROSTER
 from analyzer.model.game import Game
 from analyzer.model.parts import CardRates, EventRates, Learning, Narration, Screen, Terms
-from kernels.games.three_line import KERNEL
 from kernels.games.three_line.grid import SIDE
+from kernels.games.three_line.kernel import KERNEL
 from kernels.games.three_line.state import Phase
 from reports.language import phrase
 

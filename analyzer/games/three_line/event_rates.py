@@ -9,8 +9,8 @@ from analyzer.games.three_line.tile_set import cell_count, has_ball, has_ditto
 from analyzer.model.events import Card, EventRate, EventTable
 from analyzer.model.rules import Rules
 from kernels.core.events import MOVE
+from kernels.games.three_line.bit_grid import WINDOWS
 from kernels.games.three_line.grid import CELLS, board_cells
-from kernels.games.three_line.lines import WINDOWS
 from kernels.games.three_line.state import STAY, EventKind, Phase
 from reports.language import tr
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from analyzer.model.events import Event
 from analyzer.model.rules import Rules
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.core.events import MOVE
+from kernels.games.three_line.bit_grid import WINDOWS
 from kernels.games.three_line.grid import CELLS, SIDE, board_cells, opening_cells
-from kernels.games.three_line.lines import WINDOWS
 from kernels.games.three_line.state import STAY, EventKind, Phase
 
 _NAMES = [*"123456789ABCDEFGHI", *(f"p{picture}" for picture in range(1, 8)), "Di", "Ba"]

@@ -6,7 +6,7 @@ from math import ceil
 from analyzer.games.three_line import tile_set
 from analyzer.model.options import Choice, Count, Options, Switch
 from analyzer.model.rules import Limits, Rules
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.games.three_line import state
 from kernels.games.three_line.grid import CELLS, LONG_LINE, SHORT_LINE, SIDE
 from kernels.games.three_line.state import MOST_COPIES, USUAL_COPIES

@@ -11,11 +11,11 @@ from analyzer.common.text import plural
 from analyzer.games.three_line.narration import COLUMNS, Narrator, cell_name
 from analyzer.model.events import Event
 from analyzer.model.rules import Rules
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.core.events import MOVE
 from kernels.core.positions import legal_actions
-from kernels.games.three_line import KERNEL
 from kernels.games.three_line.grid import SIDE
+from kernels.games.three_line.kernel import KERNEL
 from kernels.games.three_line.state import KINDS, EventKind, Phase
 from reports.screens import frame, seat_table, styled
 

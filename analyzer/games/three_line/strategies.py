@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from analyzer.model.parts import Roster
 from analyzer.model.rules import Rules
 from analyzer.model.strategy import Strategy, Weight, shipped_expert
-from kernels.games.three_line.players import expert
+from kernels.games.three_line.players.weights import WEIGHTS as _LAYOUT
 
 # All are in lines: one made at once is worth 1.
 WEIGHTS = (
@@ -22,7 +22,7 @@ WEIGHTS = (
 
 
 def pack_weights(weights: Mapping[str, float], rules: Rules) -> NDArray[np.float64]:
-    return np.array([weights[name] for name in expert.WEIGHTS.names or ()], np.float64)
+    return np.array([weights[name] for name in _LAYOUT.names or ()], np.float64)
 
 
 _EXPERT = shipped_expert(

@@ -28,7 +28,7 @@ from analyzer.model.parts import (
     Screen,
     Terms,
 )
-from kernels.games.unchibasami import KERNEL
+from kernels.games.unchibasami.kernel import KERNEL
 from kernels.games.unchibasami.state import Phase
 from reports.language import phrase
 

@@ -8,7 +8,7 @@ from analyzer.games.unchibasami.options import poop_cards
 from analyzer.games.unchibasami.sentences import how_often
 from analyzer.model.events import Event
 from analyzer.model.rules import Rules
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.core.events import MOVE
 from kernels.games.unchibasami.state import PASS, EventKind, Phase, unpack_stock
 

@@ -4,7 +4,7 @@ from analyzer.common.errors import InputError
 from analyzer.games.unchibasami.deck import MOST_VALUE, Deck
 from analyzer.model.options import Choice, Count, DeckCount, Numbers, Options, Switch
 from analyzer.model.rules import Limits, Rules
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.games.unchibasami import state
 from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_HAND, MAX_PILE, Back
 from reports.language import phrase

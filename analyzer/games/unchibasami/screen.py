@@ -10,7 +10,7 @@ from analyzer.common.text import in_words, plural
 from analyzer.games.unchibasami.options import poop_cards
 from analyzer.model.events import Event
 from analyzer.model.rules import Rules
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.games.unchibasami.state import PASS, Back, EventKind, Phase
 from reports.screens import cards, frame, labelled, seat_table, styled
 

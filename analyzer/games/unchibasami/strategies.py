@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from analyzer.model.parts import Roster
 from analyzer.model.rules import Rules
 from analyzer.model.strategy import Strategy, Weight, shipped_expert
-from kernels.games.unchibasami.players import expert
+from kernels.games.unchibasami.players.weights import WEIGHTS as _LAYOUT
 
 # The weights that change with the number of players. A lowest card wins a duel, for one, but in a
 # crowd it mostly ties.
@@ -84,7 +84,7 @@ def pack_weights(weights: Mapping[str, float], rules: Rules) -> NDArray[np.float
     for name in _SHIFTED:
         suited[name] += crowd * weights[f"{name}_in_crowd"]
     suited |= _suit_the_hand(suited, rules)
-    return np.array([suited[name] for name in expert.WEIGHTS.names or ()], np.float64)
+    return np.array([suited[name] for name in _LAYOUT.names or ()], np.float64)
 
 
 _EXPERT = shipped_expert(

@@ -20,7 +20,7 @@ from analyzer.inputs.game_files.declaring import READING, Field, Reading, say, w
 from analyzer.inputs.user_code import copy_function, fingerprint, load_file, run_file
 from analyzer.model.options import Option
 from kernels.compiler.user_code import UserFunction
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.records import MAX_PLAYERS
 from kernels.game_files.state import FIRST_FIELD, LONGEST, MOST_CELLS, MOST_MOVES, POINTS
 
 _ARGUMENTS = {

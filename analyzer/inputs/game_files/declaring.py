@@ -12,7 +12,7 @@ from typing import Any
 
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.model.options import Count, Option, Switch
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.records import MAX_PLAYERS
 from kernels.game_files.state import MOST_CELLS, NOBODY
 
 LARGEST = 30_000  # The exact best reply stores cells in 16 bits.

@@ -7,7 +7,7 @@ import numpy as np
 
 from analyzer.common.errors import InputError
 from analyzer.inputs.game_files.declaration import Declaration, Placed, is_same_deck
-from kernels.compiler.jit import Record, blank
+from kernels.compiler.records import Record, blank
 from kernels.game_files import state
 from kernels.game_files.players import FIRST_ROW
 from kernels.game_files.state import EVERYONE, MADE, NOBODY, SEALED, SECRETS, TURN

@@ -8,7 +8,7 @@ from analyzer.common.text import plural
 from analyzer.inputs.game_files.declaration import Declaration
 from analyzer.inputs.game_files.declaring import Field
 from analyzer.inputs.game_files.plain_play import Mistake, PlainGame, following
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.game_files.state import EVERYONE, NOBODY
 
 

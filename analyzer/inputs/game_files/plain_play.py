@@ -19,7 +19,7 @@ import numpy as np
 from analyzer.common.errors import InputError
 from analyzer.inputs.game_files.declaration import Declaration, Placed
 from analyzer.inputs.game_files.declaring import STORY
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import PlainStream
 from kernels.game_files import state
 from kernels.game_files.state import ASKED, EVERYONE, MADE, NOBODY, SEALED, TURN, Ending

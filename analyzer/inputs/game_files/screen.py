@@ -7,7 +7,7 @@ from rich.console import RenderableType
 from analyzer.inputs.game_files.declaration import Declaration
 from analyzer.inputs.game_files.narration import seen_by, view_in_words
 from analyzer.inputs.game_files.plain_play import PlainGame
-from kernels.compiler.jit import Record
+from kernels.compiler.records import Record
 from kernels.game_files.state import EVERYONE
 from reports.screens import frame, labelled, styled
 

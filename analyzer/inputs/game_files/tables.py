@@ -25,11 +25,11 @@ from analyzer.inputs.game_files.declaration import Declaration
 from analyzer.inputs.game_files.layout import lay_out, secrets_type
 from analyzer.inputs.game_files.plain_play import Mistake, PlainGame, fields_in, following
 from analyzer.model.parts import Flaw
-from kernels.compiler.jit import Record, blank
+from kernels.compiler.records import Record, blank
 from kernels.compiler.user_code import UserCodeError
 from kernels.compiler.user_rules import compile_rules, entry_address
 from kernels.core.events import RulesError
-from kernels.core.outcomes import Row
+from kernels.core.records import Row
 from kernels.core.seats import Seat
 from kernels.game_files import KERNEL
 from kernels.game_files.state import LEGAL, LONGEST, RULES

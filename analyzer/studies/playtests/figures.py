@@ -15,7 +15,7 @@ from analyzer.model.setup import Setup
 from analyzer.stats.profiles import Array
 from analyzer.stats.tallies import Outcomes
 from kernels.core.details import Detail
-from kernels.core.outcomes import Row
+from kernels.core.records import Row
 
 
 class Figure(IntEnum):

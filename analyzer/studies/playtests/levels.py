@@ -14,7 +14,7 @@ from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.stats.profiles import Array, Residuals, best_fit, profile
 from analyzer.studies.playtests.figures import OWN, Figure, Lineup, simulated_figures, totals_map
 from analyzer.studies.playtests.survey import Survey, survey, terms
-from kernels.core.seats import TOP_LEVEL
+from kernels.core.records import TOP_LEVEL
 
 # Simulated games for each real one, where the usual number would be too few.
 _SURVEYED, _REHEARSED, _MOST_GROWTH = 80, 20, 10

@@ -20,7 +20,7 @@ from analyzer.studies.playtests.pace import pace_of
 from analyzer.studies.results import StudyResult
 from analyzer.studies.sentences import Finding
 from analyzer.studies.tidy_tables import tidy
-from kernels.core.seats import TOP_LEVEL
+from kernels.core.records import TOP_LEVEL
 from reports.number_format import format_estimate
 
 _WIDE = TOP_LEVEL // 2

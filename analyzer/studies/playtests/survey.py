@@ -15,7 +15,7 @@ from analyzer.common.dice import Dice
 from analyzer.engine.scheduler import Engine
 from analyzer.stats.profiles import Array
 from analyzer.studies.playtests.figures import Lineup, simulated_figures
-from kernels.core.seats import TOP_LEVEL
+from kernels.core.records import TOP_LEVEL
 
 _TABLES = 400
 # A table counts for less beyond so many levels, but always for something.

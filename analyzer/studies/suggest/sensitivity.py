@@ -16,7 +16,7 @@ from analyzer.stats.estimates import Estimate
 from analyzer.stats.metrics import Metric, wins_of
 from analyzer.studies.suggest.targets import Goal
 from analyzer.studies.suggest.trials import Trial
-from kernels.core.seats import TOP_LEVEL
+from kernels.core.records import TOP_LEVEL
 from reports.number_format import format_estimate
 
 _LITTLE = 5  # levels

@@ -10,9 +10,9 @@ import numpy as np
 from kernels.compiler.bitsets import Bits, load_bits, store_bits
 from kernels.compiler.intrinsics import clear
 from kernels.compiler.jit import Record, inline, subroutine
+from kernels.games.three_line.bit_grid import WINDOWS
 from kernels.games.three_line.cell_sets import only
 from kernels.games.three_line.grid import NOWHERE, PADDED_CELLS
-from kernels.games.three_line.lines import WINDOWS
 from kernels.games.three_line.state import COINED, FACE_DOWN, MOST_COPIES, NO_KIND
 
 

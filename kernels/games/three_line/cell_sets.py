@@ -1,36 +1,27 @@
-"""Sets of cells as bits, laid out so that one shift steps every cell along two directions at once.
-
-    word 0: rows 0 to 5     word 2: rows 0 to 5         A row is ten bits, of which the last stays
-    word 1: rows 3 to 8     word 3: rows 3 to 8         empty, so that no line runs off its end.
-    a slant's first direction   its second
-
-The halves overlap, so that every window lies whole in one of them. A *full* set has each of its
-cells in every word that has a place for it, as those of the board do. What shifting gives is only
-*partial*: a cell is in it if any word has it. So of two sets that meet in an `&`, one must be full.
-"""
+"""Sets of cells in compiled code, and tables of them. `bit_grid.py` has their layout."""
 
 from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.compiler.bitsets import (
-    BIT_COUNT,
-    WORD_BITS,
-    WORDS,
-    Bits,
-    first_bit,
-    load_bits,
-    word,
-)
+from kernels.compiler.bitsets import Bits, first_bit, load_bits, word
 from kernels.compiler.intrinsics import as_int64
 from kernels.compiler.jit import inline
+from kernels.compiler.records import BIT_COUNT, WORD_BITS, WORDS
+from kernels.games.three_line.bit_grid import (
+    CELL_AT,
+    HALF_ROWS,
+    IS_AT,
+    LOWER_HALF_START,
+    STRIDE,
+    packed,
+)
 from kernels.games.three_line.grid import (
     CELLS,
     COLUMN,
     DIRECTIONS,
     LONG_LINE,
-    NOWHERE,
     RAY_CENTRE,
     RAYS,
     ROW,
@@ -39,49 +30,25 @@ from kernels.games.three_line.grid import (
     SLANTS,
 )
 
-STRIDE = SIDE + 1
-_HALF_ROWS, _LOWER_HALF_START = 6, 3
-
-
-def _cell_at(bit: int) -> int:
-    word_number, place = divmod(bit, WORD_BITS)
-    row, column = divmod(place, STRIDE)
-    if row >= _HALF_ROWS or column == SIDE or word_number == WORDS:
-        return NOWHERE
-    return SIDE * (row + word_number % 2 * _LOWER_HALF_START) + column
-
-
-CELL_AT = np.array([_cell_at(bit) for bit in range(BIT_COUNT + 1)], np.uint8)
-
 # The tables below are first written as a truth for each bit.
-_IS_AT = np.arange(CELLS + 1)[:, None] == CELL_AT[:BIT_COUNT]
-_IS_AT[NOWHERE] = False
 _IN_SECOND_PAIR = np.arange(BIT_COUNT) >= BIT_COUNT // 2
-_IS_REPEATED = (np.arange(BIT_COUNT) // WORD_BITS % 2 == 1) & (ROW[CELL_AT[:-1]] < _HALF_ROWS)
-
-
-def _packed(truths: NDArray[np.bool_]) -> NDArray[np.uint64]:
-    return np.ascontiguousarray(np.packbits(truths, axis=-1, bitorder="little")).view(np.uint64)
+_IS_REPEATED = (np.arange(BIT_COUNT) // WORD_BITS % 2 == 1) & (ROW[CELL_AT[:-1]] < HALF_ROWS)
 
 
 def _along(slant: int, distances: Iterable[int]) -> NDArray[np.bool_]:
     """By cell: those so far from it, each in the words of its direction."""
     places = [RAY_CENTRE + distance for distance in distances]
-    first, second = (_IS_AT[RAYS[:, 2 * slant + pair, places]].any(axis=1) for pair in range(2))
+    first, second = (IS_AT[RAYS[:, 2 * slant + pair, places]].any(axis=1) for pair in range(2))
     return np.where(_IN_SECOND_PAIR, second, first)
 
 
 def _around(distances: Iterable[int]) -> NDArray[np.uint64]:
     """By whether lines may be diagonal, and by cell. Each has one bit, so they can be counted."""
     straight, diagonal = (_along(slant, list(distances)) for slant in SLANTS)
-    return _packed(np.array([straight, straight | diagonal]) & ~_IS_REPEATED)
+    return packed(np.array([straight, straight | diagonal]) & ~_IS_REPEATED)
 
 
-def full_set(cells: Iterable[int]) -> NDArray[np.uint64]:
-    return _packed(np.asarray(_IS_AT[list(cells)].any(axis=0)))
-
-
-ONLY = _packed(_IS_AT)
+ONLY = packed(IS_AT)
 BESIDE = _around((-1, 1))
 # Each tile of a line but a Ditto has its like this near.
 NEAR = _around((-2, -1, 1, 2))
@@ -90,10 +57,10 @@ NEAR = _around((-2, -1, 1, 2))
 _shares_lane = np.where(
     _IN_SECOND_PAIR, COLUMN[:, None] == COLUMN[CELL_AT[:-1]], ROW[:, None] == ROW[CELL_AT[:-1]]
 )
-LANE_MATES = _packed(_shares_lane & _IS_AT.any(axis=0) & ~_IS_AT)
+LANE_MATES = packed(_shares_lane & IS_AT.any(axis=0) & ~IS_AT)
 
 # By whether lines are long, slant and cell: the first cells of the windows through it.
-WINDOWS_THROUGH = _packed(
+WINDOWS_THROUGH = packed(
     np.array(
         [
             [_along(slant, range(1 - length, 1)) for slant in SLANTS]
@@ -109,8 +76,8 @@ SHIFTS = (_steps * np.arange(LONG_LINE)[:, None]).astype(np.uint64)
 # A row or a column is a *lane*. A set of lanes has the rows in its low bits, then the columns.
 LANES = np.array([1 << int(ROW[at]) | 1 << SIDE + int(COLUMN[at]) for at in range(CELLS)] + [0])
 WHOLE_ROW = (1 << SIDE) - 1
-_ROW_STARTS = sum(1 << STRIDE * row for row in range(_HALF_ROWS))
-_ROW_GATHERER = sum(1 << SIDE * row for row in range(_HALF_ROWS))
+_ROW_STARTS = sum(1 << STRIDE * row for row in range(HALF_ROWS))
+_ROW_GATHERER = sum(1 << SIDE * row for row in range(HALF_ROWS))
 
 
 @inline
@@ -138,7 +105,7 @@ def without_first(cells: Bits) -> Bits:
 def _rows_of(half: int) -> int:
     # Filling a row up carries into its empty bit, and the product brings those bits side by side.
     carries = (half + WHOLE_ROW * _ROW_STARTS) >> SIDE & _ROW_STARTS
-    return carries * _ROW_GATHERER >> SIDE * (_HALF_ROWS - 1) & (1 << _HALF_ROWS) - 1
+    return carries * _ROW_GATHERER >> SIDE * (HALF_ROWS - 1) & (1 << HALF_ROWS) - 1
 
 
 @inline
@@ -147,4 +114,4 @@ def lanes_of(cells: Bits) -> int:
     stacked = upper | lower
     stacked |= stacked >> 3 * STRIDE
     columns = (stacked | stacked >> STRIDE | stacked >> 2 * STRIDE) & WHOLE_ROW
-    return _rows_of(upper) | _rows_of(lower) << _LOWER_HALF_START | columns << SIDE
+    return _rows_of(upper) | _rows_of(lower) << LOWER_HALF_START | columns << SIDE

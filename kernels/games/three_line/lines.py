@@ -9,21 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels.compiler.bitsets import BIT_COUNT, Bits, first_bit, load_bits, no_bits
+from kernels.compiler.bitsets import Bits, first_bit, load_bits, no_bits
 from kernels.compiler.intrinsics import as_int64, lowest_bit
 from kernels.compiler.jit import Record, inline, subroutine
-from kernels.games.three_line.cell_sets import CELL_AT, NEAR, SHIFTS
-from kernels.games.three_line.grid import DIRECTIONS, LONG_LINE, RAY_CENTRE, RAYS, SLANTS
+from kernels.compiler.records import BIT_COUNT
+from kernels.games.three_line.bit_grid import WINDOWS
+from kernels.games.three_line.cell_sets import NEAR, SHIFTS
+from kernels.games.three_line.grid import LONG_LINE
 
-# A window's number is its slant and then its bit, which is the order of scoring. A line is its
-# window, plus WILD if it has a Ditto, so the lowest line is scored first.
-WILD = len(SLANTS) * BIT_COUNT
+# A line is its window's number, plus WILD if it has a Ditto, so the lowest line is scored first.
+WILD = len(WINDOWS)
 NO_LINE = 2 * WILD
-_numbers = np.arange(WILD)
-# By window: its cells. A short line has only the first three.
-WINDOWS = RAYS[
-    CELL_AT[_numbers % BIT_COUNT], _numbers * len(DIRECTIONS) // WILD, RAY_CENTRE:
-].copy()
 
 
 class Match(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, read_only
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import uniform
 from kernels.games.three_line.grid import (
     CELLS,

@@ -10,7 +10,7 @@ from typing import Any
 
 from kernels.compiler.intrinsics import as_int64
 from kernels.compiler.jit import Record, inline
-from kernels.core.events import log_event
+from kernels.core.event_log import log_event
 from kernels.core.outcomes import close_step, every_seat, leaders, open_history
 from kernels.core.streams import below, shuffle
 from kernels.games.three_line.board import coin, exchange, lay_face_down, turn_up

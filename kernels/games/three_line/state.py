@@ -5,14 +5,16 @@ from enum import IntEnum
 
 import numpy as np
 
-from kernels.compiler.bitsets import WORDS
-from kernels.compiler.jit import Record, blank, record
-from kernels.core.loop import Capacity, state_record
-from kernels.core.outcomes import MAX_PLAYERS
-from kernels.core.rated_actions import rated_record
-from kernels.core.seats import MEMORY_SIZE
-from kernels.core.streams import STREAM
-from kernels.games.three_line.cell_sets import full_set
+from kernels.compiler.records import WORDS, Record, blank, record
+from kernels.core.records import (
+    MAX_PLAYERS,
+    MEMORY_SIZE,
+    STREAM,
+    Capacity,
+    rated_record,
+    state_record,
+)
+from kernels.games.three_line.bit_grid import full_set
 from kernels.games.three_line.grid import NOWHERE, PADDED_CELLS, board_cells, opening_cells
 
 KINDS = 27

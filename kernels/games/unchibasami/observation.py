@@ -6,7 +6,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, count_bits, lowest_bit, read_only
 from kernels.compiler.jit import Record, inline, record
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import uniform
 from kernels.games.unchibasami.rules import pot_worth
 from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_HAND

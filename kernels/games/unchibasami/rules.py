@@ -13,8 +13,10 @@ from typing import Any
 
 from kernels.compiler.intrinsics import clear, count_bits, highest_bit, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, subroutine
-from kernels.core.events import NOBODY, log_event
-from kernels.core.outcomes import MAX_PLAYERS, close_step, leaders, open_history, seat_count
+from kernels.core.event_log import log_event
+from kernels.core.events import NOBODY
+from kernels.core.outcomes import close_step, leaders, open_history, seat_count
+from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import shuffle, shuffled_nibbles
 from kernels.games.unchibasami.state import (
     ANY_CARD,

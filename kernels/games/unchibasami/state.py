@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels.compiler.jit import Record, blank, record
-from kernels.core.loop import Capacity, state_record
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.compiler.records import Record, blank, record
+from kernels.core.records import MAX_PLAYERS, Capacity, state_record
 
 MAX_PILE = 128
 MAX_BID_CARDS = 16

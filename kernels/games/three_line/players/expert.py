@@ -24,18 +24,9 @@ from kernels.games.three_line.players.prospects import (
 )
 from kernels.games.three_line.players.sight import holes_of, look
 from kernels.games.three_line.players.simple import move_to
+from kernels.games.three_line.players.weights import WEIGHTS
 from kernels.games.three_line.rules import hidden_count, next_seat
 from kernels.games.three_line.state import BOARD, COINED, FACE_DOWN, KINDS, RATED, Phase
-
-# What each means is told where users meet them, in the game's list of strategies.
-WEIGHTS = record(
-    own_sure=np.float64,
-    own_luck=np.float64,
-    loose_end=np.float64,
-    gift_sure=np.float64,
-    gift_luck=np.float64,
-    gift_at_match_point=np.float64,
-)
 
 _WIN = 100.0
 CELL_SET = record(has=(np.uint8, PADDED_CELLS))

@@ -14,7 +14,7 @@ import numpy as np
 from kernels.compiler.bitsets import Bits, bit_count, load_bits
 from kernels.compiler.intrinsics import as_int64, clear, count_bits, lowest_bit
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.records import MAX_PLAYERS
 from kernels.games.three_line.cell_sets import LANES, NEAR, first_cell, lanes_of, without_first
 from kernels.games.three_line.grid import (
     CELLS,

@@ -9,7 +9,8 @@ from kernels.compiler.intrinsics import as_int64, local, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.learners import Learner, Recipe, Schedule
 from kernels.core.rated_actions import add_rating, best_rated
-from kernels.core.streams import STREAM, below, branch
+from kernels.core.records import STREAM
+from kernels.core.streams import below, branch
 from kernels.games.three_line.board import turn_up
 from kernels.games.three_line.cell_sets import LANES
 from kernels.games.three_line.players.features import (

@@ -10,7 +10,8 @@ import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, local, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.core.outcomes import MAX_PLAYERS, every_seat, leaders
+from kernels.core.outcomes import every_seat, leaders
+from kernels.core.records import MAX_PLAYERS
 from kernels.games.three_line.board import coin, exchange
 from kernels.games.three_line.grid import CROSS, NOWHERE
 from kernels.games.three_line.lines import NO_LINE, WILD, first_line

@@ -6,12 +6,14 @@ from kernels.compiler.intrinsics import as_int64, local, overwrite, record_at
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.outcomes import open_history
 from kernels.core.rated_actions import add_rating, keep_best
-from kernels.core.streams import STREAM, branch, shuffle
+from kernels.core.records import STREAM
+from kernels.core.streams import branch, shuffle
 from kernels.games.three_line.grid import CROSS
-from kernels.games.three_line.players.expert import WEIGHTS, expert, rate_swaps
+from kernels.games.three_line.players.expert import expert, rate_swaps
 from kernels.games.three_line.players.flips import rate_flips
 from kernels.games.three_line.players.prospects import SURVEY, sure_lines, take_survey
 from kernels.games.three_line.players.simple import move_to
+from kernels.games.three_line.players.weights import WEIGHTS
 from kernels.games.three_line.rules import advance, is_legal
 from kernels.games.three_line.state import (
     ACTION_COUNT,

@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kernels.compiler.bitsets import WORDS, Bits, load_bits, no_bits, swap_pairs
+from kernels.compiler.bitsets import Bits, load_bits, no_bits, swap_pairs
 from kernels.compiler.intrinsics import as_int64
 from kernels.compiler.jit import Record, inline
-from kernels.games.three_line.cell_sets import LANE_MATES, STRIDE, WINDOWS_THROUGH
+from kernels.compiler.records import WORDS
+from kernels.games.three_line.bit_grid import STRIDE
+from kernels.games.three_line.cell_sets import LANE_MATES, WINDOWS_THROUGH
 from kernels.games.three_line.grid import DIAGONAL, LONG_LINE, NOWHERE
 from kernels.games.three_line.lines import (
     Match,

@@ -15,7 +15,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, count_bits, local, lowest_bit
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.core.outcomes import MAX_PLAYERS
+from kernels.core.records import MAX_PLAYERS
 from kernels.games.unchibasami.players.forecast import (
     USUAL_FLIPS,
     cards_for_a_round,

@@ -6,8 +6,9 @@ from kernels.compiler.intrinsics import count_bits, local, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.outcomes import open_history
 from kernels.core.rated_actions import add_rating
+from kernels.core.records import STREAM
 from kernels.core.seats import PLAYER_STATE
-from kernels.core.streams import STREAM, branch, shuffle, shuffled_nibbles
+from kernels.core.streams import branch, shuffle, shuffled_nibbles
 from kernels.games.unchibasami.players.expert import expert
 from kernels.games.unchibasami.rules import advance, ask_next, is_legal, open_phase, take_up_hand
 from kernels.games.unchibasami.state import ACTION_COUNT, PASS, SECRETS, STATE
