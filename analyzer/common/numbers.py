@@ -11,6 +11,7 @@ from analyzer.common.errors import InputError, quoted
 MOST_GAMES = 10**12
 MOST_WORKERS = 1024
 
+_SEEDS = 2**63
 _FINEST_PRECISION = 1e-6
 _Z_95 = 1.959964
 _QUICKEST_PACE, _SLOWEST_PACE = 0.01, 3600
@@ -108,7 +109,12 @@ def pace_seconds(text: object) -> float:
 
 
 def seed_number(text: object) -> int:
-    return whole_number(text, "--seed", 0, 2**63 - 1)
+    return whole_number(text, "--seed", 0, _SEEDS - 1)
+
+
+def seed_after(seed: int, steps: int) -> int:
+    """Another seed, for games that must be independent of the first one's."""
+    return (seed + steps) % _SEEDS
 
 
 def worker_count(text: object | None) -> int:

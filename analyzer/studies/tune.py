@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from analyzer.common.numbers import seed_after
 from analyzer.common.text import in_words, plural
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.strategy_files import weights_of, weights_text
@@ -146,7 +147,7 @@ def _fit(
             (table.seat(each, itself),) for each in map(strategy_at, points) for table in tables
         ]
         # New deals for each generation, the same for all its candidates, and never the check's.
-        played = engine.play(groups, games, (seed + generation) % 2**63)
+        played = engine.play(groups, games, seed_after(seed, generation))
         wins = [sample.tally.sums[TESTED_WINS] for [sample] in played]
         shares = np.reshape(wins, (POPULATION, -1)).mean(axis=1) / games / WHOLE_WIN
         spread = {"worst": shares.min(), "median": np.median(shares), "best": shares.max()}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.common.numbers import seed_after
 from analyzer.engine.chunks import Group, new_state, play_games
 from analyzer.engine.scheduler import Engine
 from analyzer.model.options import Options
@@ -151,7 +152,7 @@ def _longer_batches(
     plan: Plan, batches: Sequence[Batch], engine: Engine
 ) -> Iterator[tuple[tuple[Batch, str], Batch]]:
     pilots = _pilots(plan, batches)
-    piloted = _play(pilots, (plan.seed + 1) % 2**63, engine)
+    piloted = _play(pilots, seed_after(plan.seed, 1), engine)
     for batch, pilot in zip(_sized(plan, batches), pilots, strict=True):
         (baseline, *samples), metric = piloted[pilot], batch.claimed_metric
         tables = plan.master_tables if baseline.setup.has_masters else plan.tables

@@ -7,6 +7,7 @@ from itertools import count, islice
 import numpy as np
 
 from analyzer.common.errors import InputError
+from analyzer.common.numbers import seed_after
 from analyzer.engine.scheduler import Engine
 from analyzer.model.options import Options
 from analyzer.model.setup import Setup
@@ -52,8 +53,8 @@ class Search:
         self.space, self.goals, self._games, self._engine = space, goals, games, engine
         self._may_grow = may_grow
         # Every round has deals of its own, and none has those of the run's seed.
-        self._seeds = ((seed + step) % 2**63 for step in count(1))
-        self._fingerprint_seed = (seed - 1) % 2**63
+        self._seeds = (seed_after(seed, step) for step in count(1))
+        self._fingerprint_seed = seed_after(seed, -1)
         self._fingerprints: dict[Candidate, object] = {}
         self._setups: dict[Candidate, list[Setup]] = {}
         self._smallest: dict[object, Candidate] = {}
