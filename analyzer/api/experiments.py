@@ -10,6 +10,7 @@ from analyzer.api.result import Result
 from analyzer.common.errors import InputError
 from analyzer.common.named import Named
 from analyzer.common.numbers import games_or_zero, pace_seconds, run_size, seed_number
+from analyzer.common.paths import to_path
 
 if TYPE_CHECKING:
     from analyzer.api.runner import RunOptions
@@ -130,7 +131,7 @@ def run(
     Example:
         >>> result = analyzer.run("examples/double-by-toilet.toml", games=100)
     """
-    from analyzer.api.runner import RunOptions, to_path
+    from analyzer.api.runner import RunOptions
     from analyzer.inputs.experiment_files import read_experiment
 
     # These are checked first, so that the file is not blamed for them.
@@ -165,7 +166,7 @@ def report(folder: PathName) -> Result:
         >>> played = analyzer.simulate("three-line", games=100, out="runs/mine")
         >>> result = analyzer.report("runs/mine")
     """
-    from analyzer.api.runner import redraw, to_path
+    from analyzer.api.runner import redraw
 
     return redraw(to_path(folder))
 

@@ -53,7 +53,8 @@ def playtests(
     """
     from analyzer.api.runner import RunOptions
     from analyzer.inputs.playtests.sheet import read_sheet
-    from analyzer.inputs.table_spec import read_table, sheet_file
+    from analyzer.inputs.sheet_files import sheet_file
+    from analyzer.inputs.table_spec import read_table
     from analyzer.studies.playtests import figures, report
 
     table = read_table(game, variant, set, deck, None, handicap, learn_games=learn_games)

@@ -12,6 +12,7 @@ import pandas as pd
 from analyzer.api.result import Result
 from analyzer.common.errors import InputError
 from analyzer.common.numbers import worker_count
+from analyzer.common.paths import to_path
 from analyzer.displays.documents import result_data
 from analyzer.displays.run_files import write_outputs
 from analyzer.engine.backends import Backend
@@ -115,12 +116,3 @@ def redraw(folder: Path) -> Result:
                 f"its `analyzer {manifest['command']}` command again."
             )
         return Result(**vars(write_outputs(result, folder, result.files)))
-
-
-def to_path(text: str | Path) -> Path:
-    if not str(text).strip() or "\0" in str(text):
-        raise InputError(f"{str(text)!r} is not a path.")
-    try:
-        return Path(text).expanduser()
-    except RuntimeError:  # It names no user's home.
-        return Path(text)

@@ -7,6 +7,7 @@ from analyzer.api.arguments import Cards, Counts, Number, Pairs, PathName, Playe
 from analyzer.api.checks import public
 from analyzer.api.result import Result
 from analyzer.common.errors import InputError, one_of
+from analyzer.common.paths import to_path
 from analyzer.common.text import command_line, listed
 from analyzer.games import EXAMPLES
 from analyzer.inputs.game_files import find_game
@@ -106,7 +107,7 @@ def rules(game: PathName, *, deck: Cards | None = None) -> Result:
     """
     import pandas as pd
 
-    from analyzer.inputs.table_spec import find_deck
+    from analyzer.inputs.sheet_files import find_deck
     from analyzer.studies.rulebook import rulebook
 
     loaded = find_game(game)
@@ -140,7 +141,7 @@ def deck(file: Cards | None = None, *, column: Texts = None) -> Result:
     from analyzer.games.unchibasami.deck import BUILT_IN
     from analyzer.games.unchibasami.deck_files import parse_deck
     from analyzer.games.unchibasami.sentences import deck_caveats
-    from analyzer.inputs.table_spec import sheet_file
+    from analyzer.inputs.sheet_files import sheet_file
     from analyzer.model.parts import card_records
 
     if file is None and column:
@@ -168,7 +169,6 @@ def new(name: PathName, *, example: str = "pig") -> Result:
     Example:
         >>> file = analyzer.new("duel", example="kuhn").document["file"]
     """
-    from analyzer.api.runner import to_path
     from analyzer.runs.files import write_whole, writing_to
 
     one_of(example, EXAMPLES, "example")

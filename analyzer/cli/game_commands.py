@@ -12,6 +12,7 @@ from analyzer.cli.output import say
 from analyzer.cli.progress_bar import watched
 from analyzer.common.errors import InputError
 from analyzer.common.numbers import MOST_GAMES, run_size, seed_number, worker_count
+from analyzer.common.paths import to_path
 from analyzer.common.text import command_line
 from analyzer.inputs.game_files import find_game
 from analyzer.runs.files import to_json, write_whole, writing_to
@@ -43,7 +44,6 @@ def replay(
 
     Example: analyzer replay unchibasami --game 7 --strategy expert
     """
-    from analyzer.api.runner import to_path
     from analyzer.displays import run_files
     from analyzer.displays.hints import explained
     from analyzer.engine.scheduler import Engine
@@ -121,7 +121,7 @@ def rules(game: str, deck: str | None = None, as_json: bool = False) -> None:
 
     Example: analyzer rules three-line
     """
-    from analyzer.inputs.table_spec import find_deck
+    from analyzer.inputs.sheet_files import find_deck
     from analyzer.studies.rulebook import rulebook
     from reports.terminal import print_rulebook
 
@@ -145,7 +145,6 @@ def deck(
 
     Example: analyzer deck --out my-deck.csv
     """
-    from analyzer.api.runner import to_path
     from analyzer.games.unchibasami.deck import BUILT_IN
     from analyzer.games.unchibasami.deck_files import Reading, deck_bytes, read_deck
     from analyzer.games.unchibasami.sentences import deck_caveats

@@ -4,9 +4,9 @@ from collections import Counter
 from datetime import date
 from tempfile import TemporaryFile
 
-from analyzer.api.runner import to_path
 from analyzer.cli.output import say
 from analyzer.common.errors import InputError
+from analyzer.common.paths import to_path
 from analyzer.common.text import command_line, plural, readable
 from analyzer.common.text_files import read_bytes
 from analyzer.inputs.playtests.cells import name_in

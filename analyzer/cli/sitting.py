@@ -15,7 +15,7 @@ from analyzer.displays.hints import hint_table
 from analyzer.engine.threads import interruptibly
 from analyzer.model.setup import Setup
 from analyzer.studies.hints import Adviser
-from analyzer.studies.play import find_move, legal_moves, screen_of, scripted
+from analyzer.studies.play import drawn, find_move, legal_moves, screen_of, scripted
 from analyzer.studies.replay import Replay
 from reports.screens import styled
 from reports.terminal import plain_console
@@ -61,7 +61,7 @@ class Sitting:
             show()
             if position.winners:
                 return position
-            show(self._screen.draw(*seen, [each.name for each in setup.lineup]))
+            show(drawn(position, [each.name for each in setup.lineup]))
             if not self._ask(position):
                 return position
 

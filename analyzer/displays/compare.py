@@ -12,7 +12,7 @@ from analyzer.model.result_data import ResultData
 from reports.exhibits import WHISKERS, Exhibit
 from reports.language import phrase
 from reports.number_format import metric_label
-from reports.terminal import difference_table
+from reports.tables.summary_tables import difference_table
 
 FOREST_CAPTION = phrase(
     "Lines are 95% intervals of differences on the same deals. A filled mark is a clear change, "

@@ -9,7 +9,8 @@ from analyzer.displays.terms import terms_of
 from analyzer.model.result_data import ResultData
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import format_columns
-from reports.terminal import metric_table, text_table, win_table
+from reports.tables.summary_tables import metric_table, win_table
+from reports.terminal import text_table
 
 
 def terminal(result: ResultData) -> Iterator[RenderableType]:

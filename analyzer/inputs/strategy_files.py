@@ -11,6 +11,7 @@ from typing import Any
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.named import Named
 from analyzer.common.numbers import whole_number
+from analyzer.common.paths import in_folder
 from analyzer.common.text import readable
 from analyzer.common.text_files import blaming, parse_toml, read_text
 from analyzer.games import GAMES
@@ -58,10 +59,6 @@ def find_strategy(game: Game, text: str | Named, folder: Path = Path()) -> Strat
     else:
         found = known[one_of(text, known, f"{game.title} strategy")]
     return replace(found, name=readable(text), typed=typed)
-
-
-def in_folder(folder: Path, path: str) -> str:
-    return path if folder == Path() or path.startswith("~") else str(folder / path)
 
 
 def weights_of(game: Game) -> Sequence[Weight]:

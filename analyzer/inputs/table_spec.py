@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from analyzer.common.errors import InputError, one_of, quoted
-from analyzer.common.named import Named, sources
+from analyzer.common.named import sources
 from analyzer.common.numbers import games_or_zero, pace_seconds, plain, whole_number
 from analyzer.common.text import listed
-from analyzer.common.text_files import read_bytes
 from analyzer.inputs.game_files import find_game
-from analyzer.inputs.strategy_files import find_strategy, in_folder
+from analyzer.inputs.sheet_files import find_deck
+from analyzer.inputs.strategy_files import find_strategy
 from analyzer.model.game import Game
 from analyzer.model.options import Options, name_options
 from analyzer.model.setup import Match, Setup
@@ -147,28 +147,6 @@ def player_count(game: Game, given: object) -> int:
 
 def player_counts(game: Game, given: Any) -> list[int]:
     return sorted({player_count(game, each) for each in listed(given)})
-
-
-def find_deck(game: Game, path: object, folder: Path = Path()) -> Any:
-    """The deck in a file or a DataFrame, or None for the built-in one."""
-    if path is None:
-        return None
-    if not game.decks:
-        refusal = f"{game.title} has no deck to replace, so it takes no deck file."
-        raise InputError(f"{refusal} {game.terms.instead_of_deck}".strip())
-    return game.decks.read(*sheet_file(path, "a deck", folder))
-
-
-def sheet_file(given: object, what: str, folder: Path = Path()) -> tuple[bytes, str]:
-    """Its content and its name. A DataFrame is read as its CSV file would be."""
-    if not isinstance(given, Named):
-        path = in_folder(folder, str(given))
-        return read_bytes(path), path
-    if not hasattr(frame := given.value, "to_csv"):
-        raise InputError(f"{what} is a file or a DataFrame, and {given} is neither.")
-    # An index is a column like any other, unless it only numbers the rows.
-    has_index = any(frame.index.names) or frame.index.dtype.kind not in "iu"
-    return frame.to_csv(index=has_index).encode(errors="replace"), given.name
 
 
 def read_variant(game: Game, text: str) -> Options:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from analyzer.common.errors import InputError
 from analyzer.model.options import Choice, Count, Option, Options, name_options
@@ -22,8 +22,10 @@ from analyzer.model.parts import (
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
 from kernels.compiler.records import Record
-from kernels.core.loop import GameKernel
 from reports.language import paragraph, translated
+
+if TYPE_CHECKING:
+    from kernels.core.loop import GameKernel
 
 Part = TypeVar("Part")
 
@@ -40,7 +42,7 @@ class Game:
     name: str
     players: range
     options: Sequence[Option]
-    kernel: GameKernel
+    load_kernel: Callable[[], "GameKernel"]  # Not before play, as Numba is slow to import.
     pack_rules: Callable[[Rules], Record]
     limits: Callable[[Rules], Limits]
 
@@ -75,6 +77,10 @@ class Game:
         if part is None:
             raise InputError(f"{self.title} has no {what}.")
         return part
+
+    @cached_property
+    def kernel(self) -> "GameKernel":
+        return self.load_kernel()
 
     @property
     def title(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -12,10 +12,12 @@ from analyzer.model.rule_changes import ChangeAxis
 from analyzer.model.rules import Rules
 from analyzer.model.strategy import Strategy, Weight
 from kernels.compiler.records import Record
-from kernels.compiler.user_players import Observation
 from kernels.core.events import RulesError
-from kernels.core.seats import Seat
 from reports.language import phrase, tr
+
+if TYPE_CHECKING:
+    from kernels.compiler.user_players import Observation
+    from kernels.core.seats import Seat
 
 
 def _setting_sentence(key: str, value: Any) -> str:
@@ -76,7 +78,7 @@ class Learning(NamedTuple):
     effort: Callable[[Rules], float] = lambda rules: 1  # what those numbers of games are times
     # (rules, a strategy's seat, whether it is on the dial, the attacker's seat) -> exact payoffs
     # of the best reply, and of the strategy. It raises TooLargeError beyond its size.
-    best_reply: Callable[[Rules, Seat, bool, int], tuple[float, float]] | None = None
+    best_reply: Callable[[Rules, "Seat", bool, int], tuple[float, float]] | None = None
 
     @property
     def has_start(self) -> bool:
@@ -129,7 +131,8 @@ class Screen(NamedTuple):
     # What a seat has seen happen. The lines of a later position begin with those of an earlier one.
     tell: Callable[[Rules, Record, Sequence[Event], int], Iterator[str]]
     situation: Callable[[Rules, Record, Sequence[Event]], str]  # in a few words
-    draw: Callable[[Rules, Record, Sequence[Event], Sequence[str]], Any]  # for rich, given names
+    # For rich. It is also given the players' names and the legal actions.
+    draw: Callable[[Rules, Record, Sequence[Event], Sequence[str], Sequence[int]], Any]
 
 
 class EventRates(NamedTuple):
@@ -174,7 +177,7 @@ class GameFile(NamedTuple):
     fingerprint: str  # at the default table
     fingerprint_at: Callable[[Rules], str]  # of all that the source does not show
     shape_at: Callable[[Rules], str]  # A network suits only tables of its own shape.
-    observation_at: Callable[[Rules], Observation]
+    observation_at: Callable[[Rules], "Observation"]
     flaw_at: Callable[[Rules], Flaw | None]  # what a short check finds
     explain: Callable[[Rules, RulesError], str]
     last_moves: Callable[[Rules, Record], str]  # of a state

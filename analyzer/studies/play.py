@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from rich.console import RenderableType
+
 from analyzer.common.errors import InputError
 from analyzer.common.numbers import plain, whole_number
 from analyzer.engine.chunks import ScriptEnded, new_logs, new_state, play_games
@@ -65,6 +67,13 @@ def legal_moves(position: Replay) -> dict[str, int]:
     for action in legal_actions(setup.game.kernel, position.state.known):
         moves.setdefault(screen_of(setup).name_action(setup.rules, action), action)
     return moves
+
+
+def drawn(position: Replay, names: Sequence[str]) -> RenderableType:
+    """As the seat to move sees it."""
+    setup, state = position.setup, position.state
+    legal = legal_actions(setup.game.kernel, state.known)
+    return screen_of(setup).draw(setup.rules, state, position.events, names, legal)
 
 
 def find_move(typed: str, moves: dict[str, int]) -> int | None:

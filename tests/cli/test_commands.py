@@ -11,6 +11,8 @@ import pytest
 
 from analyzer.common.numbers import game_count
 from analyzer.games import GAMES, load_game
+from analyzer.games.unchibasami.deck import BUILT_IN
+from analyzer.games.unchibasami.deck_files import deck_bytes
 from tests.support.places import ANALYZER
 
 METRICS = ["length", "decisions", "tie", "unfinished", "comeback", "lead_changes"]
@@ -318,15 +320,37 @@ def test_replay_draws_the_board_with_its_coined_lines(cli, document):
         assert len(set(names.split()) - {"Di"}) == 1
 
 
-def test_help_imports_nothing_heavy():
+@pytest.mark.parametrize(
+    ("words", "needed"),
+    [
+        ("--help", []),
+        ("sweep --help", []),
+        ("new duel", []),
+        ("deck --out cards.csv", ["numpy"]),
+        ("deck one.csv", ["numpy"]),
+        ("rules unchibasami --deck one.csv", ["numpy"]),
+        ("rules three-line", ["numpy"]),
+    ],
+)
+def test_a_command_that_plays_nothing_imports_nothing_heavy(words, needed, tmp_path):
+    (tmp_path / "one.csv").write_bytes(deck_bytes(BUILT_IN))
+    program = """
+import sys
+from analyzer.__main__ import main
+main()
+heavy = ["matplotlib", "numba", "numpy", "pandas", "scipy"]
+print([name for name in heavy if name in sys.modules])
+"""
     ran = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "analyzer", "--help"],
+        [sys.executable, "-c", program, *words.split()],
         capture_output=True,
         text=True,
+        cwd=tmp_path,
+        check=True,
     )
-    imported = {line.split("|")[-1].strip() for line in ran.stderr.splitlines()}
-    assert "simulate" in ran.stdout
-    assert imported & {"typer", "numba", "matplotlib", "pandas", "numpy"} == {"typer"}
+    *shown, imported = ran.stdout.splitlines()
+    assert shown
+    assert imported == str(needed)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

@@ -17,7 +17,7 @@ from analyzer.cli import app
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.table_spec import read_table
 from analyzer.studies import hints
-from analyzer.studies.play import legal_moves, scripted, seat_person
+from analyzer.studies.play import drawn, legal_moves, scripted, seat_person
 from analyzer.studies.replay import prepare, replay
 from tests.games.test_against_referee import judge
 
@@ -131,7 +131,7 @@ def test_bad_arguments_are_refused_before_play(words, message):
 def all_that_is_shown(position, adviser=None):
     setup, seat = position.setup, int(position.state.known.seat)
     seen, console = (setup.rules, position.state, position.events), Console(file=io.StringIO())
-    console.print(setup.game.screen.draw(*seen, position.lineup))
+    console.print(drawn(position, position.lineup))
     words = [*setup.game.screen.tell(*seen, seat), setup.game.screen.situation(*seen)]
     advice = adviser.hints(position) if adviser else []
     return console.file.getvalue(), *words, *legal_moves(position), *advice

@@ -62,13 +62,14 @@ def limits(rules):
     return Limits(turns, 2, turns, turns, turns, 0, 2 * rules["rounds"])
 
 
+_KERNEL = GameKernel(
+    state_record(VIEW, SECRETS, CAPACITY), CAPACITY, 2, deal, start, is_legal, advance
+)
 GAME = Game(
     name="climb",
     players=range(2, 7),
     options=[Count("rounds", 3, "Turns for each player.", 1, 20)],
-    kernel=GameKernel(
-        state_record(VIEW, SECRETS, CAPACITY), CAPACITY, 2, deal, start, is_legal, advance
-    ),
+    load_kernel=lambda: _KERNEL,
     pack_rules=pack_rules,
     limits=limits,
 )

@@ -1,5 +1,6 @@
 """Three-Line's entry in the registry."""
 
+from importlib import import_module
 from pathlib import Path
 
 from analyzer.games.three_line import event_rates, narration, options, practice, screen, sentences
@@ -7,7 +8,6 @@ from analyzer.games.three_line.strategies import ROSTER
 from analyzer.model.game import Game
 from analyzer.model.parts import CardRates, EventRates, Learning, Narration, Screen, Terms
 from kernels.games.three_line.grid import SIDE
-from kernels.games.three_line.kernel import KERNEL
 from kernels.games.three_line.state import Phase
 from reports.language import phrase
 
@@ -15,7 +15,7 @@ GAME = Game(
     name="three-line",
     players=range(2, 7),
     options=options.OPTIONS,
-    kernel=KERNEL,
+    load_kernel=lambda: import_module("kernels.games.three_line.kernel").KERNEL,
     pack_rules=options.pack_rules,
     limits=options.limits,
     resolve=options.resolve,

@@ -13,9 +13,7 @@ from analyzer.model.events import Event
 from analyzer.model.rules import Rules
 from kernels.compiler.records import Record
 from kernels.core.events import MOVE
-from kernels.core.positions import legal_actions
 from kernels.games.three_line.grid import SIDE
-from kernels.games.three_line.kernel import KERNEL
 from kernels.games.three_line.state import KINDS, EventKind, Phase
 from reports.screens import frame, seat_table, styled
 
@@ -41,11 +39,10 @@ def situation(rules: Rules, state: Record, events: Sequence[Event]) -> str:
 
 
 def draw(
-    rules: Rules, state: Record, events: Sequence[Event], names: Sequence[str]
+    rules: Rules, state: Record, events: Sequence[Event], names: Sequence[str], legal: Sequence[int]
 ) -> RenderableType:
     view, narrator = state.known, _followed(rules, state, events)
     mover = view.mover if view.phase in (Phase.WARP, Phase.SWAP) else None
-    legal = set(legal_actions(KERNEL, view))
     rows = [styled("  " + "".join(f"{name:^5}" for name in COLUMNS[: narrator.columns]), "dim")]
     for row in range(narrator.rows):
         cells = range(SIDE * row, SIDE * row + narrator.columns)

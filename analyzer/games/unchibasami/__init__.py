@@ -1,5 +1,6 @@
 """Unchibasami's entry in the registry."""
 
+from importlib import import_module
 from pathlib import Path
 
 from analyzer.games.unchibasami import (
@@ -28,7 +29,6 @@ from analyzer.model.parts import (
     Screen,
     Terms,
 )
-from kernels.games.unchibasami.kernel import KERNEL
 from kernels.games.unchibasami.state import Phase
 from reports.language import phrase
 
@@ -36,7 +36,7 @@ GAME = Game(
     name="unchibasami",
     players=range(2, 7),
     options=options.OPTIONS,
-    kernel=KERNEL,
+    load_kernel=lambda: import_module("kernels.games.unchibasami.kernel").KERNEL,
     pack_rules=options.pack_rules,
     limits=options.limits,
     resolve=options.resolve,

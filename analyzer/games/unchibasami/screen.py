@@ -30,7 +30,7 @@ def situation(rules: Rules, state: Record, events: Sequence[Event]) -> str:
 
 
 def draw(
-    rules: Rules, state: Record, events: Sequence[Event], names: Sequence[str]
+    rules: Rules, state: Record, events: Sequence[Event], names: Sequence[str], legal: Sequence[int]
 ) -> RenderableType:
     view, seats, bid_cards = state.known, range(rules.players), rules.deck.bid_card_names
     pot = [styled(f"{each:+}", "red" if each < 0 else "green") for each in _pot(rules, events)]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analyzer.common.errors import InputError
+from analyzer.common.paths import in_folder
 from analyzer.common.text_files import read_text
 from analyzer.games import load_game
 
@@ -22,8 +23,6 @@ def find_game(given: str | Path, folder: Path = Path()) -> "Game":
             return load_game(name)
         except InputError as error:
             raise InputError(f"{error} A game of your own is given as FILE.py.") from None
-    from analyzer.inputs.strategy_files import in_folder
-
     path = in_folder(folder, name)
     return game_from(path, read_text(path))
 

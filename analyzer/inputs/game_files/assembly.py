@@ -100,7 +100,7 @@ def _game_of(usual: Declaration) -> Game:
         name=name,
         players=usual.counts,
         options=list(usual.options.values()),
-        kernel=KERNEL,
+        load_kernel=lambda: KERNEL,
         pack_rules=lambda rules: table_of(at(rules)).rules,
         limits=lambda rules: _limits(at(rules)),
         default_games=200_000,
@@ -127,7 +127,7 @@ def _game_of(usual: Declaration) -> Game:
             lambda rules, move: str(at(rules).moves[move]),
             lambda rules, state, events, seat: narration.tell_seat(at(rules), state, seat),
             lambda rules, state, events: screen.situation(at(rules), state),
-            lambda rules, state, events, names: screen.draw(at(rules), state, names),
+            lambda rules, state, events, names, legal: screen.draw(at(rules), state, names),
         ),
         file=GameFile(
             usual.path,
