@@ -1,11 +1,13 @@
 """Plays games in chunks, on threads or a cluster, and adds up their tallies."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from analyzer.engine.progress import WATCHER, Watcher
 from analyzer.engine.teacher import Teacher
 from analyzer.engine.threads import Threads, awaited, interruptibly
 from analyzer.model.setup import Setup
-from analyzer.runs.checkpoints import Cells, Checkpoints, tally_key
+from analyzer.runs.checkpoints import Cells, Checkpoints, Stored, tally_key
 from analyzer.stats.estimates import Sample
 from analyzer.stats.matches import match_lengths
 from analyzer.stats.tallies import Extra, Outcomes, Tally
@@ -69,112 +71,113 @@ class Engine:
 
         With `cells`, each Setup that has a number there has its games saved under that number.
         """
-        self.compile(groups)
-        for group in groups:
-            for setup in group:
-                setup.refuse_flawed_rules()
-        ready = iter(self.teacher.with_masters([setup for group in groups for setup in group]))
-        seated = [tuple(next(ready) for _ in group) for group in groups]
-        self._count_in(games * sum(map(len, groups)))
+        return list(self.play_in_turn(groups, games, seed, extra, cells))
 
+    def play_in_turn(
+        self,
+        groups: Sequence[Group],
+        games: int,
+        seed: int,
+        extra: Extra = Extra.NOTHING,
+        cells: Sequence[Cells] | None = None,
+    ) -> Iterator[list[Sample]]:
+        """The same, a group at a time, for more tallies than would fit in memory together."""
+        setups, checkpoints = [setup for group in groups for setup in group], self.checkpoints
+        ready = iter(self._prepare(setups, games * len(setups)))
         keeps_details = extra == Extra.DETAILS
-        if self.checkpoints and cells:
-            self.checkpoints.games.begin(
-                [each for group in groups for each in group], keeps_details
+        if checkpoints and cells:
+            checkpoints.games.begin(setups, keeps_details)
+            keeps_details = checkpoints.games.has_details
+        jobs = []
+        for at, group in enumerate(groups):
+            seated, saved = tuple(islice(ready, len(group))), cells[at] if cells else ()
+            key = tally_key(seated, seed, extra) if checkpoints else ""
+            stored = checkpoints.resume(key, games, saved) if checkpoints else Stored()
+            rest = Chunk(
+                seated, seed, range(stored.games, games), extra, bool(cells), keeps_details
             )
-            keeps_details = self.checkpoints.games.has_details
-        jobs = [
-            _Job(
-                Chunk(group, seed, range(games), extra, bool(cells), keeps_details),
-                cells[at] if cells else (),
-            )
-            for at, group in enumerate(seated)
-        ]
-        if self.checkpoints:
-            for job in jobs:
-                job.key = tally_key(job.whole.group, seed, extra)
-                job.tallies = self.checkpoints.resume(job.key, games, job.cells)
-            if stored := sum(tally.games for job in jobs for tally in job.tallies):
-                self.watcher.planned(-stored)
-        for job, chunk, played in self._results(jobs):
-            job.tallies = job.tallies or [Tally() for _ in chunk.group]
-            for tally, more in zip(job.tallies, played.tallies, strict=True):
-                tally.add(more)
-            if self.checkpoints:
-                self.checkpoints.save_games(chunk.group, chunk.games, job.cells, played.outcomes)
-                self.checkpoints.note(job.key, job.tallies, chunk.games.stop == games)
-            self.watcher.played(len(chunk.games) * len(chunk.group))
-        return [
-            list(map(Sample, group, job.tallies)) for group, job in zip(groups, jobs, strict=True)
-        ]
+            jobs.append(_Job(key, stored, rest, saved))
+        if spared := sum(job.stored.games * len(job.rest.group) for job in jobs):
+            self.watcher.planned(-spared)
+
+        with closing(self._results(job.rest for job in jobs)) as results:
+            for group, job in zip(groups, jobs, strict=True):
+                tallies = job.stored.tallies() or [Tally() for _ in group]
+                while tallies[0].games < games:
+                    chunk, played = next(results)
+                    for tally, more in zip(tallies, played.tallies, strict=True):
+                        tally.add(more)
+                    if checkpoints:
+                        checkpoints.save_games(chunk.group, chunk.games, job.cells, played.outcomes)
+                        checkpoints.note(job.key, tallies, chunk.games.stop == games)
+                    self.watcher.played(len(chunk.games) * len(group))
+                yield list(map(Sample, group, tallies))
 
     def outcomes(self, tables: Sequence[tuple[Setup, int]], seed: int) -> list[Outcomes]:
         """Each table's games one by one, with details. No two share a deal, and none is stored."""
         setups, sizes = zip(*tables, strict=True)
-        self.compile([setups])
-        for setup in setups:
-            setup.refuse_flawed_rules()
-        ready = self.teacher.with_masters(setups)
-        self._count_in(sum(sizes))
-        jobs = [
-            _Job(Chunk((setup,), seed, range(*ends), Extra.NOTHING, True, True), ())
+        ready = self._prepare(setups, sum(sizes))
+        wholes = [
+            Chunk((setup,), seed, range(*ends), Extra.NOTHING, True, True)
             for setup, ends in zip(ready, pairwise([0, *accumulate(sizes)]), strict=True)
         ]
         kept = []
-        for _, chunk, played in self._results(jobs):
+        for chunk, played in self._results(wholes):
             kept += played.outcomes
             self.watcher.played(len(chunk.games))
         return np.hsplit(np.hstack(kept), list(accumulate(sizes[:-1])))
 
-    def _count_in(self, games: int) -> None:
+    def _prepare(self, setups: Sequence[Setup], games: int) -> list[Setup]:
+        """The tables compiled, checked and with their masters, and so many games counted in."""
+        self.compile([tuple(setups)])
+        for setup in setups:
+            setup.refuse_flawed_rules()
+        ready = self.teacher.with_masters(setups)
         if games > self._announced:
             self.announce(games - self._announced)
         self._announced -= games
+        return ready
 
-    def _results(self, jobs: list["_Job"]) -> Iterator[tuple["_Job", Chunk, Played]]:
+    def _results(self, wholes: Iterable[Chunk]) -> Generator[tuple[Chunk, Played]]:
         """In order, so that what is stored has no gaps, and any fault is the same on every run."""
-        running: deque[tuple[_Job, Chunk, Future[Played]]] = deque()
+        running: deque[tuple[Chunk, Future[Played]]] = deque()
         with self.backend.session() as submit:
-            for job in jobs:
-                for chunk in self._split(job):
-                    running.append((job, chunk, submit(play_chunk, chunk)))
+            for whole in wholes:
+                for chunk in self._split(whole):
+                    running.append((chunk, submit(play_chunk, chunk)))
                     while len(running) >= _CHUNKS_PER_WORKER * self.backend.workers():
                         yield self._collect(*running.popleft())
             while running:
                 yield self._collect(*running.popleft())
 
-    def _split(self, job: "_Job") -> Iterator[Chunk]:
-        whole, pace = job.whole, _pace_key(job.whole)
-        most = _MOST_GAMES_IN_CHUNK[whole.extra]
+    def _split(self, whole: Chunk) -> Iterator[Chunk]:
+        pace, most = _pace_key(whole), _MOST_GAMES_IN_CHUNK[whole.extra]
         # A chunk plays its last match to the end, which must stay a small part of it.
         least = max(4 * (match_lengths(whole.group[0])[-1] - 1), 1)
-        start = job.tallies[0].games if job.tallies else whole.games.start
+        start = whole.games.start
         while start < whole.games.stop:
             size = min(max(self._chunk_sizes.get(pace, 1), least), most)
             numbers = range(start, min(whole.games.stop, start + size))
             yield replace(whole, games=numbers)
             start = numbers.stop
 
-    def _collect(
-        self, job: "_Job", chunk: Chunk, future: Future[Played]
-    ) -> tuple["_Job", Chunk, Played]:
+    def _collect(self, chunk: Chunk, future: Future[Played]) -> tuple[Chunk, Played]:
         played = awaited(future)
         # Each Setup has a fixed cost, so a larger group gets longer.
         wanted = self.backend.chunk_seconds * max(len(chunk.group) / 3, 1)
         size = len(chunk.games) * min(wanted, _LONGEST_CHUNK_SECONDS) / max(played.seconds, 1e-6)
         # A few games may happen to be short, so the size grows only so fast.
         self._chunk_sizes[_pace_key(chunk)] = min(int(size) + 1, 100 * len(chunk.games))
-        return job, chunk, played
+        return chunk, played
 
 
-@dataclass
-class _Job:
-    """All the games of one group, and the tallies of those played so far."""
+class _Job(NamedTuple):
+    """One group's games: those that are stored, and the rest."""
 
-    whole: Chunk
+    key: str
+    stored: Stored
+    rest: Chunk
     cells: Cells
-    key: str = ""
-    tallies: list[Tally] = field(default_factory=list)
 
 
 def _pace_key(chunk: Chunk) -> object:

@@ -7,7 +7,7 @@ import sqlite3
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from analyzer.model.setup import Setup
 from analyzer.runs.corrections import corrections_to
@@ -32,6 +32,16 @@ def tally_key(group: Sequence[Setup], seed: int, extra: Extra) -> str:
     return digest([list(map(setup_digest, group)), seed, extra, *corrections, *newer])
 
 
+class Stored(NamedTuple):
+    """A group's tallies of its first games, which stay packed until their turn comes."""
+
+    games: int = 0
+    content: bytes = b""
+
+    def tallies(self) -> list[Tally]:
+        return list(map(_from_stored, unpack(self.content))) if self.games else []
+
+
 class Checkpoints:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder, self._database = folder, database
@@ -39,12 +49,14 @@ class Checkpoints:
         self._written_at = time.monotonic()
         self.games = SavedGames(folder)
 
-    def resume(self, key: str, games: int, cells: Cells) -> list[Tally]:
+    def resume(self, key: str, games: int, cells: Cells) -> Stored:
         """The tallies of as many of the first of these games as are stored."""
         games = min([games, *(self.games.saved[cell] for cell in cells if cell is not None)])
-        query = "SELECT content FROM tallies WHERE key = ? AND games <= ? ORDER BY games DESC"
+        query = (
+            "SELECT games, content FROM tallies WHERE key = ? AND games <= ? ORDER BY games DESC"
+        )
         row = self._database.execute(query, (key, games)).fetchone()
-        return list(map(_from_stored, unpack(row[0]))) if row else []
+        return Stored(*row or ())
 
     def save_games(
         self, group: Sequence[Setup], games: range, cells: Cells, kept: list[Outcomes]
