@@ -2,11 +2,13 @@
 
     bits = load_bits(table[3]) & ~other             & | ^ ~ and truth, as for an integer
     bits >> load_bits(distances)                    each word moves by its own distance
+    (bits + other) >> 3                             + - and shifts go by word; a number is in each
 
 In memory a set is an array of four uint64.
 """
 
 import operator
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from llvmlite import ir
@@ -19,6 +21,7 @@ from kernels.compiler.records import BIT_COUNT, WORD_BITS, WORDS
 Bits: TypeAlias = Any
 
 _WORD_BYTES = 8
+_BYTE = ir.IntType(8)
 _VECTOR = ir.VectorType(ir.IntType(WORD_BITS), WORDS)
 
 
@@ -36,13 +39,13 @@ register_model(_Bits)(_BitsModel)
 _BITS = _Bits()
 
 
-def _is_words(array: Any) -> bool:
-    return isinstance(array, types.Array) and (array.dtype, array.layout) == (types.uint64, "C")
+def _is_row(array: Any, dtype: Any = types.uint64) -> bool:
+    return isinstance(array, types.Array) and (array.dtype, array.layout) == (dtype, "C")
 
 
-def _pointer(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
+def _pointer(context: Any, builder: Any, array_type: Any, array: Any, vector: Any = _VECTOR) -> Any:
     data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(data, _VECTOR.as_pointer())
+    return builder.bitcast(data, vector.as_pointer())
 
 
 def _as_integer(builder: Any, bits: Any) -> Any:
@@ -60,7 +63,7 @@ def _load_bits(typing_context: Any, array: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_pointer(context, builder, array, arguments[0]), align=_WORD_BYTES)
 
-    return (_BITS(array), build) if _is_words(array) else None
+    return (_BITS(array), build) if _is_row(array) else None
 
 
 def _store_bits(typing_context: Any, array: Any, bits: Any) -> Any:
@@ -69,7 +72,7 @@ def _store_bits(typing_context: Any, array: Any, bits: Any) -> Any:
         builder.store(arguments[1], target, align=_WORD_BYTES)
         return context.get_dummy_value()
 
-    return (types.void(array, _BITS), build) if _is_words(array) else None
+    return (types.void(array, _BITS), build) if _is_row(array) else None
 
 
 def _first_bit(typing_context: Any, bits: Any) -> Any:
@@ -96,14 +99,56 @@ def _word(typing_context: Any, bits: Any, index: Any) -> Any:
     return types.int64(_BITS, types.int64), build
 
 
-def _swap_pairs(typing_context: Any, bits: Any) -> Any:
-    """The first two words change places with the last two."""
+def _shuffle(builder: Any, first: Any, second: Any, order: Sequence[int]) -> Any:
+    indices = ir.Constant(ir.VectorType(ir.IntType(32), len(order)), list(order))
+    return builder.shuffle_vector(first, second, indices)
+
+
+def _repeated(builder: Any, number: Any, count: int) -> Any:
+    alone = builder.insert_element(ir.VectorType(number.type, 1)(None), number, ir.IntType(32)(0))
+    return _shuffle(builder, alone, alone, [0] * count)
+
+
+def _reordering(*order: int) -> Any:
+    def reorder(typing_context: Any, bits: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return _shuffle(builder, arguments[0], arguments[0], order)
+
+        return _BITS(_BITS), build
+
+    return intrinsic(reorder)
+
+
+def _join_pairs(typing_context: Any, first: Any, second: Any) -> Any:
+    """The first two words of one set, and the last two of another."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        order = ir.Constant(ir.VectorType(ir.IntType(32), WORDS), [2, 3, 0, 1])
-        return builder.shuffle_vector(arguments[0], arguments[0], order)
+        return _shuffle(builder, arguments[0], arguments[1], (0, 1, 6, 7))
 
-    return _BITS(_BITS), build
+    return _BITS(_BITS, _BITS), build
+
+
+def make_add_where(places: Sequence[int]) -> Any:
+    """`add_where(counts, bits, amount)`, which adds to byte K if bit `places[K]` is set."""
+    row = ir.VectorType(_BYTE, len(places))
+
+    def add_where(typing_context: Any, counts: Any, bits: Any, amount: Any) -> Any:
+        def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            target = _pointer(context, builder, counts, arguments[0], row)
+            source = builder.bitcast(arguments[1], ir.VectorType(_BYTE, BIT_COUNT // 8))
+            spread = _shuffle(builder, source, source, [place // 8 for place in places])
+            masked = builder.and_(spread, row([1 << place % 8 for place in places]))
+            amounts = _repeated(builder, builder.trunc(arguments[2], _BYTE), len(places))
+            added = builder.select(
+                builder.icmp_unsigned("!=", masked, row(None)), amounts, row(None)
+            )
+            builder.store(builder.add(builder.load(target, align=1), added), target, align=1)
+            return context.get_dummy_value()
+
+        fits = _is_row(counts, types.uint8)
+        return (types.void(counts, _BITS, types.int64), build) if fits else None
+
+    return intrinsic(add_where)
 
 
 no_bits: Any = intrinsic(_no_bits)
@@ -112,18 +157,23 @@ store_bits: Any = intrinsic(_store_bits)
 first_bit: Any = intrinsic(_first_bit)
 bit_count: Any = intrinsic(_bit_count)
 word: Any = intrinsic(_word)
-swap_pairs: Any = intrinsic(_swap_pairs)
+swap_pairs: Any = _reordering(2, 3, 0, 1)
+swap_within_pairs: Any = _reordering(1, 0, 3, 2)
+join_pairs: Any = intrinsic(_join_pairs)
 
 
 def _define_binary(function: Any, instruction: str) -> None:
     def result(first: Any, second: Any) -> Any:
-        return _BITS if first == second == _BITS else None
+        return _BITS if first == _BITS and second in (_BITS, types.int64) else None
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return getattr(builder, instruction)(*arguments)
+        first, second = arguments
+        words = second if signature.args[1] == _BITS else _repeated(builder, second, WORDS)
+        return getattr(builder, instruction)(first, words)
 
     type_callable(function)(lambda typing_context: result)
-    lower_builtin(function, _Bits, _Bits)(build)
+    for operand in (_Bits, types.int64):
+        lower_builtin(function, _Bits, operand)(build)
 
 
 def _invert(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -140,6 +190,8 @@ for _function, _instruction in {
     operator.or_: "or_",
     operator.ior: "or_",
     operator.xor: "xor",
+    operator.add: "add",
+    operator.sub: "sub",
     operator.lshift: "shl",
     operator.rshift: "lshr",
 }.items():

@@ -64,7 +64,7 @@ def _local(typing_context: Any, dtype: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         with builder.goto_entry_block():
             memory = builder.alloca(context.get_data_type(record_type))
-        memory.align = 16
+        memory.align = 64  # so that no vector straddles two cache lines
         return memory
 
     return record_type(dtype), build

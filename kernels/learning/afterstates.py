@@ -22,8 +22,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.compiler.intrinsics import count_bits, local
+from kernels.compiler.intrinsics import count_bits, local, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.vectors import load, positive_lanes, store, total, where_positive, zeros
 from kernels.core.records import MAX_PLAYERS
 from kernels.learning.features import add, features_record
 from kernels.learning.network import CHANCES, Network, softmax
@@ -51,6 +52,18 @@ def afterstate_record(position: int, seat: int) -> np.dtype[np.void]:
     )
 
 
+def draws_record(draw_type: np.dtype[np.void], rows: int, actions: int) -> np.dtype[np.void]:
+    """The draws of one decision. Each has the shared features, then a run of rows with its own."""
+    return record(by_action=(np.float32, (rows, actions)), first_row=np.int64, shared=draw_type)
+
+
+@inline
+def describe_draw(draws: Record, action: int, features: Record) -> None:
+    overwrite(features, draws.shared)
+    for row in range(len(draws.by_action)):
+        add(features, draws.first_row + row, draws.by_action[row, action])
+
+
 class Judge(NamedTuple):
     """The two networks as one, with the step that a game fills in at each decision."""
 
@@ -58,12 +71,16 @@ class Judge(NamedTuple):
     first_weights: Callable[[int], NDArray[np.float32]]
     step: np.dtype[np.void]
     win_chances: Callable[[Record, Record, Any], None]  # (weights, afterstate, chances by seat)
-    rate_draw: Callable[[Record, Record], float]  # (weights, the draw's features)
+    rate_draws: Callable[[Record, Record, Record], None]  # (weights, draws, actions to rate)
     learn: Callable[[Any, Any, float, Record, Record], None]
 
 
 def make_judge(
-    value: Network, draw: Network, afterstate_type: np.dtype[np.void], draw_type: np.dtype[np.void]
+    value: Network,
+    draw: Network,
+    afterstate_type: np.dtype[np.void],
+    draw_type: np.dtype[np.void],
+    most_draws: int,
 ) -> Judge:
     """The draw network has one row of heads."""
     weights_type = record(value=value.weights, draw=draw.weights)
@@ -102,9 +119,34 @@ def make_judge(
         draw_forward(weights.draw, features, activations)
         return np.float64(draw_answer(weights.draw, activations, question))
 
+    hidden, summary = draw.weights["middle"].shape
+    units_type = record(by_draw=(np.float32, (most_draws, hidden)))
+
     @inline
-    def rate_draw(weights: Record, features: Record) -> float:
-        return rating(weights, features, local(draw_pass), local(_QUESTION))
+    def rate_draws(weights: Record, draws: Record, rated: Record) -> None:
+        """As `rating` would, to the bit. All take the same steps, so no branch is mispredicted."""
+        network, shared, common = weights.draw, draws.shared, zeros(hidden)
+        for place in range(shared.count):
+            common += load(network.inputs[shared.rows[place]], hidden) * shared.values[place]
+        by_draw, first, ever_active = local(units_type).by_draw, np.uint64(draws.first_row), 0
+        for index in range(rated.count):
+            units, action = common, np.uint64(rated.actions[index])
+            for row in range(len(draws.by_action)):
+                units += (
+                    load(network.inputs[first + np.uint64(row)], hidden)
+                    * draws.by_action[row, action]
+                )
+            store(by_draw[index], where_positive(units, units))
+            ever_active |= positive_lanes(units)
+        for index in range(rated.count):
+            sums, active = load(network.bias, summary), ever_active
+            while active:
+                unit = np.uint64(lowest_bit(active))
+                sums += load(network.middle[unit], summary) * by_draw[index, unit]
+                active &= active - 1
+            rated.ratings[index] = total(
+                load(network.heads[0], summary) * where_positive(sums, sums)
+            )
 
     @subroutine
     def learn_draws(step: Record, weights: Record, gradient: Record) -> None:
@@ -141,4 +183,4 @@ def make_judge(
                 for seat in range(len(shares)):
                     targets[seat] = step.expected[seat] + LAMBDA * surprises[seat]
 
-    return Judge(weights_type, first_weights, step_type, win_chances, rate_draw, learn)
+    return Judge(weights_type, first_weights, step_type, win_chances, rate_draws, learn)

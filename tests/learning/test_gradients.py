@@ -6,7 +6,7 @@ import pytest
 from numba import types
 
 from kernels.compiler.jit import blank, inline, record, uncached
-from kernels.core.records import STREAM
+from kernels.core.records import STREAM, rated_record
 from kernels.learning import actor_critic, afterstates
 from kernels.learning.features import add, features_record
 from kernels.learning.network import make_network, softmax
@@ -130,7 +130,7 @@ def test_the_actor_critic_climbs_each_seats_own_returns():
 def test_afterstates_learn_from_the_next_draw_and_draws_from_their_difference():
     draws = make_network(INPUTS, 8, 4, 1)
     judge = afterstates.make_judge(
-        NETWORK, draws, afterstates.afterstate_record(3, 2), features_record(3)
+        NETWORK, draws, afterstates.afterstate_record(3, 2), features_record(3), 1
     )
     weights, steps = random_weights(judge.weights), np.zeros(4, judge.step)
     kind, expected, shares = afterstates.StepKind, np.array([0.2, 0.5, 0.3]), np.array([0, 0, 1.0])
@@ -157,3 +157,25 @@ def test_afterstates_learn_from_the_next_draw_and_draws_from_their_difference():
 
     gradient = learned(judge.learn, steps, shares, 0.0, weights, judge.weights)
     assert_is_slope(gradient, objective, weights)
+
+
+def test_draws_rated_together_get_the_ratings_that_each_is_learned_with():
+    network, features_type = make_network(INPUTS, 8, 4, 1), features_record(5)
+    judge = afterstates.make_judge(
+        NETWORK, network, afterstates.afterstate_record(3, 2), features_type, 7
+    )
+    weights = random_weights(judge.weights)
+    draws, rated = blank(afterstates.draws_record(features_type, 3, 9)), blank(rated_record(7))
+    fill(draws["shared"], {0: 1.0, 5: -0.5})
+    draws.first_row, draws.by_action = 2, np.random.default_rng(0).integers(-2, 3, (3, 9))
+    rated["count"], rated.actions = 7, [8, 0, 3, 1, 7, 5, 4]
+    uncached(judge.rate_draws)(as_record(weights, judge.weights), draws, rated)
+
+    describe, expected = uncached(afterstates.describe_draw), []
+    for action in rated.actions:
+        describe(draws, action, one := blank(features_type))
+        listed = dict(zip(one.rows[: one["count"]], one["values"], strict=False))
+        own = weights[NETWORK.weights.itemsize // 4 :]
+        expected.append(answers(own, listed, [{0: 1.0}], network)[0])
+    assert len(set(expected)) > 4
+    assert rated.ratings == pytest.approx(expected, abs=1e-5)

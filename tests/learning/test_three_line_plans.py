@@ -1,14 +1,20 @@
 """The Three-Line master imagines moves by short cuts, which must agree with the real rules."""
 
+from dataclasses import replace
+
 import numba
 import numpy as np
 from hypothesis import given, settings
 from numba import types
 
+from analyzer.engine.chunks import seat_for
+from analyzer.engine.scheduler import Engine
 from analyzer.studies.replay import replay
-from kernels.compiler.intrinsics import local
+from kernels.compiler.intrinsics import local, overwrite
 from kernels.compiler.jit import blank, compiled, uncached
-from kernels.games.three_line.players.features import AFTERSTATE, describe_afterstate
+from kernels.games.three_line.grid import CROSS
+from kernels.games.three_line.players.features import AFTERSTATE, SKETCH, describe_afterstate
+from kernels.games.three_line.players.networks import JUDGE, win_chances
 from kernels.games.three_line.players.outlooks import SCAN, take_scan
 from kernels.games.three_line.players.plans import describe_swap
 from kernels.games.three_line.rules import advance
@@ -16,14 +22,18 @@ from kernels.games.three_line.state import STATE, STAY, VIEW
 from tests.support.driver import Table
 from tests.support.generators import seeds, setups
 
+judge = uncached(win_chances)
 _VIEW, _AFTERSTATE = numba.from_dtype(VIEW), numba.from_dtype(AFTERSTATE)
 
 
 @uncached
 def describe_afresh(view, afterstate):
-    scan = local(SCAN)
+    scan, sketch = local(SCAN), local(SKETCH)
     take_scan(view.board, view.rules, scan)
-    describe_afterstate(view, scan, afterstate)
+    describe_afterstate(view, scan.outlook, sketch)
+    overwrite(afterstate.position, sketch.afterstate.position)
+    for seat in range(view.rules.players):
+        overwrite(afterstate.seats[seat], sketch.afterstate.seats[seat])
 
 
 def listed(afterstate, players):
@@ -33,26 +43,51 @@ def listed(afterstate, players):
     ]
 
 
-def check_every_swap(table):
-    imagine = compiled(describe_swap, types.void(_VIEW, types.int64, _AFTERSTATE))
+def real_afterstate(table, target):
     play = compiled(advance, types.void(numba.from_dtype(STATE), types.int64))
-    for action in filter(table.is_legal, range(STAY + 1)):
-        imagined, real = blank(AFTERSTATE), blank(AFTERSTATE)
-        imagine(table.view, table.view.mover if action == STAY else action, imagined)
-        state = np.frombuffer(bytearray(table.state.tobytes()), STATE).view(np.recarray)[0]
-        play(state, action)
-        assert imagined.winners == state.history.winners
-        if not imagined.winners:
-            describe_afresh(state.known, real)
-            assert listed(imagined, table.setup.players) == listed(real, table.setup.players)
+    state = np.frombuffer(bytearray(table.state.tobytes()), STATE).view(np.recarray)[0]
+    play(state, STAY if target == table.view.mover else target)
+    real = blank(AFTERSTATE)
+    real.players, real.winners = table.setup.players, state.history.winners
+    if not real.winners:
+        describe_afresh(state.known, real)
+    return real
+
+
+def swaps(setup, seed):
+    """The table at each swap of a game, the cells that the mover may go to, and where it went."""
+    record = next(replay(setup, seed, range(1))).document()
+    table = Table(setup, record["deal"])
+    for move in record["moves"]:
+        if move["phase"] == "swap":
+            mover, *others = CROSS[table.view.mover].tolist()
+            chosen = move["action"] if isinstance(move["action"], int) else mover
+            yield table, [mover, *filter(table.is_legal, others)], chosen
+        table.play(move["action"])
 
 
 @settings(max_examples=25)
 @given(setup=setups("three-line", ["novice", "expert"]), seed=seeds)
 def test_an_imagined_swap_gives_the_position_that_playing_it_does(setup, seed):
-    record = next(replay(setup, seed, range(1))).document()
-    table = Table(setup, record["deal"])
-    for move in record["moves"]:
-        if move["phase"] == "swap":
-            check_every_swap(table)
-        table.play(move["action"])
+    imagine = compiled(describe_swap, types.void(_VIEW, types.int64, _AFTERSTATE))
+    for table, targets, _ in swaps(setup, seed):
+        for target in targets:
+            imagined, real = blank(AFTERSTATE), real_afterstate(table, target)
+            imagine(table.view, target, imagined)
+            assert imagined.winners == real.winners
+            if not imagined.winners:
+                assert listed(imagined, setup.players) == listed(real, setup.players)
+
+
+@settings(max_examples=15)
+@given(setup=setups("three-line", ["master"]), seed=seeds)
+def test_the_master_makes_the_first_of_the_best_swaps(setup, seed):
+    [setup] = Engine().teacher.with_masters([replace(setup, learn_games=0)])
+    weights = seat_for(setup, setup.strategies[0]).parameters.view(JUDGE.weights)[0]
+    for table, targets, chosen in swaps(setup, seed):
+        seat, worths, chances = int(table.view.seat), [], np.zeros(setup.players)
+        for target in targets:
+            real = real_afterstate(table, target)
+            judge(weights, real, chances)
+            worths.append((real.winners == 1 << seat, chances[seat]))
+        assert chosen == targets[worths.index(max(worths))]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.compiler.bitsets import Bits, first_bit, load_bits, word
+from kernels.compiler.bitsets import Bits, first_bit, load_bits
 from kernels.compiler.intrinsics import as_int64
 from kernels.compiler.jit import inline
 from kernels.compiler.records import BIT_COUNT, WORD_BITS, WORDS
@@ -13,12 +13,10 @@ from kernels.games.three_line.bit_grid import (
     CELL_AT,
     HALF_ROWS,
     IS_AT,
-    LOWER_HALF_START,
     STRIDE,
     packed,
 )
 from kernels.games.three_line.grid import (
-    CELLS,
     COLUMN,
     DIRECTIONS,
     LONG_LINE,
@@ -26,13 +24,12 @@ from kernels.games.three_line.grid import (
     RAYS,
     ROW,
     SHORT_LINE,
-    SIDE,
     SLANTS,
 )
 
 # The tables below are first written as a truth for each bit.
 _IN_SECOND_PAIR = np.arange(BIT_COUNT) >= BIT_COUNT // 2
-_IS_REPEATED = (np.arange(BIT_COUNT) // WORD_BITS % 2 == 1) & (ROW[CELL_AT[:-1]] < HALF_ROWS)
+IS_REPEATED = (np.arange(BIT_COUNT) // WORD_BITS % 2 == 1) & (ROW[CELL_AT[:-1]] < HALF_ROWS)
 
 
 def _along(slant: int, distances: Iterable[int]) -> NDArray[np.bool_]:
@@ -45,7 +42,7 @@ def _along(slant: int, distances: Iterable[int]) -> NDArray[np.bool_]:
 def _around(distances: Iterable[int]) -> NDArray[np.uint64]:
     """By whether lines may be diagonal, and by cell. Each has one bit, so they can be counted."""
     straight, diagonal = (_along(slant, list(distances)) for slant in SLANTS)
-    return packed(np.array([straight, straight | diagonal]) & ~_IS_REPEATED)
+    return packed(np.array([straight, straight | diagonal]) & ~IS_REPEATED)
 
 
 ONLY = packed(IS_AT)
@@ -73,12 +70,6 @@ WINDOWS_THROUGH = packed(
 _steps = np.repeat([STRIDE * down + right for down, right in DIRECTIONS], 2).reshape(-1, 1, WORDS)
 SHIFTS = (_steps * np.arange(LONG_LINE)[:, None]).astype(np.uint64)
 
-# A row or a column is a *lane*. A set of lanes has the rows in its low bits, then the columns.
-LANES = np.array([1 << int(ROW[at]) | 1 << SIDE + int(COLUMN[at]) for at in range(CELLS)] + [0])
-WHOLE_ROW = (1 << SIDE) - 1
-_ROW_STARTS = sum(1 << STRIDE * row for row in range(HALF_ROWS))
-_ROW_GATHERER = sum(1 << SIDE * row for row in range(HALF_ROWS))
-
 
 @inline
 def only(cell: int) -> Bits:
@@ -99,19 +90,3 @@ def first_cell(cells: Bits) -> int:
 @inline
 def without_first(cells: Bits) -> Bits:
     return cells & ~only(first_cell(cells))
-
-
-@inline
-def _rows_of(half: int) -> int:
-    # Filling a row up carries into its empty bit, and the product brings those bits side by side.
-    carries = (half + WHOLE_ROW * _ROW_STARTS) >> SIDE & _ROW_STARTS
-    return carries * _ROW_GATHERER >> SIDE * (HALF_ROWS - 1) & (1 << HALF_ROWS) - 1
-
-
-@inline
-def lanes_of(cells: Bits) -> int:
-    upper, lower = word(cells, 0) | word(cells, 2), word(cells, 1) | word(cells, 3)
-    stacked = upper | lower
-    stacked |= stacked >> 3 * STRIDE
-    columns = (stacked | stacked >> STRIDE | stacked >> 2 * STRIDE) & WHOLE_ROW
-    return _rows_of(upper) | _rows_of(lower) << LOWER_HALF_START | columns << SIDE

@@ -8,29 +8,30 @@ A change to the rows, or to what one means, needs a new LAYOUT.
 """
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 
-from kernels.compiler.bitsets import Bits, bit_count, load_bits
-from kernels.compiler.intrinsics import as_int64, clear, count_bits, lowest_bit
+from kernels.compiler.bitsets import load_bits, no_bits
+from kernels.compiler.intrinsics import as_int64, clear, count_bits, local, lowest_bit
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.records import MAX_PLAYERS
-from kernels.games.three_line.cell_sets import LANES, NEAR, first_cell, lanes_of, without_first
-from kernels.games.three_line.grid import (
-    CELLS,
-    COLUMN,
-    LONG_LINE,
-    NOWHERE,
-    PADDED_CELLS,
-    ROW,
-    SIDE,
+from kernels.games.three_line.cell_sets import LANE_MATES, NEAR
+from kernels.games.three_line.grid import CELLS, CROSS_SIZE, LONG_LINE, PADDED_CELLS
+from kernels.games.three_line.players.choices import cross_of
+from kernels.games.three_line.players.counts import (
+    add_first,
+    add_second,
+    areas,
+    count_in,
+    crosses,
+    side_by_side,
 )
-from kernels.games.three_line.players.lanes import add_to_lanes
-from kernels.games.three_line.players.outlooks import GRADES, Distance, distance_of
-from kernels.games.three_line.players.sight import holes_of, look
+from kernels.games.three_line.players.outlooks import GRADES
+from kernels.games.three_line.players.sight import has_enough
 from kernels.games.three_line.rules import hidden_count, next_seat
-from kernels.games.three_line.state import COINED, FACE_DOWN, KINDS, NO_KIND, USUAL_COPIES
-from kernels.learning.afterstates import afterstate_record
+from kernels.games.three_line.state import FACE_DOWN, KINDS, NO_KIND, USUAL_COPIES
+from kernels.learning.afterstates import afterstate_record, draws_record
 from kernels.learning.features import Rows, add, features_record
 
 LAYOUT = "three-line-2"
@@ -105,12 +106,13 @@ _FLIP_OPTIONS = FLIP_INPUTS.block(_RULE_ROWS)
 AFTERSTATE = afterstate_record(KINDS + 2 * MAX_PLAYERS + _RULE_ROWS + 16, 5)
 FLIP = features_record(_CELL_ROWS + _RULE_ROWS + 6)
 
-# All that the flips of one decision are described from.
-FLIP_MAP = record(
-    marks=(np.uint8, (_MARKS, PADDED_CELLS)),
-    down_in_lane=(np.int64, 2 * SIDE),
-    coins_in_lane=(np.int64, 2 * SIDE),
-)
+# The afterstates of one action differ in few features. Those keep their places, even at 0.
+SKETCH = record(afterstate=AFTERSTATE, luck_place=np.int64, ready_place=np.int64)
+_LUCK_FEATURES, _READY_FEATURES = 4, 3
+
+FLIPS = draws_record(FLIP, _CELL_ROWS, PADDED_CELLS)
+_MARK_COUNTS = record(by_mark=(np.uint8, (_MARKS, PADDED_CELLS)))
+_IN_CROSS, _NEAR = areas(LANE_MATES), areas(NEAR)
 
 
 @inline
@@ -154,20 +156,21 @@ def _duel(view: Record) -> int:
 
 
 @inline
-def _ready(view: Record, scan: Record) -> int:
-    one, two = _step(count_bits(scan.one_pull), _READY), _step(count_bits(scan.two_pulls), _READY)
-    return (_step(_actions(view) - 1, _ACTIONS) * _READY + one) * _READY + two
+def _ready(view: Record, outlook: Record) -> int:
+    one, two = count_bits(outlook.one_pull), count_bits(outlook.two_pulls)
+    row = _step(_actions(view) - 1, _ACTIONS) * _READY + _step(one, _READY)
+    return row * _READY + _step(two, _READY)
 
 
 @inline
-def _describe_luck(view: Record, counts: Record, row: int, position: Record) -> None:
-    most, whole = np.uint8(0), np.uint16(0)
-    for cell in range(PADDED_CELLS):
-        count = np.uint8(counts[cell] * (view.board.tiles[cell] == FACE_DOWN))
-        most, whole = max(most, count), np.uint16(whole + count)
-    share = 5.0 / hidden_count(view)
-    add(position, row, most * share)
-    add(position, row + 1, whole * share / view.down_count)
+def _reserve(features: Record, count: int) -> int:
+    features.count += count
+    return features.count - count
+
+
+@inline
+def _put(features: Record, place: int, row: int, value: float) -> None:
+    features.rows[np.uint64(place)], features.values[np.uint64(place)] = row, value
 
 
 @inline
@@ -189,41 +192,59 @@ def _describe_rules(rules: Record, row: int, features: Record) -> None:
 
 
 @inline
-def _describe_board(view: Record, scan: Record, position: Record) -> None:
+def _put_kinds(view: Record, outlook: Record, kinds: int, position: Record) -> None:
     board, rules, plans = view.board, view.rules, as_int64(_actions(view) > 1)
-    dittos, kinds = board.showing[rules.ditto], scan.graded
+    first = (plans * 2 + (board.showing[rules.ditto] > 0)) * _COPIES
     fewest = as_int64(rules.line_length) - 2  # Copies count by how near they come to a line.
     while kinds:
-        kind = lowest_bit(kinds)
+        kind = np.uint64(lowest_bit(kinds))
         showing = _step(max(as_int64(board.showing[kind]) - fewest, 0), _COPIES)
-        row = ((plans * 2 + (dittos > 0)) * _COPIES + showing) * _COPIES
-        row += _step(board.hidden[kind], _COPIES)
-        add(position, _KIND + row * GRADES + scan.grades[kind], 1.0)
+        row = (first + showing) * _COPIES + _step(board.hidden[kind], _COPIES)
+        grade, place = (
+            as_int64(outlook.grades[kind]),
+            count_bits(outlook.kinds & (1 << lowest_bit(kinds)) - 1),
+        )
+        _put(position, place, _KIND + row * GRADES + grade, 1.0 * (grade > 0))
         kinds &= kinds - 1
-    row = (plans * _COPIES + _step(dittos, _COPIES)) * _COPIES
-    add(position, _DITTOS + row + _step(board.hidden[rules.ditto], _COPIES), 1.0)
-    add(position, _BALLS + plans * _COPIES + _step(board.hidden[rules.ball], _COPIES), 1.0)
-    add(position, _DOWN + plans * _DOWN_STEPS + _down_step(view), 1.0)
-    add(position, _TWINS, scan.twins / hidden_count(view))
-    _describe_luck(view, scan.luck_now, _LUCK + plans * 4, position)
-    _describe_luck(view, scan.luck_soon, _LUCK + plans * 4 + 2, position)
 
 
 @inline
-def _describe_turn(view: Record, scan: Record, position: Record) -> None:
-    rules, actions, need = view.rules, _actions(view), _need(view, view.seat)
-    plans = as_int64(actions > 1)
-    add(position, _PLAYERS + rules.players - 2, 1.0)
-    _describe_rules(rules, _OPTIONS + plans * _RULE_ROWS, position)
+def _put_luck(view: Record, outlook: Record, place: int, position: Record) -> None:
+    row, share = _LUCK + (_actions(view) > 1) * _LUCK_FEATURES, 5.0 / hidden_count(view)
+    for when in range(2):
+        best, mean = outlook.best_luck[when] * share, outlook.whole_luck[when] * share
+        _put(position, place + 2 * when, row + 2 * when, best)
+        _put(position, place + 2 * when + 1, row + 2 * when + 1, mean / view.down_count)
+
+
+@inline
+def _put_ready(view: Record, outlook: Record, place: int, position: Record) -> None:
+    actions, need = _actions(view), _need(view, view.seat)
+    quick = min(count_bits(outlook.one_pull), actions)
+    sure = quick + min(count_bits(outlook.two_pulls), (actions - quick) >> 1)
+    row = ((actions > 1) * _NEEDS + _step(need - 1, _NEEDS)) * _READY + _step(sure, _READY)
+    _put(position, place, _READY_LINES + _ready(view, outlook), 1.0)
+    _put(position, place + 1, _SURE_LINES + row, 1.0)
+    _put(position, place + 2, _WINS_FOR_SURE, 1.0 * (sure >= need))
+
+
+@inline
+def _describe_tiles(view: Record, outlook: Record, position: Record) -> None:
+    board, rules, plans = view.board, view.rules, as_int64(_actions(view) > 1)
+    row = (plans * _COPIES + _step(board.showing[rules.ditto], _COPIES)) * _COPIES
+    add(position, _DITTOS + row + _step(board.hidden[rules.ditto], _COPIES), 1.0)
+    add(position, _BALLS + plans * _COPIES + _step(board.hidden[rules.ball], _COPIES), 1.0)
+    add(position, _DOWN + plans * _DOWN_STEPS + _down_step(view), 1.0)
+    add(position, _TWINS, outlook.twins / hidden_count(view))
+
+
+@inline
+def _describe_turn(view: Record, position: Record) -> None:
+    add(position, _PLAYERS + view.rules.players - 2, 1.0)
+    _describe_rules(view.rules, _OPTIONS + (_actions(view) > 1) * _RULE_ROWS, position)
     left, whole = as_int64(view.actions_left), as_int64(view.turn_actions[view.seat])
     add(position, _TURN + _step(left - 1, _ACTIONS) * _ACTIONS + _step(whole - 1, _ACTIONS), 1.0)
     add(position, _DUEL + _duel(view), 1.0)
-    add(position, _READY_LINES + _ready(view, scan), 1.0)
-    quick = min(count_bits(scan.one_pull), actions)
-    sure = quick + min(count_bits(scan.two_pulls), (actions - quick) >> 1)
-    row = (plans * _NEEDS + _step(need - 1, _NEEDS)) * _READY + _step(sure, _READY)
-    add(position, _SURE_LINES + row, 1.0)
-    add(position, _WINS_FOR_SURE, 1.0 * (sure >= need))
 
 
 @inline
@@ -259,87 +280,106 @@ def _describe_seats(view: Record, afterstate: Record) -> None:
         seat = seat + 1 if seat + 1 < players else 0
 
 
+@inline
+def redescribe(view: Record, outlook: Record, kinds: int, sketch: Record) -> None:
+    """After tiles have only changed places. Kinds other than these must have kept their grades."""
+    position = sketch.afterstate.position
+    _put_kinds(view, outlook, kinds, position)
+    _put_luck(view, outlook, sketch.luck_place, position)
+    _put_ready(view, outlook, sketch.ready_place, position)
+
+
 @subroutine
-def describe_afterstate(view: Record, scan: Record, afterstate: Record) -> None:
+def describe_afterstate(view: Record, outlook: Record, sketch: Record) -> None:
     """Of a game that goes on, with `view.seat` about to flip."""
-    afterstate.position.count = 0
-    _describe_board(view, scan, afterstate.position)
-    _describe_turn(view, scan, afterstate.position)
-    _describe_seats(view, afterstate)
-
-
-@subroutine
-def _mark_cells(cells: Bits, amount: int, counts: Record) -> None:
-    while cells:
-        counts[first_cell(cells)] += amount
-        cells = without_first(cells)
+    position = sketch.afterstate.position
+    position.count = count_bits(outlook.kinds)
+    _describe_tiles(view, outlook, position)
+    sketch.luck_place = _reserve(position, _LUCK_FEATURES)
+    _describe_turn(view, position)
+    sketch.ready_place = _reserve(position, _READY_FEATURES)
+    _describe_seats(view, sketch.afterstate)
+    redescribe(view, outlook, outlook.kinds, sketch)
 
 
 @inline
-def _mark_kind(board: Record, rules: Record, kind: int, marks: Record) -> None:
-    holes, one = holes_of(board, rules), as_int64(1)
-    sight = look(board, rules, kind, holes, NOWHERE)
-    distance, corner = distance_of(board, rules, kind, sight)
-    tiles, is_pair = lanes_of(load_bits(board.sets[kind])), board.pairs >> kind & 1
-    luck = as_int64(board.hidden[kind]) + is_pair * as_int64(board.hidden[rules.ditto])
-    _mark_cells(sight.pulls, luck, marks[_Mark.PULLS_FOR_LUCK.value])
-    add_to_lanes(marks[_Mark.REACHES_PAIR.value], tiles, is_pair)
-    if sight.gaps:
-        _mark_cells(sight.gaps, one, marks[_Mark.IS_GAP.value])
-        add_to_lanes(marks[_Mark.REACHES_GAP.value], lanes_of(sight.gaps), 1)
-        add_to_lanes(marks[_Mark.REACHES_OPEN.value], tiles, 1)
-    if distance == Distance.TOO_FEW.value:
-        return
-    _mark_cells(sight.pulls, one, marks[_Mark.PULLS_THIRD.value])
-    if distance > Distance.TWO_PULLS.value:
-        return
-    add_to_lanes(marks[_Mark.REACHES_READY.value], tiles, 1)
-    slow = distance != Distance.ONE_PULL.value
-    ways = (sight.later_fills if slow else sight.fills) & holes
-    _mark_cells(ways, one, marks[_Mark.FINISHES.value + slow])
-    marks[_Mark.BEGINS.value, corner] += 1
-    add_to_lanes(marks[_Mark.BLOCKS_ONE_PULL.value + slow], lanes_of(ways) | LANES[corner], 1)
+def _mark_kind(board: Record, rules: Record, kind: int, scan: Record, marks: Any) -> None:
+    place, outlook = np.uint64(kind), scan.outlook
+    note, is_pair = scan.notes[place], board.pairs >> kind & 1
+    gaps = load_bits(note.gaps)
+    cells, reach = (
+        side_by_side(gaps, load_bits(note.pulls)),
+        crosses(gaps, load_bits(board.sets[place])),
+    )
+    luck = as_int64(board.hidden[place]) + is_pair * as_int64(board.hidden[rules.ditto])
+    add_first(marks[_Mark.IS_GAP.value], cells, 1)
+    add_second(marks[_Mark.PULLS_FOR_LUCK.value], cells, luck)
+    add_second(marks[_Mark.PULLS_THIRD.value], cells, has_enough(board, rules, kind))
+    add_first(marks[_Mark.REACHES_GAP.value], reach, 1)
+    add_second(marks[_Mark.REACHES_PAIR.value], reach, is_pair)
+    add_second(marks[_Mark.REACHES_OPEN.value], reach, bool(gaps))
+    if (outlook.one_pull | outlook.two_pulls) >> kind & 1:
+        slow, ways, corner = (
+            outlook.two_pulls >> kind & 1,
+            load_bits(note.ways),
+            load_bits(note.corner),
+        )
+        add_second(marks[_Mark.REACHES_READY.value], reach, 1)
+        add_first(marks[_Mark.FINISHES.value + slow], side_by_side(ways, ways), 1)
+        add_first(marks[_Mark.BEGINS.value], corner, 1)
+        add_first(marks[_Mark.BLOCKS_ONE_PULL.value + slow], crosses(ways | corner, no_bits()), 1)
 
 
 @subroutine
-def map_flips(view: Record, scan: Record, flip_map: Record) -> None:
-    board, rules = view.board, view.rules
-    clear(flip_map)
-    kinds = scan.graded | scan.shown & board.pairs
+def _mark_cells(board: Record, rules: Record, scan: Record, marks: Any) -> None:
+    """Inlined, its counts would be split into single bytes by the compiler."""
+    kinds = scan.outlook.kinds
     while kinds:
-        _mark_kind(board, rules, lowest_bit(kinds), flip_map.marks)
+        _mark_kind(board, rules, lowest_bit(kinds), scan, marks)
         kinds &= kinds - 1
     for ditto in board.cells[rules.ditto][: board.showing[rules.ditto]]:
-        add_to_lanes(flip_map.marks[_Mark.REACHES_DITTO.value], LANES[ditto], 1)
-    for cell in range(CELLS):
-        for lane in (as_int64(ROW[cell]), SIDE + as_int64(COLUMN[cell])):
-            flip_map.down_in_lane[lane] += board.tiles[cell] == FACE_DOWN
-            flip_map.coins_in_lane[lane] += board.tiles[cell] == COINED
+        add_first(marks[_Mark.REACHES_DITTO.value], cross_of(ditto), 1)
 
 
 @inline
-def describe_flip(view: Record, scan: Record, flip_map: Record, cell: int, flip: Record) -> None:
-    board, rules = view.board, view.rules
-    flip.count = 0
-    add(flip, _FLIP_DUEL + _duel(view), 1.0)
-    add(flip, _FLIP_READY + _ready(view, scan), 1.0)
-    add(flip, _FLIP_DOWN + _down_step(view), 1.0)
-    add(flip, _FLIP_TABLE + rules.moves_any * (MAX_PLAYERS - 1) + rules.players - 2, 1.0)
-    add(flip, _FLIP_DITTOS + _step(board.showing[rules.ditto], _COPIES), 1.0)
-    pace = _step(as_int64(view.turn_actions[next_seat(view)]) - 1, _ACTIONS)
-    add(flip, _FLIP_NEXT + pace * _LEADS + _lead_step(_lead(view, view.seat)), 1.0)
-    _describe_rules(rules, _FLIP_OPTIONS, flip)
-
-    first, share = _CELL + (_actions(view) > 1) * _CELL_ROWS, 5.0 / hidden_count(view)
+def _describe_cells(view: Record, scan: Record, by_cell: Any) -> None:
+    board, rules, counts = view.board, view.rules, local(_MARK_COUNTS)
+    clear(counts)
+    marks = counts.by_mark
+    _mark_cells(board, rules, scan, marks)
     for mark in range(_MARKS - 1):
-        add(flip, first + mark, np.float64(_MARK_WEIGHTS[mark]) * flip_map.marks[mark, cell])
-    first += _MARKS - 1
-    add(flip, first, flip_map.marks[_Mark.PULLS_FOR_LUCK.value, cell] * share)
-    add(flip, first + 1, scan.luck_now[cell] * share)
-    add(flip, first + 2, scan.luck_soon[cell] * share)
-    row, column = as_int64(ROW[cell]), SIDE + as_int64(COLUMN[cell])
-    add(flip, first + 3, 0.15 * (flip_map.down_in_lane[row] + flip_map.down_in_lane[column] - 8))
-    add(flip, first + 4, 0.2 * (flip_map.coins_in_lane[row] + flip_map.coins_in_lane[column]))
-    near, scale = load_bits(NEAR[rules.diagonals, cell]), 0.15 if rules.diagonals else 0.3
-    add(flip, first + 5, scale * bit_count(near & load_bits(board.free)) - 1.8)
-    add(flip, first + 6, scale * bit_count(near & load_bits(board.sets[FACE_DOWN])) - 0.9)
+        for cell in range(PADDED_CELLS):
+            by_cell[mark, cell] = _MARK_WEIGHTS[mark] * np.float32(marks[mark, cell])
+    free, down, near = (
+        load_bits(board.free),
+        load_bits(board.sets[FACE_DOWN]),
+        _NEAR[rules.diagonals],
+    )
+    share, scale = 5.0 / hidden_count(view), 0.15 if rules.diagonals else 0.3
+    rest = by_cell[_MARKS - 1 :]
+    for cell in range(PADDED_CELLS):
+        rest[0, cell] = marks[_Mark.PULLS_FOR_LUCK.value, cell] * share
+    for cell in range(PADDED_CELLS):
+        rest[1, cell] = scan.outlook.luck_now[cell] * share
+        rest[2, cell] = scan.outlook.luck_soon[cell] * share
+    for cell in range(PADDED_CELLS):
+        rest[3, cell] = 0.15 * (count_in(_IN_CROSS, cell, down) - 6)
+        rest[4, cell] = 0.2 * (CROSS_SIZE - 1 - count_in(_IN_CROSS, cell, free))
+        rest[5, cell] = scale * count_in(near, cell, free) - 1.8
+        rest[6, cell] = scale * count_in(near, cell, down) - 0.9
+
+
+@subroutine
+def describe_flips(view: Record, scan: Record, flips: Record) -> None:
+    rules, shared = view.rules, flips.shared
+    shared.count = 0
+    add(shared, _FLIP_DUEL + _duel(view), 1.0)
+    add(shared, _FLIP_READY + _ready(view, scan.outlook), 1.0)
+    add(shared, _FLIP_DOWN + _down_step(view), 1.0)
+    add(shared, _FLIP_TABLE + rules.moves_any * (MAX_PLAYERS - 1) + rules.players - 2, 1.0)
+    add(shared, _FLIP_DITTOS + _step(view.board.showing[rules.ditto], _COPIES), 1.0)
+    pace = _step(as_int64(view.turn_actions[next_seat(view)]) - 1, _ACTIONS)
+    add(shared, _FLIP_NEXT + pace * _LEADS + _lead_step(_lead(view, view.seat)), 1.0)
+    _describe_rules(rules, _FLIP_OPTIONS, shared)
+    flips.first_row = _CELL + (_actions(view) > 1) * _CELL_ROWS
+    _describe_cells(view, scan, flips.by_action)

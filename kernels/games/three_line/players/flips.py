@@ -7,10 +7,9 @@ from kernels.compiler.intrinsics import as_int64, clear, local, lowest_bit
 from kernels.compiler.jit import Record, record, subroutine
 from kernels.core.rated_actions import add_rating
 from kernels.core.streams import below
-from kernels.games.three_line.cell_sets import lanes_of
 from kernels.games.three_line.grid import IN_CROSS, NOWHERE, PADDED_CELLS
 from kernels.games.three_line.players.choices import first_corner_hole, first_hole
-from kernels.games.three_line.players.lanes import add_to_lanes
+from kernels.games.three_line.players.counts import add_first, crosses
 from kernels.games.three_line.players.prospects import kinds_in_play
 from kernels.games.three_line.players.sight import holes_of, look
 from kernels.games.three_line.state import MOST_TILES
@@ -45,13 +44,12 @@ def rate_flips(view: Record, stream: Record, rated: Record) -> None:
         if plans_ahead:
             gaps |= sight.later_pure | sight.later_by_ditto
             ditto_gaps |= sight.later_pure
-        if gaps:
-            add_to_lanes(luck.by_cell, lanes_of(gaps), as_int64(board.hidden[kind]))
+        add_first(luck.by_cell, crosses(gaps, gaps), as_int64(board.hidden[kind]))
         kinds &= kinds - 1
     if plans_ahead and first_of_two != NOWHERE:
         add_rating(rated, first_of_two, 0.0)
         return
-    add_to_lanes(luck.by_cell, lanes_of(ditto_gaps), as_int64(board.hidden[rules.ditto]))
+    add_first(luck.by_cell, crosses(ditto_gaps, ditto_gaps), as_int64(board.hidden[rules.ditto]))
 
     # Starting anywhere breaks ties at random.
     place = below(stream, view.down_count)

@@ -5,6 +5,7 @@ judges best. While it learns it also works out what two flips are really worth, 
 that could turn up: each kind that would be lucky there, and one tile for all the rest.
 """
 
+from kernels.compiler.bitsets import load_bits
 from kernels.compiler.intrinsics import as_int64, local, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.learners import Learner, Recipe, Schedule
@@ -12,42 +13,35 @@ from kernels.core.rated_actions import add_rating, best_rated
 from kernels.core.records import STREAM
 from kernels.core.streams import below, branch
 from kernels.games.three_line.board import turn_up
-from kernels.games.three_line.cell_sets import LANES
-from kernels.games.three_line.players.features import (
-    FLIP,
-    FLIP_MAP,
-    LAYOUT,
-    describe_flip,
-    map_flips,
-)
-from kernels.games.three_line.players.networks import JUDGE, rate_flip
+from kernels.games.three_line.players.counts import one_of_two
+from kernels.games.three_line.players.features import FLIPS, LAYOUT, describe_flips
+from kernels.games.three_line.players.networks import JUDGE, rate_draws
 from kernels.games.three_line.players.outlooks import SCAN, take_scan
 from kernels.games.three_line.players.plans import PLAN, describe_swap, make_plan
 from kernels.games.three_line.players.simple import move_to, random
 from kernels.games.three_line.rules import hidden_count
 from kernels.games.three_line.state import KINDS, RATED, STAY, VIEW, Phase
-from kernels.learning.afterstates import StepKind
+from kernels.learning.afterstates import StepKind, describe_draw
 from kernels.learning.dial import make_master
 from kernels.learning.network import CHANCES
 
 # Even steps of care give even steps here: each tenth wins about 64% against the one below.
 _CARE_BY_TENTH = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 
-_FLIPS = record(scan=SCAN, flip_map=FLIP_MAP, rated=RATED)
+_FLIPS = record(scan=SCAN, described=FLIPS, rated=RATED)
 
 
 @subroutine
 def _rate_flips(view: Record, weights: Record, stream: Record, flips: Record) -> None:
     take_scan(view.board, view.rules, flips.scan)
-    map_flips(view, flips.scan, flips.flip_map)
-    flip, flips.rated.count = local(FLIP), 0
+    describe_flips(view, flips.scan, flips.described)
+    flips.rated.count = 0
     # Starting anywhere breaks ties at random.
     place = below(stream, view.down_count)
     for _ in range(view.down_count):
-        cell = as_int64(view.down_cells[place])
-        describe_flip(view, flips.scan, flips.flip_map, cell, flip)
-        add_rating(flips.rated, cell, rate_flip(weights, flip))
+        add_rating(flips.rated, view.down_cells[place], 0.0)
         place = place + 1 if place + 1 < view.down_count else 0
+    rate_draws(weights, flips.described, flips.rated)
 
 
 @inline
@@ -99,11 +93,10 @@ def _work_out_flip(
     """Flips that are given the same `luck` mostly sample the same tile, so they compare well."""
     for seat in range(view.rules.players):
         expected[seat] = 0.0
-    lanes = scan.soon if view.actions_left > 1 else scan.now
     lucky, rest = 0, hidden_count(view)
     for kind in range(KINDS):
         tiles = as_int64(view.board.hidden[kind])
-        if tiles and lanes[kind] & LANES[cell]:
+        if tiles and one_of_two(load_bits(scan.notes[kind].lucky), view.actions_left > 1, cell):
             try_tile(view, weights, cell, kind, tiles, expected)
             lucky, rest = lucky | 1 << kind, rest - tiles
     if rest:
@@ -138,7 +131,7 @@ def _study_flip(view: Record, weights: Record, stream: Record, step: Record) -> 
     _work_out_flip(view, weights, flips.scan, other, luck, otherwise)
     step.advantage = step.expected[view.seat] - otherwise[view.seat]
     for index, each in enumerate((cell, other)):
-        describe_flip(view, flips.scan, flips.flip_map, each, step.draws[index])
+        describe_draw(flips.described, each, step.draws[index])
     return cell
 
 

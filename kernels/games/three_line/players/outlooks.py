@@ -1,8 +1,8 @@
 """How near each kind of tile is to a line, and where a flip would be lucky.
 
 A hidden tile is lucky *now* where flipping it gives a line, and *soon* where one more pull is
-needed. A `SCAN` adds these up for every cell. A swap changes few kinds, so the scan of the board
-before it needs only a little mending.
+needed. A `SCAN` has a note on each kind, and their sum, the `outlook`. A swap changes few kinds, so
+the scan of the board before it needs only a little mending.
 """
 
 from enum import IntEnum
@@ -10,15 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from kernels.compiler.bitsets import Bits, load_bits
-from kernels.compiler.intrinsics import as_int64, clear, lowest_bit
+from kernels.compiler.bitsets import Bits, load_bits, no_bits, store_bits
+from kernels.compiler.intrinsics import as_int64, clear, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.games.three_line.cell_sets import first_cell, lanes_of, without_first
+from kernels.compiler.records import WORDS
+from kernels.games.three_line.cell_sets import only, without_first
 from kernels.games.three_line.grid import NOWHERE, PADDED_CELLS
 from kernels.games.three_line.players.choices import corner_hole
-from kernels.games.three_line.players.lanes import add_to_lanes
-from kernels.games.three_line.players.sight import Sight, holes_of, look
-from kernels.games.three_line.state import KINDS
+from kernels.games.three_line.players.counts import add_first, add_second, crosses
+from kernels.games.three_line.players.sight import has_enough, holes_of, look
+from kernels.games.three_line.state import FACE_DOWN, KINDS, NO_KIND
 
 _PADDED_KINDS = 32
 
@@ -46,134 +47,162 @@ class Opening(IntEnum):
 _OPENINGS = len(Opening)
 GRADES = len(Distance) * _OPENINGS
 
-SCAN = record(
+# Random numbers to add up, so that different outlooks all but surely differ in their `signature`.
+_SALTS = np.random.PCG64(0).random_raw(_PADDED_KINDS).astype(np.int64) | 1
+_SET = np.uint64, WORDS
+
+_NOTE = record(
+    lucky=_SET,  # now and soon, side by side
+    gaps=_SET,
+    ditto_now=_SET,  # the gaps that a Ditto can fill
+    ditto_soon=_SET,
+    pulls=_SET,
+    ways=_SET,  # the holes that begin its quickest line, if that takes one pull or two
+    corner=_SET,  # any one that does so from afar
+    watched=_SET,  # It changes only if one of its tiles moves, or one of these holes is filled.
+)
+_OUTLOOK = record(
     # By cell: how many hidden tiles would be lucky there.
     luck_now=(np.uint8, PADDED_CELLS),
     luck_soon=(np.uint8, PADDED_CELLS),
-    # By kind: the lanes in which it is lucky, and those in which it makes a Ditto so.
-    now=(np.int32, _PADDED_KINDS),
-    soon=(np.int32, _PADDED_KINDS),
-    ditto_now=(np.int32, _PADDED_KINDS),
-    ditto_soon=(np.int32, _PADDED_KINDS),
     grades=(np.uint8, _PADDED_KINDS),  # the distance and the opening
     # Masks of kinds, without the Ditto.
-    shown=np.int64,
-    graded=np.int64,  # with a grade above 0
+    kinds=np.int64,  # that have a note
+    in_line=np.int64,
     one_pull=np.int64,
     two_pulls=np.int64,
+    best_luck=(np.int64, 2),  # of any flip, now and soon
+    whole_luck=(np.int64, 2),  # of all flips together
     twins=np.int64,  # how many hidden tiles are of a kind that shows
+    grade_signature=np.int64,
+    spare=(np.int64, 2),  # The notes start on a cache line.
 )
-
-# By cell: the kinds whose outlook may change if it becomes a hole, or stops being one.
-WATCHERS = record(by_cell=(np.int32, PADDED_CELLS), everywhere=np.int64)
+SCAN = record(outlook=_OUTLOOK, notes=(_NOTE, NO_KIND + 1))
 
 
-@inline
-def later_gaps(sight: Sight) -> Bits:
-    return sight.later_pure | sight.later_by_ditto | sight.later_with_ditto
-
-
-@inline
-def _has_enough(board: Record, rules: Record, kind: int) -> bool:
-    return board.showing[kind] + (board.showing[rules.ditto] > 0) >= rules.line_length
-
-
-@inline
-def distance_of(board: Record, rules: Record, kind: int, sight: Sight) -> tuple[int, int]:
-    """With any cell that begins a line of two pulls from afar."""
-    holes = holes_of(board, rules)
-    if not _has_enough(board, rules, kind):
-        return Distance.TOO_FEW.value, NOWHERE
-    if sight.fills & holes:
-        return Distance.ONE_PULL.value, NOWHERE
-    corner = corner_hole(board, rules, kind, sight.gaps & holes) if sight.gaps & holes else NOWHERE
-    ways = sight.later_fills & holes
+@subroutine
+def _near_distance(
+    board: Record, rules: Record, kind: int, gaps: Bits, ways: Bits, note: Record
+) -> int:
+    """Of a kind that has enough tiles, but no line in one pull. `gaps` has only holes."""
+    corner = corner_hole(board, rules, kind, gaps) if gaps else NOWHERE
+    store_bits(note.corner, only(corner))
+    store_bits(note.watched, load_bits(note.watched) | only(corner))
     if ways:
         # One window gives two ways, since either of its holes may come first.
         has_many = corner != NOWHERE or bool(without_first(without_first(ways)))
-        return Distance.TWO_PULLS.value - has_many, corner
-    if corner != NOWHERE:
-        return Distance.TWO_PULLS.value, corner
-    return Distance.FAR.value - bool((sight.gaps | later_gaps(sight)) & holes), NOWHERE
+        return Distance.TWO_PULLS.value - has_many
+    return Distance.THREE_PULLS.value - (corner != NOWHERE)
 
 
 @inline
-def _relane(counts: Any, by_kind: Any, kind: int, lanes: int, tiles: int) -> None:
-    if lanes != by_kind[kind]:
-        add_to_lanes(counts, by_kind[kind], -tiles)
-        add_to_lanes(counts, lanes, tiles)
-        by_kind[kind] = lanes
+def _move_luck(outlook: Record, old: Record, new: Record, lucky: Bits, tiles: int) -> None:
+    before = load_bits(old.lucky)
+    store_bits(new.lucky, lucky)
+    add_first(outlook.luck_now, before, -tiles)
+    add_first(outlook.luck_now, lucky, tiles)
+    add_second(outlook.luck_soon, before, -tiles)
+    add_second(outlook.luck_soon, lucky, tiles)
 
 
 @inline
-def _with_bit(mask: int, bit: int, is_set: bool) -> int:
-    return mask & ~(1 << bit) | is_set << bit
+def _note_kind(board: Record, rules: Record, kind: int, before: Record, after: Record) -> None:
+    place, holes, outlook = np.uint64(kind), holes_of(board, rules), after.outlook
+    note, sight = after.notes[place], look(board, rules, kind, holes, NOWHERE)
+    gaps, is_enough = sight.gaps, has_enough(board, rules, kind)
+    soon = gaps | sight.later_pure | sight.later_by_ditto | sight.later_with_ditto
+    _move_luck(outlook, before.notes[place], note, crosses(gaps, soon), board.hidden[place])
+    store_bits(note.gaps, gaps)
+    store_bits(note.ditto_now, sight.ditto_gaps)
+    store_bits(note.ditto_soon, sight.ditto_gaps | sight.later_pure)
+    store_bits(note.pulls, sight.pulls)
+    store_bits(note.watched, gaps | sight.pulls | soon & -as_int64(is_enough))
 
-
-@subroutine
-def _note(board: Record, rules: Record, kind: int, scan: Record) -> None:
-    holes, tiles = holes_of(board, rules), as_int64(board.hidden[kind])
-    sight = look(board, rules, kind, holes, NOWHERE)
-    gaps, soon = sight.gaps, sight.gaps | later_gaps(sight)
-    _relane(scan.luck_now, scan.now, kind, lanes_of(gaps), tiles)
-    _relane(scan.luck_soon, scan.soon, kind, lanes_of(soon), tiles)
-    scan.ditto_now[kind] = lanes_of(sight.ditto_gaps)
-    scan.ditto_soon[kind] = lanes_of(sight.ditto_gaps | sight.later_pure)
-    distance = distance_of(board, rules, kind, sight)[0]
-    scan.grades[kind] = distance * _OPENINGS + bool(soon) + bool(gaps) + bool(gaps & holes)
-    scan.graded = _with_bit(scan.graded, kind, scan.grades[kind] != 0)
-    scan.one_pull = _with_bit(scan.one_pull, kind, distance == Distance.ONE_PULL.value)
-    in_two = Distance.ONE_PULL.value < distance <= Distance.TWO_PULLS.value
-    scan.two_pulls = _with_bit(scan.two_pulls, kind, in_two)
+    distance = is_enough * (Distance.FAR.value - bool(soon & holes))
+    if (gaps | sight.later_fills) & holes & -as_int64(is_enough):
+        if sight.fills & holes:
+            distance = Distance.ONE_PULL.value
+            store_bits(note.ways, sight.fills & holes)
+            store_bits(note.corner, no_bits())
+            outlook.one_pull |= 1 << kind
+        else:
+            store_bits(note.ways, sight.later_fills & holes)
+            distance = _near_distance(board, rules, kind, gaps & holes, load_bits(note.ways), note)
+            outlook.two_pulls |= (distance <= Distance.TWO_PULLS.value) << kind
+    grade = distance * _OPENINGS + bool(soon) + bool(gaps) + bool(gaps & holes)
+    outlook.grade_signature += (grade - as_int64(outlook.grades[place])) * _SALTS[place]
+    outlook.grades[place] = grade
+    outlook.in_line |= bool(sight.lines) << kind
 
 
 @inline
-def _note_ditto(board: Record, rules: Record, scan: Record) -> None:
-    ditto, now, soon = as_int64(rules.ditto), np.int32(0), np.int32(0)
-    for kind in range(_PADDED_KINDS):
-        now, soon = np.int32(now | scan.ditto_now[kind]), np.int32(soon | scan.ditto_soon[kind])
-    _relane(scan.luck_now, scan.now, ditto, as_int64(now), as_int64(board.hidden[ditto]))
-    _relane(scan.luck_soon, scan.soon, ditto, as_int64(soon), as_int64(board.hidden[ditto]))
-
-
-@inline
-def _kinds_to_scan(board: Record, rules: Record, scan: Record) -> int:
-    return scan.shown if board.showing[rules.ditto] else scan.shown & board.pairs
-
-
-@subroutine
-def mend_scan(board: Record, rules: Record, moved_kinds: int, scan: Record) -> None:
-    """After tiles have changed places. `moved_kinds` must include their watchers."""
-    kinds = _kinds_to_scan(board, rules, scan)
-    if not moved_kinds >> rules.ditto & 1:
-        kinds &= moved_kinds
+def _add_ditto_gaps(scan: Record, kinds: int, now: Bits, soon: Bits) -> tuple[Bits, Bits]:
     while kinds:
-        _note(board, rules, lowest_bit(kinds), scan)
+        note = scan.notes[np.uint64(lowest_bit(kinds))]
+        now, soon = now | load_bits(note.ditto_now), soon | load_bits(note.ditto_soon)
         kinds &= kinds - 1
-    _note_ditto(board, rules, scan)
+    return now, soon
+
+
+@inline
+def _luck_of_flips(board: Record, counts: Any) -> tuple[int, int]:
+    best, whole = np.uint8(0), np.uint16(0)
+    for cell in range(PADDED_CELLS):
+        count = np.uint8(counts[cell] * (board.tiles[cell] == FACE_DOWN))
+        best, whole = max(best, count), np.uint16(whole + count)
+    return as_int64(best), as_int64(whole)
+
+
+@subroutine
+def mend_scan(board: Record, rules: Record, kinds: int, before: Record, after: Record) -> None:
+    """Look again at these kinds. `after` gets the whole outlook, but no notes on other kinds."""
+    outlook, ditto = after.outlook, rules.ditto
+    overwrite(outlook, before.outlook)
+    outlook.in_line &= ~kinds
+    outlook.one_pull &= ~kinds
+    outlook.two_pulls &= ~kinds
+    now, soon = _add_ditto_gaps(before, outlook.kinds & board.pairs & ~kinds, no_bits(), no_bits())
+    while kinds:
+        kind = lowest_bit(kinds)
+        _note_kind(board, rules, kind, before, after)
+        note = after.notes[np.uint64(kind)]
+        now, soon = now | load_bits(note.ditto_now), soon | load_bits(note.ditto_soon)
+        kinds &= kinds - 1
+    lucky = crosses(now, soon)
+    _move_luck(outlook, before.notes[ditto], after.notes[ditto], lucky, board.hidden[ditto])
+    outlook.best_luck[0], outlook.whole_luck[0] = _luck_of_flips(board, outlook.luck_now)
+    outlook.best_luck[1], outlook.whole_luck[1] = _luck_of_flips(board, outlook.luck_soon)
 
 
 @subroutine
 def take_scan(board: Record, rules: Record, scan: Record) -> None:
-    clear(scan)
+    outlook, shown, twins = scan.outlook, 0, 0
+    clear(outlook)
     for kind in range(KINDS):
         is_shown = (board.showing[kind] > 0) & (kind != rules.ditto)
-        scan.shown |= is_shown << kind
-        scan.twins += is_shown * as_int64(board.hidden[kind])
-    mend_scan(board, rules, scan.shown, scan)
+        shown |= is_shown << kind
+        twins += is_shown * as_int64(board.hidden[kind])
+    for kind in range(NO_KIND + 1):
+        store_bits(scan.notes[kind].lucky, no_bits())
+    outlook.kinds = shown if board.showing[rules.ditto] else shown & board.pairs
+    outlook.twins = twins
+    mend_scan(board, rules, outlook.kinds, scan, scan)
 
 
-@subroutine
-def find_watchers(board: Record, rules: Record, scan: Record, watchers: Record) -> None:
-    clear(watchers)
-    kinds = 0 if rules.moves_any else _kinds_to_scan(board, rules, scan)
+@inline
+def watchers(scan: Record, kinds: int, cells: Bits) -> int:
+    """Those of the kinds whose notes may change if one of these holes is filled."""
+    found = 0
     while kinds:
         kind = lowest_bit(kinds)
-        sight = look(board, rules, kind, load_bits(board.free), NOWHERE)
-        # A corner may be any cell.
-        watchers.everywhere |= (_has_enough(board, rules, kind) & bool(sight.gaps)) << kind
-        watched = sight.gaps | sight.pulls | later_gaps(sight)
-        while watched:
-            watchers.by_cell[first_cell(watched)] |= 1 << kind
-            watched = without_first(watched)
+        found |= bool(load_bits(scan.notes[np.uint64(kind)].watched) & cells) << kind
         kinds &= kinds - 1
+    return found
+
+
+@inline
+def signature(outlook: Record) -> int:
+    """Of all that the networks are told about it."""
+    best, whole = outlook.best_luck, outlook.whole_luck
+    luck = best[0] | best[1] << 16 | whole[0] << 32 | whole[1] << 48
+    return outlook.grade_signature + (luck ^ luck >> 29) * _SALTS[-1]

@@ -17,7 +17,7 @@ from kernels.compiler.jit import Record, inline
 from kernels.compiler.records import WORDS
 from kernels.games.three_line.bit_grid import STRIDE
 from kernels.games.three_line.cell_sets import LANE_MATES, WINDOWS_THROUGH
-from kernels.games.three_line.grid import DIAGONAL, LONG_LINE, NOWHERE
+from kernels.games.three_line.grid import DIAGONAL, LONG_LINE, NOWHERE, STRAIGHT
 from kernels.games.three_line.lines import (
     Match,
     at_place,
@@ -65,6 +65,12 @@ class _Reach(NamedTuple):
 @inline
 def holes_of(board: Record, rules: Record) -> Bits:
     return load_bits(board.free) if rules.moves_any else load_bits(board.sets[FACE_DOWN])
+
+
+@inline
+def has_enough(board: Record, rules: Record, kind: int) -> bool:
+    """Whether enough tiles show for a line of this kind."""
+    return board.showing[np.uint64(kind)] + (board.showing[rules.ditto] > 0) >= rules.line_length
 
 
 @inline
@@ -206,6 +212,11 @@ def look(board: Record, rules: Record, kind: int, holes: Bits, anchor: int) -> S
     ditto |= swap_pairs(ditto)
     none = no_bits()
     sight = Sight(none, none, none, none, none, none, none, none, none)
+    if anchor == NOWHERE and not (is_long or rules.diagonals):
+        # The rulebook's lines take half the time once the compiler knows their shape.
+        scene = _Scene(tiles.pure, holes, load_bits(board.free), ~none)
+        reach = _reach(counts, ditto, STRAIGHT, False)
+        return _look_along(sight, tiles, scene, reach, STRAIGHT, False)
     for slant in range(1 + as_int64(rules.diagonals)):
         windows = windows_through(rules, slant, anchor)
         scene = _Scene(tiles.pure, holes, load_bits(board.free), windows)
