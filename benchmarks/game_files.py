@@ -1,4 +1,4 @@
-"""The example game files, against what is known from outside: the tables in docs/game-files.md.
+"""The example game files, against what is known from outside. docs/game-files.md quotes this.
 
 python -m benchmarks.game_files [SECTION...]
 """

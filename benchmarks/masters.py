@@ -1,4 +1,4 @@
-"""How good the learned players are. `make strength` prints the tables in docs/masters.md.
+"""How good the learned players are. `make strength` prints this, and docs/strategies.md quotes it.
 
 python -m benchmarks.masters [GAME...] [SECTION...]
 """

@@ -1,4 +1,4 @@
-"""How strong the players are. `make strength` prints the tables in docs/strategies.md."""
+"""How strong the players are. `make strength` prints this, and docs/strategies.md quotes it."""
 
 from collections.abc import Sequence
 

@@ -40,7 +40,7 @@ def run_small(cli, monkeypatch):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if "\nanalyzer " in page.read_text("utf-8")],
+    [page for page in PAGES if re.search("\nanalyzer |```python", page.read_text("utf-8"))],
     ids=lambda page: page.stem,
 )
 def test_the_commands_of_a_page(run_small, page):
@@ -52,9 +52,8 @@ def test_the_commands_of_a_page(run_small, page):
         elif language == "python":
             exec(text, {})
         elif language == "diff":
-            [game] = Path().glob("*.py")
             old, new = (re.sub(rf"(?m)^\{other}.*\n|^.", "", text) for other in "+-")
-            assert game.read_text().count(old) == 1
+            [game] = [file for file in Path().glob("*.py") if file.read_text().count(old) == 1]
             game.write_text(game.read_text().replace(old, new))
         elif language == "sh":
             for line in re.findall("^analyzer .*", text, re.MULTILINE):
@@ -69,6 +68,13 @@ def test_every_command_has_an_example_that_runs(cli, run_small):
         run_small(example)
 
 
+def anchors_of(page):
+    """As GitHub makes them from the headings."""
+    prose = BLOCKS.sub("", page.read_text("utf-8"))
+    headings = re.findall("^#+ (.*)", prose, re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 def test_every_link_leads_somewhere():
     links = [
         (page, link)
@@ -78,13 +84,27 @@ def test_every_link_leads_somewhere():
     assert len(links) > 20
     for page, link in links:
         file, _, anchor = link.partition("#")
-        assert (page.parent / file).exists(), (page, link)
+        target = page.parent / file if file else page
+        assert target.exists(), (page, link)
         if anchor:
-            headings = re.findall("^#+ (.*)", (page.parent / file).read_text("utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (
-                page,
-                link,
-            )
+            assert anchor in anchors_of(target), (page, link)
+
+
+def test_the_readme_leads_to_every_page():
+    readme, *manual = PAGES
+    names = [page.relative_to(ROOT).as_posix() for page in manual]
+    assert [name for name in names if f"]({name})" not in readme.read_text("utf-8")] == []
+
+
+def test_every_page_that_the_source_names_is_there():
+    names = {
+        name
+        for package in ("analyzer", "benchmarks", "kernels", "reports", "tools")
+        for file in (ROOT / package).rglob("*.py")
+        for name in re.findall(r"docs/[\w/-]+\.md", file.read_text("utf-8"))
+    }
+    assert names
+    assert [name for name in names if not (ROOT / name).exists()] == []
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -1,1 +1,1 @@
-"""Run folders. docs/formats.md describes what is in one."""
+"""Run folders. docs/scripting.md describes what is in one."""
