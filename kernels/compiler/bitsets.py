@@ -20,7 +20,7 @@ from kernels.compiler.records import BIT_COUNT, WORD_BITS, WORDS
 
 Bits: TypeAlias = Any
 
-_WORD_BYTES = 8
+_WORD_BYTES, _REGISTER_BYTES = 8, 64
 _BYTE = ir.IntType(8)
 _VECTOR = ir.VectorType(ir.IntType(WORD_BITS), WORDS)
 
@@ -43,9 +43,9 @@ def _is_row(array: Any, dtype: Any = types.uint64) -> bool:
     return isinstance(array, types.Array) and (array.dtype, array.layout) == (dtype, "C")
 
 
-def _pointer(context: Any, builder: Any, array_type: Any, array: Any, vector: Any = _VECTOR) -> Any:
+def _pointer(context: Any, builder: Any, array_type: Any, array: Any) -> Any:
     data = context.make_array(array_type)(context, builder, array).data
-    return builder.bitcast(data, vector.as_pointer())
+    return builder.bitcast(data, _VECTOR.as_pointer())
 
 
 def _as_integer(builder: Any, bits: Any) -> Any:
@@ -128,21 +128,30 @@ def _join_pairs(typing_context: Any, first: Any, second: Any) -> Any:
     return _BITS(_BITS, _BITS), build
 
 
+def _add_to_bytes(
+    builder: Any, first_byte: Any, bits: Any, amount: Any, places: Sequence[int]
+) -> None:
+    row = ir.VectorType(_BYTE, len(places))
+    source = builder.bitcast(bits, ir.VectorType(_BYTE, BIT_COUNT // 8))
+    spread = _shuffle(builder, source, source, [place // 8 for place in places])
+    masked = builder.and_(spread, row([1 << place % 8 for place in places]))
+    amounts = _repeated(builder, builder.trunc(amount, _BYTE), len(places))
+    added = builder.select(builder.icmp_unsigned("!=", masked, row(None)), amounts, row(None))
+    target = builder.bitcast(first_byte, row.as_pointer())
+    builder.store(builder.add(builder.load(target, align=1), added), target, align=1)
+
+
 def make_add_where(places: Sequence[int]) -> Any:
     """`add_where(counts, bits, amount)`, which adds to byte K if bit `places[K]` is set."""
-    row = ir.VectorType(_BYTE, len(places))
 
     def add_where(typing_context: Any, counts: Any, bits: Any, amount: Any) -> Any:
         def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            target = _pointer(context, builder, counts, arguments[0], row)
-            source = builder.bitcast(arguments[1], ir.VectorType(_BYTE, BIT_COUNT // 8))
-            spread = _shuffle(builder, source, source, [place // 8 for place in places])
-            masked = builder.and_(spread, row([1 << place % 8 for place in places]))
-            amounts = _repeated(builder, builder.trunc(arguments[2], _BYTE), len(places))
-            added = builder.select(
-                builder.icmp_unsigned("!=", masked, row(None)), amounts, row(None)
-            )
-            builder.store(builder.add(builder.load(target, align=1), added), target, align=1)
+            data = context.make_array(counts)(context, builder, arguments[0]).data
+            # LLVM may split a vector into single bytes, unless its length is a power of two.
+            for start in range(0, len(places), _REGISTER_BYTES):
+                first_byte = builder.gep(data, [ir.IntType(64)(start)])
+                part = places[start : start + _REGISTER_BYTES]
+                _add_to_bytes(builder, first_byte, arguments[1], arguments[2], part)
             return context.get_dummy_value()
 
         fits = _is_row(counts, types.uint8)

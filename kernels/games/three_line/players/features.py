@@ -330,9 +330,8 @@ def _mark_kind(board: Record, rules: Record, kind: int, scan: Record, marks: Any
         add_first(marks[_Mark.BLOCKS_ONE_PULL.value + slow], crosses(ways | corner, no_bits()), 1)
 
 
-@subroutine
+@inline
 def _mark_cells(board: Record, rules: Record, scan: Record, marks: Any) -> None:
-    """Inlined, its counts would be split into single bytes by the compiler."""
     kinds = scan.outlook.kinds
     while kinds:
         _mark_kind(board, rules, lowest_bit(kinds), scan, marks)

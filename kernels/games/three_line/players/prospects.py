@@ -9,7 +9,7 @@ from kernels.compiler.intrinsics import as_int64, clear, lowest_bit
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.games.three_line.grid import NOWHERE, RAY_CENTRE, RAYS
 from kernels.games.three_line.players.choices import corner_hole
-from kernels.games.three_line.players.sight import holes_of, look
+from kernels.games.three_line.players.sight import Sight, has_enough, holes_of, look
 from kernels.games.three_line.state import KINDS, NO_KIND
 
 LUCKY_TILE = 1  # A hidden tile that would fill a gap.
@@ -35,12 +35,19 @@ def sure_lines(prospects: int, actions: int) -> int:
     return quick + min(count(prospects, TWO_PULLS), (actions - quick) >> 1)
 
 
-@subroutine
+@inline
+def _luck(board: Record, rules: Record, kind: int, sight: Sight) -> int:
+    own = as_int64(board.hidden[np.uint64(kind)]) * bool(sight.gaps)
+    return own + as_int64(board.hidden[rules.ditto]) * bool(sight.ditto_gaps)
+
+
+@inline
 def prospect(board: Record, rules: Record, kind: int) -> int:
     holes = holes_of(board, rules)
+    if not has_enough(board, rules, kind):
+        return _luck(board, rules, kind, look(board, rules, kind, holes, NOWHERE))
     sight = look(board, rules, kind, holes, NOWHERE)
-    luck = as_int64(board.hidden[kind]) * bool(sight.gaps)
-    luck += as_int64(board.hidden[rules.ditto]) * bool(sight.ditto_gaps)
+    luck = _luck(board, rules, kind, sight)
     if sight.lines:
         return luck + LINE
     if sight.fills & holes:
