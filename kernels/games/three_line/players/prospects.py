@@ -7,9 +7,9 @@ import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, clear, lowest_bit
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.games.three_line.grid import NOWHERE, RAY_CENTRE, RAYS
+from kernels.games.three_line.grid import NOWHERE, RAY_CENTRE, RAYS, SHORT_LINE
 from kernels.games.three_line.players.choices import corner_hole
-from kernels.games.three_line.players.sight import Sight, has_enough, holes_of, look
+from kernels.games.three_line.players.sight import Sight, holes_of, look
 from kernels.games.three_line.state import KINDS, NO_KIND
 
 LUCKY_TILE = 1  # A hidden tile that would fill a gap.
@@ -44,7 +44,8 @@ def _luck(board: Record, rules: Record, kind: int, sight: Sight) -> int:
 @inline
 def prospect(board: Record, rules: Record, kind: int) -> int:
     holes = holes_of(board, rules)
-    if not has_enough(board, rules, kind):
+    if board.showing[np.uint64(kind)] + (board.showing[rules.ditto] > 0) < SHORT_LINE:
+        # Too few for a line, so the compiler leaves out all but the gaps.
         return _luck(board, rules, kind, look(board, rules, kind, holes, NOWHERE))
     sight = look(board, rules, kind, holes, NOWHERE)
     luck = _luck(board, rules, kind, sight)
