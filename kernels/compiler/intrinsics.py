@@ -47,6 +47,18 @@ def _wide_product(typing_context: Any, first: Any, second: Any) -> Any:
     return types.UniTuple(types.uint64, 2)(types.uint64, types.uint64), build
 
 
+def _select(typing_context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """A choice that is made without a branch, for where the processor would often guess wrong."""
+    kind = typing_context.unify_types(types.unliteral(if_true), types.unliteral(if_false))
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        chosen = builder.select(*arguments)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return kind(types.boolean, kind, kind), build
+
+
 def _clear(typing_context: Any, target: Any) -> Any:
     """Zero every byte of a record."""
 
@@ -146,6 +158,7 @@ count_bits: Any = intrinsic(_count_bits)
 lowest_bit: Any = intrinsic(_lowest_bit)
 highest_bit: Any = intrinsic(_highest_bit)
 wide_product: Any = intrinsic(_wide_product)
+select: Any = intrinsic(_select)
 clear: Any = intrinsic(_clear)
 local: Any = intrinsic(_local)
 record_at: Any = intrinsic(_record_at)

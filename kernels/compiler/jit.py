@@ -14,7 +14,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from kernels.compiler.cache import use_disk_cache
-from kernels.compiler.helpers import HelperCompiler
+from kernels.compiler.pipelines import HelperCompiler, ScalarCompiler
 from kernels.compiler.records import Record as Record
 from kernels.compiler.records import blank as blank
 from kernels.compiler.records import record as record
@@ -34,14 +34,18 @@ def subroutine(function: Function) -> Function:
     return register_jitable(forceinline=False, pipeline_class=HelperCompiler, **_OPTIONS)(function)
 
 
-def uncached(function: Any, *signatures: Any) -> Any:
-    return numba.njit(*signatures, nogil=True, **_OPTIONS)(function)
+def uncached(function: Any, *signatures: Any, **options: Any) -> Any:
+    return numba.njit(*signatures, nogil=True, **_OPTIONS, **options)(function)
 
 
 @functools.cache
-def compiled(function: Any, signature: Any, cached: bool = True) -> Any:
+def compiled(
+    function: Any, signature: Any, cached: bool = True, vectorises_loops: bool = True
+) -> Any:
     """Machine code that Python can call, from the disk cache where possible."""
-    dispatcher = uncached(function)
+    dispatcher = uncached(
+        function, **{} if vectorises_loops else {"pipeline_class": ScalarCompiler}
+    )
     if cached:
         use_disk_cache(dispatcher)
     dispatcher.compile(signature)

@@ -12,13 +12,14 @@ A game's state is one record of four parts. Players are handed only the first.
     events    the log, for replay
 
 Options are data in `rules` and players are called by address, so the loop is compiled once for each
-game, whatever the rules and the line-up.
+game, whatever the rules and the line-up. It holds its own copy of players so simple that the call
+would cost as much as their choice.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -48,6 +49,15 @@ from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, below, open_stream
 
 class PlayerError(Exception):
     """A player raised an exception, or chose an action that the rules do not allow."""
+
+
+class Phases(NamedTuple):
+    """The parts of `advance`, by which the loop asks all the seats of a phase in one go."""
+
+    waiting_seats: Callable[[Record], int]  # (state) -> a mask
+    ask_first: Callable[[Record, int], int]  # (state, those still waiting) -> the seat
+    seal: Callable[[Record, int, int], None]  # (state, seat, action)
+    reveal: Callable[[Record], None]
 
 
 @inline
@@ -81,6 +91,9 @@ class GameKernel:
     no_action: int = -1  # to pass or stay
     # (state) -> whether the seat to move is the last of those that choose together
     chooses_last: Callable[[Record], bool] = _always
+    phases: Phases | None = None
+    inlined: Sequence[Player] = ()  # `@inline` players that the loop has its own copy of
+    vectorises_loops: bool = True  # That slows a game whose loops are only over its few seats.
     payoff: Callable[[Record, int], float] = win_share  # (state, seat): what a learner plays for
     players: Mapping[str, Player] = field(default_factory=dict)
     player_state: np.dtype[np.void] = PLAYER_STATE
@@ -94,7 +107,12 @@ class GameKernel:
             return self._random_player
         if name == SCRIPTED:
             return self._scripted_player
-        return compiled(self.players[name], self.player_signature, self.is_built_in)
+        return self.compiled(self.players[name], self.player_signature)
+
+    def compiled(self, function: Any, signature: Any) -> Any:
+        # The disk cache notices an edit only to a built-in game.
+        is_built_in = self.advance.__module__.startswith("kernels.")
+        return compiled(function, signature, is_built_in, self.vectorises_loops)
 
     def new_state(self, rules: Record) -> Record:
         state = blank(self.state)
@@ -119,7 +137,8 @@ class GameKernel:
         state.events.wanted = logs is not None
         logs = np.empty(0, self.state["events"]) if logs is None else logs
         outcomes = np.zeros((DETAILED_ROWS if detailed else ROWS, len(games)), np.int64)
-        configs = np.array([seat.config() for seat in seats])
+        copies = {player: number for number, player in enumerate(self.inlined, 1)}
+        configs = np.array([seat.config(copies.get(seat.player.py_func, 0)) for seat in seats])
         table = state, configs, np.zeros(MAX_PLAYERS, self.player_state), np.array(orders, np.uint8)
         loop = self.compiled_loop()
         try:
@@ -147,19 +166,14 @@ class GameKernel:
     def has_sealed_choices(self) -> bool:
         return self.chooses_last is not _always
 
-    @property
-    def is_built_in(self) -> bool:
-        """Only then does the disk cache notice an edit to the game."""
-        return self.advance.__module__.startswith("kernels.")
-
     @cached_property
     def _random_player(self) -> Any:
-        return compiled(_random_for(self), self.player_signature, self.is_built_in)
+        return self.compiled(_random_for(self), self.player_signature)
 
     @cached_property
     def _scripted_player(self) -> Any:
         scripted = make_scripted(f"{self.advance.__module__}.scripted")
-        return compiled(scripted, self.player_signature, self.is_built_in)
+        return self.compiled(scripted, self.player_signature)
 
     @cached_property
     def _loop(self) -> Any:
@@ -173,7 +187,7 @@ class GameKernel:
             types.int64[:, ::1],
             numba.from_dtype(self.state["events"])[::1],
         )
-        return compiled(_loop_for(self), signature, self.is_built_in)
+        return self.compiled(_loop_for(self), signature)
 
 
 def _random_for(kernel: GameKernel) -> Player:
@@ -192,8 +206,38 @@ def _random_for(kernel: GameKernel) -> Player:
     return random
 
 
+def _one_at_a_time(advance: Callable[[Record, int], None]) -> Phases:
+    return Phases(
+        waiting_seats=inline(lambda state: 1),
+        ask_first=inline(lambda state, waiting: state.known.seat),
+        seal=inline(lambda state, seat, action: advance(state, action)),
+        reveal=inline(lambda state: None),
+    )
+
+
+@inline
+def _call(view: Record, config: Record, player_state: Record) -> int:
+    return call_player(config.address, view, config, player_state)
+
+
+def _asker(inlined: Sequence[Player]) -> Player:
+    """Asks whichever player the config names."""
+    if not inlined:
+        return _call
+    number, player, ask_another = len(inlined), inlined[-1], _asker(inlined[:-1])
+
+    @inline
+    def ask(view: Record, config: Record, player_state: Record) -> int:
+        if config.inlined == number:
+            return player(view, config, player_state)
+        return ask_another(view, config, player_state)
+
+    return ask
+
+
 def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
-    deal, start, is_legal, advance = kernel.deal, kernel.start, kernel.is_legal, kernel.advance
+    deal, start, is_legal, ask = kernel.deal, kernel.start, kernel.is_legal, _asker(kernel.inlined)
+    waiting_seats, ask_first, seal, reveal = kernel.phases or _one_at_a_time(kernel.advance)
     take_seat, no_action, chooses_last = kernel.take_seat, kernel.no_action, kernel.chooses_last
 
     def play_games(
@@ -221,16 +265,21 @@ def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
             start(state)
             decisions = moments = 0
             while not history.winners:
-                config = configs[order[view.seat]]
-                action = call_player(config.address, view, config, player_states[view.seat])
-                if config.skipped >> view.phase & 1:
-                    action = no_action
-                if not is_legal(view, action):
-                    return False, action
-                decisions += 1
-                moments += chooses_last(state)
-                log_event(state.events, MOVE, view.seat, view.phase, action)
-                advance(state, action)
+                waiting = waiting_seats(state)
+                while waiting:
+                    asked = ask_first(state, waiting)
+                    config = configs[order[asked]]
+                    action = ask(view, config, player_states[asked])
+                    if config.skipped >> view.phase & 1:
+                        action = no_action
+                    if not is_legal(view, action):
+                        return False, action
+                    decisions += 1
+                    moments += chooses_last(state)
+                    log_event(state.events, MOVE, asked, view.phase, action)
+                    seal(state, asked, action)
+                    waiting &= waiting - 1
+                reveal(state)
             history.decisions, history.moments = decisions, moments
             write_outcome(outcomes[:, played], history, view.scores, order)
             if len(outcomes) > ROWS:
@@ -240,5 +289,5 @@ def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
         return True, 0
 
     # Each game gets cache files of its own.
-    play_games.__qualname__ = f"{advance.__module__}.play_games"
+    play_games.__qualname__ = f"{kernel.advance.__module__}.play_games"
     return play_games

@@ -7,7 +7,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from kernels.compiler.jit import Record, blank, compiled
+from kernels.compiler.jit import Record, blank
 from kernels.core.loop import GameKernel
 from kernels.core.records import STREAM
 from kernels.core.seats import SEAT_CONFIG, Seat
@@ -15,7 +15,7 @@ from kernels.core.seats import SEAT_CONFIG, Seat
 
 def legal_actions(kernel: GameKernel, view: Record) -> list[int]:
     signature = types.boolean(numba.from_dtype(kernel.state["known"]), types.int64)
-    is_legal = compiled(kernel.is_legal, signature, kernel.is_built_in)
+    is_legal = kernel.compiled(kernel.is_legal, signature)
     return [action for action in range(kernel.action_count) if is_legal(view, action)]
 
 
@@ -31,7 +31,7 @@ def worths_of(
     """By world and action. The same `luck` gives the same worlds."""
     records = map(numba.from_dtype, (kernel.state["known"], SEAT_CONFIG, STREAM))
     signature = types.int64(*records, types.int64[::1], types.float64[:, ::1])
-    weigh = compiled(kernel.weigh, signature, kernel.is_built_in)
+    weigh = kernel.compiled(kernel.weigh, signature)
     stream, worths = blank(STREAM), np.zeros((worlds, len(actions)))
     stream.state = luck
     return worths[: weigh(view, master.config()[()], stream, np.array(actions, np.int64), worths)]

@@ -28,6 +28,7 @@ Weigh = Callable[[Record, Record, Record, Any, Any], int]
 MAX_HANDICAPS = 4
 SEAT_CONFIG = record(
     address=np.uint64,  # of the player
+    inlined=np.int64,  # the number, from 1, of the batch loop's own copy of it, if it has one
     parameters=np.uint64,  # the address of its array
     budget=np.int64,  # play-outs for each decision, for a player that searches
     skipped=np.int64,  # a mask of the phases in which the loop passes for it
@@ -49,11 +50,11 @@ class Seat(NamedTuple):
     level: int = TOP_LEVEL
     inner: Any = None  # the Seat whose config is the parameters, kept alive here
 
-    def config(self) -> NDArray[np.void]:
+    def config(self, inlined: int = 0) -> NDArray[np.void]:
         handicaps = np.zeros(MAX_HANDICAPS, np.int64)
         handicaps[: len(self.handicaps)] = self.handicaps
-        addresses = address_of(self.player), self.parameters.ctypes.data
-        return np.array((*addresses, self.budget, self.skipped, handicaps, self.level), SEAT_CONFIG)
+        calling = address_of(self.player), inlined, self.parameters.ctypes.data
+        return np.array((*calling, self.budget, self.skipped, handicaps, self.level), SEAT_CONFIG)
 
 
 SCRIPTED = "scripted"

@@ -14,7 +14,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from kernels.compiler.intrinsics import call_player, clear, local, overwrite, record_at
-from kernels.compiler.jit import Record, compiled, record
+from kernels.compiler.jit import Record, record
 from kernels.core.events import CapacityError, RulesError
 from kernels.core.learners import Learner
 from kernels.core.loop import GameKernel, PlayerError
@@ -150,7 +150,7 @@ def _compiled_play(kernel: GameKernel) -> Any:
         types.uint64,
         types.float64,
     )
-    return compiled(_play_for(kernel), signature, kernel.is_built_in)
+    return kernel.compiled(_play_for(kernel), signature)
 
 
 @functools.cache
@@ -169,7 +169,7 @@ def _compiled_review(kernel: GameKernel) -> Any:
     review_shard.__qualname__ = f"{kernel.advance.__module__}.review_shard"
     arrays = (numba.from_dtype(each)[::1] for each in (step_type, _GAME))
     signature = types.void(*arrays, types.uint64, types.uint64, types.float64)
-    return compiled(review_shard, signature, kernel.is_built_in)
+    return kernel.compiled(review_shard, signature)
 
 
 def _play_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:

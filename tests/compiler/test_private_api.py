@@ -43,7 +43,7 @@ def test_compiled_code_has_an_address():
 
 
 def test_a_helper_can_be_linked_without_machine_code_of_its_own():
-    """For kernels/compiler/helpers.py."""
+    """For kernels/compiler/pipelines.py."""
     for step in ("_optimize_final_module", "_finalize_final_module"):
         assert takes(getattr(codegen.JITCodeLibrary, step)) == ["self"]
 

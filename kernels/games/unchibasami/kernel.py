@@ -1,7 +1,7 @@
 """All that the loop needs of the game. Importing this brings in the compiler."""
 
 from kernels.compiler.user_players import Observation
-from kernels.core.loop import GameKernel
+from kernels.core.loop import GameKernel, Phases
 from kernels.games.unchibasami import observation, rules, state
 from kernels.games.unchibasami.players import expert, master, search, simple
 
@@ -16,6 +16,9 @@ KERNEL = GameKernel(
     take_seat=rules.take_seat,
     no_action=state.PASS,
     chooses_last=rules.chooses_last,
+    phases=Phases(rules.waiting_seats, rules.ask_first, rules.seal, rules.reveal),
+    inlined=(simple.random, simple.novice, simple.casual),
+    vectorises_loops=False,
     players={
         "random": simple.random,
         "novice": simple.novice,

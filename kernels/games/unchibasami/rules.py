@@ -11,7 +11,15 @@ their choices stay sealed until the last has made one, so that they choose as if
 
 from typing import Any
 
-from kernels.compiler.intrinsics import clear, count_bits, highest_bit, lowest_bit, overwrite
+from kernels.compiler.intrinsics import (
+    as_int64,
+    clear,
+    count_bits,
+    highest_bit,
+    lowest_bit,
+    overwrite,
+    select,
+)
 from kernels.compiler.jit import Record, inline, subroutine
 from kernels.core.event_log import log_event
 from kernels.core.events import NOBODY
@@ -51,7 +59,7 @@ def can_enter(rules: Record, cards_left: int) -> bool:
 
 @inline
 def bonus_for(rules: Record, cards_left: int) -> int:
-    cards = cards_left * (count_bits(cards_left) <= 2)
+    cards = select(count_bits(cards_left) <= 2, cards_left, 0)
     return rules.bonus[count_bits(cards & rules.flies), count_bits(cards & rules.maggots)]
 
 
@@ -65,7 +73,7 @@ def best_pinch(rules: Record, cards: int) -> int:
 
 @inline
 def pot_worth(view: Record) -> int:
-    return view.rules.double_factor * view.pot.magnitude if view.pot.doubled else view.pot.total
+    return select(view.pot.doubled, view.rules.double_factor * view.pot.magnitude, view.pot.total)
 
 
 @inline
@@ -256,7 +264,7 @@ def _resolve(state: Record) -> None:
         played = card_mask(pinches[seat])
         valid = (played & species_of(rules, view.entries[seat])) != 0
         view.cards_left[seat] &= ~played
-        pinches[seat] = pinches[seat] if valid else PASS
+        pinches[seat] = select(valid, pinches[seat], PASS)
         any_pinch |= played != 0
         any_valid |= valid
 
@@ -337,16 +345,21 @@ def _close_phase(state: Record) -> None:
     _next_round(state)
 
 
-@inline
-def ask_next(state: Record) -> None:
-    """Turn the view to the next seat that has to choose."""
-    view = state.known
-    seat = lowest_bit(state.secrets.waiting) & 7  # Once nobody is waiting, this is seat 0.
-    hand = state.secrets.hands[seat]
-    view.seat, view.hand, view.legal = seat, hand, (hand | 1 << PASS) & view.playable
-
-
 # What the batch loop calls
+
+
+@inline
+def waiting_seats(state: Record) -> int:
+    return as_int64(state.secrets.waiting)
+
+
+@inline
+def ask_first(state: Record, waiting: int) -> int:
+    """Turn the view to the first of these seats, which is returned."""
+    view, seat = state.known, lowest_bit(waiting) & 7  # With nobody waiting, this is seat 0.
+    state.secrets.waiting, hand = waiting, state.secrets.hands[seat]
+    view.seat, view.hand, view.legal = seat, hand, (hand | 1 << PASS) & view.playable
+    return seat
 
 
 @inline
@@ -358,7 +371,7 @@ def take_seat(view: Record, seat: int, handicaps: Any) -> None:
 def deal(state: Record, stream: Record) -> None:
     """Shuffle positions, not cards, so that every variant gets the same deal."""
     rules, secrets = state.known.rules, state.secrets
-    for card in range(MAX_PILE):
+    for card in range(rules.pile_size):
         secrets.pile[card] = card
     shuffle(stream, secrets.pile, rules.pile_size)
     for seat in range(seat_count(rules.players)):
@@ -386,7 +399,7 @@ def start(state: Record) -> None:
     if not rules.specials_on_draw:
         _specials_act(state)
     _next_round(state)
-    ask_next(state)
+    ask_first(state, waiting_seats(state))
 
 
 @inline
@@ -401,14 +414,28 @@ def chooses_last(state: Record) -> bool:
 
 
 @inline
-def advance(state: Record, action: int) -> None:
-    """Seal one choice, and play up to the next decision."""
-    view, seat, secrets = state.known, state.known.seat, state.secrets
+def seal(state: Record, seat: int, action: int) -> None:
+    view, secrets = state.known, state.secrets
     draws = (action != PASS) & (count_bits(view.cards_left[seat]) > view.rules.hand_size)
     secrets.hands[seat] ^= card_mask(action) | draws << (secrets.stocks[seat] & 15)
     secrets.stocks[seat] >>= 4 * draws
     secrets.sealed[seat] = action
-    secrets.waiting &= secrets.waiting - 1
-    while not secrets.waiting and not state.history.winners:
+
+
+@inline
+def reveal(state: Record) -> None:
+    """Play on from the last sealed choice, up to a phase in which someone has to choose."""
+    state.secrets.waiting = 0
+    while not state.secrets.waiting and not state.history.winners:
         _close_phase(state)
-    ask_next(state)
+
+
+@inline
+def advance(state: Record, action: int) -> None:
+    """Seal one choice, and play up to the next decision."""
+    seal(state, as_int64(state.known.seat), action)
+    if chooses_last(state):
+        reveal(state)
+    else:
+        state.secrets.waiting &= state.secrets.waiting - 1
+    ask_first(state, waiting_seats(state))

@@ -10,7 +10,14 @@ from kernels.core.records import STREAM
 from kernels.core.seats import PLAYER_STATE
 from kernels.core.streams import branch, shuffle, shuffled_nibbles
 from kernels.games.unchibasami.players.expert import expert
-from kernels.games.unchibasami.rules import advance, ask_next, is_legal, open_phase, take_up_hand
+from kernels.games.unchibasami.rules import (
+    advance,
+    ask_first,
+    is_legal,
+    open_phase,
+    take_up_hand,
+    waiting_seats,
+)
 from kernels.games.unchibasami.state import ACTION_COUNT, PASS, SECRETS, STATE
 from kernels.learning.search import make_search
 from kernels.learning.search_with import PlayOuts, make_search_with, make_weigh
@@ -50,7 +57,7 @@ def _enter(view: Record, world: Record, state: Record) -> None:
     state.events.wanted = False
     open_history(state.history, view.scores, view.rules.players)
     open_phase(state, view.phase)
-    ask_next(state)
+    ask_first(state, waiting_seats(state))
 
 
 @inline

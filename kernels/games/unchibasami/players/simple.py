@@ -1,7 +1,7 @@
 """Unchibasami's simple players."""
 
 from kernels.compiler.intrinsics import count_bits, highest_bit, lowest_bit
-from kernels.compiler.jit import Record, inline, subroutine
+from kernels.compiler.jit import Record, inline
 from kernels.core.streams import any_bit, below
 from kernels.games.unchibasami.players.forecast import USUAL_FLIPS
 from kernels.games.unchibasami.rules import bonus_for, card_mask, pot_worth, species_of
@@ -36,7 +36,7 @@ def _dodge(view: Record) -> int:
     return high if view.rules.forced_like_pinch else low
 
 
-@subroutine
+@inline
 def random(view: Record, config: Record, player_state: Record) -> int:
     # There are usually at most three actions. Dropping two without a loop saves a wrong branch.
     skipped = below(player_state.stream, count_bits(view.legal))
@@ -47,7 +47,7 @@ def random(view: Record, config: Record, player_state: Record) -> int:
     return lowest_bit(legal)
 
 
-@subroutine
+@inline
 def novice(view: Record, config: Record, player_state: Record) -> int:
     wants_pot = pot_worth(view) > 0
     if view.phase == Phase.ENTRY:
@@ -88,7 +88,7 @@ def _casual_entry(view: Record, stream: Record, worth: float) -> int:
     return card if _worth_playing(view, card, worth) or not _may_pass(view) else PASS
 
 
-@subroutine
+@inline
 def casual(view: Record, config: Record, player_state: Record) -> int:
     rules, worth = view.rules, float(pot_worth(view))
     if view.phase != Phase.PINCH and view.unseen.plain:
