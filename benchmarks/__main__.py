@@ -17,6 +17,7 @@ def main(folder: Path) -> None:
         "open-spiel": throughput.against_open_spiel,
         "scaling": lambda: throughput.scaling(yardstick),
         "sweep": batches.sweep,
+        "largest-sweep": batches.largest_sweep,
         "dask": batches.dask,
         "start-up": processes.start_up,
         "first-run": processes.first_run,

@@ -1,8 +1,9 @@
 """What every public function returns."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from analyzer.common.errors import InputError, one_of
+from analyzer.common.packed import is_packed_list
 from analyzer.model.result_data import ResultData
 
 if TYPE_CHECKING:
@@ -23,11 +24,23 @@ class Result(ResultData):
     """
 
     @property
+    def document(self) -> dict[str, Any]:
+        """A sweep's cells take much memory as dictionaries, so they stay packed until now."""
+        for key, value in self._kept.items():
+            if is_packed_list(value):
+                self._kept[key] = [each.unpacked() for each in value]
+        return self._kept
+
+    @document.setter
+    def document(self, value: dict[str, Any]) -> None:
+        vars(self)["document"] = value
+
+    @property
     def charts(self) -> list[str]:
         """The names that `plot` takes."""
         from analyzer.displays.registry import DISPLAYS, exhibits
 
-        return [each.name for each in exhibits(self)] if self.command in DISPLAYS else []
+        return [each.name for each in exhibits(as_kept(self))] if self.command in DISPLAYS else []
 
     def plot(self, chart: str | None = None) -> "Figure":
         """Draw one chart.
@@ -46,7 +59,7 @@ class Result(ResultData):
 
         if not self.charts:
             raise InputError("this result has no chart.")
-        drawn = {exhibit.name: exhibit for exhibit in exhibits(self)}
+        drawn = {exhibit.name: exhibit for exhibit in exhibits(as_kept(self))}
         name = next(iter(drawn)) if chart is None else one_of(str(chart), drawn, "chart")
         return draw_figure(drawn[name])[0]
 
@@ -56,3 +69,8 @@ class Result(ResultData):
         findings = [f"- {each}" for each in self.findings]
         lines = [self.heading, *findings, *self.notes, f"tables: {', '.join(self.tables)}"]
         return printable("\n".join(lines))
+
+
+def as_kept(result: Result) -> ResultData:
+    """For our own displays, which unpack no more than they show."""
+    return ResultData(**vars(result))

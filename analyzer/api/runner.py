@@ -1,7 +1,7 @@
 """Carries out a study: on threads or a cluster, and in a run folder if there is one."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +13,6 @@ from analyzer.api.result import Result
 from analyzer.common.errors import InputError
 from analyzer.common.numbers import worker_count
 from analyzer.common.paths import to_path
-from analyzer.displays.documents import result_data
 from analyzer.displays.run_files import write_outputs
 from analyzer.engine.backends import Backend
 from analyzer.engine.cluster import open_cluster
@@ -26,7 +25,7 @@ from analyzer.runs import database, folders
 from analyzer.runs.checkpoints import Checkpoints
 from analyzer.runs.files import writing_to
 from analyzer.runs.manifest import make_manifest
-from analyzer.studies.results import StudyResult
+from analyzer.studies.results import StudyResult, result_data
 
 Study = Callable[[Engine], StudyResult]
 
@@ -59,15 +58,8 @@ class RunOptions:
         if self.out is None and not self.default_name:
             return (self._with_games if self.save_games else self.rehearse)(study, command)
 
-        manifest = make_manifest(command, seed, setups, arguments or {})
-        if self.out is None:
-            folder = folders.default_folder(self.default_name, manifest)
-        else:
-            folder = to_path(self.out)
-        with (
-            folders.claim_folder(folder, manifest),
-            database.open_database(folder, to_write=True) as opened,
-        ):
+        folder, claim = self._claim(make_manifest(command, seed, setups, arguments or {}))
+        with claim, database.open_database(folder, to_write=True) as opened:
             checkpoints = Checkpoints(folder, opened)
             WATCHER.get().saving_to(folder)
             result = self._play(study, command, checkpoints)
@@ -75,6 +67,13 @@ class RunOptions:
             database.store_result(opened, result)
             result = replace(result, notices=checkpoints.games.notices)
             return Result(**vars(write_outputs(result, folder, earlier_files)))
+
+    def _claim(self, manifest: dict[str, Any]) -> tuple[Path, ExitStack]:
+        if self.out is None:
+            folder = folders.default_folder(self.default_name, manifest)
+        else:
+            folder = to_path(self.out)
+        return folder, folders.claim_folder(folder, manifest)
 
     def _with_games(self, study: Study, command: str) -> Result:
         """The rows pass through a scratch folder, so that they are those that `out` would keep."""

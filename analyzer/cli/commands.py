@@ -5,7 +5,7 @@ from collections.abc import Callable
 from inspect import Parameter, Signature, signature
 from typing import Any
 
-from analyzer.api.result import Result
+from analyzer.api.result import Result, as_kept
 from analyzer.cli.flags import FLAGS, OWN_FLAGS
 from analyzer.cli.output import deliver
 from analyzer.cli.progress_bar import watched
@@ -32,7 +32,7 @@ def command_for(function: Callable[..., Result], example: str) -> Callable[..., 
         leading = [given.pop("game"), *given.pop("variants")] if "variants" in given else []
         with watched():
             result = function(*leading, **given)
-        deliver(result, as_json)
+        deliver(as_kept(result), as_json)
 
     as_json = Parameter("as_json", Parameter.KEYWORD_ONLY, default=False)
     command.__signature__ = Signature([*signature(function).parameters.values(), as_json])  # type: ignore[attr-defined]

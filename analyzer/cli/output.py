@@ -11,9 +11,9 @@ from typing import Any
 
 import typer
 
-from analyzer.api.result import Result
 from analyzer.common.errors import InputError, RunError
-from analyzer.runs.files import to_json
+from analyzer.model.result_data import ResultData
+from analyzer.runs.files import json_parts
 
 INTERRUPTED = 130
 _BAD_INPUT = 2
@@ -86,11 +86,11 @@ def _exit_if_lost(unraisable: Any) -> None:
         os._exit(INTERRUPTED)
 
 
-def deliver(result: Result, as_json: bool) -> None:
+def deliver(result: ResultData, as_json: bool) -> None:
     from reports.language import speaking, tr
 
     if as_json:
-        sys.stdout.write(to_json(result.document))
+        sys.stdout.writelines(json_parts(result.document))
     else:
         from analyzer.displays.registry import DISPLAYS
         from reports.terminal import print_report

@@ -7,7 +7,7 @@ from typing import Any
 
 from analyzer.displays.registry import exhibits
 from analyzer.model.result_data import ResultData
-from analyzer.runs.files import to_json, write_whole, writing_to
+from analyzer.runs.files import json_parts, write_whole, writing_to
 from analyzer.runs.manifest import FORMAT_VERSION
 from reports.language import speaking
 
@@ -15,6 +15,7 @@ PAGE = "report.html"
 _DOCUMENT = "result.json"
 # Tables that can be large enough for CSV to be a burden.
 _ALSO_AS_PARQUET = {"cells"}
+_MOST_BYTES_EMBEDDED = 4 * 2**20
 
 
 def write_outputs(result: ResultData, folder: Path, earlier_files: Mapping[str, str]) -> ResultData:
@@ -22,19 +23,20 @@ def write_outputs(result: ResultData, folder: Path, earlier_files: Mapping[str, 
     from analyzer.displays.first_pages import first_pages
     from reports.charts.pictures import draw_pictures
     from reports.html.page import Finding, Page, render_page
-    from reports.tables.tidy import table_bytes
+    from reports.tables.tidy import csv_parts, parquet_bytes
 
     if "report" in result.document:
         result = replace(result, document=result.document | {"report": str(folder / PAGE)})
-    write_document(folder, [to_json(stamp(result.command) | result.document)])
+    write_document(folder, json_parts(stamp(result.command) | result.document))
     result = _write_editable_files(result, folder, earlier_files)
-    csv_files = {}
+    csv_files, notes = {}, " ".join(result.notes)
     for name, table in result.tables.items():
-        noted = table.assign(notes=" ".join(result.notes))
-        csv_files[name] = table_bytes(noted)
-        write_whole(folder / f"{name}.csv", [csv_files[name]])
+        write_whole(path := folder / f"{name}.csv", csv_parts(table, notes=notes))
+        with writing_to(path):
+            if path.stat().st_size <= _MOST_BYTES_EMBEDDED:
+                csv_files[name] = path.read_bytes()
         if name in _ALSO_AS_PARQUET:
-            write_whole(folder / f"{name}.parquet", [noted.to_parquet(index=False)])
+            write_whole(folder / f"{name}.parquet", [parquet_bytes(table, notes=notes)])
 
     shown = exhibits(result)
     pictures = {exhibit.name: draw_pictures(exhibit) for exhibit in shown}

@@ -25,6 +25,7 @@ from analyzer.inputs.table_spec import (
 from analyzer.model.game import Game
 from analyzer.model.options import Numbers, Options, as_typed
 from analyzer.model.setup import Setup
+from analyzer.model.strategy import Strategy
 
 MOST_CELLS = 100_000
 BUILT_IN_DECK = "built-in"
@@ -71,14 +72,17 @@ def read_cells(table: TableSpec, axes: Mapping[str, Sequence[Any]], folder: Path
             one_of(key, [*fixed, *table.game.named_options], "key to vary:")
         if fixed.get(key) or key in table.settings:
             raise InputError(f"{key} is both fixed and varied. Leave one of the two out.")
-    cells = []
+    keys = list(map(readable, axes))
+    cells, lineups = [], dict[tuple[Strategy, ...], tuple[Strategy, ...]]()
     for levels in product(*(_levels(table.game, key, axes[key], folder) for key in axes)):
-        values = {readable(key): level.label for key, level in zip(axes, levels, strict=True)}
+        values = {key: level.label for key, level in zip(keys, levels, strict=True)}
         spec, variant = table, Options()
         for level in levels:
             spec, variant = level.apply(spec), level.variant or variant
         with blaming(f"at {name_cell(values)}" if values else "in its one cell"):
-            cells.append(Cell(values, spec.setup(), variant))
+            setup = spec.setup()
+        lineup = lineups.setdefault(setup.lineup, setup.lineup)  # One copy serves many cells.
+        cells.append(Cell(values, replace(setup, lineup=lineup), variant))
     return cells
 
 

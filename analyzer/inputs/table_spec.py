@@ -209,7 +209,10 @@ def read_handicap(game: Game, target: str, value: Any = None) -> Handicap:
 def _handicapped(lineup: tuple[Strategy, ...], handicap: Handicap) -> tuple[Strategy, ...]:
     names = {each.name: each.name for each in lineup} | {each.typed: each.name for each in lineup}
     name = names[one_of(handicap.strategy, names, "strategy at this table:")]
-    return tuple(each.with_handicap(handicap) if each.name == name else each for each in lineup)
+    changed = {
+        each: each.with_handicap(handicap) for each in dict.fromkeys(lineup) if each.name == name
+    }
+    return tuple(changed.get(each, each) for each in lineup)
 
 
 def _read_match(game: Game, games: object | None, by: str | None) -> Match | None:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class ResultData:
     command: str
     heading: str
-    document: dict[str, Any]
+    document: dict[str, Any]  # A value may be a list of Packed.
     tables: Mapping[str, "pd.DataFrame"]
     files: Mapping[str, str] = field(default_factory=dict)  # any others that --out writes, as text
     folder: Path | None = None
@@ -24,15 +24,20 @@ class ResultData:
     notices: Sequence[str] = ()  # what the run did to its folder, or left undone
 
     @property
+    def _kept(self) -> dict[str, Any]:
+        """The document, past the attribute by which a public Result unpacks it."""
+        return vars(self)["document"]
+
+    @property
     def language(self) -> str:
-        return self.document.get("lang", ENGLISH)
+        return self._kept.get("lang", ENGLISH)
 
     @property
     def findings(self) -> list[str]:
         """What the numbers say, in words."""
-        return self.document.get("findings", [])
+        return self._kept.get("findings", [])
 
     @property
     def notes(self) -> list[str]:
         """What they assume."""
-        return [*self.document.get("notes", []), *self.outdated]
+        return [*self._kept.get("notes", []), *self.outdated]

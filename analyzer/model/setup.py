@@ -134,9 +134,9 @@ class Setup:
             tr("--pace sets your own.") * (not self.pace),
         )
 
-    @cached_property
+    @property
     def has_masters(self) -> bool:
-        return any(each.is_master for each in self.strategies)
+        return any(each.is_master for each in self.lineup)
 
     @cached_property
     def self_play(self) -> "Setup":
@@ -176,6 +176,8 @@ class Setup:
         return replace(self, lineup=tuple(lineup))
 
     def is_default(self, key: str) -> bool:
+        if self.options[key] == self.game.defaults[key]:
+            return True
         reset = self.game.resolve(self.options.set(key, self.game.defaults[key]), self.deck)
         return reset[key] == self.options[key]
 
@@ -191,7 +193,7 @@ class Setup:
             return tr("{game} with {file}", game=translated(self.game.title), file=name)
         return translated(self.game.title)
 
-    @cached_property
+    @property
     def packed_rules(self) -> Record:
         return _packed_rules(self.game, self.rules)
 
@@ -211,8 +213,8 @@ class Setup:
 
     def plays_like(self, other: "Setup") -> bool:
         """Whether the two must give the same games, however their rules were written."""
-        same_table = replace(self, options=other.options, deck=other.deck) == other
-        return same_table and self.packed_rules.tobytes() == other.packed_rules.tobytes()
+        same_rules = self.packed_rules.tobytes() == other.packed_rules.tobytes()
+        return same_rules and replace(self, options=other.options, deck=other.deck) == other
 
     def varied(self, variant: Options) -> "Setup":
         """The same table, with a variant on top of its rules."""

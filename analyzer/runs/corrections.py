@@ -7,11 +7,13 @@ import json
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from analyzer.common.packed import Packed
 from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup
 
 
 class Correction(NamedTuple):
+    game: str  # a built-in one
     metrics: tuple[str, ...]
     applies_to: Callable[[Setup], bool]
     # A stored result has no Setups. This is asked of its manifest, and its document as text.
@@ -20,7 +22,7 @@ class Correction(NamedTuple):
 
 
 def _needs_unequal_lines(setup: Setup) -> bool:
-    return len({(setup.options | each.handicap).get("lines_to_win") for each in setup.lineup}) > 1
+    return len({(setup.options | each.handicap)["lines_to_win"] for each in setup.lineup}) > 1
 
 
 def _mentions_lines_handicap(manifest: Mapping[str, Any], document: str) -> bool:
@@ -31,16 +33,17 @@ def _mentions_lines_handicap(manifest: Mapping[str, Any], document: str) -> bool
 # Only ever add to the end: what is stored refers to these by their number, from 1.
 _CORRECTIONS = (
     Correction(
+        "three-line",
         ("comeback", "lead_changes", "late_comeback", "deficit", "one_step_decides"),
         _needs_unequal_lines,
         _mentions_lines_handicap,
         "the standings under a handicap by the lines made, and not by those still needed",
     ),
     Correction(
+        "unchibasami",
         ("bonus_decides",),
-        # A game file may have an option of its own by this name.
-        lambda setup: not setup.game.file and any(setup.options.get("bonus", ())),
-        lambda manifest, _: any(each["game"] == "unchibasami" for each in manifest["tables"]),
+        lambda setup: any(setup.options["bonus"]),
+        lambda manifest, document: True,
         "wins by the bonus without those of players who were level before it",
     ),
 )
@@ -53,17 +56,21 @@ def corrections_to(setups: Iterable[Setup], metrics: Collection[str], since: int
     return [
         number
         for number, each in enumerate(_CORRECTIONS[since:], since + 1)
-        if any(name in metrics for name in each.metrics) and any(map(each.applies_to, tables))
+        if any(name in metrics for name in each.metrics)
+        and any(table.game.typed == each.game and each.applies_to(table) for table in tables)
     ]
 
 
 def outdated_notes(result: ResultData, revision: int, manifest: Mapping[str, Any]) -> list[str]:
     """What to know of a result that was stored at this revision, and is shown as it was."""
-    document = json.dumps(result.document)
+    if revision >= REVISION:
+        return []
+    document = json.dumps(result.document, default=Packed.unpacked)
     return [
         f"An earlier version counted {each.fault}. To correct these figures, give the run's "
         "command again."
         for each in _CORRECTIONS[revision:]
-        if any(f'"{name}"' in document for name in each.metrics)
+        if any(table["game"] == each.game for table in manifest["tables"])
+        and any(f'"{name}"' in document for name in each.metrics)
         and each.may_be_in(manifest, document)
     ]

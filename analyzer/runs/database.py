@@ -13,6 +13,7 @@ from typing import Any
 import pandas as pd
 
 from analyzer.common.errors import InputError, RunError
+from analyzer.common.packed import Packed, is_packed_list
 from analyzer.model.result_data import ResultData
 from analyzer.runs.corrections import REVISION, outdated_notes
 
@@ -22,8 +23,12 @@ DATABASE_FILES = {DATABASE + end for end in ("", "-wal", "-shm", "-journal")}
 _TABLES = (
     "tallies (key TEXT, games INTEGER, finished INTEGER, content BLOB, PRIMARY KEY (key, games))",
     "result (name TEXT PRIMARY KEY, content BLOB)",
+    # The document's packed lists, a block to a row. The summary has an empty list in their place.
+    "result_lists (key TEXT, content BLOB)",
 )
 _SUMMARY = ""  # The row of `result` that is no table.
+# These bound the memory that it takes to store a large sweep.
+_ITEMS_IN_BLOCK, _ROWS_IN_GROUP = 1000, 50_000
 _PATIENCE_SECONDS = 5.0
 
 
@@ -65,11 +70,22 @@ def is_empty(database: sqlite3.Connection) -> bool:
 
 def store_result(database: sqlite3.Connection, result: ResultData) -> None:
     summary = {part: getattr(result, part) for part in ("command", "heading", "document", "files")}
-    summary["revision"] = REVISION
-    rows = [(name, zlib.compress(table.to_parquet(), 1)) for name, table in result.tables.items()]
+    lists = {key: value for key, value in result.document.items() if is_packed_list(value)}
+    summary |= {"document": result.document | {key: [] for key in lists}, "revision": REVISION}
+    blocks = (
+        (key, pack([each.unpacked() for each in items[first : first + _ITEMS_IN_BLOCK]]))
+        for key, items in lists.items()
+        for first in range(0, len(items), _ITEMS_IN_BLOCK)
+    )
+    rows = [
+        (name, zlib.compress(table.to_parquet(row_group_size=_ROWS_IN_GROUP), 1))
+        for name, table in result.tables.items()
+    ]
     with database:
         database.execute("DELETE FROM result")
         database.executemany("INSERT INTO result VALUES (?, ?)", [(_SUMMARY, pack(summary)), *rows])
+        database.execute("DELETE FROM result_lists")
+        database.executemany("INSERT INTO result_lists VALUES (?, ?)", blocks)
 
 
 def stored_files(database: sqlite3.Connection) -> dict[str, str]:
@@ -83,6 +99,8 @@ def load_result(database: sqlite3.Connection, manifest: Mapping[str, Any]) -> Re
     if not rows:
         return None
     summary = unpack(rows.pop(_SUMMARY))
+    for key, block in database.execute("SELECT key, content FROM result_lists ORDER BY rowid"):
+        summary["document"][key] += map(Packed, unpack(block))
     tables = {name: pd.read_parquet(io.BytesIO(zlib.decompress(row))) for name, row in rows.items()}
     revision = summary.pop("revision", 0)
     result = ResultData(**summary, tables=tables)

@@ -5,16 +5,28 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from analyzer.common.errors import RunError
+from analyzer.common.packed import Packed
 
 DRAFT = ".part"
+_PIECES_IN_PART = 100_000
 
 
 def to_json(document: Any) -> str:
-    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+    return "".join(json_parts(document))
+
+
+def json_parts(document: Any) -> Iterator[str]:
+    """The text of a large one need never be in memory as a whole."""
+    encoder = json.JSONEncoder(indent=2, allow_nan=False, default=Packed.unpacked)
+    pieces = encoder.iterencode(document)
+    while part := "".join(islice(pieces, _PIECES_IN_PART)):
+        yield part
+    yield "\n"
 
 
 def draft_of(path: Path) -> Path:

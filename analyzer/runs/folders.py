@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 from analyzer.common.errors import InputError
 from analyzer.common.text import command_line
 from analyzer.runs.database import DATABASE, DATABASE_FILES, is_empty, open_database
-from analyzer.runs.files import draft_of, to_json, write_whole, writing_to
+from analyzer.runs.files import draft_of, json_parts, write_whole, writing_to
 from analyzer.runs.manifest import (
     FINGERPRINTS,
     FORMAT_VERSION,
@@ -43,14 +43,15 @@ def default_folder(name: str, manifest: dict[str, Any]) -> Path:
     return Path("runs", f"{name}-{digest(naming)[:8]}")
 
 
-@contextmanager
-def claim_folder(folder: Path, manifest: dict[str, Any]) -> Iterator[None]:
+def claim_folder(folder: Path, manifest: dict[str, Any]) -> ExitStack:
+    """Returns the lock, which is held already. It keeps no manifest, as one may be large."""
     with writing_to(folder, InputError):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"--out must name a folder, but {folder} is a file.")
         folder.mkdir(parents=True, exist_ok=True)
         _stored_manifest(folder)  # First without the lock, which is a file too.
-    with locked(folder):
+    with ExitStack() as claim:
+        claim.enter_context(locked(folder))
         stored = _stored_manifest(folder)
         other = [
             words for key, words in _DIFFERENCES.items() if stored.get(key) != manifest.get(key)
@@ -65,8 +66,9 @@ def claim_folder(folder: Path, manifest: dict[str, Any]) -> Iterator[None]:
                 f"folder. To see that one: {command_line('analyzer', 'report', folder)}"
             )
         if other or stored.get(FINGERPRINTS) != manifest.get(FINGERPRINTS):
-            write_whole(folder / MANIFEST, [to_json(manifest | {"versions": versions()}).encode()])
-        yield
+            parts = json_parts(manifest | {"versions": versions()})
+            write_whole(folder / MANIFEST, map(str.encode, parts))
+        return claim.pop_all()
 
 
 @contextmanager

@@ -56,9 +56,9 @@ def make_manifest(
         "play_version": PLAY_VERSION,
         "command": command,
         "seed": seed,
-        "arguments": arguments,
-        "decks": [deck and card_records(deck) for deck in decks],
-        "strategies": [_describe_strategy(strategy) for strategy in strategies],
+        "arguments": _as_stored(arguments),
+        "decks": _as_stored([deck and card_records(deck) for deck in decks]),
+        "strategies": _as_stored([_describe_strategy(strategy) for strategy in strategies]),
         "tables": tables,
     }
     if file := setups[0].game.file if setups else None:
@@ -67,7 +67,12 @@ def make_manifest(
     codes = [each.player for each in strategies if isinstance(each.player, Code)]
     if codes:
         manifest[FINGERPRINTS] = [code.fingerprint for code in codes]
-    return json.loads(json.dumps(manifest))
+    return manifest
+
+
+def _as_stored(value: Any) -> Any:
+    """With lists for tuples, say, so that it equals what is read back."""
+    return json.loads(json.dumps(value))
 
 
 def damaged_part(manifest: Mapping[str, Any]) -> str | None:
@@ -115,13 +120,17 @@ def _deck_digest(deck: Any) -> str:
 
 def _describe_table(setup: Setup) -> dict[str, Any]:
     always = _ALWAYS_LISTED.get(setup.game.name, "").split()
-    keys = [key for key in setup.options if key in always or not setup.is_default(key)]
+    rules = [
+        (key, value)
+        for key, value in setup.options.items()
+        if key in always or not setup.is_default(key)
+    ]
     file = setup.game.file
     own = {"fingerprint": digest([file.source, file.fingerprint_at(setup.rules)])} if file else {}
     return {
         "game": setup.game.name,
         **own,
-        "rules": {key: setup.options[key] for key in keys},
+        "rules": {key: list(value) if isinstance(value, tuple) else value for key, value in rules},
         "fixed_seats": setup.fixed_seats,
         "match": setup.match and setup.match._asdict(),
     } | ({"learn_games": setup.learn_games} if setup.has_masters else {})

@@ -1,6 +1,6 @@
 """The numbers that are taken from every game, each with its row, its scale and its range."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from analyzer.model.game import Game
@@ -53,6 +53,7 @@ SKILL_EDGE, SEAT_GAP = Metric("skill_edge"), Metric("seat_gap")
 PERCENTILES = {Metric(f"length_p{percent}"): percent for percent in (5, 50, 95)}
 
 
+@cache
 def of_seat(name: str, seat: int) -> Metric:
     return Metric(name, f"seat {seat}")
 

@@ -1,6 +1,7 @@
 """Many Setups, each paired with a baseline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from analyzer.engine.scheduler import Engine
@@ -18,14 +19,22 @@ class Paired(NamedTuple):
 
 
 def play_paired(
+    families: Sequence[Sequence[Setup]], games: int, seed: int, extra: Extra, engine: Engine
+) -> list[list[Paired]]:
+    """Each family's first Setup is the baseline of all of it, itself included."""
+    pairs = iter(list(pair_in_turn(families, games, seed, extra, engine)))
+    return [list(islice(pairs, len(family))) for family in families]
+
+
+def pair_in_turn(
     families: Sequence[Sequence[Setup]],
     games: int,
     seed: int,
     extra: Extra,
     engine: Engine,
     cells: Sequence[Sequence[int]] | None = None,
-) -> list[list[Paired]]:
-    """Each family's first Setup is the baseline of all of it, itself included."""
+) -> Iterator[Paired]:
+    """The same, one Setup after another."""
     parts = [
         (family, range(first, min(first + _MOST_IN_GROUP, len(setups))))
         for family, setups in enumerate(families)
@@ -36,9 +45,8 @@ def play_paired(
         [cells[family][0] if part.start == 1 else None, *(cells[family][at] for at in part)]
         for family, part in parts
     ]
-    played = engine.play(groups, games, seed, extra, numbers)
-    paired: list[list[Paired]] = [[] for _ in families]
-    for (family, part), samples in zip(parts, played, strict=True):
-        new = samples if part.start == 1 else samples[1:]
-        paired[family] += [Paired(samples[0], each) for each in new]
-    return paired
+    for (_, part), samples in zip(
+        parts, engine.play_in_turn(groups, games, seed, extra, numbers), strict=True
+    ):
+        for sample in samples if part.start == 1 else samples[1:]:
+            yield Paired(samples[0], sample)

@@ -1,14 +1,17 @@
 """Play every cell of a grid, and pair each with its baseline."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
-from typing import Any
+from math import nan
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from analyzer.common.packed import Packed
 from analyzer.common.text import duration, in_words, plural
 from analyzer.engine.chunks import Chunk, Group, play_chunk
 from analyzer.engine.scheduler import Engine
@@ -18,13 +21,14 @@ from analyzer.inputs.grids import Cell, Experiment, name_cell
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.stats.metrics import Metric, of_seat, tallied_as, unit_of
 from analyzer.stats.tallies import Extra
-from analyzer.studies.pairing import Paired, play_paired
-from analyzer.studies.results import StudyResult
+from analyzer.studies.pairing import Paired, pair_in_turn
+from analyzer.studies.results import StudyResult, as_json
 from analyzer.studies.sentences import describe_lineup
 from analyzer.studies.summaries import TableSummary, summarise
 from reports.number_format import format_change, metric_label
 
 _UNKNOWN = (None, None, None)
+_ESTIMATES = [name + part for name in ("value", "difference") for part in ("", "_low", "_high")]
 _TIMED_CELLS = 12
 _TIMED_SECONDS = 0.05
 
@@ -36,33 +40,84 @@ class Sweep(StudyResult):
     games: int
     seed: int
     vary: list[str]
-    cells: list[TableSummary] | None = None
+    cells: list[Packed] | None = None  # each a TableSummary, as JSON
     # Of a dry run:
     planned: list[dict[str, Any]] | None = None
     seconds: float | None = None
     learning: Cost | None = None  # which is part of the seconds
 
 
+class _Rows:
+    """The table, which may have millions of rows. They come a cell at a time, in any order."""
+
+    def __init__(self) -> None:
+        self._metrics: dict[Metric, int] = {}  # numbered as they are met
+        self._cell_at, self._metric_at = array("i"), array("i")
+        self._estimates = {name: array("d") for name in _ESTIMATES}
+
+    def add(self, cell: int, metric: Metric, *numbers: float | None) -> None:
+        self._cell_at.append(cell)
+        self._metric_at.append(self._metrics.setdefault(metric, len(self._metrics)))
+        for column, number in zip(self._estimates.values(), numbers, strict=True):
+            column.append(nan if number is None else number)
+
+    def as_table(self, cells: Sequence[Cell], baselines: Mapping[int, int]) -> pd.DataFrame:
+        """This uses the rows up."""
+        order = np.argsort(self._cell_at, kind="stable")
+        estimates = {name: np.take(self._estimates.pop(name), order) for name in _ESTIMATES}
+        by_cell = {
+            "cell": range(len(cells)),
+            **{key: [cell.values[key] for cell in cells] for key in cells[0].values},
+            "players": [cell.setup.players for cell in cells],
+            "baseline_cell": [baselines[number] for number in range(len(cells))],
+        }
+        by_metric = {
+            "metric": [metric.name for metric in self._metrics],
+            "of": [metric.of for metric in self._metrics],
+            "unit": [unit_of(cells[0].setup.game, metric) for metric in self._metrics],
+        }
+        columns = _spread(by_cell, np.take(self._cell_at, order))
+        columns |= _spread(by_metric, np.take(self._metric_at, order))
+        return pd.DataFrame(columns | estimates, copy=False)
+
+
+def _spread(columns: Mapping[str, Sequence[Any]], places: Any) -> dict[str, Any]:
+    return {name: pd.Series(values).array.take(places) for name, values in columns.items()}
+
+
+class _Change(NamedTuple):
+    rank: tuple[float, int]  # Of equal sizes, the first cell's counts as the largest.
+    metric: Metric
+    paired: Paired
+    cell: Cell
+
+
 def sweep(plan: Experiment, save_games: bool, engine: Engine) -> Sweep:
+    """Each cell is summed up as soon as it has been played, so that its tally can go."""
     families = _families(plan.cells)
     setups = [[plan.cells[number].setup for number in family] for family in families]
     saved = families if save_games else None
-    played = play_paired(setups, plan.games, plan.seed, _extra(plan), engine, saved)
-    pairs = dict(zip(chain(*families), chain(*played), strict=True))
     baselines = {number: family[0] for family in families for number in family}
-    summaries, rows = [], list[tuple[Any, ...]]()
-    for number, (values, setup, _) in enumerate(plan.cells):
-        summaries.append(summarise(pairs[number].sample, plan.seed, values=values))
-        start = number, *(values | {"players": setup.players}).values(), baselines[number]
-        for metric, value in _estimates(summaries[-1]):
-            change = _UNKNOWN if number == baselines[number] else _change(pairs[number], metric)
-            rows.append((*start, *metric, unit_of(setup.game, metric), *value, *change))
-    keys = list(plan.cells[0].values | {"players": 0})
-    estimates = [name + part for name in ("value", "difference") for part in ("", "_low", "_high")]
-    columns = ["cell", *keys, "baseline_cell", "metric", "of", "unit", *estimates]
-    table = pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(estimates, float))
-    findings = list(_findings(plan, table, pairs))
-    return _result(plan, findings=findings, cells=summaries, tables={"cells": table})
+    summaries, rows, largest = dict[int, Packed](), _Rows(), dict[str, _Change]()
+    for number, paired in zip(
+        baselines,
+        pair_in_turn(setups, plan.games, plan.seed, _extra(plan), engine, saved),
+        strict=True,
+    ):
+        cell = plan.cells[number]
+        summary = summarise(paired.sample, plan.seed, values=cell.values)
+        summaries[number] = Packed(as_json(summary))
+        for metric, value in _estimates(summary):
+            change = _UNKNOWN if number == baselines[number] else _change(paired, metric)
+            rows.add(number, metric, *value, *change)
+            if change[0] is not None:
+                rank = abs(change[0]), -number
+                if metric.name not in largest or rank > largest[metric.name].rank:
+                    largest[metric.name] = _Change(rank, metric, paired, cell)
+    table = rows.as_table(plan.cells, baselines)
+    findings = list(_findings(table, largest))
+    cells = [summaries[number] for number in sorted(summaries)]
+    return _result(plan, findings=findings, cells=cells, tables={"cells": table})
 
 
 def _result(plan: Experiment, **more: Any) -> Sweep:
@@ -130,22 +185,19 @@ def _change(paired: Paired, metric: Metric) -> tuple[float | None, ...]:
     return _UNKNOWN
 
 
-def _findings(plan: Experiment, table: pd.DataFrame, pairs: dict[int, Paired]) -> Iterator[str]:
+def _findings(table: pd.DataFrame, largest: Mapping[str, _Change]) -> Iterator[str]:
     """Each metric's largest change. It is picked from many, so its interval allows for that."""
-    changes = table[table["difference"].notna() & (table["metric"] != "score")]
+    changes = table["metric"][table["difference"].notna() & (table["metric"] != "score")]
     unmoved = []
-    for metric, rows in changes.groupby("metric", sort=False):
-        row: Any = rows.iloc[int(rows["difference"].abs().argmax())]
-        baseline, sample = pairs[row["cell"]]
-        name = Metric(str(metric), row["of"])
-        change: Estimate = sample.minus(baseline, name, ERROR_RATE / len(changes))
-        label = metric_label(str(metric), row["unit"])
-        if not sample.doubted(name, change).side_of(0):
+    for _, metric, (baseline, sample), cell in map(largest.__getitem__, changes.unique()):
+        change = sample.minus(baseline, metric, ERROR_RATE / len(changes))
+        unit = unit_of(sample.setup.game, metric)
+        label = metric_label(metric.name, unit)
+        if not sample.doubted(metric, change).side_of(0):
             unmoved.append(label)
             continue
-        size = format_change(*change, row["unit"])
-        where = name_cell(plan.cells[row["cell"]].values)
-        whose = f" for {row['of']}" if row["of"] else ""
+        size, where = format_change(*change, unit), name_cell(cell.values)
+        whose = f" for {metric.of}" if metric.of else ""
         yield f"The largest change in {label} is {size}{whose}, at {where}."
     if unmoved:
         yield f"The largest change in {in_words(unmoved)} could be chance."

@@ -17,7 +17,6 @@ from reports.tables.tidy import as_text
 from reports.text import printable
 
 _MOST_ROWS_SHOWN = 300
-_MOST_BYTES_EMBEDDED = 4 * 2**20
 
 
 class Finding(NamedTuple):
@@ -68,7 +67,7 @@ class Page:
     exhibits: Sequence[Exhibit]
     pictures: Mapping[str, Pictures]
     tables: Mapping[str, pd.DataFrame]
-    csv_files: Mapping[str, bytes]
+    csv_files: Mapping[str, bytes]  # of those that are small enough to embed
 
 
 def render_page(page: Page) -> str:
@@ -106,8 +105,7 @@ def _rendered(page: Page) -> str:
 
 
 def _link(page: Page, name: str) -> str:
-    content = page.csv_files[name]
-    return _embedded(content, "text/csv") if len(content) <= _MOST_BYTES_EMBEDDED else ""
+    return _embedded(page.csv_files[name], "text/csv") if name in page.csv_files else ""
 
 
 def _embedded(content: bytes, kind: str) -> str:

@@ -1,5 +1,9 @@
-"""Any tidy table, as CSV and as text."""
+"""Any tidy table, as CSV, as Parquet and as text."""
 
+import codecs
+import io
+from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -9,14 +13,42 @@ from reports.number_format import format_columns
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _NOT_RATES = ("score", "rating")
+_ROWS_IN_SLICE = 20_000
 
 
-def table_bytes(table: pd.DataFrame) -> bytes:
-    """Safe to open in a spreadsheet, which needs a byte-order mark to read Japanese."""
-    texts = {name: table[name].map(_inert) for name in table if table[name].dtype.kind == "O"}
-    safe = table.assign(**{str(name): column for name, column in texts.items()})
-    text = safe.rename(columns=_inert).to_csv(index=False, lineterminator="\n")
-    return text.encode("utf-8" if text.isascii() else "utf-8-sig", "replace")
+def csv_parts(table: pd.DataFrame, **shared: str) -> Iterator[bytes]:
+    """Safe to open in a spreadsheet, which needs a byte-order mark to read Japanese.
+
+    What is `shared` becomes a column with that text in every row.
+    """
+    texts = (table[name].astype(str).unique() for name in table if table[name].dtype.kind == "O")
+    if not all(str(text).isascii() for text in chain(table, shared.values(), *texts)):
+        yield codecs.BOM_UTF8
+    for number, part in enumerate(_slices(table, shared)):
+        inert = {name: part[name].map(_inert) for name in part if part[name].dtype.kind == "O"}
+        safe = part.assign(**{str(name): column for name, column in inert.items()})
+        text = safe.rename(columns=_inert).to_csv(
+            index=False, header=not number, lineterminator="\n"
+        )
+        yield text.encode(errors="replace")
+
+
+def parquet_bytes(table: pd.DataFrame, **shared: str) -> bytes:
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    parts = (pa.Table.from_pandas(part, preserve_index=False) for part in _slices(table, shared))
+    first, content = next(parts), io.BytesIO()
+    with parquet.ParquetWriter(content, first.schema) as writer:
+        for part in chain([first], parts):
+            writer.write_table(part)
+    return content.getvalue()
+
+
+def _slices(table: pd.DataFrame, shared: Mapping[str, str]) -> Iterator[pd.DataFrame]:
+    """A table of millions of rows takes many times its own memory as text."""
+    for first in range(0, max(len(table), 1), _ROWS_IN_SLICE):
+        yield table.iloc[first : first + _ROWS_IN_SLICE].assign(**shared)
 
 
 def _inert(value: Any) -> Any:

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import analyzer
-from reports.tables.tidy import table_bytes
+from reports.tables.tidy import csv_parts
 from tests.support.english import english_in
 
 TITLE = "=上級ルール: $x$ <b>&amp;</b>"
@@ -136,7 +136,10 @@ def test_the_page_alone_in_a_browser(browser, tmp_path):
 
 def test_a_spreadsheet_reads_text_as_text_and_numbers_as_numbers():
     table = pd.DataFrame({"=name": ["=1+1", "@x", "-x", "上級"], "value": [-1, 2, 3, 4]})
-    assert table_bytes(table).decode() == "\ufeff'=name,value\n'=1+1,-1\n'@x,2\n'-x,3\n上級,4\n"
+    assert (
+        b"".join(csv_parts(table)).decode()
+        == "\ufeff'=name,value\n'=1+1,-1\n'@x,2\n'-x,3\n上級,4\n"
+    )
 
 
 def test_a_users_names_stay_text_in_every_file(cli, tmp_path):

@@ -1,5 +1,6 @@
 """Sweeps, experiment files, --precision and matches."""
 
+import json
 from collections import Counter
 from pathlib import Path
 
@@ -10,9 +11,10 @@ from scipy import stats
 
 import analyzer
 from analyzer.common.numbers import run_size
+from analyzer.common.packed import Packed
 from kernels.compiler.jit import compiled
 from tests.support.generators import UNCHIBASAMI_HOUSE_RULES
-from tests.support.places import INPUTS, ROOT
+from tests.support.places import FIXTURES, INPUTS, ROOT
 
 
 def test_each_cell_is_the_simulate_run_with_its_arguments(document):
@@ -26,6 +28,38 @@ def test_each_cell_is_the_simulate_run_with_its_arguments(document):
         alone = document(f"simulate unchibasami {flags} --set entry=mandatory --games 400 --seed 3")
         assert cell.items() <= alone.items()
         assert {"seats", "strategies", "metrics", "rules"} < cell.keys()
+
+
+def test_cells_stay_packed_until_the_document_is_asked_for(cli, monkeypatch, no_charts):
+    result = analyzer.sweep("unchibasami", vary={"catch_up": "0..9"}, games=5, out="run")
+    again, unpacked, unpack = analyzer.report("run"), [], Packed.unpacked
+    monkeypatch.setattr(Packed, "unpacked", lambda self: unpacked.append(self) or unpack(self))
+    assert repr(result) == repr(again)
+    assert result.charts == again.charts
+    cli("sweep unchibasami --vary catch_up=0..9 --games 5")
+    assert len(set(unpacked)) <= 3  # Each display looks at its first cell.
+    written = json.loads(Path("run/result.json").read_text())["cells"]
+    assert json.loads(json.dumps(result.document))["cells"] == written == again.document["cells"]
+    assert [cell["values"]["catch_up"] for cell in written] == list(range(10))
+
+
+def test_files_are_the_same_however_they_are_cut_up(monkeypatch, no_charts):
+    def files(folder):
+        vary = {"catch_up": "0..4", "players": [2, 3], "strategy": [strategy]}
+        analyzer.sweep("unchibasami", vary=vary, games=5, out=folder)
+        analyzer.report(folder)
+        texts = [Path(folder, name).read_bytes() for name in ("result.json", "cells.csv")]
+        return texts, pd.read_parquet(Path(folder, "cells.parquet"))
+
+    strategy = "上級.toml"
+    Path(strategy).write_bytes((FIXTURES / "weights-1.toml").read_bytes())
+    texts, table = files("whole")
+    monkeypatch.setattr("reports.tables.tidy._ROWS_IN_SLICE", 7)
+    monkeypatch.setattr("analyzer.runs.database._ITEMS_IN_BLOCK", 3)
+    monkeypatch.setattr("analyzer.runs.files._PIECES_IN_PART", 11)
+    cut_texts, cut_table = files("cut")
+    assert cut_texts == texts
+    pd.testing.assert_frame_equal(cut_table, table)
 
 
 def test_differences_are_those_of_compare_however_many_cells_there_are():

@@ -4,7 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from analyzer.games.three_line import event_rates, narration, options, practice, screen, sentences
-from analyzer.games.three_line.strategies import ROSTER
+from analyzer.games.three_line.strategies import ROSTER, SEARCH_BUDGET
 from analyzer.model.game import Game
 from analyzer.model.parts import CardRates, EventRates, Learning, Narration, Screen, Terms
 from kernels.games.three_line.grid import SIDE
@@ -46,7 +46,7 @@ GAME = Game(
         first_use_games=practice.FIRST_USE_GAMES,
         reply_games=8000,
         search_games=300,
-        search_budget=700,
+        search_budget=SEARCH_BUDGET,
         rate_spread=0.01,
         wider_spreads={"unfinished": 0.02, "tie": 0.015},
         count_spread=0.02,

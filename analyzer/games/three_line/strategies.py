@@ -31,6 +31,8 @@ _EXPERT = shipped_expert(
     "a sure line to the next player.",
 )
 
+SEARCH_BUDGET = 700  # play-outs for each decision
+
 _STRATEGIES = (
     Strategy("random", "random", "Picks any legal action, staying included, with equal chance."),
     Strategy(
@@ -46,7 +48,8 @@ _STRATEGIES = (
     ),
     _EXPERT,
     _EXPERT.searching(
-        700, "Imagines the next flips many times over, and plays the best few moves out a turn."
+        SEARCH_BUDGET,
+        "Imagines the next flips many times over, and plays the best few moves out a turn.",
     ),
     _EXPERT.restyled(
         "builder",

@@ -16,7 +16,7 @@ from analyzer.games.unchibasami import (
     sentences,
 )
 from analyzer.games.unchibasami.deck import BUILT_IN
-from analyzer.games.unchibasami.strategies import ROSTER
+from analyzer.games.unchibasami.strategies import ROSTER, SEARCH_BUDGET
 from analyzer.model.game import Game
 from analyzer.model.options import Options
 from analyzer.model.parts import (
@@ -73,7 +73,7 @@ GAME = Game(
         first_use_games=practice.FIRST_USE_GAMES,
         reply_games=2 * practice.FIRST_USE_GAMES,
         search_games=8000,
-        search_budget=600,
+        search_budget=SEARCH_BUDGET,
         rate_spread=0.008,
         wider_spreads={"empty_handed": 0.012},
         count_spread=0.01,

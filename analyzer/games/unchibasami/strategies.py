@@ -93,6 +93,8 @@ _EXPERT = shipped_expert(
     "bonus, plays to the score, and mixes close choices.",
 )
 
+SEARCH_BUDGET = 600  # play-outs for each decision
+
 _STRATEGIES = (
     Strategy("random", "random", "Picks any legal action, passing included, with equal chance."),
     Strategy(
@@ -107,7 +109,8 @@ _STRATEGIES = (
     ),
     _EXPERT,
     _EXPERT.searching(
-        600, "Imagines the hidden cards many times over, and plays each choice out to the end."
+        SEARCH_BUDGET,
+        "Imagines the hidden cards many times over, and plays each choice out to the end.",
     ),
     _EXPERT.restyled(
         "fighter",
