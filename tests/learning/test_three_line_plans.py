@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numba
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from numba import types
 
 from analyzer.engine.chunks import seat_for
@@ -19,11 +19,12 @@ from kernels.games.three_line.players.outlooks import SCAN, take_scan
 from kernels.games.three_line.players.plans import describe_swap
 from kernels.games.three_line.rules import advance
 from kernels.games.three_line.state import STATE, STAY, VIEW
-from tests.support.driver import Table
+from tests.support.driver import Table, setup_of
 from tests.support.generators import seeds, setups
 
 judge = uncached(win_chances)
 _VIEW, _AFTERSTATE = numba.from_dtype(VIEW), numba.from_dtype(AFTERSTATE)
+_CROWDED = {"diagonals": True, "columns": 8, "kinds": 25, "actions": 1}
 
 
 @uncached
@@ -67,6 +68,8 @@ def swaps(setup, seed):
 
 
 @settings(max_examples=25)
+# Here a swap opens a gap for a Ditto that is also a gap of a kind which the swap left alone.
+@example(setup=setup_of("three-line", 3, ["casual"], **_CROWDED), seed=39)
 @given(setup=setups("three-line", ["novice", "expert"]), seed=seeds)
 def test_an_imagined_swap_gives_the_position_that_playing_it_does(setup, seed):
     imagine = compiled(describe_swap, types.void(_VIEW, types.int64, _AFTERSTATE))

@@ -92,13 +92,17 @@ def _is_hole(board: Record, rules: Record, cell: int) -> bool:
 
 
 @subroutine
-def corner_hole(board: Record, rules: Record, kind: int, gaps: Bits) -> int:
-    """A hole by which a far tile gets to one of these gaps in two pulls, or NOWHERE."""
+def corner_hole(board: Record, rules: Record, kind: int, gaps: Bits, ditto_gaps: Bits) -> int:
+    """A hole by which a far tile gets to one of these gaps in two pulls, or NOWHERE.
+
+    A Ditto is taken only to `ditto_gaps`, though there it may make a line of any kind.
+    """
     while gaps:
         gap = first_cell(gaps)
         for number in range(anchor_count(board, rules, kind)):
             tile = anchor_cell(board, rules, kind, number)
-            if IN_CROSS[tile, gap]:
+            is_barred = board.tiles[tile] == rules.ditto and not has(ditto_gaps, gap)
+            if IN_CROSS[tile, gap] or is_barred:
                 continue
             corner = SIDE * as_int64(ROW[tile]) + as_int64(COLUMN[gap])
             if not _is_hole(board, rules, corner):
@@ -113,7 +117,7 @@ def corner_hole(board: Record, rules: Record, kind: int, gaps: Bits) -> int:
 def first_corner_hole(board: Record, rules: Record, kind: int) -> int:
     for anchor in board.cells[kind][: board.showing[kind]]:
         gaps = _gaps(board, rules, tiles_of(board, rules, kind), as_int64(anchor))
-        corner = corner_hole(board, rules, kind, gaps & holes_of(board, rules))
+        corner = corner_hole(board, rules, kind, gaps & holes_of(board, rules), gaps)
         if corner != NOWHERE:
             return corner
     return NOWHERE

@@ -85,7 +85,8 @@ def _near_distance(
     board: Record, rules: Record, kind: int, gaps: Bits, ways: Bits, note: Record
 ) -> int:
     """Of a kind that has enough tiles, but no line in one pull. `gaps` has only holes."""
-    corner = corner_hole(board, rules, kind, gaps) if gaps else NOWHERE
+    # With this kind's own gaps for a Ditto, the note does not depend on other kinds.
+    corner = corner_hole(board, rules, kind, gaps, load_bits(note.ditto_now)) if gaps else NOWHERE
     store_bits(note.corner, only(corner))
     store_bits(note.watched, load_bits(note.watched) | only(corner))
     if ways:

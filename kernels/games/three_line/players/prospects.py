@@ -56,7 +56,7 @@ def prospect(board: Record, rules: Record, kind: int) -> int:
     if sight.later_fills & holes:
         return luck + TWO_PULLS
     gaps = sight.gaps & holes
-    if gaps and board.pairs >> kind & 1 and corner_hole(board, rules, kind, gaps) != NOWHERE:
+    if gaps and board.pairs >> kind & 1 and corner_hole(board, rules, kind, gaps, gaps) != NOWHERE:
         return luck + TWO_PULLS
     return luck
 
