@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 from kernels.compiler.cache import use_disk_cache
 from kernels.compiler.pipelines import HelperCompiler, ScalarCompiler
@@ -32,6 +32,12 @@ def inline(function: Function) -> Function:
 def subroutine(function: Function) -> Function:
     """Make a function callable from kernels, where it is too big or too rare to inline."""
     return register_jitable(forceinline=False, pipeline_class=HelperCompiler, **_OPTIONS)(function)
+
+
+def inline_by_type(choose: Function) -> Any:
+    """An inlined function with several forms. Given its arguments' types, `choose` returns one."""
+    options = _OPTIONS | {"forceinline": True, "pipeline_class": HelperCompiler}
+    return overload(choose, jit_options=options, strict=False)(choose)
 
 
 def uncached(function: Any, *signatures: Any, **options: Any) -> Any:

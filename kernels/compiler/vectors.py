@@ -46,6 +46,11 @@ def _pick(builder: Any, row: Any, lanes: Any) -> Any:
     return builder.shuffle_vector(row, row, indices)
 
 
+def _in_every_lane(builder: Any, row_type: Any, number: Any) -> Any:
+    first_lane = builder.insert_element(row_type(None), number, ir.IntType(32)(0))
+    return _pick(builder, first_lane, [0] * row_type.count)
+
+
 def _is_positive(builder: Any, row: Any) -> Any:
     return builder.fcmp_ordered(">", row, row.type(None))
 
@@ -70,6 +75,22 @@ def _load(typing_context: Any, array: Any, width: Any) -> Any:
         return builder.load(source, align=_FLOAT_BYTES)
 
     return _Vector(width.literal_value)(array, width), build
+
+
+def _in_lanes(typing_context: Any, mask: Any, number: Any, width: Any) -> Any:
+    """The number in each lane whose bit is set in the mask, and 0 in the others."""
+    if not isinstance(width, types.IntegerLiteral):
+        return None
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        row_type, lanes = context.get_value_type(signature.return_type), width.literal_value
+        bits = builder.trunc(arguments[0], ir.IntType(lanes))
+        is_set = builder.bitcast(bits, ir.VectorType(ir.IntType(1), lanes))
+        return builder.select(
+            is_set, _in_every_lane(builder, row_type, arguments[1]), row_type(None)
+        )
+
+    return _Vector(width.literal_value)(types.int64, types.float32, width), build
 
 
 def _store(typing_context: Any, array: Any, row: Any) -> Any:
@@ -119,6 +140,7 @@ def _total(typing_context: Any, row: Any) -> Any:
 
 zeros: Any = intrinsic(prefer_literal=True)(_zeros)
 load: Any = intrinsic(prefer_literal=True)(_load)
+in_lanes: Any = intrinsic(prefer_literal=True)(_in_lanes)
 store: Any = intrinsic(_store)
 where_positive: Any = intrinsic(_where_positive)
 positive_lanes: Any = intrinsic(_positive_lanes)
@@ -149,8 +171,7 @@ def _scale(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """The factor is first rounded to float32."""
     row, factor = arguments
     factor = context.cast(builder, factor, signature.args[1], types.float32)
-    first_lane = builder.insert_element(row.type(None), factor, ir.IntType(32)(0))
-    return builder.fmul(row, _pick(builder, first_lane, [0] * row.type.count))
+    return builder.fmul(row, _in_every_lane(builder, row.type, factor))
 
 
 for _plus in (operator.add, operator.iadd):

@@ -59,11 +59,18 @@ def _describe(view: Record, position: Record, moves: Record) -> None:
         add(moves.features[index], view.legal.moves[index], 1.0)
 
 
-choose, RECIPE = make_actor_critic(
+RECIPE = make_actor_critic(
     _NETWORK, features_record(2 * MOST_INPUTS + 1), moves_record(MOST_MOVES, 1), _describe, _VALUE
 )
 _decide, _learn, _pull = RECIPE.decide, RECIPE.learn, make_pull(_NETWORK)
+_STEP = RECIPE.step
 _IN_OPENING = -1  # in place of a step's choice
+
+
+@inline
+def choose(view: Record, weights: Record, stream: Record) -> int:
+    """By a list of features, which leaves out the many inputs that have their usual value."""
+    return _decide(view, weights, stream, local(_STEP))
 
 
 @inline

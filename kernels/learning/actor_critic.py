@@ -16,11 +16,12 @@ from typing import Any
 
 import numpy as np
 
-from kernels.compiler.intrinsics import local
+from kernels.compiler.intrinsics import address_of_record, as_int64, local
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.vectors import load, total
 from kernels.core.learners import Recipe
 from kernels.core.streams import uniform
-from kernels.learning.features import add, features_record
+from kernels.learning.features import add, features_record, sum_record
 from kernels.learning.network import CHANCES, Network, softmax
 
 LAMBDA = 0.6
@@ -35,19 +36,64 @@ def moves_record(most: int, features: int) -> np.dtype[np.void]:
     )
 
 
+@inline
+def _draw(logits: Any, count: int, chances: Any, stream: Record) -> int:
+    softmax(logits, count, chances)
+    chosen, luck = 0, uniform(stream)
+    for move in range(count - 1):
+        luck -= chances[move]
+        chosen += luck >= 0
+    return chosen
+
+
+def make_choose(
+    network: Network, most_moves: int, describe: Callable[[Record, Record, Record], None]
+) -> Callable[[Record, Record, Record], int]:
+    """`choose(view, weights, stream)`: the move that a recipe's `decide` makes, and nothing else.
+
+    With no gradient to take, features need no list. Their rows are added up in vector registers
+    while the next ones are worked out. `describe` must open each set of features with `begin`.
+    """
+    summarise, activations_type = network.summarise, network.activations
+    [hidden], [summary] = (activations_type[name].shape for name in ("hidden", "summary"))
+    assert network.weights.fields
+    inputs_offset, heads_offset = (network.weights.fields[name][1] for name in ("inputs", "heads"))
+    position_type = sum_record(hidden)
+    moves_type = record(
+        features=(sum_record(summary), most_moves), count=np.int64, actions=(np.int64, most_moves)
+    )
+    odds_type = record(logits=(np.float64, most_moves), chances=(np.float64, most_moves))
+
+    @inline
+    def choose(view: Record, weights: Record, stream: Record) -> int:
+        position, moves, odds = local(position_type), local(moves_type), local(odds_type)
+        address = as_int64(address_of_record(weights))
+        position.table = address + inputs_offset
+        for move in range(most_moves):
+            moves.features[move].table = address + heads_offset
+        describe(view, position, moves)
+        units = load(position.total, hidden)
+        gist = summarise(weights, position.first_row, units, local(activations_type))
+        for move in range(moves.count):
+            odds.logits[move] = total(load(moves.features[move].total, summary) * gist)
+        return moves.actions[_draw(odds.logits, moves.count, odds.chances, stream)]
+
+    return choose
+
+
 def make_actor_critic(
     network: Network,
     position_type: np.dtype[np.void],
     moves_type: np.dtype[np.void],
     describe: Callable[[Record, Record, Record], None],
     value_row: int,
-) -> tuple[Callable[[Record, Record, Record], int], Recipe]:
-    """The trained player, as `choose(view, weights, stream)`, and how to train it.
+) -> Recipe:
+    """How to train the player.
 
     `describe(view, position, moves)` lists the features of both. `value_row` is a row of the heads
     that no move uses.
     """
-    forward, answer, blame, backward = network[2:]
+    forward, answer, blame, backward = network[2:6]
     most_moves, question_type = moves_type["actions"].shape[0], features_record(1)
     step_type = record(
         seat=np.int64,
@@ -67,11 +113,7 @@ def make_actor_critic(
         forward(weights, step.position, step.activations)
         for move in range(moves.count):
             step.logits[move] = answer(weights, step.activations, moves.features[move])
-        softmax(step.logits, moves.count, step.chances)
-        step.seat, step.chosen, draw = view.seat, 0, uniform(stream)
-        for move in range(moves.count - 1):
-            draw -= step.chances[move]
-            step.chosen += draw >= 0
+        step.seat, step.chosen = view.seat, _draw(step.logits, moves.count, step.chances, stream)
         return moves.actions[step.chosen]
 
     @inline
@@ -103,11 +145,7 @@ def make_actor_critic(
             reinforce(step, advantage, entropy, weights, gradient)
             backward(weights, step.position, step.activations, gradient)
 
-    @inline
-    def choose(view: Record, weights: Record, stream: Record) -> int:
-        return decide(view, weights, stream, local(step_type))
-
-    return choose, Recipe(step_type, decide, learn)
+    return Recipe(step_type, decide, learn)
 
 
 def make_pull(network: Network) -> Callable[[Any, float, Record, Record, Record], None]:
@@ -115,7 +153,7 @@ def make_pull(network: Network) -> Callable[[Any, float, Record, Record, Record]
 
     It damps the circling of self-play. Unlike the bonus for entropy, it is 0 once play has settled.
     """
-    forward, answer, blame, _ = network[2:]
+    forward, answer, blame = network[2:5]
     activations_type = network.activations
 
     @inline

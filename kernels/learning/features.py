@@ -8,10 +8,14 @@ A game lays its rows out in blocks, and describes a position by naming a few of 
 """
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from kernels.compiler.jit import Record, inline, record
+from kernels.compiler.intrinsics import record_at
+from kernels.compiler.jit import Record, inline, inline_by_type, record
+from kernels.compiler.vectors import load, store
 
 
 class Rows:
@@ -32,9 +36,56 @@ def features_record(most: int) -> np.dtype[np.void]:
     return record(count=np.int64, rows=(np.uint16, most + 1), values=(np.float32, most + 1))
 
 
+def sum_record(width: int) -> np.dtype[np.void]:
+    """In place of a list, for play: each feature's row of the table is added up as it is named."""
+    return record(total=(np.float32, width), table=np.int64, first_row=np.int64)
+
+
 @inline
-def add(features: Record, row: int, value: float) -> None:
-    """A value of 0 is left out."""
-    place = np.uint64(features.count)
-    features.rows[place], features.values[place] = row, value
-    features.count += value != 0
+def _row_of(features: Record, row: int, row_type: np.dtype[np.void]) -> Record:
+    return record_at(features.table + row * 4 * len(features.total), row_type)
+
+
+@inline_by_type
+def add(features: Any, row: Any, value: Any) -> Callable[[Record, int, float], None]:
+    """A list leaves out a value of 0."""
+
+    def add_to_list(features: Record, row: int, value: float) -> None:
+        place = np.uint64(features.count)
+        features.rows[place], features.values[place] = row, value
+        features.count += value != 0
+
+    if "rows" in features.fields:
+        return add_to_list
+    [width], row_type = features.dtype["total"].shape, record(numbers=features.dtype["total"])
+
+    def add_to_sum(features: Record, row: int, value: float) -> None:
+        weights = load(_row_of(features, row, row_type).numbers, width)
+        store(features.total, load(features.total, width) + weights * value)
+
+    return add_to_sum
+
+
+@inline_by_type
+def begin(features: Any, row: Any) -> Callable[[Record, int], None]:
+    """Start afresh with this row, at a value of 1."""
+
+    def begin_list(features: Record, row: int) -> None:
+        features.count, features.rows[0], features.values[0] = 1, row, 1.0
+
+    if "rows" in features.fields:
+        return begin_list
+    [width], row_type = features.dtype["total"].shape, record(numbers=features.dtype["total"])
+
+    def begin_sum(features: Record, row: int) -> None:
+        features.first_row = row
+        store(features.total, load(_row_of(features, row, row_type).numbers, width))
+
+    return begin_sum
+
+
+@inline
+def add_if_any(features: Record, row: int, value: float) -> None:
+    """For a value that is nearly always 0, or nearly never."""
+    if value:
+        add(features, row, value)

@@ -45,6 +45,8 @@ class Network(NamedTuple):
     blame: Callable[[Record, Record, Record, float, Record], None]
     # (weights, position, activations, gradient)
     backward: Callable[[Record, Record, Record, Record], None]
+    # (weights, the position's first row, the sum of its rows, activations) -> the summary
+    summarise: Callable[[Record, int, Any, Record], Any]
 
     def first_weights(self, seed: int) -> NDArray[np.float32]:
         # Of NumPy's random numbers, only the raw bits are promised to stay the same.
@@ -70,23 +72,27 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
     )
 
     @inline
-    def bank_start(position: Record) -> Any:
-        return np.uint64(position.rows[0] * hidden if banks > 1 else 0)
+    def bank_start(first_row: int) -> Any:
+        return np.uint64(first_row * hidden if banks > 1 else 0)
+
+    @inline
+    def summarise(weights: Record, first_row: int, units: Any, activations: Record) -> Any:
+        store(activations.hidden, units)
+        # Most units are off, and only the others are ever read.
+        sums, active = load(weights.bias, summary), positive_lanes(units)
+        bank = bank_start(first_row)
+        while active:
+            unit = np.uint64(lowest_bit(active))
+            sums += load(weights.middle[bank + unit], summary) * activations.hidden[unit]
+            active &= active - 1
+        return where_positive(sums, sums)
 
     @inline
     def forward(weights: Record, position: Record, activations: Record) -> None:
         units = zeros(hidden)
         for place in range(position.count):
             units += load(weights.inputs[position.rows[place]], hidden) * position.values[place]
-        store(activations.hidden, units)
-        # Most units are off, and only the others are ever read.
-        sums, active = load(weights.bias, summary), positive_lanes(units)
-        bank = bank_start(position)
-        while active:
-            unit = np.uint64(lowest_bit(active))
-            sums += load(weights.middle[bank + unit], summary) * activations.hidden[unit]
-            active &= active - 1
-        store(activations.summary, where_positive(sums, sums))
+        store(activations.summary, summarise(weights, position.rows[0], units, activations))
         store(activations.summary_slopes, zeros(summary))
 
     @inline
@@ -119,7 +125,7 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
         )
         store(gradient.bias, load(gradient.bias, summary) + slopes)
         units = load(activations.hidden, hidden)
-        active, bank = positive_lanes(units), bank_start(position)
+        active, bank = positive_lanes(units), bank_start(position.rows[0])
         while active:
             unit = np.uint64(lowest_bit(active))
             row = gradient.middle[bank + unit]
@@ -131,7 +137,7 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
             row = gradient.inputs[position.rows[place]]
             store(row, load(row, hidden) + change * position.values[place])
 
-    return Network(weights_type, activations_type, forward, answer, blame, backward)
+    return Network(weights_type, activations_type, forward, answer, blame, backward, summarise)
 
 
 @inline

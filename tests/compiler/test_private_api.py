@@ -10,6 +10,7 @@ from numba.core import callconv, cgutils, codegen, compiler, serialize
 from numba.core.dispatcher import Dispatcher
 
 from kernels.compiler.jit import address_of, subroutine, uncached
+from kernels.compiler.pipelines import ScalarCompiler
 from tests.support.places import ROOT
 
 
@@ -57,6 +58,24 @@ def test_a_helper_can_be_linked_without_machine_code_of_its_own():
     assert caller(8) == 5
     with pytest.raises(ValueError, match="odd"):
         caller(7)
+
+
+def test_loops_can_be_left_unvectorised():
+    """For `ScalarCompiler` in kernels/compiler/pipelines.py."""
+
+    def add_up(numbers):
+        whole = 0
+        for index in range(len(numbers)):
+            whole += numbers[index]
+        return whole
+
+    arguments = (types.int64[::1],)
+    usual, scalar = (
+        uncached(add_up, arguments, **options).inspect_llvm(arguments)
+        for options in ({}, {"pipeline_class": ScalarCompiler})
+    )
+    assert "add <" in usual
+    assert "add <" not in scalar
 
 
 def test_reference_counting_can_be_switched_off():

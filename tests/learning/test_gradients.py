@@ -89,7 +89,7 @@ def _describe(view, position, moves):
 
 
 def test_the_actor_critic_climbs_each_seats_own_returns():
-    _, recipe = actor_critic.make_actor_critic(
+    recipe = actor_critic.make_actor_critic(
         NETWORK, features_record(3), actor_critic.moves_record(3, 2), _describe, VALUE_ROW
     )
     records = map(numba.from_dtype, (_VIEW, NETWORK.weights, STREAM, recipe.step))

@@ -18,6 +18,7 @@ MAX_BID_CARDS = 16
 MAX_HAND = 4
 PASS = MAX_BID_CARDS  # Also stands for "no card".
 ACTION_COUNT = PASS + 1
+HEIGHTS = 8  # that a network tells apart, among the ranks of any deck
 ANY_CARD = (1 << MAX_BID_CARDS) - 1
 
 # The longest game has a round for each card of the pile.
@@ -106,6 +107,7 @@ RULES = record(
     # unless the highest pinch wins. So players that go by rank suit either rule.
     rank_count=np.int32,
     ranks=(np.uint8, MAX_BID_CARDS + 1),
+    slots=(np.uint8, MAX_BID_CARDS + 1),  # by card: its height, plus HEIGHTS for a maggot
     rank_masks=(np.int32, MAX_BID_CARDS + 1),
     cards_of_rank=(np.int32, MAX_BID_CARDS),
     equal_cards=(np.int32, MAX_BID_CARDS + 1),  # by card: those with the same number
@@ -213,6 +215,8 @@ def _pack_bid_cards(rules: Record, flies: Sequence[int], maggots: Sequence[int])
         ranks,
         1 << ranks,
     )
+    step = (HEIGHTS - 1) * (1 / max(len(distinct) - 1, 1))
+    rules.slots[:count] = (ranks * step + 0.5).astype(int) + HEIGHTS * (cards & rules.maggots > 0)
     rules.species[:count] = np.where(cards & rules.flies, rules.flies, rules.maggots)
     rules.cards_of_rank[:] = (np.arange(MAX_BID_CARDS)[:, None] == ranks) @ cards
     rules.equal_cards[:count] = (ranks[:, None] == ranks) @ cards

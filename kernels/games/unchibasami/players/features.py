@@ -13,8 +13,9 @@ A change to the rows, or to what one means, needs a new LAYOUT.
 
 import numpy as np
 
-from kernels.compiler.intrinsics import as_int64, count_bits, local, lowest_bit
-from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.intrinsics import as_int64, count_bits, local, lowest_bit, select
+from kernels.compiler.jit import Record, inline, record
+from kernels.compiler.vectors import in_lanes, store, zeros
 from kernels.core.records import MAX_PLAYERS
 from kernels.games.unchibasami.players.forecast import (
     USUAL_FLIPS,
@@ -31,9 +32,9 @@ from kernels.games.unchibasami.rules import (
     pot_worth,
     species_of,
 )
-from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_HAND, PASS, Back, Phase
+from kernels.games.unchibasami.state import HEIGHTS, MAX_BID_CARDS, MAX_HAND, PASS, Back, Phase
 from kernels.learning.actor_critic import moves_record
-from kernels.learning.features import Rows, add, features_record
+from kernels.learning.features import Rows, add, add_if_any, begin, features_record
 
 LAYOUT = "unchibasami-2"
 
@@ -43,8 +44,7 @@ _BUCKET_STARTS = (1, 2, 3, 4, 5, 6, 7, 9, 11, 13, 15, 19, 23, 28, 35, 50)
 _SIDE, _MOST_POINTS = len(_BUCKET_STARTS), _BUCKET_STARTS[-1]
 _BUCKET_OF = np.searchsorted(_BUCKET_STARTS, np.arange(_MOST_POINTS + 1), side="right")
 _BUCKETS = 2 * _SIDE + 1
-_HEIGHTS = 8
-_SLOTS = 2 * _HEIGHTS
+_SLOTS = 2 * HEIGHTS
 _COUNTS = 6  # of one species, the last for that many or more
 _SHAPES = _COUNTS * _COUNTS
 _PILE_SIZES, _ROUNDS, _SPECIALS, _BACKS = 32, 8, 4, len(Back)
@@ -105,15 +105,15 @@ MOVES = moves_record(_MOST_MOVES, 15)
 
 _SURVEY = record(
     scale=np.float64,
-    slots=(np.uint8, MAX_BID_CARDS),
     # By card: how many rivals are likely to hold it, and could or could not bid it in this round.
     usable=(np.float32, MAX_BID_CARDS),
     other=(np.float32, MAX_BID_CARDS),
-    usable_cards=np.int64,
+    # By rank: how many usable cards the rivals are likely to hold of it, and of the better ones.
+    tying=(np.float64, MAX_BID_CARDS),
+    beating=(np.float64, MAX_BID_CARDS),
     ranks_once=np.int64,  # among the rivals' entries
     ranks_twice=np.int64,
-    rivals=(np.int64, _MOST_RIVALS),
-    standings=(np.int64, _MOST_RIVALS),
+    rivals=(np.int64, _MOST_RIVALS),  # as `_rival_at` reads them
     progress=np.int64,  # the flips after this round, as if rounds were of the usual length
     stage=np.int64,
     doubt=np.float64,  # the lead that is worth three wins in four
@@ -127,9 +127,9 @@ _SURVEY = record(
 @inline
 def _bucket(points: float) -> int:
     """However large the cards, one point ahead is not level."""
-    size = _BUCKET_OF[int(min(abs(points) + 0.5, _MOST_POINTS))]
+    size = _BUCKET_OF[np.uint32(min(abs(points) + 0.5, _MOST_POINTS))]
     size = max(size, points != 0)
-    return _SIDE + (size if points > 0 else -size)
+    return _SIDE + select(points > 0, size, -size)
 
 
 @inline
@@ -154,31 +154,42 @@ def _standing(view: Record, seat: int) -> int:
 def _take_survey(view: Record, survey: Record) -> None:
     rules = view.rules
     survey.scale = _TYPICAL_CARD * rules.full_pile.plain / max(rules.full_pile.magnitude, 1)
-    step = (_HEIGHTS - 1) * one_over(rules.rank_count - 1)
-    for card in range(MAX_BID_CARDS):
-        height = np.int32(rules.ranks[card] * step + 0.5)
-        survey.slots[card] = height + _HEIGHTS * (rules.maggots >> card & 1)
-        survey.usable[card] = survey.other[card] = 0
-    survey.usable_cards = survey.ranks_once = survey.ranks_twice = 0
+    all_usable = all_other = zeros(MAX_BID_CARDS)
+    survey.ranks_once = survey.ranks_twice = 0
     for rival in range(rules.players - 1):
         seat = rival + (rival >= view.seat)
         cards, entry = view.cards_left[seat], view.entries[seat]
         entering = view.phase == Phase.ENTRY
         usable = cards * can_enter(rules, cards) if entering else cards & species_of(rules, entry)
         held = np.float32(rules.hand_size * one_over(max(count_bits(cards), rules.hand_size)))
-        for card in range(MAX_BID_CARDS):
-            survey.usable[card] += held if usable >> card & 1 else np.float32(0)
-            survey.other[card] += held if (cards ^ usable) >> card & 1 else np.float32(0)
-        survey.usable_cards |= usable
+        all_usable += in_lanes(usable, held, MAX_BID_CARDS)
+        all_other += in_lanes(cards ^ usable, held, MAX_BID_CARDS)
         survey.ranks_twice |= survey.ranks_once & rules.rank_masks[entry]
         survey.ranks_once |= rules.rank_masks[entry]
 
-        place, standing = rival, _standing(view, seat)
-        while place and survey.standings[place - 1] < standing:
-            survey.rivals[place] = survey.rivals[place - 1]
-            survey.standings[place] = survey.standings[place - 1]
-            place -= 1
-        survey.rivals[place], survey.standings[place] = seat, standing
+        # Sorted by swaps with no branch. Of two that are level, the earlier seat goes first.
+        key = _standing(view, seat) << 3 | 7 - seat
+        for place in range(rival):
+            survey.rivals[place], key = (
+                max(survey.rivals[place], key),
+                min(survey.rivals[place], key),
+            )
+        survey.rivals[rival] = key
+    store(survey.usable, all_usable)
+    store(survey.other, all_other)
+    better = 0.0
+    for rank in range(rules.rank_count):
+        tying, cards = 0.0, as_int64(rules.cards_of_rank[rank])
+        while cards:
+            tying, cards = tying + survey.usable[lowest_bit(cards) & 15], cards & cards - 1
+        survey.tying[rank], survey.beating[rank] = tying, better
+        better += tying
+
+
+@inline
+def _rival_at(survey: Record, place: int) -> tuple[int, int]:
+    """The seat and the standing."""
+    return 7 - (survey.rivals[place] & 7), survey.rivals[place] >> 3
 
 
 @inline
@@ -199,7 +210,7 @@ def _look_ahead(view: Record, survey: Record) -> None:
     survey.stage = 0 if is_last else min(max(rounds, 1), _STAGES - 1)
     survey.doubt = (0.25 + 1.5 * flips_due + 5.0 * survey.stage) / survey.scale
 
-    gifts, lead = survey.gifts, _standing(view, view.seat) - survey.standings[0]
+    gifts, lead = survey.gifts, _standing(view, view.seat) - _rival_at(survey, 0)[1]
     gifts[_TAKEN] = gifts[_LOST] = gifts[_STAYS] = 0.0
     if rules.catch_up:
         gap = gap_to_last(view)
@@ -208,15 +219,6 @@ def _look_ahead(view: Record, survey: Record) -> None:
     for fate, points in enumerate((worth + 0.0, 0.0 - worth, 0.0)):
         survey.leads[fate] = lead + points + gifts[fate]
         survey.outlooks[fate] = _outlook(survey, survey.leads[fate])
-
-
-@inline
-def _held_by_rivals(survey: Record, cards: int) -> float:
-    held, rest = 0.0, cards & survey.usable_cards
-    while rest:
-        held += survey.usable[lowest_bit(rest)]
-        rest &= rest - 1
-    return held
 
 
 @inline
@@ -230,30 +232,37 @@ def _forced_taker(rules: Record, survey: Record, entry: int) -> int:
     rank = rules.rank_masks[entry]
     untied = (survey.ranks_once | rank) & ~(survey.ranks_twice | survey.ranks_once & rank)
     is_ours = untied & (rank | rules.better_entry_ranks[entry]) == rank
-    return _NOBODY if not untied else _WE if is_ours else _THEY
+    return select(untied == 0, _NOBODY, select(is_ours, _WE, _THEY))
 
 
 @inline
 def _describe_rules(view: Record, scale: float, position: Record) -> None:
     rules, options = view.rules, _OPTIONS + view.phase * 16
     add(position, _PLAYERS + view.phase * _MOST_RIVALS + rules.players - 2, 1.0)
-    add(position, options, 1.0 * (rules.second_double_cancels & (view.unseen.doubles > 0)))
-    add(position, options + 1, 1.0 * rules.entry_is_mandatory)
-    add(position, options + 2, 1.0 * rules.mismatch_carries)
-    add(position, options + 3, 1.0 * rules.specials_on_draw)
-    add(position, options + 4, 1.0 * rules.plays_short_round)
+    add_if_any(position, options, 1.0 * (rules.second_double_cancels & (view.unseen.doubles > 0)))
+    add_if_any(position, options + 1, 1.0 * rules.entry_is_mandatory)
+    add_if_any(position, options + 2, 1.0 * rules.mismatch_carries)
+    add_if_any(position, options + 3, 1.0 * rules.specials_on_draw)
+    add_if_any(position, options + 4, 1.0 * rules.plays_short_round)
+    add_if_any(position, options + 5, 1.0 * rules.forced_like_pinch)
+    add_if_any(position, options + 6, 1.0 * (not rules.may_upgrade))
     # The rest are departures from the rulebook's numbers, which then cost nothing to read.
-    add(position, options + 5, 1.0 * rules.forced_like_pinch)
-    add(position, options + 6, 1.0 * (not rules.may_upgrade))
-    add(position, options + 6 + rules.hand_size, 1.0 * (rules.hand_size != 2))
-    add(position, options + 11, 0.5 * (rules.double_factor - 2) * (view.unseen.doubles > 0))
-    usual_to_come = Phase.PINCH.value - view.phase
-    add(position, options + 12, 0.5 * (rules.flips_to_come[view.phase] - usual_to_come))
-    add(position, options + 13, 1.0 * (usual_to_come and not rules.flips_to_come[view.phase]))
-    add(position, options + 14, 0.25 * (rules.round_flips - USUAL_FLIPS))
-    add(position, options + 15, 2 * _share(_tens(rules.catch_up * scale)))
+    if not rules.has_usual_sizes:
+        add_if_any(position, options + 6 + rules.hand_size, 1.0 * (rules.hand_size != 2))
+        add_if_any(
+            position, options + 11, 0.5 * (rules.double_factor - 2) * (view.unseen.doubles > 0)
+        )
+        usual_to_come = Phase.PINCH.value - view.phase
+        add_if_any(position, options + 12, 0.5 * (rules.flips_to_come[view.phase] - usual_to_come))
+        add_if_any(
+            position, options + 13, 1.0 * (usual_to_come and not rules.flips_to_come[view.phase])
+        )
+        add_if_any(position, options + 14, 0.25 * (rules.round_flips - USUAL_FLIPS))
+        add_if_any(position, options + 15, 2 * _share(_tens(rules.catch_up * scale)))
     for maggots, usual in enumerate((0, 5, 10)):
-        add(position, _BONUSES + maggots, _tens(rules.bonus[2 - maggots, maggots] * scale - usual))
+        add_if_any(
+            position, _BONUSES + maggots, _tens(rules.bonus[2 - maggots, maggots] * scale - usual)
+        )
 
 
 @inline
@@ -264,10 +273,10 @@ def _describe_pile(view: Record, survey: Record, position: Record) -> None:
     add(position, _POT_WORTH, _tens(worth))
     add(position, _POT_MAGNITUDE, _tens(view.pot.magnitude * scale) * (unseen.doubles > 0))
     add(position, _DOUBLED + phase, 1.0 * view.pot.doubled)
-    add(position, _TOP_BACK + phase * _BACKS + view.top_back, 1.0 * (view.top_back != 0))
+    add_if_any(position, _TOP_BACK + phase * _BACKS + view.top_back, 1.0 * (view.top_back != 0))
     add(position, _PILE + min(survey.progress, _PILE_SIZES - 1), 1.0)
     add(position, _LATER_ROUNDS + min(rounds, _ROUNDS - 1), 1.0)
-    add(position, _MANY_ROUNDS, min(0.1 * max(rounds - _ROUNDS + 1, 0), 2.0))
+    add_if_any(position, _MANY_ROUNDS, min(0.1 * max(rounds - _ROUNDS + 1, 0), 2.0))
     doubles, toilets = min(unseen.doubles, _SPECIALS - 1), min(unseen.toilets, _SPECIALS - 1)
     add(position, _SPECIALS_LEFT + doubles * _SPECIALS + toilets, 1.0)
     add(position, _MEAN_CARD, _tens(5 * unseen.total * one_over(unseen.plain) * scale))
@@ -275,31 +284,31 @@ def _describe_pile(view: Record, survey: Record, position: Record) -> None:
 
 @inline
 def _describe_cards(view: Record, survey: Record, position: Record) -> None:
-    rules, phase, slots = view.rules, as_int64(view.phase), survey.slots
+    rules, phase, slots = view.rules, as_int64(view.phase), view.rules.slots
     cards, entry = view.cards_left[view.seat], view.entries[view.seat]
     for card in range(rules.bid_cards):
         slot = as_int64(slots[card])
-        row = _HAND + phase * _SLOTS if view.hand >> card & 1 else _STOCK
+        row = select(view.hand >> card & 1 == 1, _HAND + phase * _SLOTS, _STOCK)
         add(position, row + slot, 0.5 * ((cards >> card & 1) + (view.hand >> card & 1)))
         add(position, _RIVALS_USABLE + phase * _SLOTS + slot, np.float64(survey.usable[card]))
         add(position, _RIVALS_OTHER + slot, 0.5 * survey.other[card])
-    low, high, rest = _HEIGHTS, 0, as_int64(view.hand)
+    low, high, rest = HEIGHTS, 0, as_int64(view.hand)
     while rest:
         pair = as_int64(slots[lowest_bit(rest)]) // 2
         low, high, rest = min(low, pair), max(high, pair), rest & rest - 1
-    add(position, _HAND_ENDS + (phase * _HEIGHTS + low) * _HEIGHTS + high, 1.0)
+    add(position, _HAND_ENDS + (phase * HEIGHTS + low) * HEIGHTS + high, 1.0)
     add(position, _SHAPE + phase * _SHAPES + _shape(rules, cards), 1.0)
-    add(position, _CARD_COUNT, 0.25 * max(count_bits(cards) - 8, 0))
+    add_if_any(position, _CARD_COUNT, 0.25 * max(count_bits(cards) - 8, 0))
     if phase == Phase.ENTRY.value:
         return
     add(position, _ENTRY + (phase - 1) * _SLOTS + slots[entry], 1.0)
     add(position, _FORCED + (phase - 1) * 3 + _forced_taker(rules, survey, entry), 1.0)
     matching = view.hand & species_of(rules, entry)
-    if matching:
-        best, row = best_pinch(rules, matching), _BEST_PINCH + (phase - 1) * 3
-        add(position, row, 1.0)
-        add(position, row + 1, 2 * _share(_held_by_rivals(survey, rules.better_pinches[best])))
-        add(position, row + 2, 2 * _share(_held_by_rivals(survey, rules.equal_cards[best])))
+    rank, row = rules.ranks[best_pinch(rules, matching)], _BEST_PINCH + (phase - 1) * 3
+    has_pinch = 1.0 * (matching != 0)
+    add(position, row, has_pinch)
+    add(position, row + 1, 2 * has_pinch * _share(survey.beating[rank]))
+    add(position, row + 2, 2 * has_pinch * _share(survey.tying[rank]))
 
 
 @inline
@@ -317,30 +326,34 @@ def _describe_rivals(view: Record, survey: Record, position: Record) -> None:
             add(position, _CATCH_UP + survey.stage * 3 + fate, _tens(survey.gifts[fate] * scale))
     our_rank = rules.ranks[view.entries[view.seat]]
     for place in range(rules.players - 1):
-        seat, gap = survey.rivals[place], (standing - survey.standings[place]) * scale
+        seat, their_standing = _rival_at(survey, place)
+        gap = (standing - their_standing) * scale
         add(position, _LEAD + place * _BUCKETS + _bucket(gap), 1.0)
         add(position, _LEAD_SIZE + place, _tens(gap))
         add(position, _RIVAL_SHAPE + place * _SHAPES + _shape(rules, view.cards_left[seat]), 1.0)
-        entry = view.entries[seat]
-        if entry != PASS:
-            species, rank = rules.maggots >> entry & 1, rules.ranks[entry]
+        if view.phase != Phase.ENTRY:
+            entry = view.entries[seat]
+            species, rank, entered = (
+                rules.maggots >> entry & 1,
+                rules.ranks[entry],
+                1.0 * (entry != PASS),
+            )
             height = as_int64(rank >= our_rank) + (rank > our_rank)
-            add(position, _RIVAL_ENTRY + (place * 2 + species) * 3 + height, 1.0)
-            add(position, _RIVALS_ENTRIES + (view.phase - 1) * _SLOTS + survey.slots[entry], 1.0)
+            add(position, _RIVAL_ENTRY + (place * 2 + species) * 3 + height, entered)
+            add(position, _RIVALS_ENTRIES + (view.phase - 1) * _SLOTS + rules.slots[entry], entered)
 
 
 @inline
 def _describe_move(view: Record, survey: Record, card: int, move: Record) -> None:
     rules, cards, deed = view.rules, view.cards_left[view.seat], as_int64(view.phase)
     species = species_of(rules, card)
-    if deed == _PINCH and species != species_of(rules, view.entries[view.seat]):
-        deed = _MISMATCH
-    add(move, _DEED + deed * 2 + (rules.maggots >> card & 1), 1.0)
-    add(move, _CARD + deed * _SLOTS + survey.slots[card], 1.0)
+    if deed == _PINCH:
+        deed = select(species == species_of(rules, view.entries[view.seat]), _PINCH, _MISMATCH)
+    begin(move, _DEED + deed * 2 + (rules.maggots >> card & 1))
+    add(move, _CARD + deed * _SLOTS + rules.slots[card], 1.0)
     change = bonus_for(rules, cards & ~card_mask(card)) - bonus_for(rules, cards)
     add(move, _BONUS_CHANGE, _tens(change * survey.scale))
-    beaten = _held_by_rivals(survey, rules.better_pinches[card])
-    tied = _held_by_rivals(survey, rules.equal_cards[card])
+    beaten, tied = survey.beating[rules.ranks[card]], survey.tying[rules.ranks[card]]
     add(move, _BEATEN + deed, _share(beaten))
     add(move, _TIED + deed, _share(tied))
     add(move, _UNBEATEN + deed, 1.0 * (beaten == 0))
@@ -348,41 +361,40 @@ def _describe_move(view: Record, survey: Record, card: int, move: Record) -> Non
         for fate in range(3):
             shift = _outlook(survey, survey.leads[fate] + change) - survey.outlooks[fate]
             add(move, _OUTLOOK_CHANGE + deed * 3 + fate, shift)
-    if deed == _PINCH:
+    if view.phase == Phase.PINCH:
+        is_valid = 1.0 * (deed == _PINCH)
         taken = _outlook(survey, survey.leads[_TAKEN] + change)
         lost = _outlook(survey, survey.leads[_LOST] + change)
         stays = _outlook(survey, survey.leads[_STAYS] + change)
-        add(move, _AT_STAKE, (1.0 - _share(beaten + tied)) * (taken - lost))
-        add(move, _AT_STAKE + 1, _share(tied) * (taken - stays))
+        add(move, _AT_STAKE, (1.0 - _share(beaten + tied)) * (taken - lost) * is_valid)
+        add(move, _AT_STAKE + 1, _share(tied) * (taken - stays) * is_valid)
     if deed == _UPGRADE:
         add(move, _FORCED_AFTER + _forced_taker(rules, survey, card), 1.0)
     if deed <= _UPGRADE:
         stock, kept = cards & ~view.hand, view.hand & species & ~card_mask(card)
         add(move, _DRAWS_PINCH + deed, count_bits(stock & species) * one_over(count_bits(stock)))
-        if kept:
-            threat = _share(_held_by_rivals(survey, rules.better_pinches[best_pinch(rules, kept)]))
-            add(move, _HOLDS_PINCH + deed, 1.0)
-            add(move, _HOLDS_WINNER + deed, 1.0 - threat)
+        threat, holds = (
+            _share(survey.beating[rules.ranks[best_pinch(rules, kept)]]),
+            1.0 * (kept != 0),
+        )
+        add(move, _HOLDS_PINCH + deed, holds)
+        add(move, _HOLDS_WINNER + deed, holds * (1.0 - threat))
 
 
-@subroutine
+@inline
 def describe(view: Record, position: Record, moves: Record) -> None:
     survey = local(_SURVEY)
     _take_survey(view, survey)
     _look_ahead(view, survey)
-    position.count = moves.count = 0
-    add(position, _BANK + view.phase * _STAGES + survey.stage, 1.0)
+    begin(position, _BANK + view.phase * _STAGES + survey.stage)
     _describe_rules(view, survey.scale, position)
     _describe_pile(view, survey, position)
     _describe_cards(view, survey, position)
     _describe_rivals(view, survey, position)
-    legal = as_int64(view.legal)
-    while legal:
-        action, move = lowest_bit(legal), moves.features[moves.count]
-        moves.actions[moves.count], move.count = action, 0
-        if action == PASS:
-            add(move, _PASSES + view.phase, 1.0)
-        else:
-            _describe_move(view, survey, action, move)
-        moves.count += 1
-        legal &= legal - 1
+    cards, count = as_int64(view.legal & view.hand), 0
+    while cards:
+        moves.actions[count] = card = lowest_bit(cards) & 15
+        _describe_move(view, survey, card, moves.features[count])
+        cards, count = cards & cards - 1, count + 1
+    moves.actions[count], moves.count = PASS, count + (view.legal >> PASS)
+    begin(moves.features[count], _PASSES + view.phase)

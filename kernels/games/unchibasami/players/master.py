@@ -3,7 +3,8 @@
 from kernels.core.learners import Learner, Schedule
 from kernels.games.unchibasami.players import features
 from kernels.games.unchibasami.players.simple import random
-from kernels.learning.actor_critic import make_actor_critic
+from kernels.games.unchibasami.state import CAPACITY
+from kernels.learning.actor_critic import make_actor_critic, make_choose
 from kernels.learning.dial import make_master
 from kernels.learning.network import make_network
 
@@ -11,7 +12,8 @@ from kernels.learning.network import make_network
 _CARE_BY_TENTH = (0.0, 0.15, 0.29, 0.42, 0.53, 0.63, 0.72, 0.8, 0.87, 0.94, 1.0)
 
 NETWORK = make_network(features.INPUTS.count, 64, 64, features.HEADS.count, features.BANKS)
-_choose, _recipe = make_actor_critic(
+_choose = make_choose(NETWORK, CAPACITY.actions, features.describe)
+_recipe = make_actor_critic(
     NETWORK, features.POSITION, features.MOVES, features.describe, features.VALUE
 )
 
