@@ -53,7 +53,8 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def no_charts(monkeypatch):
     """Drawing is most of the time of a small run, so tests of other things leave it out."""
-    monkeypatch.setattr(pictures, "draw_pictures", lambda exhibit: Pictures(b"", b"", b"", b""))
+    blank = Pictures(b"", b"", b"", b"")
+    monkeypatch.setattr(pictures, "draw_all", lambda shown, workers: [blank] * len(shown))
 
 
 @pytest.fixture

@@ -54,7 +54,7 @@ class RunOptions:
         arguments: Mapping[str, Any] | None = None,
     ) -> Result:
         """All but the study go into the manifest, which says what experiment this is."""
-        worker_count(self.workers)
+        workers = worker_count(self.workers)
         if self.out is None and not self.default_name:
             return (self._with_games if self.save_games else self.rehearse)(study, command)
 
@@ -66,7 +66,7 @@ class RunOptions:
             earlier_files = database.stored_files(opened)
             database.store_result(opened, result)
             result = replace(result, notices=checkpoints.games.notices)
-            return Result(**vars(write_outputs(result, folder, earlier_files)))
+            return Result(**vars(write_outputs(result, folder, earlier_files, workers)))
 
     def _claim(self, manifest: dict[str, Any]) -> tuple[Path, ExitStack]:
         if self.out is None:
@@ -114,4 +114,4 @@ def redraw(folder: Path) -> Result:
                 f"{folder} holds no finished result to draw. To finish an interrupted run, give "
                 f"its `analyzer {manifest['command']}` command again."
             )
-        return Result(**vars(write_outputs(result, folder, result.files)))
+        return Result(**vars(write_outputs(result, folder, result.files, worker_count(None))))

@@ -18,10 +18,12 @@ _ALSO_AS_PARQUET = {"cells"}
 _MOST_BYTES_EMBEDDED = 4 * 2**20
 
 
-def write_outputs(result: ResultData, folder: Path, earlier_files: Mapping[str, str]) -> ResultData:
+def write_outputs(
+    result: ResultData, folder: Path, earlier_files: Mapping[str, str], workers: int
+) -> ResultData:
     """The same result, knowing where it is. `earlier_files` are the last result's `files`."""
     from analyzer.displays.first_pages import first_pages
-    from reports.charts.pictures import draw_pictures
+    from reports.charts.pictures import draw_all
     from reports.html.page import Finding, Page, render_page
     from reports.tables.tidy import csv_parts, parquet_bytes
 
@@ -39,13 +41,14 @@ def write_outputs(result: ResultData, folder: Path, earlier_files: Mapping[str, 
             write_whole(folder / f"{name}.parquet", [parquet_bytes(table, notes=notes)])
 
     shown = exhibits(result)
-    pictures = {exhibit.name: draw_pictures(exhibit) for exhibit in shown}
+    drawing = draw_all(shown, workers)
+    with speaking(result.language):
+        sheets = list(first_pages(result))
+    pictures = {exhibit.name: drawn for exhibit, drawn in zip(shown, drawing, strict=True)}
     for name, drawn in pictures.items():
         write_whole(folder / f"{name}.png", [drawn.png])
         write_whole(folder / f"{name}.svg", [drawn.svg])
     document = result.document
-    with speaking(result.language):
-        sheets = list(first_pages(result))
     page = Page(
         title=document.get("title"),
         heading=result.heading,

@@ -4,12 +4,15 @@ import base64
 import json
 import re
 import shutil
+from dataclasses import replace
 from io import BytesIO
 
 import pandas as pd
 import pytest
 
 import analyzer
+from analyzer.displays.registry import exhibits
+from reports.charts.pictures import draw_all
 from reports.tables.tidy import csv_parts
 from tests.support.english import english_in
 
@@ -156,3 +159,12 @@ def test_a_users_names_stay_text_in_every_file(cli, tmp_path):
     figure = analyzer.report("run").plot("strategies")
     figure.canvas.draw()
     assert " ".join(figure.axes[0].get_xticklabels()[1].get_text().split()) == name
+
+
+def test_charts_are_the_same_whichever_process_draws_them(monkeypatch):
+    monkeypatch.setattr("reports.charts.pictures._LEAST_FOR_A_PROCESS", 1)
+    shown = exhibits(analyzer.simulate("unchibasami", games=50))[:2]
+    shown = [replace(each, heading=TITLE, language="ja") for each in shown]
+    here, elsewhere = ([each.png for each in draw_all(shown, workers)] for workers in (1, 2))
+    assert here == elsewhere
+    assert len(set(here)) == 2
