@@ -185,7 +185,11 @@ def test_balance_warns_first_of_a_weak_master():
     assert (weakness["exact"], weakness["gain"]) == (True, exact)
 
 
-def test_a_report_takes_any_options_name_and_tells_of_seats_that_it_cannot_settle(write):
+def test_a_report_takes_any_options_name_and_tells_of_seats_that_it_cannot_settle(
+    write, monkeypatch
+):
+    # More doubt about the master must not make the seats look any closer.
+    monkeypatch.setattr(assembly, "LEARNING", assembly.LEARNING._replace(rate_spread=0.5))
     file = write("""
         BONUS = option("bonus", 3, 0, 6, "Unchibasami has an option of this name too.")
         class State:

@@ -14,7 +14,7 @@ class Limit(NamedTuple):
 
     @property
     def words(self) -> str:
-        above, below = phrase(phrase("above {bound:.0%}")), phrase("below {bound:.0%}")
+        above, below = phrase("above {bound:.0%}"), phrase("below {bound:.0%}")
         return tr(above if self.side > 0 else below, bound=self.bound)
 
     def target(self, metric: str) -> str:

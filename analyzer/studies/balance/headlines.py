@@ -168,7 +168,7 @@ def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
             "The seats are unequal. At {players} players, seat {best} wins {most:.0%} of games and "
             "seat {worst} wins {least:.0%}."
         )
-    elif gaps["value_high"].iloc[0] < flaws.LIMITS["seat_gap"].bound + _spread(plan):
+    elif gaps["value_high"].iloc[0] < flaws.LIMITS["seat_gap"].bound:
         message = phrase(
             "The seats are close. At {players} players, each wins {least:.0%} to {most:.0%} of "
             "games."
@@ -183,10 +183,6 @@ def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
     weight = max(_weight(found, "seat_gap"), NOTABLE - 1)
     rows = [row | {"fair": 1 / players} for row in rows]
     yield Headline(weight, text, tr("Games won"), "rate", rows)
-
-
-def _spread(plan: Plan) -> float:
-    return plan.game.require(plan.game.learning, "master").rate_spread
 
 
 def _claims(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Headline]:
