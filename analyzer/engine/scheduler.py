@@ -66,12 +66,13 @@ class Engine:
         seed: int,
         extra: Extra = Extra.NOTHING,
         cells: Sequence[Cells] | None = None,
+        first: int = 0,
     ) -> list[list[Sample]]:
-        """Play games 0 to `games` - 1 on every Setup, going on from any that are stored.
+        """Play so many games from number `first` on every Setup, going on from any that are stored.
 
         With `cells`, each Setup that has a number there has its games saved under that number.
         """
-        return list(self.play_in_turn(groups, games, seed, extra, cells))
+        return list(self.play_in_turn(groups, games, seed, extra, cells, first))
 
     def play_in_turn(
         self,
@@ -80,6 +81,7 @@ class Engine:
         seed: int,
         extra: Extra = Extra.NOTHING,
         cells: Sequence[Cells] | None = None,
+        first: int = 0,
     ) -> Iterator[list[Sample]]:
         """The same, a group at a time, for more tallies than would fit in memory together."""
         setups, checkpoints = [setup for group in groups for setup in group], self.checkpoints
@@ -91,11 +93,10 @@ class Engine:
         jobs = []
         for at, group in enumerate(groups):
             seated, saved = tuple(islice(ready, len(group))), cells[at] if cells else ()
-            key = tally_key(seated, seed, extra) if checkpoints else ""
+            key = tally_key(seated, seed, extra, first) if checkpoints else ""
             stored = checkpoints.resume(key, games, saved) if checkpoints else Stored()
-            rest = Chunk(
-                seated, seed, range(stored.games, games), extra, bool(cells), keeps_details
-            )
+            numbers = range(first + stored.games, first + games)
+            rest = Chunk(seated, seed, numbers, extra, bool(cells), keeps_details)
             jobs.append(_Job(key, stored, rest, saved))
         if spared := sum(job.stored.games * len(job.rest.group) for job in jobs):
             self.watcher.planned(-spared)
@@ -109,7 +110,7 @@ class Engine:
                         tally.add(more)
                     if checkpoints:
                         checkpoints.save_games(chunk.group, chunk.games, job.cells, played.outcomes)
-                        checkpoints.note(job.key, tallies, chunk.games.stop == games)
+                        checkpoints.note(job.key, tallies, tallies[0].games == games)
                     self.watcher.played(len(chunk.games) * len(group))
                 yield list(map(Sample, group, tallies))
 

@@ -23,13 +23,14 @@ _SECONDS_BETWEEN_WRITES = 1.0
 Cells = Sequence[int | None]
 
 
-def tally_key(group: Sequence[Setup], seed: int, extra: Extra) -> str:
+def tally_key(group: Sequence[Setup], seed: int, extra: Extra, first: int = 0) -> str:
     """A correction changes the key of the tallies that it bears on, so they are played again."""
     metrics = METRICS + DETAILS if extra == Extra.DETAILS else METRICS
     corrections = corrections_to(group, [metric.name for metric in metrics])
     # Older tallies lack the moments, which only sealed choices set apart from the decisions.
     newer = [MOMENTS.name] * (extra == Extra.DETAILS and group[0].game.kernel.has_sealed_choices)
-    return digest([list(map(setup_digest, group)), seed, extra, *corrections, *newer])
+    later = [{"first": first}] * (first > 0)
+    return digest([list(map(setup_digest, group)), seed, extra, *corrections, *newer, *later])
 
 
 class Stored(NamedTuple):

@@ -55,6 +55,14 @@ class Tally:
             for key, counts in getattr(other, part).items():
                 getattr(self, part)[key].update(counts)
 
+    def followed_by(self, later: "Tally") -> "Tally":
+        """The metrics of both sets of games, where the later ones have fewer."""
+        both = Tally(self.games + later.games)
+        for part in ("sums", "squares", "products"):
+            for metric, total in getattr(later, part).items():
+                getattr(both, part)[metric] = getattr(self, part)[metric] + total
+        return both
+
 
 def count_up(setup: Setup, outcomes: Outcomes, baseline: tuple[Setup, Outcomes] | None) -> Tally:
     tally, specs = Tally(outcomes.shape[1]), metric_specs(setup)

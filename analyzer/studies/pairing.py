@@ -1,6 +1,6 @@
 """Many Setups, each paired with a baseline."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -50,3 +50,23 @@ def pair_in_turn(
     ):
         for sample in samples if part.start == 1 else samples[1:]:
             yield Paired(samples[0], sample)
+
+
+def play_on(
+    group: Sequence[Sample], wanted: Mapping[int, int], seed: int, engine: Engine
+) -> dict[int, Paired]:
+    """Take some of a group, by their places, on to the games that each wants. None is repeated."""
+    latest, finished = dict(enumerate(group)), dict[int, Paired]()
+    for games in sorted(set(wanted.values())):
+        places, first = [0, *(at for at in wanted if wanted[at] >= games)], latest[0].tally.games
+        tables = tuple(group[at].setup for at in places)
+        [more] = engine.play([tables], games - first, seed, first=first)
+        for at, each in zip(places, more, strict=True):
+            latest[at] = Sample(each.setup, latest[at].tally.followed_by(each.tally))
+        finished |= {at: Paired(latest[0], latest[at]) for at in wanted if wanted[at] == games}
+    return finished
+
+
+def games_to_play_on(played: int, wanted: Mapping[int, int]) -> int:
+    """Those of the baseline too."""
+    return sum(games - played for games in [*wanted.values(), max(wanted.values(), default=played)])

@@ -7,11 +7,15 @@ import pytest
 
 import analyzer
 from analyzer.engine import scheduler
+from analyzer.engine.scheduler import Engine
 from analyzer.stats.estimates import ERROR_RATE, estimate
 from analyzer.stats.metrics import MetricSpec
+from analyzer.stats.tallies import Extra
 from analyzer.studies.balance import plan
 from analyzer.studies.balance.sizing import games_to_settle
 from analyzer.studies.balance.verdicts import is_at_margin, judge
+from analyzer.studies.pairing import games_to_play_on, play_on
+from tests.support.driver import setup_of
 
 MARGIN, TRIALS = 0.01, 3000
 FINEST = plan.SIZES["quick"].finest * MARGIN
@@ -73,3 +77,16 @@ def test_the_pilot_has_its_own_deals_and_sizes_only_the_doubtful(monkeypatch):
     assert all(row["verdict"] != "undecided" or row["at_margin"] for row in rows)
     sizes = {(row["claim"], row["variant"]): row["games"] for row in run["claims"]}
     assert sizes["fewer_comebacks", "reduction"] > 2000 == sizes["fewer_comebacks", "second-double"]
+
+
+def test_tables_that_are_played_on_share_their_games_and_equal_a_fresh_run(played):
+    table, wanted = setup_of("unchibasami", 3), {1: 500, 3: 300}
+    variants = ("reduction", "basic", "second-double")
+    group = table, *(table.varied(table.game.variants[name]) for name in variants)
+    [begun] = Engine().play([group], 100, 4, Extra.DETAILS)
+    played.clear()
+    found = play_on(begun, wanted, 4, Engine())
+    assert [number for games in played for number in games] == list(range(100, 500))
+    assert games_to_play_on(100, wanted) == 400 + 400 + 200
+    for place, games in wanted.items():
+        assert list(found[place]) == Engine().play([(table, group[place])], games, 4)[0]

@@ -30,6 +30,7 @@ from analyzer.studies.balance.phrases import among
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.balance.sizing import games_to_settle
 from analyzer.studies.balance.weaknesses import Weakness, weaknesses
+from analyzer.studies.pairing import Paired, games_to_play_on, play_on
 from analyzer.studies.tournament import Tournament, default_entrants, pairings, tournament
 from reports.language import tr, translated
 
@@ -68,8 +69,8 @@ class Evidence:
     plan: Plan
     played: Played
     by_masters: Played
-    # By main batch and variant: its two tables again, where the verdict needs more games.
-    longer: dict[tuple[Batch, str], list[Sample]]
+    # By main batch and variant: its two tables played on, where the verdict needs more games.
+    longer: dict[tuple[Batch, str], Paired]
     games: int  # in all
     tournaments: list[Tournament]  # by player count
     typical_game: int
@@ -106,10 +107,14 @@ def games_in(plan: Plan) -> int:
 def gather(plan: Plan, engine: Engine) -> Evidence:
     experts, masters = list(_batches(plan)), list(_master_batches(plan))
     samples = _play(experts + masters, plan.seed, engine)
-    longer = dict(_longer_batches(plan, experts + masters, engine))
-    more_games = sum(each.games * len(each.group) for each in longer.values())
+    wanted = dict(_games_wanted(plan, experts + masters, engine))
+    more_games = sum(games_to_play_on(batch.games, games) for batch, games in wanted.items())
     engine.announce(more_games)
-    more = _play(list(longer.values()), plan.seed, engine)
+    longer = {
+        (batch, list(plan.claimed)[place - 1]): paired
+        for batch, games in wanted.items()
+        for place, paired in play_on(samples[batch], games, plan.seed, engine).items()
+    }
     tournaments = [
         tournament(table, "", default_entrants(plan.game), plan.pair_games, plan.seed, engine)
         for table in plan.tables
@@ -118,7 +123,7 @@ def gather(plan: Plan, engine: Engine) -> Evidence:
         plan,
         [(each, samples[each]) for each in experts],
         [(each, samples[each]) for each in masters],
-        {key: more[batch] for key, batch in longer.items()},
+        longer,
         games_in(plan) + more_games,
         tournaments,
         *_notable_games(plan, engine),
@@ -148,15 +153,17 @@ def _pilots(plan: Plan, batches: Sequence[Batch]) -> list[Batch]:
     ]
 
 
-def _longer_batches(
+def _games_wanted(
     plan: Plan, batches: Sequence[Batch], engine: Engine
-) -> Iterator[tuple[tuple[Batch, str], Batch]]:
+) -> Iterator[tuple[Batch, dict[int, int]]]:
+    """For each main batch, by the places of the variants that need more than it has."""
     pilots = _pilots(plan, batches)
     piloted = _play(pilots, seed_after(plan.seed, 1), engine)
     for batch, pilot in zip(_sized(plan, batches), pilots, strict=True):
         (baseline, *samples), metric = piloted[pilot], batch.claimed_metric
         tables = plan.master_tables if baseline.setup.has_masters else plan.tables
-        for variant, table, sample in zip(plan.claimed, pilot.group[1:], samples, strict=True):
+        wanted = {}
+        for place, sample in enumerate(samples, 1):
             needed = games_to_settle(
                 sample.minus(baseline, metric),
                 pilot.games,
@@ -166,8 +173,8 @@ def _longer_batches(
                 plan.effort.finest * plan.margin,
             )
             if (games := min(needed, plan.most_games)) > batch.games:
-                pair = batch.group[0], table
-                yield (batch, variant), batch._replace(kind="longer", group=pair, games=games)
+                wanted[place] = games
+        yield batch, wanted
 
 
 def _master_batches(plan: Plan) -> Iterator[Batch]:
