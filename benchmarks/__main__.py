@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import batches, processes, throughput
+from benchmarks import batches, learning, processes, throughput
 from benchmarks.yardstick import Yardstick
 
 
@@ -16,13 +16,14 @@ def main(folder: Path) -> None:
         "search": throughput.search,
         "open-spiel": throughput.against_open_spiel,
         "scaling": lambda: throughput.scaling(yardstick),
+        "learning": lambda: learning.speed(folder),
         "sweep": batches.sweep,
         "largest-sweep": batches.largest_sweep,
         "dask": batches.dask,
         "start-up": processes.start_up,
         "first-run": processes.first_run,
         "memory": processes.memory,
-        "balance": processes.balance_report,
+        "balance": lambda: processes.balance_report(folder),
     }
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(f"usage: python -m benchmarks [{' | '.join(parts)}]...")

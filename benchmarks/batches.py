@@ -13,7 +13,7 @@ from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import Threads
 from analyzer.inputs.grids import MOST_CELLS
 from analyzer.inputs.table_spec import read_table
-from benchmarks.processes import _peak_megabytes
+from benchmarks.processes import peak_megabytes
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, summary
 
 _GAMES = 10_000_000
@@ -52,7 +52,7 @@ def largest_sweep() -> None:
     with TemporaryDirectory() as folder:
         for name, more in {"with no folder": [], "`--out`": ["--out", folder]}.items():
             started = time.perf_counter()
-            peak = _peak_megabytes([*command, *more])
+            peak = peak_megabytes([*command, *more])
             print_row([name, f"{peak:,.0f} MB", f"{time.perf_counter() - started:.0f}"])
 
 

@@ -1,14 +1,17 @@
 """What whole runs of the command cost: start-up, compiling, peak memory and the report."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from functools import partial
+from pathlib import Path
 
 from analyzer.games import GAMES
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, summary
 
+_ROOT, _FIRST_RELEASE = Path(__file__).parent.parent, "d2e220c"
 _IMPORTS = [sys.executable, "-c", "import numba, pandas, scipy.special"]
 _MEMORY_GAMES = {"unchibasami": (10_000_000, 100_000_000), "three-line": (300_000, 3_000_000)}
 
@@ -22,7 +25,7 @@ def _wall_seconds(command: list[str], **environment: str) -> float:
     return seconds(lambda: subprocess.run(command, env=variables, capture_output=True, check=True))
 
 
-def _peak_megabytes(command: list[str]) -> float:
+def peak_megabytes(command: list[str]) -> float:
     # A child starts with its parent's peak, so a small process stands between us and the run.
     probe = (
         "import resource, subprocess, sys;"
@@ -47,8 +50,11 @@ def first_run() -> None:
         with tempfile.TemporaryDirectory() as cache:
             return _wall_seconds(command, NUMBA_CACHE_DIR=cache)
 
-    everyone = [f"--strategy={name}" for name in ("random", "novice", "casual", "expert", "search")]
-    print_header("first run, in seconds", "casual", "all five players")
+    everyone = [
+        f"--strategy={name}"
+        for name in ("random", "novice", "casual", "expert", "search", "master")
+    ]
+    print_header("first run, in seconds", "casual", "all six players")
     for game in GAMES:
         commands = {"casual": _simulate(game, 1), "all": _simulate(game, 1, *everyone)}
         times = interleaved({key: partial(cold, run) for key, run in commands.items()}, 3)
@@ -58,22 +64,34 @@ def first_run() -> None:
 def memory() -> None:
     print_header("peak memory", "a short run", "a long run", "ratio")
     for game, counts in _MEMORY_GAMES.items():
-        peaks = [_peak_megabytes(_simulate(game, games, "--strategy=random")) for games in counts]
+        peaks = [peak_megabytes(_simulate(game, games, "--strategy=random")) for games in counts]
         cells = (
             f"{mb:.0f} MB for {games:,} games" for mb, games in zip(peaks, counts, strict=True)
         )
         print_row([game, *cells, f"{peaks[1] / peaks[0]:.2f}"])
 
 
-def balance_report() -> None:
-    print_header("both games, once compiled", "seconds")
-    for size, repeats in (("quick", 3), ("default", 1)):
+def balance_report(scratch: Path) -> None:
+    """Beside the first release, which had no masters. It is taken from the repository's history."""
+    places = {"today": _ROOT, "first": scratch / "first-release"}
+    archive = ["git", "archive", "--format=zip", "--output", f"{places['first']}.zip"]
+    if subprocess.run([*archive, _FIRST_RELEASE], cwd=_ROOT, capture_output=True).returncode:
+        del places["first"]
+    else:
+        shutil.unpack_archive(f"{places['first']}.zip", places["first"])
 
-        def run(*more: str, size: str = size) -> float:
-            with tempfile.TemporaryDirectory() as folder:
-                words = ["balance", "--size", size, "--out", folder, *more]
-                return _wall_seconds([sys.executable, "-m", "analyzer", *words])
+    def run(place: Path, size: str, *more: str) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            # With -P it is PYTHONPATH, and not the current folder, that chooses the version.
+            command = [sys.executable, "-P", "-m", "analyzer", "balance", "--size", size, *more]
+            return _wall_seconds([*command, "--out", folder], PYTHONPATH=str(place))
 
-        if size == "quick":
-            run("--games", "1", "--players", "2")
-        print_row([f"`balance --size {size}`", summary([run() for _ in range(repeats)])])
+    for place in places.values():
+        run(place, "quick", "--games", "1", "--players", "2")
+    print_header("both games, once compiled", "seconds", "the first release's", "ratio")
+    for size, repeats in (("quick", 5), ("default", 3)):
+        trials = {name: partial(run, place, size) for name, place in places.items()}
+        times = interleaved(trials, repeats)
+        today, first = times["today"], times.get("first")
+        beside = [summary(first), summary(ratios(today, first))] if first else ["no history", ""]
+        print_row([f"`balance --size {size}`", summary(today), *beside])

@@ -16,7 +16,7 @@ from benchmarks import rivals
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, short, summary
 from benchmarks.yardstick import Yardstick
 
-STRATEGIES = ("random", "novice", "casual", "expert")
+STRATEGIES = ("random", "novice", "casual", "expert", "master")
 _EXAMPLES = Path(__file__).parent.parent / "examples"
 _OWN = {"unchibasami": "unchibasami.py:picky", "three-line": "three_line.py:greedy"}
 _YARDSTICK_GAMES = {"unchibasami": 300_000, "three-line": 40_000}
@@ -47,7 +47,7 @@ def c_games(yardstick: Yardstick, game: str, players: int) -> Callable[[], float
 def by_strategy(yardstick: Yardstick) -> None:
     print_header("one core", "players", "games/s", "ratio to the yardstick")
     for game in GAMES:
-        for players in load_game(game).players:
+        for players in load_game(game).usual_counts:
             lineups = {name: name for name in STRATEGIES}
             if players == 4:
                 lineups["the example of your own"] = str(_EXAMPLES / _OWN[game])
