@@ -26,7 +26,7 @@ class Effort(NamedTuple):
 
 
 SIZES = {
-    "quick": Effort(0.05, 20, 4000, finest=0.47, learns_little=True),
+    "quick": Effort(0.05, 20, 4000, finest=0.45, learns_little=True),
     "default": Effort(1, 100, 20_000),
     "thorough": Effort(5, 100, 20_000, finest=0.2, is_thorough=True),
 }
