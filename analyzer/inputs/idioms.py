@@ -7,14 +7,8 @@ A loop stops early where `any` would, and allocates nothing. The user's line num
 
 import ast
 import dis
-import operator
 from textwrap import indent
-from typing import Any
 
-from numba import types
-from numba.extending import overload
-
-from kernels.compiler.constants import ConstantDict, ConstantList, ConstantSet
 from kernels.compiler.user_code import instructions
 
 # What comes before the loop, in it for each `_item`, and after it.
@@ -34,13 +28,6 @@ _LOOPS = {
     "min": (_EXTREME[0], _EXTREME[1].format("<"), _EXTREME[2]),
 }
 _TAKE_LISTS = ("list", "sorted", "set", "enumerate", "zip")
-
-
-@overload(operator.not_, strict=False)  # type: ignore[untyped-decorator]
-def _is_empty(items: Any) -> Any:
-    """Numba can ask `if cards`, but has no value for `not cards`. Only the type shows a list."""
-    sized = types.Container, types.BaseTuple, ConstantList, ConstantSet, ConstantDict
-    return (lambda items: len(items) == 0) if isinstance(items, sized) else None
 
 
 def filled(template: str, at: ast.AST, **parts: ast.AST | list[ast.stmt]) -> list[ast.stmt]:

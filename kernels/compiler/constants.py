@@ -200,6 +200,15 @@ def _truth(constant):
         return lambda constant: len(constant.members) > 0
 
 
+@overload(operator.not_, strict=False)
+def _is_empty(items):
+    """Numba can ask `if cards`, but has no value for `not cards`."""
+    if isinstance(
+        items, (types.Container, types.BaseTuple, ConstantList, ConstantSet, ConstantDict)
+    ):
+        return lambda items: len(items) == 0
+
+
 @overload(operator.contains)
 def _contains(constant, wanted):
     if isinstance(constant, _ConstantType):

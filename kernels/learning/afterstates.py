@@ -91,8 +91,9 @@ def make_judge(
         draws=(draw_type, 2),  # that one, and the other
         advantage=np.float64,  # of the first over the second, to the seat that draws
     )
-    _, value_pass, value_forward, value_answer, value_blame, value_backward, _ = value
-    _, draw_pass, draw_forward, draw_answer, draw_blame, draw_backward, _ = draw
+    # Compiled code cannot read a Network's fields, so each gets a name here.
+    value_pass, value_forward, value_answer, value_blame, value_backward = value[1:6]
+    draw_pass, draw_forward, draw_answer, draw_blame, draw_backward = draw[1:6]
 
     def first_weights(seed: int) -> NDArray[np.float32]:
         return np.concatenate([value.first_weights(2 * seed), draw.first_weights(2 * seed + 1)])
