@@ -1,11 +1,16 @@
 """Where the command starts. It is ready for Ctrl-C before it imports anything slow."""
 
+import gc
 import os
 import signal
+
+# At Python's usual 700, the collector takes up to a tenth of the time of compiling and drawing.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main() -> None:
     signal.signal(signal.SIGINT, _interrupted)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     from analyzer import cli
 
     cli.main()
