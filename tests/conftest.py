@@ -1,9 +1,11 @@
+import gc
 import json
 
 import pytest
 from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
+from analyzer.__main__ import OBJECTS_BETWEEN_COLLECTIONS
 from analyzer.cli import app
 from analyzer.engine import scheduler, teacher
 from analyzer.games import GAMES, load_game
@@ -13,6 +15,8 @@ from reports.charts import pictures
 from reports.exhibits import Pictures
 
 FEW_GAMES = 16
+
+gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
 settings.register_profile(
     "seeded",

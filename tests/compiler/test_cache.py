@@ -71,7 +71,13 @@ def test_a_cache_file_with_rubbish_in_it_is_replaced(copy, place):
     assert (run(copy), run(copy)) == ("1 compiled\n", "1 cached\n")
 
 
-def test_four_first_runs_at_once(tmp_path, cli):
+def test_four_that_compile_one_function_at_once(copy):
+    with ThreadPoolExecutor(4) as pool:
+        assert {each.split()[0] for each in pool.map(run, [copy] * 4)} == {"1"}
+    assert run(copy) == "1 cached\n"
+
+
+def test_two_first_runs_at_once(tmp_path, cli):
     command = "simulate unchibasami --games 500 --json --strategy novice --strategy"
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "empty")}
 
@@ -79,8 +85,8 @@ def test_four_first_runs_at_once(tmp_path, cli):
         words = [*ANALYZER, *command.split(), rival]
         return subprocess.run(words, env=environment, capture_output=True, text=True, check=True)
 
-    rivals = ["random", "casual"] * 2
-    with ThreadPoolExecutor(4) as pool:
+    rivals = ["random", "casual"]
+    with ThreadPoolExecutor(2) as pool:
         runs = list(pool.map(first_run, rivals))
     assert [each.stdout for each in runs] == [cli(command, rival).stdout for rival in rivals]
     assert "Compiling" in "".join(each.stderr for each in runs)

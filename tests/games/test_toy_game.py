@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.usefixtures("toy_game")
+pytestmark = pytest.mark.usefixtures("toy_game", "no_charts")
 
 
 def holds(estimate, value):

@@ -17,7 +17,6 @@ from kernels.games.three_line.players.features import AFTERSTATE, SKETCH, descri
 from kernels.games.three_line.players.networks import JUDGE, win_chances
 from kernels.games.three_line.players.outlooks import SCAN, take_scan
 from kernels.games.three_line.players.plans import describe_swap
-from kernels.games.three_line.rules import advance
 from kernels.games.three_line.state import STATE, STAY, VIEW
 from tests.support.driver import Table, setup_of
 from tests.support.generators import seeds, setups
@@ -45,9 +44,8 @@ def listed(afterstate, players):
 
 
 def real_afterstate(table, target):
-    play = compiled(advance, types.void(numba.from_dtype(STATE), types.int64))
     state = np.frombuffer(bytearray(table.state.tobytes()), STATE).view(np.recarray)[0]
-    play(state, STAY if target == table.view.mover else target)
+    table.steps.advance(state, STAY if target == table.view.mover else target)
     real = blank(AFTERSTATE)
     real.players, real.winners = table.setup.players, state.history.winners
     if not real.winners:

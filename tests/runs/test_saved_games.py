@@ -12,7 +12,7 @@ PARTS = [Path(f"run/games/part-000000{number}.parquet") for number in range(4)]
 
 
 @pytest.fixture
-def three_parts(cli):
+def three_parts(cli, no_charts):
     for games in (1, 2, 3):
         cli(RUN, games)
     assert sorted(Path("run/games").iterdir()) == PARTS[:3]

@@ -1,5 +1,6 @@
 """Steps the compiled rules one decision at a time, on a deal that the test lays out."""
 
+import functools
 from dataclasses import replace
 
 import numba
@@ -12,7 +13,7 @@ from analyzer.inputs.shipped_masters import starting_network
 from analyzer.inputs.strategy_files import find_strategy
 from analyzer.inputs.table_spec import read_table
 from analyzer.studies.replay import Replay
-from kernels.compiler.jit import blank, compiled
+from kernels.compiler.jit import blank, compiled, uncached
 from kernels.games.three_line.state import STAY
 from kernels.games.unchibasami.state import PASS
 
@@ -24,27 +25,45 @@ def setup_of(
     return replace(table, deck=deck).setup()
 
 
+class Steps:
+    """A kernel's rules, for Python to call."""
+
+    def __init__(self, kernel):
+        state, view = numba.from_dtype(kernel.state), numba.from_dtype(kernel.state["known"])
+        self.start = compiled(kernel.start, types.void(state))
+        self.advance = compiled(kernel.advance, types.void(state, types.int64))
+        self.take_seat = compiled(kernel.take_seat, types.void(view, types.int64, types.int64[::1]))
+        is_legal = kernel.is_legal
+
+        @uncached
+        def mark_legal(view, marks):
+            for action in range(len(marks)):
+                marks[action] = is_legal(view, action)
+
+        self.is_legal, self.mark_legal = (
+            compiled(is_legal, types.boolean(view, types.int64)),
+            mark_legal,
+        )
+
+
+steps_of = functools.cache(Steps)
+
+
 class Table:
     """Deals and actions are written as in `analyzer replay --json`."""
 
     def __init__(self, setup, deal, number=0):
         self.setup, self.game, self.state = setup, setup.game, new_state(setup)
-        self.view, kernel = self.state.known, setup.game.kernel
-        state, view = numba.from_dtype(kernel.state), numba.from_dtype(kernel.state["known"])
-        self._advance = compiled(kernel.advance, types.void(state, types.int64))
-        self._is_legal = compiled(kernel.is_legal, types.boolean(view, types.int64))
-        self._actions = range((STAY if "board" in deal else PASS) + 1)
+        self.view, self.steps = self.state.known, steps_of(setup.game.kernel)
+        self._marks = np.zeros((STAY if "board" in deal else PASS) + 1, bool)
         if "board" in deal:
             tiles = [kind for kind in deal["board"] if kind is not None]
             self.state.secrets.dealt[: len(tiles)] = tiles
         else:
             self._lay_out_cards(deal)
-        take_seat = types.void(view, types.int64, types.int64[::1])
         for seat, strategy in enumerate(setup.seated(number)):
-            compiled(kernel.take_seat, take_seat)(
-                self.view, seat, seat_for(setup, strategy).config()["handicaps"]
-            )
-        compiled(kernel.start, types.void(state))(self.state)
+            self.steps.take_seat(self.view, seat, seat_for(setup, strategy).config()["handicaps"])
+        self.steps.start(self.state)
 
     def _lay_out_cards(self, deal):
         cards = [
@@ -75,10 +94,14 @@ class Table:
         return Replay(self.setup, 0, 0, self.state, None).winners
 
     def is_legal(self, number):
-        return self._is_legal(self.view, number)
+        return self.steps.is_legal(self.view, number)
+
+    def _legal_numbers(self):
+        self.steps.mark_legal(self.view, self._marks)
+        return np.flatnonzero(self._marks).tolist()
 
     def legal(self):
-        return [self.read(number) for number in self._actions if self.is_legal(number)]
+        return list(map(self.read, self._legal_numbers()))
 
     def read(self, number):
         return self.game.narration.read_action(self.setup.rules, number)
@@ -86,10 +109,10 @@ class Table:
     def play(self, *actions):
         for action in actions:
             assert not self.over
-            numbers = (n for n in self._actions if self.is_legal(n) and self.read(n) == action)
+            numbers = (n for n in self._legal_numbers() if self.read(n) == action)
             number = next(numbers, None)
             assert number is not None, f"{action} is not among {self.legal()} at {self.asked}"
-            self._advance(self.state, number)
+            self.steps.advance(self.state, number)
         return self
 
     def new_player_state(self, seed):
