@@ -1,5 +1,6 @@
 import gc
 import json
+import pickle
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -11,7 +12,7 @@ from analyzer.engine import scheduler, teacher
 from analyzer.games import GAMES, load_game
 from analyzer.inputs.game_files import assembly
 from analyzer.runs import networks
-from reports.charts import pictures
+from reports.charts import processes
 from reports.exhibits import Pictures
 
 FEW_GAMES = 16
@@ -57,8 +58,12 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 @pytest.fixture
 def no_charts(monkeypatch):
     """Drawing is most of the time of a small run, so tests of other things leave it out."""
-    blank = Pictures(b"", b"", b"", b"")
-    monkeypatch.setattr(pictures, "draw_all", lambda shown, workers: [blank] * len(shown))
+
+    def draw_none(exhibits, workers):
+        pickle.dumps(exhibits)  # Any of them may be sent to another process.
+        return {each.name: Pictures(b"", b"", b"", b"") for each in exhibits}
+
+    monkeypatch.setattr(processes, "draw_all", draw_none)
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ def write_outputs(
 ) -> ResultData:
     """The same result, knowing where it is. `earlier_files` are the last result's `files`."""
     from analyzer.displays.first_pages import first_pages
-    from reports.charts.pictures import draw_all
+    from reports.charts.processes import draw_all
     from reports.html.page import Finding, Page, render_page
     from reports.tables.tidy import csv_parts, parquet_bytes
 
@@ -41,14 +41,13 @@ def write_outputs(
             write_whole(folder / f"{name}.parquet", [parquet_bytes(table, notes=notes)])
 
     shown = exhibits(result)
-    drawing = draw_all(shown, workers)
-    with speaking(result.language):
-        sheets = list(first_pages(result))
-    pictures = {exhibit.name: drawn for exhibit, drawn in zip(shown, drawing, strict=True)}
+    pictures = draw_all(shown, workers)
     for name, drawn in pictures.items():
         write_whole(folder / f"{name}.png", [drawn.png])
         write_whole(folder / f"{name}.svg", [drawn.svg])
     document = result.document
+    with speaking(result.language):
+        sheets = list(first_pages(result))
     page = Page(
         title=document.get("title"),
         heading=result.heading,

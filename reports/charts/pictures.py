@@ -1,9 +1,8 @@
 """The pictures that are made of an exhibit."""
 
 import re
-import signal
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from io import BytesIO
 
 from matplotlib.figure import Figure
@@ -11,8 +10,6 @@ from matplotlib.figure import Figure
 from reports.charts.canvas import Canvas
 from reports.exhibits import Exhibit, Pictures
 from reports.language import paragraph, speaking
-
-_LEAST_FOR_A_PROCESS = 5  # Starting one takes as long as drawing two exhibits.
 
 
 def draw_figure(exhibit: Exhibit) -> tuple[Figure, tuple[float, float]]:
@@ -31,20 +28,7 @@ def draw_small(draw: Callable[[Canvas], None]) -> bytes:
     return _saved(canvas.finish()[0], "svg")
 
 
-def draw_all(exhibits: Sequence[Exhibit], workers: int) -> Iterator[Pictures]:
-    """Many are drawn in other processes, from now on. Threads would wait for Python's one lock."""
-    processes = min(workers, len(exhibits) // _LEAST_FOR_A_PROCESS)
-    if processes < 2:
-        return map(_draw_pictures, exhibits)
-    from joblib import Parallel, delayed
-
-    # At Ctrl-C it is we who stop them.
-    deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-    pool = Parallel(processes, return_as="generator", batch_size=1, max_nbytes=None, **deaf)
-    return pool(map(delayed(_draw_pictures), exhibits))
-
-
-def _draw_pictures(exhibit: Exhibit) -> Pictures:
+def draw_pictures(exhibit: Exhibit) -> Pictures:
     figure, (bottom, top) = draw_figure(exhibit)
     png, svg = _saved(figure, "png"), _saved(figure, "svg")
     phone = Canvas(narrow=True)

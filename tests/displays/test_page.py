@@ -12,7 +12,7 @@ import pytest
 
 import analyzer
 from analyzer.displays.registry import exhibits
-from reports.charts.pictures import draw_all
+from reports.charts.processes import draw_all
 from reports.tables.tidy import csv_parts
 from tests.support.english import english_in
 
@@ -162,9 +162,11 @@ def test_a_users_names_stay_text_in_every_file(cli, tmp_path):
 
 
 def test_charts_are_the_same_whichever_process_draws_them(monkeypatch):
-    monkeypatch.setattr("reports.charts.pictures._LEAST_FOR_A_PROCESS", 1)
+    monkeypatch.setattr("reports.charts.processes._LEAST_FOR_A_PROCESS", 1)
     shown = exhibits(analyzer.simulate("unchibasami", games=50))[:2]
     shown = [replace(each, heading=TITLE, language="ja") for each in shown]
-    here, elsewhere = ([each.png for each in draw_all(shown, workers)] for workers in (1, 2))
+    here, elsewhere = (
+        [each.png for each in draw_all(shown, workers).values()] for workers in (1, 2)
+    )
     assert here == elsewhere
     assert len(set(here)) == 2
