@@ -14,7 +14,8 @@ from analyzer.model.strategy import MASTER
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, summary
 from benchmarks.yardstick import build
 
-_GAMES = {"unchibasami": 40_960, "three-line": 2048}
+# On two threads, each takes about as long as a piece of a lesson does.
+_GAMES, _C_GAMES = {"unchibasami": 102_400, "three-line": 1024}, 25_600
 
 
 def _ours(game: str, is_warm: bool, threads: int) -> Callable[[], float]:
@@ -26,14 +27,13 @@ def _ours(game: str, is_warm: bool, threads: int) -> Callable[[], float]:
 
 
 def speed(folder: Path) -> None:
-    games = _GAMES["unchibasami"]
-    command = [build("selfplay", folder, "-ffast-math", "-lm"), "4", "0", str(games), "1", "net"]
+    command = [build("selfplay", folder, "-ffast-math", "-lm"), "4", "0", str(_C_GAMES), "1", "net"]
     in_c = partial(subprocess.run, command, cwd=folder, capture_output=True, check=True)
     print_header("learning at four players", "games/s", "ratio to C", "two workers over one")
     for game, is_warm in (("unchibasami", False), ("unchibasami", True), ("three-line", True)):
         trials = {"one": _ours(game, is_warm, 1), "two": _ours(game, is_warm, 2)}
         if game == "unchibasami":
-            trials["c"] = lambda: games / seconds(in_c)
+            trials["c"] = lambda: _C_GAMES / seconds(in_c)
         rates = interleaved(trials)
         print_row(
             [

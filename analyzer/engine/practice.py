@@ -41,12 +41,12 @@ def practise(practice: Practice) -> Practised:
     compile_for([lesson.setup])
     tables, first = [_table(lesson)], training.played
     try:
-        with COMPILING:
-            train(kernel, training, tables, min(first + 1, lesson.until))
-        started, timed = time.perf_counter(), training.played
         with (
             ThreadPoolExecutor(practice.threads) if practice.threads > 1 else nullcontext() as pool
         ):
+            with COMPILING:
+                train(kernel, training, tables, min(first + 1, lesson.until), pool)
+            started, timed = time.perf_counter(), training.played
             while (
                 training.played < lesson.until and time.perf_counter() - started < practice.seconds
             ):
