@@ -7,7 +7,6 @@ from itertools import permutations
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linprog, root
 from scipy.special import expit
 
 from analyzer.stats.estimates import ERROR_RATE, Estimate
@@ -27,6 +26,8 @@ def ratings(
     A seat's chance is taken to be in proportion to its strength. All pairs play the same deals, so
     their errors are not independent, and the interval adds them up as if none cancelled another.
     """
+    from scipy.optimize import root  # It is slow to import, and few commands need it.
+
     design = np.zeros((len(shares), len(names)))
     for row, (one, other) in enumerate(shares):
         design[row, [names.index(one), names.index(other)]] = 1, -1
@@ -87,6 +88,8 @@ def equilibrium(
 
 def _unbeatable_mix(edges: NDArray[np.float64]) -> NDArray[np.float64]:
     """Maximise the least edge over the opponent's choices. That edge is the last unknown."""
+    from scipy.optimize import linprog
+
     count = len(edges)
     solution = linprog(
         c=[0] * count + [-1],
