@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from analyzer.common.errors import InputError
+from analyzer.model.game_file import GameFile
 from analyzer.model.options import Choice, Count, Option, Options, name_options
 from analyzer.model.parts import (
     CardRates,
     Claim,
     Decks,
     EventRates,
-    GameFile,
     Learning,
     Narration,
     Roster,

@@ -12,11 +12,9 @@ from analyzer.model.rule_changes import ChangeAxis
 from analyzer.model.rules import Rules
 from analyzer.model.strategy import Strategy, Weight
 from kernels.compiler.records import Record
-from kernels.core.events import RulesError
 from reports.language import phrase, tr
 
 if TYPE_CHECKING:
-    from kernels.compiler.user_players import Observation
     from kernels.core.seats import Seat
 
 
@@ -160,27 +158,6 @@ class Claim(NamedTuple):
     on_plausible_deck: Callable[[int, Rules], Rules]
     family: str  # those decks, in words
     points_in_play: Callable[[Rules], int]  # what a change in points is measured against
-
-
-class Flaw(NamedTuple):
-    """A mistake in a game file, and the game of seed 0 among random players that shows it."""
-
-    message: str
-    game: int
-
-
-class GameFile(NamedTuple):
-    """Where a user's own game comes from. It is run anew for each table, so much goes by that."""
-
-    path: str
-    source: str
-    fingerprint: str  # at the default table
-    fingerprint_at: Callable[[Rules], str]  # of all that the source does not show
-    shape_at: Callable[[Rules], str]  # A network suits only tables of its own shape.
-    observation_at: Callable[[Rules], "Observation"]
-    flaw_at: Callable[[Rules], Flaw | None]  # what a short check finds
-    explain: Callable[[Rules, RulesError], str]
-    last_moves: Callable[[Rules, Record], str]  # of a state
 
 
 def card_records(deck: Any) -> list[dict[str, Any]]:

@@ -15,6 +15,8 @@ from analyzer.games import load_game
 if TYPE_CHECKING:
     from analyzer.model.game import Game
 
+_games: dict[tuple[str, str, str], "Game"] = {}
+
 
 def find_game(given: str | Path, folder: Path = Path()) -> "Game":
     """A built-in one, or FILE.py in the folder."""
@@ -28,6 +30,10 @@ def find_game(given: str | Path, folder: Path = Path()) -> "Game":
 
 
 def game_from(path: str, source: str) -> "Game":
+    """The same file gives the same Game, for which much is cached."""
     from analyzer.inputs.game_files.assembly import assemble
+    from analyzer.inputs.game_files.declaration import declare
 
-    return assemble(path, source)
+    usual = declare(path, source, {}, None)
+    key = path, source, usual.fingerprint
+    return _games.get(key) or _games.setdefault(key, assemble(usual))

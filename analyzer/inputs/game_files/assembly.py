@@ -1,16 +1,15 @@
 """Puts a Game together from a file."""
 
-from functools import cache
 from pathlib import PurePath
 
 from analyzer.common.errors import InputError
 from analyzer.common.text import readable
 from analyzer.inputs.game_files import narration, screen
-from analyzer.inputs.game_files.declaration import Declaration, declare
-from analyzer.inputs.game_files.observation import observation_of
-from analyzer.inputs.game_files.tables import explain_fault, explain_position, last_moves, table_of
+from analyzer.inputs.game_files.declaration import Declaration
+from analyzer.inputs.game_files.source import declarations, game_file
+from analyzer.inputs.game_files.tables import explain_position, table_of
 from analyzer.model.game import Game
-from analyzer.model.parts import GameFile, Learning, Narration, Roster, Screen, Terms
+from analyzer.model.parts import Learning, Narration, Roster, Screen, Terms
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
 from kernels.core.events import RulesError
@@ -54,26 +53,9 @@ LEARNING = Learning(
     count_spread=0.03,
 )
 
-_games: dict[tuple[str, str, str], Game] = {}
 
-
-def assemble(path: str, source: str) -> Game:
-    """The same file gives the same Game, for which much is cached."""
-    usual = declare(path, source, {}, None)
-    key = path, source, usual.fingerprint
-    return _games.get(key) or _games.setdefault(key, _game_of(usual))
-
-
-def _game_of(usual: Declaration) -> Game:
-    @cache
-    def at(rules: Rules) -> Declaration:
-        game = declare(usual.path, usual.source, rules.options, rules.players)
-        if _constants(game) != _constants(usual) or game.players != rules.players:
-            raise InputError(
-                f"{usual.path} must declare the same players, options, kind of points and rounds "
-                "at every table, with PLAYERS just as players() gives it."
-            )
-        return game
+def assemble(usual: Declaration) -> Game:
+    at = declarations(usual)
 
     def effort(rules: Rules) -> float:
         table = table_of(at(rules))
@@ -129,23 +111,8 @@ def _game_of(usual: Declaration) -> Game:
             lambda rules, state, events: screen.situation(at(rules), state),
             lambda rules, state, events, names, legal: screen.draw(at(rules), state, names),
         ),
-        file=GameFile(
-            usual.path,
-            usual.source,
-            usual.fingerprint,
-            fingerprint_at=lambda rules: at(rules).fingerprint,
-            shape_at=lambda rules: at(rules).shape,
-            observation_at=lambda rules: observation_of(at(rules)),
-            flaw_at=lambda rules: table_of(at(rules)).flaw,
-            explain=lambda rules, error: explain_fault(at(rules), error),
-            last_moves=lambda rules, state: last_moves(at(rules), state),
-        ),
+        file=game_file(usual, at),
     )
-
-
-def _constants(game: Declaration) -> object:
-    points = game.points and (game.points.unit, game.points.is_running)
-    return game.counts, game.options, game.for_points, game.has_rounds, points
 
 
 def _limits(game: Declaration) -> Limits:

@@ -24,7 +24,7 @@ from analyzer.inputs.game_files import rewriting
 from analyzer.inputs.game_files.declaration import Declaration
 from analyzer.inputs.game_files.layout import lay_out, secrets_type
 from analyzer.inputs.game_files.plain_play import Mistake, PlainGame, fields_in, following
-from analyzer.model.parts import Flaw
+from analyzer.model.game_file import Flaw
 from kernels.compiler.records import Record, blank
 from kernels.compiler.user_code import UserCodeError
 from kernels.compiler.user_rules import compile_rules, entry_address

@@ -1,0 +1,44 @@
+"""A game file at each of its tables."""
+
+from collections.abc import Callable
+from functools import cache
+
+from analyzer.common.errors import InputError
+from analyzer.inputs.game_files.declaration import Declaration, declare
+from analyzer.inputs.game_files.observation import observation_of
+from analyzer.inputs.game_files.tables import explain_fault, last_moves, table_of
+from analyzer.model.game_file import GameFile
+from analyzer.model.rules import Rules
+
+
+def declarations(usual: Declaration) -> Callable[[Rules], Declaration]:
+    @cache
+    def at(rules: Rules) -> Declaration:
+        game = declare(usual.path, usual.source, rules.options, rules.players)
+        if _constants(game) != _constants(usual) or game.players != rules.players:
+            raise InputError(
+                f"{usual.path} must declare the same players, options, kind of points and rounds "
+                "at every table, with PLAYERS just as players() gives it."
+            )
+        return game
+
+    return at
+
+
+def game_file(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
+    return GameFile(
+        usual.path,
+        usual.source,
+        usual.fingerprint,
+        fingerprint_at=lambda rules: at(rules).fingerprint,
+        shape_at=lambda rules: at(rules).shape,
+        observation_at=lambda rules: observation_of(at(rules)),
+        flaw_at=lambda rules: table_of(at(rules)).flaw,
+        explain=lambda rules, error: explain_fault(at(rules), error),
+        last_moves=lambda rules, state: last_moves(at(rules), state),
+    )
+
+
+def _constants(game: Declaration) -> object:
+    points = game.points and (game.points.unit, game.points.is_running)
+    return game.counts, game.options, game.for_points, game.has_rounds, points
