@@ -79,7 +79,7 @@ def measure(case: Case, games: int, sheets: int, engine: Engine, simulated: int 
         real_table(case), case.levels, games, sheets, _SHEET_SEED + games, case.has_length
     )
     for content in made:
-        lineups = lineups_of(read_sheet(table.game, content, "sheet"), table)
+        lineups = lineups_of(read_sheet(table.setup(), content, "sheet"), table)
         fitter = Fitter(lineups, len(case.levels), simulated or table.game.report_games, 0, engine)
         fitter.surveys = surveys = surveys or fitter.surveys
         fit = fitter.fit()

@@ -166,6 +166,12 @@ OWN_FLAGS = {
         "handicap": _repeating(
             "--handicap", "PERSON:KEY=VALUE", "Such as Child:lines_to_win=2. Repeats."
         ),
+        "person": _repeating("--person", "NAME", "A column that is a person. Repeats."),
+        "only": _repeating("--only", "COLUMN=VALUE", "Read only the rows that have it. Repeats."),
+        "lowest_wins": Annotated[
+            bool | None,
+            typer.Option("--lowest-wins/--highest-wins", help="Lowest for places or penalties."),
+        ],
         "games": _flag("--games", "N", "To simulate, at least. Default: 200k, or 24k."),
         "out": _OWN_FOLDER,
     },

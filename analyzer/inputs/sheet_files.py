@@ -1,11 +1,13 @@
 """Decks and other sheets, given as a path or a DataFrame."""
 
+import hashlib
+import os
 from pathlib import Path
 from typing import Any
 
 from analyzer.common.errors import InputError
 from analyzer.common.named import Named
-from analyzer.common.paths import in_folder
+from analyzer.common.paths import in_folder, to_path
 from analyzer.common.text_files import read_bytes
 from analyzer.model.game import Game
 
@@ -30,3 +32,12 @@ def sheet_file(given: object, what: str, folder: Path = Path()) -> tuple[bytes, 
     # An index is a column like any other, unless it only numbers the rows.
     has_index = any(frame.index.names) or frame.index.dtype.kind not in "iu"
     return frame.to_csv(index=has_index).encode(errors="replace"), given.name
+
+
+def sheet_key(given: object) -> str:
+    """A few characters that tell sheets of one name apart, and stay the same as a file grows."""
+    if isinstance(given, Named):
+        origin = sheet_file(given, "a sheet")[0]
+    else:
+        origin = os.fsencode(to_path(str(given)).resolve())
+    return hashlib.sha256(origin).hexdigest()[:6]

@@ -9,6 +9,7 @@ from analyzer import InputError
 from analyzer.games import load_game
 from analyzer.inputs.playtests.log import with_game
 from analyzer.inputs.playtests.sheet import Playtest, read_sheet
+from analyzer.inputs.table_spec import read_table
 
 GAMES = [
     ({"母": 12, "たろう": -3}, "母", 5, 11.5),
@@ -54,7 +55,7 @@ ALIKE = {
 
 def games_in(content, game="unchibasami"):
     content = content.encode() if isinstance(content, str) else content
-    return [each[1:] for each in read_sheet(load_game(game), content, "games.csv").games]
+    return [each[1:] for each in read_sheet(read_table(game).setup(), content, "games.csv").games]
 
 
 @pytest.mark.parametrize("form", ALIKE)
@@ -94,7 +95,7 @@ def test_a_name_stays_as_it_is(name):
 
 def test_what_was_ignored_or_assumed_is_said():
     text = b"March\nA,B,weather,rounds\n3,1,rain,20\nTotal,3,1\n"
-    assert read_sheet(load_game("three-line"), text, "games.csv").notes == [
+    assert read_sheet(read_table("three-line").setup(), text, "games.csv").notes == [
         "Ignored in the sheet: line 1, line 4 and the column 'weather'.",
         "The sheet's rounds are taken as turns.",
     ]

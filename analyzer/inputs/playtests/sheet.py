@@ -17,6 +17,7 @@ from analyzer.common.text import in_words, plural
 from analyzer.common.text_files import blaming
 from analyzer.inputs.playtests import cells
 from analyzer.model.game import Game
+from analyzer.model.setup import Setup
 
 MOST_PEOPLE = 40
 _MOST_NAMED = 5
@@ -88,8 +89,18 @@ class Sheet(NamedTuple):
     last_table: Table | None
 
 
-def read_sheet(game: Game, content: bytes, path: str) -> Sheet:
-    sheet = parse_sheet(game, content, path)
+class Answers(NamedTuple):
+    """What the user's flags say about the sheet."""
+
+    people: Sequence[str] = ()
+    only: Sequence[str] = ()  # COLUMN=VALUE
+    lowest_wins: bool | None = None
+
+
+def read_sheet(rules: Setup, content: bytes, path: str, answers: Answers | None = None) -> Sheet:
+    if answers and any(answers):
+        raise InputError("--person, --only and --lowest-wins are not read yet.")
+    sheet = parse_sheet(rules.game, content, path)
     if not sheet.games:
         raise InputError(f"{path} holds no games. {_LAYOUT}")
     return sheet
