@@ -1,12 +1,12 @@
 """Whatever is typed or saved, the outcome is a result or our own error."""
 
-import io
-from contextlib import suppress
+from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from analyzer import InputError
@@ -129,60 +129,87 @@ def test_damaged_files(tmp_path, sample):
     assert outcomes == {"read", "named"}
 
 
-@settings(max_examples=40)
-@given(
-    st.lists(
-        st.lists(st.sampled_from(["poop", "fly", None, True, 2.5, 3, -1, "=A1", " "]), max_size=4),
-        max_size=6,
-    )
-)
-def test_odd_workbooks(tmp_path, rows):
-    book, buffer = openpyxl.Workbook(), io.BytesIO()
-    for row in [["kind", "value", "count"], ["poop", 1, 9], *rows]:
-        book.active.append(row)
-    book.save(buffer)
-    (tmp_path / "deck.xlsx").write_bytes(buffer.getvalue())
-    with suppress(InputError):
-        assert len(read_deck(str(tmp_path / "deck.xlsx")).deck.poops) >= 9
+@contextmanager
+def noting(outcomes, reader):
+    """A reader that refused everything would pass these tests, so each must read something too."""
+    try:
+        yield
+    except InputError:
+        outcomes.add((reader, "refused"))
+    else:
+        outcomes.add((reader, "read"))
+
+
+def both_outcomes(*readers):
+    return set(product(readers, ["read", "refused"]))
+
+
+def test_odd_workbooks():
+    cells = st.sampled_from(["poop", "fly", None, True, 2.5, 3, -1, "=A1", " "])
+    outcomes = set()
+
+    @settings(max_examples=40)
+    @given(st.lists(st.lists(cells, max_size=4), max_size=6))
+    def read(rows):
+        book = openpyxl.Workbook()
+        for row in [["kind", "value", "count"], ["poop", 1, 9], *rows]:
+            book.active.append(row)
+        book.save("deck.xlsx")
+        with noting(outcomes, "deck"):
+            assert len(read_deck("deck.xlsx").deck.poops) >= 9
+
+    read()
+    assert outcomes == both_outcomes("deck")
 
 
 @pytest.mark.parametrize("game", GAMES)
-@settings(max_examples=300)
-@given(data=st.data())
-def test_typed_rules(game, data):
-    known = load_game(game)
+def test_typed_rules(game):
+    known, outcomes = load_game(game), set()
     keys = [f"{each.name}=" for each in [*known.options, *known.handicaps]]
-    text = data.draw(
-        phrases(*keys, *known.variants, "casual:", "novice:", "all", "players=", "1,2")
-    )
     spec = read_table(game, strategies=["casual", "novice"])
-    for read in (
-        lambda: read_table(game, settings=[text]).setup().packed_rules,
-        lambda: read_table(game, text).setup().packed_rules,
-        lambda: read_table(game, handicaps=[text]).setup(),
-        lambda: read_table(game, strategies=[text]).setup(),
-        lambda: read_cells(read_table(game), read_axes(known, [text]), Path()),
-        lambda: read_space(split_vary([text]), spec, [spec.setup()], []),
-    ):
-        with suppress(InputError):
-            assert read() is not None
+    readers = {
+        "set": lambda text: read_table(game, settings=[text]).setup().packed_rules,
+        "variant": lambda text: read_table(game, text).setup().packed_rules,
+        "handicap": lambda text: read_table(game, handicaps=[text]).setup(),
+        "strategy": lambda text: read_table(game, strategies=[text]).setup(),
+        "axis": lambda text: read_cells(read_table(game), read_axes(known, [text]), Path()),
+        "space": lambda text: read_space(split_vary([text]), spec, [spec.setup()], []),
+    }
+
+    @settings(max_examples=300)
+    @given(phrases(*keys, *known.variants, "casual:", "novice:", "all", "players=", "1,2"))
+    @example(f"{keys[0]}1")
+    @example(f"casual:{keys[-1]}1")
+    @example("casual")
+    def read(text):
+        for name, reader in readers.items():
+            with noting(outcomes, name):
+                reader(text)
+
+    read()
+    assert outcomes == both_outcomes(*readers)
 
 
-@settings(max_examples=600)
-@given(
-    phrases("tie", "length", "win_share[", "novice]", "baseline", "<", ">", "0.5", "5%", "e-", "k")
-)
-def test_typed_targets_and_numbers(text):
-    table = setup_of("three-line", None, ["casual", "novice"])
-    with suppress(InputError):
-        goals = read_targets(text, [table])
-        assert [read_targets(goal.text, [table])[0][:2] for goal in goals] == [
-            goal[:2] for goal in goals
-        ]
-    for read in (
-        lambda: run_size(text, None, 1),
-        lambda: run_size(None, text, 1),
-        lambda: seed_number(text),
-    ):
-        with suppress(InputError):
-            assert 0 <= read() < 2**63
+def test_typed_targets_and_numbers():
+    table, outcomes = setup_of("three-line", None, ["casual", "novice"]), set()
+    words = ["tie", "length", "win_share[", "novice]", "baseline", "<", ">", "0.5", "5%", "e-", "k"]
+    numbers = {
+        "games": lambda text: run_size(text, None, 1),
+        "precision": lambda text: run_size(None, text, 1),
+        "seed": seed_number,
+    }
+
+    @settings(max_examples=600)
+    @given(phrases(*words))
+    @example("win_share[novice]>baseline+5%")
+    def read(text):
+        with noting(outcomes, "target"):
+            goals = read_targets(text, [table])
+            again = [read_targets(goal.text, [table])[0] for goal in goals]
+            assert [goal[:2] for goal in again] == [goal[:2] for goal in goals]
+        for name, reader in numbers.items():
+            with noting(outcomes, name):
+                assert 0 <= reader(text) < 2**63
+
+    read()
+    assert outcomes == both_outcomes("target", *numbers)

@@ -88,6 +88,7 @@ def test_an_impossible_target_is_a_result():
 def test_a_target_is_met_only_allowing_for_the_number_of_finalists(document, monkeypatch, metric):
     """The bound is put just outside the first finalist's own 95% interval."""
     table = "three-line --strategy random --set lines_to_win=1 --vary opening --vary ball"
+    monkeypatch.setattr(confirmation, "_choose", list)  # Otherwise one that misses is not shown.
 
     def run(finalists, bound):
         picks = [[0, 0], [0, 1], [1, 0], [1, 1]][:finalists]
@@ -95,13 +96,14 @@ def test_a_target_is_met_only_allowing_for_the_number_of_finalists(document, mon
         found = document(f"suggest {table} --games 300 --target", f"{metric}>{bound:.9f}")
         assert found["finalists"] == finalists
         pairs = zip(found["suggestions"], found["evidence"], strict=True)
-        return next(((one, told["text"]) for one, told in pairs if not one["changes"]), None)
+        [unchanged] = [(one, told["text"]) for one, told in pairs if not one["changes"]]
+        return unchanged
 
     bound = run(1, 0)[0]["metrics"][metric]["low"] - 1e-6
     assert run(1, bound)[0]["meets_targets"]
-    among_four = run(4, bound)
-    assert not among_four or not among_four[0]["meets_targets"]
-    assert not among_four or "number of finalists" in among_four[1]
+    among_four, evidence = run(4, bound)
+    assert not among_four["meets_targets"]
+    assert "number of finalists" in evidence
 
 
 def test_rules_that_already_meet_the_targets_are_kept(cli, document):
