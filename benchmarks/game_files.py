@@ -19,14 +19,14 @@ from analyzer.engine.chunks import new_state, seat_for
 from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import Threads
 from analyzer.games import EXAMPLES
-from analyzer.inputs.game_files.declaration import declare
-from analyzer.inputs.game_files.tables import table_of
 from analyzer.inputs.table_spec import read_table
 from analyzer.model.lessons import Lesson
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate, Sample
 from analyzer.stats.metrics import COMEBACK, DECISIONS, LENGTH, TIE, Metric, of_seat, wins_of
 from analyzer.studies.exact_gain import exact_gain
+from analyzer.tabletop.declaration import declare
+from analyzer.tabletop.tables import table_of
 from benchmarks.references import goofspiel_gain, optimal_pig
 from benchmarks.strength import SEED
 from benchmarks.timing import interleaved, print_header, print_row, ratios, summary

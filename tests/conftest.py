@@ -10,8 +10,8 @@ from analyzer.__main__ import OBJECTS_BETWEEN_COLLECTIONS
 from analyzer.cli import app
 from analyzer.engine import scheduler, teacher
 from analyzer.games import GAMES, load_game
-from analyzer.inputs.game_files import assembly
 from analyzer.runs import networks
+from analyzer.tabletop import assembly
 from reports.charts import processes
 from reports.exhibits import Pictures
 

@@ -15,11 +15,11 @@ from analyzer.common.paths import in_folder
 from analyzer.common.text import readable
 from analyzer.common.text_files import blaming, parse_toml, read_text
 from analyzer.games import GAMES
-from analyzer.inputs.compile_faults import explain
 from analyzer.inputs.player_files import read_player
-from analyzer.inputs.user_code import copy_function, fingerprint, load_file, users_function
 from analyzer.model.game import Game
 from analyzer.model.strategy import MOST_BUDGET, Code, Strategy, Weight
+from analyzer.user_code.compile_faults import explain
+from analyzer.user_code.copies import copy_function, fingerprint, load_file, users_function
 from kernels.compiler.user_code import UserCodeError, UserFunction
 from kernels.compiler.user_players import Observation, compile_user_player
 from kernels.core.records import TOP_LEVEL

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import analyzer
-from analyzer.inputs.game_files import assembly
+from analyzer.tabletop import assembly
 from kernels.game_files import best_reply
 
 pytestmark = pytest.mark.usefixtures("no_charts", "examples")

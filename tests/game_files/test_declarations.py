@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import analyzer
-from analyzer.inputs.game_files.declaration import declare
-from analyzer.inputs.game_files.narration import view_in_words
-from analyzer.inputs.game_files.plain_play import PlainGame
+from analyzer.tabletop.declaration import declare
+from analyzer.tabletop.narration import view_in_words
+from analyzer.tabletop.plain_play import PlainGame
 from kernels.core.streams import PlainStream
 from tests.support.places import ANALYZER, ROOT
 

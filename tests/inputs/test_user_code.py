@@ -101,7 +101,7 @@ def test_so_is_one_whose_own_module_changed(monkeypatch, tmp_path):
 def test_the_fingerprint_is_the_same_in_every_process():
     program = """
 import enum, numpy as np
-from analyzer.inputs.user_code import copy_function, fingerprint
+from analyzer.user_code.copies import copy_function, fingerprint
 Mood = enum.IntEnum("Mood", "CALM BOLD")
 WORDS, ROWS = {"a", "b", "c"}, np.ones(2, np.dtype("i1,i8", align=True))
 print(fingerprint(copy_function(lambda v: (Mood.BOLD, WORDS, ROWS, np.sum, v in {"x", "y", "z"}))))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from analyzer.common.text import plural
-from analyzer.inputs.game_files.declaration import Declaration
-from analyzer.inputs.game_files.declaring import Field
-from analyzer.inputs.game_files.plain_play import Mistake, PlainGame, following
+from analyzer.tabletop.declaration import Declaration
+from analyzer.tabletop.declaring import Field
+from analyzer.tabletop.plain_play import Mistake, PlainGame, following
 from kernels.compiler.records import Record
 from kernels.game_files.state import EVERYONE, NOBODY
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.console import RenderableType
 
-from analyzer.inputs.game_files.declaration import Declaration
-from analyzer.inputs.game_files.narration import seen_by, view_in_words
-from analyzer.inputs.game_files.plain_play import PlainGame
+from analyzer.tabletop.declaration import Declaration
+from analyzer.tabletop.narration import seen_by, view_in_words
+from analyzer.tabletop.plain_play import PlainGame
 from kernels.compiler.records import Record
 from kernels.game_files.state import EVERYONE
 from reports.screens import frame, labelled, styled

@@ -17,14 +17,14 @@ from platformdirs import user_cache_path
 from analyzer.common.errors import InputError
 from analyzer.common.text import in_words
 from analyzer.common.text_files import blaming
-from analyzer.inputs import idioms
-from analyzer.inputs.compile_faults import IN_RULES, explain
-from analyzer.inputs.game_files import layout as layout_module
-from analyzer.inputs.game_files import rewriting
-from analyzer.inputs.game_files.declaration import Declaration
-from analyzer.inputs.game_files.layout import lay_out, secrets_type
-from analyzer.inputs.game_files.plain_play import Mistake, PlainGame, fields_in, following
 from analyzer.model.game_file import Flaw
+from analyzer.tabletop import layout as layout_module
+from analyzer.tabletop import rewriting
+from analyzer.tabletop.declaration import Declaration
+from analyzer.tabletop.layout import lay_out, secrets_type
+from analyzer.tabletop.plain_play import Mistake, PlainGame, fields_in, following
+from analyzer.user_code import idioms
+from analyzer.user_code.compile_faults import IN_RULES, explain
 from kernels.compiler.records import Record, blank
 from kernels.compiler.user_code import UserCodeError
 from kernels.compiler.user_rules import compile_rules, entry_address

@@ -15,10 +15,10 @@ import numpy as np
 
 from analyzer.common.errors import InputError, quoted
 from analyzer.common.text_files import blaming
-from analyzer.inputs.game_files import rewriting
-from analyzer.inputs.game_files.declaring import READING, Field, Reading, say, whole
-from analyzer.inputs.user_code import copy_function, fingerprint, load_file, run_file
 from analyzer.model.options import Option
+from analyzer.tabletop import rewriting
+from analyzer.tabletop.declaring import READING, Field, Reading, say, whole
+from analyzer.user_code.copies import copy_function, fingerprint, load_file, run_file
 from kernels.compiler.user_code import UserFunction
 from kernels.core.records import MAX_PLAYERS
 from kernels.game_files.state import FIRST_FIELD, LONGEST, MOST_CELLS, MOST_MOVES, POINTS

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from analyzer.inputs.game_files.declaration import Declaration
-from analyzer.inputs.game_files.layout import piles_of
+from analyzer.tabletop.declaration import Declaration
+from analyzer.tabletop.layout import piles_of
 from kernels.compiler.intrinsics import read_only
 from kernels.compiler.jit import inline
 from kernels.compiler.user_players import Observation

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analyzer.common.errors import InputError
-from analyzer.inputs.game_files.declaration import Declaration, Placed, is_same_deck
+from analyzer.tabletop.declaration import Declaration, Placed, is_same_deck
 from kernels.compiler.records import Record, blank
 from kernels.game_files import state
 from kernels.game_files.players import FIRST_ROW

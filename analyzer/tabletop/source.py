@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import cache
 
 from analyzer.common.errors import InputError
-from analyzer.inputs.game_files.declaration import Declaration, declare
-from analyzer.inputs.game_files.observation import observation_of
-from analyzer.inputs.game_files.tables import explain_fault, last_moves, table_of
 from analyzer.model.game_file import GameFile
 from analyzer.model.rules import Rules
+from analyzer.tabletop.declaration import Declaration, declare
+from analyzer.tabletop.observation import observation_of
+from analyzer.tabletop.tables import explain_fault, last_moves, table_of
 
 
 def declarations(usual: Declaration) -> Callable[[Rules], Declaration]:

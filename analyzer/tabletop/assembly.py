@@ -4,14 +4,14 @@ from pathlib import PurePath
 
 from analyzer.common.errors import InputError
 from analyzer.common.text import readable
-from analyzer.inputs.game_files import narration, screen
-from analyzer.inputs.game_files.declaration import Declaration
-from analyzer.inputs.game_files.source import declarations, game_file
-from analyzer.inputs.game_files.tables import explain_position, table_of
 from analyzer.model.game import Game
 from analyzer.model.parts import Learning, Narration, Roster, Screen, Terms
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
+from analyzer.tabletop import narration, screen
+from analyzer.tabletop.declaration import Declaration
+from analyzer.tabletop.source import declarations, game_file
+from analyzer.tabletop.tables import explain_position, table_of
 from kernels.core.events import RulesError
 from kernels.core.seats import Seat
 from kernels.game_files import KERNEL

@@ -1,8 +1,4 @@
-"""A game that a user has written as one Python file, made into a Game like any other.
-
-the file --run for each table--> Declaration --+--> layout, compiled rules --> the one kernel
-                                               +--> plain Python: checks, faults and replays
-"""
+"""Finds the game that a user names: a built-in one, or a file of their own."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,8 +27,8 @@ def find_game(given: str | Path, folder: Path = Path()) -> "Game":
 
 def game_from(path: str, source: str) -> "Game":
     """The same file gives the same Game, for which much is cached."""
-    from analyzer.inputs.game_files.assembly import assemble
-    from analyzer.inputs.game_files.declaration import declare
+    from analyzer.tabletop.assembly import assemble
+    from analyzer.tabletop.declaration import declare
 
     usual = declare(path, source, {}, None)
     key = path, source, usual.fingerprint

@@ -17,8 +17,8 @@ from typing import Any
 import numpy as np
 
 from analyzer.common.errors import InputError
-from analyzer.inputs.game_files.declaration import Declaration, Placed
-from analyzer.inputs.game_files.declaring import STORY
+from analyzer.tabletop.declaration import Declaration, Placed
+from analyzer.tabletop.declaring import STORY
 from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import PlainStream
 from kernels.game_files import state

@@ -11,7 +11,7 @@ from types import FunctionType
 from typing import Any
 
 from analyzer.common.errors import InputError
-from analyzer.inputs.idioms import expression, filled, rewrite_idioms
+from analyzer.user_code.idioms import expression, filled, rewrite_idioms
 from kernels.compiler.constants import fill, sliced
 from kernels.compiler.user_code import UserFunction, UserModule, instructions
 from kernels.game_files import verbs

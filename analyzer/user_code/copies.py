@@ -23,7 +23,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from analyzer.common.errors import InputError
-from analyzer.inputs.idioms import rewrite_idioms
+from analyzer.user_code.idioms import rewrite_idioms
 from kernels.compiler.user_code import UserFunction, UserModule, careful, instructions
 
 Taken = TypeVar("Taken")

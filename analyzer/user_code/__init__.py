@@ -1,0 +1,1 @@
+"""Users' Python, for strategies and game files alike: running, copying and rewriting it."""
