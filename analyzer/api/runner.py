@@ -13,7 +13,7 @@ from analyzer.api.result import Result
 from analyzer.common.errors import InputError
 from analyzer.common.numbers import worker_count
 from analyzer.common.paths import to_path
-from analyzer.displays.run_files import write_outputs
+from analyzer.displays.run_files import record_earlier_outputs, write_outputs
 from analyzer.engine.backends import Backend
 from analyzer.engine.cluster import open_cluster
 from analyzer.engine.progress import WATCHER
@@ -63,10 +63,10 @@ class RunOptions:
             checkpoints = Checkpoints(folder, opened)
             WATCHER.get().saving_to(folder)
             result = self._play(study, command, checkpoints)
-            earlier_files = database.stored_files(opened)
+            record_earlier_outputs(folder, opened)
             database.store_result(opened, result)
             result = replace(result, notices=checkpoints.games.notices)
-            return Result(**vars(write_outputs(result, folder, earlier_files, workers)))
+            return Result(**vars(write_outputs(result, folder, workers)))
 
     def _claim(self, manifest: dict[str, Any]) -> tuple[Path, ExitStack]:
         if self.out is None:
@@ -114,4 +114,5 @@ def redraw(folder: Path) -> Result:
                 f"{folder} holds no finished result to draw. To finish an interrupted run, give "
                 f"its `analyzer {manifest['command']}` command again."
             )
-        return Result(**vars(write_outputs(result, folder, result.files, worker_count(None))))
+        record_earlier_outputs(folder, opened)
+        return Result(**vars(write_outputs(result, folder, worker_count(None))))

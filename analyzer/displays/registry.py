@@ -17,6 +17,7 @@ from analyzer.displays import (
     tournament,
     tune,
 )
+from analyzer.displays.privacy import without_private_texts
 from analyzer.model.result_data import ResultData
 from reports.exhibits import Exhibit
 from reports.language import speaking
@@ -39,6 +40,7 @@ DISPLAYS: dict[str, Any] = {
 
 def exhibits(result: ResultData) -> list[Exhibit]:
     """Each says where it comes from, since a chart may be passed on alone."""
+    result = without_private_texts(result)
     source, title = " ".join([f"{result.heading}.", *result.notes]), result.document.get("title")
     with speaking(result.language):
         return [

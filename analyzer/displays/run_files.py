@@ -1,15 +1,21 @@
 """The files that people read: JSON, tables, charts and the page."""
 
-from collections.abc import Iterable, Mapping
+import sqlite3
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from analyzer.displays.privacy import without_private_texts
 from analyzer.displays.registry import exhibits
 from analyzer.model.result_data import ResultData
+from analyzer.runs.database import load_result
 from analyzer.runs.files import json_parts, write_whole, writing_to
+from analyzer.runs.folders import read_manifest
 from analyzer.runs.manifest import FORMAT_VERSION
+from analyzer.runs.outputs import Outputs
 from reports.language import speaking
+from reports.tables.tidy import csv_parts, parquet_bytes
 
 PAGE = "report.html"
 _DOCUMENT = "result.json"
@@ -18,33 +24,44 @@ _ALSO_AS_PARQUET = {"cells"}
 _MOST_BYTES_EMBEDDED = 4 * 2**20
 
 
-def write_outputs(
-    result: ResultData, folder: Path, earlier_files: Mapping[str, str], workers: int
-) -> ResultData:
-    """The same result, knowing where it is. `earlier_files` are the last result's `files`."""
-    from analyzer.displays.first_pages import first_pages
-    from reports.charts.processes import draw_all
-    from reports.html.page import Finding, Page, render_page
-    from reports.tables.tidy import csv_parts, parquet_bytes
-
+def write_outputs(result: ResultData, folder: Path, workers: int) -> ResultData:
+    """Write a result's files, and return it with where they are and what was left alone."""
     if "report" in result.document:
         result = replace(result, document=result.document | {"report": str(folder / PAGE)})
     write_document(folder, json_parts(stamp(result.command) | result.document))
-    result = _write_editable_files(result, folder, earlier_files)
+    outputs, shared = Outputs(folder), without_private_texts(result)
+    written = [outputs.write(name, [text.encode()]) for name, text in shared.files.items()]
+    _write_page(shared, _write_tables(shared, outputs), outputs, workers)
+    notices = [*shared.notices, *outputs.notices]
+    return replace(result, folder=folder, written=written, notices=notices)
+
+
+def _write_tables(result: ResultData, outputs: Outputs) -> dict[str, bytes]:
+    """Write each table, and return the CSV of those that are small enough to embed."""
     csv_files, notes = {}, " ".join(result.notes)
     for name, table in result.tables.items():
-        write_whole(path := folder / f"{name}.csv", csv_parts(table, notes=notes))
+        path = outputs.write(f"{name}.csv", csv_parts(table, notes=notes))
         with writing_to(path):
             if path.stat().st_size <= _MOST_BYTES_EMBEDDED:
                 csv_files[name] = path.read_bytes()
         if name in _ALSO_AS_PARQUET:
-            write_whole(folder / f"{name}.parquet", [parquet_bytes(table, notes=notes)])
+            outputs.write(f"{name}.parquet", [parquet_bytes(table, notes=notes)])
+    return csv_files
+
+
+def _write_page(
+    result: ResultData, csv_files: dict[str, bytes], outputs: Outputs, workers: int
+) -> None:
+    """Write each chart, and the page that holds them all."""
+    from analyzer.displays.first_pages import first_pages
+    from reports.charts.processes import draw_all
+    from reports.html.page import Finding, Page, render_page
 
     shown = exhibits(result)
     pictures = draw_all(shown, workers)
     for name, drawn in pictures.items():
-        write_whole(folder / f"{name}.png", [drawn.png])
-        write_whole(folder / f"{name}.svg", [drawn.svg])
+        outputs.write(f"{name}.png", [drawn.png])
+        outputs.write(f"{name}.svg", [drawn.svg])
     document = result.document
     with speaking(result.language):
         sheets = list(first_pages(result))
@@ -63,27 +80,26 @@ def write_outputs(
         tables=result.tables,
         csv_files=csv_files,
     )
-    write_whole(folder / PAGE, [render_page(page).encode(errors="replace")])
-    return replace(result, folder=folder)
+    outputs.write(PAGE, [render_page(page).encode(errors="replace")])
 
 
-def _write_editable_files(
-    result: ResultData, folder: Path, earlier_files: Mapping[str, str]
-) -> ResultData:
-    """Weights and decks are there to be edited. An edited one stays, and ours goes beside it."""
-    written, notices = [], list(result.notices)
-    for name, text in result.files.items():
-        path, ours = folder / name, {text.encode(), earlier_files.get(name, text).encode()}
-        with writing_to(path):
-            while path.exists() and path.read_bytes() not in ours:
-                path = path.with_stem(f"{path.stem}-unedited")
-        write_whole(path, [text.encode()])
-        written.append(path)
-        if path.name != name:
-            notices.append(
-                f"{folder / name} has been edited, and was left alone. The figures are for {path}."
-            )
-    return replace(result, written=written, notices=notices)
+def record_earlier_outputs(folder: Path, database: sqlite3.Connection) -> None:
+    """In a folder that has no record of its files, work out what its stored result wrote."""
+    outputs = Outputs(folder)
+    if outputs.has_record or not (stored := load_result(database, read_manifest(folder))):
+        return
+    for text in stored.files.values():
+        outputs.record([text.encode()])
+    for notes in {" ".join(stored.document.get("notes", ())), " ".join(stored.notes)}:
+        for table in stored.tables.values():
+            outputs.record(csv_parts(table, notes=notes))
+    # No chart or page comes out the same twice, so an edit to one cannot be told.
+    charts = [each.name for each in exhibits(replace(stored, paths=()))]
+    for old, new in zip(charts, exhibits(stored), strict=True):
+        for suffix in (".png", ".svg"):
+            outputs.adopt(old + suffix, new.name + suffix)  # A sweep's may be named after a path.
+    for name in (PAGE, *(f"{name}.parquet" for name in _ALSO_AS_PARQUET)):
+        outputs.adopt(name, name)
 
 
 def stamp(command: str) -> dict[str, Any]:

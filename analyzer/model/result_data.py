@@ -18,6 +18,9 @@ class ResultData:
     document: dict[str, Any]  # A value may be a list of Packed.
     tables: Mapping[str, "pd.DataFrame"]
     files: Mapping[str, str] = field(default_factory=dict)  # any others that --out writes, as text
+    # What may be shown in the terminal and the JSON, but in no file that is sent on.
+    paths: Sequence[str] = ()
+    private_notes: Sequence[str] = ()
     folder: Path | None = None
     written: Sequence[Path] = ()  # where each of `files` went
     outdated: Sequence[str] = ()  # what has been corrected since it was stored
@@ -40,4 +43,4 @@ class ResultData:
     @property
     def notes(self) -> list[str]:
         """What they assume."""
-        return [*self._kept.get("notes", []), *self.outdated]
+        return list(dict.fromkeys([*self._kept.get("notes", []), *self.outdated]))

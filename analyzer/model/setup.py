@@ -85,7 +85,7 @@ class Setup:
         notes, own = self.game.terms.caveats(self.rules), self.deck.notes if self.deck else ()
         if not own or (current_language() == ENGLISH and not briefly):
             return list(notes)
-        skipped = tr("Parts of the deck's file were ignored or assumed.")
+        skipped = tr("Parts of a file were ignored or assumed.")
         return [skipped, *(each for each in notes if each not in own)]
 
     @property

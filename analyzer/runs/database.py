@@ -16,6 +16,7 @@ from analyzer.common.errors import InputError, RunError
 from analyzer.common.packed import Packed, is_packed_list
 from analyzer.model.result_data import ResultData
 from analyzer.runs.corrections import REVISION, outdated_notes
+from analyzer.runs.private_texts import paths_in, private_notes_in
 
 DATABASE = "run.sqlite"
 # SQLite keeps the others beside it while it is open.
@@ -69,7 +70,8 @@ def is_empty(database: sqlite3.Connection) -> bool:
 
 
 def store_result(database: sqlite3.Connection, result: ResultData) -> None:
-    summary = {part: getattr(result, part) for part in ("command", "heading", "document", "files")}
+    parts = "command", "heading", "document", "files", "paths", "private_notes"
+    summary = {part: getattr(result, part) for part in parts}
     lists = {key: value for key, value in result.document.items() if is_packed_list(value)}
     summary |= {"document": result.document | {key: [] for key in lists}, "revision": REVISION}
     blocks = (
@@ -88,12 +90,6 @@ def store_result(database: sqlite3.Connection, result: ResultData) -> None:
         database.executemany("INSERT INTO result_lists VALUES (?, ?)", blocks)
 
 
-def stored_files(database: sqlite3.Connection) -> dict[str, str]:
-    """The `files` of the last finished result."""
-    row = database.execute("SELECT content FROM result WHERE name = ?", (_SUMMARY,)).fetchone()
-    return unpack(row[0])["files"] if row else {}
-
-
 def load_result(database: sqlite3.Connection, manifest: Mapping[str, Any]) -> ResultData | None:
     rows = dict(database.execute("SELECT name, content FROM result ORDER BY rowid"))
     if not rows:
@@ -104,4 +100,7 @@ def load_result(database: sqlite3.Connection, manifest: Mapping[str, Any]) -> Re
     tables = {name: pd.read_parquet(io.BytesIO(zlib.decompress(row))) for name, row in rows.items()}
     revision = summary.pop("revision", 0)
     result = ResultData(**summary, tables=tables)
+    if "paths" not in summary:
+        paths, notes = paths_in(result, manifest), private_notes_in(result)
+        result = replace(result, paths=paths, private_notes=notes)
     return replace(result, outdated=outdated_notes(result, revision, manifest))

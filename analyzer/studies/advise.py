@@ -66,6 +66,7 @@ def advise(
         rules=setup.options,
         strategy=strategy.name,
         opponent=opponent.name,
+        setups=[setup],
         habits=habits,
         choices=tidy(rows),
         findings=findings,

@@ -68,6 +68,7 @@ def compare(
         terms=first.game.stored_terms,
         games=games,
         seed=seed,
+        setups=groups[0],
         baseline=variants[0],
         differences=differences,
         cells=[summarise(sample, seed, variant=name) for name, sample in samples],

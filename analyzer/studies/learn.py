@@ -92,7 +92,7 @@ def learn(
         rows.append(against[-1]._asdict() | ties_and_unfinished(last))
     curve = tidy(points).drop_duplicates(ignore_index=True)
     way = f"a reply to {setup.lineup[-1].label}" if is_reply else "self-play"
-    command = setup.one_among(replace(setup.lineup[0], typed=str(path)), rivals[-1]).command
+    to_play = setup.one_among(replace(setup.lineup[0], typed=str(path)), rivals[-1])
     return Learned(
         heading=f"{setup.title}, {variant}: {setup.players} players, {way} "
         f"{'from nothing' if fresh else f'from {setup.lineup[0].name}'}, "
@@ -106,9 +106,10 @@ def learn(
         unit=game.aim_unit,
         against=against,
         curve=curve,
+        setups=[setup, to_play],
         findings=[
             *(_finding(each, setup.players, game.aim_unit) for each in against),
-            f"To play it: {command('simulate')}",
+            f"To play it: {to_play.command('simulate')}",
         ],
         notes=game.terms.caveats(setup.rules),
         tables={"against": tidy(rows), "curve": curve},

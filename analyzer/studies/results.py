@@ -1,12 +1,13 @@
 """What a study returns. Each has its own subclass, whose fields become the keys of its JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any
 
 import pandas as pd
 
 from analyzer.model.result_data import ResultData
+from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate
 from analyzer.stats.metrics import Metric
 
@@ -19,6 +20,9 @@ class StudyResult:
     heading: str = field(metadata=NOT_IN_JSON)
     tables: Mapping[str, pd.DataFrame] = field(metadata=NOT_IN_JSON)
     files: Mapping[str, str] = field(default_factory=dict, metadata=NOT_IN_JSON)
+    # The tables that it tells of. Their paths and their decks' notes are private, as are these.
+    setups: Sequence[Setup] = field(default=(), metadata=NOT_IN_JSON)
+    private_notes: Sequence[str] = field(default=(), metadata=NOT_IN_JSON)
     findings: list[str]
     notes: list[str]
 
@@ -26,7 +30,19 @@ class StudyResult:
 def result_data(command: str, result: StudyResult) -> ResultData:
     document = as_json(result)
     document |= {key: document.pop(key) for key in ("findings", "notes")}  # The words come last.
-    return ResultData(command, result.heading, document, result.tables, result.files)
+    paths = {path for setup in result.setups for path in _paths(setup)}
+    notes = {note for setup in result.setups if setup.deck for note in setup.deck.notes}
+    private = sorted(paths), sorted(notes.union(result.private_notes))
+    return ResultData(command, result.heading, document, result.tables, result.files, *private)
+
+
+def _paths(setup: Setup) -> Iterator[str]:
+    """Each name in a Setup that a user may have given as a path."""
+    yield setup.game.typed
+    if setup.deck:
+        yield setup.deck.path
+    for strategy in setup.strategies:
+        yield from (strategy.name, strategy.typed)
 
 
 def as_json(value: Any) -> Any:

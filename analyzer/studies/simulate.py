@@ -45,6 +45,7 @@ def simulate(
         heading=f"{setup.title}, {variant}: {setup.players} players, {describe_lineup(setup)}, "
         f"{plural(games, 'game')}, seed {seed}",
         findings=findings,
+        setups=[setup],
         tables=tables,
         **vars(summary),
     )

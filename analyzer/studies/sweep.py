@@ -137,6 +137,7 @@ def _result(plan: Experiment, **more: Any) -> Sweep:
         games=plan.games,
         seed=plan.seed,
         vary=keys,
+        setups=[cell.setup for cell in plan.cells],
         notes=notes + [first.pace_note] * plan.details,
         **more,
     )

@@ -92,6 +92,7 @@ def tournament(
         cycles=cycles,
         beats=[list(pair) for pair in sorted(beats)],
         findings=findings,
+        setups=[setup.one_among(each, each) for each in entrants],
         notes=setup.caveats,
         tables=tables,
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -102,6 +103,7 @@ def tune(
         gains=by_table,
         weights=weights,
         findings=findings,
+        setups=[table.setup.one_among(start, table.opponent or start) for table in tables],
         notes=tables[0].setup.caveats,
         tables={
             "gains": by_table,
@@ -118,7 +120,7 @@ def tune(
 def fresh_start(game: Game, strategy: Strategy) -> Strategy:
     """The strategy with the rough weights, from which the shipped fit began."""
     guesses = {weight.name: weight.start for weight in weights_of(game)}
-    return replace(strategy.with_weights(guesses), name=f"a rough {strategy.name}")
+    return replace(strategy.with_weights(guesses), name=f"a rough {PurePath(strategy.name).name}")
 
 
 def _fit(

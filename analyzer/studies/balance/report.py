@@ -103,6 +103,7 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
         evidence=evidence,
         findings=[f"{each.part}: {each.as_text()}" for each in evidence],
         notes=notes,
+        setups=[plan.focus for plan in plans],
         method=dict(method(plans)),
         tables=tables,
     )

@@ -100,7 +100,7 @@ def suggest(
     }
     chosen, files = _choose(trials), dict[str, str]()
     adapted = _adapted_trials(space, chosen, goals, games, seed, error_rate, engine)
-    suggestions, evidence, rows = [], [], list[Row]()
+    suggestions, evidence, rows, shown = [], [], list[Row](), [first]
     for number, candidate in enumerate(chosen, 1):
         trial, setup = trials[candidate], space.setups(candidate)[0]
         if first.game.decks and engine.checkpoints and any(each.edit for each in candidate.changes):
@@ -120,6 +120,7 @@ def suggest(
             **_all_figures(trial),
         )
         suggestions.append(suggestion)
+        shown.append(setup)
         evidence.append(_evidence(number, suggestion, trial, by_masters))
         rows += ({"suggestion": number} | row for row in _rows(trial))
 
@@ -150,6 +151,7 @@ def suggest(
         notes=[*first.caveats, *_search_notes(first), first.pace_note],
         tables={"suggestions": tidy(rows)} | ({"sensitivity": tidy(shifts)} if shifts else {}),
         files=files,
+        setups=shown,
     )
 
 

@@ -1,0 +1,68 @@
+"""Writes a run's tables, charts and page, but never over one that the user has edited."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from analyzer.runs.files import write_whole, writing_to
+
+_RECORD = ".written"  # a line for each file that we ever wrote here, with its digest
+
+
+class Outputs:
+    """The files that people read in one run folder. Any that is not as we wrote it is theirs."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._record = folder, folder / _RECORD
+        self.notices: list[str] = []
+        with writing_to(self._record):
+            self._ours = set(self._record.read_bytes().split()) if self.has_record else set()
+
+    @property
+    def has_record(self) -> bool:
+        return self._record.exists()
+
+    def write(self, name: str, parts: Iterable[bytes]) -> Path:
+        """Write a file whole, and return its path. That is beside any edited file of its name."""
+        wanted = path = self._folder / name
+        with writing_to(wanted):
+            while path.exists() and _digest_of(path) not in self._ours:
+                path = path.with_stem(f"{path.stem}-unedited")
+        write_whole(path, self._recorded(parts))
+        if path != wanted:
+            self.notices.append(
+                f"{wanted} has been edited, and was left alone. The figures are for {path}."
+            )
+        return path
+
+    def record(self, parts: Iterable[bytes]) -> None:
+        """Take any file with this content for ours."""
+        for _ in self._recorded(parts):
+            pass
+
+    def adopt(self, name: str, new_name: str) -> None:
+        """Take this file for ours as it is, if it exists, and give it its present name."""
+        path = self._folder / name
+        with writing_to(path):
+            if path.exists():
+                self._note(_digest_of(path))
+                path.replace(self._folder / new_name)
+
+    def _recorded(self, parts: Iterable[bytes]) -> Iterator[bytes]:
+        """Pass the parts on, and note their digest before the file that they make is in place."""
+        digest = hashlib.sha256()
+        for part in parts:
+            digest.update(part)
+            yield part
+        self._note(digest.hexdigest().encode())
+
+    def _note(self, digest: bytes) -> None:
+        if digest not in self._ours:
+            self._ours.add(digest)
+            with writing_to(self._record), self._record.open("ab") as record:
+                record.write(digest + b"\n")
+
+
+def _digest_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest().encode()
