@@ -2,57 +2,49 @@
 
 from functools import partial
 
-from analyzer.api.arguments import Cards, Counts, Number, Pairs, PathName, Players, Texts
-from analyzer.api.checks import public
-from analyzer.api.result import Result
+from analyzer.api import groups
+from analyzer.api.arguments import Argument, Unparsed, positional
+from analyzer.api.forms import Number, Pairs, PathName, Texts
+from analyzer.api.public import public
 from analyzer.common.errors import InputError, one_of
-from analyzer.common.numbers import proportion, run_size, seed_number
-from analyzer.common.text import listed, readable
+from analyzer.common.numbers import proportion
+from analyzer.common.text import listed
 from analyzer.games import GAMES
 from analyzer.inputs.game_files import find_game
+from analyzer.model.result_data import ResultData
+from reports.language import ENGLISH, LANGUAGES, speaking
 
 
-@public
-def balance(
-    game: PathName | None = None,
-    *,
-    players: Counts = None,
-    variant: str = "basic",
-    set: Pairs = None,
-    deck: Cards | None = None,
-    size: str = "default",
-    margin: Number = 0.01,
-    title: str | int | float | None = None,
-    lang: str = "en",
-    pace: Number | None = None,
-    games: Number | None = None,
-    precision: Number | None = None,
-    learn_games: Number | None = None,
-    seed: Number = 0,
-    workers: Number | None = None,
-    scheduler: str | None = None,
-    out: PathName | None = None,
-) -> Result:
+class Balance(
+    groups.PlayerCounts, groups.Rules, groups.Title, groups.Pace, groups.Size, groups.KeptRunning
+):
+    game: Unparsed[PathName | None] = positional(
+        "GAME", f"{groups.Rules.game.help} Default: both of ours.", kw_only=False, default=None
+    )
+    size: Unparsed[str] = Argument(
+        "SIZE", "How much to play: quick, default or thorough.", default="default"
+    )
+    margin: Argument[Number, float] = Argument(
+        "P",
+        "The least change of a rate that matters, such as 0.02 or 2%.",
+        lambda value: proportion(value, "--margin", 0.0001, 0.5),
+        default=0.01,
+    )
+    lang: Argument[str, str] = Argument(
+        "|".join(LANGUAGES),
+        f"The language of the summary, the page and its charts: {' or '.join(LANGUAGES)}.",
+        lambda value: one_of(value, LANGUAGES, "--lang"),
+        default=ENGLISH,
+    )
+    games = groups.Size.games.meaning(
+        "How many games to play at each main table. Default: set by `size`, with more where a "
+        "verdict needs them."
+    )
+
+
+@public(Balance)
+def balance(given: Balance) -> ResultData:
     """Write one page on whether a game is fair, and whether its advanced rules do as claimed.
-
-    Args:
-        game: "unchibasami", "three-line" or your own "FILE.py". Default: both of ours.
-        players: One count or several. Default: every count that the rulebook allows.
-        variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
-        set: Options on top of the variant, such as {"doubles": 1}.
-        deck: Your own Unchibasami cards: a file or a DataFrame.
-        size: "quick", "default" or "thorough".
-        margin: The least change of a rate that matters.
-        title: For the charts and the page.
-        lang: The language of the summary, the page and its charts: "en" or "ja".
-        pace: The seconds that one decision takes, for `minutes`. Default: an assumed pace.
-        games: At each main table. Default: set by `size`, with more where a verdict needs them.
-        precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
-        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
-        seed: The same arguments and seed give the same numbers.
-        workers: Cores to play on. Default: all.
-        scheduler: The address of a Dask cluster to play on, or "local" to start one.
-        out: Where the run is kept. Default: a folder under runs/.
 
     Returns:
         A Result with tables named GAME-metrics, GAME-claims and so on. The page is report.html in
@@ -62,25 +54,25 @@ def balance(
         >>> result = analyzer.balance("three-line", players=2, size="quick", games=100)
         >>> page = result.folder / "report.html"
     """
-    from analyzer.api.runner import RunOptions
-    from analyzer.inputs.table_spec import player_counts, read_table, share_out_rules
+    from analyzer.api.runner import perform
+    from analyzer.inputs.table_spec import player_counts, share_out_rules
     from analyzer.model.strategy import MASTER
     from analyzer.studies.balance import plan, report
-    from reports.language import LANGUAGES, speaking
 
-    language = one_of(lang, LANGUAGES, "--lang")
-    may_grow = games is None and precision is None
-    effort, seeded = plan.SIZES[one_of(size, plan.SIZES, "--size")], seed_number(seed)
-    least_change = proportion(margin, "--margin", 0.0001, 0.5)
-    subjects, plans = [find_game(name) for name in (GAMES if game is None else [game])], []
-    for subject, rules in zip(subjects, share_out_rules(subjects, variant, set), strict=True):
-        cards = deck if game or subject.decks else None
-        table = read_table(
-            subject.typed, *rules, cards, subject.expert.name, learn_games=learn_games, pace=pace
+    effort, plans = plan.SIZES[one_of(given.size, plan.SIZES, "--size")], []
+    games = [find_game(name) for name in (GAMES if given.game is None else [given.game])]
+    rules = share_out_rules(games, given.variant, given.set)
+    for game, (variant, settings) in zip(games, rules, strict=True):
+        table = given.table(
+            game_name=game.typed,
+            variant=variant,
+            settings=settings,
+            deck=given.deck if given.game or game.decks else None,
+            strategies=game.expert.name,
         )
-        tables = list(map(table.setup, player_counts(subject, players) or subject.usual_counts))
-        count = run_size(games, precision, int(subject.report_games * effort.share))
-        plans.append(plan.Plan(tables, effort, count, seeded, least_change, may_grow))
+        tables = list(map(table.setup, player_counts(game, given.players) or game.usual_counts))
+        count = given.game_count(int(game.report_games * effort.share))
+        plans.append(plan.Plan(tables, effort, count, given.seed, given.margin, given.may_grow))
     setups = [
         table.one_among(strategy, each.game.expert)
         for each in plans
@@ -88,59 +80,33 @@ def balance(
         for strategy in each.game.strategies.values()
         if strategy.name != MASTER
     ]
-    run_options = RunOptions(workers, scheduler, out, default_name="balance")
-    play = partial(report.balance, plans, size, readable(title) if title else None)
-    arguments = {"size": size, "margin": least_change}
-    with speaking(language):
-        return run_options.perform(play, "balance", seeded, setups, arguments)
+    play = partial(report.balance, plans, given.size, given.title or None)
+    arguments = {"size": given.size, "margin": given.margin}
+    with speaking(given.lang):
+        return perform(given, "balance", play, given.seed, setups, arguments, "balance")
 
 
-@public
-def suggest(
-    game: PathName,
-    *,
-    target: Texts = None,
-    vary: Pairs = None,
-    players: Counts = None,
-    strategy: Players = None,
-    fixed_seats: bool = False,
-    variant: str = "basic",
-    set: Pairs = None,
-    deck: Cards | None = None,
-    handicap: Pairs = None,
-    pace: Number | None = None,
-    games: Number | None = None,
-    precision: Number | None = None,
-    learn_games: Number | None = None,
-    seed: Number = 0,
-    workers: Number | None = None,
-    scheduler: str | None = None,
-    out: PathName | None = None,
-) -> Result:
+class Suggest(groups.PlayerCounts, groups.SeatedTable, groups.Pace, groups.Size, groups.Running):
+    target: Argument[Texts, list[str]] = Argument(
+        "METRIC<X", 'What to reach, such as "unfinished<0.05" or "tie<baseline". Repeats.', listed
+    )
+    vary: Unparsed[Pairs] = Argument(
+        "WHAT",
+        "What may change: an option, KEY=V1,V2, options, readings, house, cards, pile, specials, "
+        "handicaps or NAME:KEY. Repeats. Default: the options, or the handicaps for a target on a "
+        "player's win share.",
+    )
+    players = groups.PlayerCounts.players.meaning(
+        "How many play. Repeats, and the targets must hold at each count. Default: 4."
+    )
+    games = groups.Size.games.meaning(
+        "How many games confirm each finalist. Default: 300k or more, or 36k for Three-Line."
+    )
+
+
+@public(Suggest)
+def suggest(given: Suggest) -> ResultData:
     """Find the smallest change of rules, or the mildest handicap, that meets some targets.
-
-    Args:
-        game: "unchibasami", "three-line" or your own "FILE.py".
-        target: One or several, such as "unfinished<0.05" or "comeback<baseline-0.05".
-        vary: What may change: options by name, "options", "readings", "house", "cards", "pile",
-            "specials" or "handicaps", or the values to try by key. Default: the options, or the
-            handicaps for a target on a player's win share.
-        players: One count or several, at all of which the targets must hold. Default: 4.
-        strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a
-            list with one for each. Default: "casual".
-        fixed_seats: Keep the line-up in order, instead of rotating it.
-        variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
-        set: Options on top of the variant, such as {"doubles": 1}.
-        deck: Your own Unchibasami cards: a file or a DataFrame.
-        handicap: Such as {"novice:lines_to_win": 2}.
-        pace: The seconds that one decision takes, for `minutes`. Default: an assumed pace.
-        games: To confirm each finalist. Default: 300k or more, or 36k for Three-Line.
-        precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
-        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
-        seed: The same arguments and seed give the same numbers.
-        workers: Cores to play on. Default: all.
-        scheduler: The address of a Dask cluster to play on, or "local" to start one.
-        out: A folder to keep the run in, with its tables, charts and page. A run resumes from it.
 
     Returns:
         A Result whose `document` lists the `suggestions`, best first, with their figures in the
@@ -150,33 +116,21 @@ def suggest(
         >>> result = analyzer.suggest("three-line", target="unfinished<0.2", games=200)
         >>> sentence = result.document["suggestions"][0]["sentence"]
     """
-    from analyzer.api.runner import RunOptions
-    from analyzer.inputs.table_spec import player_counts, read_table
+    from analyzer.api.runner import perform
+    from analyzer.inputs.table_spec import player_counts
     from analyzer.model.options import as_typed
     from analyzer.studies.suggest import confirmation, space, targets
 
-    table = read_table(
-        game,
-        variant,
-        set,
-        deck,
-        strategy,
-        handicap,
-        fixed_seats,
-        learn_games=learn_games,
-        pace=pace,
-    )
-    tables = list(map(table.setup, player_counts(table.game, players))) or [table.setup()]
-    goals = [goal for text in listed(target) for goal in targets.read_targets(text, tables)]
+    table = given.table()
+    tables = list(map(table.setup, player_counts(table.game, given.players))) or [table.setup()]
+    goals = [goal for text in given.target for goal in targets.read_targets(text, tables)]
     if not goals:
         raise InputError(f"suggest needs a --target, such as {targets.EXAMPLE}.")
-    varied = space.split_vary(vary)
+    varied = space.split_vary(given.vary)
     searched = space.read_space(varied, table, tables, goals)
-    count, seeded = run_size(games, precision, table.game.report_games * 3 // 2), seed_number(seed)
-    name = "suggest" if searched.changes_deck else ""
-    may_grow = games is None and precision is None
-    play = partial(confirmation.suggest, searched, goals, count, may_grow, seeded)
-    typed = [key if given is None else f"{key}={as_typed(given)}" for key, given in varied]
+    games = given.game_count(table.game.report_games * 3 // 2)
+    play = partial(confirmation.suggest, searched, goals, games, given.may_grow, given.seed)
+    typed = [key if values is None else f"{key}={as_typed(values)}" for key, values in varied]
     arguments = {"targets": [goal.text for goal in goals], "vary": typed}
-    run_options = RunOptions(workers, scheduler, out, default_name=name)
-    return run_options.perform(play, "suggest", seeded, tables, arguments)
+    folder_name = "suggest" if searched.changes_deck else ""  # A changed deck is kept as a file.
+    return perform(given, "suggest", play, given.seed, tables, arguments, folder_name)

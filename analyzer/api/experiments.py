@@ -4,75 +4,39 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from analyzer.api.arguments import Cards, Counts, Number, Pairs, PathName, Players
-from analyzer.api.checks import public
-from analyzer.api.result import Result
+from analyzer.api import groups
+from analyzer.api.arguments import (
+    Argument,
+    Arguments,
+    Switch,
+    Unparsed,
+    optional,
+    positional,
+    switch,
+)
+from analyzer.api.experiment_files import Grid, read_experiment
+from analyzer.api.forms import Number, PathName
+from analyzer.api.public import public
 from analyzer.common.errors import InputError
-from analyzer.common.named import Named
-from analyzer.common.numbers import games_or_zero, pace_seconds, run_size, seed_number
+from analyzer.common.numbers import seed_number
 from analyzer.common.paths import to_path
+from analyzer.model.result_data import ResultData
 
 if TYPE_CHECKING:
-    from analyzer.api.runner import RunOptions
     from analyzer.inputs.grids import Experiment
 
 
-@public
-def sweep(
-    game: PathName,
-    *,
-    vary: Pairs = None,
-    players: Counts = None,
-    strategy: Players = None,
-    fixed_seats: bool = False,
-    variant: str = "basic",
-    set: Pairs = None,
-    deck: Cards | None = None,
-    handicap: Pairs = None,
-    match: Number | None = None,
-    match_by: str | None = None,
-    details: bool = False,
-    pace: Number | None = None,
-    title: str | int | float | None = None,
-    games: Number | None = None,
-    precision: Number | None = None,
-    learn_games: Number | None = None,
-    seed: Number = 0,
-    workers: Number | None = None,
-    scheduler: str | None = None,
-    out: PathName | None = None,
-    save_games: bool = False,
-    dry_run: bool = False,
-) -> Result:
-    """Play every combination of some values, and pair each with the first.
+class Sweeping(groups.SavingGames):
+    dry_run: Switch = switch("List the cells and estimate the time, and play nothing more.")
 
-    Args:
-        game: "unchibasami", "three-line" or your own "FILE.py".
-        vary: The values to try, by key: an option, "players", "variant", "strategy", "deck" or a
-            handicap. The first of each is the baseline.
-        players: How many play. Default: one for each strategy if there are several, or else 4.
-        strategy: A name, "FILE.toml", "FILE.npz", "FILE.py:NAME" or a function for all seats, or a
-            list with one for each. Default: "casual".
-        fixed_seats: Keep the line-up in order, instead of rotating it.
-        variant: A named set of rules, or a list of options such as "doubles=1,toilets=0".
-        set: Options on top of the variant, such as {"doubles": 1}.
-        deck: Your own Unchibasami cards: a file or a DataFrame.
-        handicap: Such as {"novice:lines_to_win": 2}.
-        match: Also count matches of this many games.
-        match_by: What decides a match: "points", the default, or "wins".
-        details: Add the balance report's further metrics.
-        pace: The seconds that one decision takes, for `minutes`. It turns on `details`.
-        title: For the charts and the page.
-        games: How many to play, such as 5000 or "2M". Default: 1M, or 100k for Three-Line.
-        precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
-        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
-        seed: The same arguments and seed give the same numbers.
-        workers: Cores to play on. Default: all.
-        scheduler: The address of a Dask cluster to play on, or "local" to start one.
-        out: A folder to keep the run in, with its tables, charts and page. A run resumes from it.
-        save_games: Keep one row for each game: as Parquet under `out`, or with no `out` as the
-            table `games`.
-        dry_run: List the cells and estimate the time, and play nothing more.
+
+class Sweep(Grid, Sweeping):
+    pass
+
+
+@public(Sweep)
+def sweep(given: Sweep) -> ResultData:
+    """Play every combination of some values, and pair each with the first.
 
     Returns:
         A Result whose table `cells` has a row for each cell and metric, with its `value` and its
@@ -82,47 +46,25 @@ def sweep(
         >>> result = analyzer.sweep("unchibasami", vary={"toilets": [2, 1, 0]}, games=1000)
         >>> comebacks = result.tables["cells"].query("metric == 'comeback'")
     """
-    arguments = dict(locals())  # They have the names of an experiment file's keys.
-    from analyzer.api.runner import RunOptions
-    from analyzer.inputs.experiment_files import plan_experiment
-
-    plan = plan_experiment(arguments)
+    plan = given.plan()
     if not plan.cells[0].values:
         raise InputError("a sweep needs something to vary, such as --vary players=2,3,4.")
-    return _perform(plan, RunOptions(workers, scheduler, out, save_games), dry_run)
+    return _play_cells(given, plan)
 
 
-@public
-def run(
-    file: PathName,
-    *,
-    deck: Cards | None = None,
-    pace: Number | None = None,
-    games: Number | None = None,
-    precision: Number | None = None,
-    learn_games: Number | None = None,
-    seed: Number | None = None,
-    workers: Number | None = None,
-    scheduler: str | None = None,
-    out: PathName | None = None,
-    save_games: bool = False,
-    dry_run: bool = False,
-) -> Result:
+class Run(groups.OwnDeck, groups.Pace, groups.Size, Sweeping, groups.KeptRunning):
+    file: Argument[PathName, Path] = positional(
+        "FILE", "An experiment, in TOML.", kw_only=False, parse=to_path
+    )
+    games = groups.Size.games.meaning("How many games to play in each cell. Default: the file's.")
+    seed: Unparsed[Number | None] = Argument(
+        "S", "The seed of the games. Default: the file's, or 0.", optional(seed_number)
+    )
+
+
+@public(Run)
+def run(given: Run) -> ResultData:
     """Play the sweep in an experiment file. Arguments given here replace the file's.
-
-    Args:
-        file: An experiment, in TOML.
-        deck: Your own Unchibasami cards: a file or a DataFrame.
-        pace: The seconds that one decision takes, for `minutes`. It turns on `details`.
-        games: For each cell.
-        precision: In place of `games`: play enough to know win shares to this, such as "0.2%".
-        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
-        seed: The same arguments and seed give the same numbers.
-        workers: Cores to play on. Default: all.
-        scheduler: The address of a Dask cluster to play on, or "local" to start one.
-        out: Where the run is kept. Default: a folder under runs/.
-        save_games: Write one row for each game to Parquet, under `out`.
-        dry_run: List the cells and estimate the time, and play nothing more.
 
     Returns:
         A Result whose table `cells` has a row for each cell and metric, with its `value` and its
@@ -131,33 +73,34 @@ def run(
     Example:
         >>> result = analyzer.run("examples/double-by-toilet.toml", games=100)
     """
-    from analyzer.api.runner import RunOptions
-    from analyzer.inputs.experiment_files import read_experiment
-
-    # These are checked first, so that the file is not blamed for them.
-    replacements: dict[str, object] = {}
-    if games is not None or precision is not None:
-        run_size(games, precision, 1)
-        replacements |= {"games": games, "precision": precision}
-    if seed is not None:
-        replacements["seed"] = seed_number(seed)
-    if learn_games is not None:
-        replacements["learn_games"] = games_or_zero(learn_games, "--learn-games")
-    if pace is not None:
-        replacements["pace"] = pace_seconds(pace)
-    if deck is not None:
-        replacements["deck"] = deck if isinstance(deck, Named) else to_path(str(deck)).absolute()
-    plan = read_experiment(to_path(file), replacements)
-    run_options = RunOptions(workers, scheduler, out, save_games, default_name=Path(file).stem)
-    return _perform(plan, run_options, dry_run)
+    replacements = {key: value for key, value in given.supplied.items() if key in Grid.declared}
+    if not given.may_grow:  # Either of these two replaces both.
+        given.game_count(default=1)  # Checked here, so that the file is not blamed.
+        replacements |= {"games": given.games, "precision": given.precision}
+    if isinstance(given.deck, str | Path):  # Its path does not start from the file's folder.
+        replacements["deck"] = to_path(given.deck).absolute()
+    return _play_cells(given, read_experiment(given.file, replacements), given.file.stem)
 
 
-@public
-def report(folder: PathName) -> Result:
+def _play_cells(given: Sweeping, plan: "Experiment", folder_name: str = "") -> ResultData:
+    from analyzer.api.runner import perform, play_study
+    from analyzer.studies import sweep as study
+
+    if given.dry_run:
+        return play_study(given, "dry_run", partial(study.dry_run, plan))
+    play, setups = partial(study.sweep, plan, given.save_games), [each.setup for each in plan.cells]
+    return perform(given, "sweep", play, plan.seed, setups, folder_name=folder_name)
+
+
+class Report(Arguments):
+    folder: Argument[PathName, Path] = positional(
+        "DIR", "The folder that a run was kept in.", kw_only=False, parse=to_path
+    )
+
+
+@public(Report)
+def report(given: Report) -> ResultData:
     """Draw a run folder's tables, charts and page again, without playing.
-
-    Args:
-        folder: One that `out` named.
 
     Returns:
         The folder's last finished Result.
@@ -168,13 +111,4 @@ def report(folder: PathName) -> Result:
     """
     from analyzer.api.runner import redraw
 
-    return redraw(to_path(folder))
-
-
-def _perform(plan: "Experiment", run_options: "RunOptions", dry_run: bool) -> Result:
-    from analyzer.studies import sweep as study
-
-    if dry_run:
-        return run_options.rehearse(partial(study.dry_run, plan), "dry_run")
-    play = partial(study.sweep, plan, run_options.save_games)
-    return run_options.perform(play, "sweep", plan.seed, [cell.setup for cell in plan.cells])
+    return redraw(given.folder)

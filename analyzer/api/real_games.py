@@ -3,52 +3,46 @@
 from functools import partial
 from pathlib import PurePath
 
-from analyzer.api.arguments import Cards, Number, Pairs, PathName, Texts
-from analyzer.api.checks import public
-from analyzer.api.result import Result
-from analyzer.common.numbers import game_count, seed_number
+from analyzer.api import groups
+from analyzer.api.arguments import Argument, Unparsed, positional
+from analyzer.api.forms import Cards, Texts
+from analyzer.api.public import public
 from analyzer.common.text import listed
+from analyzer.model.result_data import ResultData
 
 
-@public
-def playtests(
-    game: PathName,
-    file: Cards,
-    *,
-    variant: str = "basic",
-    set: Pairs = None,
-    deck: Cards | None = None,
-    handicap: Pairs = None,
-    person: Texts = None,
-    only: Texts = None,
-    lowest_wins: bool | None = None,
-    games: Number | None = None,
-    learn_games: Number | None = None,
-    seed: Number = 0,
-    workers: Number | None = None,
-    scheduler: str | None = None,
-    out: PathName | None = None,
-) -> Result:
+class Playtests(
+    groups.Rules, groups.Handicaps, groups.Size, groups.KeptRunning, without=("precision",)
+):
+    file: Unparsed[Cards] = positional(
+        "FILE",
+        "A sheet of real results (CSV, xlsx, xls or ods), with a row for each game and a column "
+        "of scores for each person.",
+        kw_only=False,
+    )
+    person: Argument[Texts, list[str]] = Argument(
+        "NAME", "A column that is a person, where the sheet leaves that in doubt. Repeats.", listed
+    )
+    only: Argument[Texts, list[str]] = Argument(
+        "COLUMN=VALUE", "Read only the rows that have this, such as Version=v2. Repeats.", listed
+    )
+    lowest_wins: Argument[bool | None, bool | None] = Argument(
+        "",
+        "Whether the lowest number wins, as with places or penalties.",
+        flag="--lowest-wins/--highest-wins",
+    )
+    handicap = groups.Handicaps.handicap.meaning(
+        "A handicap that a person had in every game, such as Child:lines_to_win=2. Repeats."
+    )
+    games = groups.Size.games.meaning(
+        "How many games to simulate, or more for a long sheet. Default: 200k, or 24k for "
+        "Three-Line."
+    )
+
+
+@public(Playtests)
+def playtests(given: Playtests) -> ResultData:
     """Read real results: each person's level, their pace, and whether the simulation fits them.
-
-    Args:
-        game: "unchibasami", "three-line" or your own "FILE.py".
-        file: A sheet or a DataFrame, with a row for each game and a column of scores for each
-            person.
-        variant: The rules that they played: a name, or a list such as "doubles=1,toilets=0".
-        set: Options on top of the variant, such as {"doubles": 1}.
-        deck: Your own Unchibasami cards: a file or a DataFrame.
-        handicap: That a person had in every game, such as {"Child:lines_to_win": 2}.
-        person: The columns that are people, where the sheet leaves that in doubt.
-        only: Keeps the rows that have this in a column, such as "Version=v2".
-        lowest_wins: True for places or penalties. False settles that they are neither.
-        games: To simulate over the whole dial. A long sheet gets more. Default: 200k, or 24k for
-            Three-Line.
-        learn_games: How many games a master learns from, where none is stored. 0 learns nothing.
-        seed: The same arguments and seed give the same numbers.
-        workers: Cores to play on. Default: all.
-        scheduler: The address of a Dask cluster to play on, or "local" to start one.
-        out: Where the charts and the page are kept. Default: a folder under runs/.
 
     Returns:
         A Result with the tables `players`, `figures` and `spreads`. `document["fits"]` is False
@@ -58,19 +52,17 @@ def playtests(
         >>> result = analyzer.playtests("three-line", "examples/playtests.csv", games=500)
         >>> levels = result.tables["players"][["name", "level"]]
     """
-    from analyzer.api.runner import RunOptions
+    from analyzer.api.runner import perform
     from analyzer.inputs.playtests.sheet import Answers, read_sheet
     from analyzer.inputs.sheet_files import sheet_file, sheet_key
-    from analyzer.inputs.table_spec import read_table
     from analyzer.studies.playtests import figures, report
 
-    table = read_table(game, variant, set, deck, None, handicap, learn_games=learn_games)
-    rules, answers = figures.bare_table(table), Answers(listed(person), listed(only), lowest_wins)
-    sheet = read_sheet(rules, *sheet_file(file, "a playtest sheet"), answers)
-    lineups = figures.lineups_of(sheet, table)
-    count, seeded = game_count(games, default=table.game.report_games), seed_number(seed)
-    study = partial(report.playtests, sheet, lineups, table.rules_name, count, seeded)
+    table = given.table()
+    rules, answers = figures.bare_table(table), Answers(given.person, given.only, given.lowest_wins)
+    sheet = read_sheet(rules, *sheet_file(given.file, "a playtest sheet"), answers)
+    lineups, games = figures.lineups_of(sheet, table), given.game_count(table.game.report_games)
+    study = partial(report.playtests, sheet, lineups, table.rules_name, games, given.seed)
     # No tallies are stored, so a sheet may grow, and gain people, and keep its folder.
     arguments = {"sheet": PurePath(sheet.path).name, "handicaps": table.handicaps}
-    run_options = RunOptions(workers, scheduler, out, default_name=f"playtests-{sheet_key(file)}")
-    return run_options.perform(study, "playtests", seeded, [rules], arguments)
+    folder_name = f"playtests-{sheet_key(given.file)}"
+    return perform(given, "playtests", study, given.seed, [rules], arguments, folder_name)

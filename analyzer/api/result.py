@@ -1,5 +1,6 @@
 """What every public function returns."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from analyzer.common.errors import InputError, one_of
@@ -25,7 +26,7 @@ class Result(ResultData):
 
     @property
     def document(self) -> dict[str, Any]:
-        """A sweep's cells take much memory as dictionaries, so they stay packed until now."""
+        """What --json prints. A sweep's cells take much memory, so they stay packed until now."""
         for key, value in self._kept.items():
             if is_packed_list(value):
                 self._kept[key] = [each.unpacked() for each in value]
@@ -40,7 +41,9 @@ class Result(ResultData):
         """The names that `plot` takes."""
         from analyzer.displays.registry import DISPLAYS, exhibits
 
-        return [each.name for each in exhibits(as_kept(self))] if self.command in DISPLAYS else []
+        if self.command not in DISPLAYS:
+            return []
+        return [each.name for each in exhibits(_still_packed(self))]
 
     def plot(self, chart: str | None = None) -> "Figure":
         """Draw one chart.
@@ -59,7 +62,7 @@ class Result(ResultData):
 
         if not self.charts:
             raise InputError("this result has no chart.")
-        drawn = {exhibit.name: exhibit for exhibit in exhibits(as_kept(self))}
+        drawn = {exhibit.name: exhibit for exhibit in exhibits(_still_packed(self))}
         name = next(iter(drawn)) if chart is None else one_of(str(chart), drawn, "chart")
         return draw_figure(drawn[name])[0]
 
@@ -71,6 +74,18 @@ class Result(ResultData):
         return printable("\n".join(lines))
 
 
-def as_kept(result: Result) -> ResultData:
-    """For our own displays, which unpack no more than they show."""
+def to_result(data: ResultData) -> Result:
+    """A command's result for Python. Where it has no tables, its lists of records become them."""
+    import pandas as pd
+
+    tables = data.tables or {
+        name: pd.DataFrame(rows)
+        for name, rows in data.document.items()
+        if isinstance(rows, list) and rows and isinstance(rows[0], dict)
+    }
+    return Result(**vars(replace(data, tables=tables)))
+
+
+def _still_packed(result: Result) -> ResultData:
+    """The result as our own displays take it, which unpack no more than they show."""
     return ResultData(**vars(result))

@@ -1,20 +1,18 @@
 """Carries out a study: on threads or a cluster, and in a run folder if there is one."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager, ExitStack, nullcontext
-from dataclasses import dataclass, replace
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
-from analyzer.api.result import Result
+from analyzer.api.groups import Running, SavingGames
 from analyzer.common.errors import InputError
 from analyzer.common.numbers import worker_count
-from analyzer.common.paths import to_path
 from analyzer.displays.run_files import record_earlier_outputs, write_outputs
-from analyzer.engine.backends import Backend
 from analyzer.engine.cluster import open_cluster
 from analyzer.engine.progress import WATCHER
 from analyzer.engine.scheduler import Engine
@@ -30,77 +28,64 @@ from analyzer.studies.results import StudyResult, result_data
 Study = Callable[[Engine], StudyResult]
 
 
-@dataclass(frozen=True)
-class RunOptions:
-    """Where a run is played and kept. Neither changes its numbers."""
+def perform(
+    given: Running,
+    command: str,
+    study: Study,
+    seed: int,
+    setups: Iterable[Setup],
+    arguments: Mapping[str, Any] | None = None,
+    folder_name: str = "",
+) -> ResultData:
+    """Play a study, and keep it in the folder that `out` names, or in runs/FOLDER_NAME-HASH.
 
-    workers: object | None
-    scheduler: str | None
-    out: str | Path | None
-    save_games: bool = False
-    default_name: str = ""  # With one, a run that has no --out gets a folder under runs/.
+    The command, seed, setups and arguments go into the manifest, which says what experiment this
+    is. With neither `out` nor a `folder_name`, nothing is kept.
+    """
+    if given.out is None and not folder_name:
+        if isinstance(given, SavingGames) and given.save_games:
+            return _with_games_table(given, command, study)
+        return play_study(given, command, study)
 
-    def rehearse(self, study: Study, command: str) -> Result:
-        """With no folder."""
-        with self._backend() as backend:
-            return Result(**vars(result_data(command, study(Engine(backend)))))
-
-    def perform(
-        self,
-        study: Study,
-        command: str,
-        seed: int,
-        setups: Iterable[Setup],
-        arguments: Mapping[str, Any] | None = None,
-    ) -> Result:
-        """All but the study go into the manifest, which says what experiment this is."""
-        workers = worker_count(self.workers)
-        if self.out is None and not self.default_name:
-            return (self._with_games if self.save_games else self.rehearse)(study, command)
-
-        folder, claim = self._claim(make_manifest(command, seed, setups, arguments or {}))
-        with claim, database.open_database(folder, to_write=True) as opened:
-            checkpoints = Checkpoints(folder, opened)
-            WATCHER.get().saving_to(folder)
-            result = self._play(study, command, checkpoints)
-            record_earlier_outputs(folder, opened)
-            database.store_result(opened, result)
-            result = replace(result, notices=checkpoints.games.notices)
-            return Result(**vars(write_outputs(result, folder, workers)))
-
-    def _claim(self, manifest: dict[str, Any]) -> tuple[Path, ExitStack]:
-        if self.out is None:
-            folder = folders.default_folder(self.default_name, manifest)
-        else:
-            folder = to_path(self.out)
-        return folder, folders.claim_folder(folder, manifest)
-
-    def _with_games(self, study: Study, command: str) -> Result:
-        """The rows pass through a scratch folder, so that they are those that `out` would keep."""
-        with writing_to(Path("a temporary folder")):
-            scratch = TemporaryDirectory(prefix="analyzer-", ignore_cleanup_errors=True)
-        with scratch as name, database.open_database(Path(name), to_write=True) as opened:
-            result = self._play(study, command, Checkpoints(Path(name), opened))
-            games = pd.read_parquet(Path(name, "games"))
-        games = games.sort_values(["cell", "game"], ignore_index=True)
-        return Result(**vars(replace(result, tables={**result.tables, "games": games})))
-
-    def _play(self, study: Study, command: str, checkpoints: Checkpoints) -> ResultData:
-        try:
-            with self._backend() as backend:
-                result = result_data(command, study(Engine(backend, checkpoints)))
-                checkpoints.write()
-        finally:
-            checkpoints.games.abandon_file()
-        return result
-
-    def _backend(self) -> AbstractContextManager[Backend]:
-        if self.scheduler is None:
-            return nullcontext(Threads(worker_count(self.workers)))
-        return open_cluster(self.scheduler, worker_count(self.workers))
+    manifest = make_manifest(command, seed, setups, arguments or {})
+    folder = given.out or folders.default_folder(folder_name, manifest)
+    claim = folders.claim_folder(folder, manifest)
+    del manifest  # A large sweep's takes much memory.
+    with claim, database.open_database(folder, to_write=True) as opened:
+        checkpoints = Checkpoints(folder, opened)
+        WATCHER.get().saving_to(folder)
+        result = play_study(given, command, study, checkpoints)
+        record_earlier_outputs(folder, opened)
+        database.store_result(opened, result)
+        result = replace(result, notices=checkpoints.games.notices)
+        return write_outputs(result, folder, given.workers)
 
 
-def redraw(folder: Path) -> Result:
+def play_study(
+    given: Running, command: str, study: Study, checkpoints: Checkpoints | None = None
+) -> ResultData:
+    """Play a study on the threads or the cluster that the arguments ask for."""
+    address, workers = given.scheduler, given.workers
+    opening = nullcontext(Threads(workers)) if address is None else open_cluster(address, workers)
+    with opening as backend, checkpoints.keeping() if checkpoints else nullcontext():
+        return result_data(command, study(Engine(backend, checkpoints)))
+
+
+def _with_games_table(given: Running, command: str, study: Study) -> ResultData:
+    """Play a study that has no folder, and add a table with a row for each game.
+
+    The rows pass through a scratch folder, so that they are those that `out` would keep.
+    """
+    with writing_to(Path("a temporary folder")):
+        scratch = TemporaryDirectory(prefix="analyzer-", ignore_cleanup_errors=True)
+    with scratch as name, database.open_database(Path(name), to_write=True) as opened:
+        result = play_study(given, command, study, Checkpoints(Path(name), opened))
+        games = pd.read_parquet(Path(name, "games"))
+    games = games.sort_values(["cell", "game"], ignore_index=True)
+    return replace(result, tables={**result.tables, "games": games})
+
+
+def redraw(folder: Path) -> ResultData:
     """A folder's last finished result, with its files written anew. No game is played."""
     manifest = folders.read_manifest(folder)
     if not manifest:
@@ -115,4 +100,4 @@ def redraw(folder: Path) -> Result:
                 f"its `analyzer {manifest['command']}` command again."
             )
         record_earlier_outputs(folder, opened)
-        return Result(**vars(write_outputs(result, folder, worker_count(None))))
+        return write_outputs(result, folder, worker_count(None))

@@ -5,67 +5,92 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import Annotated
 
 import typer
 
-import analyzer
-from analyzer.cli import game_commands
-from analyzer.cli.commands import command_for
-from analyzer.cli.output import FAILED, guarded, say
-from analyzer.cli.play import play
+from analyzer.api.public import COMMANDS
+from analyzer.cli import showing
+from analyzer.cli.commands import Action, PlainGroup, add_command
+from analyzer.cli.output import FAILED, say
+from analyzer.cli.play import Play, play
+from analyzer.common.version import VERSION
 
 _CANNOT_WRITE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF}
-_EXAMPLES: dict[Callable[..., Any], str] = {
-    analyzer.balance: "balance unchibasami --size quick",
-    analyzer.suggest: 'suggest three-line --target "unfinished<0.05"',
-    analyzer.simulate: "simulate three-line --strategy expert --strategy novice",
-    analyzer.compare: "compare unchibasami basic reduction --players 4",
-    analyzer.sweep: "sweep unchibasami --vary doubles=2,1,0 --vary players=2,4",
-    analyzer.run: "run examples/double-by-toilet.toml",
-    analyzer.report: "report runs/mine",
-    analyzer.tournament: "tournament unchibasami --players 2",
-    analyzer.advise: "advise unchibasami --players 3 --opponent casual",
-    analyzer.tune: "tune unchibasami --opponent casual --players 2 --out runs/tuned",
-    analyzer.playtests: "playtests three-line examples/playtests.csv",
-    analyzer.learn: "learn unchibasami --players 2 --opponent casual --out runs/learned",
-    analyzer.exploit: "exploit unchibasami --strategy expert --players 2",
-}
-_GROUPS: dict[str, list[Callable[..., Any]]] = {
-    "Judge a game, and mend it": [analyzer.balance, analyzer.suggest],
-    "Bring your own game or cards": [game_commands.new, game_commands.deck, game_commands.rules],
+# Every command, as the example in its help, under its heading.
+_EXAMPLES = {
+    "Judge a game, and mend it": [
+        "balance unchibasami --size quick",
+        'suggest three-line --target "unfinished<0.05"',
+    ],
+    "Bring your own game or cards": [
+        "new my-game --from kuhn",
+        "deck --out my-deck.csv",
+        "rules three-line",
+    ],
     "Run experiments": [
-        analyzer.simulate,
-        analyzer.compare,
-        analyzer.sweep,
-        analyzer.run,
-        analyzer.report,
+        "simulate three-line --strategy expert --strategy novice",
+        "compare unchibasami basic reduction --players 4",
+        "sweep unchibasami --vary doubles=2,1,0 --vary players=2,4",
+        "run examples/double-by-toilet.toml",
+        "report runs/mine",
     ],
-    "Sit at the table": [play, game_commands.replay, analyzer.playtests],
+    "Sit at the table": [
+        "play unchibasami --players 3 --strategy expert",
+        "replay unchibasami --game 7 --strategy expert",
+        "playtests three-line examples/playtests.csv",
+    ],
     "Study the players": [
-        analyzer.tournament,
-        analyzer.advise,
-        analyzer.tune,
-        analyzer.learn,
-        analyzer.exploit,
+        "tournament unchibasami --players 2",
+        "advise unchibasami --players 3 --opponent casual",
+        "tune unchibasami --opponent casual --players 2 --out runs/tuned",
+        "learn unchibasami --players 2 --opponent casual --out runs/learned",
+        "exploit unchibasami --strategy expert --players 2",
     ],
+}
+# Any other command plays a study, and prints its result.
+_ACTIONS: dict[str, Action] = {
+    "new": showing.show_new,
+    "deck": showing.show_deck,
+    "rules": showing.show_rules,
+    "play": play,
+    "replay": showing.show_replays,
 }
 
 app = typer.Typer(
-    help="Monte Carlo balance analysis for Unchibasami, Three-Line and your own tabletop games.",
+    name="analyzer",
+    cls=PlainGroup,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for group, functions in _GROUPS.items():
-    for function in functions:
-        example = _EXAMPLES.get(function)
-        command = command_for(function, example) if example else function
-        app.command(rich_help_panel=group)(guarded(command))
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        say(f"analyzer {VERSION}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", metavar="", callback=_print_version, help="Show the version.")
+
+
+@app.callback()
+def _analyzer(version: Annotated[bool, _VERSION] = False) -> None:
+    """Monte Carlo balance analysis for Unchibasami, Three-Line and your own tabletop games."""
+
+
+for panel, examples in _EXAMPLES.items():
+    for example in examples:
+        name = example.split()[0]
+        arguments, body = (Play, play) if name == "play" else COMMANDS[name]
+        action = _ACTIONS.get(name, partial(showing.show_run, name))
+        add_command(app, panel, example, (body.__doc__ or "").partition("\n")[0], arguments, action)
 
 
 def main() -> None:
+    """Run the command line, and end the process with its status."""
     # Importing and drawing make many objects and little garbage, so most sweeps for it are wasted.
     gc.set_threshold(50_000)
     for name in ("stdout", "stderr"):

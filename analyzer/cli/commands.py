@@ -1,41 +1,96 @@
-"""Makes commands of functions: each argument becomes the flag of its name."""
+"""Makes a command of a class of arguments: each becomes the flag of its name."""
 
-import functools
-from collections.abc import Callable
-from inspect import Parameter, Signature, signature
-from typing import Any
+import re
+from collections.abc import Callable, Iterable
+from inspect import Parameter, Signature
+from typing import Annotated, Any
 
-from analyzer.api.result import Result, as_kept
-from analyzer.cli.flags import FLAGS, OWN_FLAGS
-from analyzer.cli.output import deliver
-from analyzer.cli.progress_bar import watched
-from analyzer.common.errors import InputError
+import typer
+from typer.core import TyperCommand, TyperGroup
+
+from analyzer.api.arguments import Arguments
+from analyzer.api.forms import kinds_of
+from analyzer.cli.output import guarded
+from analyzer.common.text import listed
+
+# What a command does with its arguments, and with whether --json was given.
+Action = Callable[[Any, bool], None]
+
+_JSON = typer.Option("--json", metavar="", help="Print one JSON document and nothing else.")
 
 
-def with_flags(command: Callable[..., None]) -> Callable[..., None]:
-    flags = FLAGS | OWN_FLAGS.get(command.__name__, {})
-    parameters = [
-        each.replace(kind=Parameter.KEYWORD_ONLY, annotation=flags[name])
-        for name, each in signature(command).parameters.items()
+def add_command(
+    app: typer.Typer,
+    panel: str,
+    example: str,
+    summary: str,
+    arguments: type[Arguments],
+    action: Action,
+) -> None:
+    """Add the command whose name is the example's first word, under this heading of the help."""
+    unflagged = [
+        each for each in arguments.declared.values() if each.kind != Parameter.KEYWORD_ONLY
     ]
+
+    def command(as_json: bool, **typed: Any) -> None:
+        by_place = [word for each in unflagged for word in listed(typed.pop(each.name))]
+        by_name = {name: value for name, value in typed.items() if value is not None}
+        action(arguments(*by_place, **by_name), as_json)
+
+    parameters = [_parameter(arguments, name) for name in arguments.declared]
+    parameters.append(_keyword("as_json", Annotated[bool, _JSON], False))
     command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in parameters}
-    return command
+    # Typer would list these with their Python types.
+    meanings = [f"{each.metavar}: {each.help}" for each in unflagged]
+    text = "\n\n".join([summary, *meanings, f"Example: analyzer {example}"])
+    name = example.split()[0]
+    app.command(name, cls=PlainCommand, help=text, rich_help_panel=panel)(guarded(command))
 
 
-def command_for(function: Callable[..., Result], example: str) -> Callable[..., None]:
-    @functools.wraps(function)
-    def command(as_json: bool, **given: Any) -> None:
-        has_folder = given.get("out") is not None or function.__name__ == "run"
-        if given.get("save_games") and not has_folder and not given.get("dry_run"):
-            raise InputError("--save-games needs --out DIR to save them in.")
-        leading = [given.pop("game"), *given.pop("variants")] if "variants" in given else []
-        with watched():
-            result = function(*leading, **given)
-        deliver(as_kept(result), as_json)
+def _parameter(arguments: type[Arguments], name: str) -> Parameter:
+    """An argument as Typer takes it. Values stay text, so that our own parsers word the errors."""
+    argument, kinds = arguments.declared[name], kinds_of(arguments.forms[name])
+    kind: Any = bool if bool in kinds else list[str] if Iterable in kinds else str
+    if argument.kind != Parameter.KEYWORD_ONLY:
+        place = typer.Argument(metavar=argument.metavar, hidden=True)
+        return _keyword(name, Annotated[kind | None, place], argument.default)
+    text = re.sub(r"`(\w+)`", lambda other: _flag(other[1]), argument.help)
+    if argument.default is not None and kind is not bool:
+        text += f" Default: {argument.default}."
+    flag = argument.flag or _flag(name)
+    option = typer.Option(flag, metavar=argument.metavar, help=text, show_default=False)
+    return _keyword(name, Annotated[kind | None, option], None)
 
-    as_json = Parameter("as_json", Parameter.KEYWORD_ONLY, default=False)
-    command.__signature__ = Signature([*signature(function).parameters.values(), as_json])  # type: ignore[attr-defined]
-    summary = (function.__doc__ or "").splitlines()[0]
-    command.__doc__ = f"{summary}\n\nExample: analyzer {example}"
-    return with_flags(command)
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _keyword(name: str, annotation: Any, default: Any) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
+class PlainCommand(TyperCommand):
+    """Its help has the usual `GAME VARIANT...`, with no braces, and no `<bool>` beside --help."""
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        names = []
+        for each in self.params:
+            if each.param_type_name == "argument":
+                name = f"{each.metavar}..." if each.nargs < 0 else f"{each.metavar}"
+                names.append(name if each.required else f"[{name}]")
+        return [*names, "[OPTIONS]"]
+
+    def get_help_option(self, ctx: Any) -> Any:
+        return _without_type(super().get_help_option(ctx))
+
+
+class PlainGroup(TyperGroup):
+    def get_help_option(self, ctx: Any) -> Any:
+        return _without_type(super().get_help_option(ctx))
+
+
+def _without_type(option: Any) -> Any:
+    option.metavar = ""
+    return option

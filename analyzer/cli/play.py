@@ -3,61 +3,61 @@
 import secrets
 import sys
 
-from analyzer.cli.commands import with_flags
+from analyzer.api.arguments import Argument, Unparsed
+from analyzer.api.forms import Number
+from analyzer.api.replays import SingleGames
 from analyzer.cli.output import say
 from analyzer.cli.progress_bar import watched
-from analyzer.common.numbers import seed_number, worker_count
+from analyzer.common.numbers import seed_number
 from analyzer.runs.files import to_json
 
 _NEW_SEEDS = 100_000
 
 
-@with_flags
-def play(
-    game: str,
-    seat: str = "0",
-    players: list[str] | None = None,
-    strategy: list[str] | None = None,
-    variant: str = "basic",
-    set: list[str] | None = None,
-    deck: str | None = None,
-    handicap: list[str] | None = None,
-    log: str | None = None,
-    name: str = "You",
-    first: str = "0",
-    seed: str | None = None,
-    learn_games: str | None = None,
-    workers: str | None = None,
-    as_json: bool = False,
-) -> None:
-    """Play a game yourself, against any strategies, with hints from the master.
+def _seed(given: object) -> int:
+    """A person wants another deal each time, and a script the same."""
+    if given is not None:
+        return seed_number(given)
+    return secrets.randbelow(_NEW_SEEDS) if sys.stdin and sys.stdin.isatty() else 0
 
-    Example: analyzer play unchibasami --players 3 --strategy expert
-    """
+
+class Play(SingleGames, without=("fixed_seats", "games", "precision", "scheduler", "out")):
+    seat: Unparsed[Number] = Argument("K", "Your seat, counted from 0.", default=0)
+    log: Unparsed[str | None] = Argument(
+        "FILE", "Add the result to this playtest sheet, or start one."
+    )
+    name: Unparsed[str] = Argument("NAME", "Your name in that sheet.", default="You")
+    seed: Argument[Number | None, int] = Argument(
+        "S", "The seed of the deal. Default: a new one at a terminal, and otherwise 0.", _seed
+    )
+    players = SingleGames.players.meaning(
+        "How many play, with you. Default: you and each of several strategies, or 4."
+    )
+    strategy = SingleGames.strategy.meaning(
+        "Your rivals. Give one for all the other seats, or one for each. Default: casual."
+    )
+    handicap = SingleGames.handicap.meaning("Such as you:lines_to_win=2. Repeats.")
+
+
+def play(given: Play, as_json: bool) -> None:
+    """Play a game yourself, against any strategies, with hints from the master."""
     from analyzer.cli.game_log import GameLog
     from analyzer.cli.sitting import Sitting
     from analyzer.displays.hints import explained
     from analyzer.engine.scheduler import Engine
     from analyzer.engine.threads import Threads
-    from analyzer.inputs.table_spec import read_table
     from analyzer.studies.hints import Adviser
     from analyzer.studies.play import seat_person
-    from analyzer.studies.replay import game_numbers, prepare
+    from analyzer.studies.replay import prepare
 
-    # A person wants another deal each time, and a script the same.
-    if seed is None:
-        seed = str(secrets.randbelow(_NEW_SEEDS) if sys.stdin and sys.stdin.isatty() else 0)
-    seeded, [number] = seed_number(seed), game_numbers(first, 1)
     with watched() as display:
-        table = read_table(
-            game, variant, set, deck, strategy, handicap, players=players, learn_games=learn_games
-        )
-        setup, own = seat_person(table, seat)
-        engine = Engine(Threads(worker_count(workers)))
+        setup, own = seat_person(given.table(), given.seat)
+        engine = Engine(Threads(given.workers))
         adviser = Adviser(setup, engine)
-        sheet = None if log is None else GameLog(log, name, setup, own)
+        sheet = None if given.log is None else GameLog(given.log, given.name, setup, own)
         setup.refuse_flawed_rules()
-        sitting = Sitting(prepare(setup, engine), own, seeded, number, adviser, display.close)
+        ready = prepare(setup, engine)
+        sitting = Sitting(ready, own, given.seed, given.first, adviser, display.close)
         played = sitting.play()
         is_over = bool(played.winners)
         if sheet and is_over:
@@ -65,7 +65,7 @@ def play(
         keys, words = explained(played, adviser, {own: "you"})
 
     if as_json:
-        keys |= {"seed": seeded, "finished": is_over, "notes": setup.caveats}
+        keys |= {"seed": given.seed, "finished": is_over, "notes": setup.caveats}
         sys.stdout.write(to_json(played.document() | keys))
     if is_over:
         say("\n".join([*played.ending(), *words]), as_json)

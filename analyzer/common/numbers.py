@@ -77,13 +77,17 @@ def run_size(
         return game_count(games, default=default)
     if games is not None:
         raise InputError("give --games or --precision, not both.")
-    reach = proportion(precision, "--precision", _FINEST_PRECISION, 0.5)
+    reach = precision_share(precision)
     # Enough for the widest case, a share of one half. The size then depends on no result, so the
     # intervals keep their coverage. The second term pays for their being exact and not normal.
     count = math.ceil((_Z_95 / 2 / reach) ** 2 + 2 / reach) * match_games
     if count > MOST_GAMES:
         raise InputError(f"that --precision needs {count:,} games, and the most is 10^12.")
     return count
+
+
+def precision_share(text: object) -> float:
+    return proportion(text, "--precision", _FINEST_PRECISION, 0.5)
 
 
 def proportion(text: object, name: str, low: float, high: float) -> float:

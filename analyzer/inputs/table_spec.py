@@ -8,7 +8,7 @@ from typing import Any
 
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.named import sources
-from analyzer.common.numbers import games_or_zero, pace_seconds, plain, whole_number
+from analyzer.common.numbers import plain, whole_number
 from analyzer.common.text import listed
 from analyzer.inputs.game_files import find_game
 from analyzer.inputs.sheet_files import find_deck
@@ -95,8 +95,8 @@ def read_table(
     match: Any = None,
     match_by: str | None = None,
     folder: Path = Path(),
-    learn_games: Any = None,
-    pace: Any = None,
+    learn_games: int | None = None,
+    pace: float | None = None,
 ) -> TableSpec:
     """Each argument takes the forms that the public functions take. Paths start from `folder`."""
     game = find_game(game_name, folder)
@@ -112,8 +112,8 @@ def read_table(
         fixed_seats,
         None if players is None else player_count(game, players),
         _read_match(game, match, match_by),
-        None if learn_games is None else games_or_zero(learn_games, "--learn-games"),
-        None if pace is None else pace_seconds(pace),
+        learn_games,
+        pace,
     )
 
 

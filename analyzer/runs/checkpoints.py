@@ -5,7 +5,8 @@ Nothing is written while an exception passes, as Ctrl-C may strike halfway throu
 
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,6 +50,15 @@ class Checkpoints:
         self._unwritten: dict[tuple[str, int], tuple[list[Tally], bool]] = {}
         self._written_at = time.monotonic()
         self.games = SavedGames(folder)
+
+    @contextmanager
+    def keeping(self) -> Iterator[None]:
+        """Around a study: writes what is left at its end, and drops a half-written file if not."""
+        try:
+            yield
+            self.write()
+        finally:
+            self.games.abandon_file()
 
     def resume(self, key: str, games: int, cells: Cells) -> Stored:
         """The tallies of as many of the first of these games as are stored."""

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from analyzer.common.errors import RunError
+from analyzer.common.errors import InputError, RunError
 from analyzer.common.packed import Packed
 
 DRAFT = ".part"
@@ -41,6 +41,15 @@ def write_whole(path: Path, parts: Iterable[bytes], fault: type[Exception] = Run
             publish(path)
         finally:
             draft_of(path).unlink(missing_ok=True)
+
+
+def write_new(path: Path, content: bytes, advice: str) -> None:
+    """Write a file for the user to edit. If there is one already, refuse with this advice."""
+    with writing_to(path, InputError):
+        if path.exists():
+            raise InputError(f"{path} already exists. {advice}")
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_whole(path, [content], InputError)
 
 
 def publish(path: Path) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from analyzer.common.errors import StrategyError
-from analyzer.common.numbers import MOST_GAMES, game_count, whole_number
 from analyzer.common.text import in_words
 from analyzer.engine.chunks import new_logs, new_state, play_games
 from analyzer.engine.scheduler import Engine
@@ -90,11 +89,6 @@ class Replay:
 
 def narration_of(setup: Setup) -> Narration:
     return setup.game.require(setup.game.narration, "narration, so its games cannot be told")
-
-
-def game_numbers(first: object, count: object) -> range:
-    start = whole_number(first, "--game", 0, MOST_GAMES - 1)
-    return range(start, start + game_count(count, "--count"))
 
 
 def prepare(setup: Setup, engine: Engine) -> Setup:

@@ -47,7 +47,7 @@ def test_every_argument_refuses_a_wrong_type_before_anything_is_done(name):
 def test_every_function_is_documented(name):
     function = getattr(analyzer, name)
     words = [*inspect.signature(function).parameters, "Args", "Returns", "Example"]
-    assert [word for word in words if f" {word}:" not in function.__doc__] == []
+    assert [word for word in words if f"{word}:" not in function.__doc__.split()] == []
 
 
 @pytest.mark.parametrize(
@@ -162,6 +162,15 @@ def test_replay_and_rules_give_what_their_commands_print(cli, document):
     book = analyzer.rules("three-line")
     assert (book.document, book.charts) == (document("rules three-line"), [])
     assert "lines_to_win" in list(book.tables["options"]["option"])
+
+
+def test_replay_and_deck_write_what_their_commands_write(cli):
+    assert analyzer.replay("unchibasami", count=2, out="called").folder == Path("called")
+    analyzer.deck(INPUTS / "deck.csv", out="called/deck.toml")
+    cli("replay unchibasami --count 2 --out typed")
+    cli("deck", INPUTS / "deck.csv", "--out", "typed/deck.toml")
+    for name in ("result.json", "deck.toml"):
+        assert Path("called", name).read_text() == Path("typed", name).read_text()
 
 
 def test_replay_tells_a_game_up_to_its_fault():

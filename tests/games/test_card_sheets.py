@@ -176,10 +176,11 @@ def test_notes_go_wherever_the_deck_does_and_leave_its_run_the_same(cli, documen
     manifest = Path("run/manifest.json").read_text()
     Path("deck.csv").write_text(with_column("<b>Art", ["a.png"]) + "\x1b[31m draft\n")
     said = ["Ignored columns: '<b>Art'.", "Ignored: line 8 ('\\x1b[31m draft')."]
-    for command in ("deck", "rules unchibasami", "simulate unchibasami --games 20 --out run"):
-        notes = document(command, "--deck", "deck.csv")["notes"]
+    simulate = "simulate unchibasami --games 20 --out run --deck"
+    for command in ("deck", "rules unchibasami --deck", simulate):
+        notes = document(command, "deck.csv")["notes"]
         assert notes[0] == " ".join(["In 'deck.csv':", *said])
-        printed = " ".join(cli(command, "--deck", "deck.csv").stdout.split())
+        printed = " ".join(cli(command, "deck.csv").stdout.split())
         assert all(note in printed for note in said)
     assert "&lt;b&gt;Art" in Path("run/report.html").read_text("utf-8")
     assert Path("run/manifest.json").read_text() == manifest

@@ -10,10 +10,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from analyzer import InputError
+from analyzer.api.experiment_files import read_experiment
 from analyzer.common.numbers import run_size, seed_number
 from analyzer.games import GAMES, load_game
 from analyzer.games.unchibasami.deck_files import read_deck
-from analyzer.inputs.experiment_files import read_experiment
 from analyzer.inputs.grids import read_axes, read_cells
 from analyzer.inputs.strategy_files import find_strategy
 from analyzer.inputs.table_spec import read_table

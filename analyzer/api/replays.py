@@ -1,0 +1,116 @@
+"""Telling single games, move by move."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from analyzer.api import groups
+from analyzer.api.arguments import Argument, Switch, switch
+from analyzer.api.forms import Number
+from analyzer.api.public import public
+from analyzer.common.errors import InputError
+from analyzer.common.numbers import MOST_GAMES, game_count, whole_number, worker_count
+from analyzer.model.result_data import ResultData
+
+
+class SingleGames(groups.SeatedTable, groups.Size, groups.Running):
+    first: Argument[Number, int] = Argument(
+        "K",
+        "The game's number, counted from 0.",
+        lambda value: whole_number(value, "--game", 0, MOST_GAMES - 1),
+        default=0,
+        flag="--game",
+    )
+
+
+class Replay(SingleGames, without=("precision", "workers", "scheduler")):
+    count: Argument[Number, int] = Argument(
+        "C",
+        "How many games to tell, from that one on.",
+        lambda value: game_count(value, "--count"),
+        default=1,
+    )
+    explain: Switch = switch("Name the choices that cost and gained each seat most.")
+    games = groups.Size.games.meaning("The size of the run. A game beyond its end is refused.")
+    out = groups.Running.out.meaning("A folder to write the JSON to.")
+
+
+class Telling(NamedTuple):
+    record: dict[str, Any]  # the game in the JSON document
+    story: list[str]
+
+
+class Narrator:
+    """Tells the games one at a time, as they may be too many to hold. It writes `out` at once."""
+
+    def __init__(self, given: Replay) -> None:
+        from analyzer.displays.run_files import stamp, write_document
+        from analyzer.engine.scheduler import Engine
+        from analyzer.engine.threads import Threads
+        from analyzer.runs.folders import claim_folder
+        from analyzer.runs.manifest import make_manifest
+        from analyzer.studies.hints import Adviser
+        from analyzer.studies.replay import narration_of, prepare
+
+        self.setup, self._seed = given.table().setup(), given.seed
+        narration_of(self.setup)
+        self._numbers = range(given.first, given.first + given.count)
+        if (last := self._numbers[-1]) >= (in_run := given.game_count(MOST_GAMES)):
+            raise InputError(f"game {last:,} is beyond the run's last one, {in_run - 1:,}.")
+        engine = Engine(Threads(worker_count(None)))
+        self._prepared = prepare(self.setup, engine)
+        self._adviser = Adviser(self.setup, engine).ready() if given.explain else None
+        self.fault: InputError | None = None  # of the last game told, by the user's own code
+        self.written: list[Path] = []
+        if given.out is not None:
+            manifest = make_manifest("replay", given.seed, [self.setup], {"game": given.first})
+            with claim_folder(given.out, manifest):
+                self.written.append(write_document(given.out, self.json_parts(**stamp("replay"))))
+
+    def tell(self) -> Iterator[Telling]:
+        from analyzer.displays.hints import explained
+        from analyzer.engine.threads import each_interruptibly
+        from analyzer.studies.replay import replay
+
+        for played in each_interruptibly(replay(self._prepared, self._seed, self._numbers)):
+            keys, review = explained(played, self._adviser)
+            self.fault = played.fault
+            yield Telling(played.document() | keys, [*played.narrate(), *review])
+
+    def json_parts(self, **first_keys: Any) -> Iterator[str]:
+        """The text of the JSON document, a game at a time."""
+        yield json.dumps(first_keys | {"notes": self.setup.caveats, "games": []}).removesuffix("]}")
+        for index, game in enumerate(self.tell()):
+            yield (",\n" if index else "\n") + json.dumps(game.record)
+        yield "\n]}\n"
+
+
+@public(Replay)
+def replay(given: Replay) -> ResultData:
+    """Tell single games of the `simulate` run with the same arguments, move by move.
+
+    Returns:
+        A Result that prints as the games in words, with the table `moves`, and for Unchibasami
+        `rounds`. A game in which your own strategy goes wrong is told up to there, is the last,
+        and has a `fault` in `document`.
+
+    Example:
+        >>> result = analyzer.replay("unchibasami", first=7, strategy="expert")
+        >>> story, moves = str(result), result.tables["moves"]
+    """
+    import pandas as pd
+
+    narrator = Narrator(given)
+    games, stories = zip(*narrator.tell(), strict=True)
+    words = "\n\n".join(map("\n".join, stories)) + f"\n{narrator.fault or ''}"
+    moves, rounds = (
+        [{"game": game["game"]} | row for game in games for row in game.get(key, ())]
+        for key in ("moves", "rounds")
+    )
+    tables = {"moves": pd.DataFrame(moves, columns=["game", "seat", "phase", "action"])}
+    if rounds:
+        tables["rounds"] = pd.DataFrame(rounds)
+    tables = {name: table.convert_dtypes() for name, table in tables.items()}
+    document = {"notes": narrator.setup.caveats, "games": list(games)}
+    return ResultData("replay", words, document, tables, folder=given.out)

@@ -1,0 +1,90 @@
+"""How each command's result reaches the terminal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+
+from analyzer.api.arguments import Arguments
+from analyzer.api.groups import KeptRunning
+from analyzer.api.public import COMMANDS
+from analyzer.api.replays import Narrator, Replay
+from analyzer.api.showing import New, Rulebook, ShowDeck
+from analyzer.cli.output import deliver, say
+from analyzer.cli.progress_bar import watched
+from analyzer.common.errors import InputError
+from analyzer.common.text import command_line
+from analyzer.runs.files import to_json
+
+
+def show_run(command: str, given: Arguments, as_json: bool) -> None:
+    """Play a study with a progress bar, and print its result."""
+    needs_out = "save_games" in given.supplied and not isinstance(given, KeptRunning)
+    if needs_out and {"out", "dry_run"}.isdisjoint(given.supplied):
+        raise InputError("--save-games needs --out DIR to save them in.")
+    with watched():
+        result = COMMANDS[command].body(given)
+    deliver(result, as_json)
+
+
+def show_rules(given: Rulebook, as_json: bool) -> None:
+    from reports.terminal import print_rulebook
+
+    result = COMMANDS["rules"].body(given)
+    if as_json:
+        sys.stdout.write(to_json(result.document))
+    else:
+        print_rulebook(result.heading, result.document)
+
+
+def show_new(given: New, as_json: bool) -> None:
+    result = COMMANDS["new"].body(given)
+    if as_json:
+        sys.stdout.write(to_json(result.document))
+    else:
+        say(result.heading)
+
+
+def show_deck(given: ShowDeck, as_json: bool) -> None:
+    """Print how a deck was read, or else the built-in deck as CSV."""
+    from analyzer.games.unchibasami.deck import BUILT_IN
+    from analyzer.games.unchibasami.deck_files import deck_bytes
+    from reports.terminal import print_deck
+
+    result = COMMANDS["deck"].body(given)
+    if given.out is not None:
+        check = command_line("analyzer", "deck", given.out)
+        say(f"Wrote {given.out}. Edit it, and check it with: {check}", err=as_json)
+    if as_json:
+        sys.stdout.write(to_json(result.document))
+        say("\n".join(result.notices), err=True)
+    elif given.file is not None:
+        print_deck(str(given.file), result.document["cards"], result.notices)
+    elif given.out is None:
+        sys.stdout.write(deck_bytes(BUILT_IN).decode())
+        say(f"{result.notes[0]} To edit it: analyzer deck --out my-deck.csv", err=True)
+
+
+def show_replays(given: Replay, as_json: bool) -> None:
+    """Print each game as soon as it is played, and then any fault of the user's own code."""
+    with watched():
+        narrator = Narrator(given)
+    for path in narrator.written:
+        say(f"Wrote {path}", err=True)
+    if as_json:
+        sys.stdout.writelines(_printing_aside(narrator.json_parts()))
+    else:
+        for story in _printing_aside("\n".join(game.story) for game in narrator.tell()):
+            say(f"{story}\n")
+    if narrator.fault:
+        raise narrator.fault
+    narrator.setup.refuse_flawed_rules()  # Only now, as a flawed game is the one to look at.
+
+
+def _printing_aside(texts: Iterator[str]) -> Iterator[str]:
+    """The same texts. What a user's strategy prints while they are made goes to standard error."""
+    while True:
+        with redirect_stdout(sys.stderr):
+            text = next(texts, None)
+        if text is None:
+            return
+        yield text
