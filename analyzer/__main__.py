@@ -5,7 +5,7 @@ import os
 import signal
 
 # At Python's usual 700, the collector takes up to a tenth of the time of compiling and drawing.
-OBJECTS_BETWEEN_COLLECTIONS = 20_000
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main() -> None:

@@ -8,9 +8,9 @@ from typer.testing import CliRunner
 
 from analyzer.__main__ import OBJECTS_BETWEEN_COLLECTIONS
 from analyzer.cli import app
+from analyzer.common import caches
 from analyzer.engine import scheduler, teacher
 from analyzer.games import GAMES, load_game
-from analyzer.runs import networks
 from analyzer.tabletop import assembly
 from reports.charts import processes
 from reports.exhibits import Pictures
@@ -103,7 +103,7 @@ def cache(tmp_path_factory, monkeypatch):
     """The user's cache of learned players, which starts empty."""
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
-    monkeypatch.setattr(networks, "user_cache_path", lambda name, appauthor: folder / name)
+    monkeypatch.setattr(caches, "user_cache_path", lambda name, appauthor: folder / name)
     return folder / "analyzer" / "networks"
 
 

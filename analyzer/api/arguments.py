@@ -53,10 +53,10 @@ class Argument(Generic[Given, Parsed]):
 
 # Such an argument can be parsed only once the game is known.
 Unparsed = Argument[Given, Any]
-Switch = Argument[bool, bool]
+OnOff = Argument[bool, bool]
 
 
-def switch(help: str, table_part: str = "") -> Switch:
+def switch(help: str, table_part: str = "") -> OnOff:
     return Argument("", help, bool, default=False, table_part=table_part)
 
 

@@ -15,11 +15,16 @@ from analyzer.model.result_data import ResultData
 from reports.language import ENGLISH, LANGUAGES, speaking
 
 
-class Balance(
-    groups.PlayerCounts, groups.Rules, groups.Title, groups.Pace, groups.Size, groups.KeptRunning
+class BalanceArguments(
+    groups.PlayerCounts,
+    groups.GameRules,
+    groups.Title,
+    groups.Pace,
+    groups.Size,
+    groups.KeptRunning,
 ):
     game: Unparsed[PathName | None] = positional(
-        "GAME", f"{groups.Rules.game.help} Default: both of ours.", kw_only=False, default=None
+        "GAME", f"{groups.GameRules.game.help} Default: both of ours.", kw_only=False, default=None
     )
     size: Unparsed[str] = Argument(
         "SIZE", "How much to play: quick, default or thorough.", default="default"
@@ -42,8 +47,8 @@ class Balance(
     )
 
 
-@public(Balance)
-def balance(given: Balance) -> ResultData:
+@public(BalanceArguments)
+def balance(given: BalanceArguments) -> ResultData:
     """Write one page on whether a game is fair, and whether its advanced rules do as claimed.
 
     Returns:
@@ -86,7 +91,9 @@ def balance(given: Balance) -> ResultData:
         return perform(given, "balance", play, given.seed, setups, arguments, "balance")
 
 
-class Suggest(groups.PlayerCounts, groups.SeatedTable, groups.Pace, groups.Size, groups.Running):
+class SuggestArguments(
+    groups.PlayerCounts, groups.SeatedTable, groups.Pace, groups.Size, groups.Running
+):
     target: Argument[Texts, list[str]] = Argument(
         "METRIC<X", 'What to reach, such as "unfinished<0.05" or "tie<baseline". Repeats.', listed
     )
@@ -104,8 +111,8 @@ class Suggest(groups.PlayerCounts, groups.SeatedTable, groups.Pace, groups.Size,
     )
 
 
-@public(Suggest)
-def suggest(given: Suggest) -> ResultData:
+@public(SuggestArguments)
+def suggest(given: SuggestArguments) -> ResultData:
     """Find the smallest change of rules, or the mildest handicap, that meets some targets.
 
     Returns:

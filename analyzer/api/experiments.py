@@ -8,7 +8,7 @@ from analyzer.api import groups
 from analyzer.api.arguments import (
     Argument,
     Arguments,
-    Switch,
+    OnOff,
     Unparsed,
     optional,
     positional,
@@ -27,15 +27,15 @@ if TYPE_CHECKING:
 
 
 class Sweeping(groups.SavingGames):
-    dry_run: Switch = switch("List the cells and estimate the time, and play nothing more.")
+    dry_run: OnOff = switch("List the cells and estimate the time, and play nothing more.")
 
 
-class Sweep(Grid, Sweeping):
+class SweepArguments(Grid, Sweeping):
     pass
 
 
-@public(Sweep)
-def sweep(given: Sweep) -> ResultData:
+@public(SweepArguments)
+def sweep(given: SweepArguments) -> ResultData:
     """Play every combination of some values, and pair each with the first.
 
     Returns:
@@ -52,7 +52,7 @@ def sweep(given: Sweep) -> ResultData:
     return _play_cells(given, plan)
 
 
-class Run(groups.OwnDeck, groups.Pace, groups.Size, Sweeping, groups.KeptRunning):
+class RunArguments(groups.OwnDeck, groups.Pace, groups.Size, Sweeping, groups.KeptRunning):
     file: Argument[PathName, Path] = positional(
         "FILE", "An experiment, in TOML.", kw_only=False, parse=to_path
     )
@@ -62,8 +62,8 @@ class Run(groups.OwnDeck, groups.Pace, groups.Size, Sweeping, groups.KeptRunning
     )
 
 
-@public(Run)
-def run(given: Run) -> ResultData:
+@public(RunArguments)
+def run(given: RunArguments) -> ResultData:
     """Play the sweep in an experiment file. Arguments given here replace the file's.
 
     Returns:
@@ -92,14 +92,14 @@ def _play_cells(given: Sweeping, plan: "Experiment", folder_name: str = "") -> R
     return perform(given, "sweep", play, plan.seed, setups, folder_name=folder_name)
 
 
-class Report(Arguments):
+class ReportArguments(Arguments):
     folder: Argument[PathName, Path] = positional(
         "DIR", "The folder that a run was kept in.", kw_only=False, parse=to_path
     )
 
 
-@public(Report)
-def report(given: Report) -> ResultData:
+@public(ReportArguments)
+def report(given: ReportArguments) -> ResultData:
     """Draw a run folder's tables, charts and page again, without playing.
 
     Returns:

@@ -27,11 +27,11 @@ class DataFrame(Protocol):
 
 Number = int | float | str
 PathName = str | Path
-Cards = PathName | DataFrame
-Player = PathName | Callable[[Any], int]
+SheetSource = PathName | DataFrame
+StrategySource = PathName | Callable[[Any], int]
 # One value, or several where the flag repeats.
 Texts = PathName | Iterable[PathName] | None
-Players = Player | Iterable[Player] | None
+StrategySources = StrategySource | Iterable[StrategySource] | None
 Counts = Number | Iterable[Number] | None
 # The same for KEY=VALUE, or a mapping.
 Pairs = str | Iterable[str] | Mapping[str, Any] | None

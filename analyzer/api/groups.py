@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 from analyzer.api.arguments import (
     Argument,
     Arguments,
-    Switch,
+    OnOff,
     Unparsed,
     optional,
     positional,
     switch,
 )
-from analyzer.api.forms import Cards, Counts, Number, Pairs, PathName, Players
+from analyzer.api.forms import Counts, Number, Pairs, PathName, SheetSource, StrategySources
 from analyzer.common import numbers
 from analyzer.common.paths import to_path
 from analyzer.common.text import readable
@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 
 
 class OwnDeck(Arguments):
-    deck: Unparsed[Cards | None] = Argument(
+    deck: Unparsed[SheetSource | None] = Argument(
         "FILE", "Your own Unchibasami cards: CSV, xlsx, xls, ods or TOML.", table_part="deck"
     )
 
 
-class Rules(OwnDeck):
+class GameRules(OwnDeck):
     """The game, and the rules that it is played by."""
 
     game: Unparsed[PathName] = positional(
@@ -82,16 +82,16 @@ class Handicaps(Arguments):
     )
 
 
-class SeatedTable(Rules, PlayerCount, Handicaps):
+class SeatedTable(GameRules, PlayerCount, Handicaps):
     """The rules, and who sits at the table."""
 
-    strategy: Unparsed[Players] = Argument(
+    strategy: Unparsed[StrategySources] = Argument(
         "NAME",
         "A name, level:N, FILE.toml, FILE.npz or FILE.py:NAME. Give one for all seats, or one for "
         "each. Default: casual.",
         table_part="strategies",
     )
-    fixed_seats: Switch = switch(
+    fixed_seats: OnOff = switch(
         "Keep the line-up in order, instead of rotating it.", table_part="fixed_seats"
     )
 
@@ -114,7 +114,7 @@ class Measures(Pace):
     match_by: Unparsed[str | None] = Argument(
         "points|wins", "What decides a match: points, the default, or wins.", table_part="match_by"
     )
-    details: Switch = switch("Add the balance report's further metrics, as does any `pace`.")
+    details: OnOff = switch("Add the balance report's further metrics, as does any `pace`.")
 
     @property
     def has_details(self) -> bool:
@@ -183,4 +183,4 @@ class KeptRunning(Running):
 
 
 class SavingGames(Running):
-    save_games: Switch = switch("Keep one row for each game, as Parquet under `out`.")
+    save_games: OnOff = switch("Keep one row for each game, as Parquet under `out`.")

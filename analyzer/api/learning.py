@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from analyzer.api import groups
-from analyzer.api.arguments import Argument, Switch, Unparsed, optional, switch
-from analyzer.api.forms import Number, PathName, Player
+from analyzer.api.arguments import Argument, OnOff, Unparsed, optional, switch
+from analyzer.api.forms import Number, PathName, StrategySource
 from analyzer.api.public import public
 from analyzer.common.errors import InputError
 from analyzer.common.named import source
@@ -16,8 +16,8 @@ from analyzer.model.result_data import ResultData
 _LONGER = 4
 
 
-class Learn(
-    groups.Rules,
+class LearnArguments(
+    groups.GameRules,
     groups.PlayerCount,
     groups.Handicaps,
     groups.Size,
@@ -27,8 +27,8 @@ class Learn(
     strategy: Unparsed[PathName | None] = Argument(
         "FILE.npz", "A player file to go on from. Default: the master, or the starting network."
     )
-    fresh: Switch = switch("Start from nothing.")
-    opponent: Unparsed[Player | None] = Argument(
+    fresh: OnOff = switch("Start from nothing.")
+    opponent: Unparsed[StrategySource | None] = Argument(
         "NAME", "A strategy to learn a reply to. Default: self-play."
     )
     players = groups.PlayerCount.players.meaning("How many play. Default: 4.")
@@ -40,8 +40,8 @@ class Learn(
     )
 
 
-@public(Learn)
-def learn(given: Learn) -> ResultData:
+@public(LearnArguments)
+def learn(given: LearnArguments) -> ResultData:
     """Learn a player by self-play, or a reply to a strategy, and write it to player.npz.
 
     Returns:
@@ -76,8 +76,8 @@ def learn(given: Learn) -> ResultData:
     return perform(given, "learn", play, given.seed, [setup], arguments, "learn")
 
 
-class Exploit(groups.Rules, groups.PlayerCount, groups.Size, groups.Running):
-    strategy: Unparsed[Player | None] = Argument(
+class ExploitArguments(groups.GameRules, groups.PlayerCount, groups.Size, groups.Running):
+    strategy: Unparsed[StrategySource | None] = Argument(
         "NAME", "The strategy to attack. Default: expert.", table_part="strategies"
     )
     search_games: Argument[Number | None, int | None] = Argument(
@@ -86,7 +86,7 @@ class Exploit(groups.Rules, groups.PlayerCount, groups.Size, groups.Running):
         "`games`, up to a few minutes of one core.",
         optional(games_or_zero, "--search-games"),
     )
-    players = Learn.players
+    players = LearnArguments.players
     games = groups.Size.games.meaning(
         "How many games measure each attack. Default: 200k, or 24k for Three-Line."
     )
@@ -95,8 +95,8 @@ class Exploit(groups.Rules, groups.PlayerCount, groups.Size, groups.Running):
     )
 
 
-@public(Exploit)
-def exploit(given: Exploit) -> ResultData:
+@public(ExploitArguments)
+def exploit(given: ExploitArguments) -> ResultData:
     """Say how much one attacker can gain at a table of a strategy, by the best of several attacks.
 
     Returns:

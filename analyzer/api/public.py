@@ -12,7 +12,7 @@ from analyzer.api.result import Result, to_result
 from analyzer.model.result_data import ResultData
 
 Call = ParamSpec("Call")
-Given = TypeVar("Given", bound=Arguments)
+Declared = TypeVar("Declared", bound=Arguments)
 
 
 class Command(NamedTuple):
@@ -25,12 +25,12 @@ COMMANDS: dict[str, Command] = {}
 
 
 def public(
-    arguments: Callable[Call, Given],
-) -> Callable[[Callable[[Given], ResultData]], Callable[Call, Result]]:
+    arguments: Callable[Call, Declared],
+) -> Callable[[Callable[[Declared], ResultData]], Callable[Call, Result]]:
     """The function takes what the class declares, and its docstring gains their help."""
     group = cast(type[Arguments], arguments)
 
-    def publish(body: Callable[[Given], ResultData]) -> Callable[Call, Result]:
+    def publish(body: Callable[[Declared], ResultData]) -> Callable[Call, Result]:
         @functools.wraps(body, assigned=("__module__", "__name__", "__qualname__"))
         def function(*by_place: Call.args, **by_name: Call.kwargs) -> Result:
             return to_result(body(arguments(*by_place, **by_name)))

@@ -5,16 +5,16 @@ from pathlib import PurePath
 
 from analyzer.api import groups
 from analyzer.api.arguments import Argument, Unparsed, positional
-from analyzer.api.forms import Cards, Texts
+from analyzer.api.forms import SheetSource, Texts
 from analyzer.api.public import public
 from analyzer.common.text import listed
 from analyzer.model.result_data import ResultData
 
 
-class Playtests(
-    groups.Rules, groups.Handicaps, groups.Size, groups.KeptRunning, without=("precision",)
+class PlaytestsArguments(
+    groups.GameRules, groups.Handicaps, groups.Size, groups.KeptRunning, without=("precision",)
 ):
-    file: Unparsed[Cards] = positional(
+    file: Unparsed[SheetSource] = positional(
         "FILE",
         "A sheet of real results (CSV, xlsx, xls or ods), with a row for each game and a column "
         "of scores for each person.",
@@ -40,8 +40,8 @@ class Playtests(
     )
 
 
-@public(Playtests)
-def playtests(given: Playtests) -> ResultData:
+@public(PlaytestsArguments)
+def playtests(given: PlaytestsArguments) -> ResultData:
     """Read real results: each person's level, their pace, and whether the simulation fits them.
 
     Returns:

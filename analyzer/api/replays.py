@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from analyzer.api import groups
-from analyzer.api.arguments import Argument, Switch, switch
+from analyzer.api.arguments import Argument, OnOff, switch
 from analyzer.api.forms import Number
 from analyzer.api.public import public
 from analyzer.common.errors import InputError
@@ -24,14 +24,14 @@ class SingleGames(groups.SeatedTable, groups.Size, groups.Running):
     )
 
 
-class Replay(SingleGames, without=("precision", "workers", "scheduler")):
+class ReplayArguments(SingleGames, without=("precision", "workers", "scheduler")):
     count: Argument[Number, int] = Argument(
         "C",
         "How many games to tell, from that one on.",
         lambda value: game_count(value, "--count"),
         default=1,
     )
-    explain: Switch = switch("Name the choices that cost and gained each seat most.")
+    explain: OnOff = switch("Name the choices that cost and gained each seat most.")
     games = groups.Size.games.meaning("The size of the run. A game beyond its end is refused.")
     out = groups.Running.out.meaning("A folder to write the JSON to.")
 
@@ -41,10 +41,10 @@ class Telling(NamedTuple):
     story: list[str]
 
 
-class Narrator:
+class Replayer:
     """Tells the games one at a time, as they may be too many to hold. It writes `out` at once."""
 
-    def __init__(self, given: Replay) -> None:
+    def __init__(self, given: ReplayArguments) -> None:
         from analyzer.displays.run_files import stamp, write_document
         from analyzer.engine.scheduler import Engine
         from analyzer.engine.threads import Threads
@@ -86,8 +86,8 @@ class Narrator:
         yield "\n]}\n"
 
 
-@public(Replay)
-def replay(given: Replay) -> ResultData:
+@public(ReplayArguments)
+def replay(given: ReplayArguments) -> ResultData:
     """Tell single games of the `simulate` run with the same arguments, move by move.
 
     Returns:
@@ -101,9 +101,9 @@ def replay(given: Replay) -> ResultData:
     """
     import pandas as pd
 
-    narrator = Narrator(given)
-    games, stories = zip(*narrator.tell(), strict=True)
-    words = "\n\n".join(map("\n".join, stories)) + f"\n{narrator.fault or ''}"
+    replayer = Replayer(given)
+    games, stories = zip(*replayer.tell(), strict=True)
+    words = "\n\n".join(map("\n".join, stories)) + f"\n{replayer.fault or ''}"
     moves, rounds = (
         [{"game": game["game"]} | row for game in games for row in game.get(key, ())]
         for key in ("moves", "rounds")
@@ -112,5 +112,5 @@ def replay(given: Replay) -> ResultData:
     if rounds:
         tables["rounds"] = pd.DataFrame(rounds)
     tables = {name: table.convert_dtypes() for name, table in tables.items()}
-    document = {"notes": narrator.setup.caveats, "games": list(games)}
+    document = {"notes": replayer.setup.caveats, "games": list(games)}
     return ResultData("replay", words, document, tables, folder=given.out)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from analyzer.api import groups
 from analyzer.api.arguments import Argument, Arguments, Unparsed, optional, positional
-from analyzer.api.forms import Cards, PathName, Texts
+from analyzer.api.forms import PathName, SheetSource, Texts
 from analyzer.api.public import public
 from analyzer.common.errors import InputError, one_of
 from analyzer.common.paths import to_path
@@ -16,12 +16,12 @@ from analyzer.model.result_data import ResultData
 from analyzer.runs.files import write_new
 
 
-class Rulebook(groups.Rules, without=("variant", "set")):
+class RulesArguments(groups.GameRules, without=("variant", "set")):
     pass
 
 
-@public(Rulebook)
-def rules(given: Rulebook) -> ResultData:
+@public(RulesArguments)
+def rules(given: RulesArguments) -> ResultData:
     """List a game's options, variants, handicaps, strategies, cards and assumptions.
 
     Returns:
@@ -38,8 +38,8 @@ def rules(given: Rulebook) -> ResultData:
     return ResultData("rules", game.title, rulebook(game, find_deck(game, given.deck)), {})
 
 
-class ShowDeck(Arguments):
-    file: Unparsed[Cards | None] = positional(
+class DeckArguments(Arguments):
+    file: Unparsed[SheetSource | None] = positional(
         "FILE", "Your own cards. Default: the built-in deck.", kw_only=False, default=None
     )
     column: Argument[Texts, list[str]] = Argument(
@@ -53,8 +53,8 @@ class ShowDeck(Arguments):
     )
 
 
-@public(ShowDeck)
-def deck(given: ShowDeck) -> ResultData:
+@public(DeckArguments)
+def deck(given: DeckArguments) -> ResultData:
     """Write Unchibasami's built-in deck as a file to edit, or show how your own is read.
 
     Returns:
@@ -90,7 +90,7 @@ def deck(given: ShowDeck) -> ResultData:
     return ResultData("deck", heading, document, {}, notices=remarks)
 
 
-class New(Arguments):
+class NewArguments(Arguments):
     name: Argument[PathName, Path] = positional(
         "NAME", "Writes NAME.py, but never over a file.", kw_only=False, parse=to_path
     )
@@ -103,8 +103,8 @@ class New(Arguments):
     )
 
 
-@public(New)
-def new(given: New) -> ResultData:
+@public(NewArguments)
+def new(given: NewArguments) -> ResultData:
     """Start a game of your own, as one Python file copied from an example.
 
     Returns:

@@ -14,12 +14,12 @@ from analyzer.common.errors import InputError
 from analyzer.model.result_data import ResultData
 
 
-class Simulate(groups.SeatedTable, groups.Measures, groups.Size, groups.SavingGames):
+class SimulateArguments(groups.SeatedTable, groups.Measures, groups.Size, groups.SavingGames):
     pass
 
 
-@public(Simulate)
-def simulate(given: Simulate) -> ResultData:
+@public(SimulateArguments)
+def simulate(given: SimulateArguments) -> ResultData:
     """Play one table many times, and show who wins and how the games go.
 
     Returns:
@@ -43,7 +43,7 @@ def simulate(given: Simulate) -> ResultData:
     return perform(given, "simulate", play, given.seed, [setup])
 
 
-class Compare(
+class CompareArguments(
     groups.PlayerCounts,
     groups.SeatedTable,
     groups.Measures,
@@ -57,11 +57,12 @@ class Compare(
         kw_only=False,
         kind=Parameter.VAR_POSITIONAL,
     )
-    variant = groups.Rules.variant.meaning("The rules that each of the variants starts from.")
+    variant = groups.GameRules.variant.meaning("The rules that each of the variants starts from.")
 
 
-@public(cast(Callable[..., Compare], Compare))  # No field can say *variants to a type checker.
-def compare(given: Compare) -> ResultData:
+# No field can say *variants to a type checker.
+@public(cast(Callable[..., CompareArguments], CompareArguments))
+def compare(given: CompareArguments) -> ResultData:
     """Play the same deals under each variant, and say what changed from the first.
 
     Returns:

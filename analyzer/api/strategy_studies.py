@@ -4,8 +4,8 @@ from dataclasses import replace
 from functools import partial
 
 from analyzer.api import groups
-from analyzer.api.arguments import Argument, Switch, Unparsed, switch
-from analyzer.api.forms import Number, PathName, Player, Players, Texts
+from analyzer.api.arguments import Argument, OnOff, Unparsed, switch
+from analyzer.api.forms import Number, PathName, StrategySource, StrategySources, Texts
 from analyzer.api.public import public
 from analyzer.common.errors import InputError
 from analyzer.common.named import source, sources
@@ -18,20 +18,20 @@ _TENTH = 10
 _TUNING_SHARE = 250
 
 
-class ManyTables(groups.Rules, groups.PlayerCount, groups.Size, groups.Running):
+class ManyTables(groups.GameRules, groups.PlayerCount, groups.Size, groups.Running):
     games = groups.Size.games.meaning(
         "How many games to play at each table. Default: 100k, or 10k for Three-Line."
     )
 
 
-class Tournament(ManyTables):
-    strategy: Unparsed[Players] = Argument(
+class TournamentArguments(ManyTables):
+    strategy: Unparsed[StrategySources] = Argument(
         "NAME", "An entrant. Repeats. Default: all but search and master."
     )
 
 
-@public(Tournament)
-def tournament(given: Tournament) -> ResultData:
+@public(TournamentArguments)
+def tournament(given: TournamentArguments) -> ResultData:
     """Play every strategy among every other, and say whether one dominates.
 
     Returns:
@@ -56,18 +56,18 @@ def tournament(given: Tournament) -> ResultData:
     return perform(given, "tournament", play, given.seed, setups)
 
 
-class Advise(ManyTables):
-    strategy: Unparsed[Player | None] = Argument(
+class AdviseArguments(ManyTables):
+    strategy: Unparsed[StrategySource | None] = Argument(
         "NAME", "The strategy whose play is shown. Default: expert.", table_part="strategies"
     )
-    opponent: Unparsed[Player | None] = Argument(
+    opponent: Unparsed[StrategySource | None] = Argument(
         "NAME", "The strategy in the other seats. Default: the same."
     )
     players = groups.PlayerCount.players.meaning("How many play. Default: 4.")
 
 
-@public(Advise)
-def advise(given: Advise) -> ResultData:
+@public(AdviseArguments)
+def advise(given: AdviseArguments) -> ResultData:
     """Show what a strategy does, how that pays, and what each kind of choice is worth.
 
     Returns:
@@ -91,12 +91,14 @@ def advise(given: Advise) -> ResultData:
     return perform(given, "advise", play, given.seed, [setup])
 
 
-class Tune(groups.PlayerCounts, groups.Rules, groups.Size, groups.Running, without=("precision",)):
+class TuneArguments(
+    groups.PlayerCounts, groups.GameRules, groups.Size, groups.Running, without=("precision",)
+):
     strategy: Unparsed[PathName | None] = Argument(
         "NAME", "The weights to start from: a style or FILE.toml. Default: expert."
     )
-    fresh: Switch = switch("Start from the rough weights that the shipped fit began at.")
-    opponent: Unparsed[Players] = Argument(
+    fresh: OnOff = switch("Start from the rough weights that the shipped fit began at.")
+    opponent: Unparsed[StrategySources] = Argument(
         "NAME", 'A strategy to fit against, or "itself" for self-play. Repeats. Default: expert.'
     )
     variant: Unparsed[Texts] = Argument(
@@ -114,8 +116,8 @@ class Tune(groups.PlayerCounts, groups.Rules, groups.Size, groups.Running, witho
     )
 
 
-@public(Tune)
-def tune(given: Tune) -> ResultData:
+@public(TuneArguments)
+def tune(given: TuneArguments) -> ResultData:
     """Fit the expert's weights to some tables. --out writes weights.toml, for --strategy.
 
     Returns:

@@ -14,7 +14,7 @@ from analyzer.api.public import COMMANDS
 from analyzer.cli import showing
 from analyzer.cli.commands import Action, PlainGroup, add_command
 from analyzer.cli.output import FAILED, say
-from analyzer.cli.play import Play, play
+from analyzer.cli.play import PlayArguments, play
 from analyzer.common.version import VERSION
 
 _CANNOT_WRITE = {errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF}
@@ -84,15 +84,13 @@ def _analyzer(version: Annotated[bool, _VERSION] = False) -> None:
 for panel, examples in _EXAMPLES.items():
     for example in examples:
         name = example.split()[0]
-        arguments, body = (Play, play) if name == "play" else COMMANDS[name]
+        arguments, body = (PlayArguments, play) if name == "play" else COMMANDS[name]
         action = _ACTIONS.get(name, partial(showing.show_run, name))
         add_command(app, panel, example, (body.__doc__ or "").partition("\n")[0], arguments, action)
 
 
 def main() -> None:
     """Run the command line, and end the process with its status."""
-    # Importing and drawing make many objects and little garbage, so most sweeps for it are wasted.
-    gc.set_threshold(50_000)
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:  # It was closed.
             setattr(sys, name, io.StringIO())
@@ -114,6 +112,7 @@ def main() -> None:
 
 
 def _run() -> int:
+    """Run the command, and return its exit status."""
     try:
         app(prog_name="analyzer")
     except SystemExit as ending:

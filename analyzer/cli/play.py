@@ -21,7 +21,7 @@ def _seed(given: object) -> int:
     return secrets.randbelow(_NEW_SEEDS) if sys.stdin and sys.stdin.isatty() else 0
 
 
-class Play(SingleGames, without=("fixed_seats", "games", "precision", "scheduler", "out")):
+class PlayArguments(SingleGames, without=("fixed_seats", "games", "precision", "scheduler", "out")):
     seat: Unparsed[Number] = Argument("K", "Your seat, counted from 0.", default=0)
     log: Unparsed[str | None] = Argument(
         "FILE", "Add the result to this playtest sheet, or start one."
@@ -39,7 +39,7 @@ class Play(SingleGames, without=("fixed_seats", "games", "precision", "scheduler
     handicap = SingleGames.handicap.meaning("Such as you:lines_to_win=2. Repeats.")
 
 
-def play(given: Play, as_json: bool) -> None:
+def play(given: PlayArguments, as_json: bool) -> None:
     """Play a game yourself, against any strategies, with hints from the master."""
     from analyzer.cli.game_log import GameLog
     from analyzer.cli.sitting import Sitting

@@ -18,7 +18,7 @@ _QUIET_SECONDS = 0.5
 _SECONDS_BETWEEN_LINES = 10
 
 
-class Display(Watcher):
+class ProgressBar(Watcher):
     """A bar on a terminal, and a line now and then in a log. A short run shows neither."""
 
     def __init__(self) -> None:
@@ -57,15 +57,16 @@ class Display(Watcher):
             self.said(f"Played {self._done:,} of {self.total:,} games ({share:.0%})")
 
     def close(self) -> None:
-        """Later games begin a bar of their own."""
+        """Take the bar away. Later games begin one of their own."""
         if self._bar is not None:
             self._bar.stop()
         self._bar, self.total, self._done = None, 0, 0
 
 
 @contextmanager
-def watched() -> Iterator[Display]:
-    display = Display()
+def watched() -> Iterator[ProgressBar]:
+    """Show the progress of the games played within. If they are cut off, say how to resume."""
+    display = ProgressBar()
     token = WATCHER.set(display)
     try:
         # What a user's strategy prints must not spoil the JSON.

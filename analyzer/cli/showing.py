@@ -7,8 +7,8 @@ from contextlib import redirect_stdout
 from analyzer.api.arguments import Arguments
 from analyzer.api.groups import KeptRunning
 from analyzer.api.public import COMMANDS
-from analyzer.api.replays import Narrator, Replay
-from analyzer.api.showing import New, Rulebook, ShowDeck
+from analyzer.api.replays import ReplayArguments, Replayer
+from analyzer.api.showing import DeckArguments, NewArguments, RulesArguments
 from analyzer.cli.output import deliver, say
 from analyzer.cli.progress_bar import watched
 from analyzer.common.errors import InputError
@@ -26,7 +26,7 @@ def show_run(command: str, given: Arguments, as_json: bool) -> None:
     deliver(result, as_json)
 
 
-def show_rules(given: Rulebook, as_json: bool) -> None:
+def show_rules(given: RulesArguments, as_json: bool) -> None:
     from reports.terminal import print_rulebook
 
     result = COMMANDS["rules"].body(given)
@@ -36,7 +36,7 @@ def show_rules(given: Rulebook, as_json: bool) -> None:
         print_rulebook(result.heading, result.document)
 
 
-def show_new(given: New, as_json: bool) -> None:
+def show_new(given: NewArguments, as_json: bool) -> None:
     result = COMMANDS["new"].body(given)
     if as_json:
         sys.stdout.write(to_json(result.document))
@@ -44,7 +44,7 @@ def show_new(given: New, as_json: bool) -> None:
         say(result.heading)
 
 
-def show_deck(given: ShowDeck, as_json: bool) -> None:
+def show_deck(given: DeckArguments, as_json: bool) -> None:
     """Print how a deck was read, or else the built-in deck as CSV."""
     from analyzer.games.unchibasami.deck import BUILT_IN
     from analyzer.games.unchibasami.deck_files import deck_bytes
@@ -64,20 +64,20 @@ def show_deck(given: ShowDeck, as_json: bool) -> None:
         say(f"{result.notes[0]} To edit it: analyzer deck --out my-deck.csv", err=True)
 
 
-def show_replays(given: Replay, as_json: bool) -> None:
+def show_replays(given: ReplayArguments, as_json: bool) -> None:
     """Print each game as soon as it is played, and then any fault of the user's own code."""
     with watched():
-        narrator = Narrator(given)
-    for path in narrator.written:
+        replayer = Replayer(given)
+    for path in replayer.written:
         say(f"Wrote {path}", err=True)
     if as_json:
-        sys.stdout.writelines(_printing_aside(narrator.json_parts()))
+        sys.stdout.writelines(_printing_aside(replayer.json_parts()))
     else:
-        for story in _printing_aside("\n".join(game.story) for game in narrator.tell()):
+        for story in _printing_aside("\n".join(game.story) for game in replayer.tell()):
             say(f"{story}\n")
-    if narrator.fault:
-        raise narrator.fault
-    narrator.setup.refuse_flawed_rules()  # Only now, as a flawed game is the one to look at.
+    if replayer.fault:
+        raise replayer.fault
+    replayer.setup.refuse_flawed_rules()  # Only now, as a flawed game is the one to look at.
 
 
 def _printing_aside(texts: Iterator[str]) -> Iterator[str]:

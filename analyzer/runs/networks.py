@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
+from analyzer.common.caches import cache_folder, trim_cache
 from analyzer.common.errors import InputError, RunError
 from analyzer.inputs.player_files import Arrays, pack_arrays, player_bytes, read_arrays, read_player
 from analyzer.model.game import Game
@@ -21,16 +21,17 @@ from analyzer.runs.files import write_whole, writing_to
 from analyzer.runs.manifest import digest, setup_digest
 from kernels.compiler.cache import source_hash
 
-MOST_CACHED_BYTES = 250_000_000
-
 
 class NetworkStore:
+    """Finds and keeps networks, and the training of any that is not finished."""
+
     def __init__(self, run_folder: Path | None) -> None:
         self._pinned = run_folder and run_folder / "networks"
-        self._cache = user_cache_path("analyzer", appauthor=False) / "networks"
+        self._cache = cache_folder("networks")
         self._unfinished: dict[str, Arrays] = {}
 
     def pinned(self, game: Game, name: str) -> Network | None:
+        """The network of this name in the run's folder."""
         if self._pinned is None or not (path := self._pinned / f"{name}.npz").exists():
             return None
         try:
@@ -39,6 +40,7 @@ class NetworkStore:
             raise InputError(f"{error} Delete that file to learn it again.") from None
 
     def pin(self, game: Game, name: str, network: Network) -> None:
+        """Keep a network in the run's folder, if there is one."""
         if self._pinned is not None:
             _write(self._pinned / f"{name}.npz", player_bytes(game, network))
 
@@ -52,9 +54,9 @@ class NetworkStore:
         return None
 
     def cache(self, lesson: Lesson, network: Network) -> None:
-        with suppress(RunError, OSError):
+        with suppress(RunError):
             _write(self._cache / f"{_key(lesson)}.npz", player_bytes(lesson.setup.game, network))
-            self._trim_cache()
+            trim_cache(self._cache)
 
     def unfinished(self, lesson: Lesson) -> Arrays | None:
         """The training of this lesson, as far as it got without passing the lesson's pause."""
@@ -67,8 +69,11 @@ class NetworkStore:
     def keep_unfinished(self, lesson: Lesson, training: Arrays) -> None:
         path = self._unfinished_path(lesson)
         self._unfinished[path.name] = training = {**training, "until": np.array(lesson.until)}
-        with suppress(*(() if self._pinned else (RunError,))):
+        try:
             _write(path, pack_arrays(training))
+        except RunError:
+            if self._pinned:
+                raise
 
     def drop_unfinished(self, lesson: Lesson) -> None:
         path = self._unfinished_path(lesson)
@@ -80,21 +85,14 @@ class NetworkStore:
         name = f"unfinished-{_key(replace(lesson, pause=None))}.npz"
         return (self._pinned or self._cache) / name
 
-    def _trim_cache(self) -> None:
-        files = {path: path.stat() for path in self._cache.iterdir()}
-        kept = 0
-        for path in sorted(files, key=lambda each: -files[each].st_mtime):
-            kept += files[path].st_size
-            if kept > MOST_CACHED_BYTES:
-                path.unlink()
-
 
 def pinned_name(lesson: Lesson) -> str:
-    """A folder's manifest fixes the rest of the lesson."""
+    """The name of a lesson's network in a run folder, whose manifest fixes the rest of it."""
     return f"{lesson.label}-{setup_digest(lesson.setup)[:16]}"
 
 
 def _key(lesson: Lesson) -> str:
+    """A digest of all that decides what a lesson learns."""
     effort = lesson.games, lesson.until, lesson.seed, lesson.start and lesson.start.digest
     rival = lesson.setup.lineup[-1].player
     code = source_hash(), rival.fingerprint if isinstance(rival, Code) else None

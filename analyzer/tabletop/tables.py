@@ -12,8 +12,8 @@ from math import sqrt
 import numba
 import numpy as np
 from numba import types
-from platformdirs import user_cache_path
 
+from analyzer.common.caches import cache_folder, trim_cache
 from analyzer.common.errors import InputError
 from analyzer.common.text import in_words
 from analyzer.common.text_files import blaming
@@ -36,7 +36,6 @@ from kernels.game_files.state import LEGAL, LONGEST, RULES
 
 _TRIAL_GAMES = 2000
 _FOLLOWED_GAMES, _FOLLOWED_MOVES = 100, 1000  # in plain Python: whichever is reached first
-_MOST_COMPILED = 500  # kept on the disk
 _MOST_TOLD = 12  # moves, in a message
 
 # The kernels' own sources are in the seal of every stored file.
@@ -78,13 +77,10 @@ def table_of(game: Declaration) -> Table:
 
 def _compile(game: Declaration) -> object:
     records = map(numba.from_dtype, (secrets_type(game), LEGAL))
-    folder = user_cache_path("analyzer", appauthor=False) / "games"
+    folder = cache_folder("games")
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
-        for path in sorted(folder.iterdir(), key=lambda each: -each.stat().st_mtime)[
-            _MOST_COMPILED:
-        ]:
-            path.unlink()
+    trim_cache(folder)
     identity = f"{_REWRITERS} {game.source} {game.fingerprint}"
     try:
         return compile_rules(game.copy, types.int64(*records, types.int64), identity, folder)

@@ -134,9 +134,9 @@ from analyzer import cli
 from analyzer.engine import cluster
 cluster._SECONDS_WITHOUT_WORKERS = 1
 def kill(display, games):
-    cli.progress_bar.Display.played = lambda display, games: None
+    cli.progress_bar.ProgressBar.played = lambda display, games: None
     os.kill({(worker if victim == "worker" else scheduler).pid}, 9)
-cli.progress_bar.Display.played = kill
+cli.progress_bar.ProgressBar.played = kill
 cli.main()
 """
     words = f"simulate unchibasami --games 1e11 --out run --scheduler {address}".split()

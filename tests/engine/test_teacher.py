@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import analyzer
+from analyzer.common import caches
 from analyzer.engine import teacher
 from analyzer.engine.scheduler import Engine
 from analyzer.games import GAMES, load_game
@@ -152,7 +153,7 @@ def test_the_cache_drops_the_longest_unused(cache, practised, monkeypatch):
 
     use(1)
     [path] = cache.iterdir()
-    monkeypatch.setattr(networks, "MOST_CACHED_BYTES", 2.5 * path.stat().st_size)
+    monkeypatch.setattr(caches, "MOST_CACHED_BYTES", 2.5 * path.stat().st_size)
     assert [use(effort) for effort in (2, 1, 3, 1, 2)] == [2, 0, 3, 0, 2]
     assert len(list(cache.iterdir())) == 2
 

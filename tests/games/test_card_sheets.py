@@ -170,7 +170,9 @@ def test_a_hidden_sheet_and_a_summary_are_said_to_be_ignored():
     assert "sheet 'S1' ('hidden'), sheet 'S2', row 1" in deck.notes[0]
 
 
-def test_notes_are_printed_wherever_the_deck_goes_and_leave_its_run_the_same(cli, document, no_charts):
+def test_notes_are_printed_wherever_the_deck_goes_and_leave_its_run_the_same(
+    cli, document, no_charts
+):
     Path("deck.csv").write_text(sheet())
     assert cli("simulate unchibasami --games 20 --deck deck.csv --out run").exit_code == 0
     manifest = Path("run/manifest.json").read_text()
