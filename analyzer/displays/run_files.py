@@ -13,6 +13,7 @@ from analyzer.runs.database import load_result
 from analyzer.runs.files import json_parts, write_whole, writing_to
 from analyzer.runs.folders import read_manifest
 from analyzer.runs.manifest import FORMAT_VERSION
+from analyzer.runs.migrations import record_outputs
 from analyzer.runs.outputs import Outputs
 from reports.language import speaking
 from reports.tables.tidy import csv_parts, parquet_bytes
@@ -88,18 +89,9 @@ def record_earlier_outputs(folder: Path, database: sqlite3.Connection) -> None:
     outputs = Outputs(folder)
     if outputs.has_record or not (stored := load_result(database, read_manifest(folder))):
         return
-    for text in stored.files.values():
-        outputs.record([text.encode()])
-    for notes in {" ".join(stored.document.get("notes", ())), " ".join(stored.notes)}:
-        for table in stored.tables.values():
-            outputs.record(csv_parts(table, notes=notes))
-    # No chart or page comes out the same twice, so an edit to one cannot be told.
-    charts = [each.name for each in exhibits(replace(stored, paths=()))]
-    for old, new in zip(charts, exhibits(stored), strict=True):
-        for suffix in (".png", ".svg"):
-            outputs.adopt(old + suffix, new.name + suffix)  # A sweep's may be named after a path.
-    for name in (PAGE, *(f"{name}.parquet" for name in _ALSO_AS_PARQUET)):
-        outputs.adopt(name, name)
+    # A sweep's charts may have been named after a path.
+    charts = zip(exhibits(replace(stored, paths=())), exhibits(stored), strict=True)
+    record_outputs(outputs, stored, {old.name: new.name for old, new in charts})
 
 
 def stamp(command: str) -> dict[str, Any]:

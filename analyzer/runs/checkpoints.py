@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from analyzer.model.setup import Setup
-from analyzer.runs.corrections import corrections_to
 from analyzer.runs.database import pack, unpack
 from analyzer.runs.manifest import digest, setup_digest
+from analyzer.runs.migrations import tally_revisions
 from analyzer.runs.saved_games import SavedGames
-from analyzer.stats.metrics import DETAILS, METRICS, MOMENTS, Metric
+from analyzer.stats.metrics import Metric
 from analyzer.stats.tallies import Extra, Outcomes, Tally
 
 _SECONDS_BETWEEN_WRITES = 1.0
@@ -25,13 +25,9 @@ Cells = Sequence[int | None]
 
 
 def tally_key(group: Sequence[Setup], seed: int, extra: Extra, first: int = 0) -> str:
-    """A correction changes the key of the tallies that it bears on, so they are played again."""
-    metrics = METRICS + DETAILS if extra == Extra.DETAILS else METRICS
-    corrections = corrections_to(group, [metric.name for metric in metrics])
-    # Older tallies lack the moments, which only sealed choices set apart from the decisions.
-    newer = [MOMENTS.name] * (extra == Extra.DETAILS and group[0].game.kernel.has_sealed_choices)
-    later = [{"first": first}] * (first > 0)
-    return digest([list(map(setup_digest, group)), seed, extra, *corrections, *newer, *later])
+    """The name under which a group's tallies are stored, of the games from `first` on."""
+    parts = [list(map(setup_digest, group)), seed, extra, *tally_revisions(group, extra)]
+    return digest([*parts, {"first": first}] if first else parts)
 
 
 class Stored(NamedTuple):
@@ -45,6 +41,8 @@ class Stored(NamedTuple):
 
 
 class Checkpoints:
+    """One run's stored tallies and saved games. New ones reach the disk about every second."""
+
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder, self._database = folder, database
         self._unwritten: dict[tuple[str, int], tuple[list[Tally], bool]] = {}
@@ -53,7 +51,7 @@ class Checkpoints:
 
     @contextmanager
     def keeping(self) -> Iterator[None]:
-        """Around a study: writes what is left at its end, and drops a half-written file if not."""
+        """Write what is left once the study within ends, or drop any half-written file."""
         try:
             yield
             self.write()
@@ -72,18 +70,20 @@ class Checkpoints:
     def save_games(
         self, group: Sequence[Setup], games: range, cells: Cells, kept: list[Outcomes]
     ) -> None:
+        """Save a chunk's rows, for each table of the group whose games are saved."""
         for at, cell in enumerate(cells):
             if cell is not None:
                 self.games.add(cell, group[at], games, kept[at])
 
     def note(self, key: str, tallies: list[Tally], finished: bool) -> None:
-        """A finished tally is kept for good. Any other is kept until it is overtaken."""
+        """Take a group's tallies. Finished ones are kept for good, and others until overtaken."""
         self._unwritten.pop((key, 0), None)
         self._unwritten[key, tallies[0].games if finished else 0] = tallies, finished
         if time.monotonic() - self._written_at > _SECONDS_BETWEEN_WRITES:
             self.write()
 
     def write(self) -> None:
+        """Put the saved games on the disk, and then the tallies that count them."""
         self.games.close_file()
         with self._database as database:
             for (key, _), (tallies, finished) in self._unwritten.items():
@@ -97,7 +97,7 @@ class Checkpoints:
 
 
 def _to_stored(tally: Tally) -> dict[str, Any]:
-    """As JSON, whose keys are text."""
+    """A tally in the types of JSON, whose keys are text."""
     stored: dict[str, Any] = {"games": tally.games, "histograms": tally.histograms}
     for part in ("sums", "squares", "products"):
         stored[part] = {str(metric): total for metric, total in getattr(tally, part).items()}

@@ -6,7 +6,6 @@ import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +14,7 @@ import pandas as pd
 from analyzer.common.errors import InputError, RunError
 from analyzer.common.packed import Packed, is_packed_list
 from analyzer.model.result_data import ResultData
-from analyzer.runs.corrections import REVISION, outdated_notes
-from analyzer.runs.private_texts import paths_in, private_notes_in
+from analyzer.runs.migrations import REVISION, upgraded_result
 
 DATABASE = "run.sqlite"
 # SQLite keeps the others beside it while it is open.
@@ -35,6 +33,7 @@ _PATIENCE_SECONDS = 5.0
 
 @contextmanager
 def open_database(folder: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
+    """Open a folder's database, or make it. SQLite's errors within become our own."""
     path = folder / DATABASE
     try:
         with closing(sqlite3.connect(path, timeout=_PATIENCE_SECONDS)) as database:
@@ -57,7 +56,7 @@ def open_database(folder: Path, to_write: bool = False) -> Iterator[sqlite3.Conn
 
 
 def pack(value: Any) -> bytes:
-    """The compression also gives each record a checksum."""
+    """A value as compressed JSON. The compression also gives it a checksum."""
     return zlib.compress(json.dumps(value, allow_nan=False).encode(), 1)
 
 
@@ -70,6 +69,7 @@ def is_empty(database: sqlite3.Connection) -> bool:
 
 
 def store_result(database: sqlite3.Connection, result: ResultData) -> None:
+    """Keep a finished result, in place of the last."""
     parts = "command", "heading", "document", "files", "paths", "private_notes"
     summary = {part: getattr(result, part) for part in parts}
     lists = {key: value for key, value in result.document.items() if is_packed_list(value)}
@@ -91,6 +91,7 @@ def store_result(database: sqlite3.Connection, result: ResultData) -> None:
 
 
 def load_result(database: sqlite3.Connection, manifest: Mapping[str, Any]) -> ResultData | None:
+    """The last finished result, if there is one."""
     rows = dict(database.execute("SELECT name, content FROM result ORDER BY rowid"))
     if not rows:
         return None
@@ -98,9 +99,4 @@ def load_result(database: sqlite3.Connection, manifest: Mapping[str, Any]) -> Re
     for key, block in database.execute("SELECT key, content FROM result_lists ORDER BY rowid"):
         summary["document"][key] += map(Packed, unpack(block))
     tables = {name: pd.read_parquet(io.BytesIO(zlib.decompress(row))) for name, row in rows.items()}
-    revision = summary.pop("revision", 0)
-    result = ResultData(**summary, tables=tables)
-    if "paths" not in summary:
-        paths, notes = paths_in(result, manifest), private_notes_in(result)
-        result = replace(result, paths=paths, private_notes=notes)
-    return replace(result, outdated=outdated_notes(result, revision, manifest))
+    return upgraded_result(summary | {"tables": tables}, manifest)

@@ -12,7 +12,6 @@ from typing import Any
 from analyzer.common.errors import InputError, RunError
 from analyzer.common.packed import Packed
 
-DRAFT = ".part"
 _PIECES_IN_PART = 100_000
 
 
@@ -21,7 +20,7 @@ def to_json(document: Any) -> str:
 
 
 def json_parts(document: Any) -> Iterator[str]:
-    """The text of a large one need never be in memory as a whole."""
+    """A document as JSON, in parts, so that a large one need never be in memory as a whole."""
     encoder = json.JSONEncoder(indent=2, allow_nan=False, default=Packed.unpacked)
     pieces = encoder.iterencode(document)
     while part := "".join(islice(pieces, _PIECES_IN_PART)):
@@ -30,10 +29,12 @@ def json_parts(document: Any) -> Iterator[str]:
 
 
 def draft_of(path: Path) -> Path:
-    return path.with_name(f".{path.name}{DRAFT}")
+    """The hidden name under which a file is written, until it is whole."""
+    return path.with_name(f".{path.name}.part")
 
 
 def write_whole(path: Path, parts: Iterable[bytes], fault: type[Exception] = RunError) -> None:
+    """Write a file, or leave it as it was and raise the fault."""
     with writing_to(path, fault):
         try:
             with draft_of(path).open("wb") as file:
@@ -61,7 +62,7 @@ def publish(path: Path) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """Until its folder is on the disk too, a power cut may undo a rename."""
+    """Put a folder's list of files on the disk. Until then, a power cut may undo a rename."""
     try:
         descriptor = os.open(folder, os.O_RDONLY)
     except PermissionError:  # Windows opens no folder.
@@ -77,6 +78,7 @@ def sync_folder(folder: Path) -> None:
 
 @contextmanager
 def writing_to(path: Path, fault: type[Exception] = RunError) -> Iterator[None]:
+    """Turn the system's errors within into a fault that names the path."""
     try:
         yield
     except OSError as error:

@@ -20,6 +20,7 @@ from analyzer.runs.manifest import (
     digest,
     versions,
 )
+from analyzer.runs.migrations import upgraded_manifest
 
 MANIFEST = "manifest.json"
 _LOCK = ".lock"
@@ -34,17 +35,21 @@ _DIFFERENCES = {
     "tables": "other rules or players",
     "arguments": "other arguments",
     "play_version": "a version of the analyzer that plays other games",
+    FINGERPRINTS: "other values in a strategy, from a file or a module that it reads",
 }
 
 
 def default_folder(name: str, manifest: dict[str, Any]) -> Path:
-    """Named after the experiment, so that the same command resumes and another never clashes."""
+    """A folder named after the experiment, so that the same command resumes and none clashes."""
     naming = {key: value for key, value in manifest.items() if key != FINGERPRINTS}
     return Path("runs", f"{name}-{digest(naming)[:8]}")
 
 
 def claim_folder(folder: Path, manifest: dict[str, Any]) -> ExitStack:
-    """Returns the lock, which is held already. It keeps no manifest, as one may be large."""
+    """Make or take over the folder for this experiment, and return its lock, already held.
+
+    It is no generator, which would keep a manifest that may be large.
+    """
     with writing_to(folder, InputError):
         if folder.exists() and not folder.is_dir():
             raise InputError(f"--out must name a folder, but {folder} is a file.")
@@ -53,13 +58,8 @@ def claim_folder(folder: Path, manifest: dict[str, Any]) -> ExitStack:
     with ExitStack() as claim:
         claim.enter_context(locked(folder))
         stored = _stored_manifest(folder)
-        other = [
-            words for key, words in _DIFFERENCES.items() if stored.get(key) != manifest.get(key)
-        ]
-        if manifest["command"] == "balance" and other == [_DIFFERENCES["strategies"]]:
-            other = []  # It plays today's built-in ones, and each tally names its own.
-        if stored.get(FINGERPRINTS) not in (None, manifest.get(FINGERPRINTS)):
-            other.append("other values in a strategy, from a file or a module that it reads")
+        known = upgraded_manifest(stored, manifest)
+        other = [_DIFFERENCES[key] for key in _DIFFERENCES if known.get(key) != manifest.get(key)]
         if other and stored and _holds_work(folder):
             raise InputError(
                 f"{folder} holds a different experiment, with {other[0]}. Give --out another "
@@ -73,7 +73,7 @@ def claim_folder(folder: Path, manifest: dict[str, Any]) -> ExitStack:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """The system releases the lock when its process dies, so none is ever stale."""
+    """Keep other runs out of a folder. The system releases the lock if this process dies."""
     lock = FileLock(folder / _LOCK, timeout=0)
     with writing_to(folder, InputError):
         try:
@@ -87,7 +87,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
-    """Empty if the folder has none of ours."""
+    """A folder's manifest, checked for damage. It is empty if the folder has none of ours."""
     path = folder / MANIFEST
     try:
         content = path.read_bytes() if path.is_file() else None
@@ -116,6 +116,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 
 def _stored_manifest(folder: Path) -> dict[str, Any]:
+    """The manifest of a run folder, or an empty one for an empty folder. Others are refused."""
     others = sorted(path.name for path in folder.iterdir() if path.name not in _LITTER)
     manifest = read_manifest(folder)
     if others and not manifest:
@@ -127,7 +128,7 @@ def _stored_manifest(folder: Path) -> dict[str, Any]:
 
 
 def _holds_work(folder: Path) -> bool:
-    """A run that failed before its first game leaves nothing worth keeping."""
+    """Whether anything is stored. A run that failed before its first game leaves nothing."""
     if {path.name for path in folder.iterdir()} - _LITTER - DATABASE_FILES - {MANIFEST}:
         return True
     with open_database(folder) as database:

@@ -14,19 +14,14 @@ from analyzer.common.version import VERSION
 from analyzer.model.parts import card_records
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import MASTER, Code, Strategy
+from analyzer.runs.migrations import ALWAYS_LISTED
 
 FORMAT_VERSION = 1
-FINGERPRINTS = "fingerprints"  # of users' code. The first release stored none.
+FINGERPRINTS = "fingerprints"  # of users' code.
 GAME_FILE = "game_file"  # its text
 # Raise this when a seed gives other games, or a tally other keys. Older folders then still open for
-# `report`, but their games are not added to. Where only a metric changes, see corrections.py.
+# `report`, but their games are not added to. Where only a metric changes, see migrations.py.
 PLAY_VERSION = 1
-# Stored runs list these options whatever their values. Any other is listed only where changed,
-# so that adding one to a game leaves its runs the same experiments. Never edit this.
-_ALWAYS_LISTED = {
-    "unchibasami": "doubles toilets second_double entry mismatch specials short_round bonus",
-    "three-line": "lines_to_win actions first_turn_actions ditto ball opening mover exhausted",
-}
 _SHAPE = {
     "play_version": int,
     "command": str,
@@ -41,7 +36,7 @@ _SHAPE = {
 def make_manifest(
     command: str, seed: int, setups: Iterable[Setup], arguments: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """It leaves out the number of games, which a later run may raise."""
+    """Describe an experiment, but for its number of games, which a later run may raise."""
     setups = list(setups)
     decks: dict[Any, int] = {}
     strategies: dict[Strategy, int] = {}
@@ -71,7 +66,7 @@ def make_manifest(
 
 
 def _as_stored(value: Any) -> Any:
-    """With lists for tuples, say, so that it equals what is read back."""
+    """A value as it will be read back from JSON: with lists for tuples, say."""
     return json.loads(json.dumps(value))
 
 
@@ -79,18 +74,22 @@ def damaged_part(manifest: Mapping[str, Any]) -> str | None:
     """The first key of a stored manifest whose value is not of the shape that was written."""
     if manifest.get("format_version") != FORMAT_VERSION:
         return "format_version"
-    return next((key for key in _SHAPE if not _fits(manifest.get(key), _SHAPE[key])), None)
+    damaged = (key for key, shape in _SHAPE.items() if not _has_shape(manifest.get(key), shape))
+    return next(damaged, None)
 
 
-def _fits(value: Any, shape: Any) -> bool:
+def _has_shape(value: Any, shape: Any) -> bool:
     if isinstance(shape, list):
-        return isinstance(value, list) and all(_fits(each, shape[0]) for each in value)
+        return isinstance(value, list) and all(_has_shape(each, shape[0]) for each in value)
     if isinstance(shape, dict):
-        return isinstance(value, dict) and all(_fits(value.get(key), shape[key]) for key in shape)
+        return isinstance(value, dict) and all(
+            _has_shape(value.get(key), shape[key]) for key in shape
+        )
     return isinstance(value, shape)
 
 
 def versions() -> dict[str, str]:
+    """The versions of the analyzer and of what it runs on."""
     return {
         "analyzer": VERSION,
         "python": platform.python_version(),
@@ -100,10 +99,12 @@ def versions() -> dict[str, str]:
 
 
 def digest(value: Any) -> str:
+    """A short hash of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
 
 
 def setup_digest(setup: Setup) -> str:
+    """A name for a table that is the same in every version. Stored tallies are found by it."""
     lineup = list(map(_strategy_digest, setup.lineup))
     return digest([_describe_table(setup), _deck_digest(setup.deck), lineup])
 
@@ -119,7 +120,7 @@ def _deck_digest(deck: Any) -> str:
 
 
 def _describe_table(setup: Setup) -> dict[str, Any]:
-    always = _ALWAYS_LISTED.get(setup.game.name, "").split()
+    always = ALWAYS_LISTED.get(setup.game.name, "").split()
     rules = [
         (key, value)
         for key, value in setup.options.items()

@@ -15,8 +15,8 @@ import numpy as np
 
 from analyzer.common.errors import InputError
 from analyzer.model.setup import Setup
-from analyzer.runs.corrections import REVISION, corrections_to
 from analyzer.runs.files import draft_of, publish, sync_folder, writing_to
+from analyzer.runs.migrations import REVISION, corrections_to
 from analyzer.stats.metrics import (
     DETAILS,
     LEADER_WINS,
@@ -36,7 +36,10 @@ _SEAT_COLUMNS = ("strategy", "score", "win_share")
 
 
 class SavedGames:
-    """Each cell's games run from 0, in the order of the files. Any other folder is refused."""
+    """A run's folder games/. Each cell's games run from 0, in the order of the files.
+
+    A folder that is otherwise is refused.
+    """
 
     def __init__(self, run_folder: Path) -> None:
         self._folder = run_folder / "games"
@@ -56,10 +59,11 @@ class SavedGames:
 
     @property
     def _path(self) -> Path:
+        """The file that comes next."""
         return self._folder / f"part-{self._count:07}.parquet"
 
     def _take_stock(self, path: Path) -> None:
-        """Only the footer is read. A row group holds consecutive games of one cell."""
+        """Count a file's games by its footer. A row group holds consecutive games of one cell."""
         import pyarrow as pa
         from pyarrow import parquet
 
@@ -119,6 +123,7 @@ class SavedGames:
             )
 
     def _set_aside(self) -> None:
+        """Move outdated games to a folder of their own, and begin again."""
         names = (self._folder.with_name(f"games-outdated-{number}") for number in count(1))
         aside = next(path for path in names if not path.exists())
         with writing_to(aside):
@@ -131,7 +136,7 @@ class SavedGames:
         )
 
     def add(self, cell: int, setup: Setup, numbers: range, outcomes: Outcomes) -> None:
-        """Games that are already saved are left out."""
+        """Write the rows of a cell's games, but for those that are already saved."""
         from pyarrow import parquet
 
         skipped = self.saved[cell] - numbers.start
@@ -147,6 +152,7 @@ class SavedGames:
         self.saved[cell] = numbers.stop
 
     def close_file(self) -> None:
+        """Finish the file that is being written. Only then do its games count as saved."""
         if self._writer is not None:
             with writing_to(self._path):
                 self._writer.close()
@@ -154,6 +160,7 @@ class SavedGames:
             self._writer, self._count = None, self._count + 1
 
     def abandon_file(self) -> None:
+        """Delete the file that is being written."""
         if self._writer is not None:
             with suppress(OSError):
                 self._writer.close()
@@ -162,7 +169,7 @@ class SavedGames:
 
 
 def _rows(names: list[str], cell: int, setup: Setup, numbers: range, outcomes: Outcomes) -> Any:
-    """Every file has the same columns, so that the folder reads as one table."""
+    """Some games as an Arrow table. All have the same columns, so that the folder reads as one."""
     import pyarrow as pa
 
     def values(metric: Metric) -> Any:

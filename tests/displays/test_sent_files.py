@@ -13,7 +13,6 @@ import pytest
 from matplotlib.text import Text
 
 import analyzer
-from analyzer.api.result import as_kept
 from analyzer.displays.registry import exhibits
 from analyzer.runs.database import pack, unpack
 from tests.support.places import INPUTS, ROOT
@@ -65,7 +64,7 @@ def texts_sent_on(folder):
 
 
 def words_to_draw(result):
-    for each in exhibits(as_kept(result)):
+    for each in exhibits(result):
         yield from (each.title, each.caption, each.source, each.heading)
 
 
