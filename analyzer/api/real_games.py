@@ -53,13 +53,13 @@ def playtests(given: PlaytestsArguments) -> ResultData:
         >>> levels = result.tables["players"][["name", "level"]]
     """
     from analyzer.api.runner import perform
-    from analyzer.inputs.playtests.sheet import Answers, read_sheet
+    from analyzer.inputs.playtests.sheet import Answers, read_playtests
     from analyzer.inputs.sheet_files import sheet_file, sheet_key
     from analyzer.studies.playtests import figures, report
 
     table = given.table()
     rules, answers = figures.bare_table(table), Answers(given.person, given.only, given.lowest_wins)
-    sheet = read_sheet(rules, *sheet_file(given.file, "a playtest sheet"), answers)
+    sheet = read_playtests(table, *sheet_file(given.file, "a playtest sheet"), answers)
     lineups, games = figures.lineups_of(sheet, table), given.game_count(table.game.report_games)
     study = partial(report.playtests, sheet, lineups, table.rules_name, games, given.seed)
     # No tallies are stored, so a sheet may grow, and gain people, and keep its folder.

@@ -2,7 +2,6 @@
 
 import errno
 import gc
-import io
 import os
 import sys
 from functools import partial
@@ -13,7 +12,7 @@ import typer
 from analyzer.api.public import COMMANDS
 from analyzer.cli import showing
 from analyzer.cli.commands import Action, PlainGroup, add_command
-from analyzer.cli.output import FAILED, say
+from analyzer.cli.output import FAILED, is_closed_pipe, prepare_streams, say
 from analyzer.cli.play import PlayArguments, play
 from analyzer.common.version import VERSION
 
@@ -102,7 +101,7 @@ def main() -> None:
         # Every file that we write has a message of its own, so this is standard output.
         if error.errno in _CANNOT_WRITE and not error.filename:
             say(f"Error: cannot write to standard output: {error.strerror}.", err=True)
-        elif not isinstance(error, BrokenPipeError):
+        elif not is_closed_pipe(error):
             raise
         status = FAILED
     if status:

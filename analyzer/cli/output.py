@@ -1,6 +1,8 @@
 """What reaches the user: results on standard output, and errors on standard error."""
 
+import errno
 import functools
+import io
 import os
 import signal
 import sys
@@ -18,6 +20,22 @@ from analyzer.runs.files import json_parts
 INTERRUPTED = 130
 _BAD_INPUT = 2
 FAILED = 1
+
+
+def prepare_streams() -> None:
+    """Makes standard output and error take any text, and write UTF-8 to a file or a pipe."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # It was closed.
+            setattr(sys, name, io.StringIO())
+        elif hasattr(stream, "reconfigure"):
+            # Windows would redirect in its own code page, which may have no Japanese.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    """Whether the program that read our output has gone, which Windows reports as EINVAL."""
+    is_einval = error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or (is_einval and sys.platform == "win32")
 
 
 def say(text: str, err: bool = False) -> None:

@@ -9,6 +9,8 @@ from analyzer.api.replays import SingleGames
 from analyzer.cli.output import say
 from analyzer.cli.progress_bar import watched
 from analyzer.common.numbers import seed_number
+from analyzer.common.paths import to_path
+from analyzer.common.text import plural
 from analyzer.runs.files import to_json
 
 _NEW_SEEDS = 100_000
@@ -41,11 +43,11 @@ class PlayArguments(SingleGames, without=("fixed_seats", "games", "precision", "
 
 def play(given: PlayArguments, as_json: bool) -> None:
     """Play a game yourself, against any strategies, with hints from the master."""
-    from analyzer.cli.game_log import GameLog
     from analyzer.cli.sitting import Sitting
     from analyzer.displays.hints import explained
     from analyzer.engine.scheduler import Engine
     from analyzer.engine.threads import Threads
+    from analyzer.inputs.playtests.log import GameLog
     from analyzer.studies.hints import Adviser
     from analyzer.studies.play import seat_person
     from analyzer.studies.replay import prepare
@@ -54,14 +56,18 @@ def play(given: PlayArguments, as_json: bool) -> None:
         setup, own = seat_person(given.table(), given.seat)
         engine = Engine(Threads(given.workers))
         adviser = Adviser(setup, engine)
-        sheet = None if given.log is None else GameLog(given.log, given.name, setup, own)
+        sheet = None if given.log is None else GameLog(to_path(given.log), setup, own, given.name)
         setup.refuse_flawed_rules()
         ready = prepare(setup, engine)
         sitting = Sitting(ready, own, given.seed, given.first, adviser, display.close)
         played = sitting.play()
         is_over = bool(played.winners)
         if sheet and is_over:
-            sheet.add(played, sitting.helps)
+            scores = played.scores or [int(at in played.winners) for at in range(setup.players)]
+            helps = (plural(count, what) for what, count in sitting.helps.items())
+            notes = ", ".join([f"game {given.first} of seed {given.seed}", *helps])
+            sheet.add(scores, int(played.state.history.steps), notes)
+            say(f"Added the game to {sheet.path}", err=True)
         keys, words = explained(played, adviser, {own: "you"})
 
     if as_json:

@@ -1,116 +1,198 @@
-"""Finds the tables in delimited text or a workbook, whatever they are tables of."""
+"""The one reader of users' sheets. Each kind of sheet declares its columns to it, in a Layout.
 
-import csv
-import io
-import json
+It finds the tables, gives their columns roles, and keeps notes on what is ignored or assumed. A
+column that has no role is still there under its heading, for the caller to use or ask about.
+"""
+
 import re
-import subprocess
-import sys
-import unicodedata
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from pathlib import PurePath
 from typing import NamedTuple
 
-from analyzer.common.errors import InputError
-from analyzer.common.text_files import decode
+from analyzer.common.cells import word_of
+from analyzer.common.errors import InputError, quoted
+from analyzer.common.numbers import plain
+from analyzer.common.sheet_lines import Line, LineTest, SplitFile, split_file
+from analyzer.common.text import in_words
 
-_DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
-_WIDE_DELIMITERS = str.maketrans("\uff0c\uff1b\uff5c\u3000\xa0", ",;|  ")
 _MOST = {"rows": 100_000, "cells": 400_000, "columns": 200, "tables": 1000}
-_split = partial(csv.reader, skipinitialspace=True)
-RowTest = Callable[[Collection[str]], bool]
+_MOST_NAMED = 5
+_LETTERS = [chr(64 + at // 26).strip("@") + chr(65 + at % 26) for at in range(_MOST["columns"])]
+_COMMENT = re.compile(r"# (?![0-9]+$)")
 
 
-class Row(NamedTuple):
-    place: str  # such as "line 3"
-    cells: dict[int, str]  # by column, without the empty ones
-    unsure: Collection[int] = ()  # columns that are merged upwards, or whose blank may hide a value
+class Column(NamedTuple):
+    """A role, and patterns for its headings, in lower case and without spaces or punctuation."""
+
+    role: str
+    usual: str = ""  # besides the role's own name
+    loose: str = ""  # These count only where no column has a usual heading.
 
 
-def read_tables(
-    content: bytes, is_header: RowTest, is_record: RowTest
-) -> tuple[str, list[list[Row]]]:
-    """The file's form, and all of its rows in blocks. Each sheet and each new header begins one."""
-    if is_workbook(content):
-        form, sheets = "a workbook", _workbook(content)
-    else:
-        text, encoding = decode(content)
-        text, delimiter = best_split(text, is_header, is_record)
-        form = f"{encoding} text with {_DELIMITERS.get(delimiter, repr(delimiter))} between cells"
-        sheets = [_text_rows(text, delimiter, is_record)]
-    blocks: list[list[Row]] = []
-    rows = cells = 0
-    for sheet in sheets:
-        for index, row in enumerate(row for row in sheet if row.cells):
-            rows, cells = rows + 1, cells + len(row.cells)
-            used = {"rows": rows, "cells": cells, "columns": max(row.cells) + 1}
-            for what, number in [*used.items(), ("tables", len(blocks))]:
-                if number > _MOST[what]:
-                    raise InputError(f"{row.place}: the limit is {_MOST[what]:,} {what}.")
-            if not index or (row.cells != blocks[-1][0].cells and is_header(row.cells.values())):
-                blocks.append([])
-            blocks[-1].append(row)
-    return form, blocks
+NOTES = Column("notes", "note comments? remarks メモ 備考")
 
 
-def is_workbook(content: bytes) -> bool:
-    return content.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
+class Columns:
+    """Tells a heading's role. `filler` matches words that a loose heading may have besides."""
+
+    def __init__(self, *columns: Column, filler: re.Pattern[str] | None = None) -> None:
+        self._usual = {role: "|".join([role, *usual.split()]) for role, usual, _ in columns}
+        self._any = {
+            role: "|".join([self._usual[role], *more.split()]) for role, _, more in columns
+        }
+        self._filler, self.role_of = filler, lru_cache(maxsize=4096)(self._role_of)
+
+    def is_usual(self, heading: str, role: str) -> bool:
+        return role in self._usual and bool(re.fullmatch(self._usual[role], _bare(heading)))
+
+    def _role_of(self, heading: str) -> str:
+        forms = _bare(heading), _bare(self._filler.sub("", plain(heading)) if self._filler else "")
+        found = (
+            role for form in forms for role in self._any if re.fullmatch(self._any[role], form)
+        )
+        return next(found, "")
 
 
-def column_names(table: list[Row]) -> dict[int, str]:
-    """Each column's heading, or its letter where the heading would not single it out."""
-    used = sorted({at for row in table for at in row.cells})
-    letters = {at: chr(64 + at // 26).strip("@") + chr(65 + at % 26) for at in used}
-    headings = {at: name for at, name in table[0].cells.items() if name.isprintable()}
-    uses = Counter(name.lower() for name in [*headings.values(), *letters.values()])
-    return letters | {at: name for at, name in headings.items() if uses[name.lower()] == 1}
+def _bare(heading: str) -> str:
+    return re.sub(r"[ _.?'-]", "", word_of(heading))
 
 
-def best_split(text: str, is_header: RowTest, is_record: RowTest) -> tuple[str, str]:
-    """A full-width comma parts cells only in a file that makes more sense that way."""
+class Layout(NamedTuple):
+    """What one kind of sheet looks like."""
 
-    def fit(way: tuple[str, str]) -> tuple[bool, int]:
-        rows = list(_split(way[0][:50_000].split("\n"), delimiter=way[1]))
-        return any(map(is_header, rows)), sum(map(is_record, rows))
-
-    if named := re.match(r'"?sep=([^"\n])"?[,;\t ]*\n', text, re.IGNORECASE):
-        return "\n" + text[named.end() :], named[1]
-    texts = text, text.translate(_WIDE_DELIMITERS)
-    return max(((each, delimiter) for each in texts for delimiter in _DELIMITERS), key=fit)
+    columns: Columns
+    is_header: LineTest
+    is_record: LineTest
+    # Whether a line that looks like a header is still a row of the table above it.
+    continues: Callable[["SheetTable", Line], bool]
+    given: Mapping[str, str] = {}  # the roles that the user gave, by heading or letter
 
 
-def _text_rows(text: str, delimiter: str, is_record: RowTest) -> Iterator[Row]:
-    lines = [line.lstrip(" ") for line in io.StringIO(text)]
-    reader, start = _split(lines, delimiter=delimiter), 0
-    try:
-        for cells in reader:
-            # A stray quotation mark does harm only where it swallows the lines below it.
-            if reader.line_num > start + 1:
-                next(_split(lines[start : reader.line_num], delimiter=delimiter, strict=True))
-                inner = (line for cell in cells for line in cell.split("\n")[1:])
-                if any(is_record(line.split(delimiter)) for line in inner):
-                    raise csv.Error("a quoted cell runs over other rows")
-            yield from [_row(f"line {start + 1}", cells)] if any(cells) else []
-            start = reader.line_num
-    except csv.Error as error:
-        raise InputError(f"line {start + 1}: close the quotation mark ({error}).") from None
+class SheetTable:
+    """A line of headings, the role of each, and the rows under them."""
+
+    def __init__(self, header: Line, layout: Layout) -> None:
+        self.header, self.headings, self.rows = header, header.cells, list[Line]()
+        named = ((self.named(name), role) for name, role in layout.given.items())
+        self.given = {at: role for at, role in named if at is not None}
+        self.roles = {at: layout.columns.role_of(text) for at, text in header.cells.items()}
+        self.roles |= self.given
+        # Of the columns with one role, the user's word counts most, and then a usual heading.
+        self.best: dict[str, list[int]] = {}
+        for role in filter(None, {*self.roles.values()}):
+            found = self.columns(role)
+            self.best[role] = (
+                [at for at in found if at in self.given]
+                or [at for at in found if layout.columns.is_usual(self.headings[at], role)]
+                or found
+            )
+
+    def columns(self, role: str) -> list[int]:
+        return [at for at, each in self.roles.items() if each == role]
+
+    def column(self, *roles: str) -> int | None:
+        """The best column for the first of these roles that has one."""
+        return next((at for role in roles for at in self.best.get(role, ())), None)
+
+    def cell(self, row: Line, *roles: str) -> str:
+        at = self.column(*roles)
+        return "" if at is None else row.cells.get(at, "")
+
+    def under(self, row: Line, name: str) -> str:
+        """A row's cell in the column of this heading or letter."""
+        at = self.named(name)
+        return "" if at is None else row.cells.get(at, "")
+
+    def named(self, name: str) -> int | None:
+        """The one column with this heading, or else the one with this letter."""
+        found = [at for at, heading in self.headings.items() if plain(heading) == plain(name)]
+        if len(found) == 1:
+            return found[0]
+        return _LETTERS.index(name.upper()) if name.upper() in _LETTERS else None
+
+    def name(self, at: int) -> str:
+        """A column's heading, or its letter where the heading would not single it out."""
+        heading = self.headings.get(at, "")
+        return heading if heading.isprintable() and self.named(heading) == at else _LETTERS[at]
+
+    def used(self) -> list[int]:
+        """The columns that have a heading or a cell."""
+        return sorted({at for line in [self.header, *self.rows] for at in line.cells})
 
 
-def _workbook(content: bytes) -> list[Iterator[Row]]:
-    script = [sys.executable, "-P", str(Path(__file__).with_name("workbook_cells.py"))]
-    fault = "its cells are too many, or too far apart"
-    with suppress(subprocess.TimeoutExpired):
-        done = subprocess.run(script, input=content, capture_output=True, timeout=5)
-        if done.returncode == 0:
-            return [(_row(*row) for row in sheet) for sheet in json.loads(done.stdout)]
-        if done.returncode == 1 and not re.search(b"MemoryError|overflow|Cell limit", done.stderr):
-            fault = repr(done.stderr.decode(errors="replace").strip().split("\n")[-1][-100:])
-    raise InputError(f"this workbook cannot be read: {fault}. Copy the table to a new one.")
+class Sheet:
+    """A file's tables, the lines that are in none, and notes on how it was read."""
+
+    def __init__(self, file: SplitFile, layout: Layout) -> None:
+        self.file, self.tables, self.loose = file, list[SheetTable](), list[Line]()
+        self.notes: dict[str, list[str]] = defaultdict(list)  # what was done, and to what
+        self._is_utf_8 = file.encoding in ("ascii", "utf-8", "utf-8-sig")
+        if not self._is_utf_8:
+            self.notes["Not UTF-8, so read as"].append(file.encoding.upper())
+        rows = cells = 0
+        for page in file.pages:
+            table = None
+            for line in (line for line in page if line.cells):
+                rows, cells = rows + 1, cells + len(line.cells)
+                used = rows, cells, max(line.cells) + 1, len(self.tables)
+                for (what, most), number in zip(_MOST.items(), used, strict=True):
+                    if number > most:
+                        raise InputError(f"{line.place}: the limit is {most:,} {what}.")
+                table = self._place(line, table, layout)
+
+    def _place(self, line: Line, table: SheetTable | None, layout: Layout) -> SheetTable | None:
+        """Puts a line where it belongs, and returns the table that the next would belong to."""
+        texts = line.cells.values()
+        if all(at in line.struck for at in line.cells):
+            self.notes["Left out as hidden or struck through"].append(_described(line))
+            return table
+        if layout.is_header(texts) and not (table and layout.continues(table, line)):
+            self.tables.append(table := SheetTable(line, layout))
+        elif not table:
+            self.loose.append(line)
+        elif _COMMENT.match(next(iter(texts))):
+            self.ignore(line)
+        else:
+            table.rows.append(line)
+        for at in line.struck:
+            if table and at in line.cells and table.roles.get(at) not in ("notes", "ignore"):
+                raise InputError(
+                    f"{line.place}: {quoted(line.cells[at])} is struck through, but not the rest "
+                    "of its row. Strike all of the row, or none of it."
+                )
+        return table
+
+    def called(self, path: str) -> str:
+        """The file's name in an error, with its encoding where that may be the cause."""
+        return path if self._is_utf_8 else f"{path} (read as {self.file.encoding.upper()})"
+
+    def ignore(self, *lines: Line) -> None:
+        self.notes["Ignored"] += map(_described, lines)
+
+    def sentences(self, most: int) -> list[str]:
+        """The notes, each naming at most so many things."""
+        return [f"{what}: {some_of(items, most)}." for what, items in self.notes.items() if items]
+
+    def summary(self, path: str) -> tuple[str, ...]:
+        """The notes as one, if there are any. It quotes cells, so it is for the terminal only."""
+        said = " ".join(self.sentences(_MOST_NAMED))
+        return (f"In {quoted(PurePath(path).name)}: {said}",) if said else ()
 
 
-def _row(place: str, cells: list[str], unsure: Collection[int] = ()) -> Row:
-    texts = (unicodedata.normalize("NFKC", cell.strip()[:200]) for cell in cells)
-    return Row(place, {at: text for at, text in enumerate(texts) if text}, unsure)
+def read_sheet(content: bytes, layout: Layout) -> Sheet:
+    """Finds the tables in delimited text or a workbook."""
+    return Sheet(split_file(content, layout.is_header, layout.is_record), layout)
+
+
+def some_of(items: Iterable[str], most: int = _MOST_NAMED, joint: str = "and") -> str:
+    """The first few different items in words, and how many more there are."""
+    named = list(dict.fromkeys(items))
+    more = [f"{len(named) - most:,} more"] if len(named) > most else []
+    return in_words([*named[:most], *more], joint)
+
+
+def _described(line: Line) -> str:
+    texts = (cell for at, cell in line.cells.items() if at >= 0)  # The others are a caller's own.
+    return f"{line.place} ({quoted(' '.join(texts))})"

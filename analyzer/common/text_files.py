@@ -10,9 +10,7 @@ from typing import Any
 from analyzer.common.errors import InputError
 
 _MOST_MEGABYTES = 5
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp932", "cp1252"]
-# Western accents, if read as CP932, give such characters only next to Latin letters.
-_JAPANESE = re.compile(r"(?<![A-Za-z])[\u2010-\u9fff\uff01-\uff5e](?![A-Za-z])")
+_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp932 cp1252"
 # The TOML parser is slow, and its memory grows with the square of a key's parts.
 _MOST_TOML_CHARACTERS = 500_000
 _LONG_KEY = re.compile(r"""(\.[ \t]*+([\w-]++|"([^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")
@@ -31,18 +29,21 @@ def read_bytes(path: str | Path) -> bytes:
 
 def decode(content: bytes) -> tuple[str, str]:
     """The text, with plain line ends, and its encoding."""
-    from charset_normalizer import from_bytes
+    import chardet
 
-    # The library ranks readings as prose, and on a table often puts a garbled one first. So it
-    # drops none, and its order counts only where the text is not plainly UTF-8 or Japanese.
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=99, language_threshold=1)
-    texts = {each.encoding: str(each) for each in matches if "\0" not in str(each)}
-    sure = ["utf_8", "cp932"] if _JAPANESE.search(texts.get("cp932", "")) else ["utf_8"]
-    encoding = next((name for name in [*sure, *texts] if name in texts), None)
+    encoding = chardet.detect(
+        content.rstrip(b"\x1a"),  # DOS ended files with it.
+        include_encodings=_ENCODINGS.split(),
+        max_bytes=len(content) + 1,
+        compat_names=False,
+        no_match_encoding=None,
+    )["encoding"]
     if encoding is None:
         raise InputError("this is not text in a known encoding. Save it as UTF-8.")
-    text = re.sub(r"(?<!\r)\r++\n|\r", "\n", texts[encoding]).lstrip("\ufeff").rstrip("\x1a")
-    return text, encoding.replace("_", "-")
+    if encoding == "cp1252" and content.isascii():  # as it calls ASCII with a control character
+        encoding = "ascii"
+    text = re.sub(r"(?<!\r)\r++\n|\r", "\n", content.decode(encoding, "replace"))
+    return text.lstrip("\ufeff").rstrip("\x1a"), encoding
 
 
 def read_text(path: str | Path) -> str:

@@ -1,5 +1,6 @@
 """Games played through standard input, and what `hint` and `--explain` say."""
 
+import csv
 import io
 import json
 import random
@@ -101,13 +102,12 @@ def test_a_log_is_a_playtest_sheet(document):
     words = "unchibasami --log logs/games.csv --name 花子"
     first = record(f"{words} --players 3", "hint\n" + FIRST_MOVES)
     second = record(f"{words} --players 2 --seat 1 --strategy novice --seed 1", FIRST_MOVES)
-    header, *rows = (
-        line.split(",") for line in Path("logs/games.csv").read_text("utf-8-sig").splitlines()
-    )
-    assert header == ["date", "花子", "casual", "casual 2", "first", "rounds", "notes", "novice"]
-    assert rows[0][1:5] == [*map(str, first["scores"]), "花子"]
-    assert "1 hint" in rows[0][-1]
-    assert [rows[1][-1], rows[1][1], rows[1][4]] == [*map(str, second["scores"]), "novice"]
+    rows = list(csv.DictReader(Path("logs/games.csv").read_text("utf-8-sig").splitlines()))
+    assert [row["player"] for row in rows] == ["花子", "casual", "casual 2", "novice", "花子"]
+    assert [int(row["score"]) for row in rows] == first["scores"] + second["scores"]
+    assert [row["game"] + row["turn order"] for row in rows] == ["11", "12", "13", "21", "22"]
+    assert (rows[0]["title"], rows[0]["rules"]) == ("unchibasami", "basic")
+    assert rows[0]["notes"] == "game 0 of seed 0, 1 hint"
     assert document("playtests unchibasami logs/games.csv --games 500")["games"] == 2
 
 
@@ -119,7 +119,7 @@ def test_a_log_is_a_playtest_sheet(document):
         ("--strategy casual " * 6, "make 7 players"),
         ("--log games.xlsx", "is a workbook"),
         ("--log .", "cannot read"),
-        ("--log games.csv --name notes", "would not read back"),
+        ("--log games.csv --name Total", "would not read back"),
     ],
 )
 def test_bad_arguments_are_refused_before_play(words, message):
@@ -261,7 +261,10 @@ def test_a_game_file_is_played_explained_and_logged(document):
     )
     [choice] = folded_king["explained"]
     assert (choice["chosen"], choice["other"], choice["difference"]["mean"]) == ("pass", "bet", -3)
-    assert ",1,-1,level:0," in Path("games.csv").read_text().splitlines()[-1]
+    assert [line.split(",")[2:4] for line in Path("games.csv").read_text().splitlines()[-2:]] == [
+        ["level:0", "1"],
+        ["You", "-1"],
+    ]
 
 
 @pytest.mark.parametrize("game", ["unchibasami", "three-line"])

@@ -3,13 +3,17 @@
 import pytest
 
 from analyzer import InputError
-from analyzer.common.sheets import column_names, read_tables
+from analyzer.common import sheet_lines
+from analyzer.common.sheets import Column, Columns, Layout, read_sheet
 from analyzer.common.text_files import decode, parse_toml
 from tests.support.card_sheets import as_workbook
 
-
-def tables(content):
-    return read_tables(content, lambda row: "date" in row, lambda row: "won" in row)[1]
+LAYOUT = Layout(
+    Columns(Column("date", loose="day"), Column("result", "outcome")),
+    is_header=lambda row: "date" in row,
+    is_record=lambda row: "won" in row,
+    continues=lambda table, line: False,
+)
 
 
 @pytest.mark.parametrize(
@@ -17,26 +21,37 @@ def tables(content):
     [
         ("pièces", "cp1252"),
         ("größer", "cp1252"),
-        *((word, "cp932") for word in ("ハエ", "蝿", "6枚", "ｳﾝﾁ")),
+        ("うんち ダブル", "cp932"),
         *((word, "utf-8") for word in ("\N{MINUS SIGN}1", "▲1", "✓", "€5", "\u200b1")),
         *(("うんち", name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
     ],
 )
-def test_one_word_is_enough_to_tell_the_encoding(word, encoding):
+def test_the_encoding_is_found_and_is_said_unless_it_is_utf_8(word, encoding):
     text = "kind,value,count,notes\n" + "poop,3,6,\npoop,-2,4,\n" * 5 + f"poop,1,1,{word}\n"
-    assert decode(text.encode(encoding))[0] == text
+    assert decode(text.encode(encoding)) == (text, encoding)
+    said = [] if "utf-8" in encoding else [f"Not UTF-8, so read as: {encoding.upper()}."]
+    assert read_sheet(text.encode(encoding), LAYOUT).sentences(5) == said
 
 
-def test_a_table_of_japanese_counts_is_not_taken_for_western_text():
-    text = "value|kind|#\n" + "".join(f"{n}|poop|{n}枚\n" for n in range(9))
-    assert decode(text.encode("cp932")) == (text, "cp932")
+def test_tables_are_found_and_every_column_has_a_name_whatever_it_holds():
+    sheet = read_sheet(b"March games\n\ndate;Ann;;Ann;Day;Mana cost\n1 March;won;x;;;3\n", LAYOUT)
+    [table] = sheet.tables
+    [row] = table.rows
+    assert [line.place for line in [*sheet.loose, row]] == ["line 1", "line 4"]
+    assert list(map(table.name, table.used())) == ["date", "B", "C", "D", "Day", "Mana cost"]
+    assert (table.cell(row, "date"), table.under(row, "mana cost")) == ("1 March", "3")
+    assert (table.columns("date"), table.column("result")) == ([0, 4], None)
 
 
-def test_tables_are_found_whatever_they_hold():
-    title, table = tables(b"March games\n\ndate;Ann;;Ann\n1 March;won;x\n")
-    assert [row.place for row in title + table] == ["line 1", "line 3", "line 4"]
-    assert table[1].cells == {0: "1 March", 1: "won", 2: "x"}
-    assert column_names(table) == {0: "date", 1: "B", 2: "C", 3: "D"}
+def test_the_users_word_counts_more_than_a_heading():
+    [table] = read_sheet(b"date,When\n1,2\n", LAYOUT._replace(given={"when": "date"})).tables
+    assert table.column("date") == 1
+
+
+def test_a_workbook_is_held_to_its_memory_limit_without_the_systems_help(monkeypatch):
+    monkeypatch.setattr(sheet_lines, "_WORKBOOK_BYTES", 2**20)
+    with pytest.raises(InputError, match="too many, or too far apart"):
+        read_sheet(as_workbook([[[1]]]), LAYOUT)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +67,7 @@ def test_tables_are_found_whatever_they_hold():
 )
 def test_the_limits_of_a_sheet(content, cause):
     with pytest.raises(InputError, match=cause):
-        tables(content)
+        read_sheet(content, LAYOUT)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,15 @@
 """Card sheets as designers keep them: each cell is used, said to be ignored, or asked about."""
 
+import io
 import shlex
 from contextlib import suppress
 from pathlib import Path
 from random import Random
 
+import openpyxl
 import pytest
+from openpyxl.formatting.rule import FormulaRule
+from openpyxl.styles import Font
 
 from analyzer import InputError
 from analyzer.games.unchibasami.deck import BUILT_IN, Deck, build_deck
@@ -186,6 +190,64 @@ def test_notes_are_printed_wherever_the_deck_goes_and_leave_its_run_the_same(
         assert all(note in printed for note in said)
     assert "b&gt;Art" not in Path("run/report.html").read_text("utf-8")  # A page is passed on.
     assert Path("run/manifest.json").read_text() == manifest
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_struck_and_hidden_rows_are_left_out_and_reported(suffix):
+    deck = read_deck(str(SHEETS / f"struck.{suffix}")).deck
+    assert deck.poops == (-2,) * 6 + (3,) * 12
+    assert deck.notes[0].endswith(
+        "Left out as hidden or struck through: sheet 'Sheet', row 6 ('poop 50 3') and "
+        "sheet 'Sheet', row 7 ('poop 99 1')."
+    )
+
+
+def test_a_row_that_may_be_struck_is_asked_about():
+    def saved(change):
+        rows = [[*GRID[0], "Notes"], *([*row, "old"] for row in GRID[1:])]
+        book, buffer = openpyxl.load_workbook(io.BytesIO(as_workbook([rows]))), io.BytesIO()
+        change(book["S0"])
+        book.save(buffer)
+        return buffer.getvalue()
+
+    struck = Font(strike=True)
+    assert parse(saved(lambda cells: setattr(cells["D3"], "font", struck))) == PILE
+    with pytest.raises(InputError, match="row 3: 'Poop' is struck through, but not the rest"):
+        parse(saved(lambda cells: setattr(cells["A3"], "font", struck)))
+    rule = FormulaRule(formula=["$B2<0"], font=struck)
+    with pytest.raises(InputError, match="conditional formatting strikes cells through"):
+        parse(saved(lambda cells: cells.conditional_formatting.add("A2:C7", rule)))
+
+
+@pytest.mark.parametrize(
+    "bids",
+    [
+        "Bid card,Number\nFly,1\nFly,5\nMaggot,2\nMaggot,2",
+        "Type,Number,Qty\nFly,1,1\nFly,5,1\nMaggot,2,2",
+    ],
+)
+def test_the_number_of_a_bid_card_is_its_value(bids):
+    assert parse(sheet("", bids)) == Deck(POOPS, (2, 2), (-1,), (1, 5), (2, 2))
+    assert (parse(bids).flies, parse(bids).poops) == ((1, 5), BUILT_IN.poops)
+    with pytest.raises(InputError, match="there is no value column"):
+        parse(sheet("", "Type,Number", "Fly,4", "Maggot,4"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        with_column("", [f"{row[-1]}枚" for row in ROWS], "Type,Value", UNCOUNTED),
+        with_column("Back", ["ダブル", "toilet"], rows=ALL_POOP),
+        with_column("Back", ["ﾀﾞﾌﾞﾙ", "ﾄｲﾚ"], rows=ALL_POOP),
+    ],
+    ids=["counts", "kana", "half width"],
+)
+def test_a_few_japanese_words_are_never_lost_to_another_encoding(text):
+    try:
+        outcome = parse(text.encode("cp932"))
+    except InputError as error:
+        outcome = str(error)
+    assert outcome == PILE or "(read as CP" in outcome
 
 
 def test_assumptions_are_said():

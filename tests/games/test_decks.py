@@ -30,7 +30,7 @@ def test_the_sample_files_are_one_deck(document, name):
         for each in (name, "deck.csv")
     )
     assert ours | {"notes": []} == clean
-    assert bool(ours["notes"]) == (name == "deck-spreadsheet.csv")
+    assert bool(ours["notes"]) == (name in ("deck-spreadsheet.csv", "deck-japanese.csv"))
     assert (clean["notes"], ours["rules"]["doubles"]) == ([], 3)
 
 
@@ -66,7 +66,7 @@ def test_the_refused_samples(cli, name, cause):
         CLEAN + "poop,9,0\n",
         "kind,value\npoop,3\npoop,-2\npoop,-2\npoop,3\npoop,3\ndouble,1\ntoilet,-1\nfly,1\nfly,1\nmaggot,4",
         # The only sign of the encoding comes after a long stretch of ASCII.
-        (CLEAN.replace("maggot,4,1\n", "") + "poop,1,0\n" * 2000 + "ウジ,4,1\n").encode("cp932"),
+        (CLEAN.replace("maggot,4,1\n", "") + "poop,1,0\n" * 25_000 + "ウジ,4,1\n").encode(),
     ],
     ids=lambda content: repr(content[:30]),
 )

@@ -1,16 +1,21 @@
-"""Playtest sheets as people write them, and as `play --log` adds to them."""
+"""Playtest sheets as people write them."""
 
 import io
+import shlex
 
 import openpyxl
 import pytest
+from openpyxl.styles import Font
 
 from analyzer import InputError
-from analyzer.games import load_game
-from analyzer.inputs.playtests.log import with_game
-from analyzer.inputs.playtests.sheet import Playtest, read_sheet
+from analyzer.inputs.playtests.sheet import Answers, read_playtests
 from analyzer.inputs.table_spec import read_table
+from tests.support.places import INPUTS
 
+SAMPLES = INPUTS / "playtests"
+AKI = [31, 22, 8, 40, 26, 19, 35, 28, -4, 33, 27, 24]
+BEN = [12, 9, 17, -3, 14, 21, 6, 11, 24, 15, 2, 18]
+TWELVE = [{"Aki": aki, "Ben": ben} for aki, ben in zip(AKI, BEN, strict=True)]
 GAMES = [
     ({"母": 12, "たろう": -3}, "母", 5, 11.5),
     ({"母": 0, "たろう": 7, "Zoë": 7}, "Zoë", 4, None),
@@ -47,15 +52,37 @@ ALIKE = {
     "1,母,12,-3,,母,5,11.5,rain\n2,tie,0,7,7,zoë,4,,rain\n3,Zoë,,2,30,,,8,sun\n",
     "a second table": "Date:,May 1\n母,たろう,first,rounds,minutes\n12,-3,母,5,11.5\n\n"
     "Zoë,母,たろう,rounds,first,minutes\n7,0,7,4,Zoë\n30,,2,,,8\n",
+    "pairs": "Timestamp,Name,Player 1,Score,Player 2,Score,Player 3,Score,first,rounds,minutes\n"
+    "3/1/2026 10:00:00,Zoë,母,12,たろう,-3,,,母,5,11.5\n"
+    "3/1/2026 11:00:00,母,Zoë,7,母,0,たろう,7,Zoë,4\n"
+    "3/2/2026 10:00:00,母,,,たろう,2,Zoë,30,,,8\n",
+    "a sum with no label": WIDE + ",12,6,37\n",
     "long, written once": "date,Game,Player,Score,first,rounds,minutes\n"
     "May 1,1,母,12,yes,5,11.5\n,,たろう,-3,no\n,,Zoë,\n,2,母,0\n,,たろう,7\n,,Zoë,7,x,4\n"
     "May 2,1,たろう,2\n,,zoë,30,,,8\n",
 }
 
 
-def games_in(content, game="unchibasami"):
+def read(content, game="unchibasami", **answers):
     content = content.encode() if isinstance(content, str) else content
-    return [each[1:] for each in read_sheet(read_table(game).setup(), content, "games.csv").games]
+    return read_playtests(read_table(game), content, "games.csv", Answers(**answers))
+
+
+def games_in(content, game="unchibasami"):
+    return [each[1:5] for each in read(content, game).games]
+
+
+def sample(name, game="unchibasami", **answers):
+    return read((SAMPLES / name).read_bytes(), game, **answers).games
+
+
+def scores_of(games):
+    return [each.scores for each in games]
+
+
+def with_column(heading, numbers):
+    rows = zip(AKI, BEN, numbers, strict=False)
+    return f"Aki,Ben,{heading}\n" + "".join("{},{},{}\n".format(*row) for row in rows)
 
 
 @pytest.mark.parametrize("form", ALIKE)
@@ -95,10 +122,10 @@ def test_a_name_stays_as_it_is(name):
 
 def test_what_was_ignored_or_assumed_is_said():
     text = b"March\nA,B,weather,rounds\n3,1,rain,20\nTotal,3,1\n"
-    assert read_sheet(read_table("three-line").setup(), text, "games.csv").notes == [
-        "Ignored in the sheet: line 1, line 4 and the column 'weather'.",
-        "The sheet's rounds are taken as turns.",
-    ]
+    assert read(text, "three-line").notes == (
+        "In 'games.csv': Ignored: line 1 ('March') and line 4 ('Total 3 1'). Ignored columns: "
+        "'weather'. Assumed: the sheet's rounds are turns.",
+    )
 
 
 @pytest.mark.parametrize(
@@ -112,6 +139,8 @@ def test_what_was_ignored_or_assumed_is_said():
         ("A,B\n1,2\nwin,lose\n3,4\n", "line 3: the score of 'A' must be a whole number"),
         ("A,B\n1,2\n3,1.200\n", "line 3: 1.200 is ambiguous"),
         ("A,B,C,D,E,F,G\n1,2,3,4,5,6,7\n", "line 2: this game has 7 scores"),
+        ("Ann,Bob,winner\n1,1,Anne\n", "line 2: unknown winner 'Anne'"),
+        ("game,player,win\n1,A,no\n1,B,no\n", "line 2: this game has no scores and no winner"),
         ("A,a\n1,2\n", "line 1: there are two columns for 'a'"),
         ("A,B\n1,2,3\n", "line 2: '3' is in a column with no heading"),
         ("Ann,Bob,first\n1,2,Anne\n", "line 2: unknown first player 'Anne'. Choose from: Ann"),
@@ -130,34 +159,148 @@ def test_a_fault_is_named_with_its_line(text, message):
     assert message in str(raised.value)
 
 
-NEW = Playtest("", {"Zoë": 4, "=casual": -2}, "=casual", 6)
-
-
-def logged(text, new=NEW, path="games.csv"):
-    remarks = {"date": "2026-04-01", "notes": "1 hint, 1 undo"}
-    return with_game(load_game("unchibasami"), text.encode(), path, new, remarks)
-
-
-@pytest.mark.parametrize("form", ALIKE)
-def test_a_game_is_added_to_any_form(form):
-    assert games_in(logged(ALIKE[form])) == [*GAMES, NEW[1:]]
-
-
-def test_a_log_keeps_the_layout_and_holds_no_formula():
-    assert logged("Ours\r\nZoë;Bob\r\n1;2").decode("utf-8-sig") == (
-        "Ours\r\nZoë;Bob;date;'=casual;first;rounds;notes\r\n1;2\r\n"
-        "4;;2026-04-01;-2;'=casual;6;1 hint, 1 undo\r\n"
+@pytest.mark.parametrize("name", ["plain.csv", "read/bgg_export.csv", "read/name_score_pairs.csv"])
+def test_the_samples_that_are_read(name):
+    games = sample(name)
+    assert scores_of(games) == TWELVE
+    assert [each.first for each in games] == (
+        [None] * 12 if "pairs" in name else ["Aki", "Ben"] * 6
     )
-    assert logged("").decode("utf-8-sig").startswith("date,Zoë,'=casual,first,rounds,notes\n2026")
 
 
-def test_a_log_is_refused_where_it_would_do_harm():
-    with pytest.raises(InputError, match="is a workbook"):
-        logged("", path="games.xlsx")
-    with pytest.raises(InputError, match="this is no playtest sheet"):
-        logged("Chapter\n")
-    with pytest.raises(InputError, match="would not read back"):
-        logged(WIDE, NEW._replace(scores={"minutes": 1, "=casual": 2}))
+@pytest.mark.parametrize(
+    ("name", "column", "flags", "games"),
+    [
+        ("read-or-ask/fun_rating.csv", "fun", "--person Aki --person Ben", TWELVE),
+        ("read-or-ask/many_titles.csv", "game", "--only game=Unchibasami", TWELVE),
+        ("two_versions.csv", "Version", "--only Version=v2", TWELVE[6:]),
+    ],
+)
+def test_the_flags_in_a_question_settle_it(name, column, flags, games):
+    with pytest.raises(InputError, match=f"the column '{column}'.*: {flags}$"):
+        sample(name)
+    answer = {"people" if "--person" in flags else "only": shlex.split(flags)[1::2]}
+    assert scores_of(sample(name, **answer)) == games
+
+
+def test_a_designers_log_is_asked_about_twice_and_its_versions_may_be_pooled():
+    name, people = "read-or-ask/designer_log.csv", ["Aki", "ben"]
+    with pytest.raises(InputError, match=r"'Lead changes' a person.*--person Aki --person Ben$"):
+        sample(name)
+    with pytest.raises(InputError, match="'Version' has 'v1' and 'v2'"):
+        sample(name, people=people)
+    assert scores_of(sample(name, people=people, only=["Version=v1", "version=V2"])) == TWELVE
+
+
+def test_a_half_point_is_refused_and_drops_nobody():
+    with pytest.raises(InputError, match=r"line 2: the score of 'Cy' .* not '30\.5'"):
+        sample("half.csv")
+
+
+@pytest.mark.parametrize(
+    ("heading", "numbers"),
+    [
+        ("Fun (1-10)", BEN),
+        ("spass", BEN),
+        ("Cards left", BEN),
+        ("Spass", [6, 7, 8, 9, 10] * 3),
+        ("楽しさ", BEN),
+        ("Partie", range(1, 13)),
+        ("Dauer", [90 + 3 * each for each in BEN]),
+        ("notes,Cy", [f",{each}" for each in BEN]),
+    ],
+)
+def test_a_column_unlike_a_person_is_asked_about_and_may_be_one(heading, numbers):
+    text, name = with_column(heading, numbers), heading.split(",")[-1]
+    with pytest.raises(InputError, match=r"a person\? .*: --person Aki --person Ben$"):
+        read(text)
+    assert scores_of(read(text, people=["Aki", "Ben"]).games) == TWELVE
+    assert read(text, people=["Aki", "Ben", name]).people == ["Aki", "Ben", name]
+
+
+@pytest.mark.parametrize("name", ["Cy", "花子", "Mary Ann", "casual 2", "level:40", "P3"])
+def test_a_third_person_is_no_question(name):
+    assert read(with_column(name, BEN[::-1])).people == ["Aki", "Ben", name]
+
+
+def test_a_flag_that_names_nothing_in_the_sheet_is_refused():
+    with pytest.raises(InputError, match="unknown person 'Bem'"):
+        read(with_column("Cy", BEN), people=["Aki", "Bem", "Cy"])
+    with pytest.raises(InputError, match=r"unknown column 'verison'\. Did you mean 'version'"):
+        sample("two_versions.csv", only=["Verison=v1"])
+    with pytest.raises(InputError, match="no row has 'v3' under 'version'"):
+        sample("two_versions.csv", only=["Version=v3"])
+
+
+def test_a_version_that_is_written_once_holds_for_the_rows_below():
+    text = "version,A,B\nv1,5,3\n,6,3\nv2,7,3\n,8,3\n"
+    assert [each.scores["A"] for each in read(text, only=["version=v2"]).games] == [7, 8]
+
+
+def test_a_sheet_of_another_title_is_asked_about():
+    with pytest.raises(InputError, match="'game name' has 'Unchibasami'"):
+        sample("read/bgg_export.csv", "three-line")
+
+
+@pytest.mark.parametrize(("one", "other"), [("Aki", "Akii"), ("Zoë", "Zoe"), ("Mum", "Mom")])
+def test_names_that_nearly_match_are_asked_about_unless_they_have_met(one, other):
+    text = f"game,player,score\n1,{one},9\n1,Ben,4\n2,{other},8\n2,Ben,3\n"
+    with pytest.raises(InputError, match=f"one person.*--person {one} --person Ben --person"):
+        read(text)
+    assert len(read(text, people=[one, other]).people) == 3
+    assert len(read(text + f"3,{one},1\n3,{other},5\n").people) == 3
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "first", "has_points"),
+    [
+        ("places.csv", SAMPLES / "race.py", {"Aki": -1, "Ben": -2}, False),
+        ("places.csv", "unchibasami", {"Aki": -1, "Ben": -2}, False),
+        ("penalties.csv", SAMPLES / "fewest.py", {"Aki": -9, "Ben": -12}, True),
+    ],
+)
+def test_places_and_penalties_are_asked_about(name, game, first, has_points):
+    with pytest.raises(InputError, match="--lowest-wins or --highest-wins"):
+        sample(name, game)
+    games = sample(name, game, lowest_wins=True)
+    assert (games[0].scores, games[0].has_points) == (first, has_points)
+    assert sum(each.scores["Aki"] > each.scores["Ben"] for each in games) == 20
+    assert sample(name, game, lowest_wins=False)[0].scores["Aki"] == -first["Aki"]
+
+
+def test_a_winner_breaks_a_tie_and_is_checked_against_the_scores():
+    assert [each.winners for each in sample("read/tie_broken.csv")].count(("Ben",)) == 3
+    text = "Ann,Ann B,Cy,winner\n5,5,5,Ann B & cy\n9,3,4,Ann\n8,3,4,Ann\n7,3,4,Cy\n5,5,1,tie\n"
+    sheet = read(text)
+    assert [each.winners for each in sheet.games] == [("Ann B", "Cy"), ("Ann",), ("Ann",), (), ()]
+    assert "Went by the scores, and not the winner: line 5." in sheet.notes[0]
+    with pytest.raises(InputError, match=r"winners mostly have the lowest.*--lowest-wins"):
+        read("A,B,winner\n9,12,A\n14,8,B\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Player 1,Player 2,Winner\nAki,Ben,Ben\nBen,Aki,draw\n",
+        "game,player,win\n1,Aki,no\n1,Ben,yes\n2,Aki,tie\n2,Ben,tie\n",
+    ],
+)
+def test_a_sheet_may_say_only_who_won(text):
+    games = read(text).games
+    assert scores_of(games) == [{"Aki": 0, "Ben": 1}, {"Aki": 0, "Ben": 0}]
+    assert not any(each.has_points for each in games)
+
+
+def test_struck_and_hidden_games_are_left_out_and_reported():
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for row in [["A", "B"], [5, 3], [6, 3], [7, 3]]:
+        book.active.append(row)
+    book.active["A2"].font = book.active["B2"].font = Font(strike=True)
+    book.active.row_dimensions[3].hidden = True
+    book.save(buffer)
+    sheet = read(buffer.getvalue())
+    assert scores_of(sheet.games) == [{"A": 7, "B": 3}]
+    assert "row 2 ('5 3') and sheet 'Sheet', row 3 ('6 3')" in sheet.notes[0]
 
 
 def test_a_title_may_look_like_a_heading():

@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -14,7 +15,7 @@ from analyzer.stats.profiles import profile
 from analyzer.studies.playtests import survey
 from benchmarks import playtests as benchmark
 from benchmarks.playtest_sheets import PACE, simulated_sheets
-from tests.support.places import ROOT
+from tests.support.places import INPUTS, ROOT
 
 
 def sheet(levels, games, game="unchibasami", variant="basic", **table):
@@ -146,6 +147,61 @@ def test_a_name_stays_text_in_the_terminal_the_tables_and_the_page(cli):
     # A sheet grows, and keeps its folder.
     Path("games.csv").write_text("A,B,C\n1,2,3\n")
     assert cli("playtests unchibasami games.csv --games 500 --out run").exit_code == 0
+
+
+@pytest.mark.usefixtures("no_charts")
+def test_a_winner_column_settles_equal_scores(document):
+    found = document("playtests unchibasami --games 2000", INPUTS / "playtests/read/tie_broken.csv")
+    assert [each["wins"] for each in found["players"]] == [9 / 12, 3 / 12]
+
+
+@pytest.mark.usefixtures("no_charts")
+@pytest.mark.parametrize(
+    ("game", "file", "is_scored"),
+    [
+        ("race.py", "places.csv", False),
+        ("fewest.py", "penalties.csv", True),
+        ("", "places.csv", False),
+    ],
+)
+def test_with_lowest_wins_the_lowest_is_the_better_player(document, game, file, is_scored):
+    game = INPUTS / "playtests" / game if game else "unchibasami"
+    found = document("playtests --lowest-wins --games 4000", game, INPUTS / "playtests" / file)
+    aki, ben = found["players"]
+    assert (aki["wins"], ben["wins"]) == (20 / 24, 4 / 24)
+    assert aki["level"]["mean"] > ben["level"]["mean"]
+    assert any(each["figure"] == "the score of Aki" for each in found["figures"]) == is_scored
+
+
+@pytest.mark.usefixtures("no_charts")
+def test_two_sheets_with_one_name_get_a_folder_each():
+    def folder(path, text):
+        Path(path).parent.mkdir(exist_ok=True)
+        Path(path).write_text(text)
+        return analyzer.playtests("unchibasami", path, games=200).folder
+
+    ours, theirs = folder("a/games.csv", "A,B\n9,4\n"), folder("b/games.csv", "C,D\n9,4\n")
+    assert ours != theirs
+    assert folder("b/../a/games.csv", "A,B\n9,4\n3,7\n") == ours
+
+
+def test_private_notes_hidden_sheets_and_full_paths_stay_in_the_terminal(cli, tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Ask Zebedee for money"], ["A", "B", "Bribes"], [9, 4, "x"], [3, 7]]:
+        book.active.append(row)
+    book.create_sheet("Salaries").sheet_state = "hidden"
+    book.save(sheet := tmp_path / "games.xlsx")
+    deck = INPUTS / "sheets" / "private.xlsx"
+    words = "playtests unchibasami --games 200 --learn-games 0 --out run"
+    secrets = ["Zebedee", "Bribes", "Salaries", "royalty", "contract"]
+    printed = cli(words, sheet, "--deck", deck).stdout
+    assert all(each in printed for each in secrets)
+    for _ in ("as written", "as drawn again"):
+        sent = [each for each in Path("run").iterdir() if each.suffix in (".html", ".svg", ".csv")]
+        assert len(sent) == 6
+        text = "".join(each.read_text("utf-8") for each in sent)
+        assert not [each for each in [*secrets, str(tmp_path), str(INPUTS)] if each in text]
+        assert cli("report run").exit_code == 0
 
 
 def test_the_example_says_that_it_is_simulated():

@@ -5,9 +5,11 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from functools import lru_cache
 
+from analyzer.common import cells
 from analyzer.common.cells import whole_in, word_of
 from analyzer.common.errors import InputError, one_of, quoted
-from analyzer.common.numbers import plain, whole_number
+from analyzer.common.numbers import whole_number
+from analyzer.common.sheets import NOTES, Column, Columns
 from analyzer.games.unchibasami.deck import BID_KINDS, KINDS, MOST_NUMBER, MOST_VALUE, Cards
 from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_PILE
 
@@ -29,47 +31,43 @@ _KINDS = _by_word(
     fly="flies flys ハエ はえ 蝿 蠅",
     maggot="maggots ウジ うじ 蛆 ウジムシ ウジ虫 うじ虫",
 )
-HEADINGS = _by_word(
-    kind="kinds type types 種類 種別",
-    value="values point points 点数 得点 値 数字",
-    count="counts copies quantity qty 枚数 個数",
-    label="notes note comment comments name title id index 備考 メモ 名前 番号",
-)
-_LOOSE_HEADINGS = HEADINGS | _by_word(
-    kind="category タイプ",
-    value="pts score vp pointvalue pointsvalue ポイント 点",
-    count="amount 数量 枚",
-    back="backs special subtype 裏 裏面",
-)
 _KIND = _any_of(" ".join(_KINDS))
 _FILLER = _any_of("cards? of the in per player deck face カード の")
+COLUMNS = Columns(
+    Column("kind", "kinds types? 種類 種別", "category タイプ bidcards?"),
+    Column("value", "values points? 点数 得点 値 数字", "pts score vp points?value ポイント 点"),
+    Column(
+        "count",
+        "counts copies quantity qty 枚数 個数",
+        "amount 数量 枚 (#|no|num|number)(of)?(cards|copies|indeck)(indeck)?",
+    ),
+    Column("back", "backs special subtype 裏 裏面"),
+    Column("label", "name title id index 名前 番号"),
+    NOTES,
+    filler=_FILLER,
+)
 _PADDING = _any_of("back side png jpg x grand pile bid all number count copies 裏 枚数?")
-_TOTAL = _any_of("(?:sub)?totals? sum average 合計 小計 総計 総数 計 平均")
 EXCLUDES = _any_of("excluded? disabled? cut removed? skip unused 除外")
 INCLUDES = _any_of(
     "^in included? used? active enabled? keep status play(?:able)? deck 採用 使用 有効"
 )
 DROPPED = {"cut", "removed", "unused", "dropped", "excluded", "deleted", "没", "ボツ", "不採用"}
-YES = {"yes", "y", "true", "1", "x", "○", "✓", "✔"}
-NO = DROPPED | {"", "no", "n", "false", "0", "off", "-", "いいえ", "なし", "×", "✗", "☐"}  # noqa: RUF001
+NO = DROPPED | cells.NO
+# What marks a card in Japanese: kana, a counter, a sign, a full-width digit, or a heading.
+JAPANESE = re.compile(
+    r"[ぁ-ヶ]{2}|[ｦ-ﾟ]{3}|[枚個点倍裏○▲△\xd7\u2212\uff0d-\uff19]|[採使]用|有効|除外"
+)
 COPIES = re.compile(r"(?<!\w)([x*]|[^\0-~]) ?[0-9]+$|^[0-9]+ ?(x|枚|copies|cards)$", re.I)
 _UNITS = {"value": r" ?(点|pts?|points?|vp)$", "count": r"^[x×] ?| ?(x|×|枚|個|copies|cards?|pcs)$"}  # noqa: RUF001
-
-
-@lru_cache(maxsize=4096)
-def heading_of(cell: str) -> str:
-    """The role that a header's words give its column, as in `Card Type` or `# of cards`."""
-    word = word_of(cell)
-    if re.fullmatch(r"(#|no|num|number)\.? (of )?(cards|copies|in deck)( in deck)?", word):
-        return "count"
-    return _LOOSE_HEADINGS.get(re.sub(r"[ _.?-]", "", _FILLER.sub("", word)), "")
 
 
 def kinds_in(cell: str) -> set[str]:
     return {_KINDS[word] for word in _KIND.findall(cell.lower())}
 
 
+@lru_cache(maxsize=4096)
 def _other_words(cell: str) -> str:
+    """The letters that are left without the kinds, and the words that go with them."""
     return re.sub(r"[\W\d_]", "", _PADDING.sub("", _FILLER.sub("", _KIND.sub("", cell.lower()))))
 
 
@@ -94,13 +92,12 @@ def nearest_kinds(cell: str) -> list[str]:
 
 
 def is_total(cell: str) -> bool:
-    forms = (word_of(cell), cell) if _TOTAL.search(cell.lower()) else ()
-    return any(_TOTAL.fullmatch(_other_words(form)) for form in forms)
+    """Whether the cell labels a total, as `Total cards` and `Poop (total)` do."""
+    return any(cells.is_total(_other_words(form)) for form in (word_of(cell), cell))
 
 
-@lru_cache(maxsize=4096)
 def number_in(cell: str, role: str = "count") -> int | None:
-    return whole_in(re.sub(_UNITS[role], "", plain(cell)))
+    return whole_in(cell, _UNITS[role])
 
 
 def is_number(cell: str) -> bool:
@@ -128,6 +125,6 @@ def read_cards(kind: str, value: str, count: str) -> Cards:
 
 def _read_number(cell: str, role: str, low: int, high: int) -> int:
     number = number_in(cell, role)
-    if number is None and re.fullmatch(r".?[0-9]+[.,]000", cell):
+    if re.fullmatch(r".?[0-9]+[.,]000", cell):
         raise InputError(f"the {role} {quoted(cell)} is ambiguous. Write it with no separator.")
     return whole_number(cell if number is None else number, f"the {role}", low, high)

@@ -6,7 +6,8 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from analyzer.common.errors import InputError, one_of, quoted
-from analyzer.common.sheets import Row, read_tables
+from analyzer.common.sheet_lines import Line, SplitFile
+from analyzer.common.sheets import Sheet, read_sheet
 from analyzer.common.text_files import blaming, decode, parse_toml, read_bytes
 from analyzer.games.unchibasami import deck_cells as cells
 from analyzer.games.unchibasami.deck import Deck, build_deck
@@ -14,7 +15,6 @@ from analyzer.games.unchibasami.deck_columns import HEADER, Answers
 from analyzer.games.unchibasami.deck_ledger import Ledger
 
 _FORMATS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".toml": "", ".xlsx": ""}
-_TOML_KEYS = cells.HEADINGS | {"no": "label", "#": "label", "back": "back"}
 
 
 class Reading(NamedTuple):
@@ -28,28 +28,34 @@ def read_deck(path: str, columns: Sequence[str] = ()) -> Reading:
 
 def parse_deck(content: bytes, path: str, columns: Sequence[str] = ()) -> Reading:
     """`columns` are ROLE=NAME, as for --column. The path is only a name, and is not opened."""
-    ledger = Ledger(Answers(path, columns))
+    answers = Answers(path, columns)
     with blaming(path):
         if PurePath(path).suffix.lower() == ".toml":
-            form, tables = "TOML", [_toml_table(decode(content)[0], ledger)]
+            sheet = _toml_sheet(content, answers)
         else:
-            form, tables = read_tables(content, ledger.answers.is_header, cells.is_card)
-        for table in tables:
-            ledger.read_table(table)
-        ledger.close()
-        said = " ".join(ledger.sentences(5))
-        notes = (f"In {quoted(PurePath(path).name)}: {said}",) if said else ()
-        deck = build_deck(ledger.cards, path, notes)
-    return Reading(deck, [f"Read as {form}.", *ledger.sentences(200)])
+            sheet = read_sheet(content, answers.layout)
+    with blaming(sheet.called(path)):
+        # A few Japanese words may pass for Western text, and the cards that they mark be missed.
+        if sheet.file.encoding == "cp1252" and cells.JAPANESE.search(
+            content.decode("cp932", "replace")
+        ):
+            raise InputError(
+                "its few Japanese words leave its encoding in doubt. Save it as UTF-8."
+            )
+        cards = Ledger(sheet, answers).read()
+        deck = build_deck(cards, path, sheet.summary(path))
+    return Reading(deck, [f"Read as {sheet.file.form}.", *sheet.sentences(200)])
 
 
-def _toml_table(text: str, ledger: Ledger) -> list[Row]:
+def _toml_sheet(content: bytes, answers: Answers) -> Sheet:
+    """The [[card]] tables, as the rows of a sheet."""
+    (text, encoding), ignored = decode(content), []
     tables: list[Any] = []
     for key, value in parse_toml(text).items():
         if key.lower() in ("card", "cards"):
             tables += value if isinstance(value, list) else [value]
-        elif _TOML_KEYS.get(key.lower()) == "label" or one_of(key, ["card"], "key"):
-            ledger.notes["Ignored"].append(quoted(key))
+        elif _role_of_key(key) in ("label", "notes") or one_of(key, ["card"], "key"):
+            ignored.append(quoted(key))
     lines = [n for n, line in enumerate(text.split("\n"), 1) if line.lstrip().startswith("[[")]
     names, rows = [*HEADER], []
     for index, table in enumerate(tables):
@@ -57,17 +63,22 @@ def _toml_table(text: str, ledger: Ledger) -> list[Row]:
         with blaming(place):
             if not isinstance(table, dict):
                 raise InputError("a card is a [[card]] table with a kind, a value and a count.")
-            roles = {
-                key: _TOML_KEYS.get(key.lower()) or one_of(key, HEADER, "key") for key in table
-            }
+            roles = {key: _role_of_key(key) or one_of(key, HEADER, "key") for key in table}
             card = {roles[key] if roles[key] in HEADER else key: str(table[key]) for key in table}
             if len(card) < len(table):
                 raise InputError("the kind, the value or the count is given twice.")
             card = {"kind": "", "value": "", "count": "1"} | card
             cells.read_cards(cells.read_kind(card["kind"]), card["value"], card["count"])
         names += [name for name in card if name not in names]
-        rows.append(Row(place, {names.index(name): cell[:200] for name, cell in card.items()}))
-    return [Row("its cards", dict(enumerate(names))), *rows]
+        rows.append(Line(place, {names.index(name): cell[:200] for name, cell in card.items()}))
+    header = Line("its cards", dict(enumerate(names)))
+    sheet = Sheet(SplitFile("TOML", [[header, *rows]], encoding), answers.layout)
+    sheet.notes["Ignored"] += ignored
+    return sheet
+
+
+def _role_of_key(key: str) -> str:
+    return "label" if key.lower() in ("no", "#") else cells.COLUMNS.role_of(key)
 
 
 def deck_bytes(deck: Deck, suffix: str = ".csv") -> bytes:

@@ -1,19 +1,18 @@
 """Accounts for a deck file. Each cell is used, or is noted as ignored, or is a question."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import Counter
 from itertools import accumulate
 
 from analyzer.common.cells import word_of
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain
-from analyzer.common.sheets import Row, column_names
-from analyzer.common.text import in_words
+from analyzer.common.sheet_lines import Line
+from analyzer.common.sheets import Sheet, SheetTable
 from analyzer.common.text_files import blaming
 from analyzer.games.unchibasami import deck_cells as cells
 from analyzer.games.unchibasami.deck import BID_KINDS, KINDS, SPECIALS, Cards
-from analyzer.games.unchibasami.deck_columns import HEADER, Answers, Columns, Record
+from analyzer.games.unchibasami.deck_columns import HEADER, IN_BRACKETS, Answers, CardColumns
 from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_PILE
 
 _NO_HEADER = f"no header was found with cards under it. Put {','.join(HEADER)} above them."
@@ -21,60 +20,64 @@ _BESIDE = "there are cards beside the table. Move them under it."
 
 
 class Ledger:
-    """Give it each table in turn, and close it. It then has the cards and the notes."""
+    """Takes the cards from a sheet's tables, and adds to the sheet's notes."""
 
-    def __init__(self, answers: Answers) -> None:
-        self.answers, self.cards = answers, list[Cards]()
-        self.notes: dict[str, list[str]] = defaultdict(list)
-        self._tables: list[tuple[Columns, dict[str, Record]]] = []
-        self._loose: list[tuple[Row, str]] = []  # each with what is wrong, should it hold cards
+    def __init__(self, sheet: Sheet, answers: Answers) -> None:
+        self.sheet, self.answers, self.cards = sheet, answers, list[Cards]()
+        self._tables: list[tuple[CardColumns, list[Line]]] = []  # each with its rows of cards
+        # Lines that were set aside, each with what is wrong, should it hold cards after all.
+        self._loose = [(line, f"{line.place}: {_NO_HEADER}") for line in sheet.loose]
 
-    def read_table(self, table: list[Row]) -> None:
-        if len(table) < 2 or not self.answers.is_header(table[0].cells.values()):
-            self._loose += [(row, f"{row.place}: {_NO_HEADER}") for row in table]
+    def read(self) -> list[Cards]:
+        for table in self.sheet.tables:
+            self._read_table(table)
+        self._judge_the_rest()
+        return self.cards
+
+    def _read_table(self, table: SheetTable) -> None:
+        place = table.header.place
+        if not table.rows:
+            self._loose.append((table.header, f"{place}: {_NO_HEADER}"))
             return
-        (header, *rows), names = table, column_names(table)
-        records = [{names[at]: cell for at, cell in row.cells.items()} for row in rows]
-        headings = {name: header.cells.get(at, "") for at, name in names.items()}
-        with blaming(header.place):
-            columns = Columns(headings, records, self.answers)
+        with blaming(place):
+            columns = CardColumns(table, self.answers)
         if missing := [role for role in HEADER[:2] if role not in columns.roles]:
             hint = f"Rename one, or name it: analyzer deck FILE --column {missing[0]}=NAME"
-            fault = f"{header.place}: there is no {missing[0]} column. {hint}"
+            fault = f"{place}: there is no {missing[0]} column. {hint}"
             if {"value", "count"} <= {*columns.roles}:
                 raise InputError(fault)
-            self._loose += [(row, fault) for row in table]  # It may be a summary of the cards.
+            # It may be a summary of the cards.
+            self._loose += [(line, fault) for line in [table.header, *table.rows]]
             return
-        self.notes["Assumed"] += columns.assumed()
-        self._read_rows(table, records, columns)
+        self.sheet.notes["Assumed"] += columns.assumed()
+        self._read_rows(table, columns)
 
-    def _read_rows(self, table: list[Row], records: list[Record], columns: Columns) -> None:
-        (header, *rows), names = table, column_names(table)
-        self._tables.append((columns, listed := {}))
-        last = max(at for at in names if names[at] in columns.roles.values())
-        gap = min(at + 1 for at in names if at >= last and at + 1 not in names)
+    def _read_rows(self, table: SheetTable, columns: CardColumns) -> None:
+        listed, used, count_column = list[Line](), table.used(), table.column("count")
+        self._tables.append((columns, listed))
+        gap = min(at + 1 for at in used if at >= max(columns.roles.values()) and at + 1 not in used)
         # A second version of the deck must not be added to the first.
         start, taken = len(self.cards), set[object](each.kind for each in self.cards)
-        below = [*records[1:], {}]
-        for above, row, record, following in zip(table, rows, records, below, strict=False):
-            value, count = columns.cell(record, "value"), columns.cell(record, "count")
-            if row.cells == header.cells and count:
+        lines = [table.header, *table.rows, Line("", {})]
+        for above, row, below in zip(lines, lines[1:], lines[2:], strict=False):
+            value, count = table.cell(row, "value"), table.cell(row, "count")
+            if row.cells == table.headings and count:
                 taken |= {(each.kind, each.value) for each in self.cards}
             with blaming(row.place):
-                if row.cells == header.cells or _is_aside(record, columns, self.cards[start:]):
-                    self.notes["Ignored"].append(_described(row))
-                elif _is_remark(record, following, columns, self.cards):
+                if row.cells == table.headings or _is_aside(row, table, self.cards[start:]):
+                    self.sheet.ignore(row)
+                elif _is_remark(row, below, table, self.cards):
                     self._loose.append((row, f"{row.place}: {_NO_HEADER}"))
-                elif columns.roles.get("count", "") in map(names.get, row.unsure):
+                elif count_column in row.unsure:
                     raise InputError("the count is merged or empty. Write one in each row.")
-                elif (cards := cells.read_cards(columns.kind(record), value, count)).copies:
-                    if not count and _is_tally(cards, self.cards, above.place not in listed):
+                elif (cards := cells.read_cards(columns.kind(row), value, count)).copies:
+                    if not count and _is_tally(cards, self.cards, above not in listed[-1:]):
                         raise InputError("this may be a total. Give it a count, or delete it.")
                     self._add(cards, taken)
-                    listed[row.place] = record
-                    if "count" in columns.roles and not count:
-                        self.notes["Took an empty count for 1"].append(row.place)
-                    beside = Row(row.place, {at: row.cells[at] for at in row.cells if at > gap})
+                    listed.append(row)
+                    if count_column is not None and not count:
+                        self.sheet.notes["Took an empty count for 1"].append(row.place)
+                    beside = Line(row.place, {at: row.cells[at] for at in row.cells if at > gap})
                     if cells.is_card(beside.cells.values()):
                         self._loose.append((beside, f"{row.place}: {_BESIDE}"))
 
@@ -88,12 +91,12 @@ class Ledger:
         if total > most:
             raise InputError(f"this makes {total} {what}, and the most is {most}.")
 
-    def close(self) -> None:
-        """What was set aside can be judged only once the whole deck is known."""
+    def _judge_the_rest(self) -> None:
+        """Notes or asks about what was set aside, which needs the whole deck to be known."""
         sizes = Counter(each.kind for each in self.cards for _ in range(each.copies))
         pile = sum(sizes[kind] for kind in KINDS if kind not in BID_KINDS)
         for columns, listed in self._tables:
-            self.notes["Ignored columns"] += columns.ignored(listed, {*KINDS} - {*sizes})
+            self.sheet.notes["Ignored columns"] += columns.ignored(listed, {*KINDS} - {*sizes})
         for row, fault in self._loose:
             # A kind and a number are cards, unless the number only says how many the deck has.
             texts = row.cells.values()
@@ -101,23 +104,13 @@ class Ledger:
                 numbers = {n for n in map(cells.number_in, texts) if n is not None and n < 1000}
                 if any(numbers) and not (sizes[kind] and numbers & {sizes[kind], pile}):
                     raise InputError(fault)
-            self.notes["Ignored"].append(_described(row))
-        names = [plain(name) for columns, _ in self._tables for name in columns.headings]
+            self.sheet.ignore(row)
+        names = [plain(name) for columns, _ in self._tables for name in columns.names.values()]
         for name in self.answers.roles if names else ():
             one_of(name, names, "column")
         if not names:
             faults = [fault for _, fault in self._loose if not fault.endswith(_NO_HEADER)]
             raise InputError(faults[0] if faults else f"line 1: {_NO_HEADER}")
-
-    def sentences(self, most: int) -> Iterator[str]:
-        for what, noted in self.notes.items():
-            items = [*dict.fromkeys(noted)]
-            more = [f"{len(items) - most:,} more"] if len(items) > most else []
-            yield from [f"{what}: {in_words([*items[:most], *more])}."] if items else []
-
-
-def _described(row: Row) -> str:
-    return f"{row.place} ({quoted(' '.join(row.cells.values()))})"
 
 
 def _is_tally(cards: Cards, above: list[Cards], is_apart: bool) -> bool:
@@ -126,34 +119,34 @@ def _is_tally(cards: Cards, above: list[Cards], is_apart: bool) -> bool:
     return cards.value == len(values) > max(3 if is_apart else 10, *values, 0)
 
 
-def _is_aside(row: Record, columns: Columns, above: list[Cards]) -> bool:
-    """A comment, a card that is switched off, or a total."""
-    kind, value, count, include = (columns.cell(row, role) for role in (*HEADER, "include"))
-    if next(iter(row.values())).startswith("# "):
-        return True
-    switch = columns.roles.get("include", "").lower()
+def _is_aside(row: Line, table: SheetTable, above: list[Cards]) -> bool:
+    """Whether the row is a total, or a card that is switched off."""
+    kind, value, count, include = (table.cell(row, role) for role in (*HEADER, "include"))
+    switch = "".join(table.headings.get(at, "?").lower() for at in table.best["include"])
     if switch and (word_of(include) in cells.NO) != bool(cells.EXCLUDES.search(switch)):
         return True
-    is_labelled = any(map(cells.is_total, row.values()))
+    is_labelled = any(map(cells.is_total, row.cells.values()))
     if not is_labelled and (kind or value):
         return False
     sums = [*accumulate(each.copies for each in reversed(above))]
     if cells.kind_of(kind) and cells.is_number(value):  # It may be a card, such as Average poop.
-        is_subtotal = re.search("total|計", " ".join(row.values()).lower())
+        is_subtotal = re.search("total|計", " ".join(row.cells.values()).lower())
         return bool(is_subtotal) and cells.number_in(count) in sums[1:]
     return is_labelled or cells.number_in(count) in sums
 
 
-def _is_remark(row: Record, below: Record, columns: Columns, above: list[Cards]) -> bool:
-    """Words that make no attempt at a card, such as the title of a section."""
-    kind, value, count = (columns.cell(row, role) for role in HEADER)
-    texts = [cell for name, cell in row.items() if name != "brackets"]
+def _is_remark(row: Line, below: Line, table: SheetTable, above: list[Cards]) -> bool:
+    """Whether the row makes no attempt at a card, as the title of a section does not."""
+    kind, value, count = (table.cell(row, role) for role in HEADER)
+    texts = [cell for at, cell in row.cells.items() if at != IN_BRACKETS]
     text = " ".join(texts)
     if word_of(text).removesuffix(" cards").removesuffix("カード") in cells.DROPPED:
         raise InputError(f"{quoted(text)} could mark cards that are out. Delete them, and it.")
     if named := cells.kind_of(kind) or min(cells.kinds_named(text) & {*SPECIALS}, default=""):
         is_new = not above or above[-1].kind != named
-        return not value + count and is_new and named in cells.kinds_in(" ".join(below.values()))
+        return (
+            not value + count and is_new and named in cells.kinds_in(" ".join(below.cells.values()))
+        )
     if len(texts) == 1 and " " in text:  # It may be a card whose cells are parted in another way.
         return not (re.search(r"\d", text) and cells.kinds_in(text.split()[0]))
     could_be_header = len(texts) > 1 and re.search(r"\w", value + count)

@@ -1,36 +1,63 @@
-"""The headings and values of a playtest sheet."""
+"""The columns of a playtest sheet, and the values in them."""
 
 import re
 from collections.abc import Collection
 from unicodedata import normalize
 
-from analyzer.common.cells import whole_in, word_of
+from analyzer.common.cells import whole_in
 from analyzer.common.errors import InputError, quoted
 from analyzer.common.numbers import plain, refuse_ambiguous_point
+from analyzer.common.sheet_lines import Line
+from analyzer.common.sheets import NOTES, Column, Columns, Layout, SheetTable
 
-# Any other heading is a person's name, so none of these may be a likely one.
-_HEADINGS = {
-    "date": "day played dateplayed 日付 日時 日にち",
-    "first": "firstplayer starter started startplayer startingplayer wentfirst 先手 先攻",
-    "minutes": "mins duration time playtime playingtime 分 時間 所要時間 プレイ時間",
-    "rounds": "round ラウンド ラウンド数",
-    "turns": "turn ターン ターン数 手番 手番数",
-    "notes": "note comment comments remarks メモ 備考",
-    "game": "gameno gamenumber game# gameid match # no id number index ゲーム 試合 回 回戦 番号",
-    "player": "name person who playername プレイヤー プレーヤー 名前",
-    "score": "finalscore points pts lines 得点 点数 スコア 点",
-    "other": "winner winners result rank place position seat total sum average margin difference "
-    "players length rules variant version deck seed location session year 勝者 順位 合計 場所 人数",
-}
-_ROLES = {word: role for role, words in _HEADINGS.items() for word in [role, *words.split()]}
-_OTHER_UNIT = re.compile(r"[(\[] ?(s|secs?|seconds|h|hrs?|hours|秒|時間) ?[)\]]")
-_TOTAL = re.compile(
-    r"(grand |sub)?(totals?|sum|averages?|avg|mean|median|wins)( \w+)?|合計|平均|計"
+
+def _of_a_player(words: str) -> str:
+    """Headings such as `Score`, `Score 2`, `P2 score` and `Opponent's score`."""
+    return rf"((player|p|プレ[イー]ヤー)\d+s?|opponents?)?の?({words.replace(' ', '|')})\d*"
+
+
+# Any other heading may be a person's name, so none of these may be a likely one.
+COLUMNS = Columns(
+    Column("date", "day played dateplayed 日付 日時 日にち", "timestamp タイムスタンプ"),
+    Column(
+        "game",
+        "(game|play)(no|number|#) playid match ゲーム 試合 回 回戦",
+        "gameid # no id number index 番号",
+    ),
+    Column("title", "game(name|title) boardgame タイトル ゲーム名"),
+    Column("version", "(game|rules?)version ver variant edition build deck 版 バージョン"),
+    Column("rules", "ruleset ルール"),
+    Column(
+        "player",
+        r"(player|プレ[イー]ヤー|opponent)\d*(name)?\d* p\d+(name)? (name|名前)\d* person who",
+    ),
+    Column(
+        "score",
+        _of_a_player("score finalscore points pts lines 得点 点数 スコア 点"),
+        _of_a_player("place rank penalty penalties penaltypoints 順位 失点"),
+    ),
+    Column("winner", _of_a_player("winners? win won whowon 勝者 勝敗"), _of_a_player("result")),
+    Column("order", _of_a_player("start(ing)?position turnorder 手番順")),
+    Column(
+        "first",
+        "firstplayer starter started start(ing)?player (who)?wentfirst whostarted 先手 先攻",
+    ),
+    Column("minutes", "mins duration time (game|play|playing)time 分 時間 所要時間 プレイ時間"),
+    Column("rounds", "round ラウンド ラウンド数"),
+    Column("turns", "turn ターン ターン数 手番 手番数"),
+    NOTES,
+    Column(
+        "other",
+        "position seat total sum average margin difference (numberof|#of|noof|num|#)?players "
+        "playercount length seed location session year 合計 場所 人数",
+    ),
 )
+_OTHER_UNIT = re.compile(r"[(\[] ?(s|secs?|seconds|h|hrs?|hours|秒|時間) ?[)\]]")
 _BLANK = re.compile(r"[-‐-―ー]*|n/?a|none|null|nan|absent|sat out|休み?|不参加|なし")  # noqa: RUF001
-_UNITS = re.compile(r" ?(pts?|points?|vp|lines?|turns?|rounds?|点|本|ターン|ラウンド|回)$")
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}([, '][0-9]{3})+")
+_UNITS = r" ?(pts?|points?|vp|lines?|turns?|rounds?|点|本|ターン|ラウンド|回|位|st|nd|rd|th)$"
 _HALF = re.compile(r"0?[.,]50?|1⁄2")  # noqa: RUF001
+_FRACTION = re.compile(r"[-+]?[0-9]*[.,][0-9]+")
+_DATE = re.compile(r"[0-9]{1,4}([-/.年月][0-9]{1,4}){2}日?([ t][0-9:]+)?")
 _MINUTES = re.compile(
     r"'?([0-9]{1,4}(?:[.,][0-9]{1,15})?(?:e\+?0?[0-2])?) ?(?:m|mins?|minutes?|分)?"
 )
@@ -39,19 +66,49 @@ _FORMULA = re.compile(r"[-+=@]")
 _MOST_POINTS, _MOST_STEPS = 10**9, 10**6
 
 
-def role_of(heading: str) -> str:
-    """What a column holds. That of a person has no role."""
-    role = _ROLES.get(re.sub(r"[ _.?-]", "", word_of(heading)), "")
-    return "other" if role == "minutes" and _OTHER_UNIT.search(plain(heading)) else role
+def _is_header(row: Collection[str]) -> bool:
+    """Whether these could be headings. Names will do, and beside a known heading even numbers."""
+    texts = [cell for cell in row if cell.strip()]
+    is_wordy = not any(re.match(r"[-+]?[0-9]", plain(cell)) for cell in texts)
+    return len(texts) > 1 and (is_wordy or any(map(COLUMNS.role_of, texts)))
+
+
+def _is_record(row: Collection[str]) -> bool:
+    return sum(number_in(cell) is not None or bool(_DATE.fullmatch(cell)) for cell in row) > 1
+
+
+def _continues(table: SheetTable, line: Line) -> bool:
+    """Whether a line of words is a row of this table, and not the header of the next."""
+    if _is_record(line.cells.values()):
+        return True
+    is_title = not _has_people(table.roles.values()) or not any(table.roles.values())
+    if is_title and not any(_is_record(row.cells.values()) for row in table.rows):
+        return False
+    if any(table.headings.get(at) == cell for at, cell in line.cells.items()):
+        return False
+    texts = [cell for at, cell in line.cells.items() if table.roles.get(at) != "notes"]
+    roles = list(map(COLUMNS.role_of, texts))
+    has_number = any(cell[0].isdigit() or is_numeric(cell) for cell in texts)
+    return has_number or not (any(roles) and _has_people(roles))
+
+
+def _has_people(roles: Collection[str]) -> bool:
+    """Whether columns with these roles could hold two people, or a person and their result."""
+    kinds = ("", "player", "score", "winner") if "player" in roles else ("", "score")
+    return sum(role in kinds for role in roles) > 1
+
+
+LAYOUT = Layout(COLUMNS, _is_header, _is_record, _continues)
 
 
 def name_in(cell: str) -> str:
-    """As it was typed, but for spacing, and for the mark that keeps it from being a formula."""
+    """A name as it was typed, but for spacing and the mark that keeps it from being a formula."""
     name = " ".join(re.sub("[\u200b\ufeff]", "", normalize("NFKC", cell)).split())
     return name[1:] if name.startswith("'") and _FORMULA.match(name[1:]) else name
 
 
 def as_cell(name: str) -> str:
+    """Text that no spreadsheet will take for a formula."""
     return f"'{name}" if _FORMULA.match(name) else name
 
 
@@ -59,27 +116,18 @@ def is_blank(cell: str) -> bool:
     return bool(_BLANK.fullmatch(plain(cell)))
 
 
-def is_total(cell: str) -> bool:
-    return bool(_TOTAL.fullmatch(word_of(cell)))
+def is_numeric(cell: str) -> bool:
+    """Whether the cell holds a number, whole or not."""
+    return number_in(cell) is not None or bool(_FRACTION.fullmatch(re.sub(_UNITS, "", plain(cell))))
 
 
 def number_in(cell: str) -> float | None:
     """A whole number, or the half that stands for a draw."""
-    text = _UNITS.sub("", plain(cell))
-    if _THOUSANDS.fullmatch(text):
-        text = re.sub("[, ']", "", text)
-    return 0.5 if _HALF.fullmatch(text) else whole_in(text)
+    return 0.5 if _HALF.fullmatch(cell) else whole_in(cell, _UNITS)
 
 
-def is_header(row: Collection[str]) -> bool:
-    """Names alone will do, and beside a known heading a name may even be a number."""
-    texts = [cell for cell in row if cell.strip()]
-    is_wordy = not any(re.match(r"[-+]?[0-9]", plain(cell)) for cell in texts)
-    return len(texts) > 1 and (is_wordy or any(map(role_of, texts)))
-
-
-def is_record(row: Collection[str]) -> bool:
-    return sum(number_in(cell) is not None for cell in row) > 1
+def is_in_minutes(heading: str) -> bool:
+    return not _OTHER_UNIT.search(plain(heading))
 
 
 def read_score(cell: str, name: str) -> float:
@@ -93,11 +141,11 @@ def read_score(cell: str, name: str) -> float:
     return score
 
 
-def read_length(cell: str, unit: str) -> int:
-    length = number_in(cell)
-    if not isinstance(length, int) or not 0 <= length <= _MOST_STEPS:
-        raise InputError(f"the {unit} must be a whole number from 0 up, not {quoted(cell)}.")
-    return length
+def read_count(cell: str, what: str) -> int:
+    count = number_in(cell)
+    if not isinstance(count, int) or not 0 <= count <= _MOST_STEPS:
+        raise InputError(f"the {what} must be a whole number from 0 up, not {quoted(cell)}.")
+    return count
 
 
 def read_minutes(cell: str) -> float:

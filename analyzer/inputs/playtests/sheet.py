@@ -1,92 +1,28 @@
-"""Reads a playtest sheet, in either of its forms.
+"""Reads the games in a playtest sheet."""
 
-date,Parent,Child,turns          game,player,score,turns
-2026-03-01,3,1,24                1,Parent,3,24
-                                 1,Child,1,
-"""
-
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 from typing import Any, NamedTuple
 
-from analyzer.common.cells import word_of
+from analyzer.common.cells import NO, YES, is_total, word_of
 from analyzer.common.errors import InputError, one_of, quoted
-from analyzer.common.sheets import Row, read_tables
-from analyzer.common.text import in_words, plural
+from analyzer.common.numbers import plain
+from analyzer.common.sheet_lines import Line
+from analyzer.common.sheets import Sheet, SheetTable, read_sheet, some_of
+from analyzer.common.text import plural
 from analyzer.common.text_files import blaming
-from analyzer.inputs.playtests import cells
-from analyzer.model.game import Game
-from analyzer.model.setup import Setup
+from analyzer.inputs.playtests import cells, questions
+from analyzer.inputs.playtests.log import LoggedRules, logged_rules, seated
+from analyzer.inputs.playtests.seats import Seat, doubtful_columns, named_seats, number_columns
+from analyzer.inputs.table_spec import TableSpec
 
 MOST_PEOPLE = 40
-_MOST_NAMED = 5
-_YES = {"yes", "y", "true", "1", "x", "first", "○", "✓", "✔", "はい"}
-_NO = {"no", "n", "false", "0", "×", "いいえ"}  # noqa: RUF001
-_LAYOUT = (
-    "It needs a row of headings, with a column of final scores for each person, and then a row "
-    "for each game."
-)
-
-
-class Playtest(NamedTuple):
-    place: str  # such as "line 3"
-    scores: dict[str, float]  # by name, in the order of the sheet's people
-    first: str | None = None
-    length: int | None = None
-    minutes: float | None = None
-
-
-@dataclass
-class Table:
-    """A row of headings, and the rows under it."""
-
-    header: Row
-    rows: list[Row] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self.roles = {at: cells.role_of(text) for at, text in self.header.cells.items()}
-        self.is_long = {"player", "score"} <= {*self.roles.values()}
-        free = (at for at, role in self.roles.items() if not role and not self.is_long)
-        self.names = {at: cells.name_in(self.header.cells[at]) for at in free}
-
-    def column(self, *roles: str) -> int | None:
-        """Of the first of these roles that has one."""
-        return next((at for role in roles for at in self.roles if self.roles[at] == role), None)
-
-    def name(self, row: Row, role: str) -> str:
-        at = self.column(role)
-        return "" if at is None else cells.name_in(row.cells.get(at, ""))
-
-    def cell(self, row: Row, *roles: str) -> str:
-        """Empty too where it holds a dash, or the like."""
-        at = self.column(*roles)
-        text = "" if at is None else row.cells.get(at, "")
-        return "" if cells.is_blank(text) else text
-
-    def holds_game(self, row: Row) -> bool:
-        scores = [self.cell(row, "score"), *(row.cells.get(at, "") for at in self.names)]
-        return sum(cells.number_in(each) is not None for each in scores) > (not self.is_long)
-
-    def ends_at(self, row: Row) -> bool:
-        """Whether this row is the next table's header. A title may have passed for ours."""
-        if not cells.is_header(row.cells.values()) or self.holds_game(row):
-            return False
-        other = Table(row)
-        is_doubtful = not self.is_long and (len(self.names) < 2 or not any(self.roles.values()))
-        if is_doubtful and not any(map(self.holds_game, self.rows)):
-            return True
-        is_new = any(role and self.roles.get(at) != "notes" for at, role in other.roles.items())
-        is_alike = any(self.header.cells.get(at) == text for at, text in row.cells.items())
-        return is_alike or (is_new and (other.is_long or len(other.names) > 1))
-
-
-class Sheet(NamedTuple):
-    path: str
-    people: list[str]
-    games: list[Playtest]
-    notes: list[str]
-    last_table: Table | None
+_WRITTEN_ONCE = ("date", "game", "title", "version", "rules")  # An empty cell means "as above".
+_YES = YES | {"first", "win", "won", "winner", "w", "勝ち", "勝"}
+_NO = NO | {"loss", "lose", "lost", "loser", "l", "負け", "負"}
+_TIE = {"tie", "tied", "draw", "drawn", "both", "shared", "nobody", "引き分け", "引分", "同点"}
 
 
 class Answers(NamedTuple):
@@ -97,168 +33,332 @@ class Answers(NamedTuple):
     lowest_wins: bool | None = None
 
 
-def read_sheet(rules: Setup, content: bytes, path: str, answers: Answers | None = None) -> Sheet:
-    if answers and any(answers):
-        raise InputError("--person, --only and --lowest-wins are not read yet.")
-    sheet = parse_sheet(rules.game, content, path)
-    if not sheet.games:
-        raise InputError(f"{path} holds no games. {_LAYOUT}")
-    return sheet
+class Playtest(NamedTuple):
+    """One real game."""
+
+    place: str  # such as "line 3"
+    scores: dict[str, float]  # by name, in the order of play. The highest is the best.
+    first: str | None = None
+    length: int | None = None
+    minutes: float | None = None
+    winners: tuple[str, ...] = ()  # where the sheet names them
+    has_points: bool = True  # Otherwise the scores only rank the players.
 
 
-def parse_sheet(game: Game, content: bytes, path: str) -> Sheet:
-    """It may hold no games yet. The path is only a name, and is not opened."""
-    reader, table = _Reader(game), None
+class PlaytestSheet(NamedTuple):
+    path: str
+    people: list[str]
+    games: list[Playtest]
+    notes: Sequence[str]  # on how it was read, for the terminal only
+
+
+@dataclass
+class _Entry:
+    """What the rows of one game say, so far."""
+
+    place: str
+    logged: LoggedRules | None
+    scores: dict[str, str] = field(default_factory=dict)  # cells, by name
+    order: dict[str, int] = field(default_factory=dict)
+    winners: list[str] = field(default_factory=list)  # names, or cells that may hold several
+    others: dict[str, Any] = field(default_factory=dict)  # first, length and minutes
+
+
+def read_playtests(
+    table: TableSpec, content: bytes, path: str, answers: Answers | None = None
+) -> PlaytestSheet:
+    """The games that were played by this table's rules. The path is only a name."""
     with blaming(path):
-        blocks = read_tables(content, cells.is_header, cells.is_record)[1]
-        for table in reader.tables([row for block in blocks for row in block]):
-            reader.read(table)
-        games = [reader.finish(*each) for each in reader.games.values()]
-    people = list(reader.people.values())
-    notes = [f"Ignored in the sheet: {_some(reader.ignored)}."] if reader.ignored else []
-    return Sheet(path, people, games, [*notes, *dict.fromkeys(reader.notes)], table)
+        sheet = read_sheet(content, cells.LAYOUT)
+    with blaming(sheet.called(path)):
+        people, games = _Reader(table, sheet, answers or Answers()).read()
+    if not games:
+        raise InputError(
+            f"{path} holds no games. It needs a row of headings, with a column of final scores "
+            "for each person, and then a row for each game."
+        )
+    return PlaytestSheet(path, people, games, sheet.summary(path))
 
 
 class _Reader:
-    def __init__(self, game: Game) -> None:
-        self.game, self.step = game, f"{game.terms.step}s"
+    def __init__(self, rules: TableSpec, sheet: Sheet, answers: Answers) -> None:
+        self.rules, self.game, self.sheet, self.answers = rules, rules.game, sheet, answers
+        self.step = f"{self.game.terms.step}s"
+        self.chosen = {cells.name_in(name).casefold() for name in answers.people}
+        self.only: dict[str, set[str]] = defaultdict(set)
+        for column, _, value in (plain(each).partition("=") for each in answers.only):
+            self.only[column.strip()].add(value.strip())
         self.people: dict[str, str] = {}  # by the name without case
-        # By whatever tells it from the others: its place, its scores, and its other values.
-        self.games: dict[object, tuple[str, dict[str, float], dict[str, Any]]] = {}
-        self.ignored: list[str] = []
-        self.notes: list[str] = []
+        self.entries: dict[object, _Entry] = {}  # by whatever tells a game from the others
+        self.doubtful: list[str] = []  # headings
 
-    def tables(self, rows: Sequence[Row]) -> Iterator[Table]:
-        """Each sheet of a workbook begins afresh."""
-        found: list[Table] = []
-        for _, on_sheet in groupby(rows, lambda row: row.place.rpartition(" ")[0]):
-            table = None
-            for row in on_sheet:
-                if table.ends_at(row) if table else cells.is_header(row.cells.values()):
-                    found.append(table := Table(row))
-                elif table:
-                    table.rows.append(row)
-                else:
-                    self.ignored.append(row.place)
-        has_games = any(each.holds_game(row) for each in found for row in each.rows)
-        for table in found:
-            if any(map(table.holds_game, table.rows)) or (table is found[-1] and not has_games):
-                yield table
-            else:
-                self.ignored += [row.place for row in [table.header, *table.rows]]
+    def read(self) -> tuple[list[str], list[Playtest]]:
+        """The people, and their games."""
+        self.sheet.ignore(*self.sheet.loose)
+        tables = dict(self._tables())
+        seats = {table: self._seats(table, rows) for table, rows in tables.items()}
+        questions.ask_about_columns(self.doubtful, self.people.values())
+        questions.ask_about_labels(tables, self.only, self.game)
+        for table, rows in tables.items():
+            for row in rows:
+                with blaming(row.place):
+                    self._add(table, seats[table], row)
+        entries = self._of_these_rules([each for each in self.entries.values() if each.scores])
+        games = list(map(self._finish, entries))
+        playing = {name for game in games for name in game.scores}
+        people = [name for name in self.people.values() if name in playing]
+        if len(people) > MOST_PEOPLE:
+            raise InputError(f"the limit is {MOST_PEOPLE} people.")
+        for name in self.answers.people if games else ():
+            one_of(self._known(cells.name_in(name)), list(self.people.values()), "person")
+        questions.ask_about_names(people, [game.scores for game in games], self.chosen)
+        is_typed = [not entry.logged for entry in entries]
+        return people, list(self._ranked(games, is_typed))
 
-    def read(self, table: Table) -> None:
-        with blaming(table.header.place):
-            self._check_headings(table)
-        rows = []
-        for row in table.rows:
-            labels = (text for at, text in row.cells.items() if table.roles.get(at) != "notes")
-            if any(map(cells.is_total, labels)):
-                self.ignored.append(row.place)
-            else:
-                rows.append(row)
-        names, key = self._people_in(table, rows), ("", "")
-        for row in rows:
-            with blaming(row.place):
-                if table.is_long:
-                    # A game's number and date are often written only once.
-                    key = table.cell(row, "date") or key[0], table.cell(row, "game") or key[1]
-                    name = table.name(row, "player")
-                    self._add(table, row, key, {name: table.cell(row, "score")})
-                else:
-                    given = {name: row.cells.get(at, "") for at, name in names.items()}
-                    self._add(table, row, row.place, given)
+    def _tables(self) -> Iterator[tuple[SheetTable, list[Line]]]:
+        """The tables that hold games, and the rows to read in each."""
+        for column, values in self.only.items():
+            questions.check_only(self.sheet.tables, column, values)
+        for table in self.sheet.tables:
+            is_named = bool(named_seats(table))
+            columns = number_columns(table, table.rows)
+            if not is_named and len(columns) < 2 and not self._chosen_columns(table):
+                self.sheet.ignore(table.header, *table.rows)
+                continue
+            rows, above = [], dict[int, str]()
+            once = [at for at, role in table.roles.items() if role in _WRITTEN_ONCE]
+            for row in table.rows:
+                labels = [cell for at, cell in row.cells.items() if table.roles.get(at) != "notes"]
+                is_remark = len(row.cells) == 1 and not any(map(cells.is_numeric, labels))
+                is_sum = row is table.rows[-1] and not is_named and _adds_up(row, rows, columns)
+                if is_remark or is_sum or any(map(is_total, labels)):
+                    self.sheet.ignore(row)
+                    continue
+                above |= {at: row.cells[at] for at in once if at in row.cells}
+                rows.append(row._replace(cells=above | row.cells))
+            yield table, [row for row in rows if self._is_wanted(table, row)]
 
-    def finish(self, place: str, scores: dict[str, float], others: dict[str, Any]) -> Playtest:
-        counts = self.game.players
-        with blaming(place):
-            if len(scores) not in counts:
-                seats = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
-                raise InputError(
-                    f"this game has {plural(len(scores), 'score')} ({_some(map(quoted, scores))}), "
-                    f"but {self.game.title} is for {seats} players. A blank is someone who sat "
-                    "out, so write 0 for no points."
-                )
-            if first := others.get("first"):
-                name = self.people.get(first.casefold(), first)
-                others["first"] = one_of(name, scores, "first player")
-        in_order = {name: scores[name] for name in self.people.values() if name in scores}
-        return Playtest(place, in_order, **others)
+    def _is_wanted(self, table: SheetTable, row: Line) -> bool:
+        found = {column: table.under(row, column) for column in self.only}
+        if is_wanted := all(plain(found[column]) in self.only[column] for column in found):
+            return is_wanted
+        self.sheet.notes["Left out by --only"].append(row.place)
+        return False
 
-    def _check_headings(self, table: Table) -> None:
-        if table.is_long and table.column("game") is None:
-            raise InputError("a sheet with the columns player and score needs one for the game.")
+    def _chosen_columns(self, table: SheetTable) -> list[int]:
+        headings = table.headings.items()
+        return [at for at, text in headings if cells.name_in(text).casefold() in self.chosen]
+
+    def _seats(self, table: SheetTable, rows: list[Line]) -> list[Seat]:
+        """Finds the table's players, and checks its other columns."""
+        if seats := named_seats(table):
+            names = (row.cells.get(seat.name or 0, "") for row in rows for seat in seats)
+        else:
+            columns = self._chosen_columns(table) if self.chosen else number_columns(table, rows)
+            doubtful = [] if self.chosen else doubtful_columns(table, rows, self.game)
+            self.doubtful += [table.headings[at] for at in doubtful]
+            seats = [Seat(None, at) for at in columns if at not in doubtful]
+            names = (table.headings[at] for at in columns if at not in doubtful)
+        for name in filter(None, map(cells.name_in, names)):
+            self.people.setdefault(name.casefold(), name)
+        self._check_columns(table, seats, rows)
+        return seats
+
+    def _check_columns(self, table: SheetTable, seats: list[Seat], rows: list[Line]) -> None:
+        own, place, notes = (
+            {at for seat in seats for at in seat},
+            table.header.place,
+            self.sheet.notes,
+        )
+        is_wide = all(seat.name is None for seat in seats)
+        if len(seats) == 1 and not is_wide and table.column("game", "title") is None:
+            raise InputError(
+                f"{place}: a sheet with the columns player and score needs one for the game."
+            )
+        for role, columns in table.best.items():  # A person may have a heading's name.
+            is_usable = cells.is_in_minutes if role == "minutes" else bool
+            columns[:] = [
+                at
+                for at in columns
+                if is_usable(table.headings[at]) and not (is_wide and at in own)
+            ]
         seen = set()
-        for at, role in table.roles.items():
-            word = role or table.names.get(at, "").casefold()
-            if word in seen and word not in ("", "other", "notes", "game"):
+        for at in table.used():
+            role, heading = table.roles.get(at, ""), table.headings.get(at, "")
+            is_single = role in ("first", "minutes", "rounds", "turns") and at in table.best[role]
+            key = heading.casefold() if is_wide and at in own else role if is_single else at
+            if key in seen:
                 raise InputError(
-                    f"there are two columns for {quoted(table.header.cells[at])}. Rename one."
+                    f"{place}: there are two columns for {quoted(heading)}. Rename one."
                 )
-            seen.add(word)
+            seen.add(key)
+            filled = [row for row in rows if at in row.cells]
+            numbers = [row for row in filled if cells.is_numeric(row.cells[at])]
+            if numbers and is_wide and not heading and at > min(table.roles) and not self.chosen:
+                raise InputError(
+                    f"{numbers[0].place}: {quoted(numbers[0].cells[at])} is in a column with no "
+                    "heading. Head it with a person's name, or with notes."
+                )
+            is_read = at in own or is_single or role in (*_WRITTEN_ONCE, "winner", "notes")
+            if filled and not is_read:
+                notes["Ignored columns"].append(quoted(table.name(at)))
         lengths = table.column(self.step, "rounds", "turns")
         if lengths is not None and table.roles[lengths] != self.step:
-            self.notes.append(f"The sheet's {table.roles[lengths]} are taken as {self.step}.")
+            notes["Assumed"].append(f"the sheet's {table.roles[lengths]} are {self.step}")
 
-    def _people_in(self, table: Table, rows: Sequence[Row]) -> dict[int, str]:
-        """By column. One that has no number at all is nobody's."""
-        names = {}
-        for at in sorted({at for row in rows for at in row.cells}):
-            numbered = [row for row in rows if cells.number_in(row.cells.get(at, "")) is not None]
-            if numbered and at in table.names:
-                names[at] = self._person(table.names[at])
-            elif at in table.roles:
-                if table.roles[at] in ("", "other"):
-                    self.ignored.append(f"the column {quoted(table.header.cells[at])}")
-            elif numbered and not table.is_long and at > min(table.roles):
-                raise InputError(
-                    f"{numbered[0].place}: {quoted(numbered[0].cells[at])} is in a column with "
-                    "no heading. Head it with a person's name, or with notes."
-                )
-        return names
+    def _known(self, name: str) -> str:
+        return self.people.get(name.casefold(), name)
 
-    def _person(self, name: str) -> str:
-        self.people.setdefault(name.casefold(), name)
-        if len(self.people) > MOST_PEOPLE:
-            raise InputError(f"the limit is {MOST_PEOPLE} people.")
-        return self.people[name.casefold()]
+    def _add(self, table: SheetTable, seats: list[Seat], row: Line) -> None:
+        """Adds what a row says to its game."""
 
-    def _add(self, table: Table, row: Row, key: object, given: dict[str, str]) -> None:
-        given = {name: cell for name, cell in given.items() if not cells.is_blank(cell)}
-        is_remark = len(row.cells) == 1 and not any(map(str.isdigit, given.values()))
-        if is_remark or not given:
-            # Someone who sat out has such a row in the long form.
-            self.ignored += [row.place] * (is_remark or not table.is_long)
-            return
-        _, scores, others = self.games.setdefault((table.header.place, key), (row.place, {}, {}))
-        for name, cell in given.items():
-            if not name:
+        def cell(at: int | None) -> str:
+            text = "" if at is None else row.cells.get(at, "")
+            is_name = cells.name_in(text).casefold() in self.people and at not in scores
+            return text if is_name or not cells.is_blank(text) else ""
+
+        scores = {seat.score for seat in seats}
+        is_long = len(seats) == 1 and seats[0].name is not None
+        labels = (at for role in ("date", "game", "title") for at in table.best.get(role, ()))
+        key = table, tuple(map(cell, labels)) if is_long else row.place
+        entry = self.entries.setdefault(key, _Entry(row.place, logged_rules(table, row)))
+        name = ""
+        for seat in seats:
+            named = table.headings[seat.score or 0] if seat.name is None else cell(seat.name)
+            name = self._known(cells.name_in(named))
+            if cell(seat.score) and not name:
                 raise InputError("this score has no player.")
-            if (person := self._person(name)) in scores:
-                raise InputError(
-                    f"{quoted(name)} has two scores in one game. Give each game its own number."
-                )
-            scores[person] = cells.read_score(cell, name)
-        for what, value in self._others_in(table, row):
-            if str(others.setdefault(what, value)).casefold() != str(value).casefold():
+            if cell(seat.score) or (name and seat.name is not None):
+                if name in entry.scores:
+                    raise InputError(
+                        f"{quoted(name)} has two scores in one game. Give each game its own number."
+                    )
+                entry.scores[name] = cell(seat.score)
+                if cell(seat.score):
+                    cells.read_score(cell(seat.score), name)  # while its line is known
+                if cell(seat.order):
+                    entry.order[name] = cells.read_count(cell(seat.order), "turn order")
+                entry.winners += self._meant(cell(seat.won), name)
+        if not entry.scores:
+            self.sheet.ignore(row)
+            return
+        if all(seat.won is None for seat in seats):
+            entry.winners += self._meant(cell(table.column("winner")), "")
+        others: dict[str, Any] = {}
+        for first in self._meant(cell(table.column("first")), name if is_long else ""):
+            others["first"] = first
+        if length := cell(table.column(self.step, "rounds", "turns")):
+            others["length"] = cells.read_count(length, self.step)
+        if minutes := cell(table.column("minutes")):
+            others["minutes"] = cells.read_minutes(minutes)
+        for what, value in others.items():
+            if entry.others.setdefault(what, value) != value:
                 raise InputError(f"the {what} of this game differs from that in an earlier row.")
 
-    def _others_in(self, table: Table, row: Row) -> Iterator[tuple[str, Any]]:
-        first = table.name(row, "first")
-        if first.casefold() in self.people or not cells.is_blank(first):
-            # The long form may mark the row of whoever began, instead of naming them.
-            is_mark = table.is_long and first.casefold() not in self.people
-            if is_mark and word_of(first) in _YES:
-                yield "first", table.name(row, "player")
-            elif not (is_mark and word_of(first) in _NO):
-                yield "first", first
-        if length := table.cell(row, self.step, "rounds", "turns"):
-            yield "length", cells.read_length(length, self.step)
-        if minutes := table.cell(row, "minutes"):
-            yield "minutes", cells.read_minutes(minutes)
+    def _meant(self, cell: str, own: str) -> list[str]:
+        """Whom a cell means, if anyone: by their name, or by a tick beside their `own`."""
+        name = cells.name_in(cell)
+        if own and name.casefold() not in self.people and word_of(name) in _YES | _NO:
+            return [own] if word_of(name) in _YES else []
+        return [self._known(name)] if name else []
+
+    def _of_these_rules(self, entries: list[_Entry]) -> list[_Entry]:
+        """Leaves out the logged games of other titles or rules, unless --only chose them."""
+        kept, others, is_ours = [], [], dict[object, bool]()
+        for entry in entries:
+            logged, names = entry.logged, tuple(entry.scores)
+            if logged and (logged, names) not in is_ours:
+                is_ours[logged, names] = logged.title in ("", self.game.name) and (
+                    "rules" in self.only
+                    or len(names) not in self.game.players  # That is refused later.
+                    or logged.matches(seated(self.rules, names), names)
+                )
+            if logged and not is_ours[logged, names]:
+                others.append(logged)
+                self.sheet.notes["Left out for other rules"].append(f"{entry.place} ({logged})")
+            else:
+                kept.append(entry)
+        if others and not kept:
+            raise questions.other_rules(others)
+        return kept
+
+    def _finish(self, entry: _Entry) -> Playtest:
+        with blaming(entry.place):
+            # With no scores at all, those who are named played. Otherwise a blank one sat out.
+            names = [name for name, cell in entry.scores.items() if cell]
+            has_scores, names = bool(names), names or list(entry.scores)
+            self._check_count(names)
+            is_ordered = all(name in entry.order for name in names)
+            is_ordered = is_ordered and len({entry.order[name] for name in names}) == len(names)
+            people = list(self.people.values())
+            names.sort(key=entry.order.__getitem__ if is_ordered else people.index)
+            if first := entry.others.pop("first", names[0] if is_ordered else None):
+                one_of(first, names, "first player")
+            scores = {name: cells.number_in(entry.scores[name]) or 0 for name in names}
+            winners = tuple(name for name in names if _is_named(name, entry.winners, names))
+            is_tie = any(word_of(text) in _TIE for text in entry.winners)
+            if not winners and not is_tie and [*scores.values()].count(max(scores.values())) > 1:
+                for text in entry.winners:
+                    one_of(text, [*names, "tie"], "winner")
+                if not has_scores:
+                    raise InputError(
+                        "this game has no scores and no winner. Give one, or delete it."
+                    )
+        has_points = has_scores and "score" not in self.game.lacks
+        return Playtest(
+            entry.place, scores, first, winners=winners, has_points=has_points, **entry.others
+        )
+
+    def _check_count(self, names: list[str]) -> None:
+        counts = self.game.players
+        if len(names) not in counts:
+            seats = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+            advice = "A blank is someone who sat out, so write 0 for no points."
+            if len(names) > counts[-1]:
+                advice = "If a column is no person, name those that are, each with --person."
+            raise InputError(
+                f"this game has {plural(len(names), 'score')} ({some_of(map(quoted, names))}), "
+                f"but {self.game.title} is for {seats} players. {advice}"
+            )
+
+    def _ranked(self, games: list[Playtest], is_typed: list[bool]) -> Iterator[Playtest]:
+        """The games with the best score highest, and with winners only where they break a tie."""
+        typed = [game for game, each in zip(games, is_typed, strict=True) if each]
+        if not typed:
+            yield from games
+            return
+        limits = seated(self.rules, tuple(typed[0].scores)).limits
+        results = [(game.scores, game.winners) for game in typed if any(game.scores.values())]
+        if self.answers.lowest_wins is None:
+            headings = [each for table in self.sheet.tables for each in table.headings.values()]
+            questions.ask_who_wins(results, headings, self.game, limits)
+        # Penalties are points only in a game that counts them below 0.
+        are_points = limits.lowest_score < 0 and not questions.are_places(results)
+        for game, may_flip in zip(games, is_typed, strict=True):
+            scores, has_points = game.scores, game.has_points
+            if may_flip and self.answers.lowest_wins:
+                scores = {name: 0 - score for name, score in scores.items()}
+                has_points = has_points and are_points
+            if game.winners and not has_points:
+                scores = {name: int(name in game.winners) for name in scores}
+            winners = tuple(name for name in game.winners if scores[name] == max(scores.values()))
+            if winners != game.winners:
+                self.sheet.notes["Went by the scores, and not the winner"].append(game.place)
+            yield game._replace(scores=scores, winners=winners, has_points=has_points)
 
 
-def _some(items: Any) -> str:
-    named = list(dict.fromkeys(items))
-    more = [f"{len(named) - _MOST_NAMED:,} more"] * (len(named) > _MOST_NAMED)
-    return in_words([*named[:_MOST_NAMED], *more])
+def _is_named(name: str, texts: Sequence[str], names: Sequence[str]) -> bool:
+    """Whether a name is in a text such as `Ann & Bo`, and not just as part of a longer name."""
+    pattern = "|".join(re.escape(each.casefold()) for each in sorted(names, key=len, reverse=True))
+    found = re.findall(f"(?<![a-z0-9])(?:{pattern})(?![a-z0-9])", " & ".join(texts).casefold())
+    return name.casefold() in found
+
+
+def _adds_up(row: Line, above: Sequence[Line], columns: Sequence[int]) -> bool:
+    """Whether a row with no label holds the sums of those above it."""
+    *games, last = (
+        [cells.number_in(line.cells.get(at, "")) or 0 for at in columns] for line in [*above, row]
+    )
+    sizes = [sum(map(abs, game)) for game in games]
+    is_sum = last == [sum(column) for column in zip(*games, strict=True)]
+    return len(games) > 2 and is_sum and sum(map(abs, last)) > max(sizes)

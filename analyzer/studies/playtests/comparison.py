@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analyzer.inputs.playtests.sheet import Sheet
+from analyzer.inputs.playtests.sheet import PlaytestSheet
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.stats.profiles import Array
 from analyzer.studies.playtests.figures import OWN, SHARED, Figure, Lineup
@@ -39,9 +39,12 @@ class Comparison:
         return format_amount(value, self.unit)
 
 
-def comparisons(sheet: Sheet, lineups: Sequence[Lineup], fit: Fit) -> Iterator[Comparison]:
+def comparisons(sheet: PlaytestSheet, lineups: Sequence[Lineup], fit: Fit) -> Iterator[Comparison]:
     game, people = lineups[0].setup.game, len(sheet.people)
-    has_scores, points = "score" not in game.lacks, f"{game.terms.score}s"
+    scored, points = (
+        [each.scores for each in sheet.games if each.has_points],
+        f"{game.terms.score}s",
+    )
 
     def compare(figure: str, unit: str, totals: slice, count: int) -> Comparison:
         real, copies = fit.real[totals].sum() / count, fit.copies[:, totals].sum(1) / count
@@ -61,18 +64,18 @@ def comparisons(sheet: Sheet, lineups: Sequence[Lineup], fit: Fit) -> Iterator[C
         return slice(total, total + 1)
 
     shared, games = OWN.stop * people - SHARED.start, len(sheet.games)
-    if has_scores:
-        seats = sum(len(each.scores) for each in sheet.games)
+    if scored:
+        seats = sum(map(len, scored))
         yield compare("the mean score", points, slice(0, OWN.stop * people, OWN.stop), seats)
-        yield compare("the top score", points, one(shared + Figure.TOP), games)
-        yield compare("the winning margin", points, one(shared + Figure.MARGIN), games)
+        yield compare("the top score", points, one(shared + Figure.TOP), len(scored))
+        yield compare("the winning margin", points, one(shared + Figure.MARGIN), len(scored))
     yield compare("the share of ties", "rate", one(shared + Figure.TIE), games)
     if counted := sum(each.length is not None for each in sheet.games):
         yield compare("the length", f"{game.terms.step}s", one(shared + Figure.LENGTH), counted)
     for index, name in enumerate(sheet.people):
         own, played = OWN.stop * index, sum(name in each.scores for each in sheet.games)
         yield compare(f"the share of top scores of {name}", "rate", one(own + Figure.WIN), played)
-        if has_scores:
+        if played := sum(name in each for each in scored):
             yield compare(f"the score of {name}", points, one(own + Figure.SCORE), played)
 
 
@@ -81,12 +84,13 @@ def spreads(lineups: Sequence[Lineup], fit: Fit) -> Iterator[Row]:
     game = lineups[0].setup.game
     points = f"{game.terms.score}s"
     drawn = {f"Scores ({points})": Figure.SCORE, f"Winning margins ({points})": Figure.MARGIN}
-    if "score" in game.lacks:
+    if not any(each.has_points for each in lineups):
         drawn = {"Ties (1 is a tie)": Figure.TIE}
     for title, figure in (drawn | {f"Lengths ({game.terms.step}s)": Figure.LENGTH}).items():
         real, simulated = Counter[float](), Counter[float]()
         for lineup, rehearsed in zip(lineups, fit.rehearsal.figures, strict=True):
-            if figure != Figure.LENGTH or lineup.has_length:
+            is_known = lineup.has_length if figure == Figure.LENGTH else lineup.has_points
+            if is_known or figure == Figure.TIE:
                 seats = slice(None if figure == Figure.SCORE else 1)
                 _count(real, lineup.figures[:, seats, figure], 1)
                 _count(simulated, rehearsed[:, seats, figure], len(lineup.games) / len(rehearsed))

@@ -6,10 +6,12 @@ from enum import IntEnum
 from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analyzer.common.errors import one_of
 from analyzer.inputs.playtests.cells import name_in
-from analyzer.inputs.playtests.sheet import Playtest, Sheet
+from analyzer.inputs.playtests.log import seated
+from analyzer.inputs.playtests.sheet import Playtest, PlaytestSheet
 from analyzer.inputs.table_spec import TableSpec
 from analyzer.model.setup import Setup
 from analyzer.stats.profiles import Array
@@ -22,7 +24,7 @@ class Figure(IntEnum):
     """Figures go by game, player and this. From TOP on, a game's players all have the same."""
 
     SCORE = 0
-    WIN = 1  # a share of the top score, since a sheet does not say who won
+    WIN = 1  # a share of the top score. Where a sheet names winners, they break its ties.
     TOP = 2
     MARGIN = 3  # over the second
     TIE = 4
@@ -40,6 +42,8 @@ class Lineup:
     people: tuple[int, ...]  # in the order of the seats, if that is known
     setup: Setup  # with a master for each of them
     has_length: bool
+    has_points: bool
+    has_winners: bool
     games: Sequence[Playtest]
     figures: Array
 
@@ -56,43 +60,49 @@ def bare_table(table: TableSpec) -> Setup:
     return masters.setup(table.game.players[0])
 
 
-def lineups_of(sheet: Sheet, table: TableSpec) -> list[Lineup]:
-    """The table's handicaps go by people's names."""
-    seats = {name: replace(table.game.master, name=name) for name in sheet.people}
-    for handicap in table.handicaps:
-        typed = name_in(handicap.strategy)
-        name = next((each for each in seats if each.casefold() == typed.casefold()), typed)
-        name = one_of(name, seats, "person in the sheet:")
-        seats[name] = seats[name].with_handicap(handicap)
+def lineups_of(sheet: PlaytestSheet, table: TableSpec) -> list[Lineup]:
+    """Groups a sheet's games by who sat where, and by what was written down."""
+    people = {name.casefold(): name for name in sheet.people}
+    for typed in (name_in(handicap.strategy) for handicap in table.handicaps):
+        one_of(people.get(typed.casefold(), typed), sheet.people, "person in the sheet:")
 
-    def kind(game: Playtest) -> tuple[list[str], bool, bool]:
-        """Play goes round in the order of the columns."""
+    def kind(game: Playtest) -> tuple[list[str], bool, bool, bool, bool]:
         names = list(game.scores)
         first = names.index(game.first) if game.first else 0
-        return names[first:] + names[:first], bool(game.first), game.length is not None
+        known = game.length is not None, game.has_points, bool(game.winners)
+        return names[first:] + names[:first], bool(game.first), *known
 
     lineups = []
-    for (names, is_fixed, has_length), alike in groupby(sorted(sheet.games, key=kind), kind):
-        games, seated = list(alike), tuple(seats[name] for name in names)
-        setup = replace(table, strategies=seated, handicaps=(), fixed_seats=is_fixed).setup()
+    for (names, is_fixed, *known), alike in groupby(sorted(sheet.games, key=kind), kind):
+        games, setup = list(alike), seated(table, names, is_fixed)
         scores = np.array([[game.scores[name] for name in names] for game in games], float)
-        figures = _figures(setup, scores, np.array([game.length or 0 for game in games]))
-        people = tuple(map(sheet.people.index, names))
-        lineups.append(Lineup(people, setup, has_length, games, figures))
+        won = np.array([[name in game.winners for name in names] for game in games])
+        figures = _figures(setup, scores, won, np.array([game.length or 0 for game in games]))
+        has_length, has_points, has_winners = known
+        seats = tuple(map(sheet.people.index, names))
+        lineups.append(Lineup(seats, setup, has_length, has_points, has_winners, games, figures))
     return lineups
 
 
-def simulated_figures(setup: Setup, outcomes: Outcomes) -> Array:
-    first = Row.STRATEGY_WIN if "score" in setup.game.lacks else Row.STRATEGY_SCORE
-    figures = _figures(setup, outcomes[first : first + setup.players].T, outcomes[Row.LENGTH])
+def simulated_figures(setup: Setup, outcomes: Outcomes, has_winners: bool = False) -> Array:
+    """The figures of simulated games, as a sheet that does or does not name winners has them."""
+    wins, points = (
+        outcomes[first : first + setup.players].T
+        for first in (Row.STRATEGY_WIN, Row.STRATEGY_SCORE)
+    )
+    scores = wins if "score" in setup.game.lacks else points
+    figures = _figures(setup, scores, (wins > 0) & has_winners, outcomes[Row.LENGTH])
     figures[..., Figure.MOMENTS] = outcomes[Detail.MOMENTS, :, None]
     return figures
 
 
-def _figures(setup: Setup, scores: Array | Outcomes, lengths: Outcomes) -> Array:
+def _figures(
+    setup: Setup, scores: Array | Outcomes, won: NDArray[np.bool_], lengths: Outcomes
+) -> Array:
     ranked, figures = np.sort(scores), np.zeros((*scores.shape, len(Figure)))
     is_top = scores == ranked[:, -1:]
-    figures[..., Figure.WIN] = is_top / is_top.sum(1, keepdims=True)
+    is_best = np.where((is_top & won).any(1, keepdims=True), is_top & won, is_top)
+    figures[..., Figure.WIN] = is_best / is_best.sum(1, keepdims=True)
     figures[..., Figure.TIE] = is_top.sum(1, keepdims=True) > 1
     figures[..., Figure.LENGTH] = lengths[:, None]
     # In a game with no points, a sheet's numbers only say who won.
@@ -113,4 +123,5 @@ def totals_map(lineup: Lineup, people: int) -> Array:
         weights[place, OWN, own * person : own * (person + 1)] = np.eye(own)
     weights[:, SHARED, own * people :] = np.eye(shared) / len(lineup.people)
     weights[:, Figure.LENGTH] *= lineup.has_length
+    weights[:, [Figure.SCORE, Figure.TOP, Figure.MARGIN]] *= lineup.has_points
     return weights

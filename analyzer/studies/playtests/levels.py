@@ -171,7 +171,9 @@ class Fitter:
         ]
         sizes = self._shares(share)
         played = self._engine.outcomes(list(zip(tables, sizes, strict=True)), self._seed ^ 1)
-        figures = list(map(simulated_figures, tables, played))
+        figures = list(
+            map(simulated_figures, tables, played, (each.has_winners for each in self._lineups))
+        )
         random, luck = np.random.default_rng(self._seed), np.zeros((_COPIES, len(self._real)))
         for lineup, each, weights in zip(self._lineups, figures, self._maps, strict=True):
             count, rows = len(lineup.games), np.tensordot(each - each.mean(0), weights)

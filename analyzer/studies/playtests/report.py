@@ -9,7 +9,7 @@ import numpy as np
 
 from analyzer.common.text import command_line, in_words, plural, readable
 from analyzer.engine.scheduler import Engine
-from analyzer.inputs.playtests.sheet import Sheet
+from analyzer.inputs.playtests.sheet import PlaytestSheet
 from analyzer.model.game import Game
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
@@ -53,7 +53,12 @@ class Playtests(StudyResult):
 
 
 def playtests(
-    sheet: Sheet, lineups: Sequence[Lineup], rules_name: str, games: int, seed: int, engine: Engine
+    sheet: PlaytestSheet,
+    lineups: Sequence[Lineup],
+    rules_name: str,
+    games: int,
+    seed: int,
+    engine: Engine,
 ) -> Playtests:
     fit = Fitter(lineups, len(sheet.people), games, seed, engine).fit()
     people = [_person(sheet, lineups, fit, index) for index in range(len(sheet.people))]
@@ -86,6 +91,8 @@ def playtests(
         summary=summary,
         evidence=steps,
         findings=[*summary, *(f"{each.headline}: {each.commands[0]}" for each in steps)],
+        setups=[each.setup for each in lineups],
+        private_notes=sheet.notes,
         notes=[
             *sheet.notes,
             "A level is the setting of the dial that gets results like that person's. People make "
@@ -100,7 +107,7 @@ def playtests(
     )
 
 
-def _person(sheet: Sheet, lineups: Sequence[Lineup], fit: Fit, index: int) -> Person:
+def _person(sheet: PlaytestSheet, lineups: Sequence[Lineup], fit: Fit, index: int) -> Person:
     theirs = (each for each in lineups if index in each.people)
     wins = np.hstack([each.figures[:, each.people.index(index), Figure.WIN] for each in theirs])
     level = fit.levels[index]
@@ -117,7 +124,7 @@ def _impossible(lineups: Sequence[Lineup]) -> Iterator[str]:
     for lineup in lineups:
         limits, game = lineup.setup.limits, lineup.setup.game
         for each in lineup.games:
-            if "score" not in game.lacks:
+            if each.has_points:
                 for score in each.scores.values():
                     if not limits.lowest_score <= score <= limits.highest_score:
                         yield f"a score of {score:,} ({each.place})"
@@ -153,7 +160,7 @@ def _flags(table: Setup) -> list[str]:
     return [*table.rule_arguments(), *seats, *(["--pace", f"{table.pace:g}"] if table.pace else [])]
 
 
-def _fit_said(sheet: Sheet) -> Iterator[str]:
+def _fit_said(sheet: PlaytestSheet) -> Iterator[str]:
     yield (
         "The simulation looks like this table, as far as "
         f"{plural(len(sheet.games), 'game')} can show."
@@ -197,7 +204,7 @@ def _levels_said(people: Sequence[Person], lineups: Sequence[Lineup]) -> Iterato
         )
 
 
-def _pace_said(game: Game, sheet: Sheet, pace: Estimate | None) -> Iterator[str]:
+def _pace_said(game: Game, sheet: PlaytestSheet, pace: Estimate | None) -> Iterator[str]:
     if pace:
         minutes = [each.minutes for each in sheet.games if each.minutes]
         sealed = ", with sealed choices counted once" * game.kernel.has_sealed_choices

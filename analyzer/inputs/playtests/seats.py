@@ -1,0 +1,108 @@
+"""Finds the players in a table, in any of its three layouts.
+
+wide              long                  pairs
+date,Aki,Ben      game,player,score     player 1,score 1,player 2,score 2
+May 1,31,12       1,Aki,31              Aki,31,Ben,12
+                  1,Ben,12
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, zip_longest
+from statistics import median
+from typing import NamedTuple
+
+from analyzer.common.numbers import plain
+from analyzer.common.sheet_lines import Line
+from analyzer.common.sheets import SheetTable
+from analyzer.inputs.playtests import cells
+from analyzer.model.game import Game
+
+_NO_NAME = re.compile(
+    r"\b(fun|rat(ing|ed|e)|enjoy\w*|difficulty|complexity|stars|tension|balance|luck|quality|feel"
+    r"|satisfaction|replay\w*|interest\w*|excitement|closeness|weight|number|num|count|qty|quantity"
+    r"|copies|amount|total|avg|mean|per|of|changes?|lead|gap|spread|diff|time|length|duration|hours?"
+    r"|seconds?|minutes|mins|age|week|month|table|cards?|values?|cost|price|bids?|moves?|hints?"
+    r"|questions?|mistakes?|errors?|ties?|draws?|bonus|wins?|won|winn\w+|los(ers?|ing|ses)|highest"
+    r"|lowest|top|rounds?|turns?|games?|players)\b"
+    r"|[?%]|\d ?[-/] ?\d|/ ?\d|評価|楽し|面白|[数度率差]$"
+)
+
+
+class Seat(NamedTuple):
+    """The columns that hold one player's part in a row."""
+
+    name: int | None  # None in a wide table, where the heading of the score is the name
+    score: int | None
+    won: int | None = None
+    order: int | None = None
+
+
+def named_seats(table: SheetTable) -> list[Seat]:
+    """One for a long table, several for one of pairs, and none for a wide one."""
+    names, scores = table.columns("player"), table.best.get("score", [])
+    wins, orders = table.best.get("winner", []), table.columns("order")
+    if len(names) > max(len(scores), 1):  # A form may also ask who filled it in.
+        names = [at for at in names if _is_numbered(table, at)] or names
+    is_wide = all(cells.is_numeric(row.cells[at]) for row, at in _filled(table.rows, names))
+    if not (len(scores) == len(names) if scores else wins and not is_wide):
+        return []
+    wins, orders = (each if len(each) == len(names) else [] for each in (wins, orders))
+    return [Seat(*columns) for columns in zip_longest(names, scores, wins, orders)]
+
+
+def number_columns(table: SheetTable, rows: Sequence[Line]) -> list[int]:
+    """The columns of a wide table that could be people."""
+    free = [
+        at
+        for at, role in table.roles.items()
+        if not role or (role in ("player", "score") and _is_numbered(table, at))
+    ]
+    return sorted({at for row, at in _filled(rows, free) if cells.is_numeric(row.cells[at])})
+
+
+def doubtful_columns(table: SheetTable, rows: Sequence[Line], game: Game) -> list[int]:
+    """Those of them whose heading, place or numbers are unlike a person's."""
+    columns = number_columns(table, rows)
+    headings = {at: cells.name_in(table.headings[at]) for at in columns}
+    numbers = {
+        at: [n for row in rows if (n := cells.number_in(row.cells.get(at, ""))) is not None]
+        for at in columns
+    }
+    namelike = [at for at in columns if not re.search(r"^[a-z]| [a-z]", headings[at])]
+    runs = ([at for _, at in run] for _, run in groupby(enumerate(columns), lambda p: p[1] - p[0]))
+    together, games = max(runs, key=len, default=[]), max(map(len, numbers.values()), default=0)
+
+    def is_doubtful(at: int) -> bool:
+        if re.sub(r" \d$", "", headings[at]) in game.strategies or re.search(r":\w", headings[at]):
+            return False  # a simulated player, in a log
+        if _NO_NAME.search(plain(headings[at]).replace("_", " ")):
+            return True
+        others = [numbers[each] for each in columns if each != at and numbers[each]]
+        is_apart = at not in together and len(together) > 1
+        return len(others) > 1 and (
+            (at not in namelike and len(namelike) > 1)
+            or (len(numbers[at]) == games and (is_apart or _is_unlike(numbers[at], others)))
+        )
+
+    return list(filter(is_doubtful, columns))
+
+
+def _is_unlike(numbers: list[float], others: list[list[float]]) -> bool:
+    """Whether numbers are on another scale than the others, as a rating or a serial number is."""
+    count, usual = len(numbers), median(max(each) - min(each) for each in others)
+    # The fewer the games, the more a person's own range can differ by luck.
+    is_narrow = usual > max(1, (2 + 8 / count) * (max(numbers) - min(numbers)))
+    is_far = min(numbers) > max(map(max, others)) or max(numbers) < min(map(min, others))
+    is_serial = numbers == [numbers[0] + step for step in range(count)]
+    return count > 3 and (is_narrow or is_serial or (is_far and count > 5))
+
+
+def _is_numbered(table: SheetTable, at: int) -> bool:
+    return any(map(str.isdigit, table.headings[at]))
+
+
+def _filled(rows: Sequence[Line], columns: Sequence[int]) -> Iterator[tuple[Line, int]]:
+    return (
+        (row, at) for row in rows for at in columns if not cells.is_blank(row.cells.get(at, ""))
+    )
