@@ -45,7 +45,7 @@ def _struck_in_xlsx(content: bytes) -> Iterator[Cell]:
         if is_shown and any(style and style.font and style.font.strike for style in styles):
             sys.exit(_STRUCK_BY_RULE)
         # Not `iter_rows`, which would make every empty cell up to the last formatted one.
-        for (row, column), cell in sheet._cells.items():  # type: ignore[attr-defined]
+        for (row, column), cell in sheet._cells.items():
             runs = cell.value if isinstance(cell.value, list) else []
             fonts = [cell.font, *(run.font for run in runs if not isinstance(run, str))]
             if sheet.row_dimensions[row].hidden or any(font.strike for font in fonts):

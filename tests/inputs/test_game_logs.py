@@ -91,6 +91,7 @@ def test_games_of_other_titles_rules_decks_and_handicaps_are_never_pooled():
     ]
     for score, table in enumerate(tables):
         log(score, name="You", **table)
+    LOG.write_bytes(LOG.read_bytes().replace(b"game 0 of seed 0", b"our own words"))
     assert [own_scores("You", **table) for table in tables] == [[n] for n in range(len(tables))]
     assert "Left out for other rules: line 6 (three-line basic)" in read().notes[0]
     assert own_scores("You", deck=INPUTS / "deck.toml") == [3]

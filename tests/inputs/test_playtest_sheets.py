@@ -242,7 +242,7 @@ def test_a_sheet_of_another_title_is_asked_about():
         sample("read/bgg_export.csv", "three-line")
 
 
-@pytest.mark.parametrize(("one", "other"), [("Aki", "Akii"), ("Zoë", "Zoe"), ("Mum", "Mom")])
+@pytest.mark.parametrize(("one", "other"), [("Aki", "Akii"), ("Zoë", "Zoe"), ("Mum", "Mom"), ("Al", "Al-Tanaka")])
 def test_names_that_nearly_match_are_asked_about_unless_they_have_met(one, other):
     text = f"game,player,score\n1,{one},9\n1,Ben,4\n2,{other},8\n2,Ben,3\n"
     with pytest.raises(InputError, match=f"one person.*--person {one} --person Ben --person"):
@@ -282,6 +282,7 @@ def test_a_winner_breaks_a_tie_and_is_checked_against_the_scores():
     "text",
     [
         "Player 1,Player 2,Winner\nAki,Ben,Ben\nBen,Aki,draw\n",
+        "game,player,win\n1,Aki,0.0\n1.0,Ben,1.0\n2,Aki,Tie\n2,Ben,tie\n",
         "game,player,win\n1,Aki,no\n1,Ben,yes\n2,Aki,tie\n2,Ben,tie\n",
     ],
 )

@@ -166,7 +166,8 @@ def test_a_winner_column_settles_equal_scores(document):
 )
 def test_with_lowest_wins_the_lowest_is_the_better_player(document, game, file, is_scored):
     game = INPUTS / "playtests" / game if game else "unchibasami"
-    found = document("playtests --lowest-wins --games 4000", game, INPUTS / "playtests" / file)
+    words = "playtests --lowest-wins --games 4000 --learn-games 40k"
+    found = document(words, game, INPUTS / "playtests" / file)
     aki, ben = found["players"]
     assert (aki["wins"], ben["wins"]) == (20 / 24, 4 / 24)
     assert aki["level"]["mean"] > ben["level"]["mean"]

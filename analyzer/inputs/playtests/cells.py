@@ -112,6 +112,12 @@ def as_cell(name: str) -> str:
     return f"'{name}" if _FORMULA.match(name) else name
 
 
+def value_in(cell: str) -> str:
+    """The cell in a form that is the same for `1` and `1.0`, or for `Tie` and `tie.`."""
+    number = number_in(cell)
+    return " ".join(plain(cell).split()).strip(".") if number is None else str(number)
+
+
 def is_blank(cell: str) -> bool:
     return bool(_BLANK.fullmatch(plain(cell)))
 

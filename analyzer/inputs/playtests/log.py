@@ -56,10 +56,11 @@ class LoggedRules(NamedTuple):
 
 def logged_rules(table: SheetTable, row: Line) -> LoggedRules | None:
     """The row's title and rules, if `play` wrote it."""
-    if not _LOGGED.match(notes := table.cell(row, "notes")):
-        return None
     title, rules = (cells.name_in(table.cell(row, role)) for role in ("title", "rules"))
-    return LoggedRules(title, rules) if title and rules else LoggedRules("", _rules_in(notes))
+    if title and rules and "turn order" in map(plain, table.headings.values()):
+        return LoggedRules(title, rules)
+    notes = table.cell(row, "notes")
+    return LoggedRules("", _rules_in(notes)) if _LOGGED.match(notes) else None
 
 
 def _rules_in(flags: str) -> str:

@@ -12,6 +12,7 @@ from analyzer.common.numbers import plain
 from analyzer.common.sheet_lines import Line
 from analyzer.common.sheets import SheetTable, some_of
 from analyzer.common.text import command_line
+from analyzer.inputs.playtests.cells import value_in
 from analyzer.inputs.playtests.log import LoggedRules, logged_rules
 from analyzer.model.game import Game
 from analyzer.model.rules import Limits
@@ -45,6 +46,9 @@ def ask_about_names(
 def _nearly_match(one: str, other: str) -> bool:
     if re.findall(r"\d+", one) != re.findall(r"\d+", other):  # Numbers tell players apart.
         return False
+    fewer, more = sorted(({*re.findall(r"\w+", each.casefold())} for each in (one, other)), key=len)
+    if fewer and fewer <= more:  # as Aki and Aki Tanaka
+        return True
     one, other = _letters(one), _letters(other)
     likeness = SequenceMatcher(None, one, other).ratio()
     return likeness >= (0.66 if one[:1] == other[:1] else 0.8)
@@ -85,7 +89,7 @@ def ask_about_labels(
             if role in ("title", "game", "version", "rules") and key[1] not in settled:
                 headings[key] = table.headings[at]
                 labels[key] |= {
-                    _label(row.cells.get(at, "")): row.cells.get(at, "") for row in typed
+                    value_in(row.cells.get(at, "")): row.cells.get(at, "") for row in typed
                 }
     for (role, name), found in labels.items():
         own = [text for label, text in found.items() if _is_title_of(game, label)]
@@ -100,10 +104,6 @@ def ask_about_labels(
                 f"the column {quoted(heading)} has {some_of(map(quoted, values))}. Which rows are "
                 f"games of {game.name} by these rules? Give this for each value to keep: {flag}"
             )
-
-
-def _label(cell: str) -> str:
-    return " ".join(plain(cell).split())
 
 
 def _is_title_of(game: Game, label: str) -> bool:

@@ -23,6 +23,7 @@ _WRITTEN_ONCE = ("date", "game", "title", "version", "rules")  # An empty cell m
 _YES = YES | {"first", "win", "won", "winner", "w", "勝ち", "勝"}
 _NO = NO | {"loss", "lose", "lost", "loser", "l", "負け", "負"}
 _TIE = {"tie", "tied", "draw", "drawn", "both", "shared", "nobody", "引き分け", "引分", "同点"}
+_BY_THE_SCORES = "Went by the scores, and not the winner"
 
 
 class Answers(NamedTuple):
@@ -125,7 +126,7 @@ class _Reader:
             if not is_named and len(columns) < 2 and not self._chosen_columns(table):
                 self.sheet.ignore(table.header, *table.rows)
                 continue
-            rows, above = [], dict[int, str]()
+            rows, above = list[Line](), dict[int, str]()
             once = [at for at, role in table.roles.items() if role in _WRITTEN_ONCE]
             for row in table.rows:
                 labels = [cell for at, cell in row.cells.items() if table.roles.get(at) != "notes"]
@@ -139,9 +140,8 @@ class _Reader:
             yield table, [row for row in rows if self._is_wanted(table, row)]
 
     def _is_wanted(self, table: SheetTable, row: Line) -> bool:
-        found = {column: table.under(row, column) for column in self.only}
-        if is_wanted := all(plain(found[column]) in self.only[column] for column in found):
-            return is_wanted
+        if all(plain(table.under(row, column)) in values for column, values in self.only.items()):
+            return True
         self.sheet.notes["Left out by --only"].append(row.place)
         return False
 
@@ -220,7 +220,7 @@ class _Reader:
         scores = {seat.score for seat in seats}
         is_long = len(seats) == 1 and seats[0].name is not None
         labels = (at for role in ("date", "game", "title") for at in table.best.get(role, ()))
-        key = table, tuple(map(cell, labels)) if is_long else row.place
+        key = table, tuple(cells.value_in(cell(at)) for at in labels) if is_long else row.place
         entry = self.entries.setdefault(key, _Entry(row.place, logged_rules(table, row)))
         name = ""
         for seat in seats:
@@ -257,9 +257,9 @@ class _Reader:
 
     def _meant(self, cell: str, own: str) -> list[str]:
         """Whom a cell means, if anyone: by their name, or by a tick beside their `own`."""
-        name = cells.name_in(cell)
-        if own and name.casefold() not in self.people and word_of(name) in _YES | _NO:
-            return [own] if word_of(name) in _YES else []
+        name, mark = cells.name_in(cell), word_of(cells.value_in(cell))
+        if own and name.casefold() not in self.people and mark in _YES | _NO:
+            return [own] if mark in _YES else []
         return [self._known(name)] if name else []
 
     def _of_these_rules(self, entries: list[_Entry]) -> list[_Entry]:
@@ -268,7 +268,7 @@ class _Reader:
         for entry in entries:
             logged, names = entry.logged, tuple(entry.scores)
             if logged and (logged, names) not in is_ours:
-                is_ours[logged, names] = logged.title in ("", self.game.name) and (
+                is_ours[logged, names] = plain(logged.title) in ("", plain(self.game.name)) and (
                     "rules" in self.only
                     or len(names) not in self.game.players  # That is refused later.
                     or logged.matches(seated(self.rules, names), names)
@@ -296,14 +296,13 @@ class _Reader:
                 one_of(first, names, "first player")
             scores = {name: cells.number_in(entry.scores[name]) or 0 for name in names}
             winners = tuple(name for name in names if _is_named(name, entry.winners, names))
-            is_tie = any(word_of(text) in _TIE for text in entry.winners)
-            if not winners and not is_tie and [*scores.values()].count(max(scores.values())) > 1:
+            if not winners and not any(word_of(text) in _TIE for text in entry.winners):
                 for text in entry.winners:
-                    one_of(text, [*names, "tie"], "winner")
+                    if [*scores.values()].count(max(scores.values())) > 1:  # It would matter.
+                        one_of(text, [*names, "tie"], "winner")
+                    self.sheet.notes[_BY_THE_SCORES].append(entry.place)
                 if not has_scores:
-                    raise InputError(
-                        "this game has no scores and no winner. Give one, or delete it."
-                    )
+                    raise InputError("this game has no scores and no winner. Give one.")
         has_points = has_scores and "score" not in self.game.lacks
         return Playtest(
             entry.place, scores, first, winners=winners, has_points=has_points, **entry.others
@@ -343,7 +342,7 @@ class _Reader:
                 scores = {name: int(name in game.winners) for name in scores}
             winners = tuple(name for name in game.winners if scores[name] == max(scores.values()))
             if winners != game.winners:
-                self.sheet.notes["Went by the scores, and not the winner"].append(game.place)
+                self.sheet.notes[_BY_THE_SCORES].append(game.place)
             yield game._replace(scores=scores, winners=winners, has_points=has_points)
 
 
