@@ -90,11 +90,7 @@ for panel, examples in _EXAMPLES.items():
 
 def main() -> None:
     """Run the command line, and end the process with its status."""
-    for name in ("stdout", "stderr"):
-        if getattr(sys, name) is None:  # It was closed.
-            setattr(sys, name, io.StringIO())
-        elif hasattr(stream := getattr(sys, name), "reconfigure"):
-            stream.reconfigure(errors="replace")
+    prepare_streams()
     try:
         status = _run()
     except OSError as error:

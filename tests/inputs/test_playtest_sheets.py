@@ -242,7 +242,9 @@ def test_a_sheet_of_another_title_is_asked_about():
         sample("read/bgg_export.csv", "three-line")
 
 
-@pytest.mark.parametrize(("one", "other"), [("Aki", "Akii"), ("Zoë", "Zoe"), ("Mum", "Mom"), ("Al", "Al-Tanaka")])
+@pytest.mark.parametrize(
+    ("one", "other"), [("Aki", "Akii"), ("Zoë", "Zoe"), ("Mum", "Mom"), ("Al", "Al-Tanaka")]
+)
 def test_names_that_nearly_match_are_asked_about_unless_they_have_met(one, other):
     text = f"game,player,score\n1,{one},9\n1,Ben,4\n2,{other},8\n2,Ben,3\n"
     with pytest.raises(InputError, match=f"one person.*--person {one} --person Ben --person"):

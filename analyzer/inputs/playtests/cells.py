@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from unicodedata import normalize
 
 from analyzer.common.cells import whole_in
@@ -101,6 +102,7 @@ def _has_people(roles: Collection[str]) -> bool:
 LAYOUT = Layout(COLUMNS, _is_header, _is_record, _continues)
 
 
+@lru_cache(maxsize=4096)
 def name_in(cell: str) -> str:
     """A name as it was typed, but for spacing and the mark that keeps it from being a formula."""
     name = " ".join(re.sub("[\u200b\ufeff]", "", normalize("NFKC", cell)).split())
@@ -118,15 +120,18 @@ def value_in(cell: str) -> str:
     return " ".join(plain(cell).split()).strip(".") if number is None else str(number)
 
 
+@lru_cache(maxsize=4096)
 def is_blank(cell: str) -> bool:
     return bool(_BLANK.fullmatch(plain(cell)))
 
 
+@lru_cache(maxsize=4096)
 def is_numeric(cell: str) -> bool:
     """Whether the cell holds a number, whole or not."""
     return number_in(cell) is not None or bool(_FRACTION.fullmatch(re.sub(_UNITS, "", plain(cell))))
 
 
+@lru_cache(maxsize=4096)
 def number_in(cell: str) -> float | None:
     """A whole number, or the half that stands for a draw."""
     return 0.5 if _HALF.fullmatch(cell) else whole_in(cell, _UNITS)

@@ -9,7 +9,7 @@ May 1,31,12       1,Aki,31              Aki,31,Ben,12
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
-from statistics import median
+from statistics import fmean
 from typing import NamedTuple
 
 from analyzer.common.numbers import plain
@@ -90,12 +90,13 @@ def doubtful_columns(table: SheetTable, rows: Sequence[Line], game: Game) -> lis
 
 def _is_unlike(numbers: list[float], others: list[list[float]]) -> bool:
     """Whether numbers are on another scale than the others, as a rating or a serial number is."""
-    count, usual = len(numbers), median(max(each) - min(each) for each in others)
-    # The fewer the games, the more a person's own range can differ by luck.
-    is_narrow = usual > max(1, (2 + 8 / count) * (max(numbers) - min(numbers)))
-    is_far = min(numbers) > max(map(max, others)) or max(numbers) < min(map(min, others))
-    is_serial = numbers == [numbers[0] + step for step in range(count)]
-    return count > 3 and (is_narrow or is_serial or (is_far and count > 5))
+    count, low, high = len(numbers), min(numbers), max(numbers)
+    shares = [fmean(low <= number <= high for number in each) for each in others]
+    # People differ in strength, so only what could be marks out of 10 is judged strictly.
+    shared, most = (fmean(shares), 0.6) if low >= 1 and high <= 10 else (max(shares), 0.25)
+    # The power is the chance that a person like the others would stay between these two ends.
+    is_rare = shared < most and shared ** max(count - 2, 0) < 0.002
+    return count > 3 and (is_rare or numbers == [low + step for step in range(count)])
 
 
 def _is_numbered(table: SheetTable, at: int) -> bool:

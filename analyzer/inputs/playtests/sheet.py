@@ -108,8 +108,6 @@ class _Reader:
         games = list(map(self._finish, entries))
         playing = {name for game in games for name in game.scores}
         people = [name for name in self.people.values() if name in playing]
-        if len(people) > MOST_PEOPLE:
-            raise InputError(f"the limit is {MOST_PEOPLE} people.")
         for name in self.answers.people if games else ():
             one_of(self._known(cells.name_in(name)), list(self.people.values()), "person")
         questions.ask_about_names(people, [game.scores for game in games], self.chosen)
@@ -161,6 +159,8 @@ class _Reader:
             names = (table.headings[at] for at in columns if at not in doubtful)
         for name in filter(None, map(cells.name_in, names)):
             self.people.setdefault(name.casefold(), name)
+        if len(self.people) > MOST_PEOPLE:
+            raise InputError(f"the limit is {MOST_PEOPLE} people.")
         self._check_columns(table, seats, rows)
         return seats
 
@@ -265,10 +265,11 @@ class _Reader:
     def _of_these_rules(self, entries: list[_Entry]) -> list[_Entry]:
         """Leaves out the logged games of other titles or rules, unless --only chose them."""
         kept, others, is_ours = [], [], dict[object, bool]()
+        title = cells.value_in(self.game.name)
         for entry in entries:
             logged, names = entry.logged, tuple(entry.scores)
             if logged and (logged, names) not in is_ours:
-                is_ours[logged, names] = plain(logged.title) in ("", plain(self.game.name)) and (
+                is_ours[logged, names] = cells.value_in(logged.title) in ("", title) and (
                     "rules" in self.only
                     or len(names) not in self.game.players  # That is refused later.
                     or logged.matches(seated(self.rules, names), names)
@@ -295,7 +296,7 @@ class _Reader:
             if first := entry.others.pop("first", names[0] if is_ordered else None):
                 one_of(first, names, "first player")
             scores = {name: cells.number_in(entry.scores[name]) or 0 for name in names}
-            winners = tuple(name for name in names if _is_named(name, entry.winners, names))
+            winners = _named_in(entry.winners, names) if entry.winners else ()
             if not winners and not any(word_of(text) in _TIE for text in entry.winners):
                 for text in entry.winners:
                     if [*scores.values()].count(max(scores.values())) > 1:  # It would matter.
@@ -346,11 +347,11 @@ class _Reader:
             yield game._replace(scores=scores, winners=winners, has_points=has_points)
 
 
-def _is_named(name: str, texts: Sequence[str], names: Sequence[str]) -> bool:
-    """Whether a name is in a text such as `Ann & Bo`, and not just as part of a longer name."""
+def _named_in(texts: Sequence[str], names: Sequence[str]) -> tuple[str, ...]:
+    """The names that are in texts such as `Ann & Bo`, and not just as part of a longer name."""
     pattern = "|".join(re.escape(each.casefold()) for each in sorted(names, key=len, reverse=True))
     found = re.findall(f"(?<![a-z0-9])(?:{pattern})(?![a-z0-9])", " & ".join(texts).casefold())
-    return name.casefold() in found
+    return tuple(name for name in names if name.casefold() in found)
 
 
 def _adds_up(row: Line, above: Sequence[Line], columns: Sequence[int]) -> bool:
