@@ -20,6 +20,8 @@ Parsed = TypeVar("Parsed", covariant=True)
 
 @dataclass
 class Argument(Generic[Given, Parsed]):
+    """One argument. As a field, it parses the value that is stored in it."""
+
     metavar: str  # what stands for its value in --help
     help: str  # It names other arguments in backticks, which --help turns into flags.
     parse: Callable[[Any], Parsed] = lambda value: value
@@ -57,6 +59,7 @@ OnOff = Argument[bool, bool]
 
 
 def switch(help: str, table_part: str = "") -> OnOff:
+    """A flag that takes no value, and is off unless it is given."""
     return Argument("", help, bool, default=False, table_part=table_part)
 
 
@@ -85,11 +88,13 @@ class Arguments:
     signature: ClassVar[Signature]
 
     def __init_subclass__(cls, without: Collection[str] = ()) -> None:
+        """Collect the fields: the class's own, and then each group's in the order of the bases."""
         forms: dict[str, Any] = {}
         for group in cls.__mro__[: cls.__mro__.index(Arguments)]:
             for name, annotation in get_annotations(group).items():
                 forms.setdefault(name, get_args(annotation)[0])
         names = [name for name in forms if name not in without]
+        # Those that go by place come first, led by the game.
         names.sort(key=lambda name: (getattr(cls, name).kind, name != "game"))
         cls.forms = {name: forms[name] for name in names}
         cls.declared = {name: getattr(cls, name) for name in names}

@@ -95,16 +95,18 @@ class SuggestArguments(
     groups.PlayerCounts, groups.SeatedTable, groups.Pace, groups.Size, groups.Running
 ):
     target: Argument[Texts, list[str]] = Argument(
-        "METRIC<X", 'What to reach, such as "unfinished<0.05" or "tie<baseline". Repeats.', listed
+        "METRIC<X",
+        'What to reach, such as "unfinished<0.05" or "tie<baseline". Repeatable.',
+        listed,
     )
     vary: Unparsed[Pairs] = Argument(
         "WHAT",
         "What may change: an option, KEY=V1,V2, options, readings, house, cards, pile, specials, "
-        "handicaps or NAME:KEY. Repeats. Default: the options, or the handicaps for a target on a "
-        "player's win share.",
+        "handicaps or NAME:KEY. Repeatable. Default: the options, or the handicaps for a target on "
+        "a player's win share.",
     )
     players = groups.PlayerCounts.players.meaning(
-        "How many play. Repeats, and the targets must hold at each count. Default: 4."
+        "How many play. Repeatable, and the targets must hold at each count. Default: 4."
     )
     games = groups.Size.games.meaning(
         "How many games confirm each finalist. Default: 300k or more, or 36k for Three-Line."

@@ -30,7 +30,7 @@ class Grid(groups.SeatedTable, groups.Measures, groups.Title, groups.Size):
     vary: Unparsed[Pairs] = Argument(
         "KEY=V1,V2",
         "The values to try, the baseline first, of an option, players, variant, strategy, deck or "
-        "a handicap. Repeats.",
+        "a handicap. Repeatable.",
     )
 
     def plan(self, folder: Path = Path()) -> "Experiment":
@@ -62,6 +62,7 @@ def read_experiment(path: Path, replacements: Mapping[str, Any]) -> "Experiment"
 
 
 def _check_keys(keys: Mapping[str, Any]) -> None:
+    """Refuse a key that is unknown, missing, misplaced or of the wrong type."""
     forms = Grid.forms | {"format_version": int}
     for key, value in keys.items():
         check_form(key, value, forms[one_of(key, forms, "key")], _TOML_WORDS)

@@ -83,6 +83,7 @@ def run(given: RunArguments) -> ResultData:
 
 
 def _play_cells(given: Sweeping, plan: "Experiment", folder_name: str = "") -> ResultData:
+    """Play a sweep, or only time it for a dry run."""
     from analyzer.api.runner import perform, play_study
     from analyzer.studies import sweep as study
 

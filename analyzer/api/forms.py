@@ -6,11 +6,12 @@ from decimal import Decimal
 from itertools import count
 from numbers import Integral, Real
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Any, Protocol, Union, get_args, get_origin, runtime_checkable
+from types import NoneType
+from typing import Any, Protocol, get_origin, runtime_checkable
 
 from analyzer.common.errors import InputError
 from analyzer.common.named import Named
+from analyzer.common.shapes import alternatives, fits
 from analyzer.common.text import in_words
 from analyzer.games import GAMES, load_game
 
@@ -52,7 +53,7 @@ PYTHON_WORDS: dict[Any, str] = {
 
 def kinds_of(form: Any) -> list[Any]:
     """The types that a form allows, without what they hold: Iterable for Iterable[str]."""
-    return [get_origin(each) or each for each in _alternatives(form)]
+    return [get_origin(each) or each for each in alternatives(form)]
 
 
 def describe_form(form: Any, words: Mapping[Any, str]) -> str:
@@ -62,28 +63,10 @@ def describe_form(form: Any, words: Mapping[Any, str]) -> str:
 
 def check_form(name: str, value: Any, form: Any, words: Mapping[Any, str] = PYTHON_WORDS) -> None:
     """Refuse a plain value that is not of this form."""
-    if not _fits(value, form):
+    if not fits(value, form):
         text = "a DataFrame" if isinstance(value, DataFrame) else " ".join(repr(value).split())
         shown = text if len(text) <= 60 else f"{text[:57]}..."
         raise InputError(f"{name} must be {describe_form(form, words)}, not {shown}.")
-
-
-def _alternatives(form: Any) -> tuple[Any, ...]:
-    return get_args(form) if get_origin(form) in (Union, UnionType) else (form,)
-
-
-def _fits(value: Any, form: Any) -> bool:
-    if len(_alternatives(form)) > 1:
-        return any(_fits(value, each) for each in _alternatives(form))
-    kind, inner = get_origin(form) or form, get_args(form)
-    if kind is Mapping:
-        return isinstance(value, dict) and all(_fits(key, inner[0]) for key in value)
-    if kind is Iterable:
-        items = value[:1] if isinstance(value, range) else value
-        return isinstance(items, list | range) and all(_fits(each, inner[0]) for each in items)
-    if kind is bool:
-        return value is None or (isinstance(value, int) and value in (0, 1))
-    return isinstance(value, kind) and not isinstance(value, bool)
 
 
 def to_plain(value: Any, depth: int = 0) -> Any:

@@ -42,7 +42,7 @@ class GameRules(OwnDeck):
     )
     set: Unparsed[Pairs] = Argument(
         "KEY=VALUE",
-        "An option on top of the variant, such as doubles=1. Repeats.",
+        "An option on top of the variant, such as doubles=1. Repeatable.",
         table_part="settings",
     )
 
@@ -67,17 +67,17 @@ class PlayerCount(Arguments):
 
 
 class PlayerCounts(Arguments):
-    """For a command that plays at several sizes of table. It goes before other groups."""
+    """For a command that plays at several sizes of table. List it first among the bases."""
 
     players: Unparsed[Counts] = Argument(
-        "N", "How many play. Repeats. Default: every count that the rulebook allows."
+        "N", "How many play. Repeatable. Default: every count that the rulebook allows."
     )
 
 
 class Handicaps(Arguments):
     handicap: Unparsed[Pairs] = Argument(
         "NAME:KEY=VALUE",
-        "For each player of a strategy, such as novice:lines_to_win=2. Repeats.",
+        "For each player of a strategy, such as novice:lines_to_win=2. Repeatable.",
         table_part="handicaps",
     )
 
@@ -87,8 +87,8 @@ class SeatedTable(GameRules, PlayerCount, Handicaps):
 
     strategy: Unparsed[StrategySources] = Argument(
         "NAME",
-        "A name, level:N, FILE.toml, FILE.npz or FILE.py:NAME. Give one for all seats, or one for "
-        "each. Default: casual.",
+        "A name such as expert, or level:N, FILE.toml, FILE.npz or FILE.py:NAME. Give it once for "
+        "all seats, or once for each. Default: casual.",
         table_part="strategies",
     )
     fixed_seats: OnOff = switch(
@@ -179,7 +179,7 @@ class Running(Arguments):
 class KeptRunning(Running):
     """For a command that always keeps a folder."""
 
-    out = Running.out.meaning("The folder to keep the run in. Default: a new one under runs/.")
+    out = Running.out.meaning("The folder to keep the run in. Default: one under runs/.")
 
 
 class SavingGames(Running):

@@ -33,7 +33,7 @@ class LearnArguments(
     )
     players = groups.PlayerCount.players.meaning("How many play. Default: 4.")
     handicap = groups.Handicaps.handicap.meaning(
-        "For the opponent, or for the learner, whose NAME is master. Repeats."
+        "For the opponent, or for the learner, whose NAME is master. Repeatable."
     )
     games = groups.Size.games.meaning(
         "How many games to learn from. Default: 2M, or 48k for Three-Line."

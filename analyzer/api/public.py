@@ -27,7 +27,7 @@ COMMANDS: dict[str, Command] = {}
 def public(
     arguments: Callable[Call, Declared],
 ) -> Callable[[Callable[[Declared], ResultData]], Callable[Call, Result]]:
-    """The function takes what the class declares, and its docstring gains their help."""
+    """Turn a body into a function that takes what the class declares, and has help for each."""
     group = cast(type[Arguments], arguments)
 
     def publish(body: Callable[[Declared], ResultData]) -> Callable[Call, Result]:

@@ -21,10 +21,12 @@ class PlaytestsArguments(
         kw_only=False,
     )
     person: Argument[Texts, list[str]] = Argument(
-        "NAME", "A column that is a person, where the sheet leaves that in doubt. Repeats.", listed
+        "NAME",
+        "A column that is a person, where the sheet leaves that in doubt. Repeatable.",
+        listed,
     )
     only: Argument[Texts, list[str]] = Argument(
-        "COLUMN=VALUE", "Read only the rows that have this, such as Version=v2. Repeats.", listed
+        "COLUMN=VALUE", "Read only the rows that have this, such as Version=v2. Repeatable.", listed
     )
     lowest_wins: Argument[bool | None, bool | None] = Argument(
         "",
@@ -32,7 +34,7 @@ class PlaytestsArguments(
         flag="--lowest-wins/--highest-wins",
     )
     handicap = groups.Handicaps.handicap.meaning(
-        "A handicap that a person had in every game, such as Child:lines_to_win=2. Repeats."
+        "A handicap that a person had in every game, such as Child:lines_to_win=2. Repeatable."
     )
     games = groups.Size.games.meaning(
         "How many games to simulate, or more for a long sheet. Default: 200k, or 24k for "

@@ -15,6 +15,8 @@ from analyzer.model.result_data import ResultData
 
 
 class SingleGames(groups.SeatedTable, groups.Size, groups.Running):
+    """What `replay` and `play` share."""
+
     first: Argument[Number, int] = Argument(
         "K",
         "The game's number, counted from 0.",
@@ -27,7 +29,7 @@ class SingleGames(groups.SeatedTable, groups.Size, groups.Running):
 class ReplayArguments(SingleGames, without=("precision", "workers", "scheduler")):
     count: Argument[Number, int] = Argument(
         "C",
-        "How many games to tell, from that one on.",
+        "How many games to tell, in the order of their numbers.",
         lambda value: game_count(value, "--count"),
         default=1,
     )
@@ -69,6 +71,7 @@ class Replayer:
                 self.written.append(write_document(given.out, self.json_parts(**stamp("replay"))))
 
     def tell(self) -> Iterator[Telling]:
+        """Play each game again, and give its record and its story."""
         from analyzer.displays.hints import explained
         from analyzer.engine.threads import each_interruptibly
         from analyzer.studies.replay import replay

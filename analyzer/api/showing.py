@@ -45,7 +45,7 @@ class DeckArguments(Arguments):
     column: Argument[Texts, list[str]] = Argument(
         "ROLE=NAME",
         "Say what a column is, such as count=Duplication. The roles are kind, value, count, back, "
-        "include and ignore. Repeats.",
+        "include and ignore. Repeatable.",
         listed,
     )
     out: Argument[PathName | None, Path | None] = Argument(

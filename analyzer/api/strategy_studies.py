@@ -26,7 +26,7 @@ class ManyTables(groups.GameRules, groups.PlayerCount, groups.Size, groups.Runni
 
 class TournamentArguments(ManyTables):
     strategy: Unparsed[StrategySources] = Argument(
-        "NAME", "An entrant. Repeats. Default: all but search and master."
+        "NAME", "An entrant. Repeatable. Default: all but search and master."
     )
 
 
@@ -99,10 +99,10 @@ class TuneArguments(
     )
     fresh: OnOff = switch("Start from the rough weights that the shipped fit began at.")
     opponent: Unparsed[StrategySources] = Argument(
-        "NAME", 'A strategy to fit against, or "itself" for self-play. Repeats. Default: expert.'
+        "NAME", 'A strategy to fit against, or "itself" for self-play. Repeatable. Default: expert.'
     )
     variant: Unparsed[Texts] = Argument(
-        "NAME", "The rules to fit to. Repeats, for one fit to them all. Default: basic."
+        "NAME", "The rules to fit to. Repeatable, for one fit to them all. Default: basic."
     )
     generations: Argument[Number, int] = Argument(
         "G",
@@ -110,7 +110,7 @@ class TuneArguments(
         lambda value: whole_number(value, "--generations", 1, 100_000),
         default=60,
     )
-    players = groups.PlayerCounts.players.meaning("How many play. Repeats. Default: 4.")
+    players = groups.PlayerCounts.players.meaning("How many play. Repeatable. Default: 4.")
     games = groups.Size.games.meaning(
         "How many games each candidate plays at each table. Default: 4k, or 400 for Three-Line."
     )

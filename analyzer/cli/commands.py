@@ -56,7 +56,7 @@ def _parameter(arguments: type[Arguments], name: str) -> Parameter:
         place = typer.Argument(metavar=argument.metavar, hidden=True)
         return _keyword(name, Annotated[kind | None, place], argument.default)
     text = re.sub(r"`(\w+)`", lambda other: _flag(other[1]), argument.help)
-    if argument.default is not None and kind is not bool:
+    if argument.default is not None and kind is not bool and "default" not in text:
         text += f" Default: {argument.default}."
     flag = argument.flag or _flag(name)
     option = typer.Option(flag, metavar=argument.metavar, help=text, show_default=False)

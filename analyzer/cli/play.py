@@ -36,9 +36,9 @@ class PlayArguments(SingleGames, without=("fixed_seats", "games", "precision", "
         "How many play, with you. Default: you and each of several strategies, or 4."
     )
     strategy = SingleGames.strategy.meaning(
-        "Your rivals. Give one for all the other seats, or one for each. Default: casual."
+        "Your rivals. Give it once for all the other seats, or once for each. Default: casual."
     )
-    handicap = SingleGames.handicap.meaning("Such as you:lines_to_win=2. Repeats.")
+    handicap = SingleGames.handicap.meaning("Such as you:lines_to_win=2. Repeatable.")
 
 
 def play(given: PlayArguments, as_json: bool) -> None:

@@ -5,11 +5,12 @@ import json
 import platform
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypedDict
 
 import numba
 import numpy as np
 
+from analyzer.common.shapes import fits
 from analyzer.common.version import VERSION
 from analyzer.model.parts import card_records
 from analyzer.model.setup import Setup
@@ -22,14 +23,28 @@ GAME_FILE = "game_file"  # its text
 # Raise this when a seed gives other games, or a tally other keys. Older folders then still open for
 # `report`, but their games are not added to. Where only a metric changes, see migrations.py.
 PLAY_VERSION = 1
+
+
+class _StoredStrategy(TypedDict):
+    name: str
+    weights: dict[str, float]
+    handicap: dict[str, int]
+
+
+class _StoredTable(TypedDict):
+    game: str
+    rules: dict[str, Any]
+    lineup: Iterable[int]
+
+
 _SHAPE = {
     "play_version": int,
     "command": str,
     "seed": int,
     "arguments": dict,
     "decks": list,
-    "strategies": [{"name": str, "weights": dict, "handicap": dict}],
-    "tables": [{"game": str, "rules": dict, "lineup": [int]}],
+    "strategies": Iterable[_StoredStrategy],
+    "tables": Iterable[_StoredTable],
 }
 
 
@@ -74,18 +89,8 @@ def damaged_part(manifest: Mapping[str, Any]) -> str | None:
     """The first key of a stored manifest whose value is not of the shape that was written."""
     if manifest.get("format_version") != FORMAT_VERSION:
         return "format_version"
-    damaged = (key for key, shape in _SHAPE.items() if not _has_shape(manifest.get(key), shape))
+    damaged = (key for key, shape in _SHAPE.items() if not fits(manifest.get(key), shape))
     return next(damaged, None)
-
-
-def _has_shape(value: Any, shape: Any) -> bool:
-    if isinstance(shape, list):
-        return isinstance(value, list) and all(_has_shape(each, shape[0]) for each in value)
-    if isinstance(shape, dict):
-        return isinstance(value, dict) and all(
-            _has_shape(value.get(key), shape[key]) for key in shape
-        )
-    return isinstance(value, shape)
 
 
 def versions() -> dict[str, str]:
