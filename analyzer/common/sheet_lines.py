@@ -96,7 +96,8 @@ def _workbook(content: bytes) -> list[list[tuple[str, list[str], list[int], list
         # We watch its size, since neither Windows nor macOS enforces a process's RLIMIT_AS.
         while not wait([reading], timeout=0.01).done:
             with suppress(psutil.Error):  # It has just ended.
-                family = [*reader.children(), reader]  # On Windows, Python may be a launcher.
+                # On Windows, the Python of a virtual environment only starts the real one.
+                family = [*reader.children(), reader] if sys.platform == "win32" else [reader]
                 size = sum(each.memory_info().rss for each in family)
                 if size > _WORKBOOK_BYTES or time.monotonic() > deadline:
                     is_stopped = True

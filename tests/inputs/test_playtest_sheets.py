@@ -203,6 +203,7 @@ def test_a_half_point_is_refused_and_drops_nobody():
         ("Fun (1-10)", BEN),
         ("spass", BEN),
         ("Cards left", BEN),
+        ("Won", BEN),
         ("Spass", [6, 7, 8, 9, 10] * 3),
         ("楽しさ", BEN),
         ("Partie", range(1, 13)),
@@ -304,6 +305,11 @@ def test_struck_and_hidden_games_are_left_out_and_reported():
     sheet = read(buffer.getvalue())
     assert scores_of(sheet.games) == [{"A": 7, "B": 3}]
     assert "row 2 ('5 3') and sheet 'Sheet', row 3 ('6 3')" in sheet.notes[0]
+
+
+@pytest.mark.parametrize("last", ["place", "result", "winner"])
+def test_a_wide_table_may_have_headings_of_the_other_layouts(last):
+    assert games_in(f"name,A,B,{last}\nOpening night,2,2,2-2\n") == games_in("A,B\n2,2\n")
 
 
 def test_a_title_may_look_like_a_heading():

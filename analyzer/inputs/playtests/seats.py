@@ -24,8 +24,8 @@ _NO_NAME = re.compile(
     r"|copies|amount|total|avg|mean|per|of|changes?|lead|gap|spread|diff|time|length|duration|hours?"
     r"|seconds?|minutes|mins|age|week|month|table|cards?|values?|cost|price|bids?|moves?|hints?"
     r"|questions?|mistakes?|errors?|ties?|draws?|bonus|wins?|won|winn\w+|los(ers?|ing|ses)|highest"
-    r"|lowest|top|rounds?|turns?|games?|players)\b"
-    r"|[?%]|\d ?[-/] ?\d|/ ?\d|評価|楽し|面白|[数度率差]$"
+    r"|results?|lowest|top|rounds?|turns?|games?|players)\b"
+    r"|[?%]|\d ?[-/] ?\d|/ ?\d|勝[者敗]|評価|楽し|面白|[数度率差]$"
 )
 
 
@@ -44,8 +44,11 @@ def named_seats(table: SheetTable) -> list[Seat]:
     wins, orders = table.best.get("winner", []), table.columns("order")
     if len(names) > max(len(scores), 1):  # A form may also ask who filled it in.
         names = [at for at in names if _is_numbered(table, at)] or names
-    is_wide = all(cells.is_numeric(row.cells[at]) for row, at in _filled(table.rows, names))
-    if not (len(scores) == len(names) if scores else wins and not is_wide):
+    if not names or (len(scores) != len(names) if scores else not wins):
+        return []
+    # Without a column of points, `Player 1` may head scores, and `place` may be where they met.
+    has_points = any(cells.COLUMNS.is_usual(table.headings[at], "score") for at in scores)
+    if not has_points and len({*number_columns(table, table.rows)} - {*scores, *wins}) > 1:
         return []
     wins, orders = (each if len(each) == len(names) else [] for each in (wins, orders))
     return [Seat(*columns) for columns in zip_longest(names, scores, wins, orders)]
@@ -56,7 +59,7 @@ def number_columns(table: SheetTable, rows: Sequence[Line]) -> list[int]:
     free = [
         at
         for at, role in table.roles.items()
-        if not role or (role in ("player", "score") and _is_numbered(table, at))
+        if role in ("", "winner") or (role in ("player", "score") and _is_numbered(table, at))
     ]
     return sorted({at for row, at in _filled(rows, free) if cells.is_numeric(row.cells[at])})
 

@@ -299,7 +299,8 @@ class _Reader:
             winners = _named_in(entry.winners, names) if entry.winners else ()
             if not winners and not any(word_of(text) in _TIE for text in entry.winners):
                 for text in entry.winners:
-                    if [*scores.values()].count(max(scores.values())) > 1:  # It would matter.
+                    is_tied = [*scores.values()].count(max(scores.values())) > 1
+                    if is_tied and not re.fullmatch(r"\d+\W+\d+", text):  # a result, as 2-2
                         one_of(text, [*names, "tie"], "winner")
                     self.sheet.notes[_BY_THE_SCORES].append(entry.place)
                 if not has_scores:
