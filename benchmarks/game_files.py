@@ -20,10 +20,10 @@ from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import Threads
 from analyzer.games import EXAMPLES
 from analyzer.inputs.table_spec import read_table
-from analyzer.model.lessons import Lesson
-from analyzer.model.setup import Setup
+from analyzer.model.metrics import Metric
+from analyzer.model.setup import Lesson, Setup
 from analyzer.stats.estimates import Estimate, Sample
-from analyzer.stats.metrics import COMEBACK, DECISIONS, LENGTH, TIE, Metric, of_seat, wins_of
+from analyzer.stats.metrics import COMEBACK, DECISIONS, LENGTH, TIE, of_seat, wins_of
 from analyzer.studies.exact_gain import exact_gain
 from analyzer.tabletop.declaration import declare
 from analyzer.tabletop.tables import table_of
@@ -231,7 +231,9 @@ def spread() -> None:
     for example in EXAMPLES:
         setup = table(example, "master", players=4 if example == "unchibasami" else 2)
         samples = [play(learned(setup, seed=seed)[0], 200_000) for seed in range(2)]
-        rates = [each for each in (FIRST_WINS, TIE, COMEBACK) if samples[0].has(each.name)]
+        rates = [
+            each for each in (FIRST_WINS, TIE, COMEBACK) if samples[0].setup.game.has(each.name)
+        ]
         means = {each: [s.estimate(each).mean for s in samples] for each in (*rates, LENGTH)}
         gaps = ", ".join(f"{each} {100 * np.ptp(means[each]):.1f}" for each in rates)
         print_row([f"`{example}`", gaps, f"{np.ptp(means[LENGTH]) / np.mean(means[LENGTH]):.1%}"])

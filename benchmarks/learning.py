@@ -9,7 +9,7 @@ from pathlib import Path
 from analyzer.engine.practice import Practice, practise
 from analyzer.inputs.shipped_masters import starting_network
 from analyzer.inputs.table_spec import read_table
-from analyzer.model.lessons import Lesson
+from analyzer.model.setup import Lesson
 from analyzer.model.strategy import MASTER
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, summary
 from benchmarks.yardstick import build

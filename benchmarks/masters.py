@@ -18,8 +18,7 @@ from analyzer.games import GAMES, load_game
 from analyzer.games.unchibasami.other_decks import plausible_deck
 from analyzer.inputs.shipped_masters import shipped_master, starting_network
 from analyzer.inputs.table_spec import read_table
-from analyzer.model.lessons import Lesson
-from analyzer.model.setup import Setup
+from analyzer.model.setup import Lesson, Setup
 from analyzer.stats.estimates import Estimate
 from analyzer.stats.metrics import COMEBACK, EMPTY_HANDED, LENGTH, TIE, UNFINISHED, of_seat
 from analyzer.stats.tallies import Extra

@@ -13,9 +13,9 @@ import numpy as np
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.playtests.sheet import read_playtests
 from analyzer.inputs.table_spec import TableSpec, read_table
+from analyzer.model.metrics import Outcomes
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE
-from analyzer.stats.tallies import Outcomes
 from analyzer.studies.playtests.figures import lineups_of
 from analyzer.studies.playtests.levels import Fitter
 from analyzer.studies.playtests.pace import pace_of

@@ -37,7 +37,7 @@ def win_share(setup: Setup, strategy: Strategy, opponent: Strategy) -> str:
 
 
 def tuned(setup: Setup, start: Strategy, expert: Strategy) -> Strategy:
-    tables = [tune.Table("", setup, expert)]
+    tables = [tune.Matchup("", setup, expert)]
     result = tune.tune(start, tables, *TUNING[setup.game.name], SEED + 1, ENGINE)
     return start.restyled("tuned", "", **result.weights)
 

@@ -1,12 +1,35 @@
-"""A chart with its words and its table. Nothing is drawn until a picture is asked for."""
+"""What a page shows: findings, and charts that are not drawn until a picture is asked for."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from reports.language import ENGLISH, phrase
+from reports.language import ENGLISH, paragraph, phrase, tr
 
 WHISKERS = phrase("Whiskers are 95% intervals, and may be too short to see.")
+# A finding's small table: by a row's label, its figure at each player count.
+Figures = Mapping[str, Mapping[str, str]]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that the numbers show, in words."""
+
+    headline: str
+    text: str
+    figures: Figures = field(default_factory=dict)
+    exhibit: str = ""
+    commands: Sequence[str] = ()  # that reproduce it
+    cure: str = ""  # the command that looks for one, if this is a flaw
+    weight: float = field(default=0, metadata={"in_json": False})  # The heaviest come first.
+    part: str = ""  # of the page
+
+    def as_text(self) -> str:
+        lines = []
+        for label, cells in self.figures.items():
+            placed = (tr("{value} at {counts}", value=cells[at], counts=at) for at in cells)
+            lines.append(tr("{label}: {figures}.", label=label, figures=tr(", ").join(placed)))
+        return paragraph(self.headline, self.text, *lines)
 
 
 class Pictures(NamedTuple):
@@ -20,6 +43,8 @@ class Pictures(NamedTuple):
 
 @dataclass(frozen=True)
 class Exhibit:
+    """A chart, with its words and its table."""
+
     name: str
     title: str
     caption: str  # how to read it

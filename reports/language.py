@@ -9,13 +9,15 @@ from io import BytesIO
 from pathlib import Path
 
 ENGLISH = "en"
-LANGUAGES = (ENGLISH, "ja")
+_LOCALES = {ENGLISH: "en_GB", "ja": "ja"}
+LANGUAGES = tuple(_LOCALES)
 CATALOGUES = Path(__file__).parent / "translations"
 _current = ContextVar("language", default=ENGLISH)
 
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
+    """Translate into this language within the block."""
     token = _current.set(language)
     try:
         yield
@@ -28,12 +30,12 @@ def current_language() -> str:
 
 
 def tr(message: str, /, **values: object) -> str:
-    """Translated, with these values in its braces."""
+    """Translate a message, and put these values in its braces."""
     return translated(message).format(**values)
 
 
 def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
-    """The messages may show the `count`."""
+    """Translate the singular or the plural of a message, either of which may show the `count`."""
     return _catalogue(_current.get()).ngettext(one, many, count).format(count=count, **values)
 
 
@@ -43,19 +45,19 @@ def phrase(message: str) -> str:
 
 
 def translated(text: str) -> str:
-    """Text that the catalogue lacks, such as a user's, stays as it is."""
+    """Translate a text that has no braces. One that the catalogue lacks stays as it is."""
     return text and _catalogue(_current.get()).gettext(text)
 
 
 def listing(items: Iterable[object]) -> str:
-    *others, last = map(str, items)
-    if not others:
-        return last
-    return tr("{others} and {last}", others=tr(", ").join(others), last=last)
+    """List some things: `a, b and c`."""
+    from babel.lists import format_list
+
+    return format_list(list(map(str, items)), locale=_LOCALES[_current.get()])
 
 
 def paragraph(*sentences: str) -> str:
-    """Japanese has no space between them."""
+    """Join sentences, with no space between them in Japanese."""
     return ("" if _current.get() == "ja" else " ").join(filter(None, sentences))
 
 
@@ -63,7 +65,8 @@ def paragraph(*sentences: str) -> str:
 def _catalogue(language: str) -> gettext.NullTranslations:
     if language == ENGLISH:
         return gettext.NullTranslations()
-    import polib
+    from babel.messages import mofile, pofile
 
-    messages = polib.pofile(str(CATALOGUES / f"{language}.po"))
-    return gettext.GNUTranslations(BytesIO(messages.to_binary()))
+    with (CATALOGUES / f"{language}.po").open("rb") as source:
+        mofile.write_mo(compiled := BytesIO(), pofile.read_po(source))
+    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))

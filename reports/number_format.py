@@ -15,26 +15,40 @@ def format_estimate(
     unit: str = "count",
     signed: bool = False,
 ) -> str:
-    """`12.31% ±0.20`, or `0% (0 to 5)` where the interval is lopsided. Bounds round outwards."""
-    scale = 100 if unit == "rate" else 1
-    mark = "%" if unit == "rate" and not signed else ""
-    sign = "+" if signed and mean else ""
-    mean *= scale
+    """Write `12.31% ±0.20`, or `0% (0 to 5)` for a lopsided interval. Bounds round outwards."""
+    value = format_mean(mean, low, high, unit, signed)
     if low is None or high is None or math.isnan(low):
-        return tr("{value} (no interval)", value=f"{mean:{sign}.6g}{mark}")
-    low, high = low * scale, high * scale
+        return tr("{value} (no interval)", value=value)
     if low == high:
-        return tr("{value} exactly", value=f"{mean:{sign}.4g}{mark}")
-    reach = float(f"{max(mean - low, high - mean):.9g}")
-    digits = min(max(0, -math.floor(math.log10(reach / 3))), _MOST_DIGITS)
+        return tr("{value} exactly", value=value)
+    mean, low, high = (100 * each if unit == "rate" else each for each in (mean, low, high))
+    reach, digits = _reach_and_digits(mean, low, high)
     step = 10**digits
-    shown = f"{mean:{sign}z.{digits}f}{mark}"
     if min(mean - low, high - mean) > 0.7 * reach:
-        return f"{shown} \N{PLUS-MINUS SIGN}{math.ceil(round(reach * step, 9)) / step:.{digits}f}"
+        return f"{value} \N{PLUS-MINUS SIGN}{math.ceil(round(reach * step, 9)) / step:.{digits}f}"
     bounds = math.floor(round(low * step, 9)) / step, math.ceil(round(high * step, 9)) / step
     low_text, high_text = (f"{bound:z.{digits}f}" if bound else "0" for bound in bounds)
-    value = shown if mean else f"0{mark}"
+    if not mean:
+        value = format_mean(0, None, None, unit, signed)
     return tr("{value} ({low} to {high})", value=value, low=low_text, high=high_text)
+
+
+def format_mean(
+    mean: float, low: float | None, high: float | None, unit: str = "count", signed: bool = False
+) -> str:
+    """Write an estimate without its interval, in as many digits as that justifies."""
+    scale, mark = (100, "" if signed else "%") if unit == "rate" else (1, "")
+    sign, mean = "+" if signed and mean else "", mean * scale
+    if low is None or high is None or math.isnan(low):
+        return f"{mean:{sign}.6g}{mark}"
+    if low == high:
+        return f"{mean:{sign}z.4g}{mark}"
+    return f"{mean:{sign}z.{_reach_and_digits(mean, low * scale, high * scale)[1]}f}{mark}"
+
+
+def _reach_and_digits(mean: float, low: float, high: float) -> tuple[float, int]:
+    reach = float(f"{max(mean - low, high - mean):.9g}")
+    return reach, min(max(0, -math.floor(math.log10(reach / 3))), _MOST_DIGITS)
 
 
 def format_columns(row: Any, name: str, unit: str = "count", signed: bool = False) -> str:
@@ -42,9 +56,13 @@ def format_columns(row: Any, name: str, unit: str = "count", signed: bool = Fals
 
 
 def format_change(mean: float, low: float | None, high: float | None, unit: str) -> str:
-    """A difference with its unit, for a sentence."""
-    words = {"rate": " percentage points", "count": ""}.get(unit, f" {unit}")
-    return format_estimate(mean, low, high, unit, signed=True) + words
+    """Write a difference with its unit, for a sentence."""
+    return format_estimate(mean, low, high, unit, signed=True) + unit_of_change(unit)
+
+
+def unit_of_change(unit: str) -> str:
+    """What follows the figure of a difference."""
+    return {"rate": " percentage points", "count": ""}.get(unit, f" {unit}")
 
 
 def metric_label(metric: str, unit: str) -> str:
@@ -61,7 +79,7 @@ def widest_reach(table: Any, name: str) -> str:
 
 
 def format_amount(value: float, unit: str) -> str:
-    """One that has no interval to say how many digits it deserves."""
+    """Write a value that has no interval to say how many digits it deserves."""
     return f"{value:z.0%}" if unit == "rate" else f"{_few_digits(value)} {unit}"
 
 

@@ -1,6 +1,6 @@
 """Tables for the terminal."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -30,40 +30,33 @@ def print_report(
 
 
 def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
-    options, house_rules = (
-        [_option_row(each) for each in book["options"] if each["house_rule"] == wanted]
-        for wanted in (False, True)
-    )
-    columns = ["option", "default", "meaning"]
-    variants = [(row["variant"], row["options"] or "the defaults") for row in book["variants"]]
-    strategies = [(row["strategy"], row["description"]) for row in book["strategies"]]
-    handicaps = [(row["handicap"], row["values"], row["meaning"]) for row in book["handicaps"]]
-    reading = "* A reading: tables play this rule either way."
-    reading *= any(each["reading"] for each in book["options"])
     console = plain_console()
     console.print(_bold(title), f": {book['summary']}", sep="")
-    for part in (
-        *([text_table("Options (--set KEY=VALUE)", columns, options, reading)] if options else []),
-        *(
-            [text_table("House rules (--set KEY=VALUE)", columns, house_rules)]
-            if house_rules
-            else []
-        ),
-        text_table("Variants (--variant NAME)", ["variant", "options"], variants),
-        text_table("Strategies (--strategy NAME)", ["strategy", "how it plays"], strategies),
-        *[
-            text_table(
-                "Handicaps (--handicap NAME:KEY=VALUE)", ["key", "values", "meaning"], handicaps
-            )
-        ]
-        * bool(handicaps),
-        *([_card_table("Cards", book["cards"])] if book["cards"] else []),
-        *book["notes"],
-        *[_bullets("Assumed, where the rulebook is silent", book["assumptions"])]
-        * bool(book["assumptions"]),
-    ):
+    for part in _rulebook_parts(book):
         console.print()
         console.print(part)
+
+
+def _rulebook_parts(book: Mapping[str, Any]) -> Iterator[RenderableType]:
+    for title, are_house_rules in (("Options", False), ("House rules", True)):
+        if options := [each for each in book["options"] if each["house_rule"] == are_house_rules]:
+            has_reading = any(each["reading"] for each in options)
+            footer = "* A reading: tables play this rule either way." if has_reading else ""
+            headers, rows = ["option", "default", "meaning"], map(_option_row, options)
+            yield text_table(f"{title} (--set KEY=VALUE)", headers, rows, footer)
+    variants = [(row["variant"], row["options"] or "the defaults") for row in book["variants"]]
+    yield text_table("Variants (--variant NAME)", ["variant", "options"], variants)
+    strategies = [(row["strategy"], row["description"]) for row in book["strategies"]]
+    yield text_table("Strategies (--strategy NAME)", ["strategy", "how it plays"], strategies)
+    if handicaps := [(row["handicap"], row["values"], row["meaning"]) for row in book["handicaps"]]:
+        yield text_table(
+            "Handicaps (--handicap NAME:KEY=VALUE)", ["key", "values", "meaning"], handicaps
+        )
+    if book["cards"]:
+        yield _card_table("Cards", book["cards"])
+    yield from book["notes"]
+    if book["assumptions"]:
+        yield _bullets("Assumed, where the rulebook is silent", book["assumptions"])
 
 
 def _option_row(option: Mapping[str, Any]) -> tuple[str, str, str]:
@@ -89,7 +82,7 @@ def text_table(
     rows: Iterable[Sequence[str] | None],
     footer: str = "",
 ) -> RenderableType:
-    """A row of None leaves a gap."""
+    """Make a table of texts. A row of None leaves a gap."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for header in headers:
         table.add_column(header, overflow="fold")
@@ -98,8 +91,19 @@ def text_table(
     return Group(*([_bold(title)] if title else []), table, *([footer] if footer else []))
 
 
+def frame_table(
+    title: str, frame: Any, headers: Mapping[str, str], footer: str = ""
+) -> RenderableType:
+    """Show some columns of a tidy table, each under its header. One that it lacks is left out."""
+    from reports.tables import cell_text  # It imports pandas, which `rules` does without.
+
+    names = [name for name in headers if name in frame]
+    rows = [[cell_text(row, name) for name in names] for row in frame.to_dict("records")]
+    return text_table(title, [headers[name] for name in names], rows, footer)
+
+
 def to_paste(title: str, command: str) -> RenderableType:
-    """A command stays on one line, however long."""
+    """Show a command on one line, however long, so that it can be copied."""
     return Group(_bold(title), _Unwrapped(printable(command)))
 
 

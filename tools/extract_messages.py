@@ -3,42 +3,39 @@
 python -m tools.extract_messages
 """
 
-import ast
-import re
-from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 
-import polib
+from babel.messages import Catalog, extract, pofile
 
 from reports.language import CATALOGUES
 
 _ROOT = Path(__file__).parent.parent
-_MESSAGES_TAKEN = {"tr": 1, "phrase": 1, "tr_count": 2}
-_TEMPLATE_CALL = re.compile(r'\btr\("([^"]+)"')
+_READERS = [("**.py", "python"), ("**.html", "jinja2.ext:babel_extract")]
+_KEYWORDS = {"tr": None, "phrase": None, "tr_count": (1, 2)}
 
 
-def source_messages() -> Iterator[tuple[str, ...]]:
-    """Each with any plural."""
-    for path in sorted([*_ROOT.glob("analyzer/**/*.py"), *_ROOT.glob("reports/**/*.py")]):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
-                given = node.args[: _MESSAGES_TAKEN.get(node.func.id, 0)]
-                if texts := [str(each.value) for each in given if isinstance(each, ast.Constant)]:
-                    yield tuple(texts)
-    for path in sorted(_ROOT.glob("reports/**/*.html")):
-        yield from ((each,) for each in _TEMPLATE_CALL.findall(path.read_text("utf-8")))
+def source_messages() -> Catalog:
+    """Every message that the source and the templates mark for translation."""
+    messages = Catalog()
+    for package in ("analyzer", "reports"):
+        for _, _, message, *_ in extract.extract_from_dir(
+            _ROOT / package, _READERS, keywords=_KEYWORDS
+        ):
+            messages.add(message)
+    return messages
 
 
 def update(path: Path) -> None:
-    catalogue = polib.pofile(str(path), wrapwidth=100)
-    known = {entry.msgid: entry for entry in catalogue}
-    catalogue.clear()
-    for message, *plural in dict.fromkeys(source_messages()):
-        new = polib.POEntry(msgid=message)
-        if plural:
-            new.msgid_plural, new.msgstr_plural = plural[0], {0: ""}
-        catalogue.append(known.get(message, new))
-    catalogue.save()
+    """Give a catalogue the source's messages, and keep its header and its translations."""
+    content = path.read_bytes()
+    catalogue, header = pofile.read_po(BytesIO(content)), content.partition(b"\n\n")[0]
+    catalogue.update(source_messages(), no_fuzzy_matching=True)
+    for message in catalogue:
+        message.flags.clear()  # Babel takes "95% intervals" for a format.
+    with path.open("wb") as file:
+        file.write(header + b"\n\n")
+        pofile.write_po(file, catalogue, width=100, omit_header=True, ignore_obsolete=True)
 
 
 if __name__ == "__main__":

@@ -19,8 +19,8 @@ from analyzer.games import GAMES, load_game
 from analyzer.inputs.player_files import player_bytes
 from analyzer.inputs.shipped_masters import START, shipped_path, shipped_tables, starting_network
 from analyzer.model.game import Game
-from analyzer.model.lessons import Lesson
-from analyzer.model.networks import Network
+from analyzer.model.setup import Lesson
+from analyzer.model.strategy import Network
 from analyzer.runs.files import write_whole
 from kernels.learning.training import Table, begin, train
 

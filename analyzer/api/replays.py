@@ -70,20 +70,26 @@ class Replayer:
             with claim_folder(given.out, manifest):
                 self.written.append(write_document(given.out, self.json_parts(**stamp("replay"))))
 
+    @property
+    def notes(self) -> list[str]:
+        from analyzer.wording import caveats
+
+        return caveats(self.setup)
+
     def tell(self) -> Iterator[Telling]:
         """Play each game again, and give its record and its story."""
-        from analyzer.displays.hints import explained
+        from analyzer.displays.replay import explained, narrate
         from analyzer.engine.threads import each_interruptibly
         from analyzer.studies.replay import replay
 
         for played in each_interruptibly(replay(self._prepared, self._seed, self._numbers)):
             keys, review = explained(played, self._adviser)
             self.fault = played.fault
-            yield Telling(played.document() | keys, [*played.narrate(), *review])
+            yield Telling(played.document() | keys, [*narrate(played), *review])
 
     def json_parts(self, **first_keys: Any) -> Iterator[str]:
         """The text of the JSON document, a game at a time."""
-        yield json.dumps(first_keys | {"notes": self.setup.caveats, "games": []}).removesuffix("]}")
+        yield json.dumps(first_keys | {"notes": self.notes, "games": []}).removesuffix("]}")
         for index, game in enumerate(self.tell()):
             yield (",\n" if index else "\n") + json.dumps(game.record)
         yield "\n]}\n"
@@ -115,5 +121,5 @@ def replay(given: ReplayArguments) -> ResultData:
     if rounds:
         tables["rounds"] = pd.DataFrame(rounds)
     tables = {name: table.convert_dtypes() for name, table in tables.items()}
-    document = {"notes": replayer.setup.caveats, "games": list(games)}
+    document = {"notes": replayer.notes, "games": list(games)}
     return ResultData("replay", words, document, tables, folder=given.out)

@@ -12,6 +12,7 @@ import pandas as pd
 from analyzer.api.groups import Running, SavingGames
 from analyzer.common.errors import InputError
 from analyzer.common.numbers import worker_count
+from analyzer.displays.registry import result_data
 from analyzer.displays.run_files import record_earlier_outputs, write_outputs
 from analyzer.engine.cluster import open_cluster
 from analyzer.engine.progress import WATCHER
@@ -23,7 +24,7 @@ from analyzer.runs import database, folders
 from analyzer.runs.checkpoints import Checkpoints
 from analyzer.runs.files import writing_to
 from analyzer.runs.manifest import make_manifest
-from analyzer.studies.results import StudyResult, result_data
+from analyzer.studies.results import StudyResult
 
 Study = Callable[[Engine], StudyResult]
 

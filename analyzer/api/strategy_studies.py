@@ -145,7 +145,7 @@ def tune(given: TuneArguments) -> ResultData:
         for name in sources(given.opponent) or [expert.name]
     ]
     tables = [
-        study.Table(spec.rules_name, spec.setup(player_count(game, seats)), rival)
+        study.Matchup(spec.rules_name, spec.setup(player_count(game, seats)), rival)
         for spec in specs
         for seats in listed(given.players) or [str(game.usual_players)]
         for rival in rivals

@@ -44,13 +44,14 @@ class PlayArguments(SingleGames, without=("fixed_seats", "games", "precision", "
 def play(given: PlayArguments, as_json: bool) -> None:
     """Play a game yourself, against any strategies, with hints from the master."""
     from analyzer.cli.sitting import Sitting
-    from analyzer.displays.hints import explained
+    from analyzer.displays.replay import ending, explained
     from analyzer.engine.scheduler import Engine
     from analyzer.engine.threads import Threads
     from analyzer.inputs.playtests.log import GameLog
     from analyzer.studies.hints import Adviser
     from analyzer.studies.play import seat_person
     from analyzer.studies.replay import prepare
+    from analyzer.wording import caveats
 
     with watched() as display:
         setup, own = seat_person(given.table(), given.seat)
@@ -71,9 +72,9 @@ def play(given: PlayArguments, as_json: bool) -> None:
         keys, words = explained(played, adviser, {own: "you"})
 
     if as_json:
-        keys |= {"seed": given.seed, "finished": is_over, "notes": setup.caveats}
+        keys |= {"seed": given.seed, "finished": is_over, "notes": caveats(setup)}
         sys.stdout.write(to_json(played.document() | keys))
     if is_over:
-        say("\n".join([*played.ending(), *words]), as_json)
+        say("\n".join([*ending(played), *words]), as_json)
     else:
         say("The game was left unfinished" + (", and is not logged." if sheet else "."), as_json)

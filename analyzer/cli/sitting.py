@@ -11,12 +11,13 @@ from rich.text import Text
 
 from analyzer.common.errors import quoted
 from analyzer.common.numbers import plain
-from analyzer.displays.hints import hint_table
+from analyzer.displays.replay import hint_table
 from analyzer.engine.threads import interruptibly
 from analyzer.model.setup import Setup
 from analyzer.studies.hints import Adviser
 from analyzer.studies.play import drawn, find_move, legal_moves, screen_of, scripted
 from analyzer.studies.replay import Replay
+from analyzer.wording import caveats, title_of
 from reports.screens import styled
 from reports.terminal import plain_console
 
@@ -48,8 +49,8 @@ class Sitting:
         setup, show, told = self._setup, self._console.print, 0
         self._end_progress()
         game = f"game {self._number} of seed {self._seed}"
-        show(styled(f"{setup.title}, {game}. You are seat {self._seat}.", "bold"))
-        show(*setup.caveats, _HELP, sep="\n")
+        show(styled(f"{title_of(setup)}, {game}. You are seat {self._seat}.", "bold"))
+        show(*caveats(setup), _HELP, sep="\n")
         while True:
             scripts = {self._seat: self._moves}
             position = interruptibly(partial(scripted, setup, self._seed, self._number, scripts))

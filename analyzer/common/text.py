@@ -6,9 +6,16 @@ import sys
 from collections.abc import Iterable
 
 
+def phrase(message: str) -> str:
+    """Mark a message for the catalogues. It is translated later, where it is shown."""
+    return message
+
+
 def in_words(items: Iterable[object], joint: str = "and") -> str:
-    *others, last = map(str, items)
-    return f"{', '.join(others)} {joint} {last}" if others else last
+    """List some things in English: `a, b and c`, or with the joint `or`."""
+    from babel.lists import format_list  # Only when needed, so that --help stays quick.
+
+    return format_list(list(map(str, items)), "or" if joint == "or" else "standard", "en_GB")
 
 
 def plural(count: int, noun: str) -> str:
@@ -16,14 +23,14 @@ def plural(count: int, noun: str) -> str:
 
 
 def listed(given: object) -> list[str]:
-    """None, one value or several, as for a flag that repeats."""
+    """Make a list of texts from None, one value or several, as for a flag that repeats."""
     if isinstance(given, Iterable) and not isinstance(given, str):
         return list(map(str, given))
     return [] if given is None else [str(given)]
 
 
 def readable(text: object) -> str:
-    """Bytes that the locale could not decode, as under LANG=C, are read as UTF-8."""
+    """Mend a name whose bytes the locale could not decode, as under LANG=C, by reading UTF-8."""
     try:
         return str(text).encode(errors="surrogateescape").decode(errors="replace")
     except UnicodeEncodeError:
@@ -31,7 +38,7 @@ def readable(text: object) -> str:
 
 
 def command_line(*words: object) -> str:
-    """A command to print. A report is passed on, so it suits every shell where that can be done."""
+    """Quote a command to print. A report is passed on, so it suits every shell where it can."""
     return " ".join(_shell_word(str(word)) for word in words)
 
 
@@ -48,7 +55,7 @@ def _shell_word(word: str) -> str:
 
 
 def duration(seconds: float) -> str:
-    for unit, size in (("day", 86_400), ("hour", 3600), ("minute", 60)):
-        if seconds >= 2 * size:
-            return plural(round(seconds / size), unit)
-    return plural(max(round(seconds), 1), "second")
+    """Give a time roughly, in the largest unit of which it has two or more."""
+    from babel.dates import format_timedelta
+
+    return format_timedelta(max(round(seconds), 1), threshold=2, locale="en_GB")

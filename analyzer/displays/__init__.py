@@ -1,13 +1,6 @@
-"""How each command's result is shown: `terminal(result)` and `exhibits(result)`.
+"""How each command's result is shown. A command's module has three functions.
 
-They read only a result's tables and document, so a stored run can be drawn again. Charts are
-imported inside `exhibits`, as matplotlib is slow to load.
+`words(result)` puts a study's numbers and findings into sentences, which are stored with them.
+`terminal(result)` and `exhibits(result)` read only what is stored, so a run can be drawn again.
+Charts are imported inside `exhibits`, as matplotlib is slow to load.
 """
-
-import random
-from importlib import import_module
-
-# Importing rich draws one of Python's global random numbers, and those are the caller's.
-_callers_state = random.getstate()
-import_module("rich.style")
-random.setstate(_callers_state)

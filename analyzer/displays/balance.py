@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 import pandas as pd
 from rich.console import RenderableType
 
-from analyzer.displays.terms import terms_of
+from analyzer.games import description_of
 from analyzer.model.result_data import ResultData
 from analyzer.studies.balance import plan
-from analyzer.studies.balance.claim_findings import CLAIMS, by_claim, shown_verdict
-from analyzer.studies.sentences import counts
+from analyzer.studies.balance.claim_findings import by_claim, shown_verdict
+from analyzer.wording import counts
 from reports.exhibits import Exhibit
 from reports.language import listing, paragraph, tr, translated
 from reports.terminal import text_table
@@ -17,14 +17,15 @@ from reports.terminal import text_table
 
 def terminal(result: ResultData) -> Iterator[RenderableType]:
     for part in result.document["by_game"]:
-        tables = _tables_of(result, part["game"])
+        tables, claims = _tables_of(result, part["game"]), description_of(part).claims
         for name, header in (
             ("master-claims", tr("The claim, among masters")),
             ("claims", tr("The claim, among experts")),
         ):
-            if name in tables:
+            if claims and name in tables:
+                says = {claim.name: translated(claim.says) for claim in claims.claims}
                 rows = [
-                    [f"{translated(variant)}: {tr(CLAIMS[claim])}"]
+                    [f"{translated(variant)}: {says[claim]}"]
                     + [shown_verdict(row) for row in alike.to_dict("records")]
                     for (claim, variant), alike in by_claim(tables, name).items()
                 ]
@@ -40,22 +41,24 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
 
     document = result.document
     for part in document["by_game"]:
-        terms, tables = terms_of(part), _tables_of(result, part["game"])
-        for chart in Charts(part["game"], terms, tables, part["focus"], document["margin"]).all():
+        game, tables = description_of(part), _tables_of(result, part["game"])
+        for chart in Charts(game, tables, part["focus"], document["margin"]).all():
             name = f"{part['game']}-{chart.topic}"
             headlines = (
                 each["headline"] for each in document["evidence"] if each["exhibit"] == name
             )
             if title := next(headlines, chart.title):
                 played = _games_behind(chart.topic, tables, part["games"], document["size"])
-                source = part["source"].replace(plan.at_main_tables(part["games"]), played)
+                source = part["source"]
+                if played != plan.at_main_tables(part["games"]):
+                    source = paragraph(tr("This chart: {played}.", played=played), source)
                 yield Exhibit(
                     name,
                     title.rstrip(".。"),
                     chart.caption,
                     chart.draw,
                     table=chart.table and f"{part['game']}-{chart.table}",
-                    part=translated(terms.title),
+                    part=translated(game.title),
                     source=paragraph(source, *result.outdated),
                 )
 
@@ -69,13 +72,14 @@ def _tables_of(result: ResultData, game: str) -> dict[str, pd.DataFrame]:
 
 
 def _games_behind(topic: str, tables: Mapping[str, pd.DataFrame], games: int, size: str) -> str:
-    """Not every chart rests on the main tables."""
-    masters = tr("{games:,} games at each table of masters", games=plan.master_games(games))
+    """Say how many games a chart rests on, since not all rest on the main tables."""
+    masters = tr("{games:,} games at each table of masters", games=plan.share_of(games, "masters"))
     if topic == "strategies":
-        return tr("{games:,} games for each strategy at each table", games=plan.pair_games(games))
+        return tr(
+            "{games:,} games for each strategy at each table", games=plan.share_of(games, "pairs")
+        )
     if topic in ("board", "cards"):
-        count = plan.board_games(games) if topic == "board" else plan.card_games(games)
-        return tr("{games:,} games", games=count)
+        return tr("{games:,} games", games=plan.share_of(games, topic))
     if topic == "luck":
         return tr(
             "{games:,} games for each fifth of the dial", games=tables[topic]["games"].iloc[0]

@@ -1,4 +1,4 @@
-"""The charts of one game's evidence."""
+"""The charts of the balance report: each game's evidence, and its first page."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
@@ -6,41 +6,27 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from analyzer.displays.compare import FOREST_CAPTION
+from analyzer.displays.shared import FOREST_CAPTION
 from analyzer.games import load_game
-from analyzer.model.parts import Terms
-from analyzer.studies.balance.claim_findings import CLAIMS, DECISIVE
-from analyzer.studies.balance.flaws import LIMITS
+from analyzer.model.description import Claim, Description
+from analyzer.model.result_data import ResultData
+from analyzer.studies.balance import flaws
+from analyzer.studies.balance.claim_findings import DECISIVE
 from analyzer.studies.balance.headlines import variant_label
-from analyzer.studies.balance.master_findings import COMPARED
+from analyzer.studies.balance.master_findings import compared_rates
 from analyzer.studies.balance.phrases import among, units
-from analyzer.studies.sentences import counts
-from reports.charts import panels, shares, strategy_charts
+from analyzer.wording import counts, seat_name
+from reports.charts import panels, shares
 from reports.charts.bars import bars
+from reports.charts.pictures import draw_small
 from reports.exhibits import WHISKERS
+from reports.html.page import FirstPage, Point
 from reports.language import paragraph, phrase, tr, translated
 from reports.number_format import widest_reach
 
-_CLAIM_PANELS = {
-    "fewer_comebacks": phrase("{rule}: comebacks (claimed: fewer)"),
-    "favours_skill": phrase("{rule}: the better player's wins (claimed: more)"),
-}
-_PANELS = {
-    "unfinished": phrase("Unfinished games"),
-    "seat_gap": phrase("Best seat less worst"),
-    "empty_handed": phrase("Players who take nothing"),
-    "tie": phrase("Tied games"),
-    "skill_edge": phrase("An expert's edge over novices"),
-    "comeback": phrase("Wins from behind at halfway"),
-    "late_comeback": phrase("Wins from behind at the end"),
-    "one_step_decides": phrase("Decided by one {decider}"),
-    "bonus_decides": phrase("Decided by the bonus"),
-    "length": phrase("Length ({unit})"),
-}
-_EFFECTS = ("comeback", "skill_edge", "length", "unfinished", "empty_handed", "tie")
 _CARD_PANELS = {
     "opening_wins": phrase("Wins with it in the first hand"),
-    "takes_pot": phrase("How often it takes a pot"),
+    "takes_pot": phrase("How often it takes a {prize}"),
     "kept": phrase("How often it is kept to the end"),
     "taker_wins": phrase("Its taker's wins"),
     "points_share": phrase("Share of the winners' {unit}"),
@@ -66,10 +52,12 @@ def _captioned(*sentences: str) -> str:
 
 
 class Charts:
+    """Makes one game's charts from its tables. Each public method is one topic."""
+
     def __init__(
-        self, game: str, terms: Terms, tables: Mapping[str, pd.DataFrame], focus: int, margin: float
+        self, game: Description, tables: Mapping[str, pd.DataFrame], focus: int, margin: float
     ) -> None:
-        self.game, self.terms, self.tables = game, terms, tables
+        self.game, self.terms, self.tables = game, game.terms, tables
         self.focus, self.margin = focus, margin
         self.masters, self.experts = tr("masters"), tr("experts")
         # A series has the look of its place here, and so the same one on every chart.
@@ -109,10 +97,9 @@ class Charts:
         return partial(panels.forest, frame=frame, columns=2, margin=self.margin)
 
     def claims(self) -> Iterator[Chart]:
-        measures = tr(
-            "The change from the rules as given in wins from behind, and in the wins of one strong "
-            "player among novices."
-        )
+        assert self.game.claims
+        caption = paragraph(translated(self.game.claims.caption), tr(_WIDENED))
+        claims = {claim.name: claim for claim in self.game.claims.claims}
         for topic, who, title in (
             ("master-claims", self.masters, ""),
             ("claims", self.experts, tr("The same claims among experts")),
@@ -121,7 +108,7 @@ class Charts:
                 continue
             named = zip(table["claim"], map(translated, table["variant"]), strict=True)
             more = {
-                "panel": [tr(_CLAIM_PANELS[claim], rule=rule) for claim, rule in named],
+                "panel": [tr(claims[claim].panel, rule=rule) for claim, rule in named],
                 "row": [counts([count]) for count in table["players"]],
             }
             if who == self.masters and "least_by_player" in table:
@@ -130,10 +117,10 @@ class Charts:
                     "most": list(table["most_by_player"]),
                 }
             draw = self._forest(table, "main_verdict", who, **more)
-            yield Chart(topic, paragraph(measures, tr(_WIDENED)), draw, title)
-        yield self._checks()
+            yield Chart(topic, caption, draw, title)
+        yield self._checks(claims)
 
-    def _checks(self) -> Chart:
+    def _checks(self, claimed: Mapping[str, Claim]) -> Chart:
         prefix = "master-" if "least_by_player" in self.tables["claims"] else ""
         claims, checks = (
             self.tables[prefix + name][self.tables[prefix + name]["players"] == self.focus]
@@ -147,7 +134,7 @@ class Charts:
             checks,
             "verdict",
             pd.Categorical([kinds[not (each and prefix)] for each in by_masters], kinds),
-            panel=[f"{rule}: {tr(CLAIMS[claim])}?" for claim, rule in named],
+            panel=[f"{rule}: {translated(claimed[claim].says)}?" for claim, rule in named],
             row=checks["check"].mask(is_deck, decks),
         )
         title = tr(
@@ -170,7 +157,8 @@ class Charts:
             cards = cards.drop(least.index)
         parts = [
             panels.valued(cards.dropna(subset=name), name).assign(
-                panel=tr(title, unit=unit), fair=1 / self.focus if name.endswith("wins") else None
+                panel=tr(title, unit=unit, prize=translated(self.terms.prize)),
+                fair=1 / self.focus if name.endswith("wins") else None,
             )
             for name, title in _CARD_PANELS.items()
             if name in cards
@@ -199,7 +187,9 @@ class Charts:
         yield Chart("luck", caption, partial(bars, frame=frame), title)
 
     def _by_players(self, rows: pd.DataFrame) -> Any:
-        limits = {name: limit.bound for name, limit in LIMITS.items() if limit.side > 0}
+        limits = {
+            name: each.limit for name, each in self.game.weighed_metrics.items() if each.better <= 0
+        }
         frame = rows.assign(x=rows["players"], harmless=rows["metric"].map(limits))
         return partial(panels.lines, frame=frame, x_label=tr("players"))
 
@@ -208,13 +198,13 @@ class Charts:
             self._with_series(self.tables[name], who)
             for name, who in (("metrics", self.experts), ("master-metrics", self.masters))
         )
-        rows = self._panelled(both.reset_index(), [*COMPARED, "length"], "value")
+        rows = self._panelled(both.reset_index(), [*compared_rates(self.game), "length"], "value")
         yield Chart("master-metrics", _captioned(tr(_OWN_SCALES)), self._by_players(rows))
         if "master-seats" in self.tables and "score" in self.tables["ladder"]:
             seats = panels.valued(self.tables["master-seats"], "score")
-            frame = seats.assign(panel=tr("Score"), unit="count", x=seats["seat"] + 1)
+            frame = seats.assign(panel=tr("Score"), unit="count", x=seats["seat"].map(seat_name))
             frame = self._with_series(frame, (counts([count]) for count in seats["players"]))
-            draw = partial(panels.lines, frame=frame, x_label=tr("seat"))
+            draw = partial(panels.lines, frame=frame, x_label="")
             yield Chart("master-seats", _captioned(tr("Tables of masters.")), draw)
 
     def gains(self) -> Iterator[Chart]:
@@ -232,7 +222,10 @@ class Charts:
         yield Chart("exploitability", tr("Any line is a 95% interval."), draw)
 
     def of_experts(self) -> Iterator[Chart]:
-        names = [name for name in _PANELS if name != "length"]
+        rates = (
+            name for name, each in self.game.metrics.items() if each.unit == "rate" and each.title
+        )
+        names = [*dict.fromkeys([*flaws.limits(self.game), *rates])]
         rows = self._panelled(
             self._with_series(self.tables["metrics"], self.experts), names, "value"
         )
@@ -242,8 +235,10 @@ class Charts:
         yield Chart(
             "seats",
             _captioned(tr("Tables of experts."), tr("Shared wins are split.")),
-            partial(shares.win_shares, frame=seats.assign(seat=seats["seat"] + 1), by="seat"),
-            tr("The seats are alike by the rules") * self.terms.has_alike_seats,
+            partial(
+                shares.win_shares, frame=seats.assign(seat=seats["seat"].map(seat_name)), by="seat"
+            ),
+            tr("The seats are alike by the rules") if self.terms.has_alike_seats else "",
         )
 
         ladder = self._with_series(self.tables["ladder"], self.rungs)
@@ -257,9 +252,14 @@ class Charts:
         yield Chart("ladder", _captioned(tr("One stronger player takes each seat in turn.")), draw)
 
         pairs = self.tables["strategies"][self.tables["strategies"]["opponent"] == "expert"]
-        pairs = pairs.assign(strategy=pairs["strategy"].map(translated))
+        frame = panels.valued(pairs, "win_share").assign(
+            panel=[counts([count]) for count in pairs["players"]],
+            row=pairs["strategy"].map(translated),
+            unit="rate",
+            fair=1 / pairs["players"],
+        )
         caption = _captioned(tr("The win share of one such player among experts."))
-        yield Chart("strategies", caption, partial(strategy_charts.among_experts, pairs=pairs))
+        yield Chart("strategies", caption, partial(bars, frame=frame, columns=2))
 
     def leader(self) -> Iterator[Chart]:
         leader = panels.valued(self.tables["leader"], "leader_wins")
@@ -271,13 +271,15 @@ class Charts:
         frame = self._with_series(frame, (counts([count]) for count in leader["players"]))
         caption = _captioned(
             tr("Joint leaders share the lead."),
-            tr("At 100% the end bonus is still to come.") * self.terms.has_bonus,
+            tr("At 100% the end bonus is still to come.") if self.terms.has_bonus else "",
         )
         draw = partial(panels.lines, frame=frame, x_label=tr("% of the game played"))
         yield Chart("leader", caption, draw)
 
     def effects(self) -> Iterator[Chart]:
-        effects = self._panelled(self.tables["effects"], _EFFECTS, "baseline")
+        weighed = self.game.weighed_metrics
+        names = [name for name, each in weighed.items() if each.better or each.unit == "rate"]
+        effects = self._panelled(self.tables["effects"], names, "baseline")
         frame = effects.assign(row=[counts([count]) for count in effects["players"]])
         frame = self._with_series(frame, map(translated, effects["variant"]))
         yield Chart("effects", tr(FOREST_CAPTION), partial(panels.forest, frame=frame, columns=3))
@@ -288,9 +290,12 @@ class Charts:
         yield Chart("lengths", _captioned(tr("Tables of experts.")), draw)
 
     def board(self) -> Iterator[Chart]:
-        if rates := load_game(self.game).event_rates:
+        if rates := load_game(self.game.name).event_rates:
             rows, columns = divmod(self.tables["board"]["cell"], rates.row_stride)
-            cells = self.tables["board"].assign(row=rows, column=columns)
+            cells = self.tables["board"].assign(x=columns + 1, y=rows + 1, panel="")
+            cells = cells.assign(
+                shade=cells["rate"], text=(100 * cells["rate"]).map("{:.0f}".format)
+            )
             caption = tr(
                 "The percentage of games of {players} experts in which each cell was part of a "
                 "{prize}. Each is within {reach}.",
@@ -298,7 +303,11 @@ class Charts:
                 prize=translated(self.terms.prize),
                 reach=widest_reach(cells, "rate"),
             )
-            yield Chart("board", caption, partial(panels.board, cells=cells))
+            top, labels = max(cells["rate"].max(), 0.01), (tr("column"), tr("row"), "")
+            draw = partial(
+                panels.heat_maps, frame=cells, labels=labels, span=(-top, 0, top), aspect="equal"
+            )
+            yield Chart("board", caption, draw)
 
     def _panelled(self, table: pd.DataFrame, metrics: Sequence[str], value: str) -> pd.DataFrame:
         """The rows of these metrics, in this order, without those that the game never has."""
@@ -307,11 +316,29 @@ class Charts:
             "unit": units(terms.step),
             "decider": translated(terms.prize if terms.has_bonus else terms.step),
         }
+        titles = {
+            name: tr(each.title or each.noun, **words) for name, each in self.game.metrics.items()
+        }
         parts = [
-            rows.assign(panel=tr(_PANELS[metric], **words))
+            rows.assign(panel=titles[metric])
             for metric in metrics
             if (rows := table[table["metric"] == metric])[[value, "value"]].any(axis=None)
             and not (metric == "seat_gap" and terms.has_alike_seats)
         ]
-        ties = table[table["metric"] == "tie"].assign(panel=tr(_PANELS["tie"]))
+        ties = table[table["metric"] == "tie"].assign(panel=titles["tie"])
         return pd.concat(parts or [ties])
+
+
+def first_pages(result: ResultData) -> Iterator[FirstPage]:
+    """Draw each game's first page. Reports that an earlier version stored have none."""
+    for part in result.document.get("by_game", ()):
+        if not (page := part.get("first_page")):
+            continue
+        points, marks = [], set[str]()
+        for number, text in enumerate(page["findings"], 1):
+            table = result.tables[f"{part['game']}-first-page"]
+            rows = table[table["finding"] == number]
+            picture = draw_small(partial(bars, frame=rows.assign(panel=rows["axis"])))
+            points.append(Point(text, rows["axis"].iloc[0], picture))
+            marks |= set(rows.dropna(axis="columns", how="all").columns)
+        yield FirstPage(page["title"], page["about"], points, page["advice"], page["limits"], marks)

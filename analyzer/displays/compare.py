@@ -1,28 +1,104 @@
 """Shows what variants change."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import pandas as pd
 from rich.console import RenderableType
 
-from analyzer.common.text import plural
+from analyzer.common.text import in_words, plural
 from analyzer.displays import simulate
+from analyzer.displays.shared import FOREST_CAPTION, Words
+from analyzer.model.description import Description
+from analyzer.model.metrics import MetricDefinition
 from analyzer.model.result_data import ResultData
+from analyzer.stats.metrics import MINUTES
+from analyzer.studies.compare import Comparison, is_same_game
+from analyzer.studies.results import as_json
+from analyzer.wording import caveats, change_in_words, describe_lineup, title_of
 from reports.exhibits import WHISKERS, Exhibit
-from reports.language import phrase
-from reports.number_format import metric_label
-from reports.tables.summary_tables import difference_table
+from reports.number_format import metric_label, unit_of_change
+from reports.tables import cell_text
+from reports.terminal import text_table
 
-FOREST_CAPTION = phrase(
-    "Lines are 95% intervals of differences on the same deals. A filled mark is a clear change, "
-    "allowing for the number of comparisons. Each panel has its own scale."
-)
+# A rate that moves by less than a point is called slight, however sure we are of it.
+_SLIGHT = 0.01
+
+
+def words(result: Comparison) -> Words:
+    first, has_minutes = result.setups[0], MINUTES in result.cells[0].metrics
+    cells = [
+        as_json(cell) | {"notes": caveats(setup, has_minutes)}
+        for cell, setup in zip(result.cells, result.setups, strict=True)
+    ]
+    notes = [note for cell in cells if cell["players"] == first.players for note in cell["notes"]]
+    if "skill" not in result.tables:
+        notes.append(f"{title_of(first)} has no hand-written players, so skill was not measured.")
+    findings = []
+    for variant, rows in result.differences.drop_duplicates().groupby("variant", sort=False):
+        findings += [
+            f"{variant} {effect}" for effect in _effects(first.game, rows, result.baseline)
+        ]
+    heading = (
+        f"{title_of(first)}, {describe_lineup(first)}: {plural(result.games, 'game')} of each "
+        f"variant at each table, on the same deals, seed {result.seed}"
+    )
+    return Words(
+        heading, findings, list(dict.fromkeys([*notes, *result.overrides])), {"cells": cells}
+    )
+
+
+def _effects(game: Description, rows: pd.DataFrame, baseline: str) -> Iterator[str]:
+    """Say what one variant does, the most telling first. Each sentence lacks its subject."""
+    if is_same_game(rows):
+        yield f"is the same game as {baseline}."
+        return
+    clear, unmoved = rows[rows["clear"]], []
+    for name, metric in (game.weighed_metrics | game.metrics).items():
+        if len(changes := clear[clear["metric"] == name]):
+            for _, alike in changes.groupby(
+                [changes["seat"].fillna(-1), changes["difference"] < 0]
+            ):
+                yield f"gives {_change(metric, alike.to_dict('records'))}."
+        elif (rows["metric"] == name).any():
+            unmoved.append(metric.noun)
+    if clear.empty:
+        yield "makes no clear change. The intervals show how big one could still be."
+    elif unmoved:
+        yield f"makes no clear change to {in_words(unmoved, 'or')}."
+
+
+def _change(metric: MetricDefinition, rows: Sequence[Any]) -> str:
+    """Tell one change, with its size at each player count."""
+    first, *others = rows
+    change = change_in_words(metric, first["difference"])
+    if pd.notna(first["seat"]):
+        change += f" for seat {first['seat']}"
+    if metric.unit == "rate" and all(abs(row["difference"]) < _SLIGHT for row in rows):
+        change += ", but only slightly"
+    size = cell_text(first, "difference") + unit_of_change(first["unit"])
+    rest = "".join(f", {cell_text(row, 'difference')} at {row['players']}" for row in others)
+    return f"{change}: {size} at {first['players']} players{rest}"
 
 
 def terminal(result: ResultData) -> Iterator[RenderableType]:
-    for _, rows in result.tables["differences"].groupby("variant", sort=False):
-        yield difference_table(rows.drop_duplicates(), result.document["baseline"])
+    baseline, table = result.document["baseline"], result.tables["differences"].drop_duplicates()
+    footer = "* Clear, allowing for the number of comparisons. Rates differ in percentage points."
+    for variant, changes in table.groupby("variant", sort=False):
+        rows: list[Sequence[str] | None] = []
+        for players, part in changes.groupby("players"):
+            rows += [None, [f"{players} PLAYERS"], *map(_terminal_row, part.to_dict("records"))]
+        headers = ["metric", baseline, str(variant), "difference"]
+        yield text_table(f"{variant} against {baseline}", headers, rows[1:], footer)
+
+
+def _terminal_row(row: Any) -> list[str]:
+    label = metric_label(row["metric"], row["unit"])
+    if pd.notna(row["seat"]):
+        label = f"seat {row['seat']} {'wins' if row['metric'] == 'win_share' else label}"
+    was, now, change = (cell_text(row, name) for name in ("baseline", "value", "difference"))
+    return [label, was, now, f"{change} *" if row["clear"] else change]
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:

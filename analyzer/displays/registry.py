@@ -1,45 +1,53 @@
-"""Which display shows each command's result."""
+"""Finds each command's display, and through it gives a result its words and its charts."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from importlib import import_module
 from typing import Any
 
-from analyzer.displays import (
-    advise,
-    balance,
-    compare,
-    dry_run,
-    exploit,
-    learn,
-    playtests,
-    simulate,
-    suggest,
-    sweep,
-    tournament,
-    tune,
-)
 from analyzer.displays.privacy import without_private_texts
+from analyzer.displays.shared import Words
 from analyzer.model.result_data import ResultData
+from analyzer.model.setup import Setup
+from analyzer.studies.results import StudyResult, WordedResult, as_json
 from reports.exhibits import Exhibit
 from reports.language import speaking
 
-DISPLAYS: dict[str, Any] = {
-    "advise": advise,
-    "balance": balance,
-    "compare": compare,
-    "dry_run": dry_run,
-    "exploit": exploit,
-    "learn": learn,
-    "playtests": playtests,
-    "simulate": simulate,
-    "suggest": suggest,
-    "sweep": sweep,
-    "tournament": tournament,
-    "tune": tune,
-}
+_COMMANDS = (
+    *("advise", "balance", "compare", "dry_run", "exploit", "learn"),
+    *("playtests", "simulate", "suggest", "sweep", "tournament", "tune"),
+)
+DISPLAYS: dict[str, Any] = {name: import_module(f"{__package__}.{name}") for name in _COMMANDS}
+
+
+def result_data(command: str, result: StudyResult) -> ResultData:
+    """Put a study's result into words, and into the form that is stored and shown."""
+    if isinstance(result, WordedResult):
+        words, document = Words(result.heading, result.findings, result.notes), as_json(result)
+    else:
+        words = DISPLAYS[command].words(result)
+        document = {"game": result.setups[0].game.name} | as_json(result)
+    document |= {**words.keys, "findings": words.findings, "notes": words.notes}
+    paths = {path for setup in result.setups for path in _paths(setup)}
+    notes = {note for setup in result.setups if setup.deck for note in setup.deck.notes}
+    private, files = (
+        (sorted(paths), sorted({*notes, *result.private_notes})),
+        {**result.files, **words.files},
+    )
+    return ResultData(command, words.heading, document, result.tables, files, *private)
+
+
+def _paths(setup: Setup) -> Iterator[str]:
+    """Each name in a Setup that a user may have given as a path."""
+    yield setup.game.typed
+    if setup.deck:
+        yield setup.deck.path
+    for strategy in setup.strategies:
+        yield from (strategy.name, strategy.typed)
 
 
 def exhibits(result: ResultData) -> list[Exhibit]:
-    """Each says where it comes from, since a chart may be passed on alone."""
+    """List a result's charts. Each says where it comes from, since it may be passed on alone."""
     result = without_private_texts(result)
     source, title = " ".join([f"{result.heading}.", *result.notes]), result.document.get("title")
     with speaking(result.language):

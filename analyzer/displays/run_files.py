@@ -15,8 +15,9 @@ from analyzer.runs.folders import read_manifest
 from analyzer.runs.manifest import FORMAT_VERSION
 from analyzer.runs.migrations import record_outputs
 from analyzer.runs.outputs import Outputs
+from reports.exhibits import Finding
 from reports.language import speaking
-from reports.tables.tidy import csv_parts, parquet_bytes
+from reports.tables import csv_parts, parquet_bytes
 
 PAGE = "report.html"
 _DOCUMENT = "result.json"
@@ -54,9 +55,9 @@ def _write_page(
     result: ResultData, csv_files: dict[str, bytes], outputs: Outputs, workers: int
 ) -> None:
     """Write each chart, and the page that holds them all."""
-    from analyzer.displays.first_pages import first_pages
+    from analyzer.displays.balance_charts import first_pages
     from reports.charts.processes import draw_all
-    from reports.html.page import Finding, Page, render_page
+    from reports.html.page import Page, render_page
 
     shown = exhibits(result)
     pictures = draw_all(shown, workers)
@@ -73,7 +74,7 @@ def _write_page(
         first_pages=sheets,
         summary=document.get("summary", ()),
         findings=[Finding(**each) for each in document.get("evidence", ())]
-        or list(map(Finding, result.findings)),
+        or [Finding("", text) for text in result.findings],
         notes=result.notes,
         method=document.get("method", {}),
         exhibits=shown,

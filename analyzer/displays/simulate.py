@@ -5,34 +5,107 @@ from functools import partial
 
 from rich.console import RenderableType
 
-from analyzer.displays.terms import terms_of
+from analyzer.common.text import in_words, plural
+from analyzer.displays.shared import Words, fair_share, table_heading
+from analyzer.games import description_of
 from analyzer.model.result_data import ResultData
+from analyzer.model.setup import Setup
+from analyzer.stats.matches import match_lengths
+from analyzer.stats.metrics import MINUTES, UNFINISHED
+from analyzer.studies.simulate import BetterPlayer, Simulation
+from analyzer.studies.summaries import MatchSummary
+from analyzer.wording import caveats, describe_lineup
 from reports.exhibits import WHISKERS, Exhibit
-from reports.number_format import format_columns
-from reports.tables.summary_tables import metric_table, win_table
-from reports.terminal import text_table
+from reports.number_format import format_columns, format_estimate, metric_label
+from reports.tables import cell_text
+from reports.terminal import frame_table, text_table
+
+
+def words(result: Simulation) -> Words:
+    [setup], findings = result.setups, list(_findings(result))
+    if result.match:
+        findings += _match_findings(setup, result.match, result.better_player)
+    played = f"{setup.players} players, {describe_lineup(setup)}, {plural(result.games, 'game')}"
+    return Words(table_heading(result, played), findings, caveats(setup, MINUTES in result.metrics))
+
+
+def _findings(result: Simulation) -> Iterator[str]:
+    [setup], fair = result.setups, f"the fair share of {fair_share(result.players)}"
+    if setup.game.for_points:
+        told = (
+            f"{format_estimate(*row.score)} to seat {row.seat}" for row in result.seats if row.score
+        )
+        yield f"In {setup.game.terms.score}s, a game brings {in_words(told)}."
+    for side, than in ((1, "More"), (-1, "Less")):
+        if seats := [row for row in result.seats if result.seat_sides[row.seat] == side]:
+            told = (f"seat {row.seat} ({format_estimate(*row.win_share, 'rate')})" for row in seats)
+            yield f"{than} than {fair} goes to {in_words(told)}."
+    if not any(result.seat_sides):
+        yield f"No seat clearly wins more or less than {fair}."
+    elif setup.fixed_seats and len(setup.strategies) > 1:
+        yield "The seats are fixed, so a seat's share reflects its strategy too."
+    if result.metrics[UNFINISHED].mean:
+        yield f"{format_estimate(*result.metrics[UNFINISHED], 'rate')} of games are unfinished."
+
+
+def _match_findings(
+    setup: Setup, match: MatchSummary, better: BetterPlayer | None
+) -> Iterator[str]:
+    tied = format_estimate(*match.tie, "rate")
+    kind = f"matches of {plural(match.games, 'game')}, decided by {match.by}"
+    if not better:
+        yield f"No player is clearly better. {tied} of {kind}, are tied."
+        return
+    name, is_alone = better.strategy.name, setup.lineup.count(better.strategy) == 1
+    [share] = (
+        format_estimate(*row.win_share, "rate") for row in match.strategies if row.strategy == name
+    )
+    yield f"{name} wins {share} of {kind}{'' if is_alone else ', per seat'}. {tied} are tied."
+    who = name if is_alone else f"one of the {name} players"
+    if better.reliable_from:
+        yield (
+            f"Of the lengths tried, {plural(better.reliable_from, 'game')} is the shortest at "
+            f"which {who} clearly wins 9 matches in 10."
+        )
+    else:
+        yield (
+            f"No length up to {match_lengths(setup)[-1]} games is shown to let {who} win 9 matches "
+            "in 10. More --games, or a longer --match, may find one."
+        )
 
 
 def terminal(result: ResultData) -> Iterator[RenderableType]:
-    tables, unit = result.tables, f"{terms_of(result.document).score}s"
-    yield win_table(tables["seats"], "seat", unit)
-    yield win_table(tables["strategies"], "strategy", unit)
-    yield metric_table(tables["metrics"])
+    tables, first = result.tables, result.tables["seats"].to_dict("records")[0]
+    score = f"score ({description_of(result.document).terms.score}s)"
+    footer = (
+        f"Fair share {fair_share(first['players'])}. Tied {cell_text(first, 'tie')}. "
+        f"Unfinished {cell_text(first, 'unfinished')}."
+    )
+    for name, by in (("seats", "seat"), ("strategies", "strategy")):
+        headers = {by: by, "win_share": "win share", "score": score}
+        yield frame_table(f"By {by}", tables[name], headers, footer)
+    metrics = tables["metrics"]
+    metrics = metrics.assign(metric=list(map(metric_label, metrics["metric"], metrics["unit"])))
+    yield frame_table("Per game", metrics, {"metric": "metric", "value": "mean"})
     if "matches" in tables:
         rows = []
         for games, part in tables["matches"].groupby("games"):
             shares = [format_columns(row, "win_share", "rate") for _, row in part.iterrows()]
             rows.append([str(games), *shares, format_columns(part.iloc[0], "tie", "rate")])
-        headers = ["games", *tables["matches"]["strategy"].unique(), "tied"]
-        yield text_table("Win share of a match, by its length", headers, rows)
+        names = tables["matches"]["strategy"].unique()
+        yield text_table("Win share of a match, by its length", ["games", *names, "tied"], rows)
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
     from reports.charts import panels, shares
 
-    tables, terms = result.tables, terms_of(result.document)
-    for name, by in (("seats", "seat"), ("strategies", "strategy")):
-        draw = partial(shares.win_shares, frame=tables[name], by=by)
+    tables, terms = result.tables, description_of(result.document).terms
+    seats = tables["seats"].assign(seat=tables["seats"]["seat"].map("seat {}".format))
+    for name, by, table in (
+        ("seats", "seat", seats),
+        ("strategies", "strategy", tables["strategies"]),
+    ):
+        draw = partial(shares.win_shares, frame=table, by=by)
         yield Exhibit(name, f"Win rate by {by}", f"{WHISKERS} Shared wins are split.", draw)
     for of, unit in (("score", f"{terms.score}s"), ("length", f"{terms.step}s")):
         if f"{of}s" not in tables:

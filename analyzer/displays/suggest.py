@@ -7,7 +7,8 @@ from math import inf
 import pandas as pd
 from rich.console import RenderableType
 
-from analyzer.displays.compare import FOREST_CAPTION
+from analyzer.displays.shared import FOREST_CAPTION
+from analyzer.displays.suggestion_words import words as words
 from analyzer.model.result_data import ResultData
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import metric_label
@@ -77,7 +78,7 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
 
 
 def _wanted(result: ResultData, metric: str, baseline: float | None) -> tuple[float, float]:
-    """With no baseline, the targets that go by one are left out."""
+    """The range that meets a metric's targets. With no baseline, relative ones are left out."""
     low, high = -inf, inf
     for goal in (each for each in result.document["targets"] if each["metric"] == metric):
         if goal["is_relative"] and baseline is None:

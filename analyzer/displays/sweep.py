@@ -1,7 +1,7 @@
 """Shows a grid: lines along each key, and heat maps across the two longest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -11,10 +11,15 @@ from numpy.typing import NDArray
 from rich.console import RenderableType
 
 from analyzer.common.packed import Packed
-from analyzer.common.text import in_words
+from analyzer.common.text import in_words, plural
+from analyzer.displays.shared import Words
+from analyzer.inputs.grids import Cell, name_cell
 from analyzer.model.result_data import ResultData
+from analyzer.studies.sweep import Grid, Sweep
+from analyzer.wording import caveats, describe_lineup, pace_note, title_of
 from reports.exhibits import WHISKERS, Exhibit
-from reports.number_format import format_columns, metric_label
+from reports.number_format import format_change, metric_label
+from reports.tables import cell_text
 from reports.terminal import text_table
 
 _MOST_ROWS = 60
@@ -22,7 +27,58 @@ _MOST_SERIES = 7
 _MOST_HEAT_MAPS = 4
 _LEFT_OUT = ("decisions", "score", "match_tie")
 
-_Rows = NDArray[np.intp]  # their places in the table
+_Places = NDArray[np.intp]  # of some rows in the table
+
+
+def words(result: Sweep) -> Words:
+    shared: dict[tuple[str, ...], Any] = {}  # Most cells have the same notes.
+    for cell, setup in zip(result.cells, result.setups, strict=True):
+        notes = caveats(setup, result.plan.details)
+        cell.more = shared.setdefault(tuple(notes), {"notes": notes})
+    return grid_words(result, list(_findings(result)))
+
+
+def grid_words(result: Grid, findings: list[str]) -> Words:
+    """Add the heading and the notes of a sweep or its dry run."""
+    plan, first, keys = result.plan, result.setups[0], result.vary
+    shared = [first.game.title if "deck" in keys else title_of(first), plan.rules_name]
+    if "players" not in keys and "strategy" not in keys:
+        shared.append(f"{first.players} players")
+    if "strategy" not in keys:
+        shared.append(describe_lineup(first, with_handicaps=":" not in "".join(keys)))
+    by = f" by {in_words(keys)}" if keys else ""
+    heading = (
+        f"{', '.join(shared)}: {plural(len(plan.cells), 'cell')}{by}, "
+        f"{plural(plan.games, 'game')} each, seed {plan.seed}"
+    )
+    notes = list(dict.fromkeys(note for cell in plan.cells for note in _cell_caveats(cell)))
+    return Words(heading, findings, [*notes, pace_note(first)] if plan.details else notes)
+
+
+def _cell_caveats(cell: Cell) -> Iterator[str]:
+    yield from caveats(cell.setup)
+    for key in cell.overridden:
+        variant = cell.values["variant"]
+        yield f"{key} is set otherwise than in {variant}, in some cells of that name."
+
+
+def _findings(result: Sweep) -> Iterator[str]:
+    unmoved = []
+    for metric, cell, change, is_clear in result.largest_changes:
+        unit = cell.setup.game.unit_of(metric)
+        label, whose = metric_label(metric.name, unit), f" for {metric.of}" if metric.of else ""
+        if is_clear:
+            size, where = format_change(*change, unit), name_cell(cell.values)
+            yield f"The largest change in {label} is {size}{whose}, at {where}."
+        else:
+            unmoved.append(label)
+    if unmoved:
+        yield f"The largest change in {in_words(unmoved)} could be chance."
+    if result.largest_changes:
+        yield (
+            "Changes are from the baseline, which has the first value of each list, at the same "
+            "player count where others vary. These intervals allow for picking the largest."
+        )
 
 
 def terminal(result: ResultData) -> Iterator[RenderableType]:
@@ -31,15 +87,9 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
     figures = _figures(table, shown, table["cell"] < _MOST_ROWS)
     rows = []
     for _, cell in figures.groupby("cell"):
-        texts = {
-            row["panel"]: format_columns(row, "value", row["unit"]) for _, row in cell.iterrows()
-        }
-        rows.append(
-            [
-                " ".join(str(cell[key].iloc[0]) for key in keys),
-                *(texts.get(name, "") for name in shown),
-            ]
-        )
+        texts = {row["panel"]: cell_text(row, "value") for row in cell.to_dict("records")}
+        values = " ".join(str(cell[key].iloc[0]) for key in keys)
+        rows.append([values, *(texts.get(name, "") for name in shown)])
     footer = "--out and --json have every metric, and --out its paired differences."
     if len(result.document["cells"]) > _MOST_ROWS:
         footer = f"These are the first {_MOST_ROWS} cells. {footer}"
@@ -47,7 +97,7 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
-    from reports.charts.panels import heat_maps, lines
+    from reports.charts.panels import lines
 
     table, panels = result.tables["cells"], _panels(result)
     sizes = {key: table[key].nunique() for key in result.document["vary"]}
@@ -62,7 +112,7 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
             names = _named(rows, facet[0]) if facet else ""
             frame = rows.assign(x=rows[x], y=rows[y], panel=names)
             caption = f"The colour is the change from the baseline. The table has intervals.{held}"
-            draw = partial(heat_maps, frame=frame, x_label=x, y_label=y)
+            draw = _heat_maps(frame, x, y)
             title = f"{panel[0].upper()}{panel[1:]} by {x} and {y}"
             yield Exhibit(f"map-{_slug(panel)}", title, caption, draw, "cells")
     for number, key in enumerate(keys, 1):
@@ -79,11 +129,28 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         yield Exhibit(f"by-{name}", f"By {key}", WHISKERS + held, draw, "cells")
 
 
-def _panels(result: ResultData) -> dict[str, _Rows]:
+def _heat_maps(frame: pd.DataFrame, x_label: str, y_label: str) -> Callable[[Any], None]:
+    """Get ready to draw the values, coloured by their change, on one scale for all panels."""
+    from reports.charts.panels import heat_maps
+
+    is_rate = frame["unit"].iloc[0] == "rate"
+    changes = frame["difference"].fillna(0) * (100 if is_rate else 1)
+    texts = frame["value"].map(("{:.1%}" if is_rate else "{:.2f}").format)
+    top = max(changes.abs().max(), 1 if is_rate else 0.01)
+    labels = (
+        x_label,
+        y_label,
+        f"change from the baseline{', in percentage points' if is_rate else ''}",
+    )
+    frame = frame.assign(shade=changes, text=texts)
+    return partial(heat_maps, frame=frame, labels=labels, span=(-top, 0, top))
+
+
+def _panels(result: ResultData) -> dict[str, _Places]:
     """The rows worth showing, the most telling first, by the title of their panel."""
     table, panels = result.tables["cells"], {}
 
-    def rows_of(metric: str, wanted: "pd.Series[bool]") -> _Rows:
+    def rows_of(metric: str, wanted: "pd.Series[bool]") -> _Places:
         return np.flatnonzero((table["metric"] == metric) & wanted)
 
     is_strategy, is_whole = ~table["of"].str.fullmatch(r"seat \d"), table["of"] == ""
@@ -104,8 +171,8 @@ def _panels(result: ResultData) -> dict[str, _Rows]:
     return panels | {"win share of seat 0": rows_of("win_share", table["of"] == "seat 0")}
 
 
-def _figures(table: pd.DataFrame, panels: dict[str, _Rows], wanted: Any) -> pd.DataFrame:
-    """Those of the panels' rows that are wanted. To copy them all would take much memory."""
+def _figures(table: pd.DataFrame, panels: dict[str, _Places], wanted: Any) -> pd.DataFrame:
+    """Pick the panels' rows that are wanted. To copy them all would take much memory."""
     chosen = {title: rows[np.asarray(wanted)[rows]] for title, rows in panels.items()}
     return pd.concat(table.iloc[rows].assign(panel=title) for title, rows in chosen.items())
 

@@ -13,10 +13,11 @@ from analyzer.common.errors import StrategyError
 from analyzer.inputs.strategy_files import compile_code
 from analyzer.model.events import EventRate, EventTable
 from analyzer.model.game import Game
+from analyzer.model.metrics import Outcomes
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Code, Strategy
 from analyzer.stats.matches import count_matches, match_lengths
-from analyzer.stats.tallies import Extra, Outcomes, Tally, count_histograms, count_up
+from analyzer.stats.tallies import Extra, Tally, count_histograms, count_up
 from kernels.compiler.records import Record
 from kernels.compiler.user_players import Observation
 from kernels.core.events import RulesError
@@ -83,11 +84,11 @@ def play_chunk(chunk: Chunk) -> Played:
 
 
 def _event_rates(setup: Setup, events: EventTable, extra: Extra) -> Iterable[EventRate]:
-    rates, card_rates = setup.game.event_rates, setup.game.card_rates
+    rates, cards = setup.game.event_rates, setup.game.cards
     count = {
         Extra.PLAYER_RATES: rates.of_player if rates else None,
         Extra.CELL_RATES: rates.of_cells if rates else None,
-        Extra.CARD_RATES: card_rates.of_cards if card_rates else None,
+        Extra.CARD_RATES: cards.rates if cards else None,
     }[extra]
     return count(setup.rules, events) if count else ()
 
@@ -103,7 +104,7 @@ def compile_for(setups: Iterable[Setup]) -> None:
     )
     with COMPILING:
         for setup in setups:
-            if setup.game.file:
+            if setup.game.origin.source:
                 new_state(setup)  # Packing its rules compiles them.
         for game, player, observation in needs:
             _compiled_player(game, player, observation)
@@ -157,12 +158,14 @@ def play_games(
     try:
         return setup.game.kernel.play(state, seats, setup.seat_orders, seed, games, logs, detailed)
     except RulesError as fault:
-        assert setup.game.file
-        message, number = setup.game.file.explain(setup.rules, fault), int(state.events.game_number)
+        message, number = (
+            setup.game.origin.explain(setup.rules, fault),
+            int(state.events.game_number),
+        )
         if all(strategy.typed for strategy in setup.lineup):
             message += f" To see it: {setup.replay_command(seed, number)}"
         else:
-            message += f" The moves were: {setup.game.file.last_moves(setup.rules, state)}."
+            message += f" The moves were: {setup.game.origin.last_moves(setup.rules, state)}."
         raise StrategyError(message) from None
     except PlayerError as fault:
         number, seat = int(state.events.game_number), int(state.known.seat)

@@ -38,15 +38,15 @@ _SECONDS_WITHOUT_WORKERS = 60
 
 def _travelling_game(game: Game) -> tuple[Any, ...]:
     """As its name, since a worker has its code, or as the text of its file."""
-    if game.file:
-        return _game_again, (game.file.path, game.file.source, game.file.fingerprint)
+    if game.origin.source:
+        return _game_again, (game.origin.path, game.origin.source, game.origin.fingerprint)
     return load_game, (game.name,)
 
 
 @cache
 def _game_again(path: str, source: str, fingerprint: str) -> Game:
     game = game_from(path, source)
-    if game.file and game.file.fingerprint != fingerprint:
+    if game.origin.fingerprint != fingerprint:
         raise RunError(f"{path} reads other values on a worker than it does here.")
     return game
 

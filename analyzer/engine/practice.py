@@ -9,7 +9,7 @@ from typing import NamedTuple
 from analyzer.common.errors import StrategyError
 from analyzer.engine.chunks import COMPILING, compile_for, seat_for
 from analyzer.inputs.player_files import Arrays
-from analyzer.model.lessons import Lesson
+from analyzer.model.setup import Lesson
 from analyzer.model.strategy import Code
 from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
@@ -54,8 +54,7 @@ def practise(practice: Practice) -> Practised:
                 until = training.played + 1 + (training.played - first) // 4
                 train(kernel, training, tables, min(until, lesson.until), pool)
     except RulesError as fault:
-        file, rules = lesson.setup.game.file, lesson.setup.rules
-        assert file
+        file, rules = lesson.setup.game.origin, lesson.setup.rules
         raise StrategyError(
             f"{file.explain(rules, fault)} A player that was learning met this, after the moves: "
             f"{file.last_moves(rules, fault.state)}."

@@ -16,11 +16,12 @@ from analyzer.engine.chunks import Chunk, Group, Played, compile_for, play_chunk
 from analyzer.engine.progress import WATCHER, Watcher
 from analyzer.engine.teacher import Teacher
 from analyzer.engine.threads import Threads, awaited, interruptibly
+from analyzer.model.metrics import Outcomes
 from analyzer.model.setup import Setup
 from analyzer.runs.checkpoints import Cells, Checkpoints, Stored, tally_key
 from analyzer.stats.estimates import Sample
 from analyzer.stats.matches import match_lengths
-from analyzer.stats.tallies import Extra, Outcomes, Tally
+from analyzer.stats.tallies import Extra, Tally
 from kernels.compiler.jit import on_compile
 
 # These bound memory. They also keep a chunk's sums of squares within 64 bits.

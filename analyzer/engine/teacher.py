@@ -21,10 +21,8 @@ from analyzer.engine.practice import Practice, Practised, practise
 from analyzer.engine.progress import Watcher
 from analyzer.engine.threads import awaited, interruptibly
 from analyzer.inputs.shipped_masters import START, shipped_master, starting_network
-from analyzer.model.lessons import Lesson
-from analyzer.model.networks import Network
-from analyzer.model.setup import Setup
-from analyzer.model.strategy import MASTER
+from analyzer.model.setup import Lesson, Setup
+from analyzer.model.strategy import MASTER, Network
 from analyzer.runs.networks import NetworkStore, pinned_name
 from kernels.compiler.jit import on_compile
 

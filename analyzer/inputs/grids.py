@@ -35,7 +35,17 @@ _RANGE = re.compile(r"(-?[0-9]{1,4})\.\.(-?[0-9]{1,4})")
 class Cell(NamedTuple):
     values: dict[str, Any]  # by key: a number where it is one, or else as typed
     setup: Setup
-    variant: Options  # which other values may have overridden
+    variant: Options
+
+    @property
+    def overridden(self) -> list[str]:
+        """The options of its variant that other values have set otherwise."""
+        game, options, deck = self.setup.game, self.setup.options, self.setup.deck
+        return [
+            key
+            for key, value in self.variant.items()
+            if game.resolve(options.set(key, value), deck)[key] != options[key]
+        ]
 
 
 class Experiment(NamedTuple):

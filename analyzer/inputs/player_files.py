@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from analyzer.common.errors import InputError, quoted
 from analyzer.model.game import Game
-from analyzer.model.networks import Network
+from analyzer.model.strategy import Network
 from kernels.learning.shards import learner_of
 
 PLAYER_FORMAT = 1

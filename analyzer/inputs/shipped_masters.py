@@ -8,8 +8,8 @@ from pathlib import Path
 from analyzer.inputs.player_files import read_player
 from analyzer.inputs.table_spec import TableSpec
 from analyzer.model.game import Game
-from analyzer.model.networks import Network
 from analyzer.model.setup import Setup
+from analyzer.model.strategy import Network
 
 START = "start"
 

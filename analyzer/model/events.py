@@ -13,7 +13,7 @@ Flags = NDArray[np.bool_]
 
 
 class Event(NamedTuple):
-    """A move has the phase as its subject and the action as its amount."""
+    """One thing that happened. A move's subject is the phase, and its amount the action."""
 
     kind: int
     seat: int
@@ -21,18 +21,8 @@ class Event(NamedTuple):
     amount: int
 
 
-class Card(NamedTuple):
-    """A distinct card or tile, as the report accounts for it."""
-
-    name: str
-    kind: str  # bid, prize or special
-    label: str  # for people
-    copies: int
-    power: str = ""  # of a special, as a sentence
-
-
 class EventRate(NamedTuple):
-    """By game: the chances that there were, and how many were taken."""
+    """How often something was done. By game: the chances that there were, and those taken."""
 
     topic: str
     case: str
@@ -41,6 +31,7 @@ class EventRate(NamedTuple):
     whole_games: bool = False  # The chances are parts of one result, such as its points.
 
     def totals(self) -> dict[str, int]:
+        """The sums over the games, from which `stats` works out the rate and its interval."""
         return {
             "games": int(np.count_nonzero(self.chances)),
             "most_independent": int((self.chances > 0 if self.whole_games else self.chances).sum()),
@@ -70,7 +61,7 @@ class EventTable:
     def read(
         cls, logs: NDArray[np.void], outcomes: Numbers, players: int, our_seats: Numbers
     ) -> "EventTable":
-        """`our_seats` goes by seat order, which the games take in turn."""
+        """Join some games' logs. `our_seats` goes by seat order, which the games take in turn."""
         counts = logs["count"]
         game = np.repeat(np.arange(len(logs)), counts)
         place = np.arange(len(game)) - np.repeat(np.cumsum(counts) - counts, counts)
@@ -112,7 +103,7 @@ class EventTable:
         return EventRate(topic, case, self.wins * games, WHOLE_WIN * games.astype(np.int64), True)
 
     def seat_win_share(self, topic: str, case: str, seats: Flags) -> EventRate:
-        """Of the players who are marked, by seat and game."""
+        """The win share of the players who are marked, by seat and game."""
         wins = (self.seat_wins * seats).sum(axis=0)
         return EventRate(topic, case, wins, WHOLE_WIN * seats.sum(axis=0), True)
 

@@ -19,14 +19,18 @@ class Flaw(NamedTuple):
 
 
 class GameFile(NamedTuple):
-    """Where a user's own game comes from. It is run anew for each table, so much goes by that."""
+    """Where a game comes from. A file is run anew for each table, so much goes by that.
 
-    path: str
-    source: str
-    fingerprint: str  # at the default table
-    fingerprint_at: Callable[[Rules], str]  # of all that the source does not show
-    shape_at: Callable[[Rules], str]  # A network suits only tables of its own shape.
-    observation_at: Callable[[Rules], "Observation"]
-    flaw_at: Callable[[Rules], Flaw | None]  # what a short check finds
-    explain: Callable[[Rules, RulesError], str]
-    last_moves: Callable[[Rules, Record], str]  # of a state
+    The defaults are those of a built-in game, which has no text to keep and no mistakes to find.
+    """
+
+    path: str = ""
+    source: str = ""
+    fingerprint: str = ""  # at the default table
+    fingerprint_at: Callable[[Rules], str] = lambda rules: ""  # of all that the source hides
+    # A network suits only tables of its own shape.
+    shape_at: Callable[[Rules], str | None] = lambda rules: None
+    observation_at: Callable[[Rules], "Observation | None"] = lambda rules: None
+    flaw_at: Callable[[Rules], Flaw | None] = lambda rules: None  # what a short check finds
+    explain: Callable[[Rules, RulesError], str] = lambda rules, fault: str(fault)
+    last_moves: Callable[[Rules, Record], str] = lambda rules, state: ""  # of a state

@@ -6,45 +6,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from analyzer.model.events import Card, Event, EventRate, EventTable
-from analyzer.model.options import as_typed
+from analyzer.common.text import phrase
+from analyzer.model.events import Event, EventRate, EventTable
 from analyzer.model.rule_changes import ChangeAxis
 from analyzer.model.rules import Rules
 from analyzer.model.strategy import Strategy, Weight
 from kernels.compiler.records import Record
-from reports.language import phrase, tr
 
 if TYPE_CHECKING:
     from kernels.core.seats import Seat
-
-
-def _setting_sentence(key: str, value: Any) -> str:
-    return tr("Set {key} to {value}.", key=key, value=as_typed(value))
-
-
-class Terms(NamedTuple):
-    """The game in words."""
-
-    title: str = ""
-    summary: str = ""
-    step: str = "turn"
-    score: str = "point"
-    prize: str = "point"  # what players take, such as a pot
-    has_one_prize_a_step: bool = False  # at most
-    has_bonus: bool = False  # that is added at the end
-    has_alike_seats: bool = False  # by the rules
-    variant_summaries: Mapping[str, str] = {}  # where the options' own sentences would be long
-    phases: Sequence[str] = ("move",)
-    assumptions: Sequence[str] = ()
-    instead_of_deck: str = ""  # what to tell someone who gives a deck to a game that has none
-    caveats: Callable[[Rules], list[str]] = lambda rules: []  # what every result must say
-    # An option's value, and a player's handicap, as a rulebook would put them.
-    rule_sentence: Callable[[str, Any], str] = _setting_sentence
-    handicap_sentence: Callable[[str, str, int], str] = "The {} player has {} {}.".format
-
-    def stored(self) -> dict[str, str]:
-        """What a display needs, where it cannot load the game."""
-        return {name: getattr(self, name) for name in ("title", "step", "score", "prize")}
 
 
 class Roster(NamedTuple):
@@ -80,28 +50,23 @@ class Learning(NamedTuple):
 
     @property
     def has_start(self) -> bool:
-        """A network that plays well before it has learned a table."""
+        """Whether a network is shipped that plays well before it has learned a table."""
         return self.folder is not None
 
     def games_at(self, rules: Rules, usual: int) -> int:
+        """Scale one of the usual numbers of games to these rules, in two figures."""
         effort = self.effort(rules)
         return usual if effort == 1 else max(int(float(f"{usual * effort:.2g}")), 1)
 
     def spread_of(self, rate: str) -> float:
         return self.wider_spreads.get(rate, self.rate_spread)
 
-    @property
-    def spread_in_words(self) -> str:
-        wider = "".join(
-            tr(", and {metric} by {size:g}", metric=name, size=100 * each)
-            for name, each in self.wider_spreads.items()
-        )
-        message = phrase("A master learned afresh may move a rate by {size:g} in 100{wider}")
-        return tr(message, size=100 * self.rate_spread, wider=wider)
-
 
 class Decks(NamedTuple):
-    """A deck has `cards()`, `notes` on its reading, and a `path` (empty for the built-in one)."""
+    """How a game's decks are read, written and changed.
+
+    A deck has `cards()`, `notes` on its reading, and a `path` (empty for the built-in one).
+    """
 
     built_in: Any
     read: Callable[[bytes, str], Any]  # (content, path)
@@ -141,23 +106,6 @@ class EventRates(NamedTuple):
     # For a game with a board: how often each cell is part of a score, row by row.
     of_cells: Callable[[Rules, EventTable], Iterator[EventRate]] | None = None
     row_stride: int = 1  # A cell's number is this times its row, plus its column.
-
-
-class CardRates(NamedTuple):
-    """For the report: the distinct cards, and by their names what they do in some games."""
-
-    cards: Callable[[Rules], Iterator[Card]]
-    of_cards: Callable[[Rules, EventTable], Iterator[EventRate]]
-
-
-class Claim(NamedTuple):
-    """The variants of which the designer says that they leave fewer comebacks and suit experts."""
-
-    variants: Sequence[str]
-    # (number, rules) -> the same rules on a deck that the real one might be
-    on_plausible_deck: Callable[[int, Rules], Rules]
-    family: str  # those decks, in words
-    points_in_play: Callable[[Rules], int]  # what a change in points is measured against
 
 
 def card_records(deck: Any) -> list[dict[str, Any]]:

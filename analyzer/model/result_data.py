@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from reports.language import ENGLISH
-
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -33,7 +31,7 @@ class ResultData:
 
     @property
     def language(self) -> str:
-        return self._kept.get("lang", ENGLISH)
+        return self._kept.get("lang", "en")
 
     @property
     def findings(self) -> list[str]:

@@ -4,28 +4,17 @@ import json
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from itertools import permutations
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from analyzer.common.errors import InputError
-from analyzer.common.text import command_line, in_words, readable
+from analyzer.common.text import command_line
 from analyzer.model.game import Game
-from analyzer.model.networks import Network
 from analyzer.model.options import Options, as_typed, name_options
 from analyzer.model.parts import card_records
 from analyzer.model.rules import Limits, Rules
-from analyzer.model.strategy import MASTER, Strategy
+from analyzer.model.strategy import MASTER, Network, Strategy
 from kernels.compiler.records import Record
 from kernels.compiler.user_players import Observation
-from kernels.core.records import TOP_LEVEL
-from reports.language import ENGLISH, current_language, listing, paragraph, phrase, tr, translated
-
-_UNLIKE = {
-    "players": "another number of players",
-    "rules": "other rules",
-    "cards": "other cards",
-    "handicaps": "other handicaps",
-}
 
 
 class Match(NamedTuple):
@@ -35,6 +24,8 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True)
 class Setup:
+    """A table: a game, its rules and deck, and who plays. One that cannot be played is refused."""
+
     game: Game
     options: Options  # resolved
     deck: Any
@@ -46,7 +37,7 @@ class Setup:
 
     def __post_init__(self) -> None:
         _checked_limits(self.game, self.rules)
-        for each in self.lineup if self.game.file else ():
+        for each in self.lineup:
             if each.network and each.network.learned_for.get("shape") != self._shape:
                 raise InputError(
                     f"{each.name} was learned for other fields, ranges, moves or players than "
@@ -55,16 +46,15 @@ class Setup:
 
     @property
     def _shape(self) -> str | None:
-        return self.game.file and self.game.file.shape_at(self.rules)
+        return self.game.origin.shape_at(self.rules)
 
     @property
     def observation(self) -> Observation | None:
-        """For a user's own strategy."""
-        file = self.game.file
-        return file.observation_at(self.rules) if file else self.game.kernel.observation
+        """What a user's own strategy is shown of the game."""
+        return self.game.origin.observation_at(self.rules) or self.game.kernel.observation
 
     def refuse_flawed_rules(self) -> None:
-        if self.game.file and (flaw := self.game.file.flaw_at(self.rules)):
+        if flaw := self.game.origin.flaw_at(self.rules):
             table = self.one_among(*[self.game.strategies["random"]] * 2)
             raise InputError(f"{flaw.message} To see it: {table.replay_command(0, flaw.game)}")
 
@@ -80,59 +70,9 @@ class Setup:
     def limits(self) -> Limits:
         return _checked_limits(self.game, self.rules)
 
-    def rule_caveats(self, briefly: bool = False) -> list[str]:
-        """The notes on how a deck file was read quote its cells, and are in English only."""
-        notes, own = self.game.terms.caveats(self.rules), self.deck.notes if self.deck else ()
-        if not own or (current_language() == ENGLISH and not briefly):
-            return list(notes)
-        skipped = tr("Parts of a file were ignored or assumed.")
-        return [skipped, *(each for each in notes if each not in own)]
-
-    @property
-    def caveats(self) -> list[str]:
-        notes = self.rule_caveats()
-        named = [each for each in self.strategies if each.name in self.game.strategies]
-        if levels := [
-            tr("{name} is level:{level}", name=translated(each.name), level=each.level)
-            for each in named
-            if each.level < TOP_LEVEL
-        ]:
-            dial = phrase("On the dial from random play to the master, {levels}.")
-            notes.append(tr(dial, levels=listing(levels)))
-        if self.has_masters and self.game.learning:
-            spread = self.game.learning.spread_in_words
-            notes.append(tr("{spread}, which intervals leave out.", spread=spread))
-            if self.learn_games == 0:
-                notes.append(
-                    tr("Where no master is stored, the starting network played as it is.")
-                    if self.game.learning.has_start
-                    else tr("The master has learned nothing, so it plays almost at random.")
-                )
-        for each in self.strategies:
-            if each.network and each.typed.lower().endswith(".npz"):
-                theirs, ours = each.network.learned_for, self.learned_for
-                if other := [
-                    words for key, words in _UNLIKE.items() if theirs.get(key) != ours[key]
-                ]:
-                    notes.append(
-                        f"{each.name} was learned for {in_words(other)}, and may play worse here."
-                    )
-        return notes
-
     @property
     def seconds_per_decision(self) -> float:
         return self.pace or self.game.pace
-
-    @property
-    def pace_note(self) -> str:
-        """What every result that gives minutes must say."""
-        given = phrase("Minutes are at {seconds:g} s a decision.")
-        assumed = phrase("Minutes are at an assumed pace of {seconds:g} s a decision.")
-        return paragraph(
-            tr(given if self.pace else assumed, seconds=self.seconds_per_decision),
-            tr("Sealed choices made together count once.") * self.game.kernel.has_sealed_choices,
-            tr("--pace sets your own.") * (not self.pace),
-        )
 
     @property
     def has_masters(self) -> bool:
@@ -186,14 +126,6 @@ class Setup:
         return {key: value for key, value in self.options.items() if not self.is_default(key)}
 
     @property
-    def title(self) -> str:
-        """The game, and any deck file that it is played with."""
-        if self.deck and self.deck.path:
-            name = readable(PurePath(self.deck.path).name)
-            return tr("{game} with {file}", game=translated(self.game.title), file=name)
-        return translated(self.game.title)
-
-    @property
     def packed_rules(self) -> Record:
         return _packed_rules(self.game, self.rules)
 
@@ -208,7 +140,7 @@ class Setup:
         return (given,) if self.fixed_seats else _distinct_orders(given)
 
     def __reduce__(self) -> tuple[type["Setup"], tuple[Any, ...]]:
-        """Pickled without what is cached."""
+        """Pickle it without what is cached."""
         return Setup, tuple(getattr(self, each.name) for each in fields(self))
 
     def plays_like(self, other: "Setup") -> bool:
@@ -231,6 +163,7 @@ class Setup:
         return self.one_among(self.game.expert, self.game.strategies[roster.novice])
 
     def seated(self, game_number: int) -> list[Strategy]:
+        """The strategy in each seat, in this game."""
         order = self.seat_orders[game_number % len(self.seat_orders)]
         return [self.strategies[index] for index in order]
 
@@ -270,6 +203,23 @@ class Setup:
         return table.command("replay", "--game", game_number, "--seed", seed)
 
 
+@dataclass(frozen=True)
+class Lesson:
+    """All that decides what a player learns: by self-play, or as the line-up's first in reply."""
+
+    label: str  # tells it from the run's other lessons at this table
+    setup: Setup
+    games: int
+    start: Network | None  # None is from nothing.
+    is_reply: bool = False
+    seed: int = 0
+    pause: int | None = None  # For a learning curve: the network as it is after this many games.
+
+    @property
+    def until(self) -> int:
+        return self.games if self.pause is None else self.pause
+
+
 # A study may play thousands of line-ups on the same rules, so these two are shared.
 
 
@@ -292,7 +242,7 @@ def _packed_rules(game: Game, rules: Rules) -> Record:
 
 @lru_cache(maxsize=256)
 def _distinct_orders(given: tuple[int, ...]) -> tuple[tuple[int, ...], ...]:
-    """Each is followed by its rotations, so that even a short run shares the seats out."""
+    """List the ways to seat a line-up. Rotations are together, so a short run shares seats out."""
     turns = range(len(given))
     rotated = (order[turn:] + order[:turn] for order in permutations(given) for turn in turns)
     return tuple(dict.fromkeys(rotated))

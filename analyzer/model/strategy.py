@@ -1,18 +1,35 @@
 """A strategy: a compiled player, its weights, and how its seat is set up."""
 
+import hashlib
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from importlib import resources
 from typing import Any, NamedTuple
 
+import numpy as np
 from immutabledict import immutabledict
+from numpy.typing import NDArray
 
-from analyzer.model.networks import Network
 from kernels.core.records import TOP_LEVEL
 
 MOST_BUDGET = 1_000_000
 MASTER = "master"
+
+
+@dataclass(frozen=True)
+class Network:
+    """What a learned player knows. Two are equal if their weights are."""
+
+    digest: str
+    weights: NDArray[np.float16] = field(compare=False, repr=False)
+    # A Setup's `learned_for`, and the number of `games` in the last lesson.
+    learned_for: Mapping[str, Any] = field(compare=False, repr=False)
+
+    @classmethod
+    def of(cls, weights: NDArray[np.floating], learned_for: Mapping[str, Any]) -> "Network":
+        rounded = weights.astype("<f2")
+        return cls(hashlib.sha256(rounded.tobytes()).hexdigest()[:32], rounded, learned_for)
 
 
 @dataclass(frozen=True)
@@ -49,7 +66,7 @@ class Handicap(NamedTuple):
 
 @dataclass(frozen=True)
 class Strategy:
-    """`name` heads its results, and `typed` is what --strategy takes, if anything does."""
+    """A way to play. `name` heads its results, and `typed` is what --strategy takes, if any."""
 
     name: str
     player: str | Code
@@ -57,7 +74,7 @@ class Strategy:
     weights: immutabledict[str, float] = immutabledict()
     typed: str = field(default="", compare=False)
     handicap: immutabledict[str, int] = immutabledict()
-    budget: int = 0  # play-outs for each decision, if it searches
+    budget: int = 0  # rollouts for each decision, if it searches
     skipped: int = 0  # a mask of the phases in which it always declines
     network: Network | None = None  # of a learned player. A master gets its table's before play.
     level: int = TOP_LEVEL  # on the dial from random play to the network's
@@ -86,7 +103,7 @@ class Strategy:
         return replace(self.with_weights(weights), name=name, description=description)
 
     def searching(self, budget: int, description: str) -> "Strategy":
-        """Look-ahead, with this strategy's weights in its play-outs."""
+        """A player that searches, with this strategy's weights in its rollouts."""
         return replace(self.restyled("search", description), player="search", budget=budget)
 
 

@@ -10,13 +10,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from analyzer.model.metrics import Metric, Outcomes
 from analyzer.model.setup import Setup
 from analyzer.runs.database import pack, unpack
 from analyzer.runs.manifest import digest, setup_digest
 from analyzer.runs.migrations import tally_revisions
 from analyzer.runs.saved_games import SavedGames
-from analyzer.stats.metrics import Metric
-from analyzer.stats.tallies import Extra, Outcomes, Tally
+from analyzer.stats.tallies import Extra, Tally
 
 _SECONDS_BETWEEN_WRITES = 1.0
 

@@ -71,8 +71,8 @@ def make_manifest(
         "strategies": _as_stored([_describe_strategy(strategy) for strategy in strategies]),
         "tables": tables,
     }
-    if file := setups[0].game.file if setups else None:
-        manifest[GAME_FILE] = file.source
+    if source := setups[0].game.origin.source:
+        manifest[GAME_FILE] = source
     # Kept apart from the strategies, whose description names tallies that are already stored.
     codes = [each.player for each in strategies if isinstance(each.player, Code)]
     if codes:
@@ -131,8 +131,12 @@ def _describe_table(setup: Setup) -> dict[str, Any]:
         for key, value in setup.options.items()
         if key in always or not setup.is_default(key)
     ]
-    file = setup.game.file
-    own = {"fingerprint": digest([file.source, file.fingerprint_at(setup.rules)])} if file else {}
+    file = setup.game.origin
+    own = (
+        {"fingerprint": digest([file.source, file.fingerprint_at(setup.rules)])}
+        if file.source
+        else {}
+    )
     return {
         "game": setup.game.name,
         **own,

@@ -14,9 +14,9 @@ from analyzer.common.packed import Packed
 from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup
 from analyzer.runs.outputs import Outputs
-from analyzer.stats.metrics import DETAILS, METRICS, MOMENTS
+from analyzer.stats.metrics import MOMENTS
 from analyzer.stats.tallies import Extra
-from reports.tables.tidy import csv_parts
+from reports.tables import csv_parts
 
 # Manifests.
 
@@ -91,15 +91,24 @@ def corrections_to(setups: Iterable[Setup], metrics: Collection[str], since: int
     ]
 
 
+# Any other metric is named in a tally's key, so no tally without it is added to. Never edit this.
+_FIRST_METRICS = {
+    *("length", "decisions", "tie", "unfinished", "comeback", "lead_changes", "late_comeback"),
+    *("deficit", "empty_handed", "one_step_decides", "bonus_decides", "moments"),
+}
+
+
 def tally_revisions(group: Sequence[Setup], extra: Extra) -> list[int | str]:
     """What sets today's tallies of a group apart from older ones, which are then played again."""
-    has_details = extra == Extra.DETAILS
-    metrics = METRICS + DETAILS if has_details else METRICS
-    revisions: list[int | str] = [*corrections_to(group, [metric.name for metric in metrics])]
+    game, has_details = group[0].game, extra == Extra.DETAILS
+    revisions: list[int | str] = [
+        *corrections_to(group, list(map(str, game.listed_metrics(has_details))))
+    ]
     # Older tallies lack the moments, which only sealed choices set apart from the decisions.
-    if has_details and group[0].game.kernel.has_sealed_choices:
+    if has_details and game.kernel.has_sealed_choices:
         revisions.append(MOMENTS.name)
-    return revisions
+    tallied = (name for name, each in game.metrics.items() if each.spec)
+    return [*revisions, *(name for name in tallied if name not in _FIRST_METRICS)]
 
 
 # Results.

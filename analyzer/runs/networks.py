@@ -14,9 +14,8 @@ from analyzer.common.caches import cache_folder, trim_cache
 from analyzer.common.errors import InputError, RunError
 from analyzer.inputs.player_files import Arrays, pack_arrays, player_bytes, read_arrays, read_player
 from analyzer.model.game import Game
-from analyzer.model.lessons import Lesson
-from analyzer.model.networks import Network
-from analyzer.model.strategy import Code
+from analyzer.model.setup import Lesson
+from analyzer.model.strategy import Code, Network
 from analyzer.runs.files import write_whole, writing_to
 from analyzer.runs.manifest import digest, setup_digest
 from kernels.compiler.cache import source_hash

@@ -14,24 +14,13 @@ from typing import Any
 import numpy as np
 
 from analyzer.common.errors import InputError
+from analyzer.model.metrics import Metric, Outcomes
 from analyzer.model.setup import Setup
 from analyzer.runs.files import draft_of, publish, sync_folder, writing_to
 from analyzer.runs.migrations import REVISION, corrections_to
-from analyzer.stats.metrics import (
-    DETAILS,
-    LEADER_WINS,
-    METRICS,
-    MINUTES,
-    Metric,
-    metric_specs,
-    of_seat,
-    tallied_as,
-)
-from analyzer.stats.tallies import Outcomes
+from analyzer.stats.metrics import DEFICIT, LEADER_WINS, MINUTES, metric_specs, of_seat, tallied_as
 
-_DETAIL_COLUMNS = {metric.name: metric for metric in DETAILS} | {
-    f"{metric.name}_{stage}": metric for stage, metric in enumerate(LEADER_WINS, 1)
-}
+_STAGE_COLUMNS = {f"{metric.name}_{stage}": metric for stage, metric in enumerate(LEADER_WINS, 1)}
 _SEAT_COLUMNS = ("strategy", "score", "win_share")
 
 
@@ -55,7 +44,7 @@ class SavedGames:
 
     @property
     def has_details(self) -> bool:
-        return not {DETAILS[0].name, MINUTES.name}.isdisjoint(self._columns)
+        return not {DEFICIT.name, MINUTES.name}.isdisjoint(self._columns)
 
     @property
     def _path(self) -> Path:
@@ -100,14 +89,15 @@ class SavedGames:
     def begin(self, setups: Sequence[Setup], details: bool) -> None:
         """Get ready for these tables' games. A folder already begun keeps its columns and pace."""
         seats = range(max(setup.players for setup in setups))
-        names = [
-            *("cell", "game", *(metric.name for metric in METRICS)),
-            *(f"{name}_{seat}" for seat in seats for name in _SEAT_COLUMNS),
-            *([*_DETAIL_COLUMNS, MINUTES.name] if details else ()),
-        ]
-        lacks = setups[0].game.lacks
-        kept = [name for name in names if name.rstrip("_0123456789") not in lacks]
-        self._columns = self._columns or kept
+        game = setups[0].game
+        usual = game.listed_metrics(False)
+        further = [each for each in game.listed_metrics(True) if each not in (*usual, MINUTES)]
+        names = ["cell", "game", *map(str, usual)]
+        names += [f"{name}_{seat}" for seat in seats for name in filter(game.has, _SEAT_COLUMNS)]
+        if details:
+            stages = _STAGE_COLUMNS if game.has(LEADER_WINS[0]) else ()
+            names += [*map(str, further), *stages, MINUTES.name]
+        self._columns = self._columns or names
         pace = setups[0].seconds_per_decision
         self._pace = self._pace or pace
         if corrections_to(setups, self._columns, self._revision):
@@ -174,15 +164,17 @@ def _rows(names: list[str], cell: int, setup: Setup, numbers: range, outcomes: O
 
     def values(metric: Metric) -> Any:
         spec = metric_specs(setup)[metric]
-        row = outcomes[spec.row]
+        row = spec.values(outcomes)
         return pa.array(row / spec.scale if spec.scale > 1 else row.astype(np.int32))
 
     games = np.arange(numbers.start, numbers.stop)
     columns = {"cell": np.full(len(games), cell, np.int32), "game": games}
-    columns |= {metric.name: values(metric) for metric in METRICS}
-    columns |= {name: values(metric) for name, metric in _DETAIL_COLUMNS.items() if name in names}
+    tallied = {name: each.key for name, each in setup.game.metrics.items() if each.spec}
+    columns |= {
+        name: values(each) for name, each in (tallied | _STAGE_COLUMNS).items() if name in names
+    }
     if MINUTES.name in names:
-        moments = outcomes[metric_specs(setup)[tallied_as(setup.game, MINUTES)].row]
+        moments = metric_specs(setup)[tallied_as(setup.game, MINUTES)].values(outcomes)
         columns[MINUTES.name] = moments * (setup.seconds_per_decision / 60)
     strategies = pa.array([strategy.name for strategy in setup.strategies])
     orders = np.array(setup.seat_orders, np.int8)[games % len(setup.seat_orders)]

@@ -18,20 +18,9 @@ from typing import NamedTuple
 
 from scipy.special import betaincinv, ndtri, stdtrit
 
+from analyzer.model.metrics import Metric, MetricSpec, rate_spec
 from analyzer.model.setup import Setup
-from analyzer.stats.metrics import (
-    DEFICIT,
-    DETAILS,
-    METRICS,
-    MINUTES,
-    Metric,
-    MetricSpec,
-    metric_specs,
-    of_seat,
-    tallied_as,
-    unit_of,
-    wins_of,
-)
+from analyzer.stats.metrics import DEFICIT, MINUTES, metric_specs, of_seat, tallied_as, wins_of
 from analyzer.stats.tallies import Tally
 
 ERROR_RATE = 0.05
@@ -42,6 +31,8 @@ _CLEARLY = 10  # standard errors
 
 
 class Estimate(NamedTuple):
+    """A value, and its interval if it has one."""
+
     mean: float
     low: float | None
     high: float | None
@@ -80,19 +71,11 @@ class Sample:
         return DEFICIT in self.tally.sums
 
     @property
-    def metrics(self) -> tuple[Metric, ...]:
-        taken = (*METRICS, *DETAILS, MINUTES) if self.has_details else METRICS
-        return tuple(each for each in taken if self.has(each.name))
-
-    def has(self, name: str) -> bool:
-        return name not in self.setup.game.lacks
-
-    @property
-    def notes(self) -> list[str]:
-        return self.setup.caveats + [self.setup.pace_note] * (MINUTES in self.metrics)
+    def metrics(self) -> list[Metric]:
+        return self.setup.game.listed_metrics(self.has_details)
 
     def is_mean(self, metric: Metric) -> bool:
-        """Of a value that each game has. Only those can be paired."""
+        """Whether it is the mean of a value that each game has. Only those can be paired."""
         return metric in self.specs or metric == MINUTES
 
     def estimate(self, metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
@@ -105,16 +88,16 @@ class Sample:
         return moments.scaled(self.setup.seconds_per_decision / 60)
 
     def doubted(self, metric: Metric, found: Estimate) -> Estimate:
-        """For a verdict among masters: wider by what another learning seed might change."""
+        """Widen an estimate among masters by what another learning seed might change."""
         spread = self.spread(metric, found.mean)
         return found.widened(spread) if spread and found != (0, 0, 0) else found
 
     def spread(self, metric: Metric, value: float = 0) -> float:
-        """That much. A metric that is no mean needs its value."""
+        """How far another learning seed may move a metric. One that is no mean needs its value."""
         learning = self.setup.game.learning
         if not (learning and self.setup.has_masters):
             return 0
-        if unit_of(self.setup.game, metric) == "rate":
+        if self.setup.game.unit_of(metric) == "rate":
             return learning.spread_of(metric.name)
         if metric.name == "score" and self.setup.game.for_points:
             return learning.rate_spread * self.stake
@@ -148,12 +131,12 @@ class Sample:
         )
 
     def skill_edge(self, error_rate: float = ERROR_RATE) -> Estimate:
-        """At a skill table: the first strategy's win share, less its fair share."""
+        """The first strategy's win share, less its fair share."""
         wins = self.estimate(wins_of(self.setup.lineup[0]), error_rate)
         return wins.shifted(-1 / self.setup.players)
 
     def length_percentile(self, percent: int, error_rate: float = ERROR_RATE) -> Estimate:
-        """Its bounds are the lengths at the ranks between which it lies with that confidence."""
+        """A percentile of the length, bounded by the lengths at the ranks that it lies between."""
         games, counts = self.tally.games, sorted(self.tally.histograms["length"].items())
 
         def at_rank(rank: float) -> float | None:
@@ -193,7 +176,7 @@ class Sample:
 def estimate(
     games: int, total: int, squares: int, spec: MetricSpec, error_rate: float = ERROR_RATE
 ) -> Estimate:
-    """From the sum and the sum of squares of a metric's whole numbers."""
+    """Estimate a metric's mean, from the sum and the sum of squares of its whole numbers."""
     mean = total / (games * spec.scale)
     if games == 1 and not spec.is_rate:
         return Estimate(mean, None, None)
@@ -211,7 +194,7 @@ def estimate(
 def share(count: int, chances: int, games: int) -> Estimate:
     """A share of seats or games. It is as wide as if a game's seats always came out alike."""
     seats = chances // games
-    return estimate(games, count, count * seats, MetricSpec(0, 0, seats, seats, is_rate=True))
+    return estimate(games, count, count * seats, rate_spec(0, seats))
 
 
 def ratio(totals: Mapping[str, int]) -> Estimate:
@@ -253,13 +236,13 @@ def signed_ratio(totals: Mapping[str, int], games: int) -> Estimate | None:
 
 
 def _squared_residuals(totals: Mapping[str, int], rate: Fraction) -> Fraction:
-    """Summed over the games: of what each took, less this rate of its chances."""
+    """Sum over the games the square of what each took, less this rate of its chances."""
     squares = totals["taken_squares"] - 2 * rate * totals["products"]
     return squares + rate**2 * totals["chance_squares"]
 
 
 def _lower_bound(games: int, total: int, squares: int, span: int, tail: float) -> float:
-    """For values from 0 to `span`."""
+    """The lower bound on the mean of values from 0 to `span`."""
     if total == 0:
         return 0.0
     # These stay whole numbers up to the divisions, so that no digit is lost to cancelling.

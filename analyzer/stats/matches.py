@@ -9,10 +9,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from analyzer.model.metrics import MetricSpec, Outcomes
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample, estimate
-from analyzer.stats.metrics import MetricSpec
-from analyzer.stats.tallies import Outcomes
 from kernels.core.records import WHOLE_WIN, Row
 
 _LENGTHS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100)

@@ -6,13 +6,12 @@ from enum import StrEnum
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from analyzer.model.metrics import Metric
+from analyzer.model.metrics import Outcomes as Outcomes
 from analyzer.model.setup import Setup
-from analyzer.stats.metrics import Metric, metric_specs
-from kernels.core.records import Row
-
-Outcomes = NDArray[np.int64]
+from analyzer.stats.metrics import metric_specs
+from kernels.core.records import ROWS, Row
 
 
 class Extra(StrEnum):
@@ -65,20 +64,33 @@ class Tally:
 
 
 def count_up(setup: Setup, outcomes: Outcomes, baseline: tuple[Setup, Outcomes] | None) -> Tally:
-    tally, specs = Tally(outcomes.shape[1]), metric_specs(setup)
-    rows = {metric: spec.row for metric, spec in specs.items() if spec.row < len(outcomes)}
+    """Tally some games, and pair them with any baseline's on the same deals."""
+    tally = Tally(outcomes.shape[1])
+    rows, outcomes = _with_a_row_each(setup, outcomes)
     sums, squares = outcomes.sum(axis=1).tolist(), _products(outcomes, outcomes)
     for metric, row in rows.items():
         tally.sums[metric], tally.squares[metric] = sums[row], squares[row]
     if baseline:
-        paired, products = metric_specs(baseline[0]), _products(outcomes, baseline[1])
-        for metric in rows.keys() & paired.keys():
-            ours, theirs = rows[metric], paired[metric].row
-            if ours == theirs:
-                tally.products[metric] = products[ours]
+        their_rows, theirs = _with_a_row_each(*baseline)
+        products = _products(outcomes, theirs)
+        for metric in rows.keys() & their_rows.keys():
+            if rows[metric] == their_rows[metric]:
+                tally.products[metric] = products[rows[metric]]
             else:  # A strategy may have another row under the baseline's line-up.
-                tally.products[metric] = int(outcomes[ours] @ baseline[1][theirs])
+                tally.products[metric] = int(outcomes[rows[metric]] @ theirs[their_rows[metric]])
     return tally
+
+
+def _with_a_row_each(setup: Setup, outcomes: Outcomes) -> tuple[dict[Metric, int], Outcomes]:
+    """Each metric's row, and the outcomes with new rows for those that are worked out."""
+    rows, added = {}, list[Outcomes]()
+    for metric, spec in metric_specs(setup).items():
+        if callable(spec.row):
+            rows[metric] = len(outcomes) + len(added)
+            added.append(spec.values(outcomes[:ROWS]))
+        elif spec.row < len(outcomes):
+            rows[metric] = spec.row
+    return rows, np.vstack([outcomes, *added]) if added else outcomes
 
 
 def count_histograms(setup: Setup, outcomes: Outcomes) -> dict[str, Counter[int]]:

@@ -1,1 +1,1 @@
-"""One module for each study: the Setups that it plays, and how it reads their tallies."""
+"""One module for each study: what it plays, and the numbers and typed findings that it gives."""

@@ -1,33 +1,30 @@
-"""Play the same deals under several variants, and say what changed."""
+"""Play the same deals under several variants, and find what changed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 
 import pandas as pd
 
-from analyzer.common.text import plural
 from analyzer.engine.chunks import Group
 from analyzer.engine.scheduler import Engine
+from analyzer.model.metrics import Metric
 from analyzer.stats.estimates import ERROR_RATE, Sample
-from analyzer.stats.metrics import SKILL_EDGE, Metric, of_seat, unit_of, wins_of
+from analyzer.stats.metrics import SKILL_EDGE, of_seat, wins_of
 from analyzer.stats.tallies import Extra
-from analyzer.studies.changes import describe_changes
-from analyzer.studies.results import StudyResult
-from analyzer.studies.sentences import describe_lineup
+from analyzer.studies.results import NOT_IN_JSON, StudyResult
 from analyzer.studies.summaries import TableSummary, summarise
-from analyzer.studies.tidy_tables import Row, change_row, sample_tables, tidy
+from analyzer.studies.tidy_tables import TidyRow, change_row, sample_tables, tidy
 
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(StudyResult):
-    game: str
-    terms: dict[str, str] | None = None  # of a game file
+    terms: dict[str, str]
     games: int
-    seed: int
     baseline: str
     differences: pd.DataFrame
     cells: list[TableSummary]
+    overrides: Sequence[str] = field(metadata=NOT_IN_JSON)  # the caller's notes on the variants
 
 
 def compare(
@@ -40,7 +37,7 @@ def compare(
     save_games: bool,
     engine: Engine,
 ) -> Comparison:
-    """`groups` has one Setup for each variant, at each player count."""
+    """Pair each variant with the first. `groups` has a Setup for each, at each player count."""
     first, numbers = groups[0][0], count()
     skill_groups = [
         tuple(each.skill_table() for each in group) for group in groups if first.game.roster
@@ -55,25 +52,18 @@ def compare(
     differences = paired_differences(variants, main, skills)
     samples = [pair for group in main for pair in zip(variants, group, strict=True)]
     tables = {"differences": differences, **sample_tables(samples)}
-    caveats = [caveat for sample in main[0] for caveat in sample.notes]
     if skills:
         named = [pair for group in skills for pair in zip(variants, group, strict=True)]
         tables["skill"] = sample_tables(named)["strategies"]
-    else:
-        caveats.append(f"{first.title} has no hand-written players, so skill was not measured.")
     return Comparison(
-        heading=f"{first.title}, {describe_lineup(first)}: {plural(games, 'game')} of each variant "
-        f"at each table, on the same deals, seed {seed}",
-        game=first.game.name,
-        terms=first.game.stored_terms,
+        setups=[sample.setup for _, sample in samples],
+        overrides=notes,
+        terms=first.game.terms.stored(),
         games=games,
         seed=seed,
-        setups=groups[0],
         baseline=variants[0],
         differences=differences,
         cells=[summarise(sample, seed, variant=name) for name, sample in samples],
-        findings=list(describe_changes(differences.drop_duplicates(), variants[0])),
-        notes=list(dict.fromkeys([*caveats, *notes])),
         tables=tables,
     )
 
@@ -81,26 +71,34 @@ def compare(
 def paired_differences(
     variants: Sequence[str], tables: Sequence[list[Sample]], skills: Sequence[list[Sample]]
 ) -> pd.DataFrame:
-    """`tables` and any `skills` go by player count and then by variant, the baseline first."""
+    """Tabulate each variant's change in each metric, and whether it is clear.
+
+    `tables` and any `skills` go by player count and then by variant, the baseline first.
+    """
     contrasts = [
         (index, *contrast)
         for index in range(1, len(variants))
         for at, table in enumerate(tables)
         for contrast in _contrasts(table, skills[at] if skills else None)
     ]
-    rows: list[Row] = []
+    rows: list[TidyRow] = []
     for index, shown, seat, metric, samples in contrasts:
         baseline, sample, setup = samples[0], samples[index], samples[0].setup
         # One in twenty 95% intervals misses, so a change is clear only if it allows for them all.
         strict = sample.doubted(metric, sample.minus(baseline, metric, ERROR_RATE / len(contrasts)))
         offset = -1 / setup.players if shown == SKILL_EDGE else 0
         rows.append(
-            {"variant": variants[index], "players": setup.players, "metric": shown.name}
-            | {"seat": seat, "unit": unit_of(setup.game, shown)}
+            {"variant": variants[index], "players": setup.players, "metric": str(shown)}
+            | {"seat": seat, "unit": setup.game.unit_of(shown)}
             | change_row(baseline, sample, metric, offset)
             | {"clear": strict.side_of(0) != 0}
         )
     return tidy(rows).astype({"seat": "Int64"})
+
+
+def is_same_game(differences: pd.DataFrame) -> bool:
+    """Whether a variant resolves to the baseline's rules. Only then has no interval any width."""
+    return bool((differences[["difference_low", "difference_high"]] == 0).all(axis=None))
 
 
 def _contrasts(
@@ -109,7 +107,7 @@ def _contrasts(
     """The metric that is shown, any seat, the metric that it comes from, and where that is."""
     for metric in table[0].metrics:
         yield metric, None, metric, table
-    if skill and skill[0].has(SKILL_EDGE.name):
+    if skill and skill[0].setup.game.has(SKILL_EDGE):
         yield SKILL_EDGE, None, wins_of(skill[0].setup.lineup[0]), skill
     for seat in range(table[0].setup.players):
         yield Metric("win_share"), seat, of_seat("win_share", seat), table

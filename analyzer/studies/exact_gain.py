@@ -1,5 +1,6 @@
 """What the best reply to a strategy gains, where the game is small enough to try everything."""
 
+from enum import Enum, auto
 from functools import partial
 from typing import Any
 
@@ -13,16 +14,24 @@ from analyzer.stats.estimates import Estimate
 from kernels.compiler.jit import on_compile
 from kernels.compiler.user_code import UserFunction, UserModule, instructions
 from kernels.core.loop import PlayerError
-from kernels.game_files.best_reply import MOST_POSITIONS, TooLargeError
+from kernels.game_files.best_reply import TooLargeError
 
 
-def exact_gain(setup: Setup, engine: Engine) -> Estimate | str:
-    """Over the seats, at a table of one strategy with any network. Else why not, if it might."""
+class Unsolved(Enum):
+    """Why a game has no exact best reply."""
+
+    NO_SOLVER = auto()
+    UNKNOWN_CHANCES = auto()  # of the strategy's moves
+    TOO_LARGE = auto()
+
+
+def exact_gain(setup: Setup, engine: Engine) -> Estimate | Unsolved:
+    """The best reply's mean gain over the seats, at a table of one strategy with any network."""
     strategy, learning = setup.lineup[0], setup.game.learning
     if not (learning and learning.best_reply):
-        return ""
+        return Unsolved.NO_SOLVER
     if isinstance(strategy.player, Code) and _reads_more(strategy.player.copy):
-        return f"{strategy.name} uses view.chance or view.memory, so it cannot be solved exactly."
+        return Unsolved.UNKNOWN_CHANCES
     with on_compile(engine.watcher.compiling):
         interruptibly(partial(compile_for, [setup]))
         setup.refuse_flawed_rules()
@@ -35,10 +44,7 @@ def exact_gain(setup: Setup, engine: Engine) -> Estimate | str:
                 for hero in range(setup.players)
             ]
         except TooLargeError:
-            return (
-                "The game is too large to solve exactly: the limit is "
-                f"{MOST_POSITIONS:,} positions."
-            )
+            return Unsolved.TOO_LARGE
         except (InputError, MemoryError):
             raise
         except Exception as fault:
@@ -51,7 +57,7 @@ def exact_gain(setup: Setup, engine: Engine) -> Estimate | str:
 
 
 def _reads_more(copy: Any) -> bool:
-    """Than the position. Its chances of each move are then unknown."""
+    """Whether a user's strategy reads more than the position."""
     if isinstance(copy, UserFunction) and any(
         step.argval in ("chance", "memory") for step in instructions(copy.code)
     ):

@@ -26,7 +26,7 @@ from kernels.core.positions import choices_of, worths_of
 from kernels.core.seats import Seat
 
 _WORLDS, _FEW_WORLDS = 4000, 400
-_PLAY_OUTS = 2_000_000  # for a decision at most, times the game's effort
+_ROLLOUTS = 2_000_000  # for a decision at most, times the game's effort
 _TRIES = 100
 _USUAL_SHARE = 0.1  # A master that mixes its moves counts any that it makes this often as its own.
 _NAMED, _WEIGHED_AGAIN = 3, 5
@@ -40,7 +40,7 @@ class Hint(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Choice:
+class ReviewedMove:
     """A move beside the master's, or if it is the master's, beside the best of the others."""
 
     move: int  # its place in the game's moves
@@ -64,25 +64,28 @@ class _Candidate(NamedTuple):
 
 
 class Adviser:
+    """Weighs moves by the lights of a table's master."""
+
     def __init__(self, setup: Setup, engine: Engine) -> None:
         self._setup, self._engine = setup, engine
         self._learning = setup.game.require(setup.game.learning, "master to ask")
         screen_of(setup)
-        self._is_judged = False  # by a network, and not by playing on
+        self.unit = setup.game.aim_unit
+        self.is_judged = False  # by a network and not by rollouts, once a move has been weighed
 
     def ready(self) -> "Adviser":
-        """Otherwise the master is found, or learned, only when it is first asked."""
+        """Find or learn the master now, and not when it is first asked."""
         _ = self._master
         return self
 
     def hints(self, position: Replay) -> list[Hint]:
-        """The master's own choices come first, and then the others from the best down."""
+        """Weigh each legal move: the master's own first, and then the others from the best down."""
         moves, shares = legal_moves(position), self._shares(position)
         worths = self._worths(position, moves, _WORLDS, 0)
         hints = [Hint(name, shares[name], _mean(each)) for name, each in worths.items()]
         return sorted(hints, key=lambda each: (-each.share, -each.worth.mean))
 
-    def review(self, played: Replay, seats: Sequence[int]) -> list[Choice]:
+    def review(self, played: Replay, seats: Sequence[int]) -> list[ReviewedMove]:
         """For each seat, the choices that cost most, and then those of the master's that gained."""
         found: dict[tuple[int, int], list[_Candidate]] = {
             (seat, sign): [] for seat in seats for sign in (-1, 1)
@@ -105,20 +108,6 @@ class Adviser:
             choices += sorted(clear, key=lambda each: -sign * each.difference.mean)[:_NAMED]
         return choices
 
-    @property
-    def unit(self) -> str:
-        return f"{self._setup.game.terms.score}s" if self._setup.game.for_points else "rate"
-
-    @property
-    def method(self) -> str:
-        """Known once something has been weighed."""
-        if self._is_judged:
-            return "The chances are the master's own judgement, which may be some points out."
-        return (
-            "Masters played on from there many times, with whatever the seat cannot see dealt at "
-            "random. Nothing is read into a rival's earlier moves."
-        )
-
     def _candidates(
         self, move: int, position: Replay, action: int
     ) -> Iterator[tuple[int, _Candidate]]:
@@ -137,10 +126,10 @@ class Adviser:
             pair = {name: moves[name] for name in (chosen, other)}
             yield (1 if is_masters else -1), _Candidate(gap, move, position, pair)
 
-    def _weighed_again(self, candidate: _Candidate) -> Iterator[Choice]:
+    def _weighed_again(self, candidate: _Candidate) -> Iterator[ReviewedMove]:
         position, (chosen, other) = candidate.position, candidate.pair
         if worths := self._worths(position, candidate.pair, _WORLDS, 2):
-            yield Choice(
+            yield ReviewedMove(
                 candidate.move,
                 int(position.state.known.seat),
                 screen_of(self._setup).situation(
@@ -169,15 +158,15 @@ class Adviser:
     def _worths(
         self, position: Replay, moves: dict[str, int], worlds: int, luck: int
     ) -> dict[str, NDArray[np.float64]]:
-        """By move, in each world. It is empty if the rules went wrong in nearly all of them."""
-        most = self._learning.games_at(self._setup.rules, _PLAY_OUTS) // len(moves)
+        """Each move's worth in each world, or nothing if the rules went wrong in nearly all."""
+        most = self._learning.games_at(self._setup.rules, _ROLLOUTS) // len(moves)
         worlds = max(worlds * min(most, _WORLDS) // _WORLDS, _FEW_WORLDS // 10)
         asked = position.state.known, self._master, list(moves.values()), worlds, luck
         with on_compile(self._engine.watcher.compiling):
             worths = interruptibly(partial(worths_of, self._setup.game.kernel, *asked))
-        self._is_judged = len(worths) == 1
+        self.is_judged = len(worths) == 1
         worths = worths[np.isfinite(worths).all(1)]
-        is_enough = len(worths) >= (1 if self._is_judged else _FEW_WORLDS // 20)
+        is_enough = len(worths) >= (1 if self.is_judged else _FEW_WORLDS // 20)
         return dict(zip(moves, worths.T, strict=True)) if is_enough else {}
 
 

@@ -1,22 +1,18 @@
 """Learn a player for one table, and measure it as it goes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import pandas as pd
 
-from analyzer.common.text import plural
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.player_files import player_bytes
-from analyzer.model.lessons import Lesson
-from analyzer.model.networks import Network
-from analyzer.model.setup import Setup
-from analyzer.model.strategy import Strategy
+from analyzer.model.setup import Lesson, Setup
+from analyzer.model.strategy import Network, Strategy
 from analyzer.runs.files import write_whole
 from analyzer.stats.estimates import Estimate
-from analyzer.studies.results import StudyResult
+from analyzer.studies.results import NOT_IN_JSON, StudyResult
 from analyzer.studies.tidy_tables import TESTED, TESTED_WINS, tested_aim, tidy, ties_and_unfinished
-from reports.number_format import format_change, format_estimate
 
 _PLAYER_FILE = "player.npz"
 _STAGES = 8
@@ -34,21 +30,23 @@ class Against(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Learned(StudyResult):
-    game: str
+    """A learned player. Its Setups are the table as given, and one that seats the player's file."""
+
     players: int
     player: str  # the file's path
     games: int
     check_games: int
-    seed: int
     unit: str  # of the gain: rate, or the game's points
     against: list[Against]
     curve: pd.DataFrame
+    is_reply: bool = field(metadata=NOT_IN_JSON)
+    is_fresh: bool = field(metadata=NOT_IN_JSON)
 
 
 def learn(
     setup: Setup, variant: str, is_reply: bool, fresh: bool, games: int, seed: int, engine: Engine
 ) -> Learned:
-    """The line-up's first is the player to start from. For a reply, the rest are its opponent."""
+    """Learn on from the line-up's first player: by self-play, or as a reply to the others."""
     game, teacher = setup.game, engine.teacher
     if is_reply and setup.lineup[-1].is_master:
         [setup] = teacher.with_masters([setup])
@@ -60,9 +58,9 @@ def learn(
     if is_reply:
         rivals = list(dict.fromkeys([*rivals, setup.lineup[-1]]))
     check_games = min(max(games, _LEAST_CHECK_GAMES), game.report_games)
-    pauses = sorted({games * stage // _STAGES for stage in range(_STAGES + 1)})
+    checkpoints = sorted({games * stage // _STAGES for stage in range(_STAGES + 1)})
     curve_games = check_games // _CURVE_SHARE
-    engine.announce(len(rivals) * (len(pauses) * curve_games + 2 * check_games))
+    engine.announce(len(rivals) * (len(checkpoints) * curve_games + 2 * check_games))
 
     def seated(network: Network, rival: Strategy) -> Setup:
         handicap = setup.lineup[0].handicap
@@ -70,10 +68,10 @@ def learn(
         return setup.one_among(learner, rival)
 
     networks, points, aim = [], [], tested_aim(game)
-    for pause in pauses:
-        lesson = Lesson(f"after-{pause}", table, games, start, is_reply, seed, pause)
+    for checkpoint in checkpoints:
+        lesson = Lesson(f"after-{checkpoint}", table, games, start, is_reply, seed, checkpoint)
         networks += teacher.learn([lesson])
-        learned = networks[-1].learned_for["games"]  # It pauses only after a whole batch.
+        learned = networks[-1].learned_for["games"]  # It stops only after a whole batch.
         groups = [(seated(networks[-1], rival),) for rival in rivals]
         points += [
             {"games": learned, "opponent": rival.name}
@@ -91,13 +89,11 @@ def learn(
         against.append(Against(rival.name, wins, gain))
         rows.append(against[-1]._asdict() | ties_and_unfinished(last))
     curve = tidy(points).drop_duplicates(ignore_index=True)
-    way = f"a reply to {setup.lineup[-1].label}" if is_reply else "self-play"
     to_play = setup.one_among(replace(setup.lineup[0], typed=str(path)), rivals[-1])
     return Learned(
-        heading=f"{setup.title}, {variant}: {setup.players} players, {way} "
-        f"{'from nothing' if fresh else f'from {setup.lineup[0].name}'}, "
-        f"{plural(games, 'game')}, seed {seed}",
-        game=game.name,
+        rules_name=variant,
+        is_reply=is_reply,
+        is_fresh=fresh,
         players=setup.players,
         player=str(path),
         games=games,
@@ -107,21 +103,5 @@ def learn(
         against=against,
         curve=curve,
         setups=[setup, to_play],
-        findings=[
-            *(_finding(each, setup.players, game.aim_unit) for each in against),
-            f"To play it: {to_play.command('simulate')}",
-        ],
-        notes=game.terms.caveats(setup.rules),
         tables={"against": tidy(rows), "curve": curve},
-    )
-
-
-def _finding(result: Against, players: int, unit: str) -> str:
-    wins, gain = format_estimate(*result.win_share, "rate"), format_change(*result.gain, unit)
-    verdict = {1: "a clear gain", 0: "no clear gain", -1: "a loss"}[result.gain.side_of(0)]
-    if unit != "rate":
-        return f"Among {result.opponent} players, learning brought it {gain} a game: {verdict}."
-    return (
-        f"Among {result.opponent} players it wins {wins}, where a fair share is "
-        f"{100 / players:.3g}%. Learning changed that by {gain}: {verdict}."
     )

@@ -13,7 +13,10 @@ Point = NDArray[np.float64]
 def minimise(
     losses: Callable[[Sequence[Point], Point], Point], bounds: Point, generations: int, seed: int
 ) -> Point:
-    """From the origin, in first steps of 1. `losses` gets a generation's points and centre."""
+    """Find the point of least loss, from the origin and in first steps of 1.
+
+    `losses` is given a generation's points and their centre.
+    """
     own_seed = int(np.random.default_rng(seed).integers(2**32))
     optimiser = CMA(np.zeros(len(bounds)), 1.0, bounds, seed=own_seed, population_size=POPULATION)
     centres = []

@@ -21,7 +21,7 @@ class Paired(NamedTuple):
 def play_paired(
     families: Sequence[Sequence[Setup]], games: int, seed: int, extra: Extra, engine: Engine
 ) -> list[list[Paired]]:
-    """Each family's first Setup is the baseline of all of it, itself included."""
+    """Play each family, and pair all of it with its first Setup, that one included."""
     pairs = iter(list(pair_in_turn(families, games, seed, extra, engine)))
     return [list(islice(pairs, len(family))) for family in families]
 
@@ -34,7 +34,7 @@ def pair_in_turn(
     engine: Engine,
     cells: Sequence[Sequence[int]] | None = None,
 ) -> Iterator[Paired]:
-    """The same, one Setup after another."""
+    """Play and pair the families as `play_paired` does, but yield one Setup at a time."""
     parts = [
         (family, range(first, min(first + _MOST_IN_GROUP, len(setups))))
         for family, setups in enumerate(families)
@@ -68,5 +68,5 @@ def play_on(
 
 
 def games_to_play_on(played: int, wanted: Mapping[int, int]) -> int:
-    """Those of the baseline too."""
+    """Count the games that `play_on` plays, the baseline's included."""
     return sum(games - played for games in [*wanted.values(), max(wanted.values(), default=played)])

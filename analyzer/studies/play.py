@@ -25,7 +25,7 @@ YOU = Strategy("you", SCRIPTED, "A person.")
 
 
 def seat_person(table: TableSpec, seat: object) -> tuple[Setup, int]:
-    """The strategies are one for all the other seats, or one for each of them."""
+    """Seat a person, with one strategy for all the other seats or one for each of them."""
     rivals = list(table.strategies)
     if len(rivals) < 2:
         rivals = list(replace(table, handicaps=()).setup().lineup[1:])
@@ -62,7 +62,7 @@ def scripted(setup: Setup, seed: int, number: int, scripts: Mapping[int, Sequenc
 
 
 def legal_moves(position: Replay) -> dict[str, int]:
-    """By name, so that equal cards are one move."""
+    """The legal moves by name, so that equal cards are one move."""
     setup, moves = position.setup, dict[str, int]()
     for action in legal_actions(setup.game.kernel, position.state.known):
         moves.setdefault(screen_of(setup).name_action(setup.rules, action), action)
@@ -70,14 +70,14 @@ def legal_moves(position: Replay) -> dict[str, int]:
 
 
 def drawn(position: Replay, names: Sequence[str]) -> RenderableType:
-    """As the seat to move sees it."""
+    """Draw a position as the seat to move sees it."""
     setup, state = position.setup, position.state
     legal = legal_actions(setup.game.kernel, state.known)
     return screen_of(setup).draw(setup.rules, state, position.events, names, legal)
 
 
 def find_move(typed: str, moves: dict[str, int]) -> int | None:
-    """By its name, or failing that by its number in the list. #2 is always a number."""
+    """Find a move by its name, or else by its number in the list. #2 is always a number."""
     numbered = {str(number): action for number, action in enumerate(moves.values(), 1)}
     named = {plain(name): action for name, action in moves.items()}
     marked = {f"#{number}": action for number, action in numbered.items()}

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from analyzer.common.errors import StrategyError
-from analyzer.common.text import in_words
 from analyzer.engine.chunks import new_logs, new_state, play_games
 from analyzer.engine.scheduler import Engine
 from analyzer.model.events import Event
@@ -17,6 +16,8 @@ from kernels.core.events import MOVE
 
 @dataclass(frozen=True)
 class Replay:
+    """One game as it was played, with its events."""
+
     setup: Setup
     seed: int
     number: int
@@ -69,36 +70,19 @@ class Replay:
             document["rounds"] = list(read_rounds(rules, self.events))
         return document | ({"fault": str(self.fault)} if self.fault else {})
 
-    def narrate(self) -> Iterator[str]:
-        game = self.setup.game
-        yield f"{game.title}, game {self.number} of seed {self.seed}"
-        yield ", ".join(
-            f"seat {seat}: {each.label}" for seat, each in enumerate(self.setup.seated(self.number))
-        )
-        yield from self.setup.caveats
-        yield from self.narration.narrate(self.setup.rules, self.state, self.events)
-        if not self.fault:
-            yield from ("", *self.ending())
-
-    def ending(self) -> Iterator[str]:
-        if self.scores:
-            yield f"Final {self.setup.game.terms.score}s: {', '.join(map(str, self.scores))}"
-        winners = in_words(f"seat {seat} ({self.lineup[seat]})" for seat in self.winners)
-        yield f"The win goes to {winners}."
-
 
 def narration_of(setup: Setup) -> Narration:
     return setup.game.require(setup.game.narration, "narration, so its games cannot be told")
 
 
 def prepare(setup: Setup, engine: Engine) -> Setup:
-    """Compiled, and with any master's network."""
+    """Compile what a Setup needs, and return it with any master's network."""
     engine.compile([(setup,)])
     return engine.teacher.with_masters([setup])[0]
 
 
 def replay(setup: Setup, seed: int, numbers: range) -> Iterator[Replay]:
-    """A game in which a user's strategy goes wrong is told up to there, and is the last."""
+    """Play these games. One in which a user's strategy goes wrong stops there, and is the last."""
     for number in numbers:
         state = new_state(setup)
         try:

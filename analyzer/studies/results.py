@@ -1,15 +1,14 @@
 """What a study returns. Each has its own subclass, whose fields become the keys of its JSON."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any
 
 import pandas as pd
 
-from analyzer.model.result_data import ResultData
+from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate
-from analyzer.stats.metrics import Metric
 
 # Marks a field that is no key. One whose default is None is a key only while it has a value.
 NOT_IN_JSON = {"in_json": False}
@@ -17,36 +16,28 @@ NOT_IN_JSON = {"in_json": False}
 
 @dataclass(frozen=True, kw_only=True)
 class StudyResult:
-    heading: str = field(metadata=NOT_IN_JSON)
+    """A study's numbers and typed findings, which its display puts into words."""
+
+    setups: Sequence[Setup] = field(metadata=NOT_IN_JSON)  # that it tells of, the main one first
+    rules_name: str = field(default="", metadata=NOT_IN_JSON)  # as the user typed them
     tables: Mapping[str, pd.DataFrame] = field(metadata=NOT_IN_JSON)
     files: Mapping[str, str] = field(default_factory=dict, metadata=NOT_IN_JSON)
-    # The tables that it tells of. Their paths and their decks' notes are private, as are these.
-    setups: Sequence[Setup] = field(default=(), metadata=NOT_IN_JSON)
+    # Besides the Setups' paths and their decks' notes, what no file that is sent on may show.
     private_notes: Sequence[str] = field(default=(), metadata=NOT_IN_JSON)
-    findings: list[str]
-    notes: list[str]
+    seed: int
 
 
-def result_data(command: str, result: StudyResult) -> ResultData:
-    document = as_json(result)
-    document |= {key: document.pop(key) for key in ("findings", "notes")}  # The words come last.
-    paths = {path for setup in result.setups for path in _paths(setup)}
-    notes = {note for setup in result.setups if setup.deck for note in setup.deck.notes}
-    private = sorted(paths), sorted(notes.union(result.private_notes))
-    return ResultData(command, result.heading, document, result.tables, result.files, *private)
+@dataclass(frozen=True, kw_only=True)
+class WordedResult(StudyResult):
+    """The result of a study that writes its own sentences."""
 
-
-def _paths(setup: Setup) -> Iterator[str]:
-    """Each name in a Setup that a user may have given as a path."""
-    yield setup.game.typed
-    if setup.deck:
-        yield setup.deck.path
-    for strategy in setup.strategies:
-        yield from (strategy.name, strategy.typed)
+    heading: str = field(metadata=NOT_IN_JSON)
+    findings: list[str] = field(metadata=NOT_IN_JSON)
+    notes: list[str] = field(metadata=NOT_IN_JSON)
 
 
 def as_json(value: Any) -> Any:
-    """This is the only place where results become dictionaries."""
+    """Turn a result, or any part of one, into plain dictionaries and lists."""
     if value is None or isinstance(value, (int, float, str)):
         return value
     if isinstance(value, Estimate):
@@ -72,7 +63,7 @@ def as_json(value: Any) -> Any:
 
 
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """Each estimate's three columns become one object. A row that is of no seat names none."""
+    """List a table's rows, each estimate as one object. A row that is of no seat names none."""
     names = [name for name in table if f"{name}_low" in table]
     rows: list[Any] = table.astype(object).where(table.notna(), None).to_dict("records")
     for row in rows:

@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from analyzer.model.metrics import Metric
 from analyzer.model.options import Options
 from analyzer.stats.estimates import Estimate, Sample
 from analyzer.stats.matches import TIED, match_share
-from analyzer.stats.metrics import LEADER_WINS, PERCENTILES, Metric, of_seat, wins_of
+from analyzer.stats.metrics import LEADER_WINS, PERCENTILES, of_seat, wins_of
 from analyzer.studies.tidy_tables import metric_estimates
 
 
@@ -41,7 +42,7 @@ class MatchSummary:
 class TableSummary:
     variant: str | None = None  # in a comparison
     game: str
-    terms: dict[str, str] | None = None  # of a game file
+    terms: dict[str, str]
     players: int
     games: int
     seed: int
@@ -56,7 +57,6 @@ class TableSummary:
     length_percentiles: dict[int, Estimate] | None = None
     match: MatchSummary | None = None
     pace: float | None = None  # where one was given
-    notes: list[str]
     values: dict[str, Any] | None = None  # in a sweep
 
 
@@ -64,17 +64,17 @@ def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
     setup, of = sample.setup, sample.estimate
 
     def score(metric: Metric) -> Estimate | None:
-        return of(metric) if sample.has(metric.name) else None
+        return of(metric) if setup.game.has(metric) else None
 
     if sample.has_details:
-        if sample.has("leader_wins"):
+        if setup.game.has("leader_wins"):
             labels["leader_wins"] = list(map(of, LEADER_WINS))
         labels["length_percentiles"] = {
             n: sample.length_percentile(n) for n in PERCENTILES.values()
         }
     return TableSummary(
         game=setup.game.name,
-        terms=setup.game.stored_terms,
+        terms=setup.game.terms.stored(),
         players=setup.players,
         games=sample.tally.games,
         seed=seed,
@@ -93,7 +93,6 @@ def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
         handicaps={each.name: each.handicap for each in setup.strategies if each.handicap} or None,
         match=_match(sample, *setup.match) if setup.match else None,
         pace=setup.pace,
-        notes=sample.notes,
         **labels,
     )
 

@@ -3,7 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from math import nan
 from typing import Any, NamedTuple
@@ -12,20 +12,18 @@ import numpy as np
 import pandas as pd
 
 from analyzer.common.packed import Packed
-from analyzer.common.text import duration, in_words, plural
 from analyzer.engine.chunks import Chunk, Group, play_chunk
 from analyzer.engine.scheduler import Engine
 from analyzer.engine.teacher import Cost
 from analyzer.engine.threads import interruptibly
-from analyzer.inputs.grids import Cell, Experiment, name_cell
+from analyzer.inputs.grids import Cell, Experiment
+from analyzer.model.metrics import Metric
 from analyzer.stats.estimates import ERROR_RATE, Estimate
-from analyzer.stats.metrics import Metric, of_seat, tallied_as, unit_of
+from analyzer.stats.metrics import of_seat, tallied_as
 from analyzer.stats.tallies import Extra
 from analyzer.studies.pairing import Paired, pair_in_turn
-from analyzer.studies.results import StudyResult, as_json
-from analyzer.studies.sentences import describe_lineup
+from analyzer.studies.results import NOT_IN_JSON, StudyResult, as_json
 from analyzer.studies.summaries import TableSummary, summarise
-from reports.number_format import format_change, metric_label
 
 _UNKNOWN = (None, None, None)
 _ESTIMATES = [name + part for name in ("value", "difference") for part in ("", "_low", "_high")]
@@ -33,22 +31,41 @@ _TIMED_CELLS = 12
 _TIMED_SECONDS = 0.05
 
 
+class LargestChange(NamedTuple):
+    """The most that a metric moves in any cell. Its interval allows for being picked from many."""
+
+    metric: Metric
+    cell: Cell
+    change: Estimate
+    is_clear: bool
+
+
 @dataclass(frozen=True, kw_only=True)
-class Sweep(StudyResult):
+class Grid(StudyResult):
+    """What a sweep and its dry run have in common."""
+
+    plan: Experiment = field(metadata=NOT_IN_JSON)
     title: str | None
-    game: str
     games: int
-    seed: int
     vary: list[str]
-    cells: list[Packed] | None = None  # each a TableSummary, as JSON
-    # Of a dry run:
-    planned: list[dict[str, Any]] | None = None
-    seconds: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep(Grid):
+    cells: list[Packed]  # each a TableSummary, as JSON
+    largest_changes: list[LargestChange] = field(metadata=NOT_IN_JSON)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DryRun(Grid):
+    planned: list[dict[str, Any]]
+    seconds: float
     learning: Cost | None = None  # which is part of the seconds
+    workers: int = field(metadata=NOT_IN_JSON)
 
 
-class _Rows:
-    """The table, which may have millions of rows. They come a cell at a time, in any order."""
+class _CellTable:
+    """Builds the table, of up to millions of rows. They come a cell at a time, in any order."""
 
     def __init__(self) -> None:
         self._metrics: dict[Metric, int] = {}  # numbered as they are met
@@ -62,7 +79,7 @@ class _Rows:
             column.append(nan if number is None else number)
 
     def as_table(self, cells: Sequence[Cell], baselines: Mapping[int, int]) -> pd.DataFrame:
-        """This uses the rows up."""
+        """Put the rows in order as a DataFrame, which uses them up."""
         order = np.argsort(self._cell_at, kind="stable")
         estimates = {name: np.take(self._estimates.pop(name), order) for name in _ESTIMATES}
         by_cell = {
@@ -74,7 +91,7 @@ class _Rows:
         by_metric = {
             "metric": [metric.name for metric in self._metrics],
             "of": [metric.of for metric in self._metrics],
-            "unit": [unit_of(cells[0].setup.game, metric) for metric in self._metrics],
+            "unit": [cells[0].setup.game.unit_of(metric) for metric in self._metrics],
         }
         columns = _spread(by_cell, np.take(self._cell_at, order))
         columns |= _spread(by_metric, np.take(self._metric_at, order))
@@ -93,12 +110,12 @@ class _Change(NamedTuple):
 
 
 def sweep(plan: Experiment, save_games: bool, engine: Engine) -> Sweep:
-    """Each cell is summed up as soon as it has been played, so that its tally can go."""
+    """Play every cell, and sum each up at once so that its tally can go."""
     families = _families(plan.cells)
     setups = [[plan.cells[number].setup for number in family] for family in families]
     saved = families if save_games else None
     baselines = {number: family[0] for family in families for number in family}
-    summaries, rows, largest = dict[int, Packed](), _Rows(), dict[str, _Change]()
+    summaries, rows, largest = dict[int, Packed](), _CellTable(), dict[str, _Change]()
     for number, paired in zip(
         baselines,
         pair_in_turn(setups, plan.games, plan.seed, _extra(plan), engine, saved),
@@ -115,32 +132,19 @@ def sweep(plan: Experiment, save_games: bool, engine: Engine) -> Sweep:
                 if metric.name not in largest or rank > largest[metric.name].rank:
                     largest[metric.name] = _Change(rank, metric, paired, cell)
     table = rows.as_table(plan.cells, baselines)
-    findings = list(_findings(table, largest))
-    cells = [summaries[number] for number in sorted(summaries)]
-    return _result(plan, findings=findings, cells=cells, tables={"cells": table})
-
-
-def _result(plan: Experiment, **more: Any) -> Sweep:
-    first, keys = plan.cells[0].setup, list(plan.cells[0].values)
-    shared = [first.game.title if "deck" in keys else first.title, plan.rules_name]
-    if "players" not in keys and "strategy" not in keys:
-        shared.append(f"{first.players} players")
-    if "strategy" not in keys:
-        shared.append(describe_lineup(first, with_handicaps=":" not in "".join(keys)))
-    by = f" by {in_words(keys)}" if keys else ""
-    notes = list(dict.fromkeys(note for cell in plan.cells for note in _caveats(cell)))
     return Sweep(
-        heading=f"{', '.join(shared)}: {plural(len(plan.cells), 'cell')}{by}, "
-        f"{plural(plan.games, 'game')} each, seed {plan.seed}",
-        title=plan.title,
-        game=first.game.name,
-        games=plan.games,
-        seed=plan.seed,
-        vary=keys,
-        setups=[cell.setup for cell in plan.cells],
-        notes=notes + [first.pace_note] * plan.details,
-        **more,
+        **_grid(plan),
+        cells=[summaries[number] for number in sorted(summaries)],
+        largest_changes=list(_largest_changes(table, largest)),
+        tables={"cells": table},
     )
+
+
+def _grid(plan: Experiment) -> dict[str, Any]:
+    """The fields of a Grid."""
+    setups, keys = [cell.setup for cell in plan.cells], list(plan.cells[0].values)
+    given = {"title": plan.title, "games": plan.games, "seed": plan.seed}
+    return given | {"plan": plan, "setups": setups, "vary": keys}
 
 
 def _extra(plan: Experiment) -> Extra:
@@ -148,22 +152,13 @@ def _extra(plan: Experiment) -> Extra:
 
 
 def _families(cells: Sequence[Cell]) -> list[list[int]]:
-    """Each player count has its own baseline, unless nothing else varies."""
+    """Group the cells that share a baseline: by player count, unless nothing else varies."""
     by_players = defaultdict(list)
     for number, cell in enumerate(cells):
         by_players[cell.setup.players].append(number)
     if len(by_players) == len(cells):
         return [list(range(len(cells)))]
     return list(by_players.values())
-
-
-def _caveats(cell: Cell) -> Iterator[str]:
-    setup = cell.setup
-    yield from setup.caveats
-    for key, value in cell.variant.items():
-        if setup.game.resolve(setup.options.set(key, value), setup.deck)[key] != setup.options[key]:
-            variant = cell.values["variant"]
-            yield f"{key} is set otherwise than in {variant}, in some cells of that name."
 
 
 def _estimates(summary: TableSummary) -> Iterator[tuple[Metric, Estimate]]:
@@ -178,7 +173,7 @@ def _estimates(summary: TableSummary) -> Iterator[tuple[Metric, Estimate]]:
 
 
 def _change(paired: Paired, metric: Metric) -> tuple[float | None, ...]:
-    """A seat or a strategy is compared only between tables of one size."""
+    """The paired difference. A seat or a strategy has one only between tables of one size."""
     baseline, sample = paired
     is_comparable = not metric.of or baseline.setup.players == sample.setup.players
     if is_comparable and tallied_as(sample.setup.game, metric) in sample.tally.products:
@@ -186,31 +181,17 @@ def _change(paired: Paired, metric: Metric) -> tuple[float | None, ...]:
     return _UNKNOWN
 
 
-def _findings(table: pd.DataFrame, largest: Mapping[str, _Change]) -> Iterator[str]:
-    """Each metric's largest change. It is picked from many, so its interval allows for that."""
+def _largest_changes(
+    table: pd.DataFrame, largest: Mapping[str, _Change]
+) -> Iterator[LargestChange]:
     changes = table["metric"][table["difference"].notna() & (table["metric"] != "score")]
-    unmoved = []
     for _, metric, (baseline, sample), cell in map(largest.__getitem__, changes.unique()):
         change = sample.minus(baseline, metric, ERROR_RATE / len(changes))
-        unit = unit_of(sample.setup.game, metric)
-        label = metric_label(metric.name, unit)
-        if not sample.doubted(metric, change).side_of(0):
-            unmoved.append(label)
-            continue
-        size, where = format_change(*change, unit), name_cell(cell.values)
-        whose = f" for {metric.of}" if metric.of else ""
-        yield f"The largest change in {label} is {size}{whose}, at {where}."
-    if unmoved:
-        yield f"The largest change in {in_words(unmoved)} could be chance."
-    if not changes.empty:
-        yield (
-            "Changes are from the baseline, which has the first value of each list, at the same "
-            "player count where others vary. These intervals allow for picking the largest."
-        )
+        yield LargestChange(metric, cell, change, sample.doubted(metric, change).side_of(0) != 0)
 
 
-def dry_run(plan: Experiment, engine: Engine) -> Sweep:
-    """The cells, and a time estimate from a few games of a few of them."""
+def dry_run(plan: Experiment, engine: Engine) -> DryRun:
+    """List the cells, and estimate the time from a few games of a few of them."""
     stride = max(len(plan.cells) / _TIMED_CELLS, 1)
     setups = [cell.setup for cell in plan.cells]
     engine.compile([(setup,) for setup in setups])
@@ -225,17 +206,11 @@ def dry_run(plan: Experiment, engine: Engine) -> Sweep:
     paces = [interruptibly(partial(_seconds_per_game, plan, (setup,))) for setup in timed]
     total, workers = plan.games * len(plan.cells), engine.backend.workers()
     seconds = total * sum(paces) / len(paces) / workers
-    findings = [
-        f"{plural(total, 'game')} would take roughly {duration(seconds)} on "
-        f"{plural(workers, 'worker')} like this machine's cores. Nothing was written."
-    ]
-    if learning.players:
-        findings.insert(0, f"{learning} That comes first, and --learn-games sets the effort.")
     planned = [cell.values for cell in plan.cells]
     tables = {"planned": pd.DataFrame({"cell": at} | each for at, each in enumerate(planned))}
-    return _result(
-        plan,
-        findings=findings,
+    return DryRun(
+        **_grid(plan),
+        workers=workers,
         planned=planned,
         seconds=seconds + learning.seconds,
         learning=learning if learning.players else None,

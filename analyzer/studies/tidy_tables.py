@@ -7,11 +7,12 @@ from typing import Any
 import pandas as pd
 
 from analyzer.model.game import Game
+from analyzer.model.metrics import Metric
 from analyzer.stats.estimates import Estimate, Sample, share
 from analyzer.stats.matches import TIED, match_lengths, match_share
-from analyzer.stats.metrics import SEAT_GAP, TIE, UNFINISHED, Metric, of_seat, unit_of
+from analyzer.stats.metrics import SEAT_GAP, TIE, UNFINISHED, of_seat
 
-Row = dict[str, Any]
+TidyRow = dict[str, Any]
 # The name of the one player whom a study varies. No strategy can be typed with it.
 TESTED = "tested"
 TESTED_WINS = Metric("win_share", TESTED)
@@ -22,11 +23,12 @@ def tested_aim(game: Game) -> Metric:
     return Metric("score", TESTED) if game.for_points else TESTED_WINS
 
 
-def tidy(rows: Iterable[Row]) -> pd.DataFrame:
+def tidy(rows: Iterable[TidyRow]) -> pd.DataFrame:
+    """Make a table of rows that may hold estimates and metrics."""
     return pd.DataFrame(dict(_columns(row)) for row in rows)
 
 
-def _columns(row: Row) -> Iterator[tuple[str, Any]]:
+def _columns(row: TidyRow) -> Iterator[tuple[str, Any]]:
     for name, value in row.items():
         if isinstance(value, Estimate):
             for end, number in zip(("", "_low", "_high"), value, strict=True):
@@ -37,16 +39,16 @@ def _columns(row: Row) -> Iterator[tuple[str, Any]]:
 
 def metric_estimates(sample: Sample) -> dict[Metric, Estimate]:
     found = {metric: sample.estimate(metric) for metric in sample.metrics}
-    has_gap = sample.has_details and sample.has(SEAT_GAP.name)
+    has_gap = sample.has_details and sample.setup.game.has(SEAT_GAP)
     return found | ({SEAT_GAP: sample.seat_gap()} if has_gap else {})
 
 
-def metric_rows(sample: Sample, estimates: dict[Metric, Estimate]) -> Iterator[Row]:
+def metric_rows(sample: Sample, estimates: dict[Metric, Estimate]) -> Iterator[TidyRow]:
     for metric, value in estimates.items():
-        yield {"metric": metric, "unit": unit_of(sample.setup.game, metric), "value": value}
+        yield {"metric": metric, "unit": sample.setup.game.unit_of(metric), "value": value}
 
 
-def change_row(baseline: Sample, sample: Sample, metric: Metric, offset: float = 0) -> Row:
+def change_row(baseline: Sample, sample: Sample, metric: Metric, offset: float = 0) -> TidyRow:
     return {
         "baseline": baseline.estimate(metric).shifted(offset),
         "value": sample.estimate(metric).shifted(offset),
@@ -54,14 +56,14 @@ def change_row(baseline: Sample, sample: Sample, metric: Metric, offset: float =
     }
 
 
-def ties_and_unfinished(sample: Sample) -> Row:
-    """A win share misleads without these rates, so they travel with it."""
+def ties_and_unfinished(sample: Sample) -> TidyRow:
+    """The two rates that go with every win share, which would mislead without them."""
     return {"tie": sample.estimate(TIE), "unfinished": sample.estimate(UNFINISHED)}
 
 
 def sample_tables(samples: Sequence[tuple[str, Sample]]) -> dict[str, pd.DataFrame]:
     """The tables of one or more samples, each given with the name of its variant."""
-    makers: dict[str, Callable[[Sample], Iterator[Row]]] = {
+    makers: dict[str, Callable[[Sample], Iterator[TidyRow]]] = {
         "seats": _seats,
         "strategies": _strategies,
         "metrics": lambda sample: metric_rows(sample, metric_estimates(sample)),
@@ -75,7 +77,7 @@ def sample_tables(samples: Sequence[tuple[str, Sample]]) -> dict[str, pd.DataFra
             for row in make(sample)
         )
         for name, make in makers.items()
-        if name != "scores" or samples[0][1].has("score")
+        if name != "scores" or samples[0][1].setup.game.has("score")
     }
 
 
@@ -94,22 +96,22 @@ def match_table(sample: Sample) -> pd.DataFrame:
 
 
 def _of_players(sample: Sample) -> list[str]:
-    return list(filter(sample.has, ("win_share", "score")))
+    return list(filter(sample.setup.game.has, ("win_share", "score")))
 
 
-def _seats(sample: Sample) -> Iterator[Row]:
+def _seats(sample: Sample) -> Iterator[TidyRow]:
     for seat in range(sample.setup.players):
         own = {name: sample.estimate(of_seat(name, seat)) for name in _of_players(sample)}
         yield {"seat": seat, **own, **ties_and_unfinished(sample)}
 
 
-def _strategies(sample: Sample) -> Iterator[Row]:
+def _strategies(sample: Sample) -> Iterator[TidyRow]:
     for each in sample.setup.strategies:
         own = {name: sample.estimate(Metric(name, each.name)) for name in _of_players(sample)}
         yield {"strategy": each.name, **own, **ties_and_unfinished(sample)}
 
 
-def _distribution(sample: Sample, name: str) -> Iterator[Row]:
+def _distribution(sample: Sample, name: str) -> Iterator[TidyRow]:
     counts = sample.tally.histograms[name]
     chances = counts.total()
     for value, count in sorted(counts.items()):

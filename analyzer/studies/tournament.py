@@ -1,34 +1,28 @@
 """Every strategy among every other."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
 
-from analyzer.common.text import in_words, plural
 from analyzer.engine.scheduler import Engine
 from analyzer.model.game import Game
+from analyzer.model.metrics import Metric
 from analyzer.model.options import Options
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import MASTER, Strategy
 from analyzer.stats import ratings
 from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
-from analyzer.stats.metrics import Metric
 from analyzer.studies.results import StudyResult
 from analyzer.studies.tidy_tables import tidy, ties_and_unfinished
-
-_SMALLEST_PART = 0.005
-_UNSETTLED = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tournament(StudyResult):
-    game: str
     players: int
     games: int
-    seed: int
     rules: Options
     pairs: pd.DataFrame
     ratings: pd.DataFrame
@@ -41,7 +35,7 @@ class Tournament(StudyResult):
 def tournament(
     setup: Setup, variant: str, entrants: Sequence[Strategy], games: int, seed: int, engine: Engine
 ) -> Tournament:
-    """The Setup gives the rules and the number of players."""
+    """Play each entrant among each other one, at the Setup's rules and number of players."""
     game, players = setup.game, setup.players
     names = [entrant.name for entrant in entrants]
     samples = _play_pairs(setup, entrants, games, seed, engine)
@@ -62,25 +56,12 @@ def tournament(
     dominant = next(
         (one for one in names if sum(pair[0] == one for pair in beats) == len(names) - 1), None
     )
-    cycles = ratings.cycles(names, beats)
-    findings = list(_findings(names, beats, dominant, cycles))
-    if game.for_points:
-        findings.append(f"These verdicts go by {game.aim_unit}. The ratings go only by win share.")
-    elif players == 2:
+    if players == 2 and not game.for_points:
         mix = ratings.equilibrium(names, shares, np.random.default_rng(seed))
         tables["equilibrium"] = tidy({"strategy": name, "part": mix[name]} for name in names)
-        parts = [
-            f"{name} {mix[name].mean:.0%}" for name in names if mix[name].mean > _SMALLEST_PART
-        ]
-        if max((part.high or 1) - (part.low or 0) for part in mix.values()) > _UNSETTLED:
-            findings.append("These games do not settle the mix that none of them can beat.")
-        else:
-            findings.append(f"The mix of these that none of them can beat is {in_words(parts)}.")
-
     return Tournament(
-        heading=f"{setup.title}, {variant}: {players} players, seats rotated, "
-        f"{plural(games, 'game')} for each pair, seed {seed}",
-        game=game.name,
+        setups=[setup, *(setup.one_among(each, each) for each in entrants)],
+        rules_name=variant,
         players=players,
         games=games,
         seed=seed,
@@ -89,11 +70,8 @@ def tournament(
         ratings=tables["ratings"],
         equilibrium=tables.get("equilibrium"),
         dominant=dominant,
-        cycles=cycles,
+        cycles=ratings.cycles(names, beats),
         beats=[list(pair) for pair in sorted(beats)],
-        findings=findings,
-        setups=[setup.one_among(each, each) for each in entrants],
-        notes=setup.caveats,
         tables=tables,
     )
 
@@ -122,7 +100,7 @@ def _side(pair: ratings.Pair, sample: Sample, error_rate: float) -> int:
 
 
 def default_entrants(game: Game) -> list[Strategy]:
-    """Look-ahead is too slow to meet everyone, and a master may have to learn first."""
+    """Every built-in strategy but the slow ones: those that search, and the master."""
     return [each for each in game.strategies.values() if not (each.budget or each.name == MASTER)]
 
 
@@ -141,22 +119,3 @@ def _play_pairs(
         (one.name, other.name): samples.get((one, other)) or samples[other, one]
         for one, other in permutations(entrants, 2)
     }
-
-
-def _findings(
-    names: list[str], beats: set[ratings.Pair], dominant: str | None, cycles: list[list[str]]
-) -> Iterator[str]:
-    if dominant:
-        yield (
-            f"{dominant} dominates: it clearly wins more than its share among each of the others, "
-            "and none of them wins its share against it."
-        )
-    else:
-        unbeaten = [name for name in names if all(loser != name for _, loser in beats)]
-        rest = f" Nothing clearly beats {in_words(unbeaten, 'or')}." if unbeaten else ""
-        yield f"No strategy is shown to dominate.{rest}"
-    for cycle in cycles:
-        chain = ", which beats ".join([*cycle[1:], cycle[0]])
-        yield f"Rock-paper-scissors: {cycle[0]} beats {chain}."
-    if not cycles and len(names) > 2:
-        yield "The clear results hold no rock-paper-scissors cycle."

@@ -1,33 +1,31 @@
 """Fit the expert's weights with CMA-ES, and measure the gain on deals that the fit never saw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 
 from analyzer.common.numbers import seed_after
-from analyzer.common.text import in_words, plural
 from analyzer.engine.scheduler import Engine
-from analyzer.inputs.strategy_files import weights_of, weights_text
+from analyzer.inputs.strategy_files import weights_of
 from analyzer.model.game import Game
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Strategy
 from analyzer.stats.estimates import Estimate
 from analyzer.studies.optimiser import POPULATION, Point, minimise
-from analyzer.studies.results import StudyResult
+from analyzer.studies.results import NOT_IN_JSON, StudyResult
 from analyzer.studies.tidy_tables import TESTED, TESTED_WINS, change_row, tidy, ties_and_unfinished
 from kernels.core.records import WHOLE_WIN
-from reports.number_format import format_estimate
 
 _CHECK_GAMES_PER_GAME = 50
 ITSELF = "itself"
 
 
 @dataclass(frozen=True)
-class Table:
-    """Where a candidate is tried. With no opponent, it meets the fit as that stands."""
+class Matchup:
+    """A table at which candidates are tried. With no opponent, they meet the fit as it stands."""
 
     variant: str
     setup: Setup
@@ -40,26 +38,25 @@ class Table:
 
 @dataclass(frozen=True, kw_only=True)
 class Tuning(StudyResult):
-    game: str
     strategy: str
     generations: int
     games: int
     check_games: int
-    seed: int
     gain: Estimate
     gains: pd.DataFrame
     weights: dict[str, float]
+    matchups: Sequence[Matchup] = field(metadata=NOT_IN_JSON)
 
 
 def tune(
     start: Strategy,
-    tables: Sequence[Table],
+    tables: Sequence[Matchup],
     generations: int,
     games: int,
     seed: int,
     engine: Engine,
 ) -> Tuning:
-    """Each candidate plays `games` games at each table, and all tables count alike."""
+    """Fit a strategy's weights. Each candidate plays `games` at each table, and all count alike."""
     game = tables[0].setup.game
     check_games = games * _CHECK_GAMES_PER_GAME
     engine.announce(len(tables) * (generations * POPULATION * games + 2 * check_games))
@@ -78,22 +75,8 @@ def tune(
         for table, (before, after) in zip(tables, played, strict=True)
     )
     weights = {each.name: tuned.weights[each.name] for each in weights_of(game)}
-    heading = (
-        f"{tables[0].setup.title}: {start.name} tuned for "
-        f"{in_words(by_table['variant'].unique())}, at {in_words(by_table['players'].unique())} "
-        "players, against "
-        f"{in_words(dict.fromkeys(t.opponent.name if t.opponent else ITSELF for t in tables))}. "
-        f"{plural(generations, 'generation')} of {POPULATION}, {plural(games, 'game')} each at "
-        f"each table, seed {seed}"
-    )
-    verdict = {1: "a clear gain", 0: "no clear gain", -1: "a loss"}[gain.side_of(0)]
-    findings = [
-        f"On {check_games:,} fresh games at each table, tuning changes the win share by "
-        f"{format_estimate(*gain, unit='rate', signed=True)} percentage points: {verdict}."
-    ]
     return Tuning(
-        heading=heading,
-        game=game.name,
+        matchups=tables,
         strategy=start.name,
         generations=generations,
         games=games,
@@ -102,9 +85,10 @@ def tune(
         gain=gain,
         gains=by_table,
         weights=weights,
-        findings=findings,
-        setups=[table.setup.one_among(start, table.opponent or start) for table in tables],
-        notes=tables[0].setup.caveats,
+        setups=[
+            tables[0].setup,
+            *(each.setup.one_among(start, each.opponent or start) for each in tables),
+        ],
         tables={
             "gains": by_table,
             "weights": pd.DataFrame(
@@ -113,7 +97,6 @@ def tune(
             ),
             "progress": progress,
         },
-        files={"weights.toml": weights_text(game, weights, [" ".join(f"{heading}.".split())])},
     )
 
 
@@ -126,13 +109,13 @@ def fresh_start(game: Game, strategy: Strategy) -> Strategy:
 def _fit(
     game: Game,
     start: Strategy,
-    tables: Sequence[Table],
+    tables: Sequence[Matchup],
     generations: int,
     games: int,
     seed: int,
     engine: Engine,
 ) -> tuple[Strategy, pd.DataFrame]:
-    """The optimiser works in each weight's own steps, away from the start."""
+    """Run the optimiser, in each weight's own steps from the start, and record its progress."""
     free = [weight for weight in weights_of(game) if weight.step]
     origin = np.array([start.weights[weight.name] for weight in free])
     steps, lows, highs = np.array([(each.step, each.low, each.high) for each in free]).T

@@ -1,11 +1,13 @@
 """Puts a Game together from a file."""
 
+from collections.abc import Iterator
 from pathlib import PurePath
 
 from analyzer.common.errors import InputError
 from analyzer.common.text import readable
+from analyzer.model.description import Terms
 from analyzer.model.game import Game
-from analyzer.model.parts import Learning, Narration, Roster, Screen, Terms
+from analyzer.model.parts import Learning, Narration, Roster, Screen
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
 from analyzer.tabletop import narration, screen
@@ -37,9 +39,6 @@ _ROSTER = Roster(
         "Each is a point on the dial from random play to the master, which learned these rules."
     ),
 )
-_NEED_RUNNING_POINTS = (
-    "comeback lead_changes late_comeback deficit empty_handed one_step_decides leader_wins"
-)
 # The sizes of lessons and searches are for a game whose one decision costs this much.
 _USUAL_INPUTS = 40
 LEARNING = Learning(
@@ -55,6 +54,7 @@ LEARNING = Learning(
 
 
 def assemble(usual: Declaration) -> Game:
+    """Make a Game of what a file declares at its default table."""
     at = declarations(usual)
 
     def effort(rules: Rules) -> float:
@@ -71,13 +71,7 @@ def assemble(usual: Declaration) -> Game:
             raise InputError(explain_position(at(rules), error)) from None
 
     points, name = usual.points, readable(PurePath(usual.path).name)
-    lacks = ["bonus_decides", *["score"] * (points is None)]
-    if points is None or not points.is_running:
-        lacks += _NEED_RUNNING_POINTS.split()
-    if usual.for_points:
-        lacks += ["seat_gap", "skill_edge"]
     unit = points.unit if points else "point"
-    aim = phrase("Masters play for {unit}s, so a win share only says who came out ahead.")
     return Game(
         name=name,
         players=usual.counts,
@@ -87,8 +81,8 @@ def assemble(usual: Declaration) -> Game:
         limits=lambda rules: _limits(at(rules)),
         default_games=200_000,
         report_games=100_000,
-        lacks=frozenset(lacks),
-        for_points=usual.for_points,
+        most_values_tried=12,  # Each is compiled, and perhaps learned.
+        lacks=frozenset(_lacks(usual)),
         terms=Terms(
             title=usual.title or name,
             summary=usual.summary,
@@ -96,7 +90,7 @@ def assemble(usual: Declaration) -> Game:
             score=unit,
             prize=unit,
             phases=("move", "sealed move"),
-            caveats=lambda rules: [tr(aim, unit=translated(unit))] * usual.for_points,
+            caveats=lambda rules: [_aim_caveat(unit)] if usual.for_points else [],
         ),
         roster=_ROSTER,
         learning=LEARNING._replace(effort=effort, best_reply=solve),
@@ -111,8 +105,24 @@ def assemble(usual: Declaration) -> Game:
             lambda rules, state, events: screen.situation(at(rules), state),
             lambda rules, state, events, names, legal: screen.draw(at(rules), state, names),
         ),
-        file=game_file(usual, at),
+        origin=game_file(usual, at),
     )
+
+
+def _lacks(game: Declaration) -> Iterator[str]:
+    """Name what some metrics need, and this game does not have."""
+    yield "bonus"
+    if game.points is None:
+        yield "score"
+    if game.points is None or not game.points.is_running:
+        yield "standings"
+    if game.for_points:
+        yield "wins"
+
+
+def _aim_caveat(unit: str) -> str:
+    message = phrase("Masters play for {unit}s, so a win share only says who came out ahead.")
+    return tr(message, unit=translated(unit))
 
 
 def _limits(game: Declaration) -> Limits:

@@ -8,23 +8,24 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from reports.charts.canvas import BAND, COLOURS, Canvas, error_bars, percents, wrapped
+from reports.charts.panels import titled_panels
 from reports.language import tr
 
 _OWN, _OTHERS = COLOURS[:2]
 _ROW_INCHES = 0.19
+_LABEL_LETTERS = 24
 
 
 def bars(canvas: Canvas, frame: pd.DataFrame, columns: int = 1) -> None:
-    """`value` by `row`, in a `unit` of rate, change or count, for each `panel`.
+    """Draw `value` by `row`, in a `unit` of rate, change or count, for each `panel`.
 
     It may have the `least` and `most` among other players, a `fair` share, and what is too small
     to matter, from `band_from` to `band_to`.
     """
-    tables = frame.groupby("panel", sort=False)
-    height = (0.48 if canvas.is_small else 0.9) + _ROW_INCHES * int(tables.size().max())
-    panels = canvas.panels(tables.ngroups, columns, height)
-    for panel, (title, table) in zip(panels, tables, strict=True):
-        canvas.title_panel(panel, str(title))
+    lines = max(wrapped(row, _LABEL_LETTERS).count("\n") + 1 for row in frame["row"])
+    row_inches = _ROW_INCHES if canvas.is_small else _ROW_INCHES * (0.5 + 0.7 * lines)
+    height = (0.48 if canvas.is_small else 0.9) + row_inches * frame["panel"].value_counts().max()
+    for panel, table in titled_panels(canvas, frame, columns, height):
         _draw(canvas, panel, table.dropna(axis="columns", how="all"), error_bars(table, "value"))
 
 
@@ -47,7 +48,7 @@ def _draw(canvas: Canvas, panel: Axes, rows: pd.DataFrame, errors: Any) -> None:
         panel.axvspan(rows["band_from"].iloc[0], rows["band_to"].iloc[0], color=BAND, zorder=0)
         canvas.key(tr("too small to matter"), BAND)
     panel.axvline(0, color="black", linewidth=0.8)
-    panel.set_yticks(places, [wrapped(each, 24) for each in rows["row"]])
+    panel.set_yticks(places, [wrapped(each, _LABEL_LETTERS) for each in rows["row"]])
     panel.set_ylim(len(rows) - 0.4, -0.6)
     panel.tick_params(axis="y", length=0)
     panel.spines["left"].set_visible(False)

@@ -37,7 +37,7 @@ Look = tuple[str, str]
 
 class _Chart(Figure):
     def _repr_png_(self) -> bytes:
-        """A notebook shows it even where pyplot was never imported."""
+        """Let a notebook show it, even where pyplot was never imported."""
         buffer = BytesIO()
         self.savefig(buffer, format="png")
         return buffer.getvalue()
@@ -75,7 +75,7 @@ class Canvas:
         panel.set_title(wrapped(text, letters), loc="left", size=10.5, y=1)
 
     def key(self, label: str, colour: str, marker: str = "", line: Any = "") -> None:
-        """With no marker and no line, a block of colour."""
+        """Add an entry to the key. With no marker and no line, it is a block of colour."""
         if self.is_small:
             return
         drawn = Line2D([], [], color=colour, marker=marker, linestyle=line, linewidth=1)
@@ -84,7 +84,7 @@ class Canvas:
         )
 
     def finish(self, title: str = "", caption: str = "") -> tuple[Figure, tuple[float, float]]:
-        """The figure, and the heights in inches between which it has neither title nor caption."""
+        """Add the words. Return the figure, and the heights in inches between title and caption."""
         figure, width = self.figure, self._width
         title, caption = wrapped(title, int(8 * width)), wrapped(caption, int(15 * width))
         above = _TITLE_LINE * len(title.splitlines()) + (0.12 if title else 0)
@@ -110,12 +110,17 @@ class Canvas:
         return figure, (below, height - above)
 
 
-def looks(names: Iterable[Any]) -> dict[Any, Look]:
-    """A colour and a marker for each distinct name, or for each category if they have any."""
+def distinct(names: Iterable[Any]) -> list[Any]:
+    """The different names in the order that they come, or their categories if they have any."""
     if isinstance(names, pd.Series) and isinstance(names.dtype, pd.CategoricalDtype):
-        names = names.cat.categories
+        return list(names.cat.categories)
+    return list(dict.fromkeys(names))
+
+
+def looks(names: Iterable[Any]) -> dict[Any, Look]:
+    """A colour and a marker for each distinct name."""
     styles = zip(cycle(COLOURS), cycle(_MARKERS), strict=False)
-    return dict(zip(dict.fromkeys(names), styles, strict=False))
+    return dict(zip(distinct(names), styles, strict=False))
 
 
 def percents(mark: str = "%") -> FuncFormatter:
@@ -128,7 +133,7 @@ def error_bars(rows: pd.DataFrame, name: str) -> Any:
 
 
 def wrapped(text: object, width: int) -> str:
-    """Japanese has no spaces, and its letters are twice as wide, so `textwrap` will not do."""
+    """Break a text into lines. `textwrap` would not suit Japanese, whose letters are wide."""
     lines = []
     for paragraph in printable(text).splitlines():
         line = ""

@@ -1,12 +1,12 @@
 """Small multiples of any estimates. A frame has a `panel` and a `unit`, and may have a `series`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import CenteredNorm
+from matplotlib.colors import TwoSlopeNorm
 from matplotlib.ticker import MaxNLocator
 
 from reports.charts.canvas import (
@@ -15,6 +15,7 @@ from reports.charts.canvas import (
     GREY,
     Canvas,
     Look,
+    distinct,
     error_bars,
     looks,
     percents,
@@ -22,8 +23,8 @@ from reports.charts.canvas import (
 )
 from reports.language import tr
 
-_MOST_TICKS = 9
-_MOST_LABELLED_CELLS = 64
+_MOST_TICKS = 12
+_MOST_LABELLED_CELLS = 144
 # An axis of rates spans at least this, so that noise does not fill a panel.
 _LEAST_SPAN = 0.02
 
@@ -36,10 +37,10 @@ def valued(table: pd.DataFrame, name: str, becomes: str = "value") -> pd.DataFra
 def lines(
     canvas: Canvas, frame: pd.DataFrame, x_label: str, wanted: tuple[float, float] | None = None
 ) -> None:
-    """`value` by `x`, with any `fair` share, and any level up to which it is `harmless`."""
+    """Draw `value` by `x`, with any `fair` share, and any level up to which it is `harmless`."""
     count = frame["panel"].nunique()
     columns = 2 if count in (2, 4) else 3
-    for panel, table in _panels(canvas, frame, columns, 3.4 if count == 1 else 2.4):
+    for panel, table in titled_panels(canvas, frame, columns, 3.4 if count == 1 else 2.4):
         is_numeric = pd.api.types.is_numeric_dtype(table["x"])
         names = list(table["x"].unique())
         series = list(_series(canvas, frame, table))
@@ -88,7 +89,7 @@ def lines(
 
 
 def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0) -> None:
-    """`difference` by `row`, filled where `clear`. Many that share a row are drawn as a swarm.
+    """Draw `difference` by `row`, filled where `clear`. Many that share a row make a swarm.
 
     A row may have the `least` and `most` that other kinds of player find.
     """
@@ -98,7 +99,7 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
     )
     series = frame["series"].nunique() if shares_rows else 1
     height = 0.95 + tallest * max(0.11 * series, 0.3)
-    for panel, table in _panels(canvas, frame, columns, height):
+    for panel, table in titled_panels(canvas, frame, columns, height):
         names, is_rate = list(table["row"].unique()), table["unit"].iloc[0] == "rate"
         scale = 100 if is_rate else 1
         for index, (rows, (colour, marker)) in enumerate(_series(canvas, frame, table)):
@@ -135,49 +136,43 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
         canvas.key(tr("too small to matter"), BAND)
 
 
-def heat_maps(canvas: Canvas, frame: pd.DataFrame, x_label: str, y_label: str) -> None:
-    """`value` written at `x` and `y`, and coloured by `difference`, on one scale for all panels."""
-    is_rate = frame["unit"].iloc[0] == "rate"
-    changes = frame["difference"].fillna(0) * (100 if is_rate else 1)
-    scale = CenteredNorm(0, max(changes.abs().max(), 50 * _LEAST_SPAN if is_rate else 0.01))
-    height = min(1.5 + 0.42 * frame["y"].nunique(), 5)
-    columns = 2 if frame["panel"].nunique() == 4 else 3
-    panels = []
-    for panel, table in _panels(canvas, frame.assign(change=changes), columns, height):
-        xs, ys = list(table["x"].unique()), list(table["y"].unique())
-        matrix = table.pivot(index="y", columns="x", values="change").loc[ys, xs]
-        image = panel.imshow(matrix, cmap="RdBu_r", norm=scale, aspect="auto")
+def heat_maps(
+    canvas: Canvas,
+    frame: pd.DataFrame,
+    labels: tuple[str, str, str],
+    span: tuple[float, float, float],
+    aspect: Literal["auto", "equal"] = "auto",
+) -> None:
+    """Draw `text` at `x` and `y`, coloured by `shade`: red, white and blue across the span.
+
+    The labels are those of the two axes and of any colour bar. A phone shows one line of text.
+    """
+    (x_label, y_label, colour_label), (low, middle, high) = labels, span
+    scale, panels = TwoSlopeNorm(middle, low, high), []
+    height = min(1.5 + 0.42 * frame["y"].nunique(), 5.5)
+    for panel, table in titled_panels(
+        canvas, frame, 2 if frame["panel"].nunique() == 4 else 3, height
+    ):
+        xs, ys = (distinct(table[axis]) for axis in "xy")
+        shades = table.pivot(index="y", columns="x", values="shade").loc[ys, xs]
+        image = panel.imshow(shades, cmap="RdBu", norm=scale, aspect=aspect)
         for row in table.to_dict("records") if len(table) <= _MOST_LABELLED_CELLS else ():
-            text = f"{row['value']:.1%}" if is_rate else f"{row['value']:.2f}"
-            ink = "white" if abs(scale(row["change"]) - 0.5) > 0.3 else "black"
+            text = row["text"].partition("\n")[0] if canvas.narrow else row["text"]
+            ink = "white" if abs(scale(row["shade"]) - 0.5) > 0.3 else "black"
             place = xs.index(row["x"]), ys.index(row["y"])
             panel.text(*place, text, ha="center", va="center", color=ink, size=8)
         _name_ticks(panel.xaxis, xs)
         _name_ticks(panel.yaxis, ys)
         panel.set(xlabel=x_label, ylabel=y_label)
         panels.append(panel)
-    label = f"change from the baseline{', in percentage points' if is_rate else ''}"
-    canvas.figure.colorbar(image, ax=panels, label=wrapped(label, 26))
-
-
-def board(canvas: Canvas, cells: pd.DataFrame) -> None:
-    """A `rate` for each `row` and `column` of a board."""
-    [panel] = canvas.panels(1, 1, 3.6 if canvas.narrow else 4.6)
-    rates = cells.pivot(index="row", columns="column", values="rate").to_numpy()
-    panel.imshow(rates, cmap="Blues", vmin=0, vmax=max(rates.max(), 0.01))
-    for (row, column), rate in np.ndenumerate(rates):
-        ink = "white" if rate > 0.6 * rates.max() else "black"
-        panel.text(column, row, f"{100 * rate:.0f}", ha="center", va="center", color=ink, size=8)
-    rows, columns = rates.shape
-    panel.set_xticks(range(columns), [str(each + 1) for each in range(columns)])
-    panel.set_yticks(range(rows), [str(each + 1) for each in range(rows)])
-    panel.set(xlabel=tr("column"), ylabel=tr("row"))
+    if colour_label:
+        canvas.figure.colorbar(image, ax=panels, label=wrapped(colour_label, 26))
 
 
 def trade_offs(
     canvas: Canvas, points: pd.DataFrame, axes: Sequence[tuple[str, str, float, float]]
 ) -> None:
-    """Named points at `x` and `y`. Each axis has a label, a unit, and the range that is wanted."""
+    """Draw named points at `x` and `y`. Each axis has a label, a unit and a wanted range."""
     [panel] = canvas.panels(1, 1, 4)
     for (_, point), (colour, marker) in zip(
         points.iterrows(), looks(points.index).values(), strict=True
@@ -204,9 +199,10 @@ def trade_offs(
     canvas.key("on target", BAND)
 
 
-def _panels(
+def titled_panels(
     canvas: Canvas, frame: pd.DataFrame, columns: int, height: float
 ) -> Iterator[tuple[Axes, pd.DataFrame]]:
+    """Make a panel for each `panel` of the frame, and yield it with its rows."""
     tables = frame.groupby("panel", sort=False)
     panels = canvas.panels(tables.ngroups, columns, height)
     for panel, (title, table) in zip(panels, tables, strict=True):
@@ -217,7 +213,7 @@ def _panels(
 def _series(
     canvas: Canvas, frame: pd.DataFrame, table: pd.DataFrame
 ) -> Iterator[tuple[pd.DataFrame, Look]]:
-    """A categorical `series` has the colour of its place among the categories."""
+    """Yield each series' rows and look. A categorical one has the look of its category."""
     if "series" not in frame:
         yield table, looks([""])[""]
         return

@@ -17,7 +17,7 @@ _TOO_RARE = 0.001
 
 
 def win_shares(canvas: Canvas, frame: pd.DataFrame, by: str) -> None:
-    """Bars by seat or by strategy."""
+    """Draw each variant's win shares as bars, by seat or by strategy."""
     count = frame["variant"].nunique()
     for panel, players, table in _by_player_count(canvas, frame, 2.6 + 0.16 * count):
         names = table[by].unique()
@@ -26,13 +26,15 @@ def win_shares(canvas: Canvas, frame: pd.DataFrame, by: str) -> None:
             bars = panel.bar(places, rows["win_share"], width, yerr=errors, color=colour, capsize=2)
             if count == 1:
                 labels = [format_columns(row, "win_share", "rate") for _, row in rows.iterrows()]
-                broken = [label.replace(" ", "\n", 1) for label in labels]
-                panel.bar_label(bars, broken, padding=4, size=8.5, bbox=BACKING)
+                panel.bar_label(
+                    bars,
+                    [wrapped(label, 11) for label in labels],
+                    padding=4,
+                    size=8.5,
+                    bbox=BACKING,
+                )
         panel.axhline(1 / players, color="black", linestyle="--", linewidth=1)
-        ticks = [
-            tr("seat {seat}", seat=name) if by == "seat" else wrapped(name, 44 // len(names))
-            for name in names
-        ]
+        ticks = [wrapped(name, 44 // len(names)) for name in names]
         panel.set_xticks(range(len(names)), ticks)
         panel.set_xlim(-0.7, len(names) - 0.3)
         panel.set_ylim(0, 1.3 * max(table["win_share_high"].max(), 1 / players))
@@ -42,7 +44,7 @@ def win_shares(canvas: Canvas, frame: pd.DataFrame, by: str) -> None:
 
 
 def distribution(canvas: Canvas, frame: pd.DataFrame, of: str, unit: str) -> None:
-    """How often each score or length came up."""
+    """Draw how often each score or length came up."""
     count = frame["variant"].nunique()
     for panel, _, table in _by_player_count(canvas, frame, 2.5):
         values = range(table[of].min(), table[of].max() + 1)

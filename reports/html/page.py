@@ -10,23 +10,13 @@ from typing import NamedTuple
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from reports.exhibits import Exhibit, Pictures
+from reports.exhibits import Exhibit, Finding, Pictures
 from reports.fonts import japanese_letters, web_font
 from reports.language import paragraph, speaking, tr
-from reports.tables.tidy import as_text
+from reports.tables import as_text
 from reports.text import printable
 
 _MOST_ROWS_SHOWN = 300
-
-
-class Finding(NamedTuple):
-    text: str
-    headline: str = ""
-    figures: Mapping[str, Mapping[str, str]] = {}  # by row, and then by column
-    part: str = ""
-    exhibit: str = ""
-    commands: Sequence[str] = ()  # that reproduce it
-    cure: str = ""  # the command that looks for one, if this is a flaw
 
 
 class Point(NamedTuple):
@@ -46,7 +36,7 @@ class FirstPage(NamedTuple):
     columns: Collection[str]  # that its charts draw, for their key
 
 
-class _Table(NamedTuple):
+class _ShownTable(NamedTuple):
     name: str
     headers: list[str]
     rows: list[list[str]]
@@ -86,7 +76,9 @@ def _rendered(page: Page) -> str:
     environment.globals |= {"tr": tr, "paragraph": paragraph}
     environment.filters["svg"] = lambda content: _embedded(content, "image/svg+xml")
     tables = {
-        name: _Table(name, *as_text(table.head(_MOST_ROWS_SHOWN)), len(table), _link(page, name))
+        name: _ShownTable(
+            name, *as_text(table.head(_MOST_ROWS_SHOWN)), len(table), _link(page, name)
+        )
         for name, table in page.tables.items()
     }
     table_of = {each.name: each.table or each.name for each in page.exhibits}

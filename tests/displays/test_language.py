@@ -1,16 +1,17 @@
 """The report in Japanese."""
 
+import ast
 import json
 from pathlib import Path
 from string import Formatter
 
-import polib
+from babel.messages import pofile
 from matplotlib.text import Text
 
 import analyzer
 from reports.language import CATALOGUES
 from tests.support.english import english_in
-from tests.support.places import INPUTS
+from tests.support.places import INPUTS, ROOT
 from tools.extract_messages import source_messages
 
 
@@ -20,13 +21,24 @@ def fields(message):
 
 def test_every_message_is_translated_with_the_same_values():
     """After changing one, run `python -m tools.extract_messages` and fill in the catalogue."""
-    entries = polib.pofile(str(CATALOGUES / "ja.po"))
-    listed = {tuple(filter(None, [each.msgid, each.msgid_plural])) for each in entries}
-    assert listed == set(source_messages())
+    with (CATALOGUES / "ja.po").open("rb") as file:
+        entries = [each for each in pofile.read_po(file) if each.id]
+    assert {each.id for each in entries} == {each.id for each in source_messages() if each.id}
     for each in entries:
-        assert each.translated(), each.msgid
-        japanese = each.msgstr or each.msgstr_plural[0]
-        assert fields(japanese) == fields(each.msgid_plural or each.msgid), each.msgid
+        english, japanese = (
+            (each.id[1], each.string[0]) if each.pluralizable else (each.id, each.string)
+        )
+        assert japanese, each.id
+        assert fields(japanese) == fields(english), each.id
+
+
+def test_no_message_is_nested_too_deeply_for_babel_to_find():
+    found = source_messages()
+    for path in [*ROOT.glob("analyzer/**/*.py"), *ROOT.glob("reports/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            match node:
+                case ast.Call(ast.Name("tr" | "tr_count" | "phrase"), [ast.Constant(message), *_]):
+                    assert message in found, path
 
 
 def test_the_same_games_give_the_same_figures_and_no_english(cli, played, no_charts):

@@ -13,7 +13,7 @@ import pytest
 import analyzer
 from analyzer.displays.registry import exhibits
 from reports.charts.processes import draw_all
-from reports.tables.tidy import csv_parts
+from reports.tables import csv_parts
 from tests.support.english import english_in
 
 TITLE = "=上級ルール: $x$ <b>&amp;</b>"

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 
 from analyzer.engine.chunks import Chunk, new_state, play_chunk, play_games
 from analyzer.games.unchibasami.deck import Deck
-from analyzer.stats.metrics import Metric, metric_specs, of_seat
+from analyzer.model.metrics import Metric
+from analyzer.stats.metrics import metric_specs, of_seat
 from analyzer.stats.tallies import Extra
 from analyzer.studies.replay import replay
 from tests.support.driver import Table, setup_of

@@ -70,7 +70,7 @@ def test_unchibasami_cards(setup, seed):
             gains = [(pot.taker, pot.worth) for pot in pots if pot.doubled]
             account.add_gains("double", verdict, gains)
     account.check(setup, seed, 6)
-    listed = setup.game.card_rates.cards(setup.rules)
+    listed = setup.game.cards.listed(setup.rules)
     assert {card.name for card in listed} == {card for _, card in account.totals}
 
 

@@ -5,8 +5,9 @@ import pytest
 from scipy import stats
 
 from analyzer.engine.chunks import Chunk, play_chunk
+from analyzer.model.metrics import MetricSpec
 from analyzer.stats.estimates import Sample, estimate, share
-from analyzer.stats.metrics import MetricSpec, of_seat
+from analyzer.stats.metrics import of_seat
 from analyzer.stats.tallies import Tally
 from reports.number_format import format_estimate
 from tests.support.driver import setup_of

@@ -1,6 +1,7 @@
 """The balance report's verdicts and findings."""
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -8,9 +9,12 @@ import pytest
 
 import analyzer
 from analyzer.displays.registry import exhibits
+from analyzer.games import load_game, three_line
+from analyzer.model.metrics import MetricDefinition, rate_spec
 from analyzer.stats.estimates import Estimate
 from analyzer.studies.balance import flaws, plan
 from analyzer.studies.balance.verdicts import games_needed, judge, weigh
+from kernels.core.records import Row
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 
@@ -71,7 +75,8 @@ def test_the_best_counts_have_the_mildest_clear_flaws():
     def best(*intervals):
         rows = [(players, "tie", low, high) for players, (low, high) in enumerate(intervals, 2)]
         return flaws.best_counts(
-            pd.DataFrame(rows, columns=["players", "metric", "value_low", "value_high"])
+            load_game("three-line"),
+            pd.DataFrame(rows, columns=["players", "metric", "value_low", "value_high"]),
         )
 
     assert best((0.0, 0.3), (0.11, 0.12), (0.01, 0.02)) == [2, 4]
@@ -202,7 +207,7 @@ def test_a_game_of_one_round_is_decided_by_one_pot(document):
     ("game", "chart", "words"),
     [
         ("three-line", "strategies", "4 games for each strategy"),
-        ("three-line", "board", "players, 20 games, seed"),
+        ("three-line", "board", "This chart: 20 games."),
         ("three-line", "seats", "40 games at each main table, seed"),
         ("unchibasami", "checks", "40 games at each main table and 30 on each deck"),
     ],
@@ -211,3 +216,25 @@ def test_a_caption_gives_the_games_that_its_chart_rests_on(monkeypatch, game, ch
     monkeypatch.setitem(plan.SIZES, "quick", plan.Effort(1, decks=2, deck_games=30))
     result = analyzer.balance(game, players=2, games=40, size="quick")
     assert words in {each.name: each.source for each in exhibits(result)}[f"{game}-{chart}"]
+
+
+def test_a_games_own_metric_is_judged_by_its_own_limit(monkeypatch):
+    marathon = MetricDefinition(
+        "marathon",
+        "games of over five turns",
+        lambda rules, limits: rate_spec(lambda outcomes: outcomes[Row.LENGTH] > 5),
+        better=-1,
+        limit=0.1,
+    )
+    monkeypatch.setattr(three_line, "GAME", replace(three_line.GAME, own_metrics=[marathon]))
+    result = analyzer.balance("three-line", players=2, games=40, size="quick")
+    [finding] = (
+        each
+        for each in result.document["evidence"]
+        if "over five" in each["headline"] and each["cure"]
+    )
+    assert '"marathon<0.1"' in finding["cure"]
+    assert any("games of over five turns is about" in each for each in result.document["summary"])
+    assert "games of over five turns" in [
+        panel.get_title("left") for panel in result.plot("three-line-metrics").axes
+    ]

@@ -7,12 +7,12 @@ import pandas as pd
 import pytest
 
 import analyzer
+from analyzer.displays.shared import DEPENDS
 from analyzer.games import load_game
 from analyzer.inputs.table_spec import read_table
 from analyzer.stats.estimates import Estimate
 from analyzer.studies.balance import plan
 from analyzer.studies.balance.master_findings import master_finding
-from analyzer.studies.sentences import DEPENDS
 from analyzer.studies.tidy_tables import tidy
 from tests.support.places import INPUTS
 

@@ -8,8 +8,8 @@ import pytest
 import analyzer
 from analyzer.engine import scheduler
 from analyzer.engine.scheduler import Engine
+from analyzer.model.metrics import MetricSpec
 from analyzer.stats.estimates import ERROR_RATE, estimate
-from analyzer.stats.metrics import MetricSpec
 from analyzer.stats.tallies import Extra
 from analyzer.studies.balance import plan
 from analyzer.studies.balance.sizing import games_to_settle

@@ -118,7 +118,7 @@ def test_the_reported_games_are_not_those_of_the_search(document, monkeypatch):
     for module, seen in seeds.items():
 
         def spy(*arguments, seen=seen, play=module.play_trials):
-            seen.append(arguments[-2])
+            seen.append(arguments[5])
             return play(*arguments)
 
         monkeypatch.setattr(module, "play_trials", spy)

@@ -54,7 +54,7 @@ def test_files_are_the_same_however_they_are_cut_up(monkeypatch, no_charts):
     strategy = "上級.toml"
     Path(strategy).write_bytes((FIXTURES / "weights-1.toml").read_bytes())
     texts, table = files("whole")
-    monkeypatch.setattr("reports.tables.tidy._ROWS_IN_SLICE", 7)
+    monkeypatch.setattr("reports.tables._ROWS_IN_SLICE", 7)
     monkeypatch.setattr("analyzer.runs.database._ITEMS_IN_BLOCK", 3)
     monkeypatch.setattr("analyzer.runs.files._PIECES_IN_PART", 11)
     cut_texts, cut_table = files("cut")

@@ -1,17 +1,19 @@
-"""Climb: a game that has only the core. Each turn, take one sure step or the throw of a die.
+"""Climb: a game that has only the core, and two metrics of its own.
 
-The die shows 0 to 2. The highest climber after some rounds wins.
+Each turn, take one sure step or the throw of a die, which shows 0 to 2. The highest climber after
+some rounds wins.
 """
 
 import numpy as np
 
 from analyzer.model.game import Game
+from analyzer.model.metrics import MetricDefinition, MetricSpec, rate_spec
 from analyzer.model.options import Count
 from analyzer.model.rules import Limits
 from kernels.compiler.jit import blank, inline, record
 from kernels.core.loop import GameKernel
 from kernels.core.outcomes import close_step, leaders, open_history
-from kernels.core.records import Capacity, state_record
+from kernels.core.records import Capacity, Row, state_record
 from kernels.core.streams import below
 
 STEP, THROW = 0, 1
@@ -62,6 +64,26 @@ def limits(rules):
     return Limits(turns, 2, turns, turns, turns, 0, 2 * rules["rounds"])
 
 
+def best_height(rules):
+    return lambda outcomes: outcomes[Row.SEAT_SCORE : Row.SEAT_SCORE + rules.players].max(axis=0)
+
+
+SUMMIT = MetricDefinition(
+    "summit",
+    "games that reach the summit",
+    lambda rules, limits: rate_spec(
+        lambda outcomes: best_height(rules)(outcomes) == limits.highest_score
+    ),
+)
+BEST_HEIGHT = MetricDefinition(
+    "height",
+    "the best height",
+    lambda rules, limits: MetricSpec(best_height(rules), 0, limits.highest_score),
+    of="best",
+    unit="score",
+    rise="a higher climb",
+    fall="a lower climb",
+)
 _KERNEL = GameKernel(
     state_record(VIEW, SECRETS, CAPACITY), CAPACITY, 2, deal, start, is_legal, advance
 )
@@ -69,6 +91,7 @@ GAME = Game(
     name="climb",
     players=range(2, 7),
     options=[Count("rounds", 3, "Turns for each player.", 1, 20)],
+    own_metrics=[SUMMIT, BEST_HEIGHT],
     load_kernel=lambda: _KERNEL,
     pack_rules=pack_rules,
     limits=limits,

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from analyzer.games.three_line import event_rates, narration, options, practice, screen, sentences
 from analyzer.games.three_line.strategies import ROSTER, SEARCH_BUDGET
+from analyzer.model.description import CardSet, Terms
 from analyzer.model.game import Game
-from analyzer.model.parts import CardRates, EventRates, Learning, Narration, Screen, Terms
+from analyzer.model.parts import EventRates, Learning, Narration, Screen
 from kernels.games.three_line.grid import SIDE
 from kernels.games.three_line.state import Phase
 from reports.language import phrase
@@ -23,14 +24,15 @@ GAME = Game(
     variants=options.VARIANTS,
     omissions={"Ditto": options.VARIANTS["no-ditto"], "the Ball": options.VARIANTS["no-ball"]},
     handicaps=options.HANDICAPS,
+    cards=CardSet(event_rates.cards, event_rates.of_cards),
     report_games=24_000,
     terms=Terms(
-        title="Three-Line",
+        title=phrase("Three-Line"),
         summary=phrase(
             "Players take turns to flip and swap PonJan tiles on a grid, and race to make "
             "lines of matching tiles."
         ),
-        score="line",
+        score=phrase("line"),
         prize="line",
         phases=[phase.name.lower() for phase in Phase],
         assumptions=options.ASSUMPTIONS,
@@ -56,5 +58,4 @@ GAME = Game(
     event_rates=EventRates(
         event_rates.of_player, event_rates.dispensable, event_rates.of_cells, SIDE
     ),
-    card_rates=CardRates(event_rates.cards, event_rates.of_cards),
 )

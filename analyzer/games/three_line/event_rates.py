@@ -6,7 +6,8 @@ import numpy as np
 
 from analyzer.games.three_line.sentences import rule_sentence
 from analyzer.games.three_line.tile_set import cell_count, has_ball, has_ditto
-from analyzer.model.events import Card, EventRate, EventTable
+from analyzer.model.description import Card
+from analyzer.model.events import EventRate, EventTable
 from analyzer.model.rules import Rules
 from kernels.core.events import MOVE
 from kernels.games.three_line.bit_grid import WINDOWS

@@ -59,10 +59,10 @@ HANDICAPS = (
 
 VARIANTS = {
     "basic": Options(),
-    "no-ditto": Options(ditto=False),
-    "no-ball": Options(ball=False),
-    "no-specials": Options(ditto=False, ball=False),
-    "short-start": Options(first_turn_actions=1),
+    phrase("no-ditto"): Options(ditto=False),
+    phrase("no-ball"): Options(ball=False),
+    phrase("no-specials"): Options(ditto=False, ball=False),
+    phrase("short-start"): Options(first_turn_actions=1),
 }
 
 ASSUMPTIONS = (

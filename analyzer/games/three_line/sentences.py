@@ -7,6 +7,7 @@ from analyzer.games.three_line.tile_set import most_lines
 from analyzer.model.rules import Rules
 from reports.language import phrase, tr, tr_count
 
+_UNIT = phrase("lines")  # Marked so that the catalogues know it.
 _ENDINGS = {
     "most_lines": phrase(
         "A game is unfinished if the tiles run out. It is assumed that the most lines win."

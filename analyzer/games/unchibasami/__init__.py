@@ -15,20 +15,13 @@ from analyzer.games.unchibasami import (
     screen,
     sentences,
 )
+from analyzer.games.unchibasami.claims import CLAIMS
 from analyzer.games.unchibasami.deck import BUILT_IN
 from analyzer.games.unchibasami.strategies import ROSTER, SEARCH_BUDGET
+from analyzer.model.description import CardSet, Terms
 from analyzer.model.game import Game
 from analyzer.model.options import Options
-from analyzer.model.parts import (
-    CardRates,
-    Claim,
-    Decks,
-    EventRates,
-    Learning,
-    Narration,
-    Screen,
-    Terms,
-)
+from analyzer.model.parts import Decks, EventRates, Learning, Narration, Screen
 from kernels.games.unchibasami.state import Phase
 from reports.language import phrase
 
@@ -42,21 +35,23 @@ GAME = Game(
     resolve=options.resolve,
     rulebook_players=range(2, 6),
     variants=options.VARIANTS,
-    omissions={"DOUBLE": Options(doubles=0), "the toilet": Options(toilets=0)},
+    omissions={"DOUBLE": Options(doubles=0), phrase("the toilet"): Options(toilets=0)},
     handicaps=options.HANDICAPS,
+    cards=CardSet(card_rates.cards, card_rates.of_cards),
+    claims=CLAIMS,
     undone_by=other_decks.UNDONE_BY,
     default_games=1_000_000,
     report_games=200_000,
     # A game has about ten moments of decision, and the rulebook says 5 to 10 minutes.
     pace=45,
     terms=Terms(
-        title="Unchibasami",
+        title=phrase("Unchibasami"),
         summary=phrase(
             "Players make sealed bids of flies and maggots for pots of poop cards, some "
             "of them negative, and the highest total wins."
         ),
         step="round",
-        prize="pot",
+        prize=phrase("pot"),
         has_one_prize_a_step=True,
         has_bonus=True,
         has_alike_seats=True,
@@ -89,11 +84,4 @@ GAME = Game(
     ),
     screen=Screen(narration.name_action, narration.tell_seat, screen.situation, screen.draw),
     event_rates=EventRates(event_rates.of_player, event_rates.dispensable),
-    card_rates=CardRates(card_rates.cards, card_rates.of_cards),
-    claim=Claim(
-        ("reduction", "second-double"),
-        other_decks.on_plausible_deck,
-        other_decks.FAMILY,
-        options.points_in_play,
-    ),
 )

@@ -8,7 +8,8 @@ import numpy as np
 from analyzer.games.unchibasami.event_rates import under_double
 from analyzer.games.unchibasami.options import poop_cards
 from analyzer.games.unchibasami.sentences import rule_sentence
-from analyzer.model.events import Card, EventRate, EventTable, Numbers
+from analyzer.model.description import Card
+from analyzer.model.events import EventRate, EventTable, Numbers
 from analyzer.model.rules import Rules
 from kernels.core.events import MOVE
 from kernels.games.unchibasami.state import PASS, Back, EventKind

@@ -218,7 +218,3 @@ def limits(rules: Rules) -> Limits:
         lowest_score=losses + min(bonuses),
         highest_score=most_pots + max(bonuses) + head_start + rounds * rules["catch_up"],
     )
-
-
-def points_in_play(rules: Rules) -> int:
-    return sum(abs(value) for value, _ in poop_cards(rules))

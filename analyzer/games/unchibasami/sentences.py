@@ -6,6 +6,8 @@ from analyzer.common.text import plural
 from analyzer.games.unchibasami.deck import Deck
 from reports.language import phrase, tr, tr_count
 
+# The kinds of card, marked so that the catalogues know them.
+_KINDS = phrase("poop"), phrase("double"), phrase("toilet"), phrase("fly"), phrase("maggot")
 _ASSUMED = {
     "deck": phrase("The built-in deck is assumed: the rulebook does not list the cards."),
     "pile": phrase("The deck lists no pile, so the built-in cards are assumed there."),

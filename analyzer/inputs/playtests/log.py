@@ -74,7 +74,7 @@ def _rules_of(setup: Setup, names: Sequence[str]) -> str:
     words += sorted(f"{name}:{k}={v}" for name, seat in seats for k, v in seat.handicap.items())
     if setup.game.decks and setup.deck != setup.game.decks.built_in:
         words.append(f"deck:{_digest(list(map(tuple, setup.deck.cards())))}")
-    if file := setup.game.file:  # Its comments and layout change no game.
+    if (file := setup.game.origin).source:  # Its comments and layout change no game.
         words.append(f"file:{_digest([ast.unparse(ast.parse(file.source)), file.fingerprint])}")
     text = " ".join(words) or "basic"
     return text if len(text) < LONGEST_CELL else f"rules:{_digest(plain(text))}"

@@ -8,8 +8,8 @@ import pandas as pd
 
 from analyzer.studies.balance.claim_findings import DECISIVE
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.changes import is_same_game
-from analyzer.studies.sentences import counts
+from analyzer.studies.compare import is_same_game
+from analyzer.wording import change_in_words, counts, describe_variant
 from reports.language import paragraph, phrase, tr, translated
 
 _MOST_LISTED = 2
@@ -22,44 +22,6 @@ class Advice(NamedTuple):
     text: str
 
 
-class _Effect(NamedTuple):
-    wanted: int  # the sign of a gain
-    rise: str
-    fall: str
-
-
-# The most telling first. Fewer and smaller comebacks are a gain only as the designer's aim.
-_EFFECTS = {
-    "unfinished": _Effect(
-        -1,
-        phrase("{size:.0f} more unfinished games in 100"),
-        phrase("{size:.0f} fewer unfinished games in 100"),
-    ),
-    "skill_edge": _Effect(
-        1,
-        phrase("{size:.0f} more wins in 100 for a master among novices"),
-        phrase("{size:.0f} fewer wins in 100 for a master among novices"),
-    ),
-    "comeback": _Effect(
-        -1,
-        phrase("{size:.0f} more wins from behind in 100"),
-        phrase("{size:.0f} fewer wins from behind in 100"),
-    ),
-    "deficit": _Effect(-1, phrase("bigger swings"), phrase("smaller swings")),
-    "empty_handed": _Effect(
-        -1,
-        phrase("{size:.0f} more players in 100 left with nothing"),
-        phrase("{size:.0f} fewer players in 100 left with nothing"),
-    ),
-    "tie": _Effect(
-        -1, phrase("{size:.0f} more ties in 100"), phrase("{size:.0f} fewer ties in 100")
-    ),
-    "length": _Effect(-1, phrase("longer games"), phrase("shorter games")),
-}
-_CLAIMED = {"fewer_comebacks": "comeback", "favours_skill": "skill_edge"}
-_AIMS = ("comeback", "deficit")
-
-
 def advice(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Advice]:
     if "master-effects" not in tables:
         return
@@ -67,64 +29,86 @@ def advice(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Advice]:
         variant = str(name)
         if is_same_game(effects):
             continue
-        claims = tables["master-claims"] if variant in plan.claimed else None
-        claims = claims if claims is None else claims[claims["variant"] == variant]
+        claims = None
+        if variant in plan.claimed:
+            claims = tables["master-claims"][tables["master-claims"]["variant"] == variant]
         changes = _changes(plan, effects, claims)
         gains, costs = (
-            tr("; ").join(islice(_in_words(changes, side), _MOST_LISTED)) for side in (1, -1)
+            tr("; ").join(islice(_in_words(plan, changes, side), _MOST_LISTED)) for side in (1, -1)
         )
         sentences, players = [_when(plan, changes, claims)], plan.focus.players
         if gains:
             sentences.append(
                 tr("Gains at {players} players: {gains}.", players=players, gains=gains)
             )
-        if costs:
-            after_gains, alone = (
-                phrase("Costs: {costs}."),
-                phrase("Costs at {players} players: {costs}."),
+        if costs and gains:
+            sentences.append(tr("Costs: {costs}.", costs=costs))
+        elif costs:
+            sentences.append(
+                tr("Costs at {players} players: {costs}.", players=players, costs=costs)
             )
-            sentences.append(tr(after_gains if gains else alone, players=players, costs=costs))
-        rule = plan.game.describe_variant(variant)
+        rule = describe_variant(plan.game, variant)
         yield Advice(translated(variant), rule, paragraph(*sentences))
 
 
 def _changes(plan: Plan, effects: pd.DataFrame, claims: pd.DataFrame | None) -> dict[str, float]:
-    """Those that are clear and matter, by metric. A claim's own verdict had more games."""
+    """The changes that are clear and matter, by metric. A claim's own verdict had more games."""
     least = (_NOTICEABLE * effects["baseline"].abs()).mask(effects["unit"] == "rate", plan.margin)
     clear = effects[effects["clear"] & (effects["difference"].abs() >= least)]
     found = dict(zip(clear["metric"], clear["difference"], strict=True))
-    if claims is None:
-        found = {metric: size for metric, size in found.items() if metric not in _AIMS}
-    else:
+    if claims is not None:
         for row in claims[claims["players"] == plan.focus.players].to_dict("records"):
-            found.pop(_CLAIMED[row["claim"]], None)
+            metric = str(plan.claims[row["claim"]].metric)
+            found.pop(metric, None)
             if row["main_verdict"] in DECISIVE:
-                found[_CLAIMED[row["claim"]]] = row["difference"]
-    return {metric: found[metric] for metric in _EFFECTS if metric in found}
+                found[metric] = row["difference"]
+    # What is a matter of taste counts only for the rules whose aim it is.
+    aims = _aims(plan) if claims is not None else {}
+    weighed = (
+        name for name, each in plan.game.weighed_metrics.items() if each.better or name in aims
+    )
+    return {name: found[name] for name in weighed if name in found}
 
 
-def _in_words(changes: Mapping[str, float], side: int) -> Iterator[str]:
-    for metric, change in changes.items():
-        effect = _EFFECTS[metric]
-        if change * effect.wanted * side > 0:
-            yield tr(effect.rise if change > 0 else effect.fall, size=max(100 * abs(change), 1))
+def _aims(plan: Plan) -> dict[str, int]:
+    """By metric, the sign of the change that the designer hopes for."""
+    aims: dict[str, int] = {}
+    for claim in plan.claims.values():
+        metrics = [claim.metric, *(each.metric for each in claim.other_measures if each.is_aim)]
+        aims |= {str(metric): claim.hoped for metric in metrics}
+    return aims
+
+
+def _in_words(plan: Plan, changes: Mapping[str, float], side: int) -> Iterator[str]:
+    """Tell the gains for a side of 1, and the costs for -1."""
+    for name, change in changes.items():
+        metric = plan.game.metrics[name]
+        if change * side * (metric.better or _aims(plan)[name]) <= 0:
+            continue
+        if metric.unit == "rate":
+            more = metric.rise_by or phrase("{size:.0f} more {noun} in 100")
+            fewer = metric.fall_by or phrase("{size:.0f} fewer {noun} in 100")
+            size = max(100 * abs(change), 1)
+            yield tr(more if change > 0 else fewer, size=size, noun=translated(metric.noun))
+        else:
+            yield change_in_words(metric, change)
 
 
 def _when(plan: Plan, changes: Mapping[str, float], claims: pd.DataFrame | None) -> str:
     if max(changes.get(metric, 0) for metric in ("unfinished", "tie")) > _NOTICEABLE:
         return tr("Do not use it.")
     skill = changes.get("skill_edge", 0)
-    players = [plan.focus.players] * (skill > 0)
+    players = [plan.focus.players] if skill > 0 else []
     is_settled = False
     if claims is not None:
-        rows = claims[claims["claim"] == "favours_skill"]
+        rows = claims[claims["claim"].isin([each.name for each in plan.claims_at(is_mixed=True)])]
         players = list(rows.loc[rows["main_verdict"] == "supported", "players"])
         is_settled = bool(claims["games_needed"].isna().all())
     if players:
         return tr("Use it at {counts}, to make skill count for more.", counts=counts(players))
     if skill < 0:
         return tr("Use it to give beginners a better chance.")
-    if any(_in_words(changes, 1)):
+    if any(_in_words(plan, changes, 1)):
         return tr("Use it if what it gains matters to your table.")
     if changes:
         return tr("There is little reason to use it.")

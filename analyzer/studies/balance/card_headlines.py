@@ -9,7 +9,7 @@ import pandas as pd
 from analyzer.studies.balance.headlines import BLAMED, FLAWED, NOTABLE, Headline
 from analyzer.studies.balance.phrases import estimate_in, units
 from analyzer.studies.balance.plan import Plan
-from reports.language import paragraph, phrase, tr
+from reports.language import paragraph, phrase, tr, translated
 
 # These rules of thumb must hold for a whole interval.
 _MOST_OF_THE_POINTS = 0.5
@@ -48,7 +48,7 @@ def _specials(plan: Plan, specials: pd.DataFrame, cards: pd.DataFrame) -> Iterat
     ranked = specials.dropna(subset="points_share_low").sort_values("points_share", ascending=False)
     prizes = cards[cards["kind"] == "prize"].sort_values("points_share", ascending=False)
     chart = _chart(pd.concat([ranked, prizes]), "points_share")
-    listed = plan.game.require(plan.game.card_rates, "cards").cards(plan.focus.rules)
+    listed = plan.game.require(plan.game.cards, "cards").listed(plan.focus.rules)
     powers = {card.name: card.power for card in listed}
     for place, row in enumerate(ranked.to_dict("records")):
         values = {"card": row["label"], "share": row["points_share"], "players": plan.focus.players}
@@ -118,14 +118,17 @@ def _bids(plan: Plan, bids: pd.DataFrame, cards: pd.DataFrame) -> Iterator[Headl
         yield Headline(BLAMED - 1, text, tr("Wins with it in the first hand"), "rate", chart)
     is_idle = bids["takes_pot_high"] < _IDLE * bids["takes_pot"].mean()
     if is_idle.any():
-        ranked = bids.sort_values("takes_pot")
+        ranked, prize = bids.sort_values("takes_pot"), translated(plan.game.terms.prize)
         idlest = ranked[is_idle[ranked.index]].iloc[0]
         text = tr(
-            "One card almost never takes a pot: {card}. At {players} players it does so for "
+            "One card almost never takes a {prize}: {card}. At {players} players it does so for "
             "{rate:.1%} of its holders.",
+            prize=prize,
             card=idlest["label"],
             players=players,
             rate=idlest["takes_pot"],
         )
         chart = _chart(ranked, "takes_pot")
-        yield Headline(NOTABLE - 1, text, tr("How often it takes a pot"), "rate", chart)
+        yield Headline(
+            NOTABLE - 1, text, tr("How often it takes a {prize}", prize=prize), "rate", chart
+        )

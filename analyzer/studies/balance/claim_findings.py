@@ -5,16 +5,17 @@ from typing import Any
 
 import pandas as pd
 
-from analyzer.stats.metrics import DEFICIT
-from analyzer.studies.balance.claims import OTHER_MEASURES
+from analyzer.model.description import Claim
+from analyzer.stats.metrics import SKILL_EDGE
+from analyzer.studies.balance.claims import verdict_of
 from analyzer.studies.balance.phrases import by_count
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.changes import is_same_game
-from analyzer.studies.sentences import Finding, counts
+from analyzer.studies.compare import is_same_game
+from analyzer.wording import counts, describe_variant
+from reports.exhibits import Finding
 from reports.language import listing, paragraph, phrase, tr, translated
 
 DECISIVE = ["supported", "contradicted"]
-CLAIMS = {"fewer_comebacks": phrase("fewer comebacks"), "favours_skill": phrase("favours skill")}
 VERDICTS = {
     "supported": phrase("supported"),
     "contradicted": phrase("contradicted"),
@@ -23,48 +24,13 @@ VERDICTS = {
     "depends": phrase("depends"),
     "at_margin": phrase("at the margin"),
 }
-_EFFECTS = {
-    "fewer_comebacks": {
-        "supported": phrase(
-            "The {rule} rule makes wins from behind rarer at {counts}, as claimed."
-        ),
-        "contradicted": phrase(
-            "The {rule} rule makes wins from behind more common at {counts}, not rarer as claimed."
-        ),
-        "no_effect": phrase(
-            "At {counts}, what the {rule} rule does to comebacks is too small to matter either way."
-        ),
-        "undecided": phrase("The {rule} rule may or may not matter for comebacks at {counts}."),
-    },
-    "favours_skill": {
-        "supported": phrase("The {rule} rule favours skill at {counts}, as claimed."),
-        "contradicted": phrase(
-            "The {rule} rule rewards skill less at {counts}, not more as claimed."
-        ),
-        "no_effect": phrase(
-            "At {counts}, what the {rule} rule does for skill is too small to matter either way."
-        ),
-        "undecided": phrase("The {rule} rule may or may not matter for skill at {counts}."),
-    },
-}
-_UNTESTED = {
-    "fewer_comebacks": phrase(
-        "The {rule} rule could not be tested for comebacks: it changes nothing here."
-    ),
-    "favours_skill": phrase(
-        "The {rule} rule could not be tested for skill: it changes nothing here."
-    ),
-}
-_MEASURES = {
-    "fewer_comebacks": phrase("Change in wins from behind at halfway, per 100 games"),
-    "favours_skill": phrase("Change in the wins of one strong player among novices, per 100 games"),
-}
-# What a check that goes the other way comes to. Of the measures, it depends on the main verdict.
+_NO_EFFECT = phrase(
+    "At {counts}, what the {rule} rule does for {topic} is too small to matter either way."
+)
+_UNDECIDED = phrase("The {rule} rule may or may not matter for {topic} at {counts}.")
+_UNTESTED = phrase("The {rule} rule could not be tested for {topic}: it changes nothing here.")
+# By its kind, what a check that goes the other way comes to. Other measures have their own words.
 _BUTS = {
-    ("deficit", "contradicted"): phrase("But the swings get smaller."),
-    ("deficit", "supported"): phrase("But the swings get bigger."),
-    ("measure", "contradicted"): phrase("But last-minute wins get rarer."),
-    ("measure", "supported"): phrase("But last-minute wins get more common."),
     "skill": phrase("Among some weaker players it goes the other way."),
     "reading": phrase("It goes the other way at tables that play an unclear rule differently."),
     "deck": phrase("With some other plausible decks it goes the other way."),
@@ -72,7 +38,7 @@ _BUTS = {
 
 
 def shown_verdict(row: Any) -> str:
-    """Stored reports may not say what is at the margin."""
+    """Put a row's verdict in words. Stored reports may not say what is at the margin."""
     return tr(VERDICTS["at_margin" if row.get("at_margin") else row["verdict"]])
 
 
@@ -82,11 +48,11 @@ def by_claim(tables: Mapping[str, pd.DataFrame], name: str) -> dict[Any, pd.Data
 
 def claim_findings(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Finding]:
     checks, of_experts = by_claim(tables, "master-checks"), by_claim(tables, "claims")
-    for (claim, variant), rows in by_claim(tables, "master-claims").items():
-        experts, own = of_experts[claim, variant], checks[claim, variant]
-        commands = list(_commands(plan, rows, experts))
+    for (name, variant), rows in by_claim(tables, "master-claims").items():
+        claim, experts, own = plan.claims[name], of_experts[name, variant], checks[name, variant]
+        commands = list(_commands(plan, claim, rows, experts))
         if is_same_game(rows):
-            headline = tr(_UNTESTED[claim], rule=translated(variant))
+            headline = tr(_UNTESTED, rule=translated(variant), topic=translated(claim.topic))
             text = tr(
                 "The rules as given already include it, or the deck lacks the cards that it "
                 "changes."
@@ -103,11 +69,11 @@ def claim_findings(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[F
             for _, row in rows.iterrows()
         }
         yield Finding(
-            paragraph(*effect_sentences(rows), *buts(rows, own)),
+            paragraph(*effect_sentences(claim, rows), *buts(claim, rows, own)),
             paragraph(*_details(plan, rows, own)),
             {
                 tr("Verdict on the claim, among masters"): verdicts,
-                tr(_MEASURES[claim]): by_count(rows, "difference"),
+                translated(claim.figure): by_count(rows, "difference"),
                 tr("The same among experts"): by_count(experts, "difference"),
                 tr("From one kind of player to another"): ranges,
             },
@@ -117,37 +83,42 @@ def claim_findings(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[F
         )
 
 
-def effect_sentences(rows: pd.DataFrame) -> Iterator[str]:
-    """Of the player counts with the most to say."""
+def effect_sentences(claim: Claim, rows: pd.DataFrame) -> Iterator[str]:
+    """Say what a rule does, at the player counts that have the most decisive verdicts."""
     verdicts = rows["main_verdict"].mask(rows["at_margin"], "no_effect")
-    told = next(
-        names for names in (DECISIVE, ["no_effect"], ["undecided"]) if verdicts.isin(names).any()
-    )
-    messages, rule = _EFFECTS[rows["claim"].iloc[0]], translated(rows["variant"].iloc[0])
-    for verdict in told:
+    messages = {"supported": claim.if_supported, "contradicted": claim.if_contradicted}
+    if not verdicts.isin(DECISIVE).any():
+        has_no_effect = (verdicts == "no_effect").any()
+        messages = {"no_effect": _NO_EFFECT} if has_no_effect else {"undecided": _UNDECIDED}
+    rule, topic = translated(rows["variant"].iloc[0]), translated(claim.topic)
+    for verdict, message in messages.items():
         if len(players := rows.loc[verdicts == verdict, "players"]):
-            yield tr(messages[verdict], rule=rule, counts=counts(players))
+            yield tr(message, rule=rule, topic=topic, counts=counts(players))
 
 
-def buts(rows: pd.DataFrame, checks: pd.DataFrame) -> list[str]:
-    """What `depends` comes to, in plain words."""
-    found = []
+def buts(claim: Claim, rows: pd.DataFrame, checks: pd.DataFrame) -> list[str]:
+    """Say what `depends` comes to, in plain words."""
+    found, measures = [], {tr(each.label): each for each in claim.other_measures}
     for row, kind, label in _against(rows, checks):
-        measure = "deficit" if label == tr(OTHER_MEASURES[DEFICIT]) else kind
-        found.append(tr(_BUTS[(measure, row["main_verdict"]) if kind == "measure" else kind]))
+        if kind != "measure":
+            found.append(tr(_BUTS[kind]))
+        elif row["main_verdict"] == "supported":
+            found.append(tr(measures[label].if_supported))
+        else:
+            found.append(tr(measures[label].if_contradicted))
     return list(dict.fromkeys(found))
 
 
 def _against(rows: pd.DataFrame, checks: pd.DataFrame) -> Iterator[tuple[Any, str, str]]:
     """Each verdict that a check reverses, with that check's kind and label."""
     kinds = dict(zip(checks["check"], checks["kind"], strict=True))
-    for row in rows[rows["verdict"] == "depends"].to_dict("records"):
-        for label in row["depends_on"].split("; "):
+    for row in rows.to_dict("records"):
+        for label in verdict_of(checks[checks["players"] == row["players"]]).depends_on:
             yield row, kinds.get(label, "deck"), label
 
 
 def _details(plan: Plan, rows: pd.DataFrame, checks: pd.DataFrame) -> Iterator[str]:
-    yield plan.game.describe_variant(rows["variant"].iloc[0])
+    yield describe_variant(plan.game, rows["variant"].iloc[0])
     reversed_at: dict[str, list[int]] = {}
     for row, _, label in _against(rows, checks):
         reversed_at.setdefault(label, []).append(row["players"])
@@ -178,11 +149,13 @@ def _details(plan: Plan, rows: pd.DataFrame, checks: pd.DataFrame) -> Iterator[s
         )
 
 
-def _commands(plan: Plan, masters: pd.DataFrame, experts: pd.DataFrame) -> Iterator[str]:
+def _commands(
+    plan: Plan, claim: Claim, masters: pd.DataFrame, experts: pd.DataFrame
+) -> Iterator[str]:
     for tables, rows in ((plan.master_tables, masters), (plan.tables, experts)):
         for table, row in zip(tables, rows.to_dict("records"), strict=True):
             # `compare` itself measures skill with an expert.
-            is_own = table.has_masters and row["claim"] == "favours_skill"
+            is_own = table.has_masters and claim.metric == SKILL_EDGE
             played = plan.master_skill_table(table) if is_own else table
             words = "compare", "basic", row["variant"], "--details"
             yield plan.command(played, *words, games=row["games"])

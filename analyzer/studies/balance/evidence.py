@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -10,17 +10,17 @@ import numpy as np
 from analyzer.common.numbers import seed_after
 from analyzer.engine.chunks import Group, new_state, play_games
 from analyzer.engine.scheduler import Engine
+from analyzer.model.description import Claim
+from analyzer.model.metrics import Metric
 from analyzer.model.options import Options
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Sample
 from analyzer.stats.metrics import (
-    COMEBACK,
     DEFICIT,
     LEAD_CHANGES,
     LENGTH,
     TIE,
     UNFINISHED,
-    Metric,
     metric_specs,
     wins_of,
 )
@@ -56,9 +56,9 @@ class Batch(NamedTuple):
             return Extra.DETAILS
         return {"board": Extra.CELL_RATES, "cards": Extra.CARD_RATES}.get(self.kind, Extra.NOTHING)
 
-    @property
-    def claimed_metric(self) -> Metric:
-        return wins_of(self.group[0].lineup[0]) if self.is_mixed else COMEBACK
+    def measure_of(self, claim: Claim) -> Metric:
+        """The metric whose change tests a claim here."""
+        return wins_of(self.group[0].lineup[0]) if self.is_mixed else claim.metric
 
 
 Played = list[tuple[Batch, list[Sample]]]
@@ -97,11 +97,11 @@ def variants_of(plan: Plan) -> dict[str, Options]:
 
 
 def games_in(plan: Plan) -> int:
-    """Those that are known before the pilots."""
+    """Count the games that are known before the pilots."""
     pairs = sum(len(pairings(default_entrants(plan.game), table.players)) for table in plan.tables)
     batches = [*_batches(plan), *_master_batches(plan)]
     played = sum(each.games * len(each.group) for each in [*batches, *_pilots(plan, batches)])
-    return played + pairs * plan.pair_games + depth_games(plan)
+    return played + pairs * plan.games_for("pairs") + depth_games(plan)
 
 
 def gather(plan: Plan, engine: Engine) -> Evidence:
@@ -116,7 +116,9 @@ def gather(plan: Plan, engine: Engine) -> Evidence:
         for place, paired in play_on(samples[batch], games, plan.seed, engine).items()
     }
     tournaments = [
-        tournament(table, "", default_entrants(plan.game), plan.pair_games, plan.seed, engine)
+        tournament(
+            table, "", default_entrants(plan.game), plan.games_for("pairs"), plan.seed, engine
+        )
         for table in plan.tables
     ]
     return Evidence(
@@ -160,19 +162,20 @@ def _games_wanted(
     pilots = _pilots(plan, batches)
     piloted = _play(pilots, seed_after(plan.seed, 1), engine)
     for batch, pilot in zip(_sized(plan, batches), pilots, strict=True):
-        (baseline, *samples), metric = piloted[pilot], batch.claimed_metric
+        (baseline, *samples), wanted = piloted[pilot], dict[int, int]()
         tables = plan.master_tables if baseline.setup.has_masters else plan.tables
-        wanted = {}
-        for place, sample in enumerate(samples, 1):
+        for (place, sample), claim in product(
+            enumerate(samples, 1), plan.claims_at(batch.is_mixed)
+        ):
             needed = games_to_settle(
-                sample.minus(baseline, metric),
+                sample.minus(baseline, batch.measure_of(claim)),
                 pilot.games,
                 plan.margin,
-                sample.spread(metric),
-                2 * len(tables) * len(plan.claimed),
+                sample.spread(batch.measure_of(claim)),
+                len(plan.claims) * len(tables) * len(plan.claimed),
                 plan.effort.finest * plan.margin,
             )
-            if (games := min(needed, plan.most_games)) > batch.games:
+            if (games := min(needed, plan.most_games)) > wanted.get(place, batch.games):
                 wanted[place] = games
         yield batch, wanted
 
@@ -181,20 +184,20 @@ def _master_batches(plan: Plan) -> Iterator[Batch]:
     game = plan.game
     for table in plan.master_tables:
         skill = plan.master_skill_table(table)
-        labels = tr("masters: behind at halfway"), among(*(each.name for each in skill.strategies))
+        labels = tr("masters"), among(*(each.name for each in skill.strategies))
         is_focus = table.players == plan.focus.players
         for label, each in zip(labels, (table, skill), strict=True):
             group = each, *map(each.varied, plan.claimed.values())
-            yield Batch("main", label, each is skill, group, plan.master_games)
+            yield Batch("main", label, each is skill, group, plan.games_for("masters"))
             if is_focus and plan.advised_omissions:
                 group = each, *map(each.varied, plan.advised_omissions.values())
-                yield Batch("omission", label, each is skill, group, plan.side_games)
-        if is_focus and game.card_rates:
-            yield Batch("cards", "", False, (table,), plan.card_games)
+                yield Batch("omission", label, each is skill, group, plan.games_for("omissions"))
+        if is_focus and game.cards:
+            yield Batch("cards", "", False, (table,), plan.games_for("cards"))
 
 
 def _batches(plan: Plan) -> Iterator[Batch]:
-    game, games, claim = plan.game, plan.games, plan.game.claim
+    game, games, claim = plan.game, plan.games, plan.game.claims
 
     def batch(kind: str, label: str, table: Setup, count: int) -> Batch:
         variants = variants_of(plan) if kind == "main" else plan.claimed
@@ -205,12 +208,12 @@ def _batches(plan: Plan) -> Iterator[Batch]:
     levels = [(each, each) for each in rungs[1:] if each != game.expert and claim]
     for table in plan.tables:
         skill = table.skill_table()
-        yield batch("main", tr("experts: behind at halfway"), table, games)
+        yield batch("main", tr("experts"), table, games)
         yield batch("main", among(*(each.name for each in skill.strategies)), skill, games)
         for other, one in [*pairwise(rungs), *levels]:
             alike = tr("{level} players", level=translated(one.name))
             label = alike if one == other else among(one.name, other.name)
-            count = plan.search_games if one.budget else games
+            count = plan.games_for("search") if one.budget else games
             yield batch("skill", label, table.one_among(one, other), count)
     for table in plan.probed if claim else ():
         assert claim
@@ -226,19 +229,18 @@ def _batches(plan: Plan) -> Iterator[Batch]:
         for kind, label, probe, count in probes:
             yield from (batch(kind, label, each, count) for each in (probe, probe.skill_table()))
     if game.event_rates and game.event_rates.of_cells:
-        yield Batch("board", "", False, (plan.focus,), plan.board_games)
+        yield Batch("board", "", False, (plan.focus,), plan.games_for("board"))
 
 
 def _notable_games(plan: Plan, engine: Engine) -> tuple[int, tuple[int, int]]:
-    """A typical game is as near as any to the median length, deficit and number of lead changes."""
-    [table], numbers = (
-        engine.teacher.with_masters([plan.focus]),
-        range(min(plan.games, SCANNED_GAMES)),
-    )
+    """Find the game nearest to the medians, and the biggest comeback with its deficit."""
+    [table] = engine.teacher.with_masters([plan.focus])
+    numbers = range(min(plan.games, SCANNED_GAMES))
     outcomes = play_games(table, new_state(table), plan.seed, numbers, detailed=True)
     specs = metric_specs(table)
-    rows = outcomes[[specs[each].row for each in (DEFICIT, LENGTH, LEAD_CHANGES, TIE, UNFINISHED)]]
+    metrics = DEFICIT, LENGTH, LEAD_CHANGES, TIE, UNFINISHED
+    rows = np.array([specs[each].values(outcomes) for each in metrics])
     oddness = np.abs(rows - np.median(rows, axis=1)[:, None]) / (rows.std(axis=1)[:, None] + 1e-9)
     # In a shared win the deficit is a mean over the winners.
-    deficits = np.where(outcomes[specs[TIE].row], 0, rows[0]) // specs[DEFICIT].scale
+    deficits = np.where(specs[TIE].values(outcomes), 0, rows[0]) // specs[DEFICIT].scale
     return int(oddness.sum(axis=0).argmin()), (int(deficits.argmax()), int(deficits.max()))

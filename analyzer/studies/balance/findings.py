@@ -15,46 +15,18 @@ from analyzer.studies.balance.master_findings import master_finding
 from analyzer.studies.balance.phrases import among, by_count, over_counts, units
 from analyzer.studies.balance.points_findings import points_findings
 from analyzer.studies.balance.weaknesses import weakness_finding
-from analyzer.studies.changes import is_same_game
-from analyzer.studies.sentences import Figures, Finding, counts
+from analyzer.studies.compare import is_same_game
+from analyzer.wording import change_in_words, counts, pace_note
+from reports.exhibits import Figures, Finding
 from reports.language import listing, paragraph, phrase, tr, tr_count, translated
 
 _FLAW_WEIGHT = 10
-# By metric: the label of its change, and the words for a rise and for a fall.
-_EFFECTS = {
-    "unfinished": (
-        phrase("Change in unfinished games, per 100"),
-        phrase("more unfinished games"),
-        phrase("fewer unfinished games"),
-    ),
-    "comeback": (
-        phrase("Change in comebacks, per 100"),
-        phrase("more comebacks"),
-        phrase("fewer comebacks"),
-    ),
-    "skill_edge": (
-        phrase("Change in the expert's edge, per 100"),
-        phrase("a bigger edge for an expert"),
-        phrase("a smaller edge for an expert"),
-    ),
-    "length": (
-        phrase("Change in length, in {unit}"),
-        phrase("longer games"),
-        phrase("shorter games"),
-    ),
-    "empty_handed": (
-        phrase("Change in players who take nothing, per 100"),
-        phrase("more players who take nothing"),
-        phrase("fewer players who take nothing"),
-    ),
-    "tie": (phrase("Change in ties, per 100"), phrase("more ties"), phrase("fewer ties")),
-}
 
 
 def findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Finding]:
-    """The most important first."""
+    """List what one game's tables show, the most important first."""
     writer, game = _Writer(evidence, tables), evidence.plan.game
-    by_wins, has_standings = not game.for_points, "comeback" not in game.lacks
+    by_wins, has_standings = not game.for_points, game.has("comeback")
     found = [*writer.best_counts()]
     found += writer.seats() if by_wins else points_findings(evidence, tables)
     found += [*writer.endings(), *([writer.empty_hands()] if has_standings else [])]
@@ -62,7 +34,7 @@ def findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Fin
     # Where all rivals are weaker copies of the master, it says nothing that none beats the expert.
     found += [writer.dominance()] if writer.upsets or not game.expert.is_master else []
     found += [writer.comebacks(), writer.deciders()] if has_standings else []
-    found += [*writer.specials(), writer.length(), *writer.board()]
+    found += [*writer.own_metrics(), *writer.specials(), writer.length(), *writer.board()]
     if evidence.weaknesses:
         masters = [samples[0] for samples in evidence.of_masters().of("main")]
         found.append(weakness_finding(evidence.plan, evidence.weaknesses, masters))
@@ -74,12 +46,14 @@ def findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Fin
 
 
 class _Writer:
+    """Writes the findings among experts. Each public method is one topic."""
+
     def __init__(self, evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> None:
         self.evidence, self.tables, self.plan = evidence, tables, evidence.plan
         self.game, self.focus = self.plan.game, self.plan.focus
         self.prize, self.step = translated(self.game.terms.prize), translated(self.game.terms.step)
         self.spread = self.plan.expert_spread
-        self.excesses = flaws.excesses(tables["metrics"], self.spread)
+        self.excesses = flaws.excesses(self.game, tables["metrics"], self.spread)
         self.upsets = [
             (one, each.players)
             for each in evidence.tournaments
@@ -100,17 +74,17 @@ class _Writer:
         return flaws.clearly_past(self.excesses, metric)
 
     def _command(self, name: str, players: Iterable[int], *more: object) -> str:
-        """For the commands that take no line-up."""
+        """Write a command that takes no line-up."""
         flags = [word for count in players for word in ("--players", count)]
         words = ["analyzer", name, self.game.typed, *more, *flags, *self.focus.rule_arguments()]
         return command_line(*words)
 
     def _judged(self, metric: str, finding: Finding) -> Finding:
-        """With its cure and its weight, if the metric is clearly past its limit."""
-        flawed, limit = self._flawed(metric), flaws.LIMITS[metric]
+        """Give a finding its cure and its weight, if the metric is clearly past its limit."""
+        flawed, definition = self._flawed(metric), self.game.metrics[metric]
         if flawed.empty:
             return finding
-        words = ["--target", limit.target(metric), "--strategy", self.game.expert.name]
+        words = ["--target", flaws.target(definition), "--strategy", self.game.expert.name]
         # An option that was set may be the cause, and is searched only if it is named.
         wider = [key for key in self.focus.changed_options if key not in self.game.readings]
         if self.game.decks:
@@ -120,7 +94,9 @@ class _Writer:
         if self.focus.learn_games is not None:
             words += ["--learn-games", str(self.focus.learn_games)]
         cure = self._command("suggest", flawed["players"], *words) if self.game.options else ""
-        text = paragraph(finding.text, tr("We call it a flaw {limit}.", limit=limit.words))
+        text = paragraph(
+            finding.text, tr("We call it a flaw {limit}.", limit=flaws.limit_in_words(definition))
+        )
         return replace(finding, text=text, cure=cure, weight=_FLAW_WEIGHT + flawed["least"].max())
 
     def _about(self, metric: str, headline: str, text: str, figures: Figures) -> Finding:
@@ -128,12 +104,12 @@ class _Writer:
 
     def best_counts(self) -> Iterator[Finding]:
         players = [table.players for table in self.plan.tables]
-        best = flaws.best_counts(self.tables["metrics"], self.spread)
+        best = flaws.best_counts(self.game, self.tables["metrics"], self.spread)
         by_flaws: dict[tuple[str, ...], list[int]] = {}
         for count in players:
             names = [
-                tr(limit.flaw)
-                for name, limit in flaws.LIMITS.items()
+                flaws.flaw_name(self.game.metrics[name])
+                for name in flaws.limits(self.game)
                 if count in set(self._flawed(name)["players"])
             ]
             if any(beaten == count for _, beaten in self.upsets):
@@ -164,7 +140,7 @@ class _Writer:
             each[0].seat_gap(strict).side_of(self.spread) > 0 for each in self.evidence.of("main")
         ]
         unequal = gaps[is_unequal] if flawed.empty else flawed
-        limit = flaws.LIMITS["seat_gap"].bound
+        limit = flaws.limits(self.game)["seat_gap"]
         if (gaps["value_high"] < limit).all():
             message = phrase(
                 "The seats are fair: none wins {limit:g} games in 100 more than another."
@@ -204,6 +180,15 @@ class _Writer:
             self._figures(tie=tr("Shared wins")),
         )
 
+    def own_metrics(self) -> Iterator[Finding]:
+        for metric in self.game.own_metrics:
+            if (name := str(metric.key)) in flaws.limits(self.game):
+                noun, span = translated(metric.noun), over_counts(self._rows(name))
+                headline = tr(
+                    "Among experts, the figure for {noun} is {range}.", noun=noun, range=span
+                )
+                yield self._about(name, headline, "", {noun: by_count(self._rows(name))})
+
     def empty_hands(self) -> Finding:
         headline = tr(
             "Experts who take no {prize} all game: {range}.",
@@ -216,10 +201,12 @@ class _Writer:
     def skill(self) -> Finding:
         ladder = self.tables["ladder"]
         rungs = dict(list(ladder.groupby(["strategy", "opponent"], sort=False)))
-        is_clear = (self._rows("skill_edge")["value_low"] > flaws.LIMITS["skill_edge"].bound).all()
+        is_clear = (
+            self._rows("skill_edge")["value_low"] > flaws.limits(self.game)["skill_edge"]
+        ).all()
         pair = tuple(each.name for each in self.focus.skill_table().strategies)
         headline = paragraph(
-            tr("Skill matters.") * bool(is_clear),
+            tr("Skill matters.") if is_clear else "",
             tr(
                 "One expert among novices wins {range}.",
                 range=over_counts(rungs[pair], "win_share"),
@@ -240,7 +227,7 @@ class _Writer:
 
     def dominance(self) -> Finding:
         results = {each.players: each for each in self.evidence.tournaments}
-        size = "--games", self.plan.pair_games, "--seed", self.plan.seed
+        size = "--games", self.plan.games_for("pairs"), "--seed", self.plan.seed
         commands = [self._command("tournament", [count], *size) for count in results]
         text = tr("Each strategy was played among players of each other one.")
         if cyclic := [count for count, each in results.items() if each.cycles]:
@@ -329,21 +316,29 @@ class _Writer:
                 yield Finding(headline, "", {}, "effects", self.simulations)
                 continue
             figures, changes = {}, []
-            for metric, (label, rise, fall) in _EFFECTS.items():
-                rows = own[own["metric"] == metric]
-                unit = rows["unit"].iloc[0]
-                least = self.plan.margin if unit == "rate" else 0
+            for metric in self.game.weighed_metrics.values():
+                rows = own[own["metric"] == str(metric.key)]
+                if rows.empty or not (metric.better or metric.unit == "rate"):
+                    continue
+                unit, noun = rows["unit"].iloc[0], translated(metric.noun)
+                label, least = tr("Change in {noun}, per 100", noun=noun), self.plan.margin
+                if unit != "rate":
+                    label, least = (
+                        tr("Change in {noun}, in {unit}", noun=noun, unit=translated(unit)),
+                        0,
+                    )
                 clear = rows[rows["clear"] & (rows["difference"].abs() >= least)]
                 if len(clear):
-                    figures[tr(label, unit=translated(unit))] = by_count(rows, "difference")
+                    figures[label] = by_count(rows, "difference")
                 here = clear.loc[clear["players"] == players, "difference"]
-                changes += [tr(fall if change < 0 else rise) for change in here]
+                changes += [change_in_words(metric, change) for change in here]
+            told = listing(changes[:2]) or tr("no clear change that matters")
             yield Finding(
                 tr(
                     "At {players} players, playing without {name} gives {changes}.",
                     players=players,
                     name=special,
-                    changes=listing(changes[:2] or [tr("no clear change that matters")]),
+                    changes=told,
                 ),
                 tr(
                     "Experts played the same deals with {name} stripped of its power, and nothing "
@@ -369,7 +364,7 @@ class _Writer:
         )
         replay = self._replay(self.evidence.typical_game, tr("a typical game"))
         commands = [replay, *self.simulations]
-        return Finding(headline, self.focus.pace_note, figures, "lengths", commands)
+        return Finding(headline, pace_note(self.focus), figures, "lengths", commands)
 
     def board(self) -> Iterator[Finding]:
         if "board" in self.tables and self.game.event_rates:

@@ -13,8 +13,8 @@ from analyzer.studies.balance.card_headlines import card_headlines
 from analyzer.studies.balance.evidence import Evidence
 from analyzer.studies.balance.headlines import Headline, headlines
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.sentences import counts
 from analyzer.studies.tidy_tables import tidy
+from analyzer.wording import counts, rule_caveats, rule_sentence
 from reports.language import ENGLISH, paragraph, speaking, tr, translated
 
 _MOST_FINDINGS = 5
@@ -39,7 +39,7 @@ class FirstPage(NamedTuple):
 def first_page(
     evidence: Evidence, tables: Mapping[str, pd.DataFrame]
 ) -> tuple[FirstPage, pd.DataFrame]:
-    """With the rows of its charts, by the number of the finding."""
+    """Write the page, and the rows of its charts by the number of the finding."""
     # Every language has the findings that fit in English.
     with speaking(ENGLISH):
         found = _ranked(evidence, tables)[:_MOST_FINDINGS]
@@ -97,9 +97,9 @@ def _limits(evidence: Evidence) -> Iterator[str]:
     if len(changes) > _MOST_CHANGES_TOLD:
         yield tr("{count} rules were changed, which the evidence lists.", count=len(changes))
     elif changes:
-        rules = (plan.game.terms.rule_sentence(*each) for each in changes.items())
+        rules = (rule_sentence(plan.game, *each) for each in changes.items())
         yield tr("The rules were changed: {rules}", rules=paragraph(*rules))
-    yield from plan.focus.rule_caveats(briefly=True)
+    yield from rule_caveats(plan.focus, briefly=True)
     if evidence.weaknesses:
         worst = max(evidence.weaknesses, key=lambda each: each.gain.mean)
         if worst.exact:

@@ -1,54 +1,39 @@
-"""What counts as a flaw. The limits are rules of thumb, and the report states them."""
-
-from typing import Any, NamedTuple
+"""What counts as a flaw: a metric whose whole interval is on the wrong side of its limit."""
 
 import pandas as pd
 
-from reports.language import phrase, tr
+from analyzer.model.description import Description
+from analyzer.model.metrics import MetricDefinition
+from reports.language import phrase, tr, translated
 
 
-class Limit(NamedTuple):
-    bound: float
-    side: int  # 1 if more is worse
-    flaw: str
-
-    @property
-    def words(self) -> str:
-        above, below = phrase("above {bound:.0%}"), phrase("below {bound:.0%}")
-        return tr(above if self.side > 0 else below, bound=self.bound)
-
-    def target(self, metric: str) -> str:
-        return f"{metric}{'<' if self.side > 0 else '>'}{self.bound:g}"
-
-    def excess(self, value: float) -> float:
-        """As a share of the bound."""
-        return max(self.side * (value - self.bound), 0) / self.bound
+def limits(game: Description) -> dict[str, float]:
+    """The limit of each metric that has one, by the metric's name."""
+    return {name: each.limit for name, each in game.weighed_metrics.items() if each.limit}
 
 
-LIMITS = {
-    "unfinished": Limit(0.05, 1, phrase("unfinished games")),
-    "seat_gap": Limit(0.02, 1, phrase("unequal seats")),
-    "empty_handed": Limit(0.25, 1, phrase("players who take nothing")),
-    "tie": Limit(0.10, 1, phrase("tied games")),
-    "skill_edge": Limit(0.05, -1, phrase("little reward for skill")),
-}
+def flaw_name(metric: MetricDefinition) -> str:
+    return translated(metric.flaw or metric.noun)
 
 
-def excesses(metrics: pd.DataFrame, spread: float = 0) -> pd.DataFrame:
-    """For each limit and player count, the least and the most by which it may be passed."""
-    rows: list[Any] = metrics[metrics["metric"].isin(list(LIMITS))].to_dict("records")
-    ends = [
-        sorted(
-            map(
-                LIMITS[row["metric"]].excess,
-                (row["value_low"] - spread, row["value_high"] + spread),
-            )
-        )
-        for row in rows
-    ]
-    return pd.DataFrame(rows).assign(
-        least=[pair[0] for pair in ends], most=[pair[1] for pair in ends]
-    )
+def limit_in_words(metric: MetricDefinition) -> str:
+    above, below = phrase("above {bound:.0%}"), phrase("below {bound:.0%}")
+    return tr(below if metric.better > 0 else above, bound=metric.limit)
+
+
+def target(metric: MetricDefinition) -> str:
+    """The --target that asks `suggest` for a cure."""
+    return f"{metric.key}{'>' if metric.better > 0 else '<'}{metric.limit:g}"
+
+
+def excesses(game: Description, metrics: pd.DataFrame, spread: float = 0) -> pd.DataFrame:
+    """For each limit and player count, the least and the most share by which it may be passed."""
+    rows = metrics[metrics["metric"].isin(list(limits(game)))].reset_index(drop=True)
+    bound = rows["metric"].map(limits(game)).astype(float)
+    worse = [-1 if game.metrics[name].better > 0 else 1 for name in rows["metric"]]
+    ends = (rows["value_low"] - spread, rows["value_high"] + spread)
+    passed = pd.concat([((end - bound) * worse).clip(lower=0) / bound for end in ends], axis=1)
+    return rows.assign(least=passed.min(axis=1), most=passed.max(axis=1))
 
 
 def clearly_past(excesses: pd.DataFrame, metric: str) -> pd.DataFrame:
@@ -56,9 +41,9 @@ def clearly_past(excesses: pd.DataFrame, metric: str) -> pd.DataFrame:
     return excesses[(excesses["metric"] == metric) & (excesses["least"] > 0)]
 
 
-def best_counts(metrics: pd.DataFrame, spread: float = 0) -> list[int]:
+def best_counts(game: Description, metrics: pd.DataFrame, spread: float = 0) -> list[int]:
     """The player counts whose clear flaws, added up, are not clearly worse than another's."""
-    found = excesses(metrics, spread)
-    found["most"] *= found["least"] > 0
+    found = excesses(game, metrics, spread)
+    found["most"] = found["most"].where(found["least"] > 0, 0)
     totals = found.groupby("players")[["least", "most"]].sum()
     return totals.index[totals["least"] <= totals["most"].min()].tolist()

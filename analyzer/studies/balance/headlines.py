@@ -5,21 +5,24 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from analyzer.model.metrics import MetricDefinition
+from analyzer.stats.metrics import SEAT_GAP
 from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import DECISIVE, buts, by_claim, effect_sentences
 from analyzer.studies.balance.evidence import Evidence
-from analyzer.studies.balance.master_findings import COMPARED, Contrast, contrast
+from analyzer.studies.balance.master_findings import Contrast, compared_rates, contrast
 from analyzer.studies.balance.phrases import estimate_in, over_counts, units
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.balance.points_findings import seat_scores
 from analyzer.studies.balance.weaknesses import BEFORE_ALL, weakness_finding
-from analyzer.studies.sentences import counts
-from analyzer.studies.tidy_tables import Row
+from analyzer.studies.tidy_tables import TidyRow
+from analyzer.wording import counts, describe_variant, seat_name
 from reports.language import paragraph, phrase, tr, tr_count, translated
 
 # The order of the page, from the top.
 DEPENDING, REVERSED, BLAMED, FLAWED, LUCK, UPHELD, NOTABLE, FILLER = range(80, 0, -10)
 _MOST_BUTS = 2
+_ANY_RATE = phrase("The figure for {noun} is {range}.")
 
 
 class Headline(NamedTuple):
@@ -29,49 +32,7 @@ class Headline(NamedTuple):
     unit: str  # rate, change or count
     # Each has its `row` and `value`. It may have the `least` and `most` among other kinds of
     # player, the `fair` share, and what is too small to matter, from `band_from` to `band_to`.
-    rows: list[Row]
-
-
-class _Words(NamedTuple):
-    axis: str
-    flawed: str
-    plain: str
-
-
-_RATES = {
-    "unfinished": _Words(
-        phrase("Unfinished games"),
-        phrase("Too many games run out before anyone wins: {range}."),
-        phrase("The share of games that run out before anyone wins is {range}."),
-    ),
-    "empty_handed": _Words(
-        phrase("Players who take nothing"),
-        phrase("Too many players take no {prize} all game: {range}."),
-        phrase("The share of players who take no {prize} all game is {range}."),
-    ),
-    "tie": _Words(
-        phrase("Tied games"),
-        phrase("Too many games end in a tie: {range}."),
-        phrase("The share of games that end in a tie is {range}."),
-    ),
-    "skill_edge": _Words(
-        phrase("A master's wins among novices, over a fair share"),
-        phrase(
-            "Skill counts for little. A master among novices beats a fair share of the wins by "
-            "only {range}."
-        ),
-        phrase("A master among novices beats a fair share of the wins by {range}."),
-    ),
-    "comeback": _Words(
-        phrase("Wins from behind at halfway"),
-        "",
-        phrase("The share of wins that come from behind at halfway is {range}."),
-    ),
-}
-_CLAIM_AXES = {
-    "fewer_comebacks": phrase("Change in wins from behind, per 100 games"),
-    "favours_skill": phrase("Change in the better player's wins, per 100 games"),
-}
+    rows: list[TidyRow]
 
 
 def headlines(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> Iterator[Headline]:
@@ -96,49 +57,57 @@ def _weakness(evidence: Evidence) -> Iterator[Headline]:
 
 
 def _flawed(found: Contrast, metric: str) -> pd.DataFrame:
-    return flaws.clearly_past(flaws.excesses(found.doubted), metric)
+    return flaws.clearly_past(found.excesses, metric)
 
 
 def _rates(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> Iterator[Headline]:
     both = tables["master-metrics"].merge(
         tables["metrics"], on=["players", "metric"], suffixes=("", "_expert")
     )
-    weights = {metric: _weight(found, metric) for metric in _RATES}
+    rates = [each for each in plan.game.weighed_metrics.values() if each.unit == "rate"]
+    # Of equal weights, those with a limit come first. The seats have a headline of their own.
+    rates.sort(key=lambda each: (-_weight(found, str(each.key)), not each.limit, each.better))
+    best, works = flaws.best_counts(plan.game, found.doubted), ""
     # Only the first finding that could say each of these does so.
-    best = flaws.best_counts(found.doubted)
-    works = tr("The game works best at {counts}.", counts=counts(best))
-    works *= len(best) < len(plan.master_tables)
+    if len(best) < len(plan.master_tables):
+        works = tr("The game works best at {counts}.", counts=counts(best))
     weaker = phrase(
         "The answer depends on how well people play: among slightly weaker players it is {range}."
     )
-    for metric in sorted(weights, key=lambda each: -weights[each]):
-        rows, flawed, words = both[both["metric"] == metric], _flawed(found, metric), _RATES[metric]
-        if weights[metric] == FILLER and not rows["value"].gt(plan.margin).any():
+    for metric in rates:
+        name = str(metric.key)
+        rows, flawed, weight = (
+            both[both["metric"] == name],
+            _flawed(found, name),
+            _weight(found, name),
+        )
+        if metric.key == SEAT_GAP or (weight == FILLER and not rows["value"].gt(plan.margin).any()):
             continue
         shown = rows[rows["players"].isin(flawed["players"])] if len(flawed) else rows
-        message = words.flawed if len(flawed) else words.plain
-        text = tr(message, range=over_counts(shown), prize=translated(plan.game.terms.prize))
-        if found.depends(metric):
+        message = (metric.if_flawed if len(flawed) else metric.if_sound) or _ANY_RATE
+        noun, prize = translated(metric.noun), translated(plan.game.terms.prize)
+        text = tr(message, range=over_counts(shown), noun=noun, prize=prize)
+        if found.depends(name):
             text = paragraph(text, tr(weaker, range=over_counts(shown, "value_expert")))
             weaker = phrase("Among slightly weaker players it is {range}.")
         if len(flawed):
             text, works = paragraph(text, works), ""
-        chart = [_rate_row(row, metric) for row in rows.to_dict("records")]
-        yield Headline(weights[metric], text, tr(words.axis), "rate", chart)
+        chart = [_rate_row(plan, row, metric) for row in rows.to_dict("records")]
+        yield Headline(weight, text, translated(metric.title or metric.noun), "rate", chart)
 
 
 def _weight(found: Contrast, metric: str) -> float:
-    """Within its rank, a worse flaw comes first."""
+    """How high a rate stands on the page. Within its rank, a worse flaw comes first."""
     excess = min(max(_flawed(found, metric)["least"], default=0), 9)
     return excess + (DEPENDING if found.depends(metric) else FLAWED if excess else FILLER)
 
 
-def _rate_row(row: Any, metric: str) -> Row:
-    drawn: Row = {"row": counts([row["players"]]), "value": estimate_in(row)}
-    if metric in COMPARED:
+def _rate_row(plan: Plan, row: Any, metric: MetricDefinition) -> TidyRow:
+    drawn: TidyRow = {"row": counts([row["players"]]), "value": estimate_in(row)}
+    if str(metric.key) in compared_rates(plan.game):
         drawn |= {"least": row["value_expert"], "most": row["value_expert"]}
-    if (limit := flaws.LIMITS.get(metric)) and limit.side > 0:
-        drawn |= {"band_from": 0, "band_to": limit.bound}
+    if metric.limit and metric.better <= 0:
+        drawn |= {"band_from": 0, "band_to": metric.limit}
     return drawn
 
 
@@ -151,7 +120,7 @@ def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
         tables[each][tables[each]["players"] == players] for each in ("master-seats", "seats")
     )
     rows = [
-        {"row": tr("seat {seat}", seat=row["seat"] + 1), "value": estimate_in(row, name)}
+        {"row": seat_name(row["seat"]), "value": estimate_in(row, name)}
         | {"least": expert, "most": expert}
         for row, expert in zip(seats.to_dict("records"), of_experts[name], strict=True)
     ]
@@ -161,14 +130,18 @@ def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
         return
     gaps = tables["master-metrics"].query("metric == 'seat_gap' and players == @players")
     best, worst = (seats.sort_values(name).iloc[at] for at in (-1, 0))
-    values = {"players": players, "best": int(best["seat"]) + 1, "worst": int(worst["seat"]) + 1}
+    values = {
+        "players": players,
+        "best": seat_name(best["seat"]),
+        "worst": seat_name(worst["seat"]),
+    }
     values |= {"most": best[name], "least": worst[name]}
     if len(flawed):
         message = phrase(
-            "The seats are unequal. At {players} players, seat {best} wins {most:.0%} of games and "
-            "seat {worst} wins {least:.0%}."
+            "The seats are unequal. At {players} players, {best} wins {most:.0%} of games and "
+            "{worst} wins {least:.0%}."
         )
-    elif gaps["value_high"].iloc[0] < flaws.LIMITS["seat_gap"].bound:
+    elif gaps["value_high"].iloc[0] < flaws.limits(plan.game)["seat_gap"]:
         message = phrase(
             "The seats are close. At {players} players, each wins {least:.0%} to {most:.0%} of "
             "games."
@@ -178,8 +151,9 @@ def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
             "These games do not show whether the seats are fair. At {players} players, each won "
             "{least:.0%} to {most:.0%} of games."
         )
-    depends = found.depends("seat_gap")
-    text = paragraph(tr(message, **values), tr("That depends on how well people play.") * depends)
+    text = tr(message, **values)
+    if found.depends("seat_gap"):
+        text = paragraph(text, tr("That depends on how well people play."))
     weight = max(_weight(found, "seat_gap"), NOTABLE - 1)
     rows = [row | {"fair": 1 / players} for row in rows]
     yield Headline(weight, text, tr("Games won"), "rate", rows)
@@ -187,10 +161,14 @@ def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
 
 def _claims(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Headline]:
     checks, described = by_claim(tables, "master-checks"), set[str]()
-    for (claim, variant), rows in by_claim(tables, "master-claims").items():
+    for (name, variant), rows in by_claim(tables, "master-claims").items():
         if not rows["main_verdict"].isin(DECISIVE).any():
             continue
-        but = buts(rows, checks[claim, variant])[:_MOST_BUTS]
+        claim = plan.claims[name]
+        sentences = [
+            *effect_sentences(claim, rows),
+            *buts(claim, rows, checks[name, variant])[:_MOST_BUTS],
+        ]
         chart = [
             {"row": counts([row["players"]]), "value": estimate_in(row, "difference")}
             | {"least": row["least_by_player"], "most": row["most_by_player"]}
@@ -198,11 +176,13 @@ def _claims(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Headline
             for row in rows.to_dict("records")
         ]
         weight = REVERSED if (rows["main_verdict"] == "contradicted").any() else UPHELD
-        rule = tr("The rule is: {rule}", rule=plan.game.describe_variant(variant))
-        text = paragraph(*effect_sentences(rows), *but, rule * (variant not in described))
+        if variant not in described:
+            sentences.append(tr("The rule is: {rule}", rule=describe_variant(plan.game, variant)))
         described.add(variant)
         size = rows["difference"].abs().max()
-        yield Headline(weight + size, text, tr(_CLAIM_AXES[claim]), "change", chart)
+        yield Headline(
+            weight + size, paragraph(*sentences), translated(claim.axis), "change", chart
+        )
 
 
 def _luck(depths: pd.DataFrame) -> Iterator[Headline]:

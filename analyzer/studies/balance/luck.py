@@ -58,7 +58,7 @@ def _steps(rungs: Sequence[Sample]) -> Estimate:
 
 
 def steps_between(shares: Sequence[Estimate], players: int, games: int) -> Estimate:
-    """From the win share of each rung among players of the one below."""
+    """Count the steps, from the win share of each rung among players of the one below."""
 
     def doublings(share: float | None) -> float:
         # Half a game either way keeps a clean sweep finite.

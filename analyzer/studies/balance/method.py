@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from analyzer.model.parts import Claim
+from analyzer.model.description import Claims
 from analyzer.studies.balance import flaws
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.sentences import counts
+from analyzer.wording import counts, spread_in_words
 from reports.language import listing, paragraph, tr, translated
 
 
@@ -22,9 +22,9 @@ def method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
     )
     yield tr("Players"), paragraph(players, translated(game.roster.origin if game.roster else ""))
     limits = [
-        f"{tr(limit.flaw)} ({name}, {limit.words})"
-        for name, limit in flaws.LIMITS.items()
-        if name not in game.lacks
+        f"{flaws.flaw_name(each)} ({name}, {flaws.limit_in_words(each)})"
+        for name, each in game.weighed_metrics.items()
+        if each.limit
     ]
     yield (
         tr("Flaws"),
@@ -49,7 +49,7 @@ def _of_game(plan: Plan) -> Iterator[tuple[str, str]]:
             "{pairs:,}. Rules are compared on the same deals.",
             counts=counts(each.players for each in plan.tables),
             games=plan.games,
-            pairs=plan.pair_games,
+            pairs=plan.games_for("pairs"),
         ),
     )
     if game.learning:
@@ -60,8 +60,8 @@ def _of_game(plan: Plan) -> Iterator[tuple[str, str]]:
                 "itself. Games at each table of {counts}: {games:,}. {spread}. What is said of "
                 "masters allows for that much beyond their intervals.",
                 counts=counts(each.players for each in plan.master_tables),
-                games=plan.master_games,
-                spread=game.learning.spread_in_words,
+                games=plan.games_for("masters"),
+                spread=spread_in_words(game.learning),
             ),
         )
     if plan.dial_tables:
@@ -83,32 +83,30 @@ def _of_game(plan: Plan) -> Iterator[tuple[str, str]]:
             for kind, values in listed.items()
         )
         yield tr("the cards, by kind and value"), " ".join(cards)
-    if game.claim:
-        yield from _of_claim(plan, game.claim)
+    if game.claims:
+        yield from _of_claim(plan, game.claims)
     # A game with a deck lists the built-in cards first, and a whole deck file replaces them.
     if assumed := game.terms.assumptions[1 if deck and not deck.assumed else 0 :]:
         yield tr("assumed, where the rulebook is silent"), paragraph(*map(translated, assumed))
 
 
-def _of_claim(plan: Plan, claim: Claim) -> Iterator[tuple[str, str]]:
+def _of_claim(plan: Plan, claims: Claims) -> Iterator[tuple[str, str]]:
     verdicts = tr(
-        "The designer claims that the advanced rules leave fewer comebacks and suit experts. A "
-        "change matters if it is over {margin:g} in 100 games. The claim is supported or "
+        "A change matters if it is over {margin:g} in 100 games. The claim is supported or "
         "contradicted if the whole interval is beyond that margin, and has no effect if it is "
         "wholly inside. Otherwise it is at the margin, if the games have fixed it to within half "
         "of the margin, and else undecided. It depends if another measure, skill level or reading, "
         "or a tenth of the decks, is decisive the other way. For this, intervals are widened for "
         "the number of comparisons (Bonferroni): among the main measures, among the other checks, "
-        "and among one verdict's decks. The deficit is the most by which the winner ever trailed, "
-        "as a share of the {points} points on the cards.",
+        "and among one verdict's decks.",
         margin=100 * plan.margin,
-        points=claim.points_in_play(plan.focus.rules),
     )
     pilots = tr(
         "A pilot of {games:,} games on other deals set the size of each main comparison.",
         games=plan.pilot_games,
     )
-    yield tr("verdicts"), paragraph(verdicts, pilots * plan.may_grow)
+    statement = claims.statement(plan.focus.rules)
+    yield tr("verdicts"), paragraph(statement, verdicts, pilots if plan.may_grow else "")
     sentences = [
         tr(
             "One thing was varied at a time. The other measures and skill levels were tried at "
@@ -122,10 +120,10 @@ def _of_claim(plan: Plan, claim: Claim) -> Iterator[tuple[str, str]]:
             decks=plan.decks,
             games=plan.deck_games,
         )
-        sentences += [decks, translated(claim.family)]
+        sentences += [decks, translated(claims.plausible_decks)]
     else:
         sentences.append(tr("A deck file was given, so no other decks were tried."))
     if plan.ladder[-1].budget:
-        searched = {"name": plan.ladder[-1].name, "games": plan.search_games}
+        searched = {"name": plan.ladder[-1].name, "games": plan.games_for("search")}
         sentences.append(tr("{name} played {games:,} games at each table.", **searched))
     yield tr("what was checked"), paragraph(*sentences)

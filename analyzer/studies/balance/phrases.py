@@ -5,20 +5,9 @@ from typing import Any
 import pandas as pd
 
 from analyzer.stats.estimates import Estimate
-from analyzer.studies.sentences import counts
-from reports.language import phrase, tr, translated
+from analyzer.wording import counts
+from reports.language import tr, translated
 from reports.number_format import format_columns
-
-# Names and units that come from a game, and that the catalogues know.
-NAMES = (
-    *(phrase("novice"), phrase("casual"), phrase("expert"), phrase("master"), phrase("random")),
-    *(phrase("round"), phrase("turn"), phrase("point"), phrase("line"), phrase("pot")),
-    *(phrase("rounds"), phrase("turns"), phrase("points"), phrase("lines")),
-    *(phrase("poop"), phrase("double"), phrase("toilet"), phrase("fly"), phrase("maggot")),
-    *(phrase("reduction"), phrase("second-double"), phrase("short-start")),
-    *(phrase("no-ditto"), phrase("no-ball"), phrase("no-specials"), phrase("the toilet")),
-    *(phrase("Unchibasami"), phrase("Three-Line")),
-)
 
 
 def units(noun: str) -> str:
@@ -30,7 +19,7 @@ def among(one: str, others: str) -> str:
 
 
 def over_counts(rows: pd.DataFrame, name: str = "value", form: str = ".0%") -> str:
-    """The least and the most in round figures, each with its player count."""
+    """Give the least and the most in round figures, each with its player count."""
     ordered = rows.sort_values(name, key=abs)
     (least, some), (most, others) = (
         (f"{row[name]:{form}}", int(row["players"])) for row in (ordered.iloc[0], ordered.iloc[-1])

@@ -5,14 +5,18 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from analyzer.inputs.shipped_masters import shipped_master
+from analyzer.model.description import Claim
 from analyzer.model.game import Game
 from analyzer.model.options import Options
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Strategy
+from analyzer.stats.metrics import SKILL_EDGE
 from reports.language import tr_count
 
 _SEARCH_BUDGET = 200
 _MOST_GROWTH = 40
+# A stored report holds only the games at a main table, so its captions rely on these.
+_SHARES = {"masters": 2, "board": 2, "cards": 4, "omissions": 8, "pairs": 10, "search": 100}
 _LEAST_PILOT_GAMES, _LEAST_DIAL_GAMES = 4000, 200
 
 
@@ -32,27 +36,9 @@ SIZES = {
 }
 
 
-# A stored report holds only the games at a main table, so its captions rely on these.
-
-
-def pair_games(games: int) -> int:
-    return max(games // 10, 1)
-
-
-def board_games(games: int) -> int:
-    return max(games // 2, 1)
-
-
-def master_games(games: int) -> int:
-    return max(games // 2, 1)
-
-
-def side_games(games: int) -> int:
-    return max(games // 8, 1)
-
-
-def card_games(games: int) -> int:
-    return max(games // 4, 1)
+def share_of(games: int, study: str) -> int:
+    """How many games a smaller study gets, where each main table has this many."""
+    return max(games // _SHARES[study], 1)
 
 
 def at_main_tables(games: int) -> str:
@@ -87,7 +73,7 @@ class Plan:
 
     @property
     def ladder(self) -> list[Strategy]:
-        """From the weakest player to the strongest."""
+        """The players, from the weakest to the strongest."""
         known, roster = self.game.strategies, self.game.roster
         names = ["random", roster.novice, roster.casual, roster.expert] if roster else []
         searchers = [
@@ -105,7 +91,7 @@ class Plan:
 
     @property
     def master_tables(self) -> list[Setup]:
-        """A quick report makes do with one player count, where masters would have to learn."""
+        """The tables of masters. A quick report has only one, where they would have to learn."""
         if not self.game.learning:
             return []
         learns_one = self.effort.learns_little and not shipped_master(self.focus)
@@ -116,13 +102,22 @@ class Plan:
         return table.one_among(self.game.master, table.skill_table().lineup[-1])
 
     @property
+    def claims(self) -> dict[str, Claim]:
+        return {each.name: each for each in self.game.claims.claims} if self.game.claims else {}
+
+    def claims_at(self, is_mixed: bool) -> list[Claim]:
+        """The claims that one kind of table tests. Only a mixed one shows skill."""
+        return [each for each in self.claims.values() if (each.metric == SKILL_EDGE) == is_mixed]
+
+    @property
     def claimed(self) -> dict[str, Options]:
-        names = self.game.claim.variants if self.game.claim else ()
+        """The variants that the claims are about, by name."""
+        names = self.game.claims.variants if self.game.claims else ()
         return {name: self.game.variants[name] for name in names}
 
     @property
     def advised_omissions(self) -> dict[str, Options]:
-        """By the name of the variant: those that need no learning."""
+        """The omissions that need no learning, by the name of the variant."""
         return {
             self.game.name_variant(variant): variant
             for variant in self.game.omissions.values()
@@ -132,7 +127,7 @@ class Plan:
 
     @property
     def dial_tables(self) -> dict[str, Setup]:
-        """By variant, at the fewest players: those whose masters the report has anyway."""
+        """By variant, the smallest tables whose masters the report has anyway."""
         if self.game.for_points or not self.master_tables:
             return {}
         given = min(self.master_tables, key=lambda table: table.players)
@@ -144,9 +139,8 @@ class Plan:
                 tables[name] = table
         return tables
 
-    @property
-    def master_games(self) -> int:
-        return master_games(self.games)
+    def games_for(self, study: str) -> int:
+        return share_of(self.games, study)
 
     @property
     def pilot_games(self) -> int:
@@ -155,14 +149,6 @@ class Plan:
     @property
     def most_games(self) -> int:
         return _MOST_GROWTH * self.games
-
-    @property
-    def side_games(self) -> int:
-        return side_games(self.games)
-
-    @property
-    def card_games(self) -> int:
-        return card_games(self.games)
 
     @property
     def dial_games(self) -> int:
@@ -175,18 +161,6 @@ class Plan:
     @property
     def deck_games(self) -> int:
         return min(self.effort.deck_games, self.games)
-
-    @property
-    def pair_games(self) -> int:
-        return pair_games(self.games)
-
-    @property
-    def search_games(self) -> int:
-        return max(self.games // 100, 1)
-
-    @property
-    def board_games(self) -> int:
-        return board_games(self.games)
 
     def command(self, table: Setup, name: str, *more: object, games: int = 0) -> str:
         return table.command(name, *more, "--games", games or self.games, "--seed", self.seed)

@@ -7,7 +7,8 @@ import pandas as pd
 from analyzer.studies.balance.evidence import Evidence
 from analyzer.studies.balance.phrases import among, by_count, units
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.sentences import Finding
+from analyzer.wording import seat_name
+from reports.exhibits import Finding
 from reports.language import tr
 from reports.number_format import format_columns
 
@@ -19,13 +20,14 @@ def points_findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> I
         seat_scores(plan, seats),
         tr("These are the best seat and the worst. We set no limit for a flaw in points."),
         {
-            tr("Seat {seat}, in {unit}", seat=seat + 1, unit=unit): by_count(
-                seats[seats["seat"] == seat], "score"
-            )
+            f"{seat_name(seat)} ({unit})": by_count(seats[seats["seat"] == seat], "score")
             for seat in seats["seat"].unique()
         },
         "master-seats",
-        [plan.command(each, "simulate", games=plan.master_games) for each in plan.master_tables],
+        [
+            plan.command(each, "simulate", games=plan.games_for("masters"))
+            for each in plan.master_tables
+        ],
         weight=2,
     )
 
@@ -57,12 +59,11 @@ def seat_scores(plan: Plan, seats: pd.DataFrame) -> str:
     here = seats[seats["players"] == plan.focus.players].sort_values("score")
     best, worst = here.iloc[-1], here.iloc[0]
     return tr(
-        "Among {players} masters, seat {best} gets {most} {unit} a game, and seat {worst} gets "
-        "{least}.",
+        "Among {players} masters, {best} gets {most} {unit} a game, and {worst} gets {least}.",
         players=plan.focus.players,
-        best=int(best["seat"]) + 1,
+        best=seat_name(best["seat"]),
         most=format_columns(best, "score"),
         unit=units(plan.game.terms.score),
-        worst=int(worst["seat"]) + 1,
+        worst=seat_name(worst["seat"]),
         least=format_columns(worst, "score"),
     )

@@ -15,9 +15,10 @@ from analyzer.studies.balance.first_page import FirstPage, first_page
 from analyzer.studies.balance.method import method
 from analyzer.studies.balance.plan import Plan, at_main_tables
 from analyzer.studies.balance.tabulation import tabulate
-from analyzer.studies.results import StudyResult
-from analyzer.studies.sentences import Finding
-from analyzer.studies.tidy_tables import Row
+from analyzer.studies.results import WordedResult
+from analyzer.studies.tidy_tables import TidyRow
+from analyzer.wording import caveats, title_of
+from reports.exhibits import Finding
 from reports.language import current_language, listing, paragraph, phrase, tr, translated
 
 _SIZES = {"quick": phrase("quick"), "default": phrase("default"), "thorough": phrase("thorough")}
@@ -35,20 +36,19 @@ class GameBalance:
     best_players: list[int]
     master_metrics: pd.DataFrame
     master_seats: pd.DataFrame
-    cards: list[Row]
+    cards: list[TidyRow]
     luck: pd.DataFrame
     exploitability: pd.DataFrame
     first_page: FirstPage
-    terms: dict[str, str] | None = None  # of a game file
+    terms: dict[str, str]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Balance(StudyResult):
+class Balance(WordedResult):
     report: str | None  # the page's path, once it is written
     title: str | None
     lang: str
     size: str
-    seed: int
     margin: float
     claims: pd.DataFrame
     master_claims: pd.DataFrame
@@ -59,7 +59,7 @@ class Balance(StudyResult):
 
 
 def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine) -> Balance:
-    """In the current language."""
+    """Play each game's plan, and write the report on them all in the current language."""
     engine.announce(sum(map(games_in, plans)))
     tables: dict[str, pd.DataFrame] = {}
     evidence, games, summary, notes, total = list[Finding](), [], list[str](), list[str](), 0
@@ -74,7 +74,7 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
         tables |= {f"{game.name}-{name}": table for name, table in own.items() if len(table)}
         prefix = f"{part}: " if len(plans) > 1 else ""
         summary += [prefix + line for line in page.findings]
-        notes += [prefix + note for note in (*focus.caveats, focus.pace_note)]
+        notes += [prefix + note for note in caveats(focus, with_minutes=True)]
         games.append(_game_balance(played, own, page))
         total += played.games
 
@@ -124,20 +124,20 @@ def _game_balance(
         games=plan.games,
         rules=plan.focus.options,
         focus=plan.focus.players,
-        source=paragraph(source, *plan.focus.caveats),
+        source=paragraph(source, *caveats(plan.focus)),
         metrics=tables["metrics"],
         seats=tables["seats"],
-        best_players=flaws.best_counts(tables["metrics"], plan.expert_spread),
+        best_players=flaws.best_counts(plan.game, tables["metrics"], plan.expert_spread),
         master_metrics=tables["master-metrics"],
         master_seats=tables["master-seats"],
         cards=[row for [sample] in played.of_masters().of("cards") for row in card_rows(sample)],
         luck=tables.get("luck", pd.DataFrame()),
         exploitability=tables.get("exploitability", pd.DataFrame()),
         first_page=page,
-        terms=plan.game.stored_terms,
+        terms=plan.game.terms.stored(),
     )
 
 
 def _name(plan: Plan) -> str:
     changed = [f"{key}={as_typed(value)}" for key, value in plan.focus.changed_options.items()]
-    return f"{plan.focus.title} ({', '.join(changed)})" if changed else plan.focus.title
+    return f"{title_of(plan.focus)} ({', '.join(changed)})" if changed else title_of(plan.focus)

@@ -15,7 +15,10 @@ _DOUBT = 2
 def games_to_settle(
     pilot: Estimate, games: int, margin: float, spread: float, comparisons: int, finest: float
 ) -> int:
-    """From a 95% interval on so many games. No interval need reach less far than `finest`."""
+    """Work out the games that a verdict needs, from a pilot's 95% interval on so many games.
+
+    No interval need reach less far than `finest`.
+    """
     error = reach_of(pilot) / -ndtri(ERROR_RATE / 2)
     if error in (0, inf):
         return 0

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from analyzer.model.metrics import Metric
 from analyzer.stats.estimates import Sample, ratio
-from analyzer.stats.metrics import LEADER_WINS, PERCENTILES, SKILL_EDGE, Metric, wins_of
+from analyzer.stats.metrics import LEADER_WINS, PERCENTILES, SKILL_EDGE, wins_of
 from analyzer.studies.balance.cards import card_rows
 from analyzer.studies.balance.claims import check_claims
 from analyzer.studies.balance.evidence import Evidence, variants_of
 from analyzer.studies.compare import paired_differences
-from analyzer.studies.tidy_tables import Row, metric_estimates, metric_rows, sample_tables, tidy
+from analyzer.studies.tidy_tables import TidyRow, metric_estimates, metric_rows, sample_tables, tidy
 
 
 def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
@@ -18,8 +19,8 @@ def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
     given = [samples[0] for samples in main]
     plain = sample_tables([("", sample) for sample in given])
     tables = {}
-    if plan.game.claim:
-        tables["claims"], tables["checks"] = check_claims(evidence, plan.game.claim, False)
+    if plan.game.claims:
+        tables["claims"], tables["checks"] = check_claims(evidence, False)
     tables |= {
         "metrics": _metric_table(evidence),
         "seats": plain["seats"].drop(columns="variant"),
@@ -27,7 +28,7 @@ def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
         "ladder": tidy(_ladder(evidence)),
         "strategies": pd.concat([each.pairs for each in evidence.tournaments], ignore_index=True),
     }
-    if "leader_wins" not in plan.game.lacks:
+    if plan.game.has("leader_wins"):
         tables["leader"] = tidy(
             {"players": sample.setup.players, "percent_played": 100 * stage // len(LEADER_WINS)}
             | {"leader_wins": sample.estimate(metric)}
@@ -53,8 +54,8 @@ def _master_tables(evidence: Evidence) -> dict[str, pd.DataFrame]:
         "master-metrics": _metric_table(masters),
         "master-seats": sample_tables(given)["seats"].drop(columns="variant"),
     }
-    if claim := plan.game.claim:
-        tables["master-claims"], tables["master-checks"] = check_claims(evidence, claim, True)
+    if plan.game.claims:
+        tables["master-claims"], tables["master-checks"] = check_claims(evidence, True)
     effects = [
         paired_differences(["", *names], _at_focus(masters, kind), _at_focus(masters, kind, True))
         for kind, names in (("main", plan.claimed), ("omission", plan.advised_omissions))
@@ -80,15 +81,15 @@ def _metric_table(evidence: Evidence) -> pd.DataFrame:
     return tidy(row for main, skill in pairs for row in _metrics(main[0], skill[0]))
 
 
-def _metrics(sample: Sample, skill: Sample) -> list[Row]:
+def _metrics(sample: Sample, skill: Sample) -> list[TidyRow]:
     found = metric_estimates(sample)
-    if sample.has(SKILL_EDGE.name):
+    if sample.setup.game.has(SKILL_EDGE):
         found[SKILL_EDGE] = skill.skill_edge()
     found |= {name: sample.length_percentile(percent) for name, percent in PERCENTILES.items()}
     return [{"players": sample.setup.players} | row for row in metric_rows(sample, found)]
 
 
-def _ladder(evidence: Evidence) -> Iterator[Row]:
+def _ladder(evidence: Evidence) -> Iterator[TidyRow]:
     for batch, (sample, *_) in evidence.played:
         if batch.is_mixed and batch.kind in ("main", "skill"):
             one, other = sample.setup.strategies

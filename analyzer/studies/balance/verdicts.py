@@ -19,7 +19,7 @@ class Verdict(NamedTuple):
 
 
 def judge(adjusted: Estimate, margin: float, hoped: int) -> str:
-    """One difference on its own. `hoped` is the sign that the claim expects."""
+    """Judge one difference on its own. `hoped` is the sign that the claim expects."""
     if adjusted.side_of(hoped * margin) == hoped:
         return "supported"
     if adjusted.side_of(-hoped * margin) == -hoped:
@@ -49,7 +49,7 @@ def is_at_margin(undecided: Estimate, margin: float) -> bool:
 
 
 def games_needed(undecided: Estimate, margin: float, games: int, spread: float = 0) -> int:
-    """To clear the margin if the difference stays as it is, or else to show that it lies at it."""
+    """The games that would clear the margin if the difference stayed, or show it to lie there."""
     # With room to spare, since the bare number would settle it only half of the time.
     room = (abs(abs(undecided.mean) - margin) - spread) / 1.5
     wanted = max(room, 0.9 * _CLOSELY * margin)
@@ -57,6 +57,6 @@ def games_needed(undecided: Estimate, margin: float, games: int, spread: float =
 
 
 def in_two_figures(games: float) -> int:
-    """Rounded up."""
+    """Round a number of games up to two figures."""
     unit = 10 ** max(math.floor(math.log10(games)) - 1, 0)
     return min(math.ceil(games / unit) * unit, MOST_GAMES)

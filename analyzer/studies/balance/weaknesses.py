@@ -15,7 +15,8 @@ from analyzer.studies.exploit import (
     learned_attackers,
     usual_search_games,
 )
-from analyzer.studies.sentences import Finding, counts
+from analyzer.wording import counts
+from reports.exhibits import Finding
 from reports.language import paragraph, tr, translated
 from reports.number_format import format_estimate
 
@@ -37,7 +38,7 @@ class Weakness(NamedTuple):
 
 
 def weaknesses(plan: Plan, engine: Engine) -> Iterator[Weakness]:
-    """As shipped, or as solved. Any other is attacked, at the usual count only."""
+    """Each master's weakness, as shipped or as solved. Any other is attacked at one count."""
     unit, learning = plan.game.aim_unit, plan.game.learning
     for given in plan.master_tables:
         is_focus = given.players == plan.focus.players
@@ -54,8 +55,8 @@ def weaknesses(plan: Plan, engine: Engine) -> Iterator[Weakness]:
         elif (
             is_focus and plan.may_grow and not (plan.effort.learns_little or shipped_master(given))
         ):
-            searched = min(plan.master_games, usual_search_games(given))
-            found = exploit(given, "", plan.master_games, searched, plan.seed, engine)
+            searched = min(plan.games_for("masters"), usual_search_games(given))
+            found = exploit(given, "", plan.games_for("masters"), searched, plan.seed, engine)
             yield Weakness(given.players, False, found.gain, unit)
 
 
@@ -80,18 +81,17 @@ def weakness_finding(plan: Plan, found: Sequence[Weakness], masters: Sequence[Sa
         )
     limit = limits[worst.players]
     most = _amount(f"{100 * limit:g}" if worst.unit == "rate" else f"{limit:.2g}", worst.unit)
-    text = paragraph(
-        tr(
-            "One attacker takes each seat in turn among masters. We distrust them beyond a gain of "
-            "{limit}.",
-            limit=most,
-        ),
-        tr(
+    text = tr(
+        "One attacker takes each seat in turn among masters. We distrust them beyond a gain of "
+        "{limit}.",
+        limit=most,
+    )
+    if plan.game.expert.is_master:
+        advice = tr(
             "Every other player here but random is made from the master. A larger --learn-games "
             "may help, and so may a field for whatever a person would remember."
         )
-        * bool(plan.game.file),
-    )
+        text = paragraph(text, advice)
     figures = {
         label: {counts([each.players]): str(each) for each in alike}
         for label, exact in ((tr("Exact gain"), True), (tr("Gain, as a lower bound"), False))

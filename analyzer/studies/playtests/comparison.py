@@ -11,7 +11,7 @@ from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.stats.profiles import Array
 from analyzer.studies.playtests.figures import OWN, SHARED, Figure, Lineup
 from analyzer.studies.playtests.levels import Fit
-from analyzer.studies.tidy_tables import Row
+from analyzer.studies.tidy_tables import TidyRow
 from reports.number_format import format_amount, format_range
 
 _MOST_BARS = 25
@@ -79,7 +79,7 @@ def comparisons(sheet: PlaytestSheet, lineups: Sequence[Lineup], fit: Fit) -> It
             yield compare(f"the score of {name}", points, one(own + Figure.SCORE), played)
 
 
-def spreads(lineups: Sequence[Lineup], fit: Fit) -> Iterator[Row]:
+def spreads(lineups: Sequence[Lineup], fit: Fit) -> Iterator[TidyRow]:
     """How often each value came up, in the sheet and in the rehearsal."""
     game = lineups[0].setup.game
     points = f"{game.terms.score}s"
@@ -103,7 +103,7 @@ def _count(counts: Counter[float], values: Array, weight: float) -> None:
         counts[float(value)] += weight * count
 
 
-def _bars(real: Counter[float], simulated: Counter[float]) -> Iterator[Row]:
+def _bars(real: Counter[float], simulated: Counter[float]) -> Iterator[TidyRow]:
     total, values = real.total(), sorted(simulated)
     below = np.cumsum([simulated[each] for each in values]) / total
     ends = [values[np.searchsorted(below, share)] for share in (_TOO_RARE, 1 - _TOO_RARE)]

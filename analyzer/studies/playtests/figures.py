@@ -13,9 +13,9 @@ from analyzer.inputs.playtests.cells import name_in
 from analyzer.inputs.playtests.log import seated
 from analyzer.inputs.playtests.sheet import Playtest, PlaytestSheet
 from analyzer.inputs.table_spec import TableSpec
+from analyzer.model.metrics import Outcomes
 from analyzer.model.setup import Setup
 from analyzer.stats.profiles import Array
-from analyzer.stats.tallies import Outcomes
 from kernels.core.details import Detail
 from kernels.core.records import Row
 

@@ -17,10 +17,11 @@ from analyzer.studies.playtests.comparison import Comparison, comparisons, sprea
 from analyzer.studies.playtests.figures import Figure, Lineup
 from analyzer.studies.playtests.levels import Fit, Fitter
 from analyzer.studies.playtests.pace import pace_of
-from analyzer.studies.results import StudyResult
-from analyzer.studies.sentences import Finding
+from analyzer.studies.results import WordedResult
 from analyzer.studies.tidy_tables import tidy
+from analyzer.wording import title_of
 from kernels.core.records import TOP_LEVEL
+from reports.exhibits import Finding
 from reports.number_format import format_estimate
 
 _WIDE = TOP_LEVEL // 2
@@ -38,7 +39,7 @@ class Person:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Playtests(StudyResult):
+class Playtests(WordedResult):
     game: str
     games: int
     seed: int
@@ -77,7 +78,7 @@ def playtests(
         for what, how in _next_steps(lineups, people, usual, fits)
     ]
     return Playtests(
-        heading=f"{usual.title}, {rules_name}: {plural(len(sheet.games), 'game')} in {name}, "
+        heading=f"{title_of(usual)}, {rules_name}: {plural(len(sheet.games), 'game')} in {name}, "
         f"seed {seed}",
         game=usual.game.name,
         games=len(sheet.games),

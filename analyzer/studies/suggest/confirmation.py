@@ -1,36 +1,24 @@
-"""Confirms the search's finalists on deals that it never saw, and says what they do."""
+"""Confirms the search's finalists on deals that it never saw, and measures what they do."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from math import ceil
-from typing import Any
+from dataclasses import dataclass, field, replace
+from math import ceil, log
+from typing import Any, NamedTuple
 
-from analyzer.common.text import command_line, in_words, plural
+import pandas as pd
+
 from analyzer.engine.scheduler import Engine
+from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
-from analyzer.stats.metrics import (
-    DETAILS,
-    LENGTH,
-    METRICS,
-    MINUTES,
-    SEAT_GAP,
-    SKILL_EDGE,
-    Metric,
-    unit_of,
-    wins_of,
-)
-from analyzer.studies.results import StudyResult
-from analyzer.studies.sentences import Finding, at_counts, describe_lineup
-from analyzer.studies.suggest.adaptation import with_masters_said
-from analyzer.studies.suggest.obstacles import conflict, scarcity
+from analyzer.stats.metrics import EMPTY_HANDED, LENGTH, MINUTES, SEAT_GAP, SKILL_EDGE, wins_of
+from analyzer.studies.results import NOT_IN_JSON, StudyResult
 from analyzer.studies.suggest.search import MOST_PARTS_OF_A_MISS, Search
-from analyzer.studies.suggest.sensitivity import Sensitivity, fragility_said, sensitivity
+from analyzer.studies.suggest.sensitivity import Sensitivity, sensitivity
 from analyzer.studies.suggest.space import Candidate, Space
 from analyzer.studies.suggest.targets import Goal
-from analyzer.studies.suggest.trials import Figures, Trial, play_trials
-from analyzer.studies.tidy_tables import Row, tidy
-from reports.number_format import format_estimate, metric_label
+from analyzer.studies.suggest.trials import PairedFigures, Trial, play_trials
+from analyzer.studies.tidy_tables import TidyRow, tidy
 
 _MOST_GROWTH = 4
 # A side effect is named if it is clear, and at least this: a point of a rate, or 2% of a count.
@@ -45,45 +33,54 @@ class CountFigures:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Adapted(CountFigures):
-    """With masters in the experts' seats, at the player count that has the least room for them."""
+class Confirmed(CountFigures):
+    """A candidate's figures. Its own are those of the player count that has the least room."""
 
     meets_targets: bool
     by_players: list[CountFigures]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Suggestion(CountFigures):
-    """Its own figures are those of the player count that has the least room."""
-
+class Suggestion(Confirmed):
     arguments: list[str]
-    meets_targets: bool
-    sentence: str
     changes: list[str]
     options_changed: int
     command: str
-    by_players: list[CountFigures]
-    adapted: Adapted | None = None
+    adapted: Confirmed | None = None  # with masters in the experts' seats
     sensitivity: Sensitivity | None = None
+    candidate: Candidate = field(metadata=NOT_IN_JSON)
+    setup: Setup = field(metadata=NOT_IN_JSON)
+    trial: Trial = field(metadata=NOT_IN_JSON)
+    masters_trial: Trial | None = field(metadata=NOT_IN_JSON)
+    notable: list[Metric] = field(metadata=NOT_IN_JSON)  # the targets, and then the side effects
+
+
+class Scarcity(NamedTuple):
+    """The rules as given have too few prizes for every player to take one."""
+
+    players: int
+    steps: float  # in a game, each with at most one prize
+    empty_handed: float  # the share that chance would leave with none
+    prizes_needed: float
 
 
 @dataclass(frozen=True, kw_only=True)
 class Suggestions(StudyResult):
-    game: str
     games: int
-    seed: int
-    targets: list[Row]
+    targets: list[TidyRow]
     tried: int
     finalists: int
     suggestions: list[Suggestion]
-    summary: list[str]
-    evidence: list[Finding]
+    search: Search = field(metadata=NOT_IN_JSON)
+    too_close: list[Candidate] = field(metadata=NOT_IN_JSON)  # finalists that may or may not work
+    scarcity: Scarcity | None = field(metadata=NOT_IN_JSON)
 
 
 def suggest(
     space: Space, goals: Sequence[Goal], games: int, may_grow: bool, seed: int, engine: Engine
 ) -> Suggestions:
-    search = Search(space.unlearned(), goals, games, may_grow, seed, engine)
+    """Search for the smallest changes that meet the goals, and confirm them on fresh deals."""
+    search, first = Search(space.unlearned(), goals, games, may_grow, seed, engine), space.tables[0]
     finalists = search.finalists()
     # Any that passes is shown, so each is a chance to pass by luck. One finalist's several targets
     # need no such allowance, since it must meet them all.
@@ -91,98 +88,58 @@ def suggest(
     if may_grow:
         raced = [search.trials[each] for each in finalists if each in search.trials]
         games = _enough_games(raced, games, error_rate)
-    first, counts = space.tables[0], [table.players for table in space.tables]
-    setups, with_skill = list(map(space.setups, finalists)), first.game.roster is not None
-    played = play_trials(space.tables, setups, goals, with_skill, games, seed, engine)
-    trials = {
-        candidate: replace(trial, error_rate=error_rate)
-        for candidate, trial in zip(finalists, played, strict=True)
-    }
-    chosen, files = _choose(trials), dict[str, str]()
-    adapted = _adapted_trials(space, chosen, goals, games, seed, error_rate, engine)
-    suggestions, evidence, rows, shown = [], [], list[Row](), [first]
+
+    def confirm(candidates: Sequence[Candidate], adapted: bool) -> dict[Candidate, Trial]:
+        setups, with_skill = list(map(space.setups, candidates)), first.game.roster is not None
+        size = games, seed, engine
+        played = play_trials(space.tables, setups, goals, with_skill, *size, adapted, error_rate)
+        return dict(zip(candidates, played, strict=True))
+
+    trials = confirm(finalists, adapted=False)
+    chosen, files, suggestions = _choose(trials), dict[str, str](), []
+    # An expert was fitted to the printed rules, so a cure may last only until people adapt.
+    can_adapt = first.game.learning and first.game.roster and first.adapted() != first
+    adapted = confirm(chosen, adapted=True) if can_adapt else {}
     for number, candidate in enumerate(chosen, 1):
         trial, setup = trials[candidate], space.setups(candidate)[0]
+        shifted = sensitivity(setup, trial, games, seed, engine)
         if first.game.decks and engine.checkpoints and any(each.edit for each in candidate.changes):
             path = engine.checkpoints.folder / f"suggestion-{number}.csv"
             files[path.name] = first.game.decks.write(setup.deck).decode()
             setup = replace(setup, deck=replace(setup.deck, path=str(path)))
-        by_masters = adapted.get(candidate)
         suggestion = Suggestion(
             arguments=setup.rule_arguments(),
-            meets_targets=trial.standing() > 0,
-            sentence=space.sentence(candidate),
             changes=[change.label for change in candidate.changes],
             options_changed=candidate.size[0],
             command=setup.command("simulate", "--details", "--games", games, "--seed", seed),
-            adapted=_adapted(by_masters) if by_masters else None,
-            sensitivity=sensitivity(space.setups(candidate)[0], trial, games, seed, engine),
+            adapted=Confirmed(**_all_figures(adapted[candidate])) if adapted else None,
+            sensitivity=shifted,
+            candidate=candidate,
+            setup=setup,
+            trial=trial,
+            masters_trial=adapted.get(candidate),
+            notable=[metric for metric in _metrics(trial) if _is_notable(trial, metric)],
             **_all_figures(trial),
         )
         suggestions.append(suggestion)
-        shown.append(setup)
-        evidence.append(_evidence(number, suggestion, trial, by_masters))
-        rows += ({"suggestion": number} | row for row in _rows(trial))
-
-    shifts = [
-        {"suggestion": number, "player": each.sensitivity.player} | vars(shifted)
-        for number, each in enumerate(suggestions, 1)
-        if each.sensitivity
-        for shifted in each.sensitivity.shifts
-    ]
-    summary = list(_summary(search, trials, chosen))
-    summary[1:1] = fragility_said([each.sensitivity for each in suggestions])
-    if adapted:
-        summary = with_masters_said(summary, [(trials[each], adapted[each]) for each in chosen])
     return Suggestions(
-        heading=f"The smallest change to {first.title} for {in_words(g.text for g in goals)}: "
-        f"{describe_lineup(first)}, {at_counts(counts)}, confirmed on "
-        f"{plural(games, 'fresh game')} each, seed {seed}",
-        game=first.game.name,
+        setups=[first, *(each.setup for each in suggestions)],
         games=games,
         seed=seed,
         targets=[goal._asdict() | {"text": goal.text} for goal in goals],
         tried=len(search.trials),
         finalists=len(finalists),
         suggestions=suggestions,
-        summary=summary,
-        evidence=evidence,
-        findings=[*summary, *(each.as_text() for each in evidence)],
-        notes=[*first.caveats, *_search_notes(first), first.pace_note],
-        tables={"suggestions": tidy(rows)} | ({"sensitivity": tidy(shifts)} if shifts else {}),
+        search=search,
+        too_close=[each for each in trials if trials[each].standing() == 0],
+        scarcity=_scarcity(trials[chosen[0]]),
+        tables=_tables(suggestions),
         files=files,
-        setups=shown,
     )
 
 
-def _search_notes(table: Setup) -> Iterator[str]:
-    if table.has_masters and table.game.learning and not table.game.learning.has_start:
-        yield "The search used masters with a short lesson. Only the finalists had a whole one."
-
-
-def _adapted_trials(
-    space: Space,
-    chosen: Sequence[Candidate],
-    goals: Sequence[Goal],
-    games: int,
-    seed: int,
-    error_rate: float,
-    engine: Engine,
-) -> dict[Candidate, Trial]:
-    """An expert was fitted to the printed rules, so a cure may last only until people adapt."""
-    first = space.tables[0]
-    if not (first.game.learning and first.game.roster) or first.adapted() == first:
-        return {}
-    setups = list(map(space.setups, chosen))
-    played = play_trials(space.tables, setups, goals, True, games, seed, engine, adapted=True)
-    return {
-        candidate: replace(trial, error_rate=error_rate)
-        for candidate, trial in zip(chosen, played, strict=True)
-    }
-
-
 def _enough_games(trials: Sequence[Trial], games: int, error_rate: float) -> int:
-    """More where a finalist has little room. It is fixed before the games that confirm are seen."""
+    """How many games confirm: more where a finalist has little room, fixed before any is seen."""
     needed = games
     for trial in (each for each in trials if each.shortfall < 0):
         for figures in trial.by_count:
@@ -196,7 +153,7 @@ def _enough_games(trials: Sequence[Trial], games: int, error_rate: float) -> int
 
 
 def _choose(trials: dict[Candidate, Trial]) -> list[Candidate]:
-    """The smallest that works for each set of options, or failing any, the simple ones."""
+    """Choose the smallest that works for each set of options, or failing any, the simple ones."""
     works: list[Candidate] = []
     for candidate in sorted(trials, key=lambda each: (each.size, trials[each].shortfall)):
         if trials[candidate].standing() > 0 and not any(
@@ -205,7 +162,7 @@ def _choose(trials: dict[Candidate, Trial]) -> list[Candidate]:
             works.append(candidate)
 
     def order(each: Candidate) -> tuple[bool, int, float, object]:
-        """Any that is merely unproven comes before the trade-offs."""
+        """Put any that is merely unproven before the trade-offs."""
         missed_by = max(trials[each].shortfall, 0)
         return missed_by > 0, each.size[0], missed_by, each.size
 
@@ -214,25 +171,24 @@ def _choose(trials: dict[Candidate, Trial]) -> list[Candidate]:
 
 
 def _metrics(trial: Trial) -> list[Metric]:
-    first = trial.by_count[0]
+    """The metrics that are reported: the targets' first."""
+    first, game = trial.by_count[0], trial.by_count[0].setup.game
     shares = map(wins_of, first.setup.strategies) if len(first.setup.strategies) > 1 else []
-    others = [*shares, *METRICS, *([SKILL_EDGE] if first.skill else []), SEAT_GAP, *DETAILS]
-    others.insert(others.index(LENGTH) + 1, MINUTES)
-    others = [each for each in others if each.name not in first.setup.game.lacks]
-    return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *others]))
-
-
-def _adapted(trial: Trial) -> Adapted:
-    return Adapted(meets_targets=trial.standing() > 0, **_all_figures(trial))
+    others = [*shares, LENGTH, MINUTES, *game.listed_metrics(with_details=False)]
+    others += [SKILL_EDGE, SEAT_GAP] if first.skill else [SEAT_GAP]
+    others += game.listed_metrics(with_details=True)
+    return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *filter(game.has, others)]))
 
 
 def _all_figures(trial: Trial) -> dict[str, Any]:
+    """The fields of a Confirmed."""
     tightest = max(trial.by_count, key=lambda each: max(map(each.excess, trial.goals)))
     by_players = [_count_figures(trial, each) for each in trial.by_count]
-    return vars(_count_figures(trial, tightest)) | {"by_players": by_players}
+    more = {"meets_targets": trial.standing() > 0, "by_players": by_players}
+    return vars(_count_figures(trial, tightest)) | more
 
 
-def _count_figures(trial: Trial, figures: Figures) -> CountFigures:
+def _count_figures(trial: Trial, figures: PairedFigures) -> CountFigures:
     return CountFigures(
         players=figures.setup.players,
         metrics={metric: figures.value(metric) for metric in _metrics(trial)},
@@ -240,13 +196,24 @@ def _count_figures(trial: Trial, figures: Figures) -> CountFigures:
     )
 
 
-def _rows(trial: Trial) -> Iterator[Row]:
+def _tables(suggestions: Sequence[Suggestion]) -> dict[str, pd.DataFrame]:
+    rows, shifts = list[TidyRow](), list[TidyRow]()
+    for number, each in enumerate(suggestions, 1):
+        rows += ({"suggestion": number} | row for row in _rows(each.trial))
+        if found := each.sensitivity:
+            shifts += (
+                {"suggestion": number, "player": found.player} | vars(row) for row in found.shifts
+            )
+    return {"suggestions": tidy(rows)} | ({"sensitivity": tidy(shifts)} if shifts else {})
+
+
+def _rows(trial: Trial) -> Iterator[TidyRow]:
     for figures in trial.by_count:
         for metric in _metrics(trial):
             yield {
                 "players": figures.setup.players,
                 "metric": metric,
-                "unit": unit_of(figures.setup.game, metric),
+                "unit": figures.setup.game.unit_of(metric),
                 "baseline": figures.value(metric, side=0),
                 "value": figures.value(metric),
                 "difference": figures.difference(metric),
@@ -254,102 +221,34 @@ def _rows(trial: Trial) -> Iterator[Row]:
             }
 
 
-def _is_clear(trial: Trial, figures: Figures, metric: Metric) -> bool:
+def _is_clear(trial: Trial, figures: PairedFigures, metric: Metric) -> bool:
     comparisons = len(_metrics(trial)) * len(trial.by_count)
     strict = figures.difference(metric, ERROR_RATE / comparisons)
     return figures.doubted(metric, strict).side_of(0) != 0
 
 
-def _evidence(number: int, suggestion: Suggestion, trial: Trial, adapted: Trial | None) -> Finding:
-    """The targets' figures, and then the side effects that are clear and not small."""
-    targeted, figures = {goal.metric for goal in trial.goals}, {}
-    for metric in _metrics(trial):
-        unit, is_notable = unit_of(trial.by_count[0].setup.game, metric), metric in targeted
-        for each in trial.by_count:
-            was, now = each.value(metric, side=0), each.value(metric)
-            least = _NOTABLE_RATE if unit == "rate" else _NOTABLE_SHARE * abs(was.mean)
-            is_notable |= abs(now.mean - was.mean) >= least and _is_clear(trial, each, metric)
-        label, is_change = metric_label(str(metric), unit), bool(suggestion.changes)
-        if is_notable:
-            cells = _cells(trial, metric, is_change)
-            figures[f"{label} (target)" if metric in targeted else label] = cells
-        if adapted and metric in targeted:
-            figures[f"{label}, among masters"] = _cells(adapted, metric, is_change)
-        if suggestion.sensitivity and metric == Metric("win_share", suggestion.sensitivity.player):
-            shifted = suggestion.sensitivity.figures()
-            figures |= {row: {f"{suggestion.players} players": text} for row, text in shifted}
-    text = " ".join(_misses(trial)) or "It meets the targets."
-    if trial.standing() != trial.standing(ERROR_RATE):
-        text += " That allows for the number of finalists, which the intervals shown do not."
-    if adapted:
-        text += " " + (
-            " ".join(_misses(adapted, "Among masters it")) or "Among masters it meets them."
-        )
-    if suggestion.sensitivity:
-        text += f" {suggestion.sensitivity.sentence}"
-    if suggestion.arguments:
-        text += f" To play it: {command_line(*suggestion.arguments)}"
-    headline = f"{number}. {suggestion.sentence}"
-    return Finding(headline, text, figures, "trade-offs", [suggestion.command])
+def _is_notable(trial: Trial, metric: Metric) -> bool:
+    """Whether a metric has a target, or a side effect that is clear and not small."""
+    for figures in trial.by_count:
+        was, now = figures.value(metric, side=0).mean, figures.value(metric).mean
+        is_rate = figures.setup.game.unit_of(metric) == "rate"
+        least = _NOTABLE_RATE if is_rate else _NOTABLE_SHARE * abs(was)
+        if abs(now - was) >= least and _is_clear(trial, figures, metric):
+            return True
+    return any(goal.metric == metric for goal in trial.goals)
 
 
-def _cells(trial: Trial, metric: Metric, is_change: bool) -> dict[str, str]:
-    cells = {}
-    for each in trial.by_count:
-        unit = unit_of(each.setup.game, metric)
-        was, now = (format_estimate(*each.value(metric, side=side), unit) for side in (0, 1))
-        cells[f"{each.setup.players} players"] = (
-            f"{now}, was {was.split()[0]}" if is_change else now
-        )
-    return cells
-
-
-def _misses(trial: Trial, subject: str = "It") -> Iterator[str]:
-    for standing, words in ((-1, "misses"), (0, "is too close to call on")):
-        for goal in trial.goals:
-            counts = [
-                each.setup.players
-                for each in trial.by_count
-                if goal.standing(each.bounded(goal, trial.error_rate)) == standing
-            ]
-            if counts:
-                yield f"{subject} {words} {goal.text} {at_counts(counts)}."
-
-
-def _summary(
-    search: Search, trials: dict[Candidate, Trial], chosen: Sequence[Candidate]
-) -> Iterator[str]:
-    space, first = search.space, trials[chosen[0]]
-    close = [each for each in trials if trials[each].standing() == 0]
-    if first.standing() > 0:
-        if not chosen[0].changes:
-            yield "The rules as given already meet the targets."
-            return
-        yield f"The smallest change found that meets the targets: {space.sentence(chosen[0])}"
-    elif close:
-        shown = [number for number, each in enumerate(chosen, 1) if each in close]
-        which = f"suggestion {shown[0]}" if shown else f"a change of {close[0].size[0]} options"
-        yield f"Nothing is shown to meet the targets, but more --games may settle {which}."
-    else:
-        offer = "No simple change comes nearer than the rules as given."
-        if chosen[-1].changes:
-            offer = "These are the nearest trade-offs, simplest first."
-        obstacle = conflict(search, [trials[each] for each in chosen])
-        yield f"Nothing that was tried meets the targets. {offer} {obstacle}"
-    yield from scarcity(first)
-    varied = dict.fromkeys(axis.option for axis in space.axes)
-    scope = f"{plural(len(search.trials), 'rule set')} tried, changing {in_words(varied, 'or')}."
-    house_rules = space.spec.game.house_rules
-    wider = "--vary house" if house_rules and varied.keys().isdisjoint(house_rules) else "--vary"
-    if first.standing() > 0:
-        yield scope
-    elif search.listed_up_to == len(space.axes):
-        yield (
-            f"{scope} There are no others in range, and {search.ruled_out():,} of them clearly "
-            f"missed. {wider} widens the range."
-        )
-    else:
-        yield (
-            f"{scope} These can be combined in up to {space.count:,} ways, so one that works may "
-            "have been missed."
-        )
+def _scarcity(trial: Trial) -> Scarcity | None:
+    """Find whether too few prizes stand in the way of a target, at the largest table."""
+    figures = max(trial.by_count, key=lambda each: each.setup.players)
+    terms, players = figures.setup.game.terms, figures.setup.players
+    steps, now = (figures.value(metric, side=0).mean for metric in (LENGTH, EMPTY_HANDED))
+    bounds = [
+        goal.bound + now if goal.is_relative else goal.bound
+        for goal in trial.goals
+        if goal.metric == EMPTY_HANDED and "<" in goal.sign
+    ]
+    by_chance = (1 - 1 / players) ** steps
+    if terms.has_one_prize_a_step and bounds and 0 < min(bounds) < min(by_chance, now):
+        return Scarcity(players, steps, by_chance, log(min(bounds)) / log(1 - 1 / players))
+    return None

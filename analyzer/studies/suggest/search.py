@@ -9,9 +9,9 @@ import numpy as np
 from analyzer.common.errors import InputError
 from analyzer.common.numbers import seed_after
 from analyzer.engine.scheduler import Engine
-from analyzer.model.options import Options
+from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
-from analyzer.stats.metrics import SKILL_EDGE, Metric
+from analyzer.stats.metrics import SKILL_EDGE
 from analyzer.studies.optimiser import Point, minimise
 from analyzer.studies.suggest.space import Candidate, Space
 from analyzer.studies.suggest.targets import Goal
@@ -41,6 +41,8 @@ _MOST_TRADE_OFFS = 5
 
 
 class Search:
+    """Searches by racing: all candidates play a few games, and only the doubtful play more."""
+
     def __init__(
         self,
         space: Space,
@@ -88,7 +90,7 @@ class Search:
         return self._unlike(lean) if len(lean) > 1 else lean
 
     def _listed(self, level: int, solved: Sequence[frozenset[str]]) -> list[Candidate] | None:
-        """All that move this many axes, or None where they are too many to try."""
+        """List all that move this many axes, or None where they are too many to try."""
         listed = list(islice(self.space.changing(level, solved), _MOST_LOOKED_AT + 1))
         if len(listed) > _MOST_LOOKED_AT:
             return None
@@ -104,6 +106,7 @@ class Search:
         )
 
     def ruled_out(self) -> int:
+        """Count the candidates that clearly missed."""
         return sum(trial.standing(_RACE_ERROR_RATE) < 0 for trial in self.trials.values())
 
     def _is_sure(self, candidate: Candidate) -> bool:
@@ -113,7 +116,7 @@ class Search:
         return max(self.trials[candidate].shortfall, 0), candidate.size
 
     def _distinct(self, candidates: Iterable[Candidate]) -> list[Candidate]:
-        """Without those that cannot be played. Of several with the same rules, the least stands."""
+        """Drop those that cannot be played, and keep the least of any with the same rules."""
         kept = []
         for candidate in sorted(candidates, key=lambda each: each.size):
             try:
@@ -130,7 +133,7 @@ class Search:
     def _unlike(
         self, candidates: Sequence[Candidate], taken: Sequence[Candidate] = ()
     ) -> list[Candidate]:
-        """Without any that plays the same games as one before it, or as one that is taken.
+        """Drop any that plays the same games as one before it, or as one that is taken.
 
         Other rules can still be the same game, as when a handicap overrides an option.
         """
@@ -156,7 +159,7 @@ class Search:
             self.trials.update(zip(candidates, trials, strict=True))
 
     def _race(self, candidates: Iterable[Candidate]) -> list[Candidate]:
-        """Those that seem to meet the targets. Only the doubtful ones play a further round."""
+        """Race some candidates, and return those that seem to meet the targets."""
         alive = [each for each in self._distinct(candidates) if each not in self._raced]
         self._raced.update(alive)
         sure: list[Candidate] = []
@@ -179,12 +182,13 @@ class Search:
         return sure + [each for each in hopeful if self.trials[each].shortfall <= 0]
 
     def _optimise(self) -> list[Candidate]:
+        """Search a space that is too large to list, and then trim what works."""
         axes = self.space.axes
         strides = np.array([max(len(axis.down + axis.up) / 4, 1) for axis in axes])
         ends = np.array([(-len(axis.down) - 0.49, len(axis.up) + 0.49) for axis in axes])
 
         def at(point: Point) -> list[Candidate]:
-            """None where its changes do not go together."""
+            """The candidate at a point, or none where its changes do not go together."""
             return self._distinct([self.space.at(np.rint(point * strides).astype(int).tolist())])
 
         def losses(points: Sequence[Point], centre: Point) -> Point:
@@ -225,7 +229,7 @@ class Search:
                 yield self.space.at([*steps[:at], less, *steps[at + 1 :]])
 
     def _best_of(self, found: Sequence[Candidate]) -> list[Candidate]:
-        """Leaves out any that only adds to one that is sure to work."""
+        """Pick those worth confirming, and none that only adds to one that is sure to work."""
         ordered = sorted(dict.fromkeys(found), key=lambda each: each.size)
         sure = list(filter(self._is_sure, ordered))
         by_options: dict[frozenset[str], list[Candidate]] = {}
@@ -282,11 +286,8 @@ class Search:
 
 
 def _identity(setups: Sequence[Setup]) -> object:
-    """Equal for two ways to write one table. An InputError means that it cannot be played."""
-    first, names = setups[0], setups[0].game.interchangeable
+    """A key that is equal for two ways to write one table. It refuses one that cannot be played."""
+    first = setups[0]
     if first.game.roster:
         first.skill_table()
-    if names:
-        values = sorted(first.options[name] for name in names)
-        first = first.varied(Options(zip(names, values, strict=True)))
     return first.packed_rules.tobytes(), first.lineup

@@ -4,23 +4,22 @@ Only the dial has small steps. So a rival who is not on it is replaced by the le
 that player wins as often, under this very suggestion.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from analyzer.common.text import in_words
 from analyzer.engine.scheduler import Engine
+from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import MASTER, Strategy
 from analyzer.stats.estimates import Estimate
-from analyzer.stats.metrics import Metric, wins_of
+from analyzer.stats.metrics import wins_of
 from analyzer.studies.suggest.targets import Goal
 from analyzer.studies.suggest.trials import Trial
 from kernels.core.records import TOP_LEVEL
-from reports.number_format import format_estimate
 
-_LITTLE = 5  # levels
-_SHIFTS = (-2 * _LITTLE, -_LITTLE, _LITTLE, 2 * _LITTLE)
+LITTLE_SHIFT = 5  # levels
+_SHIFTS = (-2 * LITTLE_SHIFT, -LITTLE_SHIFT, LITTLE_SHIFT, 2 * LITTLE_SHIFT)
 _HALVINGS = 4
 # As shares of the games that confirm a suggestion.
 _TO_FIND, _TO_MEASURE, _FEWEST_GAMES = 1 / 16, 1 / 8, 200
@@ -40,38 +39,14 @@ class Sensitivity:
     shifts: list[Shifted]
     fragile: bool
 
-    def figures(self) -> Iterator[tuple[str, str]]:
-        for each in self.shifts:
-            if each.shift:
-                share = format_estimate(*each.win_share, "rate") + ", a miss" * each.misses
-                yield f"  with {self._rivals(each.shift)}", share
-
-    @property
-    def sentence(self) -> str:
-        rivals = in_words(
-            name if name == f"level:{level}" else f"{name}, who does as well here as level {level}"
-            for name, level in self.levels.items()
-        )
-        return f"It is for play against {rivals}." + f" It is {self.warning}" * self.fragile
-
-    @property
-    def warning(self) -> str:
-        misses = (
-            f"{each.win_share.mean:.0%} with {self._rivals(each.shift)}"
-            for each in self.shifts
-            if each.misses and abs(each.shift) == _LITTLE
-        )
-        return f"fragile: {self.player} wins {' and '.join(misses)}, which misses the target."
-
-    def _rivals(self, shift: int) -> str:
-        who = in_words(self.levels) if len(self.levels) == 1 else "the others"
-        return f"{who} {abs(shift)} levels {'stronger' if shift > 0 else 'weaker'}"
-
 
 def sensitivity(
     setup: Setup, trial: Trial, games: int, seed: int, engine: Engine
 ) -> Sensitivity | None:
-    """None unless a target bounds one player's win share, among rivals that the dial can match."""
+    """Measure the win share that a target bounds, as the rivals' levels shift.
+
+    It is None without such a target, or where the dial cannot match a rival.
+    """
     bounded = {goal.metric for goal in trial.goals if not goal.is_relative}
     player = next((each for each in setup.strategies if wins_of(each) in bounded), None)
     learning = setup.game.learning
@@ -100,19 +75,8 @@ def sensitivity(
         player=player.name,
         levels={rival.name: level for rival, level in levels.items()},
         shifts=sorted(rows, key=lambda each: each.shift),
-        fragile=any(each.misses and abs(each.shift) == _LITTLE for each in rows),
+        fragile=any(each.misses and abs(each.shift) == LITTLE_SHIFT for each in rows),
     )
-
-
-def fragility_said(found: Sequence[Sensitivity | None]) -> Iterator[str]:
-    """For the summary, given each suggestion's."""
-    if found[0] and found[0].fragile:
-        sturdy = [number for number, each in enumerate(found, 1) if each and not each.fragile]
-        instead = f" Suggestion {sturdy[0]} has more room." if sturdy else ""
-        yield (
-            f"The first suggestion is {found[0].warning}{instead} `analyzer playtests` finds "
-            "the levels of real people."
-        )
 
 
 def _misses(goals: Sequence[Goal], share: Estimate) -> bool:
@@ -128,7 +92,7 @@ class _Dial:
     engine: Engine
 
     def share(self, levels: dict[Strategy, int], effort: float) -> Estimate:
-        """With these strategies replaced by levels, which keep their names and handicaps."""
+        """The win share with these strategies replaced by levels of the same name and handicap."""
 
         def turned(each: Strategy) -> Strategy:
             if each not in levels:
@@ -145,7 +109,7 @@ class _Dial:
         return sample.estimate(self.metric)
 
     def level_like(self, rival: Strategy, share: float) -> int | None:
-        """By bisection, and then in proportion. None for one who is clearly beyond the dial."""
+        """Find by bisection the level that a rival plays like, or None if it is beyond the dial."""
         low, high = 0, TOP_LEVEL
         against = cache(lambda level: self.share({rival: level}, _TO_FIND))
         for _ in range(_HALVINGS):

@@ -20,16 +20,15 @@ from analyzer.model.strategy import Handicap, Strategy
 from analyzer.stats.metrics import wins_of
 from analyzer.studies.suggest.targets import Goal
 
-_MOST_VALUES = 200
+_MOST_HANDICAPS = 200
 _MOST_HOUSE_VALUES = 25  # They are many, and are searched in pairs.
-_MOST_FILE_VALUES = 12  # Each is compiled, and perhaps learned.
 _LEAST_TOP_BONUS = 10
 _HASTE = 10  # With no starting network, the search gives each master this part of a lesson.
 
 
 @dataclass(frozen=True)
 class Candidate:
-    """How far it goes along each axis."""
+    """A set of changes to try, and how far it goes along each axis."""
 
     steps: tuple[int, ...]
     changes: tuple[RuleChange, ...]
@@ -58,7 +57,7 @@ class Space:
         return prod(1 + len(axis.down + axis.up) for axis in self.axes)
 
     def unlearned(self) -> "Space":
-        """For the search, which tries too many rules for masters to learn each in full."""
+        """The same space with little learning, as the search tries too many rules for more."""
         games, learning = 0, self.spec.game.learning
         if learning and not learning.has_start:
             games = learning.games_at(self.tables[0].rules, learning.first_use_games // _HASTE)
@@ -67,7 +66,7 @@ class Space:
         return replace(self, spec=replace(self.spec, learn_games=games), tables=tables)
 
     def at(self, steps: Sequence[int]) -> Candidate:
-        """A step that another would undo is not taken."""
+        """The candidate at these steps along the axes, without any that another would undo."""
         pairs = list(zip(self.axes, steps, strict=True))
         moved = {axis.option for axis, step in pairs if axis.at(step)}
         undone = self._undone(moved)
@@ -91,7 +90,7 @@ class Space:
                 yield from map(self.at, product(*steps))
 
     def setups(self, candidate: Candidate) -> list[Setup]:
-        """An InputError means that its changes do not go together."""
+        """A candidate's table at each player count. An InputError means that its changes clash."""
         spec, first, settings = self.spec, self.tables[0], dict[str, Any]()
         for change in candidate.changes:
             if change.edit:
@@ -105,15 +104,6 @@ class Space:
                 numbers[change.place] = change.value
                 settings[change.option] = tuple(numbers)
         return [spec.with_settings(Options(settings)).setup(each.players) for each in self.tables]
-
-    def sentence(self, candidate: Candidate) -> str:
-        """The changes as a rulebook would put them."""
-        terms, options = self.spec.game.terms, self.setups(candidate)[0].options
-        sentences = (
-            each.sentence or terms.rule_sentence(each.option, options[each.option])
-            for each in candidate.changes
-        )
-        return " ".join(dict.fromkeys(sentences)) or "Keep the rules as they are."
 
 
 def _steps(axis: ChangeAxis) -> list[int]:
@@ -192,7 +182,7 @@ def _option_axes(table: Setup, option: Option, values: list[Any]) -> list[Change
         return RuleChange(name, f"{key}={as_typed(value)}", distance, value=value, place=place)
 
     def resolved(value: Any) -> Any:
-        """A value that these rules refuse is kept, as another change may make room for it."""
+        """Fill in a default. A refused value is kept, as another change may make room for it."""
         if value != option.default and not isinstance(option, DeckCount):
             return value
         return table.game.resolve(table.options.set(name, value), table.deck)[name]
@@ -200,8 +190,7 @@ def _option_axes(table: Setup, option: Option, values: list[Any]) -> list[Change
     given = list(dict.fromkeys(resolved(option.parse(value)) for value in values))
     if isinstance(option, Count):
         high = resolved(option.default) if isinstance(option, DeckCount) else option.high
-        most = _MOST_HOUSE_VALUES if option.is_house_rule else _MOST_VALUES
-        most = _MOST_FILE_VALUES if table.game.file else most
+        most = _MOST_HOUSE_VALUES if option.is_house_rule else table.game.most_values_tried
         axis = number_axis(now, given or _values_about(now, option.low, high, most), change)
         # An option that follows another has to be set, to stay as it is while that one moves.
         may_stay = option.default in table.options and now in (given or [now])
@@ -224,7 +213,7 @@ def _option_axes(table: Setup, option: Option, values: list[Any]) -> list[Change
 
 
 def _values_about(now: int, low: int, high: int, most: int) -> Sequence[int]:
-    """All of them, or where they are too many, ever fewer as they get further from now."""
+    """The values from low to high, or if too many, ever fewer as they get further from now."""
     if high - low < most:
         return range(low, high + 1)
     gaps = [round(gap) for gap in np.geomspace(1, high - low, most // 2).tolist()]
@@ -246,5 +235,5 @@ def _handicap_axis(
     if option.name not in table.options:
         # A head start beyond any score that can be made changes nothing more.
         most = min(most, table.limits.highest_score)
-    every = range(option.low, most + 1, max(most // _MOST_VALUES, 1))
+    every = range(option.low, most + 1, max(most // _MOST_HANDICAPS, 1))
     return number_axis(now, [int(option.parse(value)) for value in values] or every, change)

@@ -7,18 +7,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate
-from analyzer.stats.metrics import (
-    MINUTES,
-    MOMENTS,
-    PERCENTILES,
-    SEAT_GAP,
-    SKILL_EDGE,
-    Metric,
-    metric_specs,
-    unit_of,
-)
+from analyzer.stats.metrics import MINUTES, MOMENTS, PERCENTILES, SEAT_GAP, SKILL_EDGE, metric_specs
 
 EXAMPLE = '"unfinished<0.05", "0.4<win_share[novice]<0.6" or "comeback<baseline-0.05"'
 
@@ -53,7 +45,7 @@ class Goal(NamedTuple):
 
 
 def read_targets(text: str, tables: Sequence[Setup]) -> list[Goal]:
-    """One goal, or two where the metric stands between its bounds."""
+    """Read a target as one goal, or as two where the metric stands between its bounds."""
     cleaned = unicodedata.normalize("NFKC", text).translate(_SIGNS).strip().strip("'\"")
     parts = [part.strip() for part in re.split("(<=|>=|<|>)", cleaned)]
     terms, signs = parts[::2], parts[1::2]
@@ -69,7 +61,7 @@ def read_targets(text: str, tables: Sequence[Setup]) -> list[Goal]:
             sign = signs[at] if place > at else signs[0].translate(str.maketrans("<>", "><"))
             number = bound["number"] or "0"
             value = float(Decimal(number.rstrip("%")) / (100 if "%" in number else 1))
-            if unit_of(tables[0].game, metric) == "rate" and abs(value) > 1:
+            if tables[0].game.unit_of(metric) == "rate" and abs(value) > 1:
                 raise InputError(
                     f"{metric} is a share from 0 to 1. Did you mean {number.rstrip('%')}%?"
                 )
@@ -82,7 +74,7 @@ def _metric(name: str, tables: Sequence[Setup]) -> Metric:
     skill = [SKILL_EDGE] if smallest.game.roster else []
     means = [MINUTES if each == MOMENTS else each for each in metric_specs(smallest)]
     known = {str(each): each for each in [*means, SEAT_GAP, *skill, *PERCENTILES]}
-    known = {key: each for key, each in known.items() if each.name not in smallest.game.lacks}
+    known = {key: each for key, each in known.items() if smallest.game.has(each)}
     name = re.sub(r"\[(?:seat ?)?(\d)\]$", r"[seat \1]", name)
     try:
         return known[one_of(name, known, "metric")]

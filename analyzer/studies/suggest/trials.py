@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from analyzer.engine.scheduler import Engine
+from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
-from analyzer.stats.metrics import PERCENTILES, SEAT_GAP, SKILL_EDGE, Metric, unit_of, wins_of
+from analyzer.stats.metrics import PERCENTILES, SEAT_GAP, SKILL_EDGE, wins_of
 from analyzer.stats.tallies import Extra
 from analyzer.studies.pairing import Paired, play_paired
 from analyzer.studies.suggest.targets import Goal
 
 
 @dataclass(frozen=True)
-class Figures:
+class PairedFigures:
     """One candidate at one player count, paired with the rules as given."""
 
     table: Paired
@@ -25,7 +26,7 @@ class Figures:
         return self.table.sample.setup
 
     def value(self, metric: Metric, error_rate: float = ERROR_RATE, side: int = 1) -> Estimate:
-        """The candidate's, or with side 0 the baseline's."""
+        """Estimate a metric for the candidate, or with side 0 for the baseline."""
         sample: Sample = self.table[side]
         if metric == SKILL_EDGE and self.skill:
             return self.skill[side].skill_edge(error_rate)
@@ -60,16 +61,18 @@ class Figures:
         return played.sample.doubted(metric, found)
 
     def excess(self, goal: Goal) -> float:
-        """In points for a rate, and else as a share of the baseline, so that goals can be added."""
-        is_rate = unit_of(self.setup.game, goal.metric) == "rate"
+        """How far it misses a goal: in points for a rate, and else as a share of the baseline."""
+        is_rate = self.setup.game.unit_of(goal.metric) == "rate"
         scale = 1 if is_rate else max(abs(self.value(goal.metric, side=0).mean), 1)
         return goal.excess(self.bounded(goal).mean) / scale
 
 
 @dataclass(frozen=True)
 class Trial:
+    """How one candidate stands against the goals, at every player count."""
+
     goals: Sequence[Goal]
-    by_count: Sequence[Figures]
+    by_count: Sequence[PairedFigures]
     error_rate: float = ERROR_RATE  # of the intervals by which it is judged
 
     def standing(self, error_rate: float | None = None) -> int:
@@ -83,17 +86,33 @@ class Trial:
         excesses = [each.excess(goal) for goal, each in self._checks()]
         return sum(max(each, 0) for each in excesses) or max(excesses)
 
+    def counts_that(self, standing: int, goal: Goal) -> list[int]:
+        """The player counts at which a goal has this standing."""
+        standings = (
+            (each, goal.standing(each.bounded(goal, self.error_rate))) for each in self.by_count
+        )
+        return [each.setup.players for each, found in standings if found == standing]
+
+    def worst_check(self) -> tuple[Goal, PairedFigures]:
+        """The goal and the player count at which it stands worst."""
+
+        def badness(check: tuple[Goal, PairedFigures]) -> tuple[int, float]:
+            goal, figures = check
+            return -goal.standing(figures.bounded(goal, self.error_rate)), figures.excess(goal)
+
+        return max(self._checks(), key=badness)
+
     def missed(self, goal: Goal) -> float:
         """By how much the means miss one goal, where they miss it most."""
         return max(0, *(each.excess(goal) for each in self.by_count))
 
     @property
     def fingerprint(self) -> tuple[object, ...]:
-        """On the same deals, two trials have the same one only if their games went alike."""
+        """A key that two trials on the same deals share only if their games went alike."""
         played = (part for each in self.by_count for part in (each.table, each.skill) if part)
         return tuple(tuple(each.sample.tally.sums.values()) for each in played)
 
-    def _checks(self) -> Iterator[tuple[Goal, Figures]]:
+    def _checks(self) -> Iterator[tuple[Goal, PairedFigures]]:
         return ((goal, each) for goal in self.goals for each in self.by_count)
 
 
@@ -106,8 +125,9 @@ def play_trials(
     seed: int,
     engine: Engine,
     adapted: bool = False,
+    error_rate: float = ERROR_RATE,
 ) -> list[Trial]:
-    """Each candidate has a Setup for each of the given tables. Adapted, masters replace experts."""
+    """Play each candidate's Setups beside the given ones. If adapted, masters replace experts."""
     families = [[table, *(each[at] for each in candidates)] for at, table in enumerate(given)]
     among = [[setup.skill_table() for setup in family] for family in families if with_skill]
     if adapted:
@@ -119,7 +139,11 @@ def play_trials(
     return [
         Trial(
             goals,
-            [Figures(row[at], skills[n][at] if skills else None) for n, row in enumerate(tables)],
+            [
+                PairedFigures(row[at], skills[n][at] if skills else None)
+                for n, row in enumerate(tables)
+            ],
+            error_rate,
         )
         for at in range(1, len(candidates) + 1)
     ]

@@ -17,7 +17,7 @@ _ROWS_IN_SLICE = 20_000
 
 
 def csv_parts(table: pd.DataFrame, **shared: str) -> Iterator[bytes]:
-    """Safe to open in a spreadsheet, which needs a byte-order mark to read Japanese.
+    """Write a table as CSV that is safe to open in a spreadsheet, and legible there in Japanese.
 
     What is `shared` becomes a column with that text in every row.
     """
@@ -46,7 +46,7 @@ def parquet_bytes(table: pd.DataFrame, **shared: str) -> bytes:
 
 
 def _slices(table: pd.DataFrame, shared: Mapping[str, str]) -> Iterator[pd.DataFrame]:
-    """A table of millions of rows takes many times its own memory as text."""
+    """Cut a table into slices, as millions of rows take many times their own memory as text."""
     for first in range(0, max(len(table), 1), _ROWS_IN_SLICE):
         yield table.iloc[first : first + _ROWS_IN_SLICE].assign(**shared)
 
@@ -56,20 +56,22 @@ def _inert(value: Any) -> Any:
 
 
 def as_text(table: pd.DataFrame) -> tuple[list[str], list[list[str]]]:
-    """Headers and rows, with each estimate's three columns as one."""
-    estimates = {name for name in table if f"{name}_low" in table}
-    bounds = {f"{name}_{side}" for name in estimates for side in ("low", "high")}
+    """Give a table's headers and rows as text, with each estimate's three columns as one."""
+    bounds = {f"{name}_{side}" for name in table for side in ("low", "high")}
     names = [str(name) for name in table if name not in bounds]
-
-    def cell(row: Any, name: str) -> str:
-        if pd.isna(row[name]):
-            return ""
-        if name in estimates:
-            unit = "count" if name in _NOT_RATES else row.get("unit", "rate")
-            return format_columns(row, name, unit, signed=name.endswith("difference"))
-        if isinstance(row[name], bool):
-            return tr("yes") if row[name] else tr("no")
-        return f"{row[name]:.4g}" if isinstance(row[name], float) else str(row[name])
-
-    rows = [[cell(row, name) for name in names] for row in table.to_dict("records")]
+    rows = [[cell_text(row, name) for name in names] for row in table.to_dict("records")]
     return [name.replace("_", " ") for name in names], rows
+
+
+def cell_text(row: Any, name: str) -> str:
+    """Give one value of a row as text, with its interval if it is an estimate."""
+    if pd.isna(row[name]):
+        return ""
+    if f"{name}_low" in row:
+        unit = "count" if name in _NOT_RATES else row.get("unit", "rate")
+        return format_columns(
+            row, name, unit, signed=name.endswith(("difference", "gain", "rating"))
+        )
+    if isinstance(row[name], bool):
+        return tr("yes") if row[name] else tr("no")
+    return f"{row[name]:.4g}" if isinstance(row[name], float) else str(row[name])

@@ -1,4 +1,4 @@
-"""Shows the master's choices, and the choices of a game that mattered most."""
+"""Tells one game: its moves, the master's hints, and the choices that mattered most."""
 
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
@@ -6,13 +6,43 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from analyzer.studies.hints import Adviser, Choice, Hint
+from analyzer.common.text import in_words
+from analyzer.studies.hints import Adviser, Hint, ReviewedMove
 from analyzer.studies.replay import Replay
+from analyzer.wording import caveats
 from reports.number_format import format_amount, format_estimate
 from reports.terminal import text_table
 
 _MOST_HINTS = 6
 _WIDTH = 79
+
+
+def narrate(played: Replay) -> Iterator[str]:
+    """Tell a game line by line, as far as it got."""
+    setup, seated = played.setup, enumerate(played.setup.seated(played.number))
+    yield f"{setup.game.title}, game {played.number} of seed {played.seed}"
+    yield ", ".join(f"seat {seat}: {each.label}" for seat, each in seated)
+    yield from caveats(setup)
+    yield from played.narration.narrate(setup.rules, played.state, played.events)
+    if not played.fault:
+        yield from ("", *ending(played))
+
+
+def ending(played: Replay) -> Iterator[str]:
+    """Tell the final scores, and who won."""
+    if played.scores:
+        yield f"Final {played.setup.game.terms.score}s: {', '.join(map(str, played.scores))}"
+    winners = in_words(f"seat {seat} ({played.lineup[seat]})" for seat in played.winners)
+    yield f"The win goes to {winners}."
+
+
+def _method(adviser: Adviser) -> str:
+    if adviser.is_judged:
+        return "The chances are the master's own judgement, which may be some points out."
+    return (
+        "Masters played on from there many times, with whatever the seat cannot see dealt at "
+        "random. Nothing is read into a rival's earlier moves."
+    )
 
 
 def hint_table(hints: Sequence[Hint], adviser: Adviser) -> RenderableType:
@@ -29,13 +59,13 @@ def hint_table(hints: Sequence[Hint], adviser: Adviser) -> RenderableType:
         for each in hints[:_MOST_HINTS]
     ]
     worth = "chance of winning" if adviser.unit == "rate" else f"expected {adviser.unit}"
-    return text_table("", ["move", "the master plays it", worth], rows, adviser.method)
+    return text_table("", ["move", "the master plays it", worth], rows, _method(adviser))
 
 
 def explained(
     played: Replay, adviser: Adviser | None, who: dict[int, str] | None = None
 ) -> tuple[dict[str, Any], list[str]]:
-    """As keys for the game's record, and in words. `who` names the seats, and by default all."""
+    """Review a game's choices, as keys of its record and in words. `who` names the seats."""
     if adviser is None or not played.winners or played.fault:
         return {}, []
     who = who or {seat: f"seat {seat} ({name})" for seat, name in enumerate(played.lineup)}
@@ -44,7 +74,9 @@ def explained(
     return keys, list(_tell_review(choices, who, adviser))
 
 
-def _tell_review(choices: Sequence[Choice], who: dict[int, str], adviser: Adviser) -> Iterator[str]:
+def _tell_review(
+    choices: Sequence[ReviewedMove], who: dict[int, str], adviser: Adviser
+) -> Iterator[str]:
     for seat, name in who.items():
         own = [each for each in choices if each.seat == seat]
         costly = [each for each in own if each.difference.mean < 0]
@@ -52,18 +84,17 @@ def _tell_review(choices: Sequence[Choice], who: dict[int, str], adviser: Advise
         yield ""
         yield f"The choices that cost {name} most:" if costly else f"No choice clearly cost {name}."
         for each in costly:
-            yield from _tell_choice(each, "The master's", adviser.unit)
+            yield from _tell_choice(each, f"The master's {each.other}", adviser.unit)
         if gainful:
             yield f"The choices that gained {name} most, and that the master makes too:"
         for each in gainful:
-            yield from _tell_choice(each, "The next best,", adviser.unit)
+            yield from _tell_choice(each, f"The next best, {each.other},", adviser.unit)
     yield ""
     what = "a chance of winning" if adviser.unit == "rate" else "an expected score"
-    yield from wrap(f"Each figure is {what}, from what that seat knew. {adviser.method}", _WIDTH)
+    yield from wrap(f"Each figure is {what}, from what that seat knew. {_method(adviser)}", _WIDTH)
 
 
-def _tell_choice(choice: Choice, other: str, unit: str) -> Iterator[str]:
+def _tell_choice(choice: ReviewedMove, other: str, unit: str) -> Iterator[str]:
     worth, other_worth = (format_amount(each, unit) for each in (choice.worth, choice.other_worth))
-    other = f"{other} {choice.other}{',' * other.endswith(',')}"
     yield from wrap(f"{choice.situation}:", _WIDTH, initial_indent="  ", subsequent_indent="  ")
     yield f"    {choice.chosen} gave {worth}. {other} gives {other_worth}."

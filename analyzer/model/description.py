@@ -1,0 +1,203 @@
+"""What a game is, apart from how it is played. Built-in games and game files both fill this in."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from analyzer.common.errors import InputError
+from analyzer.model.events import EventRate, EventTable
+from analyzer.model.metrics import STANDARD_METRICS, Metric, MetricDefinition
+from analyzer.model.options import Choice, Count, Option, Options, name_options
+from analyzer.model.rules import Rules
+
+Part = TypeVar("Part")
+
+_USUAL_PLAYERS = 4
+
+
+class Terms(NamedTuple):
+    """The game in words."""
+
+    title: str = ""
+    summary: str = ""
+    step: str = "turn"
+    score: str = "point"
+    prize: str = "point"  # what players take, such as a pot
+    has_one_prize_a_step: bool = False  # at most
+    has_bonus: bool = False  # that is added at the end
+    has_alike_seats: bool = False  # by the rules
+    variant_summaries: Mapping[str, str] = {}  # where the options' own sentences would be long
+    phases: Sequence[str] = ("move",)
+    assumptions: Sequence[str] = ()
+    instead_of_deck: str = ""  # what to tell someone who gives a deck to a game that has none
+    caveats: Callable[[Rules], list[str]] = lambda rules: []  # what every result must say
+    # An option's value, and a player's handicap, as a rulebook would put them.
+    rule_sentence: Callable[[str, Any], str] | None = None
+    handicap_sentence: Callable[[str, str, int], str] = "The {} player has {} {}.".format
+
+    def stored(self) -> dict[str, str]:
+        """The words that a result keeps, so that it can be shown without running any file."""
+        return {name: getattr(self, name) for name in ("title", "step", "score", "prize")}
+
+
+class Card(NamedTuple):
+    """A distinct card or tile, as the report accounts for it."""
+
+    name: str
+    kind: str  # bid, prize or special
+    label: str  # for people
+    copies: int
+    power: str = ""  # of a special, as a sentence
+
+
+class CardSet(NamedTuple):
+    """A game's distinct cards, and what each does in some games, by its name."""
+
+    listed: Callable[[Rules], Iterator[Card]]
+    rates: Callable[[Rules, EventTable], Iterator[EventRate]]
+
+
+class OtherMeasure(NamedTuple):
+    """A second way to measure a claim, with what to say if it goes against the main verdict."""
+
+    metric: Metric
+    label: str
+    if_supported: str
+    if_contradicted: str
+    scale: Callable[[Rules], int] = lambda rules: 1  # It is judged as a share of this.
+    is_aim: bool = False  # Advice counts it as a gain in itself.
+
+
+class Claim(NamedTuple):
+    """Something that the designer says of some variants: that they move a metric one way."""
+
+    name: str
+    metric: Metric
+    hoped: int  # the sign of the change
+    says: str  # as in "the rule favours skill"
+    topic: str  # as in "the rule could not be tested for skill"
+    measure: str  # as in "among masters: behind at halfway"
+    figure: str  # the label of the change in it
+    axis: str  # the same, in short
+    panel: str  # This has the {rule}, and the next two have the player {counts} as well.
+    if_supported: str
+    if_contradicted: str
+    other_measures: Sequence[OtherMeasure] = ()
+
+
+class Claims(NamedTuple):
+    """The designer's claims, the variants that they are about, and the decks to try them on."""
+
+    claims: Sequence[Claim]
+    variants: Sequence[str]
+    statement: Callable[[Rules], str]  # what is claimed, and how that is measured
+    caption: str  # of their chart
+    # (number, rules) -> the same rules on a deck that the real one might be
+    on_plausible_deck: Callable[[int, Rules], Rules]
+    plausible_decks: str  # in words
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Description:
+    """A game's options, variants, cards, claims, metrics and words. None of it plays."""
+
+    name: str
+    players: range = range(0)
+    rulebook_players: range | None = None  # where house rules allow more than those
+    options: Sequence[Option] = ()
+    variants: Mapping[str, Options] = field(default_factory=lambda: {"basic": Options()})
+    omissions: Mapping[str, Options] = Options()  # by the one thing that each leaves out
+    handicaps: Sequence[Count] = ()  # in the kernel's order
+    cards: CardSet | None = None
+    claims: Claims | None = None
+    own_metrics: Sequence[MetricDefinition] = ()
+    # Of what metrics need: a "score", "standings" after each step, an end "bonus", or "wins" as
+    # what it is played for.
+    lacks: frozenset[str] = frozenset()
+    pace: float = 10  # the seconds that a decision is assumed to take at the table
+    terms: Terms = field(default_factory=Terms)
+
+    def require(self, part: Part | None, what: str) -> Part:
+        """Return a part that a game may leave out, or tell the user that this one has none."""
+        if part is None:
+            raise InputError(f"{self.title} has no {what}.")
+        return part
+
+    @property
+    def title(self) -> str:
+        return self.terms.title or self.name
+
+    @property
+    def for_points(self) -> bool:
+        """Whether it is played for points, and not to win."""
+        return "wins" in self.lacks
+
+    @property
+    def aim_unit(self) -> str:
+        """The unit of what it is played for."""
+        return f"{self.terms.score}s" if self.for_points else "rate"
+
+    @property
+    def usual_counts(self) -> range:
+        """The player counts that a study covers unless it is told otherwise."""
+        return self.rulebook_players or self.players
+
+    @property
+    def usual_players(self) -> int:
+        return min(self.players, key=lambda count: abs(count - _USUAL_PLAYERS))
+
+    @cached_property
+    def named_options(self) -> dict[str, Option]:
+        return {option.name: option for option in self.options}
+
+    @cached_property
+    def defaults(self) -> Options:
+        return Options({option.name: option.default for option in self.options})
+
+    @property
+    def readings(self) -> dict[str, Choice]:
+        """The options that tables play either way, by name."""
+        choices = (each for each in self.options if isinstance(each, Choice))
+        return {each.name: each for each in choices if each.is_reading}
+
+    @property
+    def house_rules(self) -> list[str]:
+        return [each.name for each in self.options if each.is_house_rule]
+
+    def name_variant(self, options: Options) -> str:
+        """What --variant takes for these options."""
+        names = (name for name, each in self.variants.items() if each == options)
+        return next(names, name_options(options.items()))
+
+    @cached_property
+    def metrics(self) -> dict[str, MetricDefinition]:
+        """The standard metrics and its own, by name, whether or not they mean anything here."""
+        return {str(each.key): each for each in (*STANDARD_METRICS, *self.own_metrics)}
+
+    def has(self, metric: Metric | str) -> bool:
+        """Whether a metric means anything in this game."""
+        return self._definition(metric).needs not in self.lacks
+
+    def unit_of(self, metric: Metric | str) -> str:
+        """`rate`, `count`, `minutes`, or the game's own word for its steps or its score."""
+        unit = self._definition(metric).unit
+        return {"step": f"{self.terms.step}s", "score": f"{self.terms.score}s"}.get(unit, unit)
+
+    def listed_metrics(self, with_details: bool) -> list[Metric]:
+        """The metrics of a whole table that every result lists."""
+        wanted = ("always", "with details") if with_details else ("always",)
+        keys = (each.key for each in self.metrics.values() if each.listed in wanted)
+        return list(filter(self.has, keys))
+
+    @cached_property
+    def weighed_metrics(self) -> dict[str, MetricDefinition]:
+        """The metrics by which the report judges a game and its rules, the most telling first."""
+        weighed = (pair for pair in self.metrics.items() if pair[1].rank or pair[1].limit)
+        ranked = sorted(weighed, key=lambda pair: pair[1].rank or len(self.metrics))
+        return {name: each for name, each in ranked if self.has(name)}
+
+    def _definition(self, metric: Metric | str) -> MetricDefinition:
+        """A metric's own record, or else its family's. Any other is a rate, such as a match's."""
+        family = metric if isinstance(metric, str) else metric.name
+        return self.metrics.get(str(metric)) or self.metrics.get(family, self.metrics["win_share"])

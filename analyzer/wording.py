@@ -1,0 +1,145 @@
+"""Games, tables and metrics in words, in the current language.
+
+These are the displays' phrases. They stand below `studies/` only for the balance report and the
+playtests, which write their own sentences.
+"""
+
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+from typing import Any
+
+from analyzer.common.text import in_words, readable
+from analyzer.model.description import Description
+from analyzer.model.metrics import MetricDefinition
+from analyzer.model.options import as_typed
+from analyzer.model.parts import Learning
+from analyzer.model.setup import Setup
+from kernels.core.records import TOP_LEVEL
+from reports.language import ENGLISH, current_language, listing, paragraph, phrase, tr, translated
+
+_LEARNED_FOR = {
+    "players": "another number of players",
+    "rules": "other rules",
+    "cards": "other cards",
+    "handicaps": "other handicaps",
+}
+_SEATS = (
+    *(phrase("the first seat"), phrase("the second seat"), phrase("the third seat")),
+    *(phrase("the fourth seat"), phrase("the fifth seat"), phrase("the sixth seat")),
+)
+# The players and the units that any game may have, marked so that the catalogues know them.
+_SHARED_NAMES = (
+    *(phrase("novice"), phrase("casual"), phrase("expert"), phrase("master"), phrase("random")),
+    *(phrase("round"), phrase("turn"), phrase("point")),
+    *(phrase("rounds"), phrase("turns"), phrase("points")),
+)
+
+
+def title_of(setup: Setup) -> str:
+    """Name the game, and any deck file that it is played with."""
+    if setup.deck and setup.deck.path:
+        name = readable(PurePath(setup.deck.path).name)
+        return tr("{game} with {file}", game=translated(setup.game.title), file=name)
+    return translated(setup.game.title)
+
+
+def describe_lineup(setup: Setup, with_handicaps: bool = True) -> str:
+    names = [strategy.label if with_handicaps else strategy.name for strategy in setup.lineup]
+    if len(setup.strategies) == 1:
+        return f"all {names[0]}"
+    return f"{', '.join(names)} ({'fixed seats' if setup.fixed_seats else 'seats rotated'})"
+
+
+def counts(players: Iterable[Any]) -> str:
+    """Name some player counts: `2 to 5 players`, or `2 and 4 players`."""
+    listed = sorted(set(players))
+    if len(listed) > 2 and listed[-1] - listed[0] == len(listed) - 1:
+        return tr("{fewest} to {most} players", fewest=listed[0], most=listed[-1])
+    return tr("{count} players", count=listing(listed))
+
+
+def seat_name(seat: int) -> str:
+    """Name a seat for a reader who does not know that the terminal counts from 0."""
+    return tr(_SEATS[int(seat)])
+
+
+def rule_sentence(game: Description, key: str, value: Any) -> str:
+    """Put an option's value as a rulebook would."""
+    if game.terms.rule_sentence:
+        return game.terms.rule_sentence(key, value)
+    return tr("Set {key} to {value}.", key=key, value=as_typed(value))
+
+
+def describe_variant(game: Description, name: str) -> str:
+    if summary := game.terms.variant_summaries.get(name):
+        return translated(summary)
+    return paragraph(*(rule_sentence(game, *each) for each in game.variants[name].items()))
+
+
+def change_in_words(metric: MetricDefinition, change: float) -> str:
+    """Say which way a metric moves, such as `more tied games`."""
+    if change > 0:
+        return tr(metric.rise or phrase("more {noun}"), noun=translated(metric.noun))
+    return tr(metric.fall or phrase("fewer {noun}"), noun=translated(metric.noun))
+
+
+def caveats(setup: Setup, with_minutes: bool = False) -> list[str]:
+    """List what every result at this table must say of its rules and its players."""
+    notes = [*rule_caveats(setup), *_learning_caveats(setup), *_player_file_caveats(setup)]
+    return [*notes, pace_note(setup)] if with_minutes else notes
+
+
+def rule_caveats(setup: Setup, briefly: bool = False) -> list[str]:
+    """List what the rules and cards assume. Only English quotes how a deck file was read."""
+    notes, on_file = setup.game.terms.caveats(setup.rules), setup.deck.notes if setup.deck else ()
+    if not on_file or (current_language() == ENGLISH and not briefly):
+        return notes
+    skipped = tr("Parts of a file were ignored or assumed.")
+    return [skipped, *(each for each in notes if each not in on_file)]
+
+
+def _learning_caveats(setup: Setup) -> Iterator[str]:
+    if levels := [
+        tr("{name} is level:{level}", name=translated(each.name), level=each.level)
+        for each in setup.strategies
+        if each.name in setup.game.strategies and each.level < TOP_LEVEL
+    ]:
+        yield tr("On the dial from random play to the master, {levels}.", levels=listing(levels))
+    if setup.has_masters and (learning := setup.game.learning):
+        yield tr("{spread}, which intervals leave out.", spread=spread_in_words(learning))
+        if setup.learn_games == 0 and learning.has_start:
+            yield tr("Where no master is stored, the starting network played as it is.")
+        elif setup.learn_games == 0:
+            yield tr("The master has learned nothing, so it plays almost at random.")
+
+
+def _player_file_caveats(setup: Setup) -> Iterator[str]:
+    for each in setup.strategies:
+        if each.network and each.typed.lower().endswith(".npz"):
+            theirs, ours = each.network.learned_for, setup.learned_for
+            if other := [
+                words for key, words in _LEARNED_FOR.items() if theirs.get(key) != ours[key]
+            ]:
+                yield f"{each.name} was learned for {in_words(other)}, and may play worse here."
+
+
+def spread_in_words(learning: Learning) -> str:
+    """Say by how much two masters of one table may differ."""
+    wider = "".join(
+        tr(", and {metric} by {size:g}", metric=name, size=100 * each)
+        for name, each in learning.wider_spreads.items()
+    )
+    message = phrase("A master learned afresh may move a rate by {size:g} in 100{wider}")
+    return tr(message, size=100 * learning.rate_spread, wider=wider)
+
+
+def pace_note(setup: Setup) -> str:
+    """Say what pace a result's minutes rest on."""
+    given = phrase("Minutes are at {seconds:g} s a decision.")
+    assumed = phrase("Minutes are at an assumed pace of {seconds:g} s a decision.")
+    sentences = [tr(given if setup.pace else assumed, seconds=setup.seconds_per_decision)]
+    if setup.game.kernel.has_sealed_choices:
+        sentences.append(tr("Sealed choices made together count once."))
+    if not setup.pace:
+        sentences.append(tr("--pace sets your own."))
+    return paragraph(*sentences)

@@ -1,1 +1,0 @@
-"""Tables, as CSV and for the terminal."""
