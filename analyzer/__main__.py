@@ -17,7 +17,7 @@ def main() -> None:
 
 
 def _interrupted(number: int, frame: object) -> None:
-    """A command that has begun has its own way to stop."""
+    """Exits on Ctrl-C during the imports. A command that has begun has its own way to stop."""
     os.write(2, b"Interrupted.\n")
     os._exit(130)
 

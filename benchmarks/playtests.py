@@ -19,8 +19,11 @@ from analyzer.stats.estimates import ERROR_RATE
 from analyzer.studies.playtests.figures import lineups_of
 from analyzer.studies.playtests.levels import Fitter
 from analyzer.studies.playtests.pace import pace_of
-from benchmarks.playtest_sheets import PACE, simulated_sheets
+from kernels.core.details import Detail
+from kernels.core.records import Row
 
+PACE = 8  # seconds for a decision
+_TIME_SPREAD = 0.3  # of the logarithm of one game's minutes
 _SHEET_SEED = 1000
 
 
@@ -46,7 +49,7 @@ CASES = [
 
 @dataclass
 class RememberingEngine(Engine):
-    """Sheets of one size ask for the same few rehearsals, so each is played once."""
+    """Plays each rehearsal once, since sheets of one size ask for the same few."""
 
     played: dict[object, list[Outcomes]] = field(default_factory=dict)
 
@@ -56,6 +59,31 @@ class RememberingEngine(Engine):
         if len(tables[0][0].lineup) == 2:  # Larger tables seldom repeat.
             self.played[key] = [each.astype(np.int16) for each in found]
         return [each.astype(np.int64) for each in found]
+
+
+def simulated_sheets(
+    table: TableSpec, levels: Sequence[int], games: int, sheets: int, seed: int, has_length: bool
+) -> list[bytes]:
+    """Simulates sheets in which P0, P1 and so on take the seats in turn, at a known PACE."""
+    people = [f"P{index}" for index in range(len(levels))]
+    seats = zip(people, levels, strict=True)
+    lineup = tuple(replace(table.game.master, name=name, level=level) for name, level in seats)
+    [played] = Engine().outcomes(
+        [(replace(table, strategies=lineup).setup(), games * sheets)], seed
+    )
+    first = Row.STRATEGY_WIN if "score" in table.game.lacks else Row.STRATEGY_SCORE
+    luck = np.random.default_rng(seed).lognormal(
+        -(_TIME_SPREAD**2) / 2, _TIME_SPREAD, games * sheets
+    )
+    columns = dict(zip(people, played[first:].tolist(), strict=False))
+    columns["minutes"] = (played[Detail.MOMENTS] * luck * PACE / 60).round(3).tolist()
+    if has_length:
+        columns[f"{table.game.terms.step}s"] = played[Row.LENGTH].tolist()
+    rows = [",".join(map(str, row)) for row in zip(*columns.values(), strict=True)]
+    return [
+        "\n".join([",".join(columns), *rows[start : start + games]]).encode()
+        for start in range(0, len(rows), games)
+    ]
 
 
 def real_table(case: Case) -> TableSpec:
@@ -74,6 +102,7 @@ class Rates(NamedTuple):
 
 
 def measure(case: Case, games: int, sheets: int, engine: Engine, simulated: int = 0) -> Rates:
+    """Fits so many simulated sheets, and counts how often the answers are right."""
     table, surveys, rows = read_table(case.game), None, []
     made = simulated_sheets(
         real_table(case), case.levels, games, sheets, _SHEET_SEED + games, case.has_length

@@ -39,7 +39,7 @@ def is_closed_pipe(error: OSError) -> bool:
 
 
 def say(text: str, err: bool = False) -> None:
-    """All that we print outside tables and JSON. It may hold a user's words."""
+    """Prints a line, made safe for the terminal, as it may hold a user's words."""
     from reports.text import printable
 
     try:
@@ -72,7 +72,7 @@ def guarded(command: Callable[..., None]) -> Callable[..., None]:
 
 @contextmanager
 def _interruptible() -> Iterator[None]:
-    """The first Ctrl-C lets a run put its things away, and a second exits at once."""
+    """Handles Ctrl-C: the first lets a run put its things away, and a second exits at once."""
     interrupted = False
 
     def interrupt(number: int, frame: object) -> None:
@@ -98,13 +98,14 @@ def _interruptible() -> Iterator[None]:
 
 
 def _exit_if_lost(unraisable: Any) -> None:
-    """Ctrl-C may strike where no exception can be raised, as in a finaliser."""
+    """Exits on a Ctrl-C that struck where no exception can be raised, as in a finaliser."""
     if unraisable.exc_type is KeyboardInterrupt:
         os.write(2, b"Interrupted.\n")
         os._exit(INTERRUPTED)
 
 
 def deliver(result: ResultData, as_json: bool) -> None:
+    """Prints a result as JSON or as a report, and says where its files are."""
     from reports.language import speaking, tr
 
     if as_json:

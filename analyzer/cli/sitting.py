@@ -26,6 +26,8 @@ _WIDTH = 80
 
 
 class Sitting:
+    """One person's game: it shows the table, reads their moves, and gives hints."""
+
     def __init__(
         self,
         setup: Setup,
@@ -45,7 +47,7 @@ class Sitting:
             sys.stdin.reconfigure(errors="replace")
 
     def play(self) -> Replay:
-        """Until the game is over, or the person leaves."""
+        """Plays until the game is over, or the person leaves."""
         setup, show, told = self._setup, self._console.print, 0
         self._end_progress()
         game = f"game {self._number} of seed {self._seed}"
@@ -67,7 +69,7 @@ class Sitting:
                 return position
 
     def _ask(self, position: Replay) -> bool:
-        """False if the person leaves."""
+        """Reads until the person makes or takes back a move. Returns False if they leave."""
         moves, show = legal_moves(position), self._console.print
         show(_numbered(list(moves)))
         while (typed := self._read()) is not None:
@@ -97,6 +99,7 @@ class Sitting:
         return False
 
     def _read(self) -> str | None:
+        """Prompts for a line, and returns None at the end of the input."""
         self._console.print(styled("> ", "bold"), end="")
         line = sys.stdin.readline().lstrip("\ufeff") if sys.stdin else ""
         if not line or not sys.stdin.isatty():  # Nothing has echoed it.

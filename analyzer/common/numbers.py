@@ -40,6 +40,7 @@ def whole_number(text: object, name: str, low: int, high: int) -> int:
 
 
 def games_or_zero(text: object, name: str) -> int:
+    """Reads a number of games that may also be 0."""
     try:
         return 0 if plain(text) == "0" else game_count(text, name)
     except InputError as error:
@@ -47,6 +48,7 @@ def games_or_zero(text: object, name: str) -> int:
 
 
 def refuse_ambiguous_point(text: str, name: str) -> None:
+    """Refuses a number such as 1.200, whose point may mark thousands or decimals."""
     if _POINT_FOR_THOUSANDS.fullmatch(text):
         raise InputError(
             f"{text} is ambiguous for {name}, as a point may mark thousands or decimals. Write it "
@@ -55,6 +57,7 @@ def refuse_ambiguous_point(text: str, name: str) -> None:
 
 
 def game_count(text: object, name: str = "--games", default: int | None = None) -> int:
+    """Reads a number of games, such as 5000, 500k, 2M or 1e6."""
     if text is None and default is not None:
         return default
     refuse_ambiguous_point(plain(text), name)
@@ -91,7 +94,7 @@ def precision_share(text: object) -> float:
 
 
 def proportion(text: object, name: str, low: float, high: float) -> float:
-    """A share, written 0.002 or 0.2%."""
+    """Reads a share, written 0.002 or 0.2%."""
     if match := _PROPORTION.fullmatch(plain(text)):
         value = float(Decimal(match["number"]) / (100 if match["percent"] else 1))
         if low <= value <= high:
@@ -122,6 +125,7 @@ def seed_after(seed: int, steps: int) -> int:
 
 
 def worker_count(text: object | None) -> int:
+    """Reads --workers, whose default is every core that this process may use."""
     if text is not None:
         return whole_number(text, "--workers", 1, MOST_WORKERS)
     if hasattr(os, "sched_getaffinity"):

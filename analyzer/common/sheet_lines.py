@@ -66,6 +66,7 @@ def split_file(content: bytes, is_header: LineTest, is_record: LineTest) -> Spli
 
 
 def _text_lines(text: str, delimiter: str, is_record: LineTest) -> Iterator[Line]:
+    """Splits text into lines of cells, and refuses a quotation mark that is left open."""
     lines = [line.lstrip(" ") for line in io.StringIO(text)]
     reader, start = _split(lines, delimiter=delimiter), 0
     try:

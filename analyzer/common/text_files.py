@@ -17,6 +17,7 @@ _LONG_KEY = re.compile(r"""(\.[ \t]*+([\w-]++|"([^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t
 
 
 def read_bytes(path: str | Path) -> bytes:
+    """Reads a user's file, of at most 5 MB."""
     try:
         with Path(path).expanduser().open("rb") as file:
             content = file.read(_MOST_MEGABYTES * 2**20 + 1)
@@ -53,6 +54,7 @@ def read_text(path: str | Path) -> str:
 
 
 def parse_toml(text: str) -> dict[str, Any]:
+    """Parses TOML, and refuses text that would keep the parser busy."""
     if len(text) > _MOST_TOML_CHARACTERS:
         raise InputError(f"this is over TOML's limit of {_MOST_TOML_CHARACTERS:,} characters.")
     if long := _LONG_KEY.search(text) or re.search(r"\b0[xob]\w{1000}", text):

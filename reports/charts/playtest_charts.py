@@ -11,6 +11,7 @@ _REAL = COLOURS[5]
 
 
 def spreads(canvas: Canvas, table: pd.DataFrame) -> None:
+    """Draws each figure's real histogram, under the simulated shares and their 95% ranges."""
     figures = table.groupby("figure", sort=False)
     for panel, (title, rows) in zip(canvas.panels(figures.ngroups, 3, 2.9), figures, strict=True):
         middles, width = (rows["from"] + rows["to"]) / 2, (rows["to"] - rows["from"] + 1).iloc[0]
@@ -30,6 +31,7 @@ def spreads(canvas: Canvas, table: pd.DataFrame) -> None:
 
 
 def levels(canvas: Canvas, table: pd.DataFrame) -> None:
+    """Draws each person's level, with its interval."""
     [panel] = canvas.panels(1, 1, 0.8 + 0.42 * len(table))
     places = np.arange(len(table))
     errors = error_bars(table, "level")

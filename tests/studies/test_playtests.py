@@ -14,7 +14,7 @@ from analyzer.inputs.table_spec import read_table
 from analyzer.stats.profiles import profile
 from analyzer.studies.playtests import survey
 from benchmarks import playtests as benchmark
-from benchmarks.playtest_sheets import PACE, simulated_sheets
+from benchmarks.playtests import PACE, simulated_sheets
 from tests.support.places import INPUTS, ROOT
 
 

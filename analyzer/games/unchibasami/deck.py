@@ -38,7 +38,7 @@ class Deck:
 
     @property
     def bid_card_names(self) -> list[str]:
-        """In the kernel's order."""
+        """Names such as F1 and M2, in the kernel's order."""
         flies = [f"F{number}" for number in sorted(self.flies)]
         return flies + [f"M{number}" for number in sorted(self.maggots)]
 
@@ -62,7 +62,7 @@ BUILT_IN = Deck(
 
 
 def build_deck(listed: Iterable[Cards], path: str = "", notes: tuple[str, ...] = ()) -> Deck:
-    """A pile or a set of bid cards that is not listed is the built-in one."""
+    """Makes a deck of these cards, with the built-in pile or bid cards if they have none."""
     values: dict[str, list[int]] = {kind: [] for kind in KINDS}
     for kind, value, copies in listed:
         values[kind] += [value] * copies
@@ -79,6 +79,7 @@ def build_deck(listed: Iterable[Cards], path: str = "", notes: tuple[str, ...] =
 
 
 def checked(deck: Deck) -> Deck:
+    """Returns the deck, or refuses one with which no game can be played."""
     pile, bids = len(deck.poops + deck.doubles + deck.toilets), len(deck.flies + deck.maggots)
     if not _LEAST_PILE <= pile <= MAX_PILE:
         raise InputError(f"a pile needs {_LEAST_PILE} to {MAX_PILE} cards, and this has {pile}.")

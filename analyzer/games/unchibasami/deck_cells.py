@@ -5,11 +5,10 @@ from collections.abc import Collection
 from difflib import get_close_matches
 from functools import lru_cache
 
-from analyzer.common import cells
-from analyzer.common.cells import whole_in, word_of
+from analyzer.common import sheets
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import whole_number
-from analyzer.common.sheets import NOTES, Column, Columns
+from analyzer.common.sheets import NOTES, Column, Columns, whole_in, word_of
 from analyzer.games.unchibasami.deck import BID_KINDS, KINDS, MOST_NUMBER, MOST_VALUE, Cards
 from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_PILE
 
@@ -19,7 +18,7 @@ def _by_word(**words: str) -> dict[str, str]:
 
 
 def _any_of(words: str) -> re.Pattern[str]:
-    """Whole words in English. Japanese has no spaces between them."""
+    """A pattern for any of these words: whole ones in English, and anywhere in Japanese."""
     longest_first = sorted(words.split(), key=len, reverse=True)
     return re.compile(f"(?<![a-z])(?:{'|'.join(longest_first)})(?![a-z])")
 
@@ -52,7 +51,7 @@ INCLUDES = _any_of(
     "^in included? used? active enabled? keep status play(?:able)? deck 採用 使用 有効"
 )
 DROPPED = {"cut", "removed", "unused", "dropped", "excluded", "deleted", "没", "ボツ", "不採用"}
-NO = DROPPED | cells.NO
+NO = DROPPED | sheets.NO
 # What marks a card in Japanese: kana, a counter, a sign, a full-width digit, or a heading.
 JAPANESE = re.compile(
     r"[ぁ-ヶ]{2}|[ｦ-ﾟ]{3}|[枚個点倍裏○▲△\xd7\u2212\uff0d-\uff19]|[採使]用|有効|除外"
@@ -87,13 +86,14 @@ def kind_of(cell: str) -> str:
 
 
 def nearest_kinds(cell: str) -> list[str]:
+    """The kind that a cell may be a misspelling of, if there is one."""
     first_word = re.split(r"[\W\d]+", word_of(cell))[0]
     return [_KINDS[each] for each in get_close_matches(first_word, _KINDS, n=1, cutoff=0.75)]
 
 
 def is_total(cell: str) -> bool:
     """Whether the cell labels a total, as `Total cards` and `Poop (total)` do."""
-    return any(cells.is_total(_other_words(form)) for form in (word_of(cell), cell))
+    return any(sheets.is_total(_other_words(form)) for form in (word_of(cell), cell))
 
 
 def number_in(cell: str, role: str = "count") -> int | None:
@@ -115,6 +115,7 @@ def read_kind(cell: str) -> str:
 
 
 def read_cards(kind: str, value: str, count: str) -> Cards:
+    """Reads a row's value and count, within the limits of its kind."""
     is_bid = kind in BID_KINDS
     copies = _read_number(count or "1", "count", 0, MAX_BID_CARDS if is_bid else MAX_PILE)
     if copies and not value:

@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from analyzer.common.cells import BRACKETS, YES, word_of
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.sheet_lines import Line
-from analyzer.common.sheets import Layout, SheetTable
+from analyzer.common.sheets import BRACKETS, YES, Layout, SheetTable, word_of
 from analyzer.common.text import command_line
 from analyzer.games.unchibasami import deck_cells as cells
 from analyzer.games.unchibasami.deck import BID_KINDS, SPECIALS
@@ -37,6 +36,7 @@ class Answers:
         return (len(found) > 1 or has_kind) and not cells.is_card(row)
 
     def question(self, doubt: str, role: str, name: str) -> InputError:
+        """The error that asks about a column, with the command that answers it."""
         command = command_line(*self.command, "--column", f"{role}={name}", "--out", "clean.csv")
         how = "To leave it out" if role == "ignore" else f"If not, put ignore for {role}. If so"
         return InputError(f"{doubt} {how}, run: {command}")
@@ -89,6 +89,7 @@ class CardColumns:
         return role == "count" and heading == "num" and not is_serial
 
     def assumed(self) -> Iterator[str]:
+        """Says which roles were guessed, and not read from a heading."""
         for role, at in self.roles.items():
             if role not in (self.given[at], self.table.roles.get(at)):
                 yield f"{quoted(self.names[at])} is the {role}"

@@ -17,17 +17,20 @@ from analyzer.games.unchibasami.deck_ledger import Ledger
 _FORMATS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".toml": "", ".xlsx": ""}
 
 
-class Reading(NamedTuple):
+class ParsedDeck(NamedTuple):
     deck: Deck
     remarks: list[str]  # on how the file was understood, with the deck's notes at more length
 
 
-def read_deck(path: str, columns: Sequence[str] = ()) -> Reading:
+def read_deck(path: str, columns: Sequence[str] = ()) -> ParsedDeck:
     return parse_deck(read_bytes(path), path, columns)
 
 
-def parse_deck(content: bytes, path: str, columns: Sequence[str] = ()) -> Reading:
-    """`columns` are ROLE=NAME, as for --column. The path is only a name, and is not opened."""
+def parse_deck(content: bytes, path: str, columns: Sequence[str] = ()) -> ParsedDeck:
+    """Reads a deck from a file's bytes.
+
+    `columns` are ROLE=NAME, as for --column. The path is only a name, and is not opened.
+    """
     answers = Answers(path, columns)
     with blaming(path):
         if PurePath(path).suffix.lower() == ".toml":
@@ -44,7 +47,7 @@ def parse_deck(content: bytes, path: str, columns: Sequence[str] = ()) -> Readin
             )
         cards = Ledger(sheet, answers).read()
         deck = build_deck(cards, path, sheet.summary(path))
-    return Reading(deck, [f"Read as {sheet.file.form}.", *sheet.sentences(200)])
+    return ParsedDeck(deck, [f"Read as {sheet.file.form}.", *sheet.sentences(200)])
 
 
 def _toml_sheet(content: bytes, answers: Answers) -> Sheet:

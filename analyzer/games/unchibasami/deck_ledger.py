@@ -4,11 +4,10 @@ import re
 from collections import Counter
 from itertools import accumulate
 
-from analyzer.common.cells import word_of
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.sheet_lines import Line
-from analyzer.common.sheets import Sheet, SheetTable
+from analyzer.common.sheets import Sheet, SheetTable, word_of
 from analyzer.common.text_files import blaming
 from analyzer.games.unchibasami import deck_cells as cells
 from analyzer.games.unchibasami.deck import BID_KINDS, KINDS, SPECIALS, Cards
@@ -35,6 +34,7 @@ class Ledger:
         return self.cards
 
     def _read_table(self, table: SheetTable) -> None:
+        """Takes a table's cards, or sets it aside if it lacks the columns for any."""
         place = table.header.place
         if not table.rows:
             self._loose.append((table.header, f"{place}: {_NO_HEADER}"))
@@ -53,6 +53,7 @@ class Ledger:
         self._read_rows(table, columns)
 
     def _read_rows(self, table: SheetTable, columns: CardColumns) -> None:
+        """Takes each row as cards, or notes it as ignored, or sets it aside to be judged later."""
         listed, used, count_column = list[Line](), table.used(), table.column("count")
         self._tables.append((columns, listed))
         gap = min(at + 1 for at in used if at >= max(columns.roles.values()) and at + 1 not in used)
@@ -82,6 +83,7 @@ class Ledger:
                         self._loose.append((beside, f"{row.place}: {_BESIDE}"))
 
     def _add(self, cards: Cards, taken: set[object]) -> None:
+        """Adds cards, unless an earlier table had them or they make the deck too large."""
         if taken & {cards.kind, (cards.kind, cards.value)}:
             raise InputError(f"an earlier table lists this {cards.kind} too. Keep only one.")
         self.cards.append(cards)

@@ -5,15 +5,14 @@ from collections.abc import Collection
 from functools import lru_cache
 from unicodedata import normalize
 
-from analyzer.common.cells import whole_in
 from analyzer.common.errors import InputError, quoted
 from analyzer.common.numbers import plain, refuse_ambiguous_point
 from analyzer.common.sheet_lines import Line
-from analyzer.common.sheets import NOTES, Column, Columns, Layout, SheetTable
+from analyzer.common.sheets import NOTES, Column, Columns, Layout, SheetTable, whole_in
 
 
 def _of_a_player(words: str) -> str:
-    """Headings such as `Score`, `Score 2`, `P2 score` and `Opponent's score`."""
+    """A pattern for headings such as `Score`, `Score 2`, `P2 score` and `Opponent's score`."""
     return rf"((player|p|プレ[イー]ヤー)\d+s?|opponents?)?の?({words.replace(' ', '|')})\d*"
 
 
@@ -133,11 +132,12 @@ def is_numeric(cell: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def number_in(cell: str) -> float | None:
-    """A whole number, or the half that stands for a draw."""
+    """The cell's whole number, or the half that stands for a draw."""
     return 0.5 if _HALF.fullmatch(cell) else whole_in(cell, _UNITS)
 
 
 def is_in_minutes(heading: str) -> bool:
+    """Whether a heading of times names no other unit."""
     return not _OTHER_UNIT.search(plain(heading))
 
 
@@ -160,6 +160,7 @@ def read_count(cell: str, what: str) -> int:
 
 
 def read_minutes(cell: str) -> float:
+    """Reads a time, such as 11.5 or 0:11:30."""
     text, minutes = plain(cell), 0.0
     if clock := _CLOCK.fullmatch(text):
         minutes = 60 * int(clock[1]) + int(clock[2]) + int(clock[3]) / 60

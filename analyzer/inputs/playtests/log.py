@@ -20,11 +20,10 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from analyzer.common.cells import is_total
 from analyzer.common.errors import InputError, RunError, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.sheet_lines import LONGEST_CELL, Line
-from analyzer.common.sheets import Sheet, SheetTable, read_sheet
+from analyzer.common.sheets import Sheet, SheetTable, is_total, read_sheet
 from analyzer.common.text import command_line, readable
 from analyzer.common.text_files import blaming, read_bytes
 from analyzer.inputs.playtests import cells
@@ -49,6 +48,7 @@ class LoggedRules(NamedTuple):
         return f"{self.title} {self.rules}".strip()
 
     def matches(self, setup: Setup, names: Sequence[str]) -> bool:
+        """Whether these are the rules of that table, with those people at it."""
         if self.title:
             return plain(self.rules) == plain(_rules_of(setup, names))
         return plain(self.rules) == plain(_rules_in(command_line(*setup.rule_arguments())))
@@ -64,6 +64,7 @@ def logged_rules(table: SheetTable, row: Line) -> LoggedRules | None:
 
 
 def _rules_in(flags: str) -> str:
+    """The rules that some flags give, in a form that can be compared."""
     return " ".join(sorted(set(_RULE.findall(flags)))) or "basic"
 
 
@@ -142,7 +143,7 @@ class GameLog:
         return FileLock(target.with_name(f".{target.name}.lock"), timeout=_LOCK_SECONDS)
 
     def _rows(self, scores: Sequence[int], length: int, notes: str) -> list[dict[str, str]]:
-        """One for each seat, by heading. No minutes are kept, as simulated players take none."""
+        """A game's rows by heading, one for each seat. Simulated players take no minutes."""
         game, rules = self._setup.game, _rules_of(self._setup, self._names)
         return [
             {"date": date.today().isoformat(), "game": "1", "player": cells.as_cell(name)}
@@ -227,6 +228,7 @@ def _as_text(lines: list[list[str]], delimiter: str, end: str) -> str:
 
 
 def _append(path: Path, added: bytes) -> None:
+    """Adds all of these bytes to the end of a file, or none."""
     with path.open("ab", buffering=0) as file:
         size = file.tell()
         try:

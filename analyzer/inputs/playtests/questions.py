@@ -22,6 +22,7 @@ Results = Sequence[tuple[Mapping[str, float], Collection[str]]]  # each game's s
 
 
 def ask_about_columns(doubtful: Sequence[str], people: Iterable[str]) -> None:
+    """Asks whether the doubtful columns are people."""
     if doubtful:
         raise InputError(
             f"is the column {some_of(map(quoted, doubtful), joint='or')} a person? Name every "
@@ -44,6 +45,7 @@ def ask_about_names(
 
 
 def _nearly_match(one: str, other: str) -> bool:
+    """Whether one name could be a misspelling, or a short form, of the other."""
     if re.findall(r"\d+", one) != re.findall(r"\d+", other):  # Numbers tell players apart.
         return False
     fewer, more = sorted(({*re.findall(r"\w+", each.casefold())} for each in (one, other)), key=len)
@@ -55,7 +57,7 @@ def _nearly_match(one: str, other: str) -> bool:
 
 
 def _letters(text: str) -> str:
-    """Without case, accents, spaces and punctuation."""
+    """The text without case, accents, spaces and punctuation."""
     return "".join(filter(str.isalnum, normalize("NFKD", text.casefold()))) or text
 
 

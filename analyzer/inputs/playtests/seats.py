@@ -39,7 +39,7 @@ class Seat(NamedTuple):
 
 
 def named_seats(table: SheetTable) -> list[Seat]:
-    """One for a long table, several for one of pairs, and none for a wide one."""
+    """The seats whose names are in cells: one if long, several if pairs, and none if wide."""
     names, scores = table.columns("player"), table.best.get("score", [])
     wins, orders = table.best.get("winner", []), table.columns("order")
     if len(names) > max(len(scores), 1):  # A form may also ask who filled it in.
@@ -65,7 +65,7 @@ def number_columns(table: SheetTable, rows: Sequence[Line]) -> list[int]:
 
 
 def doubtful_columns(table: SheetTable, rows: Sequence[Line], game: Game) -> list[int]:
-    """Those of them whose heading, place or numbers are unlike a person's."""
+    """The columns of numbers whose heading, place or range is unlike a person's."""
     columns = number_columns(table, rows)
     headings = {at: cells.name_in(table.headings[at]) for at in columns}
     numbers = {

@@ -6,11 +6,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from analyzer.common.cells import NO, YES, is_total, word_of
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.sheet_lines import Line
-from analyzer.common.sheets import Sheet, SheetTable, read_sheet, some_of
+from analyzer.common.sheets import (
+    NO,
+    YES,
+    Sheet,
+    SheetTable,
+    is_total,
+    read_sheet,
+    some_of,
+    word_of,
+)
 from analyzer.common.text import plural
 from analyzer.common.text_files import blaming
 from analyzer.inputs.playtests import cells, questions
@@ -68,7 +76,7 @@ class _Entry:
 def read_playtests(
     table: TableSpec, content: bytes, path: str, answers: Answers | None = None
 ) -> PlaytestSheet:
-    """The games that were played by this table's rules. The path is only a name."""
+    """Reads the games that were played by this table's rules. The path is only a name."""
     with blaming(path):
         sheet = read_sheet(content, cells.LAYOUT)
     with blaming(sheet.called(path)):
@@ -82,6 +90,8 @@ def read_playtests(
 
 
 class _Reader:
+    """Gathers a sheet's rows into games, and notes or asks about whatever it does not use."""
+
     def __init__(self, rules: TableSpec, sheet: Sheet, answers: Answers) -> None:
         self.rules, self.game, self.sheet, self.answers = rules, rules.game, sheet, answers
         self.step = f"{self.game.terms.step}s"
@@ -165,6 +175,7 @@ class _Reader:
         return seats
 
     def _check_columns(self, table: SheetTable, seats: list[Seat], rows: list[Line]) -> None:
+        """Refuses columns that repeat or have no heading, and notes those that are not read."""
         own, place, notes = (
             {at for seat in seats for at in seat},
             table.header.place,
@@ -284,6 +295,7 @@ class _Reader:
         return kept
 
     def _finish(self, entry: _Entry) -> Playtest:
+        """Makes a game of an entry, with its players in their order and its winners named."""
         with blaming(entry.place):
             # With no scores at all, those who are named played. Otherwise a blank one sat out.
             names = [name for name, cell in entry.scores.items() if cell]

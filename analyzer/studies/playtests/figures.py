@@ -21,7 +21,10 @@ from kernels.core.records import Row
 
 
 class Figure(IntEnum):
-    """Figures go by game, player and this. From TOP on, a game's players all have the same."""
+    """What is measured of a player in a game. From TOP on, its players all have the same.
+
+    It is the last axis of an array of figures, after the game and the player.
+    """
 
     SCORE = 0
     WIN = 1  # a share of the top score. Where a sheet names winners, they break its ties.
@@ -99,6 +102,7 @@ def simulated_figures(setup: Setup, outcomes: Outcomes, has_winners: bool = Fals
 def _figures(
     setup: Setup, scores: Array | Outcomes, won: NDArray[np.bool_], lengths: Outcomes
 ) -> Array:
+    """Works out the figures from scores and winners, which go by game and player."""
     ranked, figures = np.sort(scores), np.zeros((*scores.shape, len(Figure)))
     is_top = scores == ranked[:, -1:]
     is_best = np.where((is_top & won).any(1, keepdims=True), is_top & won, is_top)
@@ -113,9 +117,9 @@ def _figures(
 
 
 def totals_map(lineup: Lineup, people: int) -> Array:
-    """By player, figure and total: what one game adds to the sheet's totals.
+    """The weights with which a game's figures add to the sheet's totals.
 
-    Those are each person's OWN figures in turn, and then the SHARED ones.
+    They go by player, figure and total: each person's OWN figures in turn, then the SHARED ones.
     """
     own, shared = OWN.stop, SHARED.stop - SHARED.start
     weights = np.zeros((len(lineup.people), len(Figure), own * people + shared))

@@ -46,7 +46,10 @@ class Expectation:
         ]
 
     def of(self, weights: Sequence[Array]) -> Callable[[Array], Array]:
-        """For totals that have these weights for each line-up, by player, figure and total."""
+        """The function from levels to totals.
+
+        Each line-up's weights go by player, figure and total.
+        """
         by_count: dict[int, tuple[list[tuple[int, ...]], list[Array]]] = {}
         for lineup, formula, each in zip(self._lineups, self._formulas, weights, strict=True):
             people, rows = by_count.setdefault(len(lineup.people), ([], []))
@@ -64,6 +67,8 @@ def _totals(parts: Sequence[tuple[NDArray[np.int64], Array]], levels: Array) -> 
 
 @dataclass(frozen=True)
 class Rehearsal:
+    """The sheet's own line-ups, simulated at one set of levels."""
+
     levels: Array
     figures: Sequence[Array]  # for each line-up
     expectation: Expectation
@@ -82,6 +87,8 @@ class Fit:
 
 
 class Fitter:
+    """Fits a level to each person, by turns of rehearsing and solving for the best levels."""
+
     def __init__(
         self, lineups: Sequence[Lineup], people: int, games: int, seed: int, engine: Engine
     ) -> None:
@@ -93,6 +100,7 @@ class Fitter:
         self._real = self._add_up([each.figures.sum(0) for each in lineups])
 
     def fit(self) -> Fit:
+        """Finds the levels and their intervals, and the chance of so large a misfit."""
         rehearsals = sum(sum(self._shares(share)) for share, _ in _ROUNDS)
         self._engine.announce(self._surveyed + rehearsals)
         levels = np.full(self._people, TOP_LEVEL / 2)
@@ -128,7 +136,7 @@ class Fitter:
         return lambda levels: (rehearsal.expected(levels) - self._real) @ whitening
 
     def _whitening(self, rehearsal: Rehearsal, slack: float) -> Array:
-        """It turns the totals' errors into ones that are independent, with a variance of 1."""
+        """The matrix that makes the totals' errors independent, with a variance of 1."""
         covariance = np.cov(rehearsal.luck.T) + self._doubt
         variances = slack * covariance.diagonal()
         variances[Figure.WIN : OWN.stop * self._people : OWN.stop] = 0
@@ -165,6 +173,7 @@ class Fitter:
         ]
 
     def _rehearse(self, near: Array, step: int, share: float) -> Rehearsal:
+        """Plays the sheet's line-ups near these levels, to learn its mean totals and their luck."""
         levels = near if self._size >= _LARGE_SHEET else step * np.round(near / step)
         tables = [
             each.at([int(levels[person]) for person in each.people]) for each in self._lineups
@@ -193,6 +202,8 @@ class Fitter:
 
 
 def _best_guess(residuals: Residuals, start: Array) -> Array:
+    """The levels that fit best, leaning to the middle of the dial where the games say little."""
+
     def leaning(levels: Array) -> Array:
         return np.hstack([residuals(levels), (levels - TOP_LEVEL / 2) / _LEANING])
 

@@ -30,7 +30,10 @@ _WITH_VARIANCE = sum(sum(powers) <= _DEGREE_WITH_VARIANCE for powers in _POWERS)
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """Of one kind of table. The arrays go by simulated table and player."""
+    """The mean figures of one kind of table, simulated at many levels.
+
+    The arrays go by simulated table and player.
+    """
 
     games: int
     handicaps: list[object]  # by player
@@ -39,7 +42,10 @@ class Survey:
     variances: Array  # by figure alone: of one game, by luck
 
     def formula(self, near: Sequence[Array]) -> dict[object, Array]:
-        """By a player's handicap, term and figure. It fits best near these tables of levels."""
+        """Fits the polynomial, most closely near these tables of levels.
+
+        Its coefficients go by a player's handicap, term and figure.
+        """
         places, wanted = (
             _places(self.levels),
             np.unique(np.vstack(list(map(_places, near))), axis=0),
@@ -61,7 +67,7 @@ def _places(levels: Array) -> Array:
 
 
 def terms(levels: Array) -> Array:
-    """The last axis of `levels` goes by player. The terms add another."""
+    """The polynomial's terms for each player, on a new axis after the players of `levels`."""
     own, rivals = 2 * levels / TOP_LEVEL - 1, levels.shape[-1] - 1
     mean = (own.sum(-1, keepdims=True) - own) / rivals
     owns, means = (np.polynomial.polynomial.polyvander(each, _DEGREE) for each in (own, mean))
@@ -73,7 +79,7 @@ def terms(levels: Array) -> Array:
 
 
 def survey(lineups: Sequence[Lineup], games: int, seed: int, engine: Engine) -> list[Survey]:
-    """One for each line-up. Each kind of table gets its share of the games."""
+    """Gives each line-up a survey. Each kind of table gets its share of the games."""
     kinds, in_all = defaultdict(list), sum(len(each.games) for each in lineups)
     for each in lineups:
         kinds[each.setup.self_play].append(each)
@@ -102,7 +108,7 @@ def _survey(lineup: Lineup, games: int, seed: int, engine: Engine) -> Survey:
 
 
 def _spread_levels(dice: Dice, players: int) -> list[int]:
-    """More near the ends of the dial, where a polynomial is least sure.
+    """Draws a table's levels, more near the ends of the dial, where a polynomial is least sure.
 
     Levels drawn apart would seldom give a large table that is all weak or all strong.
     """
