@@ -18,7 +18,7 @@ from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE
 from analyzer.studies.playtests.figures import lineups_of
 from analyzer.studies.playtests.levels import Fitter
-from analyzer.studies.playtests.pace import pace_of
+from analyzer.studies.playtests.report import pace_of
 from kernels.core.details import Detail
 from kernels.core.records import Row
 

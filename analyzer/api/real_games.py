@@ -55,8 +55,8 @@ def playtests(given: PlaytestsArguments) -> ResultData:
         >>> levels = result.tables["players"][["name", "level"]]
     """
     from analyzer.api.runner import perform
+    from analyzer.common.text_files import sheet_file, sheet_key
     from analyzer.inputs.playtests.sheet import Answers, read_playtests
-    from analyzer.inputs.sheet_files import sheet_file, sheet_key
     from analyzer.studies.playtests import figures, report
 
     table = given.table()

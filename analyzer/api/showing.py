@@ -31,7 +31,7 @@ def rules(given: RulesArguments) -> ResultData:
     Example:
         >>> variants = analyzer.rules("three-line").tables["variants"]
     """
-    from analyzer.inputs.sheet_files import find_deck
+    from analyzer.inputs.table_spec import find_deck
     from analyzer.studies.rulebook import rulebook
 
     game = find_game(given.game)
@@ -65,10 +65,10 @@ def deck(given: DeckArguments) -> ResultData:
         >>> cards = analyzer.deck().tables["cards"].query("kind != 'toilet'")
         >>> result = analyzer.simulate("unchibasami", deck=cards, games=1000)
     """
+    from analyzer.common.text_files import sheet_file
     from analyzer.games.unchibasami.deck import BUILT_IN
     from analyzer.games.unchibasami.deck_files import deck_bytes, parse_deck
     from analyzer.games.unchibasami.sentences import deck_caveats
-    from analyzer.inputs.sheet_files import sheet_file
     from analyzer.model.parts import card_records
 
     cards, remarks = BUILT_IN, list[str]()

@@ -1,5 +1,7 @@
 """Users' files as text, however they were saved."""
 
+import hashlib
+import os
 import re
 import tomllib
 from collections.abc import Iterator
@@ -8,6 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from analyzer.common.errors import InputError
+from analyzer.common.named import Named
+from analyzer.common.paths import in_folder, to_path
 
 _MOST_MEGABYTES = 5
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp932 cp1252"
@@ -26,6 +30,27 @@ def read_bytes(path: str | Path) -> bytes:
     if len(content) > _MOST_MEGABYTES * 2**20:
         raise InputError(f"{path} is over the limit of {_MOST_MEGABYTES} MB.")
     return content
+
+
+def sheet_file(given: object, what: str, folder: Path = Path()) -> tuple[bytes, str]:
+    """Reads a path, or a DataFrame as its CSV file would be. Returns the bytes and a name."""
+    if not isinstance(given, Named):
+        path = in_folder(folder, str(given))
+        return read_bytes(path), path
+    if not hasattr(frame := given.value, "to_csv"):
+        raise InputError(f"{what} is a file or a DataFrame, and {given} is neither.")
+    # An index is a column like any other, unless it only numbers the rows.
+    has_index = any(frame.index.names) or frame.index.dtype.kind not in "iu"
+    return frame.to_csv(index=has_index).encode(errors="replace"), given.name
+
+
+def sheet_key(given: object) -> str:
+    """A few characters that tell sheets of one name apart, and stay the same as a file grows."""
+    if isinstance(given, Named):
+        origin = sheet_file(given, "a sheet")[0]
+    else:
+        origin = os.fsencode(to_path(str(given)).resolve())
+    return hashlib.sha256(origin).hexdigest()[:6]
 
 
 def decode(content: bytes) -> tuple[str, str]:

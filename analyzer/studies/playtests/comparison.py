@@ -12,7 +12,6 @@ from analyzer.stats.profiles import Array
 from analyzer.studies.playtests.figures import OWN, SHARED, Figure, Lineup
 from analyzer.studies.playtests.levels import Fit
 from analyzer.studies.tidy_tables import TidyRow
-from reports.number_format import format_amount, format_range
 
 _MOST_BARS = 25
 _TOO_RARE = 0.002
@@ -20,6 +19,8 @@ _TOO_RARE = 0.002
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
+    """One figure of the sheet, as a mean for a game, beside that of simulated sheets."""
+
     figure: str
     unit: str
     real: float
@@ -28,18 +29,13 @@ class Comparison:
 
     @property
     def distance(self) -> float:
+        """How far the real figure is from the simulated mean, in widths of the usual range."""
         mean, low, high = self.simulated
         return abs(self.real - mean) / max((high or 0) - (low or 0), 1e-9)
 
-    @property
-    def usual_range(self) -> str:
-        return format_range(self.simulated.low or 0, self.simulated.high or 0, self.unit)
-
-    def shown(self, value: float) -> str:
-        return format_amount(value, self.unit)
-
 
 def comparisons(sheet: PlaytestSheet, lineups: Sequence[Lineup], fit: Fit) -> Iterator[Comparison]:
+    """Compares each figure that the sheet has: the table's first, and then each person's."""
     game, people = lineups[0].setup.game, len(sheet.people)
     scored, points = (
         [each.scores for each in sheet.games if each.has_points],
@@ -104,6 +100,7 @@ def _count(counts: Counter[float], values: Array, weight: float) -> None:
 
 
 def _bars(real: Counter[float], simulated: Counter[float]) -> Iterator[TidyRow]:
+    """Groups the values into bars of one width, leaving out the rarest simulated ones."""
     total, values = real.total(), sorted(simulated)
     below = np.cumsum([simulated[each] for each in values]) / total
     ends = [values[np.searchsorted(below, share)] for share in (_TOO_RARE, 1 - _TOO_RARE)]
