@@ -20,7 +20,15 @@ from analyzer.inputs.shipped_masters import shipped_master, starting_network
 from analyzer.inputs.table_spec import read_table
 from analyzer.model.setup import Lesson, Setup
 from analyzer.stats.estimates import Estimate
-from analyzer.stats.metrics import COMEBACK, EMPTY_HANDED, LENGTH, TIE, UNFINISHED, of_seat
+from analyzer.stats.metrics import (
+    COMEBACK,
+    EMPTY_HANDED,
+    LENGTH,
+    SKILL_EDGE,
+    TIE,
+    UNFINISHED,
+    of_seat,
+)
 from analyzer.stats.tallies import Extra
 from benchmarks.strength import ENGINE, GAMES_PLAYED, SEED, VARIANTS
 from benchmarks.timing import print_header, print_row
@@ -50,7 +58,7 @@ DIAL_GAMES = {"unchibasami": 20_000, "three-line": 3000}
 
 def one_wins(setup: Setup, games: int) -> Estimate:
     [[sample]] = ENGINE.play([(setup,)], games, SEED)
-    return sample.skill_edge().shifted(1 / setup.players)
+    return sample.estimate(SKILL_EDGE).shifted(1 / setup.players)
 
 
 def percent(estimate: Estimate, signed: bool = False) -> str:

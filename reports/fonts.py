@@ -22,7 +22,7 @@ def chart_families() -> list[str]:
 
 
 def web_font(letters: set[str]) -> bytes:
-    """Only these letters, as WOFF."""
+    """Cut the font down to these letters, as WOFF."""
     from fontTools import subset, ttLib
 
     font, cutter, buffer = ttLib.TTFont(_path()), subset.Subsetter(), BytesIO()

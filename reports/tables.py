@@ -12,7 +12,10 @@ from reports.language import tr
 from reports.number_format import format_columns
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_NOT_RATES = ("score", "rating")
+# Any other estimate is in its row's `unit`, and with none it is a rate.
+_COLUMN_UNITS = {"win_share": "rate", "tie": "rate", "unfinished": "rate"} | dict.fromkeys(
+    ("score", "opponent_score", "rating"), "count"
+)
 _ROWS_IN_SLICE = 20_000
 
 
@@ -68,7 +71,7 @@ def cell_text(row: Any, name: str) -> str:
     if pd.isna(row[name]):
         return ""
     if f"{name}_low" in row:
-        unit = "count" if name in _NOT_RATES else row.get("unit", "rate")
+        unit = _COLUMN_UNITS.get(name, row.get("unit", "rate"))
         return format_columns(
             row, name, unit, signed=name.endswith(("difference", "gain", "rating"))
         )

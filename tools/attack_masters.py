@@ -22,8 +22,7 @@ _COUNTS = (2, 4)
 
 
 def attack(game: Game, players: int, search_games: int | None, engine: Engine) -> None:
-    """The largest gain is kept. Choosing it flatters the attacker a little, which is the safe "
-    "side."""
+    """Attack a shipped master, and store the largest gain. That errs on the safe side."""
     tables, name = dict(shipped_tables(game)), f"basic-{players}"
     [table] = engine.teacher.with_masters([tables[name]])
     searched = usual_search_games(table) if search_games is None else search_games

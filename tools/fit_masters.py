@@ -26,7 +26,7 @@ from kernels.learning.training import Table, begin, train
 
 
 def fit_start(game: Game, practice: Any, workers: int) -> Network:
-    """From nothing, at many plausible tables in turn."""
+    """Learn the starting network from nothing, at many plausible tables in turn."""
     tables = [
         Table(game.pack_rules(rules), list(map(game.pack_handicap, rules.handicaps)))
         for rules in map(practice.practice_rules, range(practice.PRACTICE_TABLES))

@@ -46,11 +46,10 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
     from reports.charts import panels
-    from reports.charts.bars import bars
 
     habits, choices = panels.valued(result.tables["habits"], "rate"), result.tables["choices"]
     frame = habits.assign(panel=habits["topic"], row=habits["case"], unit="rate")
-    draw = partial(bars, frame=frame, columns=2)
+    draw = partial(panels.bars, frame=frame, columns=2)
     yield Exhibit("habits", "What it does, and how that pays", WHISKERS, draw)
     frame = choices.assign(panel="Change in win share", row=choices["without"], unit="rate")
     title = "What a choice is worth: the change when it is taken away"

@@ -17,7 +17,6 @@ from analyzer.studies.balance.master_findings import compared_rates
 from analyzer.studies.balance.phrases import among, units
 from analyzer.wording import counts, seat_name
 from reports.charts import panels, shares
-from reports.charts.bars import bars
 from reports.charts.pictures import draw_small
 from reports.exhibits import WHISKERS
 from reports.html.page import FirstPage, Point
@@ -174,7 +173,7 @@ class Charts:
             )
         )
         title = tr("Card by card, among {players} masters", players=self.focus)
-        yield Chart("cards", caption, partial(bars, frame=frame, columns=3), title)
+        yield Chart("cards", caption, partial(panels.bars, frame=frame, columns=3), title)
 
     def luck(self) -> Iterator[Chart]:
         frame = panels.valued(self.tables["luck"], "steps")
@@ -184,7 +183,7 @@ class Charts:
             "Steps from random play to the master, at {players} players",
             players=frame["players"].iloc[0],
         )
-        yield Chart("luck", caption, partial(bars, frame=frame), title)
+        yield Chart("luck", caption, partial(panels.bars, frame=frame), title)
 
     def _by_players(self, rows: pd.DataFrame) -> Any:
         limits = {
@@ -259,7 +258,7 @@ class Charts:
             fair=1 / pairs["players"],
         )
         caption = _captioned(tr("The win share of one such player among experts."))
-        yield Chart("strategies", caption, partial(bars, frame=frame, columns=2))
+        yield Chart("strategies", caption, partial(panels.bars, frame=frame, columns=2))
 
     def leader(self) -> Iterator[Chart]:
         leader = panels.valued(self.tables["leader"], "leader_wins")
@@ -338,7 +337,7 @@ def first_pages(result: ResultData) -> Iterator[FirstPage]:
         for number, text in enumerate(page["findings"], 1):
             table = result.tables[f"{part['game']}-first-page"]
             rows = table[table["finding"] == number]
-            picture = draw_small(partial(bars, frame=rows.assign(panel=rows["axis"])))
+            picture = draw_small(partial(panels.bars, frame=rows.assign(panel=rows["axis"])))
             points.append(Point(text, rows["axis"].iloc[0], picture))
             marks |= set(rows.dropna(axis="columns", how="all").columns)
         yield FirstPage(page["title"], page["about"], points, page["advice"], page["limits"], marks)

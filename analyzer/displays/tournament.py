@@ -91,7 +91,6 @@ def _matrix(pairs: pd.DataFrame, name: str, order: list[str]) -> RenderableType:
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
     from reports.charts import panels
-    from reports.charts.bars import bars
 
     pairs, ratings, players = (
         result.tables["pairs"],
@@ -116,4 +115,4 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
     yield Exhibit("pairs", "Who beats whom", caption, draw)
     frame = panels.valued(ratings, "rating").assign(panel="", row=ratings["strategy"], unit="count")
     caption = f"On the Elo scale, 400 more means ten times the odds. {WHISKERS}"
-    yield Exhibit("ratings", "Ratings", caption, partial(bars, frame=frame))
+    yield Exhibit("ratings", "Ratings", caption, partial(panels.bars, frame=frame))

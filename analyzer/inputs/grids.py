@@ -68,7 +68,7 @@ class _Level(NamedTuple):
 
 
 def read_cells(table: TableSpec, axes: Mapping[str, Sequence[Any]], folder: Path) -> list[Cell]:
-    """All are checked. The last key changes fastest."""
+    """Make and check every combination of the values. The last key changes fastest."""
     if (count := prod(map(len, axes.values()))) > MOST_CELLS:
         raise InputError(f"that is {count:,} cells, and the most is {MOST_CELLS:,}.")
     fixed = {
@@ -101,7 +101,7 @@ def name_cell(values: Mapping[str, Any]) -> str:
 
 
 def read_axes(game: Game, given: Any) -> dict[str, list[Any]]:
-    """From a mapping, or from texts such as KEY=V1,V2."""
+    """Read the values to vary, from a mapping or from texts such as KEY=V1,V2."""
     if isinstance(given, Mapping):
         return {key: split_values(game, key, values) for key, values in given.items()}
     axes = {}
@@ -117,7 +117,7 @@ def read_axes(game: Game, given: Any) -> dict[str, list[Any]]:
 
 
 def split_values(game: Game, key: str, given: Any) -> list[Any]:
-    """In text, semicolons part values that hold commas, and 1..4 is a range."""
+    """List one key's values. In text, semicolons part any with commas, and 1..4 is a range."""
     if isinstance(given, Iterable) and not isinstance(given, str):
         parts = list(given)
     elif isinstance(given, Named):

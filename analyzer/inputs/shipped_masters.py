@@ -20,7 +20,7 @@ def shipped_path(game: Game, name: str) -> Path:
 
 
 def shipped_tables(game: Game) -> Iterator[tuple[str, Setup]]:
-    """Each with the name of its master."""
+    """Each table that has a shipped master, with that master's name."""
     for variant, options in game.variants.items():
         for players in game.usual_counts:
             table = TableSpec(game, variant=options, strategies=(game.master,))
@@ -32,7 +32,7 @@ def starting_network(game: Game) -> Network | None:
 
 
 def shipped_master(setup: Setup) -> Network | None:
-    """By what is played, however it was written."""
+    """Find the shipped master for a table's rules, however they were written."""
     if not _has_any(setup.game):
         return None
     name = _names(setup.game).get(setup.packed_rules.tobytes())
@@ -42,12 +42,12 @@ def shipped_master(setup: Setup) -> Network | None:
 
 
 def gains_path(game: Game) -> Path:
-    """What `exploit` gained on some of them, by each network's digest."""
+    """The file of what `exploit` gained on some shipped masters, by each network's digest."""
     return shipped_path(game, START).with_name("gains.json")
 
 
 def shipped_gain(setup: Setup) -> list[float] | None:
-    """The mean and its bounds."""
+    """What an attack gained on a table's shipped master: the mean and its bounds."""
     network, path = shipped_master(setup), _has_any(setup.game) and gains_path(setup.game)
     if not (network and path and path.exists()):
         return None

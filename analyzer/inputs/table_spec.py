@@ -24,12 +24,12 @@ _COMMA_BEFORE_KEY = re.compile(r",(?=\s*[A-Za-z_][\w-]*\s*=)")
 
 @dataclass(frozen=True)
 class TableSpec:
-    """What is None or empty is left to the game. The settings apply on top of the variant."""
+    """A table as the user gave it. What is None or empty is left to the game."""
 
     game: Game
     rules_name: str = "basic"  # the variant and the settings, as typed
     variant: Options = Options()
-    settings: Options = Options()
+    settings: Options = Options()  # on top of the variant
     deck: Any = None
     strategies: tuple[Strategy, ...] = ()  # one for all seats, or one for each
     handicaps: tuple[Handicap, ...] = ()
@@ -98,7 +98,7 @@ def read_table(
     learn_games: int | None = None,
     pace: float | None = None,
 ) -> TableSpec:
-    """Each argument takes the forms that the public functions take. Paths start from `folder`."""
+    """Read a table from the forms that the public functions take. Paths start from `folder`."""
     game = find_game(game_name, folder)
     pairs = split_settings(game, settings)
     return TableSpec(
@@ -160,7 +160,7 @@ def player_counts(game: Game, given: Any) -> list[int]:
 
 
 def read_variant(game: Game, text: str) -> Options:
-    """A variant's name, a list of options, or a name and then a list."""
+    """Read a variant's name, a list of options, or a name and then a list."""
     name, *settings = _COMMA_BEFORE_KEY.split(text, maxsplit=1)
     if "=" in name:
         return read_options(game, split_settings(game, text))
@@ -169,7 +169,7 @@ def read_variant(game: Game, text: str) -> Options:
 
 
 def read_variants(game: Game, given: Any) -> list[tuple[str, Options]]:
-    """Each with its name, from texts or from one mapping of options."""
+    """Read some variants with their names, from texts or from one mapping of options."""
     if isinstance(given, Mapping):
         return [(name_options(given.items()), read_options(game, split_settings(game, given)))]
     return [(text, read_variant(game, text)) for text in listed(given)]
@@ -199,7 +199,7 @@ def read_options(game: Game, pairs: Iterable[tuple[str, Any]]) -> Options:
 
 
 def read_handicaps(game: Game, given: Any) -> tuple[Handicap, ...]:
-    """From {"novice:actions": 3}, or from texts such as `novice:actions=3`."""
+    """Read handicaps from {"novice:actions": 3}, or from texts such as `novice:actions=3`."""
     if isinstance(given, Mapping):
         return tuple(read_handicap(game, str(key), value) for key, value in given.items())
     return tuple(read_handicap(game, *text.rsplit("=", 1)) for text in listed(given))

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from immutabledict import immutabledict
@@ -19,7 +19,7 @@ class Option(ABC):
     name: str
     default: Any
     meaning: str
-    is_house_rule: bool = field(default=False, kw_only=True)  # which no rulebook has
+    is_house_rule: bool = field(default=False, kw_only=True)
 
     @property
     @abstractmethod
@@ -28,7 +28,7 @@ class Option(ABC):
 
     @abstractmethod
     def parse(self, given: object) -> Any:
-        """The value that is meant, given as text or as itself. Else an InputError."""
+        """Read a value that is given as text or as itself, or raise an InputError."""
 
 
 @dataclass(frozen=True)
@@ -113,12 +113,18 @@ class Numbers(Option):
         return tuple(whole_number(part, name, -self.limit, self.limit) for part in parts)
 
 
+def house_rules(*options: Option) -> list[Option]:
+    """Mark some options as ones that no rulebook has."""
+    return [replace(option, is_house_rule=True) for option in options]
+
+
 def as_typed(value: Any) -> str:
-    """A value in the form that `parse` reads."""
+    """Write a value in the form that `parse` reads."""
     if isinstance(value, tuple | list):
         return ",".join(map(str, value))
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def name_options(pairs: Iterable[tuple[str, Any]]) -> str:
+    """Write some options as --variant takes them."""
     return ",".join(f"{key}={as_typed(value)}" for key, value in pairs)

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from analyzer.common.text import phrase
 from analyzer.model.events import Event, EventRate, EventTable
-from analyzer.model.rule_changes import ChangeAxis
-from analyzer.model.rules import Rules
+from analyzer.model.rules import ChangeAxis, Rules
 from analyzer.model.strategy import Strategy, Weight
 from kernels.compiler.records import Record
 

@@ -1,14 +1,16 @@
-"""The rules at one table, whoever sits at it. A game's own code sees only these."""
+"""The rules at one table, whoever sits at it, and the changes that `suggest` may make to them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from analyzer.model.options import Options
+from analyzer.model.strategy import Handicap
 
 
 @dataclass(frozen=True)
 class Rules:
-    """`rules[name]` is an option's resolved value."""
+    """All that a game's own code sees of a table. `rules[name]` is an option's resolved value."""
 
     options: Options
     deck: Any
@@ -20,7 +22,7 @@ class Rules:
 
     @property
     def real_handicaps(self) -> list[Options]:
-        """Without those that only give a player what the rules give anyway."""
+        """The handicaps, without any that only give a player what the rules give."""
         return [
             Options({key: n for key, n in each.items() if n != self.options.get(key, 0)})
             for each in self.handicaps
@@ -43,3 +45,44 @@ class Limits(NamedTuple):
     lead_changes: int
     lowest_score: int
     highest_score: int
+
+
+@dataclass(frozen=True)
+class RuleChange:
+    """One change to a table: an option's `value`, a `handicap`, or an `edit` of the deck."""
+
+    option: str  # Changes to one option count as one.
+    label: str
+    distance: float  # 1 for a switch, and for a number its change as a share of what it was
+    sentence: str = field(default="", compare=False)
+    value: Any = None  # of the option
+    place: int | None = None  # where it is one number of the option's list
+    handicap: Handicap | None = None
+    edit: Callable[[Any], Any] | None = field(default=None, compare=False)  # of the deck
+
+
+class ChangeAxis(NamedTuple):
+    """Changes in either direction, each listed from the mildest outwards."""
+
+    down: tuple[RuleChange, ...]
+    up: tuple[RuleChange, ...]
+
+    @property
+    def option(self) -> str:
+        """The option that it changes, or nothing where it has no change."""
+        return next((change.option for change in self.down + self.up), "")
+
+    def at(self, steps: int) -> RuleChange | None:
+        """The change that lies this many steps up, or down if negative."""
+        side = (self.up if steps > 0 else self.down)[: abs(steps)]
+        return side[-1] if side else None
+
+
+def number_axis(
+    now: int, values: Sequence[int], change: Callable[[int, float], RuleChange], size: int = 0
+) -> ChangeAxis:
+    """Make an axis. `change` gets each, with its distance as a share of `size` or `now`."""
+    ordered, size = sorted(set(values), key=lambda value: abs(value - now)), size or abs(now) or 1
+    down = [change(value, (now - value) / size) for value in ordered if value < now]
+    up = [change(value, (value - now) / size) for value in ordered if value > now]
+    return ChangeAxis(tuple(down), tuple(up))

@@ -20,7 +20,17 @@ from scipy.special import betaincinv, ndtri, stdtrit
 
 from analyzer.model.metrics import Metric, MetricSpec, rate_spec
 from analyzer.model.setup import Setup
-from analyzer.stats.metrics import DEFICIT, MINUTES, metric_specs, of_seat, tallied_as, wins_of
+from analyzer.stats.metrics import (
+    DEFICIT,
+    MINUTES,
+    PERCENTILES,
+    SEAT_GAP,
+    SKILL_EDGE,
+    metric_specs,
+    of_seat,
+    tallied_as,
+    wins_of,
+)
 from analyzer.stats.tallies import Tally
 
 ERROR_RATE = 0.05
@@ -74,13 +84,20 @@ class Sample:
     def metrics(self) -> list[Metric]:
         return self.setup.game.listed_metrics(self.has_details)
 
-    def is_mean(self, metric: Metric) -> bool:
+    def _is_mean(self, metric: Metric) -> bool:
         """Whether it is the mean of a value that each game has. Only those can be paired."""
         return metric in self.specs or metric == MINUTES
 
     def estimate(self, metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
+        """Estimate any metric. The skill edge needs one player among weaker ones."""
         if metric == MINUTES:
             return self._in_minutes(self.estimate(tallied_as(self.setup.game, metric), error_rate))
+        if metric == SKILL_EDGE:
+            return self.estimate(self._first_wins, error_rate).shifted(-1 / self.setup.players)
+        if metric == SEAT_GAP:
+            return self._seat_gap(error_rate)
+        if metric in PERCENTILES:
+            return self._length_percentile(PERCENTILES[metric], error_rate)
         tally, spec = self.tally, self.specs[metric]
         return estimate(tally.games, tally.sums[metric], tally.squares[metric], spec, error_rate)
 
@@ -101,7 +118,7 @@ class Sample:
             return learning.spread_of(metric.name)
         if metric.name == "score" and self.setup.game.for_points:
             return learning.rate_spread * self.stake
-        size = self.estimate(metric).mean if self.is_mean(metric) else value
+        size = self.estimate(metric).mean if self._is_mean(metric) else value
         return learning.count_spread * abs(size)
 
     @property
@@ -116,7 +133,7 @@ class Sample:
             max(sum(self.tally.squares[each] for each in scores) / count - mean**2, 0)
         )
 
-    def seat_gap(self, error_rate: float = ERROR_RATE) -> Estimate:
+    def _seat_gap(self, error_rate: float) -> Estimate:
         """The best seat's win share minus the worst's.
 
         The bounds hold if every seat's interval does, so they allow for picking the extremes.
@@ -130,12 +147,11 @@ class Sample:
             max(means) - min(means), max(max(lows) - min(highs), 0), max(highs) - min(lows)
         )
 
-    def skill_edge(self, error_rate: float = ERROR_RATE) -> Estimate:
-        """The first strategy's win share, less its fair share."""
-        wins = self.estimate(wins_of(self.setup.lineup[0]), error_rate)
-        return wins.shifted(-1 / self.setup.players)
+    @property
+    def _first_wins(self) -> Metric:
+        return wins_of(self.setup.lineup[0])
 
-    def length_percentile(self, percent: int, error_rate: float = ERROR_RATE) -> Estimate:
+    def _length_percentile(self, percent: int, error_rate: float) -> Estimate:
         """A percentile of the length, bounded by the lengths at the ranks that it lies between."""
         games, counts = self.tally.games, sorted(self.tally.histograms["length"].items())
 
@@ -159,6 +175,10 @@ class Sample:
         if metric == MINUTES:
             moments = tallied_as(self.setup.game, metric)
             return self._in_minutes(self.minus(baseline, moments, error_rate))
+        if metric == SKILL_EDGE:
+            return self.minus(baseline, self._first_wins, error_rate)
+        if not self._is_mean(metric):
+            return self._unpaired_minus(baseline, metric, error_rate)
         ours, theirs = self.specs[metric], baseline.specs[metric]
         # A metric that adds up seats has another scale at another table.
         scale = lcm(ours.scale, theirs.scale)
@@ -171,6 +191,15 @@ class Sample:
         low, high = new * ours.low - old * theirs.high, new * ours.high - old * theirs.low
         gap = MetricSpec(ours.row, low, high, scale, ours.is_rate)
         return estimate(self.tally.games, total, squares, gap, error_rate)
+
+    def _unpaired_minus(self, baseline: "Sample", metric: Metric, error_rate: float) -> Estimate:
+        """The difference in a metric that cannot be paired. Both intervals must hold at once."""
+        if self.setup.plays_like(baseline.setup):
+            return Estimate(0.0, 0.0, 0.0)
+        old, new = (each.estimate(metric, error_rate / 2) for each in (baseline, self))
+        if old.low is None or old.high is None or new.low is None or new.high is None:
+            return Estimate(new.mean - old.mean, None, None)
+        return Estimate(new.mean - old.mean, new.low - old.high, new.high - old.low)
 
 
 def estimate(

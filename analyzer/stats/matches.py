@@ -19,14 +19,14 @@ TIED = ""  # Stands in place of a strategy's name.
 
 
 def match_lengths(setup: Setup) -> list[int]:
-    """Without a match, each game stands alone."""
+    """The lengths of match that are tallied. Without a match, each game stands alone."""
     return sorted({*_LENGTHS, setup.match.games}) if setup.match else [1]
 
 
 def count_matches(
     setup: Setup, games: range, outcomes: Outcomes
 ) -> Iterator[tuple[tuple[int, str], Counter[str]]]:
-    """`outcomes` starts with the first of `games`, and goes on to the end of the last match."""
+    """Tally the matches that start in these games. `outcomes` goes on to the end of the last."""
     first_row = Row.SEAT_WIN if setup.match and setup.match.by == "wins" else Row.SEAT_SCORE
     earned = np.zeros((setup.players, outcomes.shape[1] + 1), np.int64)
     seated = _people_by_seat(setup, games.start + np.arange(outcomes.shape[1]))

@@ -32,14 +32,14 @@ class Profile(NamedTuple):
 
 
 def best_fit(residuals: Residuals, start: Array, top: int) -> tuple[Array, float]:
-    """The point and its misfit. Both ends of the range are tried too, for another valley."""
+    """Find the best point and its misfit, from a start and from near both ends of the range."""
     starts = np.array([start, *(np.full_like(start, share * top) for share in (0.15, 0.85))])
     points, misfits = _descend(residuals, starts, top)
     return points[misfits.argmin()], float(misfits.min())
 
 
 def profile(residuals: Residuals, start: Array, top: int) -> Profile:
-    """In whole numbers: every fifth value is tried, and then those around each end."""
+    """Find each number's interval, by trying every fifth value and then those around each end."""
     best, least = best_fit(residuals, start, top)
 
     def held_at(index: int, values: Array) -> tuple[Array, Array]:

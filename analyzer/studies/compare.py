@@ -10,7 +10,7 @@ from analyzer.engine.chunks import Group
 from analyzer.engine.scheduler import Engine
 from analyzer.model.metrics import Metric
 from analyzer.stats.estimates import ERROR_RATE, Sample
-from analyzer.stats.metrics import SKILL_EDGE, of_seat, wins_of
+from analyzer.stats.metrics import SKILL_EDGE, of_seat
 from analyzer.stats.tallies import Extra
 from analyzer.studies.results import NOT_IN_JSON, StudyResult
 from analyzer.studies.summaries import TableSummary, summarise
@@ -82,15 +82,15 @@ def paired_differences(
         for contrast in _contrasts(table, skills[at] if skills else None)
     ]
     rows: list[TidyRow] = []
-    for index, shown, seat, metric, samples in contrasts:
+    for index, seat, metric, samples in contrasts:
         baseline, sample, setup = samples[0], samples[index], samples[0].setup
         # One in twenty 95% intervals misses, so a change is clear only if it allows for them all.
         strict = sample.doubted(metric, sample.minus(baseline, metric, ERROR_RATE / len(contrasts)))
-        offset = -1 / setup.players if shown == SKILL_EDGE else 0
+        name = str(metric) if seat is None else metric.name
         rows.append(
-            {"variant": variants[index], "players": setup.players, "metric": str(shown)}
-            | {"seat": seat, "unit": setup.game.unit_of(shown)}
-            | change_row(baseline, sample, metric, offset)
+            {"variant": variants[index], "players": setup.players, "metric": name}
+            | {"seat": seat, "unit": setup.game.unit_of(metric)}
+            | change_row(baseline, sample, metric)
             | {"clear": strict.side_of(0) != 0}
         )
     return tidy(rows).astype({"seat": "Int64"})
@@ -103,13 +103,12 @@ def is_same_game(differences: pd.DataFrame) -> bool:
 
 def _contrasts(
     table: list[Sample], skill: list[Sample] | None
-) -> Iterator[tuple[Metric, int | None, Metric, list[Sample]]]:
-    """The metric that is shown, any seat, the metric that it comes from, and where that is."""
+) -> Iterator[tuple[int | None, Metric, list[Sample]]]:
+    """Each comparison at one player count: any seat, the metric, and the samples that have it."""
+    game, seats = table[0].setup.game, range(table[0].setup.players)
     for metric in table[0].metrics:
-        yield metric, None, metric, table
-    if skill and skill[0].setup.game.has(SKILL_EDGE):
-        yield SKILL_EDGE, None, wins_of(skill[0].setup.lineup[0]), skill
-    for seat in range(table[0].setup.players):
-        yield Metric("win_share"), seat, of_seat("win_share", seat), table
-    for seat in range(table[0].setup.players if table[0].setup.game.for_points else 0):
-        yield Metric("score"), seat, of_seat("score", seat), table
+        yield None, metric, table
+    if skill and game.has(SKILL_EDGE):
+        yield None, SKILL_EDGE, skill
+    for name in ("win_share", "score") if game.for_points else ("win_share",):
+        yield from ((seat, of_seat(name, seat), table) for seat in seats)

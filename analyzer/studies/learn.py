@@ -87,7 +87,7 @@ def learn(
     for rival, (first, last) in zip(rivals, engine.play(pairs, check_games, seed), strict=True):
         wins, gain = last.estimate(TESTED_WINS), last.minus(first, aim)
         against.append(Against(rival.name, wins, gain))
-        rows.append(against[-1]._asdict() | ties_and_unfinished(last))
+        rows.append(against[-1]._asdict() | ties_and_unfinished(last) | {"unit": game.aim_unit})
     curve = tidy(points).drop_duplicates(ignore_index=True)
     to_play = setup.one_among(replace(setup.lineup[0], typed=str(path)), rivals[-1])
     return Learned(

@@ -10,8 +10,8 @@ from analyzer.model.metrics import Metric
 from analyzer.model.options import Options
 from analyzer.stats.estimates import Estimate, Sample
 from analyzer.stats.matches import TIED, match_share
-from analyzer.stats.metrics import LEADER_WINS, PERCENTILES, of_seat, wins_of
-from analyzer.studies.tidy_tables import metric_estimates
+from analyzer.stats.metrics import LEADER_WINS, PERCENTILES
+from analyzer.studies.tidy_tables import metric_estimates, player_estimates
 
 
 @dataclass(frozen=True)
@@ -61,17 +61,12 @@ class TableSummary:
 
 
 def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
-    setup, of = sample.setup, sample.estimate
-
-    def score(metric: Metric) -> Estimate | None:
-        return of(metric) if setup.game.has(metric) else None
-
+    """Estimate all that a sample has. The labels are further fields, which say where it stands."""
+    setup, seats = sample.setup, range(sample.setup.players)
     if sample.has_details:
-        if setup.game.has("leader_wins"):
-            labels["leader_wins"] = list(map(of, LEADER_WINS))
-        labels["length_percentiles"] = {
-            n: sample.length_percentile(n) for n in PERCENTILES.values()
-        }
+        labels["length_percentiles"] = {n: sample.estimate(each) for each, n in PERCENTILES.items()}
+    if sample.has_details and setup.game.has("leader_wins"):
+        labels["leader_wins"] = list(map(sample.estimate, LEADER_WINS))
     return TableSummary(
         game=setup.game.name,
         terms=setup.game.terms.stored(),
@@ -81,12 +76,9 @@ def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
         rules=setup.options,
         lineup=[strategy.name for strategy in setup.lineup],
         fixed_seats=setup.fixed_seats,
-        seats=[
-            SeatSummary(seat, of(of_seat("win_share", seat)), score(of_seat("score", seat)))
-            for seat in range(setup.players)
-        ],
+        seats=[SeatSummary(n, **player_estimates(sample, f"seat {n}")) for n in seats],
         strategies=[
-            StrategySummary(each.name, of(wins_of(each)), score(Metric("score", each.name)))
+            StrategySummary(each.name, **player_estimates(sample, each.name))
             for each in setup.strategies
         ],
         metrics=metric_estimates(sample),

@@ -10,7 +10,7 @@ from analyzer.model.game import Game
 from analyzer.model.metrics import Metric
 from analyzer.stats.estimates import Estimate, Sample, share
 from analyzer.stats.matches import TIED, match_lengths, match_share
-from analyzer.stats.metrics import SEAT_GAP, TIE, UNFINISHED, of_seat
+from analyzer.stats.metrics import SEAT_GAP, TIE, UNFINISHED
 
 TidyRow = dict[str, Any]
 # The name of the one player whom a study varies. No strategy can be typed with it.
@@ -38,9 +38,9 @@ def _columns(row: TidyRow) -> Iterator[tuple[str, Any]]:
 
 
 def metric_estimates(sample: Sample) -> dict[Metric, Estimate]:
-    found = {metric: sample.estimate(metric) for metric in sample.metrics}
     has_gap = sample.has_details and sample.setup.game.has(SEAT_GAP)
-    return found | ({SEAT_GAP: sample.seat_gap()} if has_gap else {})
+    metrics = [*sample.metrics, SEAT_GAP] if has_gap else sample.metrics
+    return {metric: sample.estimate(metric) for metric in metrics}
 
 
 def metric_rows(sample: Sample, estimates: dict[Metric, Estimate]) -> Iterator[TidyRow]:
@@ -48,10 +48,10 @@ def metric_rows(sample: Sample, estimates: dict[Metric, Estimate]) -> Iterator[T
         yield {"metric": metric, "unit": sample.setup.game.unit_of(metric), "value": value}
 
 
-def change_row(baseline: Sample, sample: Sample, metric: Metric, offset: float = 0) -> TidyRow:
+def change_row(baseline: Sample, sample: Sample, metric: Metric) -> TidyRow:
     return {
-        "baseline": baseline.estimate(metric).shifted(offset),
-        "value": sample.estimate(metric).shifted(offset),
+        "baseline": baseline.estimate(metric),
+        "value": sample.estimate(metric),
         "difference": sample.minus(baseline, metric),
     }
 
@@ -95,20 +95,22 @@ def match_table(sample: Sample) -> pd.DataFrame:
     )
 
 
-def _of_players(sample: Sample) -> list[str]:
-    return list(filter(sample.setup.game.has, ("win_share", "score")))
+def player_estimates(sample: Sample, who: str) -> dict[str, Estimate]:
+    """The win share and any score of a strategy, or of a seat such as `seat 0`."""
+    names = filter(sample.setup.game.has, ("win_share", "score"))
+    return {name: sample.estimate(Metric(name, who)) for name in names}
 
 
 def _seats(sample: Sample) -> Iterator[TidyRow]:
     for seat in range(sample.setup.players):
-        own = {name: sample.estimate(of_seat(name, seat)) for name in _of_players(sample)}
-        yield {"seat": seat, **own, **ties_and_unfinished(sample)}
+        yield (
+            {"seat": seat} | player_estimates(sample, f"seat {seat}") | ties_and_unfinished(sample)
+        )
 
 
 def _strategies(sample: Sample) -> Iterator[TidyRow]:
-    for each in sample.setup.strategies:
-        own = {name: sample.estimate(Metric(name, each.name)) for name in _of_players(sample)}
-        yield {"strategy": each.name, **own, **ties_and_unfinished(sample)}
+    for name in (each.name for each in sample.setup.strategies):
+        yield {"strategy": name} | player_estimates(sample, name) | ties_and_unfinished(sample)
 
 
 def _distribution(sample: Sample, name: str) -> Iterator[TidyRow]:

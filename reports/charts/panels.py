@@ -27,6 +27,7 @@ _MOST_TICKS = 12
 _MOST_LABELLED_CELLS = 144
 # An axis of rates spans at least this, so that noise does not fill a panel.
 _LEAST_SPAN = 0.02
+_ROW_INCHES, _LABEL_LETTERS = 0.19, 24  # of a bar
 
 
 def valued(table: pd.DataFrame, name: str, becomes: str = "value") -> pd.DataFrame:
@@ -113,10 +114,8 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
             faces = [colour if clear else "white" for clear in rows["clear"]]
             sizes = np.where(crowded, 9, 26)
             panel.scatter(means, places, sizes, faces, marker=marker, edgecolors=colour, zorder=3)
-        for place, (_, row) in enumerate(table.iterrows() if "least" in table else ()):
-            ends = [scale * row["least"], scale * row["most"]]
-            panel.plot(ends, [place + 0.28] * 2, "-|", color=COLOURS[1], lw=1.6, ms=5, mew=1.6)
-            canvas.key(tr("other kinds of player"), COLOURS[1], "|", "-")
+        if "least" in table:
+            _draw_other_players(canvas, panel, scale * table[["least", "most"]], 0.28)
         panel.axvline(0, color="black", linewidth=0.8)
         if margin:
             panel.axvspan(-scale * margin, scale * margin, color=BAND, zorder=0)
@@ -134,6 +133,64 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
         )
     if margin:
         canvas.key(tr("too small to matter"), BAND)
+
+
+def bars(canvas: Canvas, frame: pd.DataFrame, columns: int = 1) -> None:
+    """Draw `value` by `row`, in a `unit` of rate, change or count, for each `panel`.
+
+    It may have the `least` and `most` among other players, a `fair` share, and what is too small
+    to matter, from `band_from` to `band_to`.
+    """
+    lines = max(wrapped(row, _LABEL_LETTERS).count("\n") + 1 for row in frame["row"])
+    row_inches = _ROW_INCHES if canvas.is_small else _ROW_INCHES * (0.5 + 0.7 * lines)
+    height = (0.48 if canvas.is_small else 0.9) + row_inches * frame["panel"].value_counts().max()
+    for panel, table in titled_panels(canvas, frame, columns, height):
+        _draw_bars(
+            canvas, panel, table.dropna(axis="columns", how="all"), error_bars(table, "value")
+        )
+
+
+def _draw_bars(canvas: Canvas, panel: Axes, rows: pd.DataFrame, errors: Any) -> None:
+    places, unit = np.arange(len(rows)), rows["unit"].iloc[0]
+    thin = {"elinewidth": 1}
+    has_others = "least" in rows
+    panel.barh(
+        places,
+        rows["value"],
+        0.5 if has_others else 0.65,
+        xerr=errors,
+        color=COLOURS[0],
+        error_kw=thin,
+    )
+    if has_others:
+        _draw_other_players(canvas, panel, rows[["least", "most"]], 0.36)
+    if "fair" in rows:
+        panel.axvline(rows["fair"].iloc[0], color="black", linestyle="--", linewidth=1)
+        canvas.key(tr("fair share"), "black", line="--")
+    if "band_from" in rows:
+        panel.axvspan(rows["band_from"].iloc[0], rows["band_to"].iloc[0], color=BAND, zorder=0)
+        canvas.key(tr("too small to matter"), BAND)
+    panel.axvline(0, color="black", linewidth=0.8)
+    panel.set_yticks(places, [wrapped(each, _LABEL_LETTERS) for each in rows["row"]])
+    panel.set_ylim(len(rows) - 0.4, -0.6)
+    panel.tick_params(axis="y", length=0)
+    panel.spines["left"].set_visible(False)
+    panel.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    if unit != "count":
+        panel.xaxis.set_major_formatter(percents("%" if unit == "rate" else ""))
+    # The figures stand in a column of their own, where no mark can run into them.
+    beside: Any = {"xycoords": ("axes fraction", "data"), "textcoords": "offset points"}
+    for place, label in zip(places, _bar_labels(rows["value"], unit), strict=True):
+        panel.annotate(label, (1, place), (30, 0), ha="right", va="center", size=8.5, **beside)
+
+
+def _bar_labels(values: "pd.Series[float]", unit: str) -> list[str]:
+    largest = values.abs().max()
+    if unit == "change":
+        return [f"{100 * value:+z.1f}" for value in values]
+    if unit == "rate":
+        return [f"{value:z.{0 if largest >= 0.1 else 1}%}" for value in values]
+    return [f"{value:z.{0 if largest >= 100 else 1 if largest >= 1 else 2}f}" for value in values]
 
 
 def heat_maps(
@@ -158,7 +215,7 @@ def heat_maps(
         image = panel.imshow(shades, cmap="RdBu", norm=scale, aspect=aspect)
         for row in table.to_dict("records") if len(table) <= _MOST_LABELLED_CELLS else ():
             text = row["text"].partition("\n")[0] if canvas.narrow else row["text"]
-            ink = "white" if abs(scale(row["shade"]) - 0.5) > 0.3 else "black"
+            ink = "white" if abs(scale(row["shade"]) - 0.5) > 0.28 else "black"
             place = xs.index(row["x"]), ys.index(row["y"])
             panel.text(*place, text, ha="center", va="center", color=ink, size=8)
         _name_ticks(panel.xaxis, xs)
@@ -221,6 +278,13 @@ def _series(
     for name, rows in table.groupby("series", sort=False, observed=True):
         canvas.key(str(name), *styles[name])
         yield rows, styles[name]
+
+
+def _draw_other_players(canvas: Canvas, panel: Axes, ends: pd.DataFrame, offset: float) -> None:
+    """Mark under each row the least and the most that other kinds of player find."""
+    for place, pair in enumerate(ends.to_numpy()):
+        panel.plot(pair, [place + offset] * 2, "-|", color=COLOURS[1], lw=1.6, ms=5, mew=1.6)
+    canvas.key(tr("other kinds of player"), COLOURS[1], "|", "-")
 
 
 def _name_ticks(axis: Any, names: Sequence[Any]) -> None:

@@ -22,7 +22,7 @@ def draw_figure(exhibit: Exhibit) -> tuple[Figure, tuple[float, float]]:
 
 
 def draw_small(draw: Callable[[Canvas], None]) -> bytes:
-    """As SVG, to stand beside a sentence."""
+    """Draw a small chart as SVG, to stand beside a sentence."""
     canvas = Canvas(narrow=True, is_small=True)
     draw(canvas)
     return _saved(canvas.finish()[0], "svg")
@@ -54,7 +54,7 @@ def _saved(figure: Figure, kind: str) -> bytes:
 
 
 def _cropped(svg: bytes, width: float, top: float, height: float) -> bytes:
-    """A band of the picture. It is given in inches, and SVG counts in points."""
+    """Crop a picture to a band, which is given in inches. SVG counts in points."""
     frame = (
         f'height="{72 * height:.1f}pt" viewBox="0 {72 * top:.1f} {72 * width:g} {72 * height:.1f}"'
     )

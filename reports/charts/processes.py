@@ -19,7 +19,7 @@ _LEAST_FOR_A_PROCESS = 5  # Starting one takes as long as drawing two exhibits.
 
 
 def draw_all(exhibits: Sequence[Exhibit], workers: int) -> dict[str, Pictures]:
-    """By name. This process is one of the workers."""
+    """Draw each exhibit's pictures, by its name. This process is one of the workers."""
     count = max(min(workers, len(exhibits) // _LEAST_FOR_A_PROCESS), 1)
     ours, *others = (exhibits[first::count] for first in range(count))
     with ThreadPoolExecutor(count) as threads, ExitStack() as running:

@@ -12,8 +12,10 @@ import pytest
 
 import analyzer
 from analyzer.displays.registry import exhibits
+from analyzer.stats.estimates import Estimate
+from analyzer.studies.tidy_tables import tidy
 from reports.charts.processes import draw_all
-from reports.tables import csv_parts
+from reports.tables import as_text, csv_parts
 from tests.support.english import english_in
 
 TITLE = "=上級ルール: $x$ <b>&amp;</b>"
@@ -170,3 +172,9 @@ def test_charts_are_the_same_whichever_process_draws_them(monkeypatch):
     )
     assert here == elsewhere
     assert len(set(here)) == 2
+
+
+def test_points_are_not_shown_as_percentages():
+    row = {name: Estimate(0.5, 0.4, 0.6) for name in ("win_share", "opponent_score", "gain")}
+    _, [cells] = as_text(tidy([row | {"unit": "chips"}]))
+    assert cells == ["50% ±10", "0.50 ±0.10", "+0.50 ±0.10", "chips"]

@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from analyzer.engine.chunks import Chunk, play_chunk
-from analyzer.model.metrics import MetricSpec
+from analyzer.model.metrics import Metric, MetricSpec
 from analyzer.stats.estimates import Sample, estimate, share
 from analyzer.stats.metrics import of_seat
 from analyzer.stats.tallies import Tally
@@ -117,7 +117,7 @@ def test_neither_bound_of_a_percentile_misses_too_often(percent, error_rate):
     checked = 0
     for games in range(20, 900, 7):
         tally = Tally(games, histograms={"length": Counter(range(1, games + 1))})
-        _, low, high = Sample(None, tally).length_percentile(percent, error_rate)
+        _, low, high = Sample(None, tally).estimate(Metric(f"length_p{percent}"), error_rate)
         if low is not None:
             below = stats.binom.cdf(low - 1, games, percent / 100)
             above = stats.binom.sf(high - 1, games, percent / 100)

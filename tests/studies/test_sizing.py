@@ -12,8 +12,7 @@ from analyzer.model.metrics import MetricSpec
 from analyzer.stats.estimates import ERROR_RATE, estimate
 from analyzer.stats.tallies import Extra
 from analyzer.studies.balance import plan
-from analyzer.studies.balance.sizing import games_to_settle
-from analyzer.studies.balance.verdicts import is_at_margin, judge
+from analyzer.studies.balance.verdicts import games_to_settle, is_at_margin, judge
 from analyzer.studies.pairing import games_to_play_on, play_on
 from tests.support.driver import setup_of
 

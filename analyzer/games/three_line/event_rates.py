@@ -77,7 +77,7 @@ def cards(rules: Rules) -> Iterator[Card]:
 
 
 def of_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:
-    """A line is the Ball's if its action had a warp."""
+    """Count the lines that Ditto and the Ball bring. One is the Ball's if its action had a warp."""
     line = events.kind == EventKind.LINE
     flip, warp, *_ = ((events.kind == MOVE) & (events.subject == phase) for phase in Phase)
     warped = events.followed_by(flip, warp & (events.amount != STAY))[events.latest(flip)]

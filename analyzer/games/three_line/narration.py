@@ -45,7 +45,7 @@ def narrate(rules: Rules, state: Record, events: Sequence[Event]) -> Iterator[st
 
 
 def tell_seat(rules: Rules, state: Record, events: Sequence[Event], seat: int) -> Iterator[str]:
-    """All seats know the same. The screen has the board."""
+    """Tell the game so far, of which all seats know the same. The screen has the board."""
     yield "Tiles are 1-9, A-I, the pictures p1-p7, Di (Ditto) and Ba (Ball)."
     narrator = Narrator(rules, state)
     for event in events:

@@ -1,10 +1,9 @@
 """Three-Line's options and variants, and how they reach the kernel."""
 
-from functools import partial
 from math import ceil
 
 from analyzer.games.three_line import tile_set
-from analyzer.model.options import Choice, Count, Options, Switch
+from analyzer.model.options import Choice, Count, Options, Switch, house_rules
 from analyzer.model.rules import Limits, Rules
 from kernels.compiler.records import Record
 from kernels.games.three_line import state
@@ -13,8 +12,23 @@ from kernels.games.three_line.state import MOST_COPIES, USUAL_COPIES
 from reports.language import phrase
 
 _SMALLEST_SIDE = 4
-_HouseCount = partial(Count, is_house_rule=True)
 
+_HOUSE_RULES = house_rules(
+    Count("rows", SIDE, "The board's rows.", _SMALLEST_SIDE, SIDE),
+    Count("columns", SIDE, "The board's columns.", _SMALLEST_SIDE, SIDE),
+    Count("line_length", SHORT_LINE, "The tiles in a line.", SHORT_LINE, LONG_LINE),
+    Switch("diagonals", False, "true: a line may be diagonal."),
+    Count(
+        "kinds",
+        "fewest",
+        "The ordinary kinds of tile. By default, the fewest that fill the board.",
+        1,
+        tile_set.ORDINARY_KINDS,
+    ),
+    Count("copies", USUAL_COPIES, "The tiles of each ordinary kind.", 3, MOST_COPIES),
+    Count("dittos", USUAL_COPIES, "The Ditto tiles.", 0, MOST_COPIES),
+    Count("balls", USUAL_COPIES, "The Ball tiles.", 0, MOST_COPIES),
+)
 OPTIONS = (
     Count("lines_to_win", 3, "Lines needed to win.", 1, 9),
     Count("actions", 2, "Actions in a turn.", 1, 4),
@@ -36,20 +50,7 @@ OPTIONS = (
         "draw",
         is_reading=True,
     ),
-    _HouseCount("rows", SIDE, "The board's rows.", _SMALLEST_SIDE, SIDE),
-    _HouseCount("columns", SIDE, "The board's columns.", _SMALLEST_SIDE, SIDE),
-    _HouseCount("line_length", SHORT_LINE, "The tiles in a line.", SHORT_LINE, LONG_LINE),
-    Switch("diagonals", False, "true: a line may be diagonal.", is_house_rule=True),
-    _HouseCount(
-        "kinds",
-        "fewest",
-        "The ordinary kinds of tile. By default, the fewest that fill the board.",
-        1,
-        tile_set.ORDINARY_KINDS,
-    ),
-    _HouseCount("copies", USUAL_COPIES, "The tiles of each ordinary kind.", 3, MOST_COPIES),
-    _HouseCount("dittos", USUAL_COPIES, "The Ditto tiles.", 0, MOST_COPIES),
-    _HouseCount("balls", USUAL_COPIES, "The Ball tiles.", 0, MOST_COPIES),
+    *_HOUSE_RULES,
 )
 
 HANDICAPS = (

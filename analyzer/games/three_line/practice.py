@@ -38,7 +38,7 @@ _HANDICAPS = {"lines_to_win": (1, 2, 2, 3, 4, 5), "actions": (1, 2, 3, 4)}
 
 
 def shipped_games(rules: Rules) -> int:
-    """The tables that most questions are about get the most."""
+    """How many games a shipped master learns from: most at the usual tables."""
     is_usual = rules.players in (2, 4) and rules.options == resolve(_DEFAULTS, None)
     return 50_000 if is_usual else 10_000
 

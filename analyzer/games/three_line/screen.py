@@ -50,7 +50,7 @@ def draw(
         rows.append(Text.assemble(styled(f"{row + 1} ", "dim"), *tiles))
 
     lines = [f"{view.scores[seat]} of {view.lines_needed[seat]}" for seat in range(rules.players)]
-    key = [*_KEY, *[">5< is to be moved"] * (mover is not None)]
+    key = _KEY if mover is None else (*_KEY, ">5< is to be moved")
     beside = Group(
         seat_table(names, view.seat, {"lines": lines}), "", styled("\n".join(key), "dim")
     )
@@ -69,7 +69,7 @@ def draw(
 
 
 def _followed(rules: Rules, state: Record, events: Sequence[Event]) -> Narrator:
-    """With all that was touched since this seat's last turn."""
+    """Follow the events, and mark all that was touched since this seat's last turn."""
     narrator, touched = Narrator(rules, state), set[int]()
     for event in events:
         narrator.tell(event)
@@ -80,7 +80,7 @@ def _followed(rules: Rules, state: Record, events: Sequence[Event]) -> Narrator:
 
 
 def _tile(view: Record, narrator: Narrator, cell: int, is_mover: bool, is_legal: bool) -> Text:
-    """Tiles that have a match on the board share a colour."""
+    """Draw one cell. Tiles that have a match on the board share a colour."""
     kind, style = int(view.board.tiles[cell]), "dim"
     if kind < KINDS:
         is_special = kind in (view.rules.ditto, view.rules.ball)
@@ -89,5 +89,5 @@ def _tile(view: Record, narrator: Narrator, cell: int, is_mover: bool, is_legal:
     face = f">{narrator.tiles[cell][0]}<" if is_mover else narrator.face(cell)
     tile = styled(" " * (2 - (len(face) - 1) // 2 - (len(face) == 4)))
     tile.append(face, f"{style} reverse" if is_mover else style)
-    tile.append("*" * is_legal, "green")
+    tile.append("*" if is_legal else "", "green")
     return tile.append(" " * (5 - len(tile)))

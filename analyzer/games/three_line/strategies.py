@@ -31,7 +31,7 @@ _EXPERT = shipped_expert(
     "a sure line to the next player.",
 )
 
-SEARCH_BUDGET = 700  # play-outs for each decision
+SEARCH_BUDGET = 700  # rollouts for each decision
 
 _STRATEGIES = (
     Strategy("random", "random", "Picks any legal action, staying included, with equal chance."),

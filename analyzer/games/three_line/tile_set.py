@@ -25,7 +25,7 @@ def fewest_kinds(options: Options) -> int:
 
 
 def copies_by_kind(options: Options) -> list[int]:
-    """Where even all the kinds fall short of the board, the first few get one more copy."""
+    """Count each kind's tiles. If all the kinds cannot fill the board, the first get one more."""
     kinds = options["kinds"]
     copies = [options["copies"]] * kinds + [0] * (ORDINARY_KINDS - kinds)
     copies += [options["dittos"], options["balls"]]
@@ -44,7 +44,7 @@ def has_ball(options: Options) -> bool:
 
 
 def most_lines(options: Options) -> int:
-    """No game has more in all, by the count of tiles and of cells."""
+    """The most lines that the tiles and the cells allow in one game."""
     copies, length = copies_by_kind(options), options["line_length"]
     dittos = copies.pop(DITTO) if has_ditto(options) else 0
     with_dittos = sum(count // (length - 1) for count in copies)

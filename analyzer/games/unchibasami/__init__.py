@@ -11,7 +11,6 @@ from analyzer.games.unchibasami import (
     options,
     other_decks,
     practice,
-    rounds,
     screen,
     sentences,
 )
@@ -80,7 +79,7 @@ GAME = Game(
         other_decks.deck_changes,
     ),
     narration=Narration(
-        narration.read_deal, narration.read_action, narration.narrate, rounds.read_rounds
+        narration.read_deal, narration.read_action, narration.narrate, narration.read_rounds
     ),
     screen=Screen(narration.name_action, narration.tell_seat, screen.situation, screen.draw),
     event_rates=EventRates(event_rates.of_player, event_rates.dispensable),

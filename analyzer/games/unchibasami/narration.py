@@ -12,6 +12,15 @@ from kernels.compiler.records import Record
 from kernels.core.events import MOVE
 from kernels.games.unchibasami.state import PASS, EventKind, Phase, unpack_stock
 
+_BIDS = ("entries", "upgrades", "pinches")  # by phase
+_ENDINGS = {
+    EventKind.PINCHED: "pinch",
+    EventKind.FORCED: "forced",
+    EventKind.POT_STAYS: "stays",
+    EventKind.TOILET: "toilet",
+    EventKind.END: "end",
+}
+
 
 def read_deal(rules: Rules, state: Record) -> dict[str, Any]:
     cards, names = poop_cards(rules), rules.deck.bid_card_names
@@ -29,6 +38,32 @@ def read_action(rules: Rules, action: int) -> str | None:
 
 def name_action(rules: Rules, action: int) -> str:
     return read_action(rules, action) or "pass"
+
+
+def read_rounds(rules: Rules, events: Sequence[Event]) -> Iterator[dict[str, Any]]:
+    """Give a row for each round, with its bids and the pot as it stood at its end."""
+    values = [value for value, _ in poop_cards(rules)]
+    cards, doubled, worth, number = list[int](), False, 0, 0
+    bids: dict[str, list[str | None]] = {}  # Empty between rounds.
+    for kind, seat, subject, amount in events:
+        if kind == EventKind.ROUND:
+            number += 1
+            bids = {name: [None] * rules.players for name in _BIDS}
+        elif kind == MOVE:
+            bids[_BIDS[subject]][seat] = read_action(rules, amount)
+        elif kind == EventKind.FLIP:
+            cards, worth = [*cards, values[subject]], amount
+        elif kind == EventKind.DOUBLE:
+            doubled, worth = bool(subject), amount
+        elif kind in _ENDINGS:
+            is_taken = kind in (EventKind.PINCHED, EventKind.FORCED)
+            if bids:
+                pot = {"round": number, "pot": worth, "cards": cards, "doubled": doubled}
+                ending = _ENDINGS[EventKind(kind)]
+                yield pot | bids | {"ending": ending, "taker": seat if is_taken else None}
+            bids = {}
+            if kind != EventKind.POT_STAYS:
+                cards, doubled, worth = [], False, 0
 
 
 def narrate(rules: Rules, state: Record, events: Sequence[Event]) -> Iterator[str]:
@@ -100,7 +135,9 @@ class _Narrator:
         for move in moves:
             card, cards = read_action(self.rules, move.amount), self.cards_left[move.seat]
             hand = " ".join(cards[: self.rules["hand"]]).ljust(3 * self.rules["hand"] - 1)
-            holding = f"    seat {move.seat}" + f" holds {hand} and" * (move.seat in open_hands)
+            holding = f"    seat {move.seat}"
+            if move.seat in open_hands:
+                holding += f" holds {hand} and"
             if card is None:
                 yield f"{holding} passes"
                 continue

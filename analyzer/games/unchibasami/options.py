@@ -2,7 +2,7 @@
 
 from analyzer.common.errors import InputError
 from analyzer.games.unchibasami.deck import MOST_VALUE, Deck
-from analyzer.model.options import Choice, Count, DeckCount, Numbers, Options, Switch
+from analyzer.model.options import Choice, Count, DeckCount, Numbers, Options, Switch, house_rules
 from analyzer.model.rules import Limits, Rules
 from kernels.compiler.records import Record
 from kernels.games.unchibasami import state
@@ -12,6 +12,39 @@ from reports.language import phrase
 _USUAL_ENTRY_FLIPS = 3
 _FLIPS = ("entry_flips", "upgrade_flips", "pinch_flips")
 
+_HOUSE_RULES = house_rules(
+    Count("hand", 2, "The cards in a hand.", 1, MAX_HAND),
+    Count("entry_flips", _USUAL_ENTRY_FLIPS, "The cards flipped before the entry.", 1, 6),
+    Count("upgrade_flips", 1, "The cards flipped before the upgrade.", 0, 3),
+    Count("pinch_flips", 1, "The cards flipped before the pinch.", 0, 3),
+    Switch("upgrade", True, "false: nobody may cover a maggot with a fly. The flips stay."),
+    Choice(
+        "pinch_wins",
+        "lowest",
+        "Which untied number among the valid pinches takes the pot.",
+        "highest",
+    ),
+    Choice(
+        "forced_wins",
+        "highest",
+        "Which untied number among the entries takes a forced auction.",
+        "lowest",
+    ),
+    Count(
+        "double_factor",
+        2,
+        "Under a DOUBLE a pot scores this times the sum of its absolute values.",
+        1,
+        4,
+    ),
+    Count(
+        "catch_up",
+        0,
+        "After each round, a player who alone has the fewest points gains this many.",
+        0,
+        99,
+    ),
+)
 OPTIONS = (
     DeckCount(
         "doubles",
@@ -61,53 +94,7 @@ OPTIONS = (
         "The end bonus for a fly, a maggot, two flies, a fly and a maggot, and two maggots.",
         MOST_VALUE,
     ),
-    Count("hand", 2, "The cards in a hand.", 1, MAX_HAND, is_house_rule=True),
-    Count(
-        "entry_flips",
-        _USUAL_ENTRY_FLIPS,
-        "The cards flipped before the entry.",
-        1,
-        6,
-        is_house_rule=True,
-    ),
-    Count("upgrade_flips", 1, "The cards flipped before the upgrade.", 0, 3, is_house_rule=True),
-    Count("pinch_flips", 1, "The cards flipped before the pinch.", 0, 3, is_house_rule=True),
-    Switch(
-        "upgrade",
-        True,
-        "false: nobody may cover a maggot with a fly. The flips stay.",
-        is_house_rule=True,
-    ),
-    Choice(
-        "pinch_wins",
-        "lowest",
-        "Which untied number among the valid pinches takes the pot.",
-        "highest",
-        is_house_rule=True,
-    ),
-    Choice(
-        "forced_wins",
-        "highest",
-        "Which untied number among the entries takes a forced auction.",
-        "lowest",
-        is_house_rule=True,
-    ),
-    Count(
-        "double_factor",
-        2,
-        "Under a DOUBLE a pot scores this times the sum of its absolute values.",
-        1,
-        4,
-        is_house_rule=True,
-    ),
-    Count(
-        "catch_up",
-        0,
-        "After each round, a player who alone has the fewest points gains this many.",
-        0,
-        99,
-        is_house_rule=True,
-    ),
+    *_HOUSE_RULES,
 )
 
 HANDICAPS = (Count("head_start", 0, "The points that this player starts with.", 0, MOST_VALUE),)
@@ -147,7 +134,7 @@ def resolve(options: Options, deck: Deck) -> Options:
 
 
 def poop_cards(rules: Rules) -> list[tuple[int, Back]]:
-    """Every card keeps its position whichever specials act, so that variants share their deals."""
+    """List the pile. A card keeps its place whichever specials act, so variants share deals."""
     deck: Deck = rules.deck
     cards = [(value, Back.PLAIN) for value in deck.poops]
     for values, back, acting in (
@@ -181,7 +168,7 @@ def pack_rules(rules: Rules) -> Record:
 
 
 def _check_first_round(rules: Rules, pile: int, plain: int) -> None:
-    """A deck is checked against the rulebook's flips when it is read, but not against more."""
+    """Refuse more flips than the pile can give. Reading a deck checks only the rulebook's."""
     flips = rules["entry_flips"]
     if flips <= _USUAL_ENTRY_FLIPS or rules["short_round"] == "play":
         return

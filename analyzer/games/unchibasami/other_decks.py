@@ -7,8 +7,7 @@ from functools import partial
 from analyzer.common.dice import Dice
 from analyzer.common.text import plural
 from analyzer.games.unchibasami.deck import MOST_VALUE, Deck, checked
-from analyzer.model.rule_changes import ChangeAxis, RuleChange, number_axis
-from analyzer.model.rules import Rules
+from analyzer.model.rules import ChangeAxis, RuleChange, Rules, number_axis
 from reports.language import phrase
 
 FAMILY = phrase(
@@ -28,7 +27,7 @@ UNDONE_BY = {
 
 
 def plausible_deck(number: int) -> Deck:
-    """One of FAMILY."""
+    """Make up the deck of this number, as FAMILY describes."""
     dice = Dice(number)
     draw, between = dice.draw, dice.between
     doubles, toilets, top, skew = between(2, 4), between(1, 3), between(3, 10), between(1, 2)
@@ -48,7 +47,7 @@ def plausible_deck(number: int) -> Deck:
 
 
 def on_plausible_deck(number: int, rules: Rules) -> Rules:
-    """Where all of a kind of special acted, all still do."""
+    """Put these rules on a plausible deck. Where all of a kind of special acted, all still do."""
     deck, options = plausible_deck(number), rules.options
     for kind in ("doubles", "toilets"):
         count = len(getattr(deck, kind))
@@ -58,6 +57,7 @@ def on_plausible_deck(number: int, rules: Rules) -> Rules:
 
 
 def deck_changes(deck: Deck) -> dict[str, list[ChangeAxis]]:
+    """The ways in which `suggest` may change a deck, by the name that --vary takes."""
     top, negatives = max(map(abs, deck.poops)), sum(value < 0 for value in deck.poops)
     positives, reach = sum(value > 0 for value in deck.poops), max(top // 2, 1)
     shifts = range(-reach, reach + 1)[:: max(reach // 5, 1)]
@@ -122,7 +122,7 @@ def _signs(now: int, count: int, distance: float) -> RuleChange:
 
 def _pile(count: int, distance: float) -> RuleChange:
     def edit(deck: Deck) -> Deck:
-        """Cards at even steps through the sorted pile are doubled, or left out."""
+        """Resize the pile, by doubling or leaving out cards at even steps through it."""
         places = ((2 * at + 1) * len(deck.poops) // (2 * count) for at in range(count))
         return checked(replace(deck, poops=tuple(deck.poops[at] for at in places)))
 

@@ -33,7 +33,7 @@ _HOUSE_RULES: dict[str, tuple[object, ...]] = {
 
 
 def shipped_games(rules: Rules) -> int:
-    """The tables that the designer's claim is usually tested at get the most."""
+    """How many games a shipped master learns from: most where the claims are usually tested."""
     if rules.players not in (2, 4) or rules["second_double"] == "cancel":
         return 1_500_000
     # The basic duel is where search finds most to gain.

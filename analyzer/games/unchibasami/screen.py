@@ -96,15 +96,15 @@ def _pot(rules: Rules, events: Sequence[Event]) -> list[int]:
 
 
 def _pile(rules: Rules, view: Record) -> Iterator[str]:
-    """Nobody has seen the face of a special card, so those are only counted."""
+    """List the cards left in the pile. Nobody has seen a special's face, so those are counted."""
     plain = Counter(
         value
         for card, (value, back) in enumerate(poop_cards(rules))
         if back == Back.PLAIN and not view.seen[card]
     )
-    values = [f"{value:+}" + f"(x{count})" * (count > 1) for value, count in sorted(plain.items())]
+    values = [f"{value:+}(x{n})" if n > 1 else f"{value:+}" for value, n in sorted(plain.items())]
     specials = {"DOUBLE": view.unseen.doubles, "toilet": view.unseen.toilets}
-    parts = [" ".join(values)] * bool(values)
+    parts = [" ".join(values)] if values else []
     parts += [plural(count, name) for name, count in specials.items() if count]
     yield f"{plural(view.pile_left, 'card')}: {in_words(parts)}." if parts else "It is empty."
     if view.top_back != Back.PLAIN:

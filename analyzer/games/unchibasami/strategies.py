@@ -61,7 +61,7 @@ WEIGHTS = (
 
 
 def _suit_the_hand(weights: Mapping[str, float], rules: Rules) -> dict[str, float]:
-    """The weights are fitted to a hand of two. These changes were measured by self-play."""
+    """Adjust the weights, which were fitted to a hand of two, as self-play showed to be best."""
     extra_cards = min(rules["hand"], len(rules.deck.bid_card_names)) - 2
     if extra_cards < 0:
         # With no choice of card there is none to save, and every pinch has yet to be drawn.
@@ -93,7 +93,7 @@ _EXPERT = shipped_expert(
     "bonus, plays to the score, and mixes close choices.",
 )
 
-SEARCH_BUDGET = 600  # play-outs for each decision
+SEARCH_BUDGET = 600  # rollouts for each decision
 
 _STRATEGIES = (
     Strategy("random", "random", "Picks any legal action, passing included, with equal chance."),

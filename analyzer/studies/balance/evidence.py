@@ -28,7 +28,7 @@ from analyzer.stats.tallies import Extra
 from analyzer.studies.balance.luck import Depth, depth_games, depths
 from analyzer.studies.balance.phrases import among
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.balance.sizing import games_to_settle
+from analyzer.studies.balance.verdicts import games_to_settle
 from analyzer.studies.balance.weaknesses import Weakness, weaknesses
 from analyzer.studies.pairing import Paired, games_to_play_on, play_on
 from analyzer.studies.tournament import Tournament, default_entrants, pairings, tournament
@@ -82,6 +82,7 @@ class Evidence:
         return replace(self, played=self.by_masters)
 
     def of(self, kind: str, is_mixed: bool = False) -> list[list[Sample]]:
+        """The samples of each batch of one kind."""
         return [
             each for batch, each in self.played if (batch.kind, batch.is_mixed) == (kind, is_mixed)
         ]
@@ -92,7 +93,7 @@ def without(name: str) -> str:
 
 
 def variants_of(plan: Plan) -> dict[str, Options]:
-    """By the name that the report gives each: those of the claim, and then each omission."""
+    """The claims' variants and then each omission, by the name that the report gives it."""
     return plan.claimed | {without(name): each for name, each in plan.game.omissions.items()}
 
 
@@ -105,6 +106,7 @@ def games_in(plan: Plan) -> int:
 
 
 def gather(plan: Plan, engine: Engine) -> Evidence:
+    """Play all that a plan calls for."""
     experts, masters = list(_batches(plan)), list(_master_batches(plan))
     samples = _play(experts + masters, plan.seed, engine)
     wanted = dict(_games_wanted(plan, experts + masters, engine))
@@ -158,7 +160,7 @@ def _pilots(plan: Plan, batches: Sequence[Batch]) -> list[Batch]:
 def _games_wanted(
     plan: Plan, batches: Sequence[Batch], engine: Engine
 ) -> Iterator[tuple[Batch, dict[int, int]]]:
-    """For each main batch, by the places of the variants that need more than it has."""
+    """Play the pilots, and give each main batch the games that its variants need, by place."""
     pilots = _pilots(plan, batches)
     piloted = _play(pilots, seed_after(plan.seed, 1), engine)
     for batch, pilot in zip(_sized(plan, batches), pilots, strict=True):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from analyzer.common.text import command_line
 from analyzer.stats.estimates import ERROR_RATE
-from analyzer.stats.metrics import PERCENTILES
+from analyzer.stats.metrics import PERCENTILES, SEAT_GAP
 from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import claim_findings
 from analyzer.studies.balance.evidence import SCANNED_GAMES, Evidence, without
@@ -137,7 +137,8 @@ class _Writer:
         # No limit shields this from chance, so it allows for all the figures that are judged.
         strict = ERROR_RATE / len(self.excesses)
         is_unequal = [
-            each[0].seat_gap(strict).side_of(self.spread) > 0 for each in self.evidence.of("main")
+            each[0].estimate(SEAT_GAP, strict).side_of(self.spread) > 0
+            for each in self.evidence.of("main")
         ]
         unequal = gaps[is_unequal] if flawed.empty else flawed
         limit = flaws.limits(self.game)["seat_gap"]

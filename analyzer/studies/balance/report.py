@@ -8,13 +8,12 @@ import pandas as pd
 from analyzer.engine.scheduler import Engine
 from analyzer.model.options import Options, as_typed
 from analyzer.studies.balance import flaws
-from analyzer.studies.balance.cards import card_rows
 from analyzer.studies.balance.evidence import Evidence, games_in, gather
 from analyzer.studies.balance.findings import findings
 from analyzer.studies.balance.first_page import FirstPage, first_page
 from analyzer.studies.balance.method import method
 from analyzer.studies.balance.plan import Plan, at_main_tables
-from analyzer.studies.balance.tabulation import tabulate
+from analyzer.studies.balance.tabulation import card_rows, tabulate
 from analyzer.studies.results import WordedResult
 from analyzer.studies.tidy_tables import TidyRow
 from analyzer.wording import caveats, title_of

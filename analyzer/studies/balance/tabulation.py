@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analyzer.model.metrics import Metric
-from analyzer.stats.estimates import Sample, ratio
+from analyzer.stats.estimates import Estimate, Sample, ratio, signed_ratio
 from analyzer.stats.metrics import LEADER_WINS, PERCENTILES, SKILL_EDGE, wins_of
-from analyzer.studies.balance.cards import card_rows
 from analyzer.studies.balance.claims import check_claims
 from analyzer.studies.balance.evidence import Evidence, variants_of
 from analyzer.studies.compare import paired_differences
 from analyzer.studies.tidy_tables import TidyRow, metric_estimates, metric_rows, sample_tables, tidy
+
+_CARD_MEASURES = ("opening_wins", "takes_pot", "kept", "taker_wins", "points_share")
 
 
 def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
@@ -84,8 +85,8 @@ def _metric_table(evidence: Evidence) -> pd.DataFrame:
 def _metrics(sample: Sample, skill: Sample) -> list[TidyRow]:
     found = metric_estimates(sample)
     if sample.setup.game.has(SKILL_EDGE):
-        found[SKILL_EDGE] = skill.skill_edge()
-    found |= {name: sample.length_percentile(percent) for name, percent in PERCENTILES.items()}
+        found[SKILL_EDGE] = skill.estimate(SKILL_EDGE)
+    found |= {metric: sample.estimate(metric) for metric in PERCENTILES}
     return [{"players": sample.setup.players} | row for row in metric_rows(sample, found)]
 
 
@@ -100,5 +101,21 @@ def _ladder(evidence: Evidence) -> Iterator[TidyRow]:
                 "opponent": other.name,
                 "games": batch.games,
                 "win_share": sample.estimate(wins_of(one)),
-                "edge": sample.skill_edge(),
+                "edge": sample.estimate(SKILL_EDGE),
             } | {key: sample.estimate(Metric("score", each.name)) for key, each in scores.items()}
+
+
+def card_rows(sample: Sample) -> Iterator[TidyRow]:
+    """A row for each card, with only the measures that can be taken of it."""
+    setup = sample.setup
+    for card in setup.game.require(setup.game.cards, "cards").listed(setup.rules):
+        found = {measure: _card_estimate(sample, measure, card.name) for measure in _CARD_MEASURES}
+        named = {"card": card.name, "kind": card.kind, "label": card.label, "copies": card.copies}
+        yield named | {measure: value for measure, value in found.items() if value}
+
+
+def _card_estimate(sample: Sample, measure: str, card: str) -> Estimate | None:
+    totals = sample.tally.event_rates.get((measure, card))
+    if not (totals and totals["chances"]):
+        return None
+    return signed_ratio(totals, sample.tally.games) if measure == "points_share" else ratio(totals)

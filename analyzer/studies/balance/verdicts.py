@@ -1,16 +1,21 @@
-"""From intervals to one of five verdicts."""
+"""From intervals to one of five verdicts, and the games that it takes to reach one."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from scipy.special import ndtri
+
 from analyzer.common.numbers import MOST_GAMES
-from analyzer.stats.estimates import Estimate
+from analyzer.stats.estimates import ERROR_RATE, Estimate
 from reports.language import tr
 
 _OPPOSITE = {"supported": "contradicted", "contradicted": "supported"}
 _DECISIVE_SHARE_OF_DECKS = 0.1
 _CLOSELY = 0.5  # of the margin
+# A pilot's difference may be this many standard errors nearer to the margin than it looks, and
+# so may the final one.
+_DOUBT = 2
 
 
 class Verdict(NamedTuple):
@@ -60,3 +65,19 @@ def in_two_figures(games: float) -> int:
     """Round a number of games up to two figures."""
     unit = 10 ** max(math.floor(math.log10(games)) - 1, 0)
     return min(math.ceil(games / unit) * unit, MOST_GAMES)
+
+
+def games_to_settle(
+    pilot: Estimate, games: int, margin: float, spread: float, comparisons: int, finest: float
+) -> int:
+    """Work out the games that a verdict needs, from a pilot's 95% interval on so many games.
+
+    No interval need reach less far than `finest`.
+    """
+    error = reach_of(pilot) / -ndtri(ERROR_RATE / 2)
+    if error in (0, math.inf):
+        return 0
+    z = -ndtri(ERROR_RATE / comparisons / 2)
+    room = abs(abs(pilot.mean) - margin) - spread - _DOUBT * error
+    final_error = max(room / (z + _DOUBT), finest / z)
+    return in_two_figures(games * (error / final_error) ** 2)

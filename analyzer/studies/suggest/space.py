@@ -14,7 +14,7 @@ from analyzer.common.text import listed
 from analyzer.inputs.grids import split_values
 from analyzer.inputs.table_spec import TableSpec
 from analyzer.model.options import Choice, Count, DeckCount, Numbers, Option, Options, as_typed
-from analyzer.model.rule_changes import ChangeAxis, RuleChange, number_axis
+from analyzer.model.rules import ChangeAxis, RuleChange, number_axis
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Handicap, Strategy
 from analyzer.stats.metrics import wins_of
@@ -111,7 +111,7 @@ def _steps(axis: ChangeAxis) -> list[int]:
 
 
 def split_vary(given: Any) -> list[tuple[str, Any]]:
-    """What to vary, each with its values or None."""
+    """List what to vary, each with its values or None."""
     if isinstance(given, Mapping):
         return list(given.items())
     parts = (text.partition("=") for text in listed(given))
@@ -121,6 +121,7 @@ def split_vary(given: Any) -> list[tuple[str, Any]]:
 def read_space(
     vary: Sequence[tuple[str, Any]], spec: TableSpec, tables: Sequence[Setup], goals: Sequence[Goal]
 ) -> Space:
+    """Turn what --vary names into axes of change. With nothing named, the goals decide."""
     table, game, options = tables[0], spec.game, spec.game.named_options
     players = {
         f"{strategy.name}:{option.name}": (strategy, option)
@@ -175,6 +176,7 @@ def read_space(
 
 
 def _option_axes(table: Setup, option: Option, values: list[Any]) -> list[ChangeAxis]:
+    """The axes along which one option may move: to these values, or by default to any."""
     name, now = option.name, table.options[option.name]
 
     def change(value: Any, distance: float, place: int | None = None) -> RuleChange:

@@ -7,8 +7,8 @@ from functools import cached_property
 from analyzer.engine.scheduler import Engine
 from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
-from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
-from analyzer.stats.metrics import PERCENTILES, SEAT_GAP, SKILL_EDGE, wins_of
+from analyzer.stats.estimates import ERROR_RATE, Estimate
+from analyzer.stats.metrics import SKILL_EDGE
 from analyzer.stats.tallies import Extra
 from analyzer.studies.pairing import Paired, play_paired
 from analyzer.studies.suggest.targets import Goal
@@ -27,29 +27,11 @@ class PairedFigures:
 
     def value(self, metric: Metric, error_rate: float = ERROR_RATE, side: int = 1) -> Estimate:
         """Estimate a metric for the candidate, or with side 0 for the baseline."""
-        sample: Sample = self.table[side]
-        if metric == SKILL_EDGE and self.skill:
-            return self.skill[side].skill_edge(error_rate)
-        if metric in PERCENTILES:
-            return sample.length_percentile(PERCENTILES[metric], error_rate)
-        if metric == SEAT_GAP:
-            return sample.seat_gap(error_rate)
-        return sample.estimate(metric, error_rate)
+        return self._pair(metric)[side].estimate(metric, error_rate)
 
     def difference(self, metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
-        if metric == SKILL_EDGE and self.skill:
-            wins = wins_of(self.skill.sample.setup.lineup[0])
-            return self.skill.sample.minus(self.skill.baseline, wins, error_rate)
-        baseline, sample = self.table
-        if sample.is_mean(metric):
-            return sample.minus(baseline, metric, error_rate)
-        if sample.setup.plays_like(baseline.setup):
-            return Estimate(0.0, 0.0, 0.0)
-        # These are no means, so they cannot be paired. Both intervals must hold at once.
-        old, new = (self.value(metric, error_rate / 2, side) for side in (0, 1))
-        if old.low is None or old.high is None or new.low is None or new.high is None:
-            return Estimate(new.mean - old.mean, None, None)
-        return Estimate(new.mean - old.mean, new.low - old.high, new.high - old.low)
+        baseline, sample = self._pair(metric)
+        return sample.minus(baseline, metric, error_rate)
 
     def bounded(self, goal: Goal, error_rate: float = ERROR_RATE) -> Estimate:
         """What the goal puts its bound on."""
@@ -57,8 +39,10 @@ class PairedFigures:
         return self.doubted(goal.metric, found)
 
     def doubted(self, metric: Metric, found: Estimate) -> Estimate:
-        played = self.skill if metric == SKILL_EDGE and self.skill else self.table
-        return played.sample.doubted(metric, found)
+        return self._pair(metric).sample.doubted(metric, found)
+
+    def _pair(self, metric: Metric) -> Paired:
+        return self.skill if metric == SKILL_EDGE and self.skill else self.table
 
     def excess(self, goal: Goal) -> float:
         """How far it misses a goal: in points for a rate, and else as a share of the baseline."""
