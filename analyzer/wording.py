@@ -1,7 +1,7 @@
 """Games, tables and metrics in words, in the current language.
 
-These are the displays' phrases. They stand below `studies/` only for the balance report and the
-playtests, which write their own sentences.
+These are the displays' phrases. They stand below `studies/` only for the balance report, which
+writes its own sentences.
 """
 
 from collections.abc import Iterable, Iterator
