@@ -69,6 +69,7 @@ class Charts:
         ]
 
     def all(self) -> Iterator[Chart]:
+        """Every chart that the tables allow, in the order of the page."""
         for tables, charts in (
             ("claims", self.claims),
             ("cards", self.cards),
@@ -96,6 +97,7 @@ class Charts:
         return partial(panels.forest, frame=frame, columns=2, margin=self.margin)
 
     def claims(self) -> Iterator[Chart]:
+        """The main verdicts among masters and among experts, and then their checks."""
         assert self.game.claims
         caption = paragraph(translated(self.game.claims.caption), tr(_WIDENED))
         claims = {claim.name: claim for claim in self.game.claims.claims}
@@ -120,6 +122,7 @@ class Charts:
         yield self._checks(claims)
 
     def _checks(self, claimed: Mapping[str, Claim]) -> Chart:
+        """Every check of each claim, at the usual player count."""
         prefix = "master-" if "least_by_player" in self.tables["claims"] else ""
         claims, checks = (
             self.tables[prefix + name][self.tables[prefix + name]["players"] == self.focus]
@@ -149,6 +152,7 @@ class Charts:
         return Chart("checks", paragraph(caption, tr(_WIDENED)), draw, title, f"{prefix}checks")
 
     def cards(self) -> Iterator[Chart]:
+        """Each card's measures, as bars."""
         cards, unit = self.tables["cards"], units(self.terms.score)
         prizes = cards[cards["kind"] == "prize"]
         if len(prizes) > _MOST_PRIZES_DRAWN and "points_share" in cards:
@@ -193,6 +197,7 @@ class Charts:
         return partial(panels.lines, frame=frame, x_label=tr("players"))
 
     def beside_masters(self) -> Iterator[Chart]:
+        """The main rates among masters and experts, and in a game for points the seats."""
         both = pd.concat(
             self._with_series(self.tables[name], who)
             for name, who in (("metrics", self.experts), ("master-metrics", self.masters))
@@ -207,6 +212,7 @@ class Charts:
             yield Chart("master-seats", _captioned(tr("Tables of masters.")), draw)
 
     def gains(self) -> Iterator[Chart]:
+        """What an attacker gains on the masters."""
         gains = panels.valued(self.tables["exploitability"], "gain", "difference")
         exact, bound = phrase("{counts}, exact"), phrase("{counts}, a lower bound")
         frame = gains.assign(
@@ -221,6 +227,7 @@ class Charts:
         yield Chart("exploitability", tr("Any line is a 95% interval."), draw)
 
     def of_experts(self) -> Iterator[Chart]:
+        """The rates, the seats, the ladder and the simple strategies, among experts."""
         rates = (
             name for name, each in self.game.metrics.items() if each.unit == "rate" and each.title
         )
@@ -261,6 +268,7 @@ class Charts:
         yield Chart("strategies", caption, partial(panels.bars, frame=frame, columns=2))
 
     def leader(self) -> Iterator[Chart]:
+        """How often the leader goes on to win, as the game goes on."""
         leader = panels.valued(self.tables["leader"], "leader_wins")
         frame = leader.assign(
             panel=tr("The leader's chance to win, with shared wins split"),
@@ -289,6 +297,7 @@ class Charts:
         yield Chart("lengths", _captioned(tr("Tables of experts.")), draw)
 
     def board(self) -> Iterator[Chart]:
+        """How often each cell of the board scores."""
         if rates := load_game(self.game.name).event_rates:
             rows, columns = divmod(self.tables["board"]["cell"], rates.row_stride)
             cells = self.tables["board"].assign(x=columns + 1, y=rows + 1, panel="")

@@ -46,6 +46,7 @@ def _method(adviser: Adviser) -> str:
 
 
 def hint_table(hints: Sequence[Hint], adviser: Adviser) -> RenderableType:
+    """Show the best few moves, with the master's choice and what each is worth."""
     if not hints:
         return "There is no hint: the rules went wrong when the unseen cards were dealt at random."
     rows = [
@@ -77,6 +78,7 @@ def explained(
 def _tell_review(
     choices: Sequence[ReviewedMove], who: dict[int, str], adviser: Adviser
 ) -> Iterator[str]:
+    """Tell each seat's costliest and best choices, line by line."""
     for seat, name in who.items():
         own = [each for each in choices if each.seat == seat]
         costly = [each for each in own if each.difference.mean < 0]

@@ -78,6 +78,7 @@ def _summary(result: Suggestions) -> Iterator[str]:
 
 
 def _scope(search: Search, has_cure: bool) -> str:
+    """Say what was tried, and whether a cure may have been missed."""
     space, house_rules = search.space, search.space.spec.game.house_rules
     varied = dict.fromkeys(axis.option for axis in space.axes)
     scope = f"{plural(len(search.trials), 'rule set')} tried, changing {in_words(varied, 'or')}."
@@ -168,6 +169,7 @@ def _rivals(found: Sensitivity, shift: int) -> str:
 
 
 def _evidence(number: int, suggestion: Suggestion) -> Finding:
+    """Write up one suggestion: what it meets, whom it is for, and its figures."""
     trial, sentences = (
         suggestion.trial,
         [*_misses(suggestion.trial, "It")] or ["It meets the targets."],

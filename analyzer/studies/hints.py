@@ -111,6 +111,7 @@ class Adviser:
     def _candidates(
         self, move: int, position: Replay, action: int
     ) -> Iterator[tuple[int, _Candidate]]:
+        """Weigh a move roughly against its best rival. The sign is 1 if the master makes it too."""
         moves = legal_moves(position)
         if len(moves) == 1:
             return
@@ -127,6 +128,7 @@ class Adviser:
             yield (1 if is_masters else -1), _Candidate(gap, move, position, pair)
 
     def _weighed_again(self, candidate: _Candidate) -> Iterator[ReviewedMove]:
+        """Weigh a candidate in many new worlds, unless the rules go wrong in them."""
         position, (chosen, other) = candidate.position, candidate.pair
         if worths := self._worths(position, candidate.pair, _WORLDS, 2):
             yield ReviewedMove(

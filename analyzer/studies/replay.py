@@ -48,6 +48,7 @@ class Replay:
         return _read_events(self.state.events)
 
     def document(self) -> dict[str, Any]:
+        """The game as JSON."""
         rules, phases = self.setup.rules, self.setup.game.terms.phases
         moves = [
             {

@@ -8,6 +8,7 @@ from analyzer.model.parts import card_records
 
 
 def rulebook(game: Game, deck: Any = None) -> dict[str, Any]:
+    """Describe a game as JSON, with this deck or its built-in one."""
     deck = deck or (game.decks and game.decks.built_in)
     return {
         "game": game.name,

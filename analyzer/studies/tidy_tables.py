@@ -82,6 +82,7 @@ def sample_tables(samples: Sequence[tuple[str, Sample]]) -> dict[str, pd.DataFra
 
 
 def match_table(sample: Sample) -> pd.DataFrame:
+    """Tabulate each strategy's share of matches, by their length."""
     return tidy(
         {
             "games": length,

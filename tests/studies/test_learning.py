@@ -177,5 +177,6 @@ def test_what_counts_as_depending_on_the_players(experts, masters, headline):
         return pd.DataFrame([row | {"main_verdict": verdict}])
 
     tables |= {"claims": claims("supported"), "master-claims": claims("contradicted")}
+    setup = read_table("unchibasami", strategies="expert").setup()  # The claim is its own.
     finding = master_finding(plan.Plan([setup], plan.SIZES["quick"], 10, 0, 0.01), tables)
     assert "holds among experts but is reversed among masters" in finding.as_text()

@@ -23,6 +23,7 @@ def dispensable(rules: Rules) -> dict[str, str]:
 
 
 def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+    """Count how often the first strategy does each thing, by topic and case."""
     kind, ours = events.kind, events.ours
     flip, warp, _, swap = ((kind == MOVE) & (events.subject == phase) for phase in Phase)
     moved, line = events.amount != STAY, kind == EventKind.LINE

@@ -84,6 +84,7 @@ ASSUMPTIONS = (
 
 
 def resolve(options: Options, deck: None) -> Options:
+    """Fill in the defaults that follow from other options."""
     if options["first_turn_actions"] == "actions":
         options = options.set("first_turn_actions", options["actions"])
     if options["kinds"] == "fewest":
@@ -111,6 +112,7 @@ def pack_rules(rules: Rules) -> Record:
 
 
 def limits(rules: Rules) -> Limits:
+    """Check the tiles, and work out what no game under these rules can exceed."""
     tile_set.check_tile_set(rules.options)
     flips = tile_set.flip_count(rules.options)
     own_rules = [rules.options | handicap for handicap in rules.handicaps]

@@ -53,6 +53,7 @@ def most_lines(options: Options) -> int:
 
 
 def check_tile_set(options: Options) -> None:
+    """Refuse tiles that cannot fill the board, or can make no line."""
     copies, cells, length = copies_by_kind(options), cell_count(options), options["line_length"]
     if sum(copies) < cells:
         raise InputError(

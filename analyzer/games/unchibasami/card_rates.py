@@ -39,6 +39,7 @@ def _plain_values(rules: Rules) -> Counter[int]:
 
 
 def _of_bid_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+    """Count how each bid card fares: in the first hand, in taking pots, and unplayed."""
     kind, names = events.kind, rules.deck.bid_card_names
     takes = np.isin(kind, [EventKind.PINCHED, EventKind.FORCED])
     # Each of these is a set of cards, by seat and game.
@@ -59,6 +60,7 @@ def _bit(cards: Numbers) -> Numbers:
 
 
 def _of_pots(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+    """Count what each poop card, and DOUBLE, brings the player who takes its pot."""
     kind, subject = events.kind, events.subject
     takes = np.isin(kind, [EventKind.PINCHED, EventKind.FORCED])
     empties = takes | np.isin(kind, [EventKind.TOILET, EventKind.END])

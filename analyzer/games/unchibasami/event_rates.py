@@ -20,6 +20,7 @@ def dispensable(rules: Rules) -> dict[str, str]:
 
 
 def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+    """Count how often the first strategy does each thing, by topic and case."""
     kind, subject, amount = events.kind, events.subject, events.amount
     entry, upgrade, pinch = (events.ours & (kind == MOVE) & (subject == phase) for phase in Phase)
     played = amount != PASS

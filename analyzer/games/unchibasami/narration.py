@@ -71,6 +71,7 @@ def narrate(rules: Rules, state: Record, events: Sequence[Event]) -> Iterator[st
 
 
 def tell_seat(rules: Rules, state: Record, events: Sequence[Event], seat: int) -> Iterator[str]:
+    """Tell the game so far, with nothing that this seat has not seen."""
     seen = list(events)
     while seen and _what_happens(seen[-1]) == (MOVE, state.known.phase):
         seen.pop()  # It is still sealed.

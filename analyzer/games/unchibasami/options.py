@@ -125,6 +125,7 @@ ASSUMPTIONS = (
 
 
 def resolve(options: Options, deck: Deck) -> Options:
+    """Turn `all` into the number in the deck, and refuse more than that."""
     for name, in_deck in (("doubles", len(deck.doubles)), ("toilets", len(deck.toilets))):
         if options[name] == "all":
             options = options.set(name, in_deck)
@@ -182,6 +183,7 @@ def _check_first_round(rules: Rules, pile: int, plain: int) -> None:
 
 
 def limits(rules: Rules) -> Limits:
+    """Check the pile, and work out what no game under these rules can exceed."""
     pile = poop_cards(rules)
     plain = [value for value, back in pile if back == Back.PLAIN]
     _check_first_round(rules, len(pile), len(plain))

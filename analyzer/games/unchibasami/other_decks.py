@@ -103,6 +103,7 @@ def _cap(top: int, distance: float) -> RuleChange:
 
 
 def _signs(now: int, count: int, distance: float) -> RuleChange:
+    """The change that turns over the cards nearest to 0, until this many are negative."""
     sign, turned = (1, count - now) if count > now else (-1, now - count)
 
     def turn(values: list[int]) -> list[int]:

@@ -58,6 +58,7 @@ def practice_rules(number: int) -> Rules:
 
 
 def _deck(dice: Dice, number: int) -> Deck:
+    """Make up a deck that a designer might try."""
     deck = BUILT_IN if dice.chance(0.35) else plausible_deck(_FIRST_DECK + number)
     poops = list(deck.poops)
     if dice.chance(0.25):
@@ -75,6 +76,7 @@ def _deck(dice: Dice, number: int) -> Deck:
 
 
 def _changes(dice: Dice, deck: Deck) -> dict[str, object]:
+    """Make up a few changes to the rulebook's options."""
     choices = (each for each in OPTIONS if isinstance(each, Choice) and not each.is_house_rule)
     changes: dict[str, object] = {each.name: each.other for each in choices if dice.chance(0.15)}
     for name, cards in (("doubles", deck.doubles), ("toilets", deck.toilets)):

@@ -23,6 +23,7 @@ class Advice(NamedTuple):
 
 
 def advice(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Advice]:
+    """Advise on each variant that masters played, and that changes the game."""
     if "master-effects" not in tables:
         return
     for name, effects in tables["master-effects"].groupby("variant", sort=False):
@@ -95,6 +96,7 @@ def _in_words(plan: Plan, changes: Mapping[str, float], side: int) -> Iterator[s
 
 
 def _when(plan: Plan, changes: Mapping[str, float], claims: pd.DataFrame | None) -> str:
+    """Say in one sentence whether to use a rule, and when."""
     if max(changes.get(metric, 0) for metric in ("unfinished", "tie")) > _NOTICEABLE:
         return tr("Do not use it.")
     skill = changes.get("skill_edge", 0)

@@ -43,6 +43,7 @@ def _share_axis(plan: Plan) -> str:
 
 
 def _specials(plan: Plan, specials: pd.DataFrame, cards: pd.DataFrame) -> Iterator[Headline]:
+    """Find the specials that bring most of the points, or next to none."""
     if "points_share_low" not in specials:
         return
     ranked = specials.dropna(subset="points_share_low").sort_values("points_share", ascending=False)
@@ -66,6 +67,7 @@ def _specials(plan: Plan, specials: pd.DataFrame, cards: pd.DataFrame) -> Iterat
 
 
 def _prizes(plan: Plan, prizes: pd.DataFrame, cards: pd.DataFrame) -> Iterator[Headline]:
+    """Find a prize card that decides games, or that loses them."""
     if "points_share_low" not in prizes or len(prizes) < 2:
         return
     ends = "points_share", "points_share_low", "points_share_high"
@@ -100,6 +102,7 @@ def _prizes(plan: Plan, prizes: pd.DataFrame, cards: pd.DataFrame) -> Iterator[H
 
 
 def _bids(plan: Plan, bids: pd.DataFrame, cards: pd.DataFrame) -> Iterator[Headline]:
+    """Find a bid card that makes the first hand decisive, and one that is idle."""
     players, fair = plan.focus.players, 1 / plan.focus.players
     beyond = pd.concat([bids["opening_wins_low"] - fair, fair - bids["opening_wins_high"]], axis=1)
     ranked = bids.assign(beyond=beyond.max(axis=1).fillna(-inf)).sort_values(

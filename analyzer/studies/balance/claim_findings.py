@@ -47,6 +47,7 @@ def by_claim(tables: Mapping[str, pd.DataFrame], name: str) -> dict[Any, pd.Data
 
 
 def claim_findings(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Finding]:
+    """Write a finding for each claim about each variant."""
     checks, of_experts = by_claim(tables, "master-checks"), by_claim(tables, "claims")
     for (name, variant), rows in by_claim(tables, "master-claims").items():
         claim, experts, own = plan.claims[name], of_experts[name, variant], checks[name, variant]
@@ -118,6 +119,7 @@ def _against(rows: pd.DataFrame, checks: pd.DataFrame) -> Iterator[tuple[Any, st
 
 
 def _details(plan: Plan, rows: pd.DataFrame, checks: pd.DataFrame) -> Iterator[str]:
+    """Say what the rule is, which checks disagree, and what would settle an open verdict."""
     yield describe_variant(plan.game, rows["variant"].iloc[0])
     reversed_at: dict[str, list[int]] = {}
     for row, _, label in _against(rows, checks):
@@ -152,6 +154,7 @@ def _details(plan: Plan, rows: pd.DataFrame, checks: pd.DataFrame) -> Iterator[s
 def _commands(
     plan: Plan, claim: Claim, masters: pd.DataFrame, experts: pd.DataFrame
 ) -> Iterator[str]:
+    """List the commands that reproduce a claim's main comparisons."""
     for tables, rows in ((plan.master_tables, masters), (plan.tables, experts)):
         for table, row in zip(tables, rows.to_dict("records"), strict=True):
             # `compare` itself measures skill with an expert.

@@ -58,6 +58,7 @@ def check_claims(evidence: Evidence, among_masters: bool) -> tuple[pd.DataFrame,
 
 
 def _row(check: _Check, comparisons: int, margin: float) -> TidyRow:
+    """Judge one check, allowing for the comparisons in its family."""
     strict, games = check.difference(comparisons), check.sample.tally.games
     # No number of games narrows the part of an interval that allows for learning.
     spread = 0 if strict == (0, 0, 0) else check.sample.spread(check.metric) / check.scale
@@ -82,6 +83,7 @@ def _family(check: _Check) -> object:
 
 
 def _checks(evidence: Evidence, played: Played) -> Iterator[_Check]:
+    """List every comparison in some batches that bears on a claim."""
     plan = evidence.plan
     for batch, (baseline, *samples) in played:
         variants = zip(plan.claimed if batch.kind != "omission" else (), samples, strict=False)
@@ -107,6 +109,7 @@ def verdict_of(checks: pd.DataFrame) -> Verdict:
 
 
 def _verdict(checks: pd.DataFrame, usual_games: int) -> TidyRow:
+    """Sum up the checks of one claim, variant and player count as a row."""
     main: Any = checks[checks["kind"] == "main"].iloc[0]
     decks = list(checks.loc[checks["kind"] == "deck", "verdict"])
     others, verdict = checks[~checks["kind"].isin(["main", "deck"])], verdict_of(checks)

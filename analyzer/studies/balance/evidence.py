@@ -183,6 +183,7 @@ def _games_wanted(
 
 
 def _master_batches(plan: Plan) -> Iterator[Batch]:
+    """List what masters play: the main tables, and at the usual count omissions and cards."""
     game = plan.game
     for table in plan.master_tables:
         skill = plan.master_skill_table(table)
@@ -199,6 +200,7 @@ def _master_batches(plan: Plan) -> Iterator[Batch]:
 
 
 def _batches(plan: Plan) -> Iterator[Batch]:
+    """List what the others play: the main tables, the ladder, readings, decks and the board."""
     game, games, claim = plan.game, plan.games, plan.game.claims
 
     def batch(kind: str, label: str, table: Setup, count: int) -> Batch:

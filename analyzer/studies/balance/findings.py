@@ -21,6 +21,7 @@ from reports.exhibits import Figures, Finding
 from reports.language import listing, paragraph, phrase, tr, tr_count, translated
 
 _FLAW_WEIGHT = 10
+_WITH_A_TOPIC = ("seat_gap", "unfinished", "tie", "empty_handed", "skill_edge")
 
 
 def findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Finding]:
@@ -34,7 +35,7 @@ def findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Fin
     # Where all rivals are weaker copies of the master, it says nothing that none beats the expert.
     found += [writer.dominance()] if writer.upsets or not game.expert.is_master else []
     found += [writer.comebacks(), writer.deciders()] if has_standings else []
-    found += [*writer.own_metrics(), *writer.specials(), writer.length(), *writer.board()]
+    found += [*writer.other_limits(), *writer.specials(), writer.length(), *writer.board()]
     if evidence.weaknesses:
         masters = [samples[0] for samples in evidence.of_masters().of("main")]
         found.append(weakness_finding(evidence.plan, evidence.weaknesses, masters))
@@ -103,6 +104,7 @@ class _Writer:
         return self._judged(metric, Finding(headline, text, figures, "metrics", self.simulations))
 
     def best_counts(self) -> Iterator[Finding]:
+        """Say which player counts work best, and which flaws each has."""
         players = [table.players for table in self.plan.tables]
         best = flaws.best_counts(self.game, self.tables["metrics"], self.spread)
         by_flaws: dict[tuple[str, ...], list[int]] = {}
@@ -131,6 +133,7 @@ class _Writer:
             yield Finding(headline, text, {}, "metrics", self.simulations)
 
     def seats(self) -> Iterator[Finding]:
+        """Say whether the seats are fair."""
         if self.game.terms.has_alike_seats:
             return
         gaps, flawed, seats = self._rows("seat_gap"), self._flawed("seat_gap"), self.tables["seats"]
@@ -164,6 +167,7 @@ class _Writer:
         yield self._judged("seat_gap", finding)
 
     def endings(self) -> Iterator[Finding]:
+        """Say how many games are unfinished, and how many tied."""
         ties, unfinished = self._rows("tie"), self._rows("unfinished")
         if any_unfinished := unfinished["value"].any():
             yield self._about(
@@ -181,9 +185,10 @@ class _Writer:
             self._figures(tie=tr("Shared wins")),
         )
 
-    def own_metrics(self) -> Iterator[Finding]:
-        for metric in self.game.own_metrics:
-            if (name := str(metric.key)) in flaws.limits(self.game):
+    def other_limits(self) -> Iterator[Finding]:
+        """Judge each metric that has a limit but no topic here, such as a game's own."""
+        for name, metric in self.game.weighed_metrics.items():
+            if metric.limit and name not in _WITH_A_TOPIC:
                 noun, span = translated(metric.noun), over_counts(self._rows(name))
                 headline = tr(
                     "Among experts, the figure for {noun} is {range}.", noun=noun, range=span
@@ -200,6 +205,7 @@ class _Writer:
         return self._about("empty_handed", headline, "", figures)
 
     def skill(self) -> Finding:
+        """Say how often each player beats the next weaker."""
         ladder = self.tables["ladder"]
         rungs = dict(list(ladder.groupby(["strategy", "opponent"], sort=False)))
         is_clear = (
@@ -227,6 +233,7 @@ class _Writer:
         return self._judged("skill_edge", Finding(headline, "", figures, "ladder", commands))
 
     def dominance(self) -> Finding:
+        """Say whether a simpler strategy beats a table of experts."""
         results = {each.players: each for each in self.evidence.tournaments}
         size = "--games", self.plan.games_for("pairs"), "--seed", self.plan.seed
         commands = [self._command("tournament", [count], *size) for count in results]
@@ -262,6 +269,7 @@ class _Writer:
         return Finding(headline, text, figures, "strategies", commands, cure, _FLAW_WEIGHT)
 
     def comebacks(self) -> Finding:
+        """Say how often winners come from behind, and from how far."""
         (number, deficit), unit = self.evidence.biggest_comeback, self.game.terms.score
         text = tr_count(
             "The biggest comeback in the first game of {players} players was from {deficit} {unit} "
@@ -291,6 +299,7 @@ class _Writer:
         return f"{self.focus.replay_command(self.plan.seed, number)}  # {remark}"
 
     def deciders(self) -> Finding:
+        """Say how often one step, or the bonus, decides a game."""
         has_bonus = self.game.terms.has_bonus
         headline = tr(
             "Games that one {step} decides: {range}.",
@@ -308,6 +317,7 @@ class _Writer:
         return Finding(headline, text, self._figures(**labels), "metrics", self.simulations)
 
     def specials(self) -> Iterator[Finding]:
+        """Say what changes without each special card or tile."""
         players = self.focus.players
         for name, variant in self.game.omissions.items():
             effects, special = self.tables["effects"], translated(name)
@@ -352,6 +362,7 @@ class _Writer:
             )
 
     def length(self) -> Finding:
+        """Say how long a game is, in steps and in minutes."""
         unit = units(self.game.terms.step)
         low, middle, high = (self._rows(each.name) for each in PERCENTILES)
         ends = zip(low["players"], low["value"], middle["value"], high["value"], strict=True)
@@ -368,6 +379,7 @@ class _Writer:
         return Finding(headline, pace_note(self.focus), figures, "lengths", commands)
 
     def board(self) -> Iterator[Finding]:
+        """Say which cells of the board score most."""
         if "board" in self.tables and self.game.event_rates:
             cells, players = self.tables["board"], self.focus.players
             busiest = int(cells["cell"].iloc[cells["rate"].argmax()])

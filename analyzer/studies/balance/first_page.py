@@ -75,6 +75,7 @@ def _page(
 
 
 def _about(plan: Plan) -> Iterator[str]:
+    """Introduce the game, and how it was tested."""
     yield shorten(translated(plan.game.terms.summary), _MOST_SUMMARY_LETTERS, placeholder="…")
     where, deck = counts(each.players for each in plan.master_tables), plan.focus.deck
     if deck and deck.path:
@@ -93,6 +94,7 @@ def _about(plan: Plan) -> Iterator[str]:
 
 
 def _limits(evidence: Evidence) -> Iterator[str]:
+    """Say what the page assumes, and how far its masters can be trusted."""
     plan, changes = evidence.plan, evidence.plan.focus.changed_options
     if len(changes) > _MOST_CHANGES_TOLD:
         yield tr("{count} rules were changed, which the evidence lists.", count=len(changes))

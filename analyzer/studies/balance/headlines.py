@@ -61,6 +61,7 @@ def _flawed(found: Contrast, metric: str) -> pd.DataFrame:
 
 
 def _rates(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> Iterator[Headline]:
+    """Give a headline to each rate that is a flaw, depends on skill or is not tiny."""
     both = tables["master-metrics"].merge(
         tables["metrics"], on=["players", "metric"], suffixes=("", "_expert")
     )
@@ -112,6 +113,7 @@ def _rate_row(plan: Plan, row: Any, metric: MetricDefinition) -> TidyRow:
 
 
 def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> Iterator[Headline]:
+    """Give the headline on the seats, at the player count where they are least fair."""
     if plan.game.terms.has_alike_seats:
         return
     name, flawed = "score" if plan.game.for_points else "win_share", _flawed(found, "seat_gap")
@@ -160,6 +162,7 @@ def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
 
 
 def _claims(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Headline]:
+    """Give a headline to each claim that has a decisive verdict."""
     checks, described = by_claim(tables, "master-checks"), set[str]()
     for (name, variant), rows in by_claim(tables, "master-claims").items():
         if not rows["main_verdict"].isin(DECISIVE).any():
@@ -186,6 +189,7 @@ def _claims(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Headline
 
 
 def _luck(depths: pd.DataFrame) -> Iterator[Headline]:
+    """Give the headline on skill against luck."""
     given = depths.iloc[0]
     if given["steps_high"] - given["steps_low"] > max(given["steps"], 2):
         return  # Too few games were played to say.

@@ -31,6 +31,7 @@ def depth_games(plan: Plan) -> int:
 
 
 def depths(plan: Plan, engine: Engine) -> list[Depth]:
+    """Measure the steps of skill in each variant that has masters."""
     tables = plan.dial_tables
     # Each rung has its own deals, so that their errors are independent.
     rungs = [

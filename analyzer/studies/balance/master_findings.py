@@ -61,6 +61,7 @@ def compared_rates(game: Description) -> list[str]:
 
 
 def master_finding(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Finding:
+    """Say whether masters overturn anything that experts showed."""
     found = contrast(plan, tables)
     changes = [
         *(_move_in_words(plan, each) for each in found.large_moves),
@@ -141,6 +142,7 @@ def _flaws_in_words(plan: Plan, found: Mapping[str, list[int]], message: str) ->
 
 
 def _verdict_changes(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
+    """Tell each claim whose settled verdict differs between experts and masters."""
     keys, verdicts = ["claim", "variant"], ["main_verdict", "main_verdict_master"]
     experts, masters = tables["claims"], tables["master-claims"]
     both = experts.merge(masters, on=[*keys, "players"], suffixes=("", "_master"))

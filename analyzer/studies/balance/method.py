@@ -41,6 +41,7 @@ def method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
 
 
 def _of_game(plan: Plan) -> Iterator[tuple[str, str]]:
+    """Explain what one game's report played and assumed, topic by topic."""
     game = plan.game
     yield (
         tr("what was played"),
@@ -91,6 +92,7 @@ def _of_game(plan: Plan) -> Iterator[tuple[str, str]]:
 
 
 def _of_claim(plan: Plan, claims: Claims) -> Iterator[tuple[str, str]]:
+    """Explain how the claims were judged, and what was checked."""
     verdicts = tr(
         "A change matters if it is over {margin:g} in 100 games. The claim is supported or "
         "contradicted if the whole interval is beyond that margin, and has no effect if it is "

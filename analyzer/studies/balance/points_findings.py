@@ -14,6 +14,7 @@ from reports.number_format import format_columns
 
 
 def points_findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> Iterator[Finding]:
+    """Write the findings on the seats and on skill, in points."""
     plan, unit = evidence.plan, units(evidence.plan.game.terms.score)
     seats = tables["master-seats"].assign(unit=unit)
     yield Finding(
@@ -56,6 +57,7 @@ def points_findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> I
 
 
 def seat_scores(plan: Plan, seats: pd.DataFrame) -> str:
+    """Tell the best and the worst seat's mean score."""
     here = seats[seats["players"] == plan.focus.players].sort_values("score")
     best, worst = here.iloc[-1], here.iloc[0]
     return tr(

@@ -111,6 +111,7 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
 def _game_balance(
     played: Evidence, tables: dict[str, pd.DataFrame], page: FirstPage
 ) -> GameBalance:
+    """Gather one game's part of the JSON."""
     plan = played.plan
     source = tr(
         "{game}: simulated players, {games}, seed {seed}.",

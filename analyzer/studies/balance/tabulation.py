@@ -16,6 +16,7 @@ _CARD_MEASURES = ("opening_wins", "takes_pot", "kept", "taker_wins", "points_sha
 
 
 def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
+    """Make all of one game's tables, by name."""
     plan, main, skill = evidence.plan, evidence.of("main"), evidence.of("main", is_mixed=True)
     given = [samples[0] for samples in main]
     plain = sample_tables([("", sample) for sample in given])
@@ -49,6 +50,7 @@ def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
 
 
 def _master_tables(evidence: Evidence) -> dict[str, pd.DataFrame]:
+    """Make the tables of what masters played."""
     plan, masters = evidence.plan, evidence.of_masters()
     given = [("", samples[0]) for samples in masters.of("main")]
     tables = {
@@ -91,6 +93,7 @@ def _metrics(sample: Sample, skill: Sample) -> list[TidyRow]:
 
 
 def _ladder(evidence: Evidence) -> Iterator[TidyRow]:
+    """A row for each table of one stronger player among weaker ones."""
     for batch, (sample, *_) in evidence.played:
         if batch.is_mixed and batch.kind in ("main", "skill"):
             one, other = sample.setup.strategies

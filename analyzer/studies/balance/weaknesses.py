@@ -61,6 +61,7 @@ def weaknesses(plan: Plan, engine: Engine) -> Iterator[Weakness]:
 
 
 def weakness_finding(plan: Plan, found: Sequence[Weakness], masters: Sequence[Sample]) -> Finding:
+    """Say how far the masters can be beaten, and whether that is too far to trust them."""
     limits = {each.setup.players: _MOST_GAIN * each.stake for each in masters}
     weak = [each for each in found if each.gain.side_of(limits[each.players]) > 0]
     worst = max(weak or found, key=lambda each: each.gain.mean)

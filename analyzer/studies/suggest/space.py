@@ -225,6 +225,7 @@ def _values_about(now: int, low: int, high: int, most: int) -> Sequence[int]:
 def _handicap_axis(
     table: Setup, strategy: Strategy, option: Count, values: list[Any]
 ) -> ChangeAxis:
+    """The axis along which one player's handicap may move."""
     key = f"{strategy.name}:{option.name}"
     now = (table.options | strategy.handicap).get(option.name, option.default)
 
