@@ -11,7 +11,7 @@ from analyzer.common.errors import InputError, one_of
 from analyzer.common.paths import to_path
 from analyzer.common.text import command_line, in_words, listed
 from analyzer.games import EXAMPLES
-from analyzer.inputs.game_files import find_game
+from analyzer.inputs.game_files import find_deck, find_game
 from analyzer.model.result_data import ResultData
 from analyzer.runs.files import write_new
 
@@ -31,7 +31,6 @@ def rules(given: RulesArguments) -> ResultData:
     Example:
         >>> variants = analyzer.rules("three-line").tables["variants"]
     """
-    from analyzer.inputs.table_spec import find_deck
     from analyzer.studies.rulebook import rulebook
 
     game = find_game(given.game)

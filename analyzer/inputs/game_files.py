@@ -1,17 +1,27 @@
-"""Finds the game that a user names: a built-in one, or a file of their own."""
+"""Finds the game and the deck that a user names: built-in ones, or files of their own."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from analyzer.common.errors import InputError
 from analyzer.common.paths import in_folder
-from analyzer.common.text_files import read_text
+from analyzer.common.text_files import read_text, sheet_file
 from analyzer.games import load_game
 
 if TYPE_CHECKING:
     from analyzer.model.game import Game
 
 _games: dict[tuple[str, str, str], "Game"] = {}
+
+
+def find_deck(game: "Game", path: object, folder: Path = Path()) -> Any:
+    """Read the deck in a file or a DataFrame. None stands for the built-in one."""
+    if path is None:
+        return None
+    if not game.decks:
+        refusal = f"{game.title} has no deck to replace, so it takes no deck file."
+        raise InputError(f"{refusal} {game.terms.instead_of_deck}".strip())
+    return game.decks.read(*sheet_file(path, "a deck", folder))
 
 
 def find_game(given: str | Path, folder: Path = Path()) -> "Game":

@@ -13,10 +13,10 @@ from analyzer.common.named import Named, sources
 from analyzer.common.numbers import plain
 from analyzer.common.text import listed, readable
 from analyzer.common.text_files import blaming
+from analyzer.inputs.game_files import find_deck
 from analyzer.inputs.strategy_files import find_strategy
 from analyzer.inputs.table_spec import (
     TableSpec,
-    find_deck,
     player_count,
     read_handicap,
     read_options,

@@ -10,8 +10,7 @@ from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.named import sources
 from analyzer.common.numbers import plain, whole_number
 from analyzer.common.text import listed
-from analyzer.common.text_files import sheet_file
-from analyzer.inputs.game_files import find_game
+from analyzer.inputs.game_files import find_deck, find_game
 from analyzer.inputs.strategy_files import find_strategy
 from analyzer.model.game import Game
 from analyzer.model.options import Options, name_options
@@ -115,16 +114,6 @@ def read_table(
         learn_games,
         pace,
     )
-
-
-def find_deck(game: Game, path: object, folder: Path = Path()) -> Any:
-    """The deck in a file or a DataFrame, or None for the built-in one."""
-    if path is None:
-        return None
-    if not game.decks:
-        refusal = f"{game.title} has no deck to replace, so it takes no deck file."
-        raise InputError(f"{refusal} {game.terms.instead_of_deck}".strip())
-    return game.decks.read(*sheet_file(path, "a deck", folder))
 
 
 def share_out_rules(games: Sequence[Game], variant: str, settings: Any) -> list[tuple[str, Any]]:
