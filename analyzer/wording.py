@@ -121,6 +121,11 @@ def _player_file_caveats(setup: Setup) -> Iterator[str]:
                 words for key, words in _LEARNED_FOR.items() if theirs.get(key) != ours[key]
             ]:
                 yield f"{each.name} was learned for {in_words(other)}, and may play worse here."
+            elif "version" in ours and "version" not in theirs:
+                yield f"{each.name} does not record which rules of {setup.game.name} it learned."
+            elif theirs.get("version") != ours.get("version"):
+                name = setup.game.name
+                yield f"{each.name} was learned before {name} changed, and may play worse here."
 
 
 def spread_in_words(learning: Learning) -> str:

@@ -27,6 +27,7 @@ from analyzer.stats.metrics import COMEBACK, DECISIONS, LENGTH, TIE, of_seat, wi
 from analyzer.studies.exact_gain import exact_gain
 from analyzer.tabletop.declaration import declare
 from analyzer.tabletop.tables import table_of
+from analyzer.tabletop.texts import GameText
 from benchmarks.references import goofspiel_gain, optimal_pig
 from benchmarks.strength import SEED
 from benchmarks.timing import interleaved, print_header, print_row, ratios, summary
@@ -147,7 +148,7 @@ def open_spiel() -> None:
 def _goofspiel_chances(setup: Setup) -> Any:
     """Of each card, for `goofspiel_gain`."""
     path, seat = setup.game.typed, seat_for(setup, setup.lineup[0])
-    game = declare(path, Path(path).read_text("utf-8"), setup.options, 2)
+    game = declare(GameText(path, Path(path).read_text("utf-8")), setup.options, 2)
     room = np.empty(100, OUTCOME), np.empty((100, game.cells), np.int16)
     position = new_state(setup)
 
@@ -166,7 +167,7 @@ def _goofspiel_chances(setup: Setup) -> Any:
         made = 2 * (len(suit) - len(hands[0])) + asked
         cells[0, : state.SEALED + 1] = state.EVERYONE, asked, made, asked * (min(hands[0]) - 1)
         configs = np.array([seat.config()])
-        count, _ = list_outcomes()(position, configs, True, asked, cells, False, *room)
+        count, _ = list_outcomes(cells.dtype)(position, configs, True, asked, cells, False, *room)
         return {int(each["move"]) + 1: each["habit"] for each in room[0][:count]}
 
     return chances
@@ -210,7 +211,7 @@ def speed() -> None:
         # A text that the cache has not seen.
         text = f"{Path(path_of(example)).read_text('utf-8')}# {time.time()}"
         began = time.process_time()
-        table_of(declare(f"{example}.py", text, {}, None))
+        table_of(declare(GameText(f"{example}.py", text), {}, None))
         return time.process_time() - began
 
     print_header(

@@ -154,23 +154,35 @@ def play_games(
     logs: NDArray[np.void] | None = None,
     detailed: bool = False,
 ) -> Outcomes:
+    """Play these games, and raise a StrategyError for any fault in a user's code.
+
+    Some games of a game file are followed in plain Python too: one that is logged alone, and else
+    those that `_followed_among` picks.
+    """
     seats = [seat_for(setup, each) for each in setup.strategies]
+    kernel, origin = setup.game.kernel, setup.game.origin
+
+    def follow(state: Record, is_shown: bool) -> None:
+        if origin.follow and (fault := origin.follow(setup.rules, state, is_shown)):
+            raise _rules_fault(setup, seed, state, fault)
+
     try:
-        return setup.game.kernel.play(state, seats, setup.seat_orders, seed, games, logs, detailed)
-    except RulesError as fault:
-        message, number = (
-            setup.game.origin.explain(setup.rules, fault),
-            int(state.events.game_number),
-        )
-        if all(strategy.typed for strategy in setup.lineup):
-            message += f" To see it: {setup.replay_command(seed, number)}"
-        else:
-            message += f" The moves were: {setup.game.origin.last_moves(setup.rules, state)}."
-        raise StrategyError(message) from None
+        outcomes = kernel.play(state, seats, setup.seat_orders, seed, games, logs, detailed)
+        if len(games) == 1 and logs is not None:
+            follow(state, True)
+        elif origin.follow:
+            for number in _followed_among(games):
+                again = new_state(setup)
+                kernel.play(again, seats, setup.seat_orders, seed, range(number, number + 1))
+                follow(again, False)
+        return outcomes
+    except RulesError:
+        raise _rules_fault(setup, seed, state, origin.explain(setup.rules, state)) from None
     except PlayerError as fault:
         number, seat = int(state.events.game_number), int(state.known.seat)
         seated = setup.seated(number)
         if seated[seat].player == SCRIPTED:
+            follow(state, True)
             raise ScriptEnded from None
         blamed = seated[seat].inner or seated[seat]
         is_users = isinstance(blamed.player, Code)
@@ -181,3 +193,21 @@ def play_games(
         if all(strategy.typed for strategy in seated):
             message += f" To see it: {setup.replay_command(seed, number)}"
         raise (StrategyError if is_users else RuntimeError)(message) from fault
+
+
+def _followed_among(games: range) -> list[int]:
+    """Game 0, and each whose number is a power of 2. Python is a thousand times slower.
+
+    They go by number, so the same games are followed however a run is cut into chunks.
+    """
+    return [n for n in (0, *(2**power for power in range(games.stop.bit_length()))) if n in games]
+
+
+def _rules_fault(setup: Setup, seed: int, state: Record, fault: str) -> StrategyError:
+    """The error for a fault in a game file, with how to see the game that has it."""
+    if all(strategy.typed for strategy in setup.lineup):
+        command = setup.replay_command(seed, int(state.events.game_number))
+        return StrategyError(f"{fault} To see it: {command}")
+    return StrategyError(
+        f"{fault} The moves were: {setup.game.origin.last_moves(setup.rules, state)}."
+    )

@@ -28,30 +28,56 @@ from analyzer.games import load_game
 from analyzer.inputs.game_files import game_from
 from analyzer.inputs.strategy_files import load_code
 from analyzer.model.game import Game
+from analyzer.model.setup import Setup
 from analyzer.model.strategy import Code
+from analyzer.tabletop.texts import GameText
 
 LOCAL = "local"
 _CONNECT_SECONDS = 10
 _SECONDS_BETWEEN_COUNTS = 2
 _SECONDS_WITHOUT_WORKERS = 60
+_MOST_GAMES = 16
+
+_games: dict[str, tuple[GameText, Game]] = {}  # on a worker, by run
+_making_games = threading.Lock()
 
 
 def _travelling_game(game: Game) -> tuple[Any, ...]:
     """As its name, since a worker has its code, or as the text of its file."""
-    if game.origin.source:
-        return _game_again, (game.origin.path, game.origin.source, game.origin.fingerprint)
+    if text := game.origin.text:
+        return _game_again, (text,)
     return load_game, (game.name,)
 
 
-@cache
-def _game_again(path: str, source: str, fingerprint: str) -> Game:
-    game = game_from(path, source)
-    if game.origin.fingerprint != fingerprint:
-        raise RunError(f"{path} reads other values on a worker than it does here.")
-    return game
+def _game_again(text: GameText) -> Game:
+    """Each run's Game is made once on a worker, which keeps only the last few."""
+    with _making_games:
+        if text.run_id not in _games:
+            _games[text.run_id] = text, game_from(text)
+            for old in list(_games)[:-_MOST_GAMES]:
+                del _games[old]
+        first, game = _games[text.run_id]
+        first.modules.update(text.modules)  # Some table may have imported one more since.
+        return game
+
+
+def _travelling_setup(setup: Setup) -> tuple[Any, ...]:
+    """With the fingerprint that its game's file has at this table, for the worker to check."""
+    return _setup_again, (setup.game.origin.fingerprint_at(setup.rules), *setup.__reduce__()[1])
+
+
+def _setup_again(fingerprint: str, *parts: Any) -> Setup:
+    setup = Setup(*parts)
+    if setup.game.origin.fingerprint_at(setup.rules) != fingerprint:
+        raise RunError(
+            f"{setup.game.typed} reads other values on a worker than it did here when the run "
+            "began. Give every worker the same files, and do not edit them during a run."
+        )
+    return setup
 
 
 copyreg.pickle(Game, _travelling_game)
+copyreg.pickle(Setup, _travelling_setup)
 
 
 def _travelling(code: Code) -> tuple[Any, ...]:

@@ -56,8 +56,8 @@ def practise(practice: Practice) -> Practised:
     except RulesError as fault:
         file, rules = lesson.setup.game.origin, lesson.setup.rules
         raise StrategyError(
-            f"{file.explain(rules, fault)} A player that was learning met this, after the moves: "
-            f"{file.last_moves(rules, fault.state)}."
+            f"{file.explain(rules, fault.state)} A player that was learning met this, after the "
+            f"moves: {file.last_moves(rules, fault.state)}."
         ) from None
     except PlayerError as fault:
         opponent = lesson.setup.lineup[-1].player

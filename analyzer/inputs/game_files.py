@@ -10,8 +10,7 @@ from analyzer.games import load_game
 
 if TYPE_CHECKING:
     from analyzer.model.game import Game
-
-_games: dict[tuple[str, str, str], "Game"] = {}
+    from analyzer.tabletop.texts import GameText
 
 
 def find_deck(game: "Game", path: object, folder: Path = Path()) -> Any:
@@ -25,21 +24,21 @@ def find_deck(game: "Game", path: object, folder: Path = Path()) -> Any:
 
 
 def find_game(given: str | Path, folder: Path = Path()) -> "Game":
-    """A built-in one, or FILE.py in the folder."""
+    """The built-in game of this name, or FILE.py in the folder as it stands now."""
     if not (name := str(given)).lower().endswith(".py"):
         try:
             return load_game(name)
         except InputError as error:
             raise InputError(f"{error} A game of your own is given as FILE.py.") from None
+    from analyzer.tabletop.texts import GameText
+
     path = in_folder(folder, name)
-    return game_from(path, read_text(path))
+    return game_from(GameText(path, read_text(path)))
 
 
-def game_from(path: str, source: str) -> "Game":
-    """The same file gives the same Game, for which much is cached."""
+def game_from(text: "GameText") -> "Game":
+    """A new Game, which runs the file afresh. Only its compiled rules are shared with others."""
     from analyzer.tabletop.assembly import assemble
     from analyzer.tabletop.declaration import declare
 
-    usual = declare(path, source, {}, None)
-    key = path, source, usual.fingerprint
-    return _games.get(key) or _games.setdefault(key, assemble(usual))
+    return assemble(declare(text, {}, None))

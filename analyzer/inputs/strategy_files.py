@@ -1,5 +1,6 @@
 """Strategies as users name them: built in, weights, learned players, or Python functions."""
 
+import ast
 import functools
 import os
 from collections.abc import Mapping, Sequence
@@ -19,7 +20,10 @@ from analyzer.inputs.player_files import read_player
 from analyzer.model.game import Game
 from analyzer.model.strategy import MOST_BUDGET, Code, Strategy, Weight
 from analyzer.user_code.compile_faults import explain
-from analyzer.user_code.copies import copy_function, fingerprint, load_file, users_function
+from analyzer.user_code.copies import copy_function, fingerprint, users_function
+from analyzer.user_code.idioms import HELPERS, rewrite_idioms
+from analyzer.user_code.running import load_file, new_module, run_file
+from analyzer.user_code.unset_variables import flag_unset_variables
 from kernels.compiler.user_code import UserCodeError, UserFunction
 from kernels.compiler.user_players import Observation, compile_user_player
 from kernels.core.records import TOP_LEVEL
@@ -112,7 +116,10 @@ def load_code(path: str, name: str, source: str) -> Code:
         chosen = functions[one_of(name, functions, f"function in {path}:")]
         return _copy_player(chosen, f"{path}:{name}")
 
-    copy = load_file(path, source, take)
+    def rewrite(tree: ast.Module) -> ast.Module:
+        return rewrite_idioms(flag_unset_variables(tree))
+
+    copy = load_file(path, lambda: run_file(path, source, rewrite, new_module(HELPERS)), take)
     return Code(path, name, source, fingerprint(copy, path), copy)
 
 
@@ -135,11 +142,16 @@ def _copy_player(function: FunctionType, name: str) -> UserFunction:
         return copy_function(function)
 
 
-@functools.cache
 def compile_code(game: Game, code: Code, observation: Observation | None) -> Any:
+    """A user's function as a player of this game, compiled once."""
     observation = game.require(observation, "view for strategies of your own")
+    return _compiled(code, observation, game.kernel.player_signature)
+
+
+@functools.cache
+def _compiled(code: Code, observation: Observation, signature: Any) -> Any:
     try:
-        return compile_user_player(observation, game.kernel.player_signature, code.copy)
+        return compile_user_player(observation, signature, code.copy)
     except UserCodeError as error:
         raise InputError(f"{code} {error}.") from None
     except Exception as error:

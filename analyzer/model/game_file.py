@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from analyzer.model.rules import Rules
 from kernels.compiler.records import Record
-from kernels.core.events import RulesError
 
 if TYPE_CHECKING:
     from kernels.compiler.user_players import Observation
@@ -26,11 +25,14 @@ class GameFile(NamedTuple):
 
     path: str = ""
     source: str = ""
-    fingerprint: str = ""  # at the default table
+    text: object = None  # what a worker makes the same Game from
     fingerprint_at: Callable[[Rules], str] = lambda rules: ""  # of all that the source hides
+    version_at: Callable[[Rules], str] = lambda rules: ""  # of the rules, whatever the comments
     # A network suits only tables of its own shape.
     shape_at: Callable[[Rules], str | None] = lambda rules: None
     observation_at: Callable[[Rules], "Observation | None"] = lambda rules: None
     flaw_at: Callable[[Rules], Flaw | None] = lambda rules: None  # what a short check finds
-    explain: Callable[[Rules, RulesError], str] = lambda rules, fault: str(fault)
+    # (rules, the state after a game, whether a person is shown it) -> what Python finds wrong
+    follow: Callable[[Rules, Record, bool], str | None] | None = None
+    explain: Callable[[Rules, Record], str] = lambda rules, state: ""  # why the kernel stopped
     last_moves: Callable[[Rules, Record], str] = lambda rules, state: ""  # of a state

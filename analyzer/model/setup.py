@@ -94,7 +94,9 @@ class Setup:
             "rules": self.changed_options,
             "cards": self.deck and card_records(self.deck),
             "handicaps": [dict(each.handicap) for each in self.self_play.lineup if each.handicap],
-        } | ({"shape": self._shape} if self._shape else {})
+        }
+        if self._shape:
+            table |= {"shape": self._shape, "version": self.game.origin.version_at(self.rules)}
         return json.loads(json.dumps(table))
 
     def with_network(self, network: Network) -> "Setup":

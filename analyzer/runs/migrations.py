@@ -107,6 +107,9 @@ def tally_revisions(group: Sequence[Setup], extra: Extra) -> list[int | str]:
     # Older tallies lack the moments, which only sealed choices set apart from the decisions.
     if has_details and game.kernel.has_sealed_choices:
         revisions.append(MOMENTS.name)
+    # The release could compile a rare branch of a game file to what Python would not do.
+    if game.origin.source:
+        revisions.append("as in Python")
     tallied = (name for name, each in game.metrics.items() if each.spec)
     return [*revisions, *(name for name in tallied if name not in _FIRST_METRICS)]
 

@@ -12,8 +12,9 @@ from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
 from analyzer.tabletop import narration, screen
 from analyzer.tabletop.declaration import Declaration
+from analyzer.tabletop.faults import explain_position
 from analyzer.tabletop.source import declarations, game_file
-from analyzer.tabletop.tables import explain_position, table_of
+from analyzer.tabletop.tables import stop_in, table_of
 from kernels.core.events import RulesError
 from kernels.core.seats import Seat
 from kernels.game_files import KERNEL
@@ -63,12 +64,13 @@ def assemble(usual: Declaration) -> Game:
         return 1 / (cost + 1)
 
     def solve(rules: Rules, seat: Seat, has_dial: bool, hero: int) -> Worth:
-        state = KERNEL.new_state(table_of(at(rules)).rules)
+        game, table = at(rules), table_of(at(rules))
+        state = KERNEL.new_state(table.rules)
         try:
-            return best_reply(state, at(rules).cells, seat, has_dial, hero)
+            return best_reply(state, table.layout, seat, has_dial, hero)
         except RulesError as error:
-            error.state = state
-            raise InputError(explain_position(at(rules), error)) from None
+            fault = explain_position(game, state.secrets, stop_in(game, state), *error.args)
+            raise InputError(fault) from None
 
     points, name = usual.points, readable(PurePath(usual.path).name)
     unit = points.unit if points else "point"

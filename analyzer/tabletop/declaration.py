@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property, partial
+from functools import cached_property
 from inspect import signature
 from math import prod
-from types import FunctionType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,8 +17,11 @@ from analyzer.common.errors import InputError, quoted
 from analyzer.common.text_files import blaming
 from analyzer.model.options import Option
 from analyzer.tabletop import rewriting
-from analyzer.tabletop.declaring import READING, Field, Reading, say, whole
-from analyzer.user_code.copies import copy_function, fingerprint, load_file, run_file
+from analyzer.tabletop.declaring import TABLE, Field, TableRun, whole
+from analyzer.tabletop.effects import Effects
+from analyzer.tabletop.texts import GameText
+from analyzer.user_code.copies import copy_function, fingerprint
+from analyzer.user_code.running import Rewrite, load_file
 from kernels.compiler.user_code import UserFunction
 from kernels.core.records import MAX_PLAYERS
 from kernels.game_files.state import FIRST_FIELD, LONGEST, MOST_CELLS, MOST_MOVES, POINTS
@@ -56,8 +59,9 @@ class Placed(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Declaration:
-    path: str
-    source: str
+    """What a game file says of itself at one table."""
+
+    text: GameText
     title: str
     summary: str
     counts: range
@@ -70,16 +74,29 @@ class Declaration:
     for_points: bool
     limit: int | None  # on the moves of a game
     has_rounds: bool
+    watches_legal: bool
     copy: UserFunction  # of the rules, to compile
+    identity: UserFunction  # the same, with any modules as they were written
+
+    @property
+    def path(self) -> str:
+        return self.text.path
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of all but the text, which does not show values that are read from other files."""
-        return fingerprint([self.copy, self.shape, self.for_points, self.limit], self.path)
+        """A hash of all but the file's text, which does not show what it reads from others."""
+        return fingerprint([self.identity, self.shape, self.for_points, self.limit], self.path)
+
+    @cached_property
+    def version(self) -> str:
+        """A hash of the rules at this table, which no comment or change of layout alters."""
+        code = list(map(ast.unparse, self.text.trees().values()))
+        parts = [code, self.identity, self.shape, self.for_points, self.limit]
+        return fingerprint(parts, known_texts=self.text.sources)
 
     @cached_property
     def shape(self) -> str:
-        """Of what a network's weights mean."""
+        """A hash of what a network's weights mean."""
         fields = [
             (name, each.field.low, each.field.seen, each.cells, each.start, each.high)
             for name, each in self.fields.items()
@@ -88,7 +105,7 @@ class Declaration:
 
     @cached_property
     def cells(self) -> int:
-        """Rounded up, so that the kernel's loops over them are all in vector steps."""
+        """How many the state has, rounded up so that loops over them are all in vector steps."""
         used = max([FIRST_FIELD, *(int(each.cells.max()) + 1 for each in self.fields.values())])
         return used + -used % 16
 
@@ -101,9 +118,12 @@ class Declaration:
         return next((f for f, *_ in self.fields.values() if f.kind == "points"), None)
 
 
-def declare(path: str, source: str, given: Mapping[str, Any], players: int | None) -> Declaration:
-    with _reading(given, players) as reading:
-        names = run_file(path, source, rewriting.for_plain_play, {"print": say})
+def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> Declaration:
+    """Run the file with these options and players. None is its usual number of players."""
+    path = text.path
+    with _at_table(given, players) as table:
+        plain = rewriting.for_plain_play
+        names = vars(text.run(plain, plain, rewriting.PLAIN_NAMES))
     with blaming(path):
         count = whole(_needed(names, "PLAYERS", "PLAYERS = 2"), "PLAYERS", 2, MAX_PLAYERS)
         moves = _moves(_needed(names, "MOVES", 'MOVES = ["roll", "hold"]'))
@@ -113,25 +133,30 @@ def declare(path: str, source: str, given: Mapping[str, Any], players: int | Non
         for_points = bool(names.get("FOR_POINTS"))
         if for_points and not any(each.field.kind == "points" for each in fields.values()):
             raise InputError("FOR_POINTS needs a field of points, such as chips = points(-9, 9).")
-        tree, depths = ast.parse(source), {name: each.cells.ndim for name, each in fields.items()}
-        rewriting.refuse_shared_lists(tree, depths)
+    trees, depths = text.trees(), {name: each.cells.ndim for name, each in fields.items()}
+    effects, sources = Effects(trees.values()), tuple(text.sources.values())
+    for_module = rewriting.ForCompiling(sources, tuple(depths.items()))
+    for_game = replace(for_module, entry=(tuple(functions), len(moves)))
+
+    def run(for_modules: Rewrite) -> ModuleType:
+        with _at_table(given, players):
+            return text.run(for_game, for_modules, rewriting.NAMES)
 
     def take(compiled_names: dict[str, Any]) -> UserFunction:
-        reading.options.clear()  # The file is run again.
         with blaming(path):
             return copy_function(compiled_names[rewriting.ENTRY])
 
-    options = reading.options
-    with _reading(given, players) as reading:
-        rewrite = partial(rewriting.for_compiling, depths, functions, len(moves))
-        copy = load_file(path, source, take, rewrite, rewriting.NAMES)
-    title, _, summary = (ast.get_docstring(tree) or "").partition("\n")
+    # A fingerprint holds a module's bytecode, which must not follow our ways of rewriting it.
+    identity = load_file(path, lambda: run(rewriting.as_written), take)
+    copy = take(vars(run(for_module))) if text.modules else identity
+    rewriting.refuse_departures(trees, depths, effects, copy)
+    options, declared = table.options, {name: each.field for name, each in fields.items()}
+    title, _, summary = (ast.get_docstring(trees[path]) or "").partition("\n")
     return Declaration(
-        path,
-        source,
+        text,
         title.strip().rstrip("."),
         " ".join(summary.split()),
-        reading.counts or range(count, count + 1),
+        table.counts or range(count, count + 1),
         count,
         options,
         {name: given.get(name, each.default) for name, each in options.items()},
@@ -141,17 +166,19 @@ def declare(path: str, source: str, given: Mapping[str, Any], players: int | Non
         for_points,
         limit,
         rewriting.ends_rounds(copy),
+        "legal" in functions and effects.needs_watching(declared),
         copy,
+        identity,
     )
 
 
 @contextmanager
-def _reading(given: Mapping[str, Any], players: int | None) -> Iterator[Reading]:
-    token = READING.set(Reading(given, players))
+def _at_table(given: Mapping[str, Any], players: int | None) -> Iterator[TableRun]:
+    token = TABLE.set(TableRun(given, players))
     try:
-        yield READING.get()
+        yield TABLE.get()
     finally:
-        READING.reset(token)
+        TABLE.reset(token)
 
 
 def _needed(names: Mapping[str, Any], name: str, example: str) -> Any:
@@ -163,10 +190,10 @@ def _needed(names: Mapping[str, Any], name: str, example: str) -> Any:
 def _moves(given: Any) -> tuple[str, ...]:
     if not isinstance(given, list | tuple | range):
         given = range(whole(given, "MOVES, unless it is a list of names,", 1, MOST_MOVES))
-    if not 1 <= len(given) <= MOST_MOVES:
+    if not given or given[MOST_MOVES:]:  # A range may be too long for len().
         raise InputError(
-            f"MOVES has {len(given):,} moves, and there must be 1 to {MOST_MOVES}. A large choice "
-            "can be made in two moves."
+            f"MOVES has {'too many moves' if given else 'no move'}, and there must be 1 to "
+            f"{MOST_MOVES}. A large choice can be made in two moves."
         )
     moves = tuple(map(str, given))
     if twice := [name for name in moves if moves.count(name) > 1]:

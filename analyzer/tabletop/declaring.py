@@ -4,24 +4,27 @@ The file is run once for each table, and `players` and `option` then return plai
 """
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.model.options import Count, Option, Switch
 from kernels.core.records import MAX_PLAYERS
-from kernels.game_files.state import MOST_CELLS, NOBODY
+from kernels.game_files.state import EVERYONE, MOST_CELLS, NOBODY
 
 LARGEST = 30_000  # The exact best reply stores cells in 16 bits.
+NARRATORS = {"say": ("to",), "print": ("sep", "end", "file", "flush")}  # with what each takes
+_MOST_PLAIN_LAPS = 10_000_000  # Code outside the rules may build a large table.
 _USUAL_PLAYERS = 4
 _TAKEN_BY_SWEEPS = ("players", "variant", "strategy", "deck")
 
 
 @dataclass
-class Reading:
+class TableRun:
     """One run of a file: what it is given, and what it has declared."""
 
     given: Mapping[str, Any]
@@ -30,8 +33,23 @@ class Reading:
     counts: range | None = None
 
 
-READING = ContextVar[Reading]("reading")
-STORY = ContextVar[list[str]]("story")
+class Line(NamedTuple):
+    """What the rules have said."""
+
+    text: str
+    to: int  # who sees it in `play`: a seat, EVERYONE or NOBODY
+
+
+@dataclass
+class Story:
+    """The lines of one game."""
+
+    players: int
+    lines: list[Line] = field(default_factory=list)
+
+
+TABLE = ContextVar[TableRun]("table")
+STORY = ContextVar[Story]("story")
 
 
 @dataclass(frozen=True)
@@ -58,9 +76,9 @@ class Field:
 def players(fewest: int, most: int) -> int:
     """Declare the player counts. Returns the number at this table."""
     fewest = whole(fewest, "the fewest players", 2, MAX_PLAYERS)
-    most, reading = whole(most, "the most players", fewest, MAX_PLAYERS), _reading()
-    reading.counts = range(fewest, most + 1)
-    return reading.players or min(max(_USUAL_PLAYERS, fewest), most)
+    most, table = whole(most, "the most players", fewest, MAX_PLAYERS), _table()
+    table.counts = range(fewest, most + 1)
+    return table.players or min(max(_USUAL_PLAYERS, fewest), most)
 
 
 def option(
@@ -70,21 +88,21 @@ def option(
 
     It is a whole number from `low` to `high`, or a switch if the default is True or False.
     """
-    reading = _reading()
+    table = _table()
     if not (isinstance(name, str) and name.isascii() and name.isidentifier() and name[0] != "_"):
         raise InputError(f"an option needs a name such as 'hand_size', not {quoted(str(name))}.")
-    if name in reading.options or name in _TAKEN_BY_SWEEPS:
+    if name in table.options or name in _TAKEN_BY_SWEEPS:
         raise InputError(f"the name {name} is taken. Give this option another.")
     if isinstance(default, bool):
         if (low, high) != (None, None):
             raise InputError(f"{name} is a switch, so it has no range. Name any meaning=.")
-        reading.options[name] = Switch(name, default, str(meaning))
+        table.options[name] = Switch(name, default, str(meaning))
     else:
         default = whole(default, f"the default of {name}, unless it is True or False,")
         low = whole(low, f"the lowest value of {name}", high=default)
         high = whole(high, f"the highest value of {name}", low=default)
-        reading.options[name] = Count(name, default, str(meaning), low, high)
-    return reading.given.get(name, default)
+        table.options[name] = Count(name, default, str(meaning), low, high)
+    return table.given.get(name, default)
 
 
 def number(
@@ -143,9 +161,26 @@ def points(
     return replace(made, unit=str(unit), is_running=bool(running))
 
 
-def say(*words: object, **ignored: object) -> None:
-    """Add a line to the game's replay. It costs nothing in other play."""
-    STORY.get([]).append(" ".join(map(str, words)))
+def say(*words: object, to: int = EVERYONE) -> None:
+    """Add a line to the game's replay. In `play` everyone sees it, or only the seat `to`."""
+    if story := STORY.get(None):
+        if to != EVERYONE and to not in range(story.players):
+            raise ValueError(f"say() is given to={to!r}, which is not one of the seats")
+        story.lines.append(Line(" ".join(map(str, words)), to))
+
+
+def tell_replay(*words: object, sep: str | None = None, **layout: object) -> None:
+    """A game file's `print`, which shows in a replay and never in `play`."""
+    if story := STORY.get(None):
+        story.lines.append(Line((" " if sep is None else sep).join(map(str, words)), NOBODY))
+
+
+def count_laps(items: Iterable[Any] = repeat(None)) -> Iterator[Any]:
+    """The items of a loop in plain Python, until it has gone round too often."""
+    for lap, item in enumerate(items):
+        if lap == _MOST_PLAIN_LAPS:
+            raise ValueError(f"this loop has gone round {_MOST_PLAIN_LAPS:,} times")
+        yield item
 
 
 def whole(value: Any, what: str, low: int = -LARGEST, high: int = LARGEST) -> int:
@@ -171,10 +206,10 @@ def _field(
     return Field(kind, low, high, shape, bool(per_seat), seen, start, line)
 
 
-def _reading() -> Reading:
-    if (reading := READING.get(None)) is None:
+def _table() -> TableRun:
+    if (table := TABLE.get(None)) is None:
         raise InputError(
             "a game file is run by the analyzer, once for each table: analyzer simulate FILE.py. A "
             "strategy cannot import one, and reads view.options and view.players instead."
         )
-    return reading
+    return table

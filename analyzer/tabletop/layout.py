@@ -54,6 +54,7 @@ def lay_out(game: Declaration) -> Record:
     layout = blank(state.LAYOUT)
     layout.cells, layout.longest = game.cells, game.limit or state.LONGEST
     layout.has_limit, layout.has_rounds = game.limit is not None, game.has_rounds
+    layout.watches_legal = game.watches_legal
     layout.has_turns, layout.has_sealed = (n in game.functions for n in ("play", "play_together"))
     layout.has_points, layout.for_points = game.points is not None, game.for_points
     layout.start[TURN], layout.spare[TURN] = 0 if layout.has_turns else EVERYONE, EVERYONE

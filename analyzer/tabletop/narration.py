@@ -1,20 +1,23 @@
 """A game of a file in words: what each seat saw, what it did, and what the rules said."""
 
-import random
 from collections.abc import Iterator
 from typing import Any
 
 from analyzer.common.text import plural
 from analyzer.tabletop.declaration import Declaration
-from analyzer.tabletop.declaring import Field
+from analyzer.tabletop.declaring import Field, Story
+from analyzer.tabletop.faults import fault_in
 from analyzer.tabletop.plain_play import Mistake, PlainGame, following
+from analyzer.tabletop.tables import stop_in
 from kernels.compiler.records import Record
 from kernels.game_files.state import EVERYONE, NOBODY
 
 
 def read_deal(game: Declaration, state: Record) -> dict[str, Any]:
     """Every field after the set-up."""
-    plain, _ = following(game, state.secrets)
+    plain, moves = following(game, state.secrets)
+    if not moves and _has_passed_limit(game, state):
+        return {}
     try:
         plain.set_up()
     except Mistake:
@@ -23,17 +26,20 @@ def read_deal(game: Declaration, state: Record) -> dict[str, Any]:
 
 
 def narrate(game: Declaration, state: Record) -> Iterator[str]:
+    """Tell the whole game, up to any fault."""
     plain, moves = following(game, state.secrets)
-    chance = random.Random(0)
+    steps: list[int | None] = [*moves, None]
+    if _has_passed_limit(game, state):  # Python might never come back from the last move.
+        steps = list(moves)
     try:
-        plain.set_up()
-        for move in [*moves, None]:
-            yield from plain.story
-            plain.story.clear()
+        if steps:
+            plain.set_up()
+        for number, move in enumerate(steps, 1):
+            yield from _take_lines(plain.story)
             if plain.is_over:
                 break
             is_sealed = plain.s.turn == EVERYONE
-            is_asked = len(plain.legal_moves(chance)) > 1 or not is_sealed
+            is_asked = len(plain.legal_moves()) > 1 or not is_sealed
             if is_asked:
                 lines = view_in_words(plain).split("\n")
                 yield f"\nSeat {plain.seat} sees{':' if len(lines) > 1 else f' {lines.pop()}'}"
@@ -42,21 +48,38 @@ def narrate(game: Declaration, state: Record) -> Iterator[str]:
                 if is_asked:
                     verb = "seals" if is_sealed else "plays"
                     yield f"Seat {plain.seat} {verb} {game.moves[move]}."
-                plain.play(move)
-    except Mistake as mistake:
-        yield from plain.story
-        yield str(mistake)
+                if number < len(steps):
+                    plain.play(move)
+    except Mistake:
+        yield from _take_lines(plain.story)
+    if fault := fault_in(game, state.secrets, stop_in(game, state), is_shown=True):
+        yield fault
+
+
+def _has_passed_limit(game: Declaration, state: Record) -> bool:
+    stop = stop_in(game, state)
+    return bool(stop and stop.limit)
+
+
+def _take_lines(story: Story, seat: int | None = None) -> list[str]:
+    """What the rules have said since last time: to this seat, or for a replay all of it."""
+    lines, story.lines = story.lines, []
+    if seat is not None:
+        return [line.text for line in lines if line.to in (seat, EVERYONE)]
+    return [f"To seat {line.to}: {line.text}" if line.to >= 0 else line.text for line in lines]
 
 
 def tell_seat(game: Declaration, state: Record, seat: int) -> Iterator[str]:
-    """Where some fields are hidden a move may be secret, so only what it changed is told."""
+    """Tell the game so far as one seat saw it.
+
+    Where some fields are hidden a move may be secret, so only what it changed is told.
+    """
     plain, moves = following(game, state.secrets)
     plain.set_up()
-    yield from plain.story
+    yield from _take_lines(plain.story, seat)
     for move in moves:
         mover, sealed, before = plain.seat, [*plain.sealed, move], seen_by(plain, seat)
         is_sealed, piles = plain.s.turn == EVERYONE, _open_piles(plain)
-        plain.story.clear()
         plain.play(move)
         if not is_sealed and (game.is_open or mover == seat):
             yield f"Seat {mover} plays {game.moves[move]}."
@@ -71,7 +94,7 @@ def tell_seat(game: Declaration, state: Record, seat: int) -> Iterator[str]:
         elif len(sealed) == game.players:
             for other in range(game.players) if game.is_open else [seat]:
                 yield f"Seat {other} seals {game.moves[sealed[other]]}."
-        yield from plain.story
+        yield from _take_lines(plain.story, seat)
 
 
 def _open_piles(plain: PlainGame) -> dict[str, list[int]]:
@@ -91,14 +114,14 @@ def _gains(plain: PlainGame, before: dict[str, list[int]]) -> Iterator[tuple[str
 
 
 def view_in_words(plain: PlainGame) -> str:
-    """By the file's own `show`, if it has one. Neither is given anything that is hidden."""
+    """What the seat to move sees, by the file's own `show` if it has one."""
     if "show" in plain.game.functions:
         return str(plain.call("show", plain.view(plain.seat)))
     return _listed(seen_by(plain, plain.seat)) or "nothing"
 
 
 def seen_by(plain: PlainGame, seat: int) -> list[tuple[str, str]]:
-    """Each field's name and value."""
+    """The name and value of each field that this seat sees, in words."""
     view, parts = plain.view(seat), []
     for name, (field, *_) in plain.game.fields.items():
         if field.seen != "nobody":

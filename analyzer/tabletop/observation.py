@@ -1,7 +1,6 @@
 """What a user's strategy sees of a game file: the fields that its seat may see, by their names."""
 
 from collections import namedtuple
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,9 +14,16 @@ from kernels.core.streams import uniform
 from kernels.game_files.rules import look
 from kernels.game_files.state import SIGHT_CELLS
 
+_observations: dict[tuple[str, ...], Observation] = {}
 
-@cache
+
 def observation_of(game: Declaration) -> Observation:
+    """The view of this table. Equal tables share one, so a strategy is compiled once for them."""
+    key = game.text.source, game.shape, repr(game.values)
+    return _observations.get(key) or _observations.setdefault(key, _observation(game))
+
+
+def _observation(game: Declaration) -> Observation:
     """A named tuple cannot be filled in a loop, so the function that does it is written out."""
     places: dict[str, tuple[int, tuple[int, ...]]] = {"_cells": (0, (SIGHT_CELLS,))}
 

@@ -5,20 +5,19 @@ words, and show that the compiled rules did just what Python does.
 """
 
 import copy
-import random
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from numbers import Integral
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from analyzer.common.errors import InputError
 from analyzer.tabletop.declaration import Declaration, Placed
-from analyzer.tabletop.declaring import STORY
+from analyzer.tabletop.declaring import STORY, Story
 from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import PlainStream
 from kernels.game_files import state
@@ -32,17 +31,23 @@ class Mistake(InputError):
     """In the rules of a game file. The message starts with the file and any line."""
 
 
+class _Place(NamedTuple):
+    path: str
+    line: int
+
+
 class PlainGame:
-    """`dice` has a method `below`, and can be copied."""
+    """One game, move by move. `dice` has a method `below`, and can be copied."""
 
     def __init__(self, game: Declaration, dice: Any) -> None:
-        self.game, self.dice, self.story = game, dice, list[str]()
+        self.game, self.dice, self.story = game, dice, Story(game.players)
         self.made = self.rounds = 0
+        self.offered = 0  # legal moves, in all
         self.sealed: list[int] = []
         self.s = s = type("State", (), {"__slots__": [*_HIDDEN, *game.fields]})()
         s._throw, s._players = lambda sides: self.dice.below(sides), game.players
         s._has_points, s._ending, s._winners = game.points is not None, Ending.NONE, 0
-        s._points = [0] * MAX_PLAYERS
+        s._points, s._rounds = [0] * MAX_PLAYERS, 0
         s._standings = [s._points] * state.MOST_ROUNDS
         s.turn = 0 if "play" in game.functions else EVERYONE
         self._restore({name: each.start.tolist() for name, each in game.fields.items()})
@@ -78,11 +83,13 @@ class PlainGame:
             moves, self.sealed = self.sealed, []
             self._carry_out("play_together", moves)
 
-    def legal_moves(self, chance: random.Random) -> list[int]:
-        """They must not change when what the seat cannot see does, which `chance` tries."""
+    def legal_moves(self) -> list[int]:
+        """The moves of the seat that is asked. Listing them must change nothing."""
         before, dice, seat = self.fields(), copy.copy(self.dice), self.seat
         moves = self._list_legal()
-        if self.fields() != before or vars(self.dice) != vars(dice) or self.is_over:
+        self.offered += len(moves)
+        has_changed = self.fields() != before or vars(self.dice) != vars(dice)
+        if has_changed or self.is_over or self.s._rounds:
             raise self._mistake(
                 "legal", "legal must only look: it changes the state or uses chance"
             )
@@ -92,11 +99,22 @@ class PlainGame:
                 f"seat {seat} has no legal move, but the game is not over. End it, skip the seat, "
                 "or add a move that passes",
             )
-        for name, each in self.game.fields.items():
-            if each.field.seen != "all":
-                self._refuse_peeking(name, moves, _scrambled(each, before[name], seat, chance))
-                setattr(self.s, name, before[name])
         return moves
+
+    def refuse_peeking(self, moves: list[int], others: Mapping[str, Any]) -> None:
+        """Name the hidden field that changes these legal moves, when it has the other value."""
+        for name, other in others.items():
+            setattr(self.s, name, other)
+            if self._list_legal() == moves:
+                continue
+            texts = {path: text.split("\n") for path, text in self.game.text.sources.items()}
+            places = (place for place, _ in self._lines_run(self._list_legal))
+            reads = (each for each in places if f".{name}" in texts[each.path][each.line - 1])
+            raise self._mistake(
+                next(reads, "legal"),
+                f"the legal moves of seat {self.seat} depend on a part of {name} that it cannot "
+                "see, and so would give that away",
+            )
 
     def view(self, seat: int) -> SimpleNamespace:
         """What a seat sees, under the names that a strategy's view has."""
@@ -114,13 +132,15 @@ class PlainGame:
         return SimpleNamespace(**seen, **known, sizes=SimpleNamespace(**sizes))
 
     def call(self, name: str, *arguments: Any) -> Any:
+        """Call one of the file's functions. Any error in it is a Mistake with its line."""
         token = STORY.set(self.story)
         try:
             return self.game.functions[name](*arguments)
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
-            lines = [each.lineno for each in frames if each.filename == self.game.path]
-            raise self._mistake(lines[-1] or name, _in_words(error)) from None
+            own = [each for each in frames if each.filename in self.game.text.sources]
+            place = _Place(own[-1].filename, own[-1].lineno or 1) if own else name
+            raise self._mistake(place, _in_words(error)) from None
         finally:
             STORY.reset(token)
 
@@ -128,35 +148,20 @@ class PlainGame:
         moves = range(len(self.game.moves))
         if "legal" not in self.game.functions:
             return list(moves)
-        turn, self.s.turn, told = self.s.turn, self.seat, len(self.story)
+        turn, self.s.turn, told = self.s.turn, self.seat, len(self.story.lines)
         try:
             return [move for move in moves if self.call("legal", self.s, move)]
         finally:
             self.s.turn = turn
-            del self.story[told:]
-
-    def _refuse_peeking(self, name: str, moves: list[int], other: Any) -> None:
-        setattr(self.s, name, other)
-        try:
-            if self._list_legal() == moves:
-                return
-        except Mistake:  # The rules need not work in a position that they never reach.
-            return
-        text, lines = self.game.source.split("\n"), self._lines_run(self._list_legal)
-        line = next((line for line, _ in lines if f".{name}" in text[line - 1]), 0)
-        raise self._mistake(
-            line or "legal",
-            f"the legal moves of seat {self.seat} depend on a part of {name} that it cannot see, "
-            "and so would give that away",
-        )
+            del self.story.lines[told:]
 
     def _carry_out(self, name: str, *arguments: Any) -> None:
+        """Run a move. If it leaves a value out of range, run it again to find the line."""
         s, game = self.s, self.game
         before, dice = self.fields() | {"turn": s.turn}, copy.copy(self.dice)
-        s._rounds = 0
         if name in game.functions:
             self.call(name, s, *map(_copied, arguments))
-        self.rounds += s._rounds
+        self.rounds, s._rounds = self.rounds + s._rounds, 0
         if self.rounds > (game.limit or state.LONGEST):
             raise self._mistake(name, "the game has more rounds than LONGEST allows it moves")
         for field, path, fault in self._strays():
@@ -169,10 +174,10 @@ class PlainGame:
                 return repr(value)
 
             self._restore(before)
-            self.dice, s._rounds = dice, 0
-            told, first = len(self.story), watched()
+            self.dice, s._ending = dice, Ending.NONE
+            told, first = len(self.story.lines), watched()
             lines = self._lines_run(lambda: self.call(name, s, *arguments), watched)
-            del self.story[told:]
+            del self.story.lines[told:]
             values = [first, *(value for _, value in lines)]
             changes = [line for (line, new), old in zip(lines, values, strict=False) if new != old]
             raise self._mistake(changes[-1] if changes else name, fault)
@@ -199,19 +204,20 @@ class PlainGame:
 
     def _lines_run(
         self, work: Callable[[], Any], watched: Callable[[], Any] = lambda: None
-    ) -> list[tuple[int, Any]]:
-        """The file's lines in the order that they ran, each with what was watched after it."""
-        lines: list[tuple[int, Any]] = []
-        running = 0
+    ) -> list[tuple[_Place, Any]]:
+        """The user's lines in the order that they ran, each with what was watched after it."""
+        lines: list[tuple[_Place, Any]] = []
+        running, paths = None, self.game.text.sources
 
         def trace(frame: Any, event: str, argument: Any) -> Any:
             nonlocal running
-            if frame.f_code.co_filename != self.game.path:
+            if frame.f_code.co_filename not in paths:
                 return None
             if running:
                 lines.append((running, watched()))
             frame = frame.f_back if event == "return" else frame
-            running = frame.f_lineno if frame.f_code.co_filename == self.game.path else 0
+            path = frame.f_code.co_filename
+            running = _Place(path, frame.f_lineno) if path in paths else None
             return trace
 
         earlier = sys.gettrace()
@@ -226,15 +232,16 @@ class PlainGame:
         for name, value in values.items():
             setattr(self.s, name, _copied(value))
 
-    def _mistake(self, where: int | str, fault: str) -> Mistake:
-        """At a line, or at the start of a function."""
+    def _mistake(self, where: _Place | str, fault: str) -> Mistake:
+        """The fault at a line, or at the start of the function of that name."""
         if isinstance(where, str):
-            function = self.game.functions.get(where)
-            where = function.__code__.co_firstlineno if function else 1
-        return Mistake(f"{self.game.path}, line {where}: {fault}.")
+            code = self.game.functions[where].__code__
+            where = _Place(code.co_filename, code.co_firstlineno)
+        return Mistake(f"{where.path}, line {where.line}: {fault}.")
 
 
 def fields_in(game: Declaration, cells: Sequence[int]) -> dict[str, Any]:
+    """The value of each field, from the kernel's cells."""
     return {name: np.array(cells)[each.cells].tolist() for name, each in game.fields.items()}
 
 
@@ -268,21 +275,6 @@ def _strays_in(value: Any, each: Placed, high: Any) -> Iterator[tuple[tuple[int,
             yield (), f"is {value}, but must be NOBODY or a seat from 0 to {high}"
     elif not each.field.low <= int(value) <= high:
         yield (), f"is {_SEATS.get(int(value), value)}, but must be from {each.field.low} to {high}"
-
-
-def _scrambled(each: Placed, value: Any, viewer: int, chance: random.Random) -> Any:
-    """With other values wherever the viewer cannot see. A pile keeps its size."""
-    numbers = np.array(value, np.int64)
-    rows = numbers.reshape(len(numbers) if each.field.per_seat else 1, -1)
-    for owner, row in enumerate(rows):
-        if each.is_seen(owner, viewer):
-            continue
-        if each.field.kind == "cards":
-            kinds = chance.choices(range(len(row)), k=row.sum())
-            row[:] = [kinds.count(kind) for kind in range(len(row))]
-        else:
-            row[:] = [chance.randint(each.field.low, each.high.flat[0]) for _ in row]
-    return numbers.tolist()
 
 
 def _in_words(error: Exception) -> str:

@@ -2,40 +2,67 @@
 
 In Python a field with a size is a list. Compiled, it is a fixed place in the state. The two differ
 only where a list is replaced or sliced, which is rewritten or refused here, and under operators,
-which `kernels.compiler.user_rules` refuses.
+which `kernels.compiler.allowed` refuses.
 """
 
 import ast
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
 from analyzer.common.errors import InputError
-from analyzer.user_code.idioms import expression, filled, rewrite_idioms
-from kernels.compiler.constants import fill, sliced
-from kernels.compiler.user_code import UserFunction, UserModule, instructions
+from analyzer.tabletop.declaring import NARRATORS, count_laps, tell_replay
+from analyzer.tabletop.effects import Effects
+from analyzer.user_code.copies import functions_in
+from analyzer.user_code.idioms import HELPERS, expression, filled, rewrite_idioms
+from analyzer.user_code.unset_variables import flag_unset_variables
+from kernels.compiler.stand_ins import fill, sliced
+from kernels.compiler.user_code import UserFunction, instructions
 from kernels.game_files import verbs
 from kernels.game_files.state import LIST_LEGAL, PLAY_TOGETHER, SET_UP
 
 ENTRY = "_rules"
-NAMES = {"_sliced": sliced, "_fill": fill}
-_MOST_LAPS = 100_000
+# What the rewritten text must be given, for plain play and for compiling.
+PLAIN_NAMES = {"print": tell_replay, "_py_count_laps": count_laps}
+NAMES = {"print": tell_replay, "_sliced": sliced, "_fill": fill, **HELPERS}
 # These keep no hold on a list that they are given.
 _READERS = {"len", "sum", "min", "max", "any", "all", "list", "sorted", "set", "draw", "shuffle"}
 _READERS |= {"enumerate", "zip", "map", "filter", "reversed", "say", "print"}
+_ORDER_FREE = {"sum", "any", "all", "len", "set", "sorted", "min", "max"}
 
 Depths = Mapping[str, int]  # by field: how many indices lead to a number
 
 
 def for_plain_play(tree: ast.Module) -> ast.Module:
+    """The text with a limit on every loop."""
     return _LapCounter().visit(tree)
 
 
-def for_compiling(
-    depths: Depths, functions: Collection[str], moves: int, tree: ast.Module
-) -> ast.Module:
-    """With one more function, which is all that the kernel calls."""
-    tree = rewrite_idioms(_AsFields(depths).visit(for_plain_play(tree)))
+def as_written(tree: ast.Module) -> ast.Module:
+    return tree
+
+
+@dataclass(frozen=True)
+class ForCompiling:
+    """Rewrites a text in the Python that Numba has, with no `say` or `print`.
+
+    It holds all that the result depends on, so that equal ones can share their work.
+    """
+
+    sources: tuple[str, ...]  # of the game file and its modules
+    depths: tuple[tuple[str, int], ...]
+    entry: tuple[tuple[str, ...], int] | None = None  # the game file's functions and moves
+
+    def __call__(self, tree: ast.Module) -> ast.Module:
+        effects = Effects(map(ast.parse, self.sources))
+        tree = _OrderFree(effects).visit(_AsFields(dict(self.depths)).visit(tree))
+        tree = rewrite_idioms(flag_unset_variables(tree))
+        return _with_entry(*self.entry, tree) if self.entry else tree
+
+
+def _with_entry(functions: Collection[str], moves: int, tree: ast.Module) -> ast.Module:
+    """The text with one more function, which is all that the kernel calls."""
     entry = f"""def {ENTRY}(s, listed, call):
     count = 0
     if call == {LIST_LEGAL}:
@@ -54,24 +81,50 @@ def for_compiling(
 
 
 class _LapCounter(ast.NodeTransformer):
-    """Nothing can interrupt compiled code, so a `while` in a function must give up by itself."""
-
-    is_inside = False
-
-    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        outer, self.is_inside = self.is_inside, True
+    def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         self.generic_visit(node)
-        self.is_inside = outer
+        node.iter = expression("_py_count_laps(_ITEMS)", node.iter, _ITEMS=node.iter)
         return node
+
+    visit_comprehension = visit_For
 
     def visit_While(self, node: ast.While) -> Any:
         self.generic_visit(node)
-        if not self.is_inside:
-            return node
-        laps, fault = f"_laps_{node.lineno}", f"this loop has gone round {_MOST_LAPS:,} times"
-        count = f"{laps} += 1\nif {laps} > {_MOST_LAPS}:\n    raise ValueError('{fault}')"
-        node.body[:0] = filled(count, node)
-        return [*filled(f"{laps} = 0", node), node]
+        laps = f"__laps_{node.lineno}__"  # In a class, this is neither renamed nor a field.
+        node.body[:0] = filled(f"{laps}.__next__()", node)
+        return [*filled(f"{laps} = _py_count_laps()", node), node]
+
+
+class _OrderFree(ast.NodeTransformer):
+    """Lets a comprehension loop over a set, where the order can make no difference."""
+
+    def __init__(self, effects: Effects) -> None:
+        self._effects = effects
+
+    def visit_SetComp(self, node: ast.SetComp) -> ast.AST:
+        return self._free(self.generic_visit(node))
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        name, has_key = _called(node), any(each.arg == "key" for each in node.keywords)
+        if name in _ORDER_FREE and len(node.args) == 1 and not has_key:
+            items = node.args[0]
+            node.args[0] = _in_any_order(items) if name in ("any", "all") else items
+            self._free(items)
+        return node
+
+    def _free(self, items: Any) -> Any:
+        if hasattr(items, "generators") and not self._effects.first_change(items):
+            for part in items.generators:
+                part.iter = _in_any_order(part.iter)
+        return items
+
+
+def _in_any_order(items: ast.expr) -> ast.expr:
+    is_no_set = isinstance(items, ast.GeneratorExp | ast.ListComp) or (
+        isinstance(items, ast.Call) and _called(items) in ("range", "enumerate", "zip", "map")
+    )
+    return items if is_no_set else expression("_py_in_any_order(_ITEMS)", items, _ITEMS=items)
 
 
 class _AsFields(ast.NodeTransformer):
@@ -79,8 +132,7 @@ class _AsFields(ast.NodeTransformer):
         self._depths = depths
 
     def visit_Expr(self, node: ast.Expr) -> Any:
-        is_told = isinstance(node.value, ast.Call) and _called(node.value) in ("say", "print")
-        return filled("pass", node) if is_told else self.generic_visit(node)
+        return filled("pass", node) if _is_narration(node) else self.generic_visit(node)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
         self.generic_visit(node)
@@ -108,12 +160,72 @@ class _AsFields(ast.NodeTransformer):
         return reads + writes
 
 
-def refuse_shared_lists(tree: ast.Module, depths: Depths) -> None:
+def _is_narration(node: ast.AST) -> bool:
+    call = node.value if isinstance(node, ast.Expr) else None
+    return isinstance(call, ast.Call) and _called(call) in NARRATORS
+
+
+def refuse_departures(
+    trees: Mapping[str, ast.Module], depths: Depths, effects: Effects, rules: UserFunction
+) -> None:
+    """Refuse what rewriting cannot make the same as in Python. The trees go by their paths."""
+    compiled = {(each.code.co_filename, each.code.co_name) for each in functions_in(rules)}
+    paths = {
+        node: path
+        for path, tree in trees.items()
+        for function in ast.walk(tree)
+        if isinstance(function, ast.FunctionDef | ast.Lambda)
+        and (path, getattr(function, "name", "<lambda>")) in compiled
+        for node in ast.walk(function)
+    }
+    parents = {child: node for node in paths for child in ast.iter_child_nodes(node)}
+    faults: list[tuple[Any, str | None]] = [*_shared_lists(parents, depths)]
+    for node, user in parents.items():
+        if isinstance(node, ast.Call) and _is_narration(user):
+            faults.append((node, _narration_fault(node, effects)))
+        elif _needs_laziness(node, user, effects):
+            advice = "Put it in square brackets, as in enumerate([x for x in cards])"
+            faults.append((node, f"this generator would be worked out all at once. {advice}"))
+    for node, fault in faults:
+        if fault:
+            raise InputError(f"{paths[node]}, line {node.lineno}: {fault}.")
+
+
+def _needs_laziness(node: ast.AST, user: ast.AST, effects: Effects) -> bool:
+    """Whether this pairs up a generator whose items may differ if all are worked out first."""
+    if not (isinstance(node, ast.Call) and _called(node) in ("enumerate", "zip")):
+        return False
+    return any(
+        isinstance(user, ast.For) or effects.first_change(each)
+        for each in node.args
+        if isinstance(each, ast.GeneratorExp)
+        or (isinstance(each, ast.Call) and _called(each) == "map")
+    )
+
+
+def _narration_fault(call: ast.Call, effects: Effects) -> str | None:
+    name = _called(call)
+    for keyword in call.keywords:
+        if keyword.arg not in NARRATORS[name]:
+            return (
+                f"{name}() takes no {keyword.arg or '**'}=. A line for one seat alone is "
+                "say(text, to=seat), and print() shows only in a replay"
+            )
+    if change := effects.first_change(call):
+        return (
+            f"{name}() runs only when a game is told, so it may neither use chance nor change "
+            f"anything, as {change} may. Do that on a line of its own, or on a copy"
+        )
+    return None
+
+
+def _shared_lists(
+    parents: Mapping[ast.AST, ast.AST], depths: Depths
+) -> Iterator[tuple[ast.AST, str]]:
     """A list may be replaced only if no other name can still hold the old one, or the new."""
-    parents = {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
     named: dict[str, int] = {}
     replaced = []
-    for node in ast.walk(tree):
+    for node in parents:
         if not (isinstance(node, ast.expr) and (field := _list_of(node, depths))):
             continue
         user = parents[node]
@@ -121,29 +233,27 @@ def refuse_shared_lists(tree: ast.Module, depths: Depths) -> None:
         if isinstance(statement, ast.Assign) and _is_swap(statement, depths):
             replaced.append((field, node))
         elif isinstance(user, ast.AugAssign) and node is user.target:
-            raise InputError(
-                f"line {node.lineno}: {ast.unparse(node)} is a list that keeps its size. Change "
-                f"one place of it, as in {ast.unparse(node)}[card] += 1."
-            )
+            text = ast.unparse(node)
+            yield node, f"{text} keeps its size. Change one place of it, as in {text}[card] += 1"
         elif isinstance(getattr(node, "ctx", None), ast.Store):
             value = dict(_pairs(statement)).get(node) if isinstance(statement, ast.Assign) else None
             if _depth(node, depths) > 1:
-                raise _refusal(node, "it is a list of lists", "[row]")
-            if not _is_new(value):
-                raise _refusal(node, "Python would not copy the new list")
+                yield _refusal(node, "it is a list of lists", "[row]")
+            elif not _is_new(value):
+                yield _refusal(node, "Python would not copy the new list")
             replaced.append((field, node))
         elif _may_be_kept(node, user, _depth(node, depths)):
             named.setdefault(field, node.lineno)
     for field, node in replaced:
         if field in named:
-            raise _refusal(node, f"the name that it gets at line {named[field]} would keep the old")
+            yield _refusal(node, f"the name that it gets at line {named[field]} would keep the old")
 
 
-def _refusal(target: ast.expr, why: str, index: str = "") -> InputError:
+def _refusal(target: ast.expr, why: str, index: str = "") -> tuple[ast.AST, str]:
     text = ast.unparse(target)
-    return InputError(
-        f"line {target.lineno}: {text} cannot be replaced here, as {why}. Fill one row at a time, "
-        f"as in {text}{index}[:] = new, and keep any old one as list({text}{index})."
+    return target, (
+        f"{text} cannot be replaced here, as {why}. Fill one row at a time, as in "
+        f"{text}{index}[:] = new, and keep any old one as list({text}{index})"
     )
 
 
@@ -206,15 +316,17 @@ def _called(call: ast.Call) -> str:
 
 
 def words_in(function: FunctionType) -> set[str]:
+    """Every name and constant that a function uses."""
     return {str(step.argval) for step in instructions(function.__code__)}
 
 
-def ends_rounds(copy: Any) -> bool:
-    if isinstance(copy, UserFunction) and any(
-        (step.opname, step.argval) in (("LOAD_ATTR", "end_round"), ("LOAD_METHOD", "end_round"))
-        for step in instructions(copy.code)
-    ):
-        return True
-    if isinstance(copy, UserFunction | UserModule):
-        return any(map(ends_rounds, copy.values.values()))
-    return copy is verbs.end_round
+def ends_rounds(rules: UserFunction) -> bool:
+    """Whether the rules call `end_round`, by any name."""
+    return any(
+        any(value is verbs.end_round for value in each.values.values())
+        or any(
+            step.argval == "end_round" and step.opname in ("LOAD_ATTR", "LOAD_METHOD")
+            for step in instructions(each.code)
+        )
+        for each in functions_in(rules)
+    )

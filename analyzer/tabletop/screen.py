@@ -17,14 +17,15 @@ _LONGEST_SITUATION = 120
 def situation(game: Declaration, state: Record) -> str:
     plain = _position(game, state)
     seen = " / ".join(view_in_words(plain).splitlines())
-    return f"Move {plain.made + 1}" + f", seeing {seen}" * (len(seen) <= _LONGEST_SITUATION)
+    move = f"Move {plain.made + 1}"
+    return f"{move}, seeing {seen}" if len(seen) <= _LONGEST_SITUATION else move
 
 
 def draw(game: Declaration, state: Record, names: Sequence[str]) -> RenderableType:
     plain = _position(game, state)
     has_own_way = "show" in game.functions
     return frame(
-        f"Move {plain.made + 1}" + ", sealed" * (plain.s.turn == EVERYONE),
+        f"Move {plain.made + 1}{', sealed' if plain.s.turn == EVERYONE else ''}",
         view_in_words(plain) if has_own_way else labelled(seen_by(plain, plain.seat)),
         "",
         styled(", ".join(f"seat {seat}: {name}" for seat, name in enumerate(names)), "dim"),

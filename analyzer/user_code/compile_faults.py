@@ -4,11 +4,11 @@ Numba's pages of text are only searched. None of it is shown, bar the names that
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import PurePath
-from typing import Any
 
-from kernels.compiler.user_code import UserFunction, UserModule
+from analyzer.user_code.copies import functions_in
+from kernels.compiler.user_code import UserFunction
 
 _LOOP = "Write it as a loop."
 _CHANCE = "no seed would repeat its own random numbers. Use view.chance, which is from 0 up to 1."
@@ -57,6 +57,7 @@ _ADVICE = {
     r"Cannot capture the non-constant": (
         "this lambda cannot read the function's variables. Use it in sorted(), min() or max()."
     ),
+    r"variable '\$.* cannot be determined": "write any := as a line of its own, with =.",
     r"IMPORT_NAME": "move the import out of the function, to the top of the file.",
     r"exception_match": "only `except Exception:` can be used. Or test first, with `if`.",
     r"format spec|print\(\) function": "print() takes plain values only, as in print(view.pot).",
@@ -150,18 +151,10 @@ def explain(
 
 
 def _place(text: str, function: UserFunction) -> str:
-    """The first line of the user's that is named is the innermost."""
-    names = "|".join(map(re.escape, sorted(set(_file_names(function)))))
+    """Where the fault is. The first line of the user's that Numba names is the innermost."""
+    files = [PurePath(each.code.co_filename).name for each in functions_in(function)]
+    names = "|".join(map(re.escape, sorted(set(files))))
     found = re.search(rf'(?<![\w.-])({names})(?:", line | \()(\d+)', text)
     if not found:
         return ""
-    is_first_file = found[1] == next(_file_names(function))
-    return f" at line {found[2]}" + ("" if is_first_file else f" of {found[1]}")
-
-
-def _file_names(value: Any) -> Iterator[str]:
-    if isinstance(value, UserFunction):
-        yield PurePath(value.code.co_filename).name
-    if isinstance(value, UserFunction | UserModule):
-        for each in value.values.values():
-            yield from _file_names(each)
+    return f" at line {found[2]}" + ("" if found[1] == files[0] else f" of {found[1]}")

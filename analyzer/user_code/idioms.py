@@ -9,7 +9,17 @@ import ast
 import dis
 from textwrap import indent
 
+from kernels.compiler import stand_ins
 from kernels.compiler.user_code import instructions
+
+# What rewritten code must be given. Stored fingerprints hold the names and lines of the functions
+# that are written here, and what each reads, so a change must leave those as they are.
+HELPERS = {
+    "_py_sorted_by": stand_ins.sorted_by,
+    "_py_backwards": stand_ins.backwards,
+    "_py_require": stand_ins.require,
+    "_py_in_any_order": stand_ins.in_any_order,
+}
 
 # What comes before the loop, in it for each `_item`, and after it.
 _EXTREME = (
@@ -20,7 +30,7 @@ _EXTREME = (
     "if _is_first:\n    {}\nreturn _found",
 )
 _LOOPS = {
-    "sum": ("_found = _OTHER", "_found = _found + _item", "return _found"),
+    "sum": ("_found = _other", "_found = _found + _item", "return _found"),
     "any": ("", "if _item:\n    return True", "return False"),
     "all": ("", "if not _item:\n    return False", "return True"),
     "next": ("", "return _item", "{}"),
@@ -48,12 +58,14 @@ def filled(template: str, at: ast.AST, **parts: ast.AST | list[ast.stmt]) -> lis
 
 
 def expression(template: str, at: ast.AST, **parts: ast.AST) -> ast.expr:
+    """Like `filled`, for a template that is one expression."""
     [statement] = filled(template, at, **parts)
     assert isinstance(statement, ast.Expr)
     return statement.value
 
 
 def rewrite_idioms(tree: ast.Module) -> ast.Module:
+    """The module with its functions rewritten, and before each any new ones that it calls."""
     rewriter, body = _Rewriter(_bound_in(tree)), []
     for statement in tree.body:
         rewritten = rewriter.visit(statement)
@@ -110,22 +122,21 @@ class _Rewriter(ast.NodeTransformer):
             node.args = [
                 _as_list(each) if isinstance(each, ast.GeneratorExp) else each for each in node.args
             ]
-        if name == "reversed" and "list" not in self._taken:
-            return expression("list(_ITEMS)[::-1]", node, _ITEMS=node.args[0])
+        if name == "reversed":
+            return expression("_py_backwards(_ITEMS)", node, _ITEMS=node.args[0])
         if name == "sorted":
-            return self._sorted(node)
+            return _sorted_by_key(node.args[0], node) or node
         return self._as_loop(name, node) if name in _LOOPS else node
 
-    def _sorted(self, call: ast.Call) -> ast.AST:
-        """Numba takes no key that reads a local name. Equal items keep their order."""
-        named = {each.arg: each.value for each in call.keywords}
-        if not ("key" in named and self._locals_in(named["key"])):
-            return call
-        ranked = "[(_F(_it), -_at if _DOWN else _at, _it) for _at, _it in enumerate(_ITEMS)]"
-        parts = {"_F": named["key"], "_ITEMS": call.args[0]}
-        down = named.get("reverse") or expression("False", call)
-        template = f"[_row[2] for _row in sorted({ranked}, reverse=_DOWN)]"
-        return expression(template, call, _DOWN=down, **parts)
+    def visit_Expr(self, node: ast.Expr) -> object:
+        """Numba's own sort by a key does not keep equal items in their order."""
+        self.generic_visit(node)
+        match node.value:
+            case ast.Call(func=ast.Attribute(value=items, attr="sort"), args=[]) as call:
+                ordered = _sorted_by_key(items, call)
+                if ordered and self._locals is not None and _is_simple(items):
+                    return filled(f"{ast.unparse(items)}[:] = _NEW", node, _NEW=ordered)
+        return node
 
     def _locals_in(self, node: ast.expr) -> list[str]:
         read = {step.argval for step in _steps(node) if step.opname == "LOAD_GLOBAL"}
@@ -144,10 +155,15 @@ class _Rewriter(ast.NodeTransformer):
 
         other = next(iter(others), None) or named.get("default") or named.get("start")
         before, inside, after = _LOOPS[name]
-        lacking = "return _OTHER" if other else f"raise ValueError('{name}() was given nothing')"
+        lacking = "return _other" if other else f"raise ValueError('{name}() was given nothing')"
         rank = expression(
             "_F(_item)" if "key" in named else "_item", call, _F=named.get("key", call)
         )
+        # The arguments are read first, from the function's own variables.
+        head = f"({', '.join(self._locals_in(call))})"
+        first = items.generators[0].iter
+        items.generators[0].iter = expression("_items", call)
+        _rename_loop_variables(items)
         loop = filled(f"_item = _ITEM\n{inside}", call, _ITEM=items.elt, _KEY=rank)
         for part in reversed(items.generators):
             for test in reversed(part.ifs):
@@ -156,11 +172,37 @@ class _Rewriter(ast.NodeTransformer):
             loop = filled("for _EACH in _ITEMS:\n    _BODY", call, _BODY=loop, **parts)
 
         self._made += 1
-        head = f"_{name}_{self._made}({', '.join(self._locals_in(call))})"
-        body = indent(f"{before}\n_LOOP\n{after.format(lacking)}", "    ")
-        other = other or expression("0", call)
-        self.new_functions += filled(f"def {head}:\n{body}", call, _LOOP=loop, _OTHER=other)
+        head = f"_{name}_{self._made}{head}"
+        start = f"_items = _FIRST\n_other = _OTHER\n{before}"
+        body = indent(f"{start}\n_LOOP\n{after.format(lacking)}", "    ")
+        given = {"_FIRST": first, "_OTHER": other or expression("0", call)}
+        self.new_functions += filled(f"def {head}:\n{body}", call, _LOOP=loop, **given)
         return expression(head, call)
+
+
+def _rename_loop_variables(items: ast.GeneratorExp) -> None:
+    """A generator's variables are its own, and a `key` may read others of the same names."""
+    own = {name for part in items.generators for name in _bound_in(part.target)}
+    for node in ast.walk(items):
+        if isinstance(node, ast.Name) and node.id in own:
+            node.id = f"_each_{node.id}"
+        elif isinstance(node, ast.arg) and node.arg in own:
+            node.arg = f"_each_{node.arg}"
+
+
+def _sorted_by_key(items: ast.expr, call: ast.Call) -> ast.expr | None:
+    """What stands for a sort of the items, if the call has a key."""
+    named = {each.arg: each.value for each in call.keywords}
+    if "key" not in named or ast.unparse(named["key"]) == "None":
+        return None
+    down = named.get("reverse") or expression("False", call)
+    template = "_py_sorted_by([(_F(_it), _it) for _it in _ITEMS], _DOWN)"
+    return expression(template, call, _F=named["key"], _ITEMS=items, _DOWN=down)
+
+
+def _is_simple(value: ast.expr) -> bool:
+    """Whether working it out twice does no harm."""
+    return not any(isinstance(node, ast.Call | ast.NamedExpr) for node in ast.walk(value))
 
 
 def _without_map(items: ast.expr) -> ast.expr:

@@ -8,7 +8,7 @@ and `a == b` would compile, and mean something else.
 # ruff: noqa: RET503, SIM401
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -58,6 +58,28 @@ class _Constant:
     __hash__ = object.__hash__
 
 
+class SetCopy(frozenset[Any]):
+    """A set, with the order in which Python looped over the original."""
+
+    order: tuple[Any, ...]
+
+    @classmethod
+    def of(cls, original: Iterable[Any]) -> "SetCopy":
+        copy = cls(original)
+        copy.order = tuple(original)
+        return copy
+
+
+def _in_order(members: Set[Any]) -> Sequence[Any]:
+    """Python's own order, but sorted where that differs from one process to the next."""
+    order = getattr(members, "order", tuple(members))
+    return order if all(map(_is_numeric, order)) else sorted(order)
+
+
+def _is_numeric(value: Any) -> bool:
+    return all(map(_is_numeric, value)) if isinstance(value, tuple) else isinstance(value, _NUMBERS)
+
+
 def as_constant(value: Any) -> Any:
     """The value, in a form that compiled code can read."""
     return _alike([value])[0]
@@ -72,7 +94,9 @@ def _alike(values: Sequence[Any]) -> list[Any]:
     if all_are(list | range):
         return list(map(partial(_Constant, ConstantList), values, _stores(values)))
     if all_are(set | frozenset):
-        return list(map(partial(_Constant, ConstantSet), values, _stores([*map(sorted, values)])))
+        return list(
+            map(partial(_Constant, ConstantSet), values, _stores([*map(_in_order, values)]))
+        )
     if all_are(dict):
         return _dictionaries(values)
     if all_are(tuple) and len({(type(value), len(value)) for value in values}) == 1:
@@ -294,33 +318,6 @@ def _count_in_array(array, wanted):
         return found
 
     return count
-
-
-def sliced(part: Any) -> Any:
-    """A slice of a list is a copy. This makes it so for an array that stands for a list."""
-    return part
-
-
-@overload(sliced)
-def _sliced(part):
-    is_field = isinstance(part, types.Array) and part.mutable
-    return (lambda part: list(part)) if is_field else (lambda part: part)
-
-
-def fill(target, values):
-    """Numba's own code for this takes seconds to compile, for the sake of its error message."""
-    target[:] = values
-
-
-@overload(fill)
-def _fill(target, values):
-    def fill_array(target, values):
-        if len(values) != len(target):
-            raise ValueError("a field keeps its size")
-        for place in range(len(target)):
-            target[place] = values[place]
-
-    return fill_array if isinstance(target, types.Array) else fill
 
 
 @overload_method(ConstantList, "copy")

@@ -122,20 +122,19 @@ def _call_player(
     return types.int64(types.uint64, view, config, player_state), build
 
 
-def _call_or(
-    typing_context: Any, fallback: Any, address: Any, first: Any, second: Any, third: Any
-) -> Any:
-    """The whole number that the function at this address returns, or the fallback if it raises."""
+def _call_rules(typing_context: Any, address: Any, first: Any, second: Any, third: Any) -> Any:
+    """The count that the function at this address returns. If it stops, minus its status."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         convention, called = context.call_conv, (types.int64, (first, second, third))
         function = builder.inttoptr(
-            arguments[1], convention.get_function_type(*called).as_pointer()
+            arguments[0], convention.get_function_type(*called).as_pointer()
         )
-        status, returned = convention.call_function(builder, function, *called, arguments[2:])
-        return builder.select(status.is_error, arguments[0], returned)
+        status, returned = convention.call_function(builder, function, *called, arguments[1:])
+        stop = builder.neg(builder.zext(status.code, returned.type))
+        return builder.select(status.is_error, stop, returned)
 
-    return types.int64(types.int64, types.uint64, first, second, third), build
+    return types.int64(types.uint64, first, second, third), build
 
 
 def _address_of_record(typing_context: Any, target: Any) -> Any:
@@ -164,7 +163,7 @@ local: Any = intrinsic(_local)
 record_at: Any = intrinsic(_record_at)
 overwrite: Any = intrinsic(_overwrite)
 call_player: Any = intrinsic(_call_player)
-call_or: Any = intrinsic(_call_or)
+call_rules: Any = intrinsic(_call_rules)
 address_of_record: Any = intrinsic(_address_of_record)
 read_only: Any = intrinsic(_read_only)
 

@@ -23,9 +23,9 @@ _settings_lock = threading.Lock()
 class UserCodeError(Exception):
     """The code would not play soundly. The message goes on from the function's name."""
 
-    def __init__(self, fault: str, line: int | None = None) -> None:
+    def __init__(self, fault: str, line: int | None = None, path: str = "") -> None:
         super().__init__(fault)
-        self.line = line
+        self.line, self.path = line, path
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,14 +75,14 @@ def _refuse_unsound_code(function: UserFunction) -> None:
     helpers = {name for name, each in function.values.items() if isinstance(each, UserFunction)}
     unchecked = _UNCHECKED - helpers
     for before, step in pairwise(instructions(function.code)):
-        line = step.positions and step.positions.lineno
+        place = step.positions and step.positions.lineno, function.code.co_filename
         # The view holds plain numbers, so `view.phase is Phase.ENTRY` would always be false.
         if step.opname == "IS_OP" and (before.opname, before.argval) != ("LOAD_CONST", None):
             raise UserCodeError(
-                "must compare with == or != in place of `is`, except with None", line
+                "must compare with == or != in place of `is`, except with None", *place
             )
         if step.opname in ("LOAD_ATTR", "LOAD_METHOD", "LOAD_GLOBAL") and step.argval in unchecked:
-            raise UserCodeError(f"may not use {step.argval}, whose indices go unchecked", line)
+            raise UserCodeError(f"may not use {step.argval}, whose indices go unchecked", *place)
 
 
 def instructions(code: CodeType) -> Iterator[dis.Instruction]:

@@ -1,34 +1,39 @@
-"""A game file's rules as one function of machine code, which is kept on the disk.
-
-Numba would store a fraction as a whole number, and treat a field as an array where Python has a
-list. The types that it has worked out show both, so they are refused with their line.
-"""
+"""A game file's rules as one function of machine code, which is kept on the disk."""
 
 import copy
 import hashlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 from llvmlite.binding import Linkage
 from numba import types
-from numba.core import compiler, ir, registry
+from numba.core import compiler, ir, ir_utils, registry
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.runtime import rtsys
+from numba.core.typed_passes import NativeLowering
+from numba.core.untyped_passes import MakeFunctionToJitFunction
 
 from kernels.compiler.cache import SealedFiles
-from kernels.compiler.constants import fill
+from kernels.compiler.guards import FINDINGS, Findings, GuardedLower, Stop
 from kernels.compiler.user_code import UserCodeError, UserFunction, checked_indices, jitted
 
-_OPERATORS = ("binop", "inplace_binop", "unary", "arrayexpr")
-_BY_ROW = "Keep old = [list(row) for row in rows], and fill each as in rows[seat][:] = old[other]"
-_STORES = (ir.SetAttr, ir.SetItem, ir.StaticSetItem)
+_MAY_FAIL = ("call", "getitem", "static_getitem", "binop", "inplace_binop", "exhaust_iter")
 
 
-def compile_rules(entry: UserFunction, signature: Any, identity: str, folder: Path) -> Any:
-    """Numba's result, from the folder if it is there. `identity` covers all that is compiled."""
+class CompiledRules(NamedTuple):
+    built: Any  # Numba's result, which owns the machine code
+    stops: dict[int, Stop]  # by the status that the code returns there
+
+
+def compile_rules(
+    entry: UserFunction, signature: Any, identity: str, folder: Path
+) -> CompiledRules:
+    """Compile the rules, unless the folder has them. `identity` covers all that is compiled."""
     context = registry.cpu_target.target_context
     name = hashlib.sha256(identity.encode()).hexdigest()[:24]
     files, key = SealedFiles(folder, name), ("", context.codegen().magic_tuple(), None)
@@ -36,25 +41,86 @@ def compile_rules(entry: UserFunction, signature: Any, identity: str, folder: Pa
         if stored := files.load(key):
             with global_compiler_lock:
                 rtsys.initialize(context)
-                return compiler.CompileResult._rebuild(context, *stored)
-        dispatchers: list[Any] = []
-        outermost = jitted(entry, _jit_for(name, entry.code, dispatchers))
-        outermost.compile(signature)
-    for dispatcher in dispatchers:
-        for built in dispatcher.overloads.values():
-            for line, fault in sorted(_departures(built.type_annotation)):
-                raise UserCodeError(fault, line)
+                return CompiledRules(
+                    compiler.CompileResult._rebuild(context, *stored[0]), stored[1]
+                )
+        outermost = jitted(entry, _jit_for(name, entry.code))
+        findings = Findings()
+        token = FINDINGS.set(findings)
+        try:
+            with _unused_values_kept():
+                outermost.compile(signature)
+        finally:
+            FINDINGS.reset(token)
+            # A refusal says more than any error that follows from it.
+            if findings.refusals:
+                path, line, fault = min(findings.refusals, key=lambda each: each[:2])
+                raise UserCodeError(fault, line, path)
     [built] = outermost.overloads.values()
+    stops = {status: stop for stop, status in findings.stops.items()}
     if not built.library.has_dynamic_globals:
-        files.save(key, built._reduce())
-    return built
+        files.save(key, (built._reduce(), stops))
+    return CompiledRules(built, stops)
+
+
+@contextmanager
+def _unused_values_kept() -> Iterator[None]:
+    """Numba would drop `card = DECK[i]` if nothing reads `card`, and with it Python's error."""
+    usual = ir_utils.has_no_side_effect
+
+    def cannot_fail(value: Any, *more: Any) -> bool:
+        may_fail = isinstance(value, ir.Expr) and value.op in _MAY_FAIL
+        return not may_fail and usual(value, *more)
+
+    with global_compiler_lock:
+        ir_utils.has_no_side_effect = cannot_fail
+        try:
+            yield
+        finally:
+            ir_utils.has_no_side_effect = usual
 
 
 def entry_address(built: Any) -> int:
     return built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
 
 
-class _AsPart(compiler.Compiler):  # type: ignore[misc]
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _GuardedLowering(NativeLowering):  # type: ignore[misc]
+    _name = "guarded_lowering"
+    lowering_class = GuardedLower
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class _GuardLambdas(FunctionPass):  # type: ignore[misc]
+    """Numba would compile a lambda that is passed to a function in its own way."""
+
+    _name = "guard_lambdas"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        for block in state.func_ir.blocks.values():
+            for step in block.find_insts(ir.Assign):
+                made = step.value.value if isinstance(step.value, ir.Global) else None
+                if isinstance(made, registry.CPUDispatcher) and not made.overloads:
+                    made._compiler.pipeline_class = _AsPart
+        return True
+
+
+class _Guarded(compiler.Compiler):  # type: ignore[misc]
+    def define_pipelines(self) -> list[Any]:
+        [steps] = super().define_pipelines()
+        steps.add_pass_after(_GuardLambdas, MakeFunctionToJitFunction)
+        steps.passes = [
+            (_GuardedLowering if step is NativeLowering else step, about)
+            for step, about in steps.passes
+        ]
+        steps.finalize()
+        return [steps]
+
+
+class _AsPart(_Guarded):
     """Compiles a helper only to be linked. Numba would optimise it again within each caller."""
 
     def compile_extra(self, function: FunctionType) -> Any:
@@ -68,7 +134,7 @@ class _AsPart(compiler.Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
-class _AsWhole(compiler.Compiler):  # type: ignore[misc]
+class _AsWhole(_Guarded):
     """Keeps the helpers private, so that the optimiser is free to merge them."""
 
     def compile_extra(self, function: FunctionType) -> Any:
@@ -87,7 +153,7 @@ class _AsWhole(compiler.Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
-def _jit_for(name: str, entry: CodeType, dispatchers: list[Any]) -> Callable[[FunctionType], Any]:
+def _jit_for(name: str, entry: CodeType) -> Callable[[FunctionType], Any]:
     def jit(function: FunctionType) -> Any:
         # Stored code from many processes meets in one, where a name must mean one thing.
         function.__qualname__ = f"{function.__name__}_{name}"
@@ -106,65 +172,6 @@ def _jit_for(name: str, entry: CodeType, dispatchers: list[Any]) -> Callable[[Fu
             tuple(map(types.unliteral, given)),
             {key: types.unliteral(each) for key, each in named.items()},
         )
-        dispatchers.append(dispatcher)
         return dispatcher
 
     return jit
-
-
-def _departures(typed: Any) -> Iterator[tuple[int, str]]:
-    """Where compiled code would quietly give what Python would not."""
-    kinds = typed.typemap
-    for step in (step for block in typed.blocks.values() for step in block.body):
-        line = step.loc.line
-        if stored := _store_in(step, kinds):
-            if _has_rows(kinds[stored[0].name]):
-                yield line, f"replaces a row of the state. {_BY_ROW}"
-            held, given = (_innermost(kinds[each.name]) for each in stored)
-            if isinstance(given, types.Float) and not isinstance(held, types.Float):
-                yield line, "stores a fraction among whole numbers. Divide with //, or use round()"
-            if isinstance(held, types.Boolean) and isinstance(given, types.Integer):
-                yield line, "stores a number among True and False. Start the list with numbers"
-        if not isinstance(step, ir.Assign):
-            continue
-        kind, value = kinds.get(step.target.name), step.value
-        if isinstance(kind, types.Module | types.Function) and "random" in str(kind).lower():
-            yield line, "takes chance from another source. Use roll, draw or shuffle"
-        is_copy = isinstance(value, ir.Expr) and value.op == "getattr" and value.attr == "copy"
-        if is_copy and _has_rows(kinds[value.value.name]):
-            yield line, f"copies a list of lists, whose rows Python would share. {_BY_ROW}"
-        if isinstance(value, ir.Expr) and _treats_field_as_array(value, kinds):
-            yield (
-                line,
-                "uses a whole list of the state with an operator, or as true or false. Write "
-                "list(s.hand) in place of s.hand, or use sum() or any()",
-            )
-
-
-def _has_rows(kind: Any) -> bool:
-    return isinstance(kind, types.Array) and kind.mutable and kind.ndim > 1
-
-
-def _store_in(step: Any, kinds: Any) -> Any:
-    """The variables that stand for the place and for the value."""
-    if isinstance(step, _STORES):
-        return step.target, step.value
-    call: Any = getattr(step, "value", None)
-    is_call = isinstance(call, ir.Expr) and call.op == "call"
-    return is_call and getattr(kinds[call.func.name], "typing_key", None) is fill and call.args
-
-
-def _treats_field_as_array(expression: Any, kinds: Any) -> bool:
-    operands = [kinds[each.name] for each in expression.list_vars()]
-    fields = [each for each in operands if isinstance(each, types.Array) and each.mutable]
-    if expression.op == "call":
-        return bool(fields) and getattr(kinds[expression.func.name], "typing_key", None) is bool
-    if getattr(getattr(expression, "_kws", {}).get("fn"), "__name__", "") == "contains":
-        return any(each.ndim > 1 for each in fields)
-    return bool(fields) and expression.op in _OPERATORS
-
-
-def _innermost(kind: Any) -> Any:
-    if isinstance(kind, types.Optional):
-        return _innermost(kind.type)
-    return _innermost(kind.dtype) if hasattr(kind, "dtype") else kind

@@ -56,14 +56,19 @@ class _Options(NamedTuple):
     edges: Numbers  # how many
 
 
-def best_reply(state: Record, cells: int, seat: Seat, has_dial: bool, hero: int) -> Worth:
-    """On a RulesError, the state's cells are the position before the move that went wrong."""
-    room = np.empty(_MOST_OUTCOMES, OUTCOME), np.empty((_MOST_OUTCOMES, cells), np.int16)
-    beliefs = _Beliefs(np.zeros(1, np.int64), np.ones(1), np.zeros((1, cells), np.int16))
+def best_reply(state: Record, layout: Record, seat: Seat, has_dial: bool, hero: int) -> Worth:
+    """What the hero gets by the best reply, and by the strategy itself.
+
+    A RulesError holds the cells of the position before the move that went wrong.
+    """
+    # Only a pile that gathers several large decks needs more than 16 bits.
+    cell = np.dtype(np.int16 if layout.high.max() <= np.iinfo(np.int16).max else np.int32)
+    room = np.empty(_MOST_OUTCOMES, OUTCOME), np.empty((_MOST_OUTCOMES, layout.cells), cell)
+    beliefs = _Beliefs(np.zeros(1, np.int64), np.ones(1), np.zeros((1, layout.cells), cell))
     nodes: dict[int, int] = {}  # by the hash of the belief. Node 0 is before the set-up.
     options, targets, chances, stored = list[Any](), list[Any](), list[Any](), 0
     while len(beliefs.node):
-        count, source = list_outcomes()(
+        count, source = list_outcomes(cell)(
             state, np.array([seat.config()]), has_dial, hero, beliefs.cells, not options, *room
         )
         if count == Stop.RULES_FAULT:

@@ -16,12 +16,12 @@ from kernels.core.loop import win_share
 from kernels.core.outcomes import open_history
 from kernels.core.records import TOP_LEVEL
 from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG
+from kernels.game_files.listing import layout_of
 from kernels.game_files.players import LEARNER, RECIPE
 from kernels.game_files.rules import (
     ask,
     is_forced,
     is_legal,
-    layout_of,
     make_move,
     set_up,
     take_table,
@@ -166,15 +166,16 @@ def _list_outcomes(
     return count, len(sources)
 
 
-def list_outcomes() -> Any:
+def list_outcomes(cell: np.dtype[Any]) -> Any:
+    """The compiled function, for positions whose cells are stored as this type."""
     signature = types.UniTuple(types.int64, 2)(
         numba.from_dtype(STATE),
         numba.from_dtype(SEAT_CONFIG)[::1],
         types.boolean,
         types.int64,
-        types.int16[:, ::1],
+        numba.from_dtype(cell)[:, ::1],
         types.boolean,
         numba.from_dtype(OUTCOME)[::1],
-        types.int16[:, ::1],
+        numba.from_dtype(cell)[:, ::1],
     )
     return compiled(_list_outcomes, signature)

@@ -7,7 +7,8 @@ from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.learners import Learner, Schedule
 from kernels.core.records import MAX_PLAYERS, STREAM
 from kernels.core.streams import below
-from kernels.game_files.rules import layout_of, look
+from kernels.game_files.listing import layout_of
+from kernels.game_files.rules import look
 from kernels.game_files.state import ASKED, MADE, MOST_INPUTS, MOST_MOVES, MOST_ROWS, SECRETS, SIGHT
 from kernels.learning.actor_critic import make_actor_critic, make_pull, moves_record
 from kernels.learning.dial import make_master

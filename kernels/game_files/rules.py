@@ -8,17 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from kernels.compiler.intrinsics import address_of_record, call_or, record_at
+from kernels.compiler.intrinsics import address_of_record, record_at
 from kernels.compiler.jit import Record, inline, subroutine
 from kernels.core.events import RulesError
 from kernels.core.loop import win_share
 from kernels.core.outcomes import close_step, every_seat, leaders, open_history
 from kernels.core.records import MAX_PLAYERS
+from kernels.game_files.listing import call, layout_of, list_legal
 from kernels.game_files.state import (
     ASKED,
     EVERYONE,
-    LAYOUT,
-    LIST_LEGAL,
     MADE,
     MOST_MOVES,
     PLAY_TOGETHER,
@@ -29,19 +28,6 @@ from kernels.game_files.state import (
     TURN,
     Ending,
 )
-
-_FAULT = -1
-
-
-@inline
-def layout_of(view: Record) -> Record:
-    return record_at(view.rules.layout, LAYOUT)
-
-
-@inline
-def _call(state: Record, what: int) -> int:
-    view = state.known
-    return call_or(_FAULT, layout_of(view).code, state.secrets, view.legal, np.int64(what))
 
 
 @inline
@@ -56,7 +42,8 @@ def ask(state: Record) -> bool:
     turn = cells[TURN]
     view.phase = turn == EVERYONE
     view.seat = cells[TURN] = cells[ASKED] if turn == EVERYONE else turn
-    view.legal.count = _call(state, LIST_LEGAL)
+    view.legal.count = list_legal(state)
+    state.secrets.offered += view.legal.count
     cells[TURN] = turn
     return view.legal.count > 0
 
@@ -94,7 +81,7 @@ def _carry_out(state: Record, what: int) -> bool:
     layout, cells, players = layout_of(view), secrets.cells, view.rules.players
     mover = cells[TURN]
     secrets._ending = secrets._winners = secrets._rounds = 0
-    if _call(state, what) == _FAULT:
+    if call(state, what) < 0:
         return False
     for seat in range(MAX_PLAYERS):
         cells[SEALED + seat], view.scores[seat] = 0, cells[POINTS + seat]
@@ -181,8 +168,9 @@ def look(view: Record, sight: Any) -> None:
 
 @inline
 def deal(state: Record, stream: Record) -> None:
-    """Chance is drawn as the game goes."""
+    """Take the dealer's stream, from which chance is drawn as the game goes."""
     state.secrets._stream.state = state.secrets.first_stream = stream.state
+    state.secrets.offered = 0
 
 
 @subroutine

@@ -15,7 +15,8 @@ from kernels.core.records import MAX_PLAYERS, STREAM
 from kernels.core.seats import PLAYER_STATE
 from kernels.core.streams import below, branch
 from kernels.game_files import rules
-from kernels.game_files.rules import ask, layout_of, look, make_move, payoff, skip_forced
+from kernels.game_files.listing import draw_from_range, layout_of
+from kernels.game_files.rules import ask, look, make_move, payoff, skip_forced
 from kernels.game_files.state import ASKED, MOST_MOVES, POINTS, SIGHT, SIGHT_CELLS, STATE
 from kernels.learning.search_with import PlayOuts, make_search_with, make_weigh
 
@@ -30,11 +31,7 @@ def sample_world(view: Record, stream: Record, number: int, world: Record) -> No
     for cell in range(layout.cells):
         unseen[cell] = layout.pool_cards[cell]
         if cell >= POINTS and not shown[cell]:
-            has_spare = layout.spare[cell] < layout.low[cell]
-            drawn = layout.low[cell] + below(
-                stream, layout.high[cell] - layout.low[cell] + 1 + has_spare
-            )
-            cells[cell] = drawn if drawn <= layout.high[cell] else layout.spare[cell]
+            cells[cell] = draw_from_range(layout, cell, stream)
     for pile in layout.piles[: layout.pile_count]:
         for kind in range(pile.kinds):
             cells[pile.first + kind] &= shown[pile.first]

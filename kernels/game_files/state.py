@@ -34,6 +34,8 @@ MOST_INPUTS = SIGHT_CELLS + MAX_PLAYERS
 
 # What the file's compiled code is asked to do. From 0 up, it is to play that move.
 SET_UP, PLAY_TOGETHER, LIST_LEGAL = -1, -2, -3
+# The legal moves were different once the hidden cells were changed, as they then stay.
+PEEKED = -1
 
 
 class Ending(IntEnum):
@@ -68,6 +70,7 @@ LAYOUT = record(
     has_turns=np.bool_,
     has_sealed=np.bool_,
     has_rounds=np.bool_,
+    watches_legal=np.bool_,  # Reading it did not show that it only looks at what the seat sees.
     has_points=np.bool_,
     for_points=np.bool_,
     # Learning is tuned to payoffs about as large as a win, so points are brought to that size.
@@ -123,5 +126,7 @@ SECRETS = record(
     # With these, a game can be played again in plain Python.
     first_stream=np.uint64,
     moves=(np.int16, _ROOM),
+    offered=np.int64,  # the legal moves so far, counted to compare with Python's
+    stop=np.int64,  # after a fault: the status of the file's code, or PEEKED
 )
 STATE = state_record(VIEW, SECRETS, CAPACITY)

@@ -66,18 +66,28 @@ def shuffle(s: Any, numbers: Any) -> None:
 
 
 @register_jitable
+def _end(s: Any, ending: int) -> None:
+    if s._ending and s._ending != ending:
+        raise ValueError(
+            "this move has already ended the game in another way. Only one of win, tie and finish "
+            "may be called: use elif, or return after the first"
+        )
+    s._ending = ending
+
+
+@register_jitable
 def win(s: Any, seat: int) -> None:
     """End the game after this move, with this seat as a winner. Call it for each who shares."""
     if not 0 <= seat < s._players:
         raise ValueError("the winner is not one of the seats")
-    s._ending = _WON
+    _end(s, _WON)
     s._winners |= 1 << seat
 
 
 @register_jitable
 def tie(s: Any) -> None:
     """End the game after this move, as a draw that all share."""
-    s._ending = _TIED
+    _end(s, _TIED)
 
 
 @register_jitable
@@ -85,7 +95,7 @@ def finish(s: Any) -> None:
     """End the game after this move. Those with the most points win."""
     if not s._has_points:
         raise ValueError("finish needs a field of points, such as score = points(0, 100)")
-    s._ending = _BY_POINTS
+    _end(s, _BY_POINTS)
 
 
 @register_jitable

@@ -2,14 +2,25 @@
 
 import ast
 import inspect
+import random
 
 import numba
 import pytest
 from numba import types
-from numba.core import callconv, cgutils, codegen, compiler, serialize
+from numba.core import (
+    callconv,
+    cgutils,
+    codegen,
+    compiler,
+    ir_utils,
+    lowering,
+    serialize,
+    typed_passes,
+)
 from numba.core.dispatcher import Dispatcher
 
 from kernels.compiler.jit import address_of, subroutine, uncached
+from kernels.compiler.operations import operations_in
 from kernels.compiler.pipelines import ScalarCompiler
 from tests.support.places import ROOT
 
@@ -109,11 +120,30 @@ def test_the_code_generator_has(owner, name):
         (compiler.Compiler, "compile_extra"),
         (Dispatcher, "get_call_template"),
         (codegen.JITCodeLibrary, "has_dynamic_globals"),
+        (typed_passes.NativeLowering, "lowering_class"),
+        (ir_utils, "has_no_side_effect"),
+        *((lowering.Lower, name) for name in ("pre_lower", "pre_block", "lower_inst", "_cast_var")),
     ],
 )
 def test_the_compiler_has(owner, name):
-    """For kernels/compiler/user_rules.py."""
+    """For user_rules.py and guards.py in kernels/compiler/."""
     assert hasattr(owner, name)
+
+
+def test_a_typed_function_names_its_operations():
+    """For kernels/compiler/operations.py, which reads `fn` of an operator and `typing_key`."""
+    dispatcher = numba.njit(lambda number: [abs(number)].count(1) in (number, 2))
+    dispatcher.compile((types.int64,))
+    typed = dispatcher.overloads[types.int64,].type_annotation
+    names = {each.name for _, each in operations_in(typed.blocks, typed.typemap)}
+    assert names == {"abs", "build_list", ".count", "contains"}
+
+
+def test_code_that_draws_random_numbers_names_their_state():
+    """For `compile_user_player` in kernels/compiler/user_players.py."""
+    dispatcher = numba.njit(lambda: random.random())
+    dispatcher.compile(())
+    assert "_random_state" in dispatcher.inspect_llvm(())
 
 
 def test_only_the_compiler_folder_imports_the_insides():

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import analyzer
+from analyzer.common.errors import RunError
 from analyzer.engine import cluster
 from analyzer.engine.progress import WATCHER, Watcher
 from tests.support.places import ANALYZER, INPUTS, ROOT
@@ -87,6 +88,25 @@ def test_own_files_reach_the_workers_and_losing_one_changes_nothing(start):
     Path("bad.py").write_text("def bad(view):\n    return 99\n")
     with pytest.raises(analyzer.InputError, match=r"bad.py:bad returned 99.* in game 0"):
         analyzer.simulate("unchibasami", strategy="bad.py:bad", scheduler=address)
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")  # race.py leaves its file open.
+def test_workers_play_only_the_version_of_a_game_that_the_run_began_with(start):
+    address, *_ = start(1)
+    shutil.copytree(INPUTS / "games" / "neighbours", ".", dirs_exist_ok=True)
+
+    def first_seat(file, **table):
+        played = analyzer.simulate(file, **table, strategy="random", games=4000, scheduler=address)
+        return played.document["seats"][0]["win_share"]["mean"]
+
+    assert first_seat("copies.py") == 1  # The worker is sent the module that this imports.
+    shutil.copy("chance.csv", "elsewhere")
+    assert first_seat("race.py", players=2) == pytest.approx(0.1, abs=0.02)
+    Path("chance.csv").write_text("2,50\n3,10\n4,10\n")
+    with pytest.raises(RunError, match="reads other values on a worker"):
+        first_seat("race.py", players=2)
+    shutil.copy("chance.csv", "elsewhere")
+    assert first_seat("race.py", players=2) == pytest.approx(0.5, abs=0.03)
 
 
 def test_a_local_cluster_prints_the_same_json_and_nothing_else(cli):

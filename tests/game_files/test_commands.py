@@ -177,6 +177,17 @@ def test_a_learned_player_suits_only_a_table_of_its_shape(cli, document):
     assert (result.exit_code, "other fields, ranges" in result.stderr) == (2, True)
 
 
+def test_a_learned_player_says_when_the_rules_have_changed_since(document):
+    player = document(f"learn {SHORT_PIG} --games 200 --out run")["player"]
+
+    def notes_after(old, new):
+        Path("pig.py").write_text(Path("pig.py").read_text().replace(old, new))
+        return " ".join(document(f"simulate {SHORT_PIG} --games 10 --strategy", player)["notes"])
+
+    assert "changed" not in notes_after("\nclass State", "\n# A comment\nclass State")
+    assert "was learned before pig.py changed" in notes_after("roll(s, 6)", "roll(s, 4)")
+
+
 def test_balance_warns_first_of_a_weak_master():
     result = analyzer.balance("kuhn.py", games=200, learn_games=100, size="quick")
     assert "too weak to trust" in result.document["summary"][0]

@@ -11,6 +11,7 @@ import analyzer
 from analyzer.tabletop.declaration import declare
 from analyzer.tabletop.narration import view_in_words
 from analyzer.tabletop.plain_play import PlainGame
+from analyzer.tabletop.texts import GameText
 from kernels.core.streams import PlainStream
 from tests.support.places import ANALYZER, ROOT
 
@@ -108,7 +109,7 @@ def play_together(s, moves):
 
 
 def test_a_view_in_words_gives_nothing_hidden_away(examples):
-    game, shown = declare("kuhn.py", Path("kuhn.py").read_text(), {}, None), {}
+    game, shown = declare(GameText("kuhn.py", Path("kuhn.py").read_text()), {}, None), {}
     for seed in range(40):
         plain = PlainGame(game, PlainStream(seed))
         plain.set_up()

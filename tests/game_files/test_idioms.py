@@ -8,11 +8,13 @@ import pytest
 import analyzer
 from tests.game_files.test_mistakes import JARGON
 
-TOP = """import itertools, random, time
+TOP = """import itertools, math, random, time
+import numpy as np
 from collections import Counter, namedtuple
 from dataclasses import dataclass
 from enum import IntEnum
 LIST, RAGGED, TABLE, SET, N = [5, 6], [[1], [0, 2]], {1: 5, 2: 6}, {1, 2}, 0
+ODD_SET, WORDS, ARRAY = {17, 3, 8, 0}, {"a", "bb"}, np.array([[1, 2], [3, 4]])
 ROWS = [{"cost": 1}, {"cost": 2}]
 Named = namedtuple("Named", "name cost")
 TUPLES = [Named("a", 1), Named("b", 2)]
@@ -23,6 +25,9 @@ CARDS = [Card(1), Card(2)]
 class Kind(IntEnum):
     A = 1
 def helper(a, b=2): return a + b
+def twice(f, n): return f(f(n))
+def evens(n):
+    for i in range(0, n, 2): yield i
 def factorial(n): return 1 if n == 0 else n * factorial(n - 1)
 """
 STATE = """class State:
@@ -65,6 +70,27 @@ WORKING = [
     "old = [list(row) for row in s.grid]\nfor n in range(2): s.grid[n][:] = old[n - 1]\n"
     "s.x = s.grid[0][0]",
     "s.hand[0], s.hand[1] = s.hand[1], s.hand[0]; s.x = 10 * s.hand[0] + s.hand[1]",
+    "a = [0, 1, 2]; a.sort(key=lambda i: s.hand[i] // 2); s.x = 10 * a[0] + a[1]",
+    "s.x = sorted(CARDS, key=lambda card: -card.cost)[0].cost + (CARDS[0] == CARDS[s.x])",
+    "s.x = sum(sorted(s.grid, key=sum, reverse=True)[0])",
+    "for c in ODD_SET: s.x = s.x % 5 * 2 + c",
+    "s.x = sum(len(word) for word in WORDS) + ('b' in WORDS)",
+    "s.x = sum(1 for c in set(s.hand) if c > 1) + any(set(s.hand)) + sorted(set(s.hand))[0]",
+    "p = s.hand[1]; s.x = max((p for p in range(3)), key=lambda c: -abs(c - p))",
+    "if s.hand[0]: a = []\nif s.hand[1]: a.append(4); s.x = a[0]",
+    "for i in range(s.hand[0]): last = i\ns.x = last + i",
+    "for i in range(10**12):\n    if i == 5: break\ns.x = i",
+    "s.x = twice(lambda c: c + 1, 3) + sum(c for c in evens(5))",
+    "d = {1: 2, 3: 4}; d[5] = 6; s.x = d[s.hand[0]] + len(d) + d.get(9, 1) + sum(list(d.values()))",
+    "s.x = ARRAY[1, 0] + ARRAY[0][1] + len(ARRAY)",
+    "s.x = int(10 * math.sqrt(s.hand[0])) + math.ceil(s.hand[0] / 2) + pow(2, s.hand[2])",
+    "best = -math.inf\nfor i, c in enumerate(s.hand):\n    if c > best: best, s.x = c, i + 1",
+    "s.x = MOVES[0].startswith('a') + len(f'{s.hand[0]} {MOVES[1]}') + helper(*(1, 2))",
+    "s.x = [c > 1 for c in s.hand].count(1) + (2 in [c > 1 for c in s.hand])",
+    "def inner(n): return n + s.hand[0]\ns.x = inner(1) + Named('c', 3).cost + Kind.A.value",
+    "d = {c: i for i, c in enumerate(s.hand)}; s.x = d[3] + (1 in d) + max(*(1, 2)) + ord('A')",
+    "s.x = list(filter(lambda c: c > 1, s.hand))[0] + (s.x < float('inf'))",
+    "for a, b in zip(reversed(s.hand), reversed(LIST)): s.x = 3 * s.x + a - b",
 ]
 
 
@@ -112,10 +138,21 @@ def test_these_give_what_python_gives(write, cases):
         ("s.grid = [[0, 0], [0, 0]]", "s.grid[row][:] = new"),
         ("first, *rest = s.hand", "cards[1:]"),
         ("seen = {}; seen[1] = seen.get(1, 0) + 1", "cannot start empty"),
-        ("a = [0, 1]; a.sort(key=lambda i: s.hand[i])", "sorted()"),
+        ("for c in set(s.hand): s.x = c", "sorted(...)"),
+        ("for word in WORDS: s.x = len(word)", "sorted(...)"),
+        ("s.x = s.grid[0, 1]", "docs/game-files.md"),
+        ("s.x = s.hand.sum()", "docs/game-files.md"),
+        ("s.x = len(np.zeros(3))", ".tolist()"),
+        ("s.x = s.grid[0] in list(s.grid)", "list(s.hand)"),
+        ("s.x = len(list(evens(4)))", "[x for x in ...]"),
+        ("for i, c in enumerate(roll(s, 6) for _ in s.hand): s.x = c", "square brackets"),
+        ("a = {1: 2}; a[2] = 0.5", "cannot take these values"),
+        ("a = [1]; say(a.pop())", "as a.pop() may"),
+        ("say('x', end='')", "say() takes no end="),
+        ("print('x', to=0)", "print() takes no to="),
         ("s.xx = 1", "State has no field xx"),
         ("s.x = s.hnd[0]", "State has no field hnd"),
-        ("s.x = s['x']", "not subscriptable"),
+        ("s.x = s['x']", "as in s.turn"),
         ("s.x = 'a'", "such as BIDDING, PLAYING = 0, 1"),
         ("s.x = [1, 2]", "whole numbers"),
         ("s.x = not s.hand", "list(s.hand)"),

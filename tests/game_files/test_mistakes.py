@@ -43,6 +43,14 @@ def game(legal="True", play="pass", end="tie(s)"):
         (game(play="draw(s, s.deck)"), PLAY, "no card to draw"),
         (game(play="assert move == 0, 'only a'"), PLAY, "an assert failed: only a"),
         (game(play="while s.x == 0: pass"), PLAY, "this loop has gone round"),
+        (game(play="for _ in range(10**12): s.x = 1"), PLAY, "this loop has gone round"),
+        (game(play="s.x = len([0] * 10**10)"), PLAY, "has grown past 100,000"),
+        (game(play="s.x = sum(range(10**12)) % 2"), PLAY, "this range has over"),
+        (game(play="s.x = (10 + s.x) ** 10 ** 10 % 2"), PLAY, "more than the 18 digits"),
+        (game(play="unread = s.row[5 + s.x]; s.x = len([c for c in s.row])"), PLAY, "out of range"),
+        (game(play="say(['a'][move])"), PLAY, "an index is out of range"),
+        (game(play="say('a', to=2)"), PLAY, "to=2, which is not one of the seats"),
+        (game(end="tie(s); win(s, 0)"), PLAY + 2, "already ended the game in another way"),
         (game(end="s.turn += 2"), PLAY + 2, "and the last seat is 1"),
         (game(end="s.turn = EVERYONE"), PLAY + 2, "needs def play_together"),
         (game(end="win(s, 2)"), PLAY + 2, "not one of the seats"),
@@ -67,6 +75,41 @@ def test_the_check_gives_the_line_and_a_game_to_replay(cli, write, text, line, w
 def test_legal_moves_may_depend_on_ones_own_cards_and_on_the_size_of_a_hidden_pile(write):
     file = write(game("move == 0 or s.hand[s.turn][0] + sum(s.deck) > 2"))
     assert analyzer.simulate(file, strategy="random", games=10).document["games"] == 10
+
+
+def test_legal_may_look_at_more_if_the_moves_do_not_depend_on_it(write):
+    """Such a `legal` is watched as it runs, which must not change the games."""
+    watched, plain = (
+        analyzer.simulate(write(game(legal)), strategy="random", games=500).document["metrics"]
+        for legal in ("move == 0 or any(s.hand[1 - s.turn])", "True")
+    )
+    assert watched == plain
+
+
+def test_games_of_masters_are_followed_in_python_too(cli, write):
+    """Random players do not make the same move 30 times in a row, and those who learn do."""
+    file = write(
+        """
+        class State:
+            run = points(0, 30)
+            made = number(0, 60)
+        def play(s, move):
+            s.run[s.turn] += move
+            say(1 // (30 - s.run[s.turn]))
+            s.made, s.turn = s.made + 1, 1 - s.turn
+            if s.made == 60: finish(s)
+        FOR_POINTS = True
+        """
+    )
+    assert cli(f"simulate {file} --strategy random --games 5000").exit_code == 0
+    for command in ("simulate --games 5000", "replay --count 20"):
+        result = cli(f"{command} {file} --strategy master --learn-games 100000")
+        assert (result.exit_code, "line 8: this divides by 0" in result.stderr) == (2, True)
+
+
+def test_a_fault_in_show_stops_a_replay(cli, write):
+    result = cli("replay --strategy random", write(game() + "def show(view): return view.deck"))
+    assert (result.exit_code, "game.py, line 16: AttributeError" in result.stderr) == (2, True)
 
 
 def test_a_game_that_never_ends_needs_a_limit(write):

@@ -199,3 +199,11 @@ def test_code_that_does_not_compile_is_told_what_to_write(lines, advice):
         seats("mine.py:f")
     assert advice in str(refusal.value)
     assert not JARGON.search(str(refusal.value))
+
+
+def test_a_strategy_that_reads_an_unset_variable_is_stopped():
+    Path("mine.py").write_text(
+        "def f(view):\n    if view.pot > 99:\n        place = 0\n    return view.legal[place]"
+    )
+    with pytest.raises(analyzer.InputError, match="a variable has no value yet"):
+        analyzer.simulate("unchibasami", strategy="mine.py:f", games=10)

@@ -50,7 +50,9 @@ def test_a_folder_is_drawn_again_without_playing(cli, played, practised, name):
 def test_a_folder_extends_to_the_numbers_of_an_unbroken_run(document, played, practised, name):
     longer = document(FOLDERS[name]["command"], "--games", 60, "--out", name)
     assert_holds(longer, FOLDERS[name]["at_60_games"])
-    assert sorted(game for games in played for game in games) == list(range(40, 60))
+    # The release may have compiled a game file wrongly, so its games are played again.
+    first = 0 if ".py" in FOLDERS[name]["command"] else 40
+    assert sorted(game for games in played for game in games) == list(range(first, 60))
     assert practised == []
 
 

@@ -4,7 +4,6 @@ A file is only ever added to. A game goes in the long layout, under a header of 
 file's last table is of another kind, so a new person needs no new column.
 """
 
-import ast
 import codecs
 import csv
 import hashlib
@@ -75,8 +74,8 @@ def _rules_of(setup: Setup, names: Sequence[str]) -> str:
     words += sorted(f"{name}:{k}={v}" for name, seat in seats for k, v in seat.handicap.items())
     if setup.game.decks and setup.deck != setup.game.decks.built_in:
         words.append(f"deck:{_digest(list(map(tuple, setup.deck.cards())))}")
-    if (file := setup.game.origin).source:  # Its comments and layout change no game.
-        words.append(f"file:{_digest([ast.unparse(ast.parse(file.source)), file.fingerprint])}")
+    if version := setup.game.origin.version_at(setup.rules):
+        words.append(f"file:{version[:8]}")
     text = " ".join(words) or "basic"
     return text if len(text) < LONGEST_CELL else f"rules:{_digest(plain(text))}"
 

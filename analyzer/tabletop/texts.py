@@ -1,0 +1,98 @@
+"""The text of a game file and of the modules that it imports, and how they are run together."""
+
+import ast
+import builtins
+import os
+import site
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.util import resolve_name
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+from uuid import uuid4
+
+from analyzer.common.text_files import read_text
+from analyzer.user_code.copies import is_library
+from analyzer.user_code.running import Rewrite, new_module, run_file
+
+_INSTALLED = (sys.prefix, sys.base_prefix, site.getusersitepackages())
+
+
+@dataclass(eq=False)
+class GameText:
+    """A module is read when it is first imported, so every table of a run has the same version."""
+
+    path: str
+    source: str
+    modules: dict[str, tuple[str, str]] = field(default_factory=dict)  # path and source, by name
+    # A worker that is sent the same text by a later run must read any other file again.
+    run_id: str = field(default_factory=lambda: uuid4().hex)
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """By path, with the game file first."""
+        return {self.path: self.source} | dict(sorted(self.modules.values()))
+
+    def trees(self) -> dict[str, ast.Module]:
+        return {path: ast.parse(source, path) for path, source in self.sources.items()}
+
+    def run(self, rewrite: Rewrite, for_modules: Rewrite, given: Mapping[str, Any]) -> ModuleType:
+        """Run the file afresh, and its modules too. Each starts with the given names."""
+        importer = _Importer(self, for_modules, given)
+        return run_file(self.path, self.source, rewrite, importer.new_module(""))
+
+    def has_module(self, name: str) -> bool:
+        """Whether the user has written one of this name, beside the file or on Python's path."""
+        if name not in self.modules and not is_library(name):
+            own = [each for each in sys.path if not os.path.abspath(each).startswith(_INSTALLED)]  # noqa: PTH100
+            stems = [
+                Path(folder, *name.split(".")) for folder in (str(Path(self.path).parent), *own)
+            ]
+            paths = (path for stem in stems for path in (f"{stem}/__init__.py", f"{stem}.py"))
+            if found := next(filter(os.path.isfile, paths), None):
+                self.modules[name] = found, read_text(found)
+        return name in self.modules
+
+
+class _Importer:
+    """The `import` of one run. Python's own would keep an old version, and not rewrite it."""
+
+    def __init__(self, text: GameText, rewrite: Rewrite, given: Mapping[str, Any]) -> None:
+        self._text, self._rewrite = text, rewrite
+        self._given = {**given, "__builtins__": vars(builtins) | {"__import__": self._import}}
+        self._loaded: dict[str, ModuleType] = {}
+
+    def new_module(self, package: str) -> ModuleType:
+        return new_module(self._given | {"__package__": package})
+
+    def _import(
+        self,
+        name: str,
+        names: Any = None,
+        local_names: Any = None,
+        members: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        whole = resolve_name("." * level + name, names["__package__"]) if level else name
+        inside = [f"{whole}.{member}" for member in members or () if member != "*"]
+        own = [each for each in (whole, *inside) if self._text.has_module(each)]
+        if not own:
+            return builtins.__import__(name, names, local_names, members or (), level)
+        for each in own:
+            self._load(each)
+        return self._loaded[whole if members else whole.partition(".")[0]]
+
+    def _load(self, name: str) -> ModuleType:
+        """A folder with no __init__.py is an empty module."""
+        outer, _, last = name.rpartition(".")
+        parent = self._load(outer) if outer else None
+        if name not in self._loaded:
+            path, source = self._text.modules[name] if self._text.has_module(name) else (name, "")
+            is_package = path.endswith("__init__.py")
+            self._loaded[name] = module = self.new_module(name if is_package else outer)
+            run_file(path, source, self._rewrite, module)
+            if parent:
+                setattr(parent, last, module)
+        return self._loaded[name]
