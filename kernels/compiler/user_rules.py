@@ -146,7 +146,9 @@ class _AsWhole(_Guarded):
         def optimise_as_whole() -> None:
             for each in library._final_module.functions:
                 if each.linkage == Linkage.linkonce_odr and not each.name.startswith("NRT_"):
-                    each.linkage = Linkage.internal
+                    # The optimiser may change how a private function is called, and the linker
+                    # would give it to any later code that asks for the same name.
+                    each.name, each.linkage = f"{each.name}.private", Linkage.internal
             optimise()
 
         library._optimize_final_module = optimise_as_whole

@@ -1,11 +1,16 @@
 """Everyday Python in a rule gives just what Python gives, or is refused with what to write."""
 
+import re
+from pathlib import Path
 from textwrap import indent
 from types import SimpleNamespace
 
 import pytest
 
 import analyzer
+from analyzer.tabletop.declaration import declare
+from analyzer.tabletop.tables import table_of
+from analyzer.tabletop.texts import GameText
 from tests.game_files.test_mistakes import JARGON
 
 TOP = """import itertools, math, random, time
@@ -176,3 +181,14 @@ def test_the_rest_are_told_what_to_write(write, lines, advice):
     assert advice in message
     assert f"line {text.count(chr(10)) + 3}" in message or "factorial" in message
     assert not JARGON.search(message)
+
+
+def test_no_later_code_can_be_linked_to_the_rules_own_copy_of_a_function(write):
+    """The optimiser changes how such a copy is called. A strategy that got one summed wrongly."""
+    draws = "\n    ".join(f"s.x += draw(s, s.grid[{n % 2}])" for n in range(6))
+    file = write(f"{STATE}def play(s, move):\n    {draws}\n    s.x = len(s.hand[:move]); tie(s)")
+    game = declare(GameText(file, Path(file).read_text()), {}, None)
+    code = table_of(game).code.built.library.get_llvm_str()
+    private = re.findall(r"^define internal .*?@(.+?)\(", code, re.MULTILINE)
+    assert private
+    assert all(".private" in name for name in private)
