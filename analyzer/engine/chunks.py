@@ -104,8 +104,7 @@ def compile_for(setups: Iterable[Setup]) -> None:
     )
     with COMPILING:
         for setup in setups:
-            if setup.game.origin.source:
-                new_state(setup)  # Packing its rules compiles them.
+            setup.game.origin.flaw_at(setup.rules)  # That compiles a game file's rules.
         for game, player, observation in needs:
             _compiled_player(game, player, observation)
             game.kernel.compiled_loop()

@@ -1,19 +1,20 @@
 """Puts a Game together from a file."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import PurePath
 
 from analyzer.common.errors import InputError
 from analyzer.common.text import readable
 from analyzer.model.description import Terms
 from analyzer.model.game import Game
+from analyzer.model.game_file import GameFile
 from analyzer.model.parts import Learning, Narration, Roster, Screen
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
-from analyzer.tabletop import narration, screen
-from analyzer.tabletop.declaration import Declaration
-from analyzer.tabletop.faults import explain_position
-from analyzer.tabletop.source import declarations, game_file
+from analyzer.tabletop import faults, narration
+from analyzer.tabletop.declaration import Declaration, declare
+from analyzer.tabletop.observation import observation_of
 from analyzer.tabletop.tables import stop_in, table_of
 from kernels.core.events import RulesError
 from kernels.core.seats import Seat
@@ -56,7 +57,7 @@ LEARNING = Learning(
 
 def assemble(usual: Declaration) -> Game:
     """Make a Game of what a file declares at its default table."""
-    at = declarations(usual)
+    at = _declarations(usual)
 
     def effort(rules: Rules) -> float:
         table = table_of(at(rules))
@@ -69,7 +70,7 @@ def assemble(usual: Declaration) -> Game:
         try:
             return best_reply(state, table.layout, seat, has_dial, hero)
         except RulesError as error:
-            fault = explain_position(game, state.secrets, stop_in(game, state), *error.args)
+            fault = faults.explain_position(game, state.secrets, stop_in(game, state), *error.args)
             raise InputError(fault) from None
 
     points, name = usual.points, readable(PurePath(usual.path).name)
@@ -104,11 +105,54 @@ def assemble(usual: Declaration) -> Game:
         screen=Screen(
             lambda rules, move: str(at(rules).moves[move]),
             lambda rules, state, events, seat: narration.tell_seat(at(rules), state, seat),
-            lambda rules, state, events: screen.situation(at(rules), state),
-            lambda rules, state, events, names, legal: screen.draw(at(rules), state, names),
+            lambda rules, state, events: narration.situation(at(rules), state),
+            lambda rules, state, events, names, legal: narration.draw(at(rules), state, names),
         ),
-        origin=game_file(usual, at),
+        origin=_origin(usual, at),
     )
+
+
+def _declarations(usual: Declaration) -> Callable[[Rules], Declaration]:
+    """The function that gives each table's declaration, running the file once for each."""
+
+    @cache
+    def at(rules: Rules) -> Declaration:
+        game = declare(usual.text, rules.options, rules.players)
+        if _constants(game) != _constants(usual) or game.players != rules.players:
+            raise InputError(
+                f"{usual.path} must declare the same players, options, kind of points and rounds "
+                "at every table, with PLAYERS just as players() gives it."
+            )
+        return game
+
+    return at
+
+
+def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
+    """What the rest of the analyzer may ask of the file, at any table."""
+    return GameFile(
+        usual.path,
+        usual.text.source,
+        usual.text,
+        fingerprint_at=lambda rules: at(rules).fingerprint,
+        version_at=lambda rules: at(rules).version,
+        shape_at=lambda rules: at(rules).shape,
+        observation_at=lambda rules: observation_of(at(rules)),
+        flaw_at=lambda rules: table_of(at(rules)).flaw,
+        follow=lambda rules, state, is_shown: faults.fault_in(
+            at(rules), state.secrets, None, is_shown
+        ),
+        explain=lambda rules, state: faults.explain_fault(
+            at(rules), state.secrets, stop_in(at(rules), state)
+        ),
+        last_moves=lambda rules, state: faults.last_moves(at(rules), state.secrets),
+    )
+
+
+def _constants(game: Declaration) -> object:
+    """All that must be the same at every table."""
+    points = game.points and (game.points.unit, game.points.is_running)
+    return game.counts, game.options, game.for_points, game.has_rounds, points
 
 
 def _lacks(game: Declaration) -> Iterator[str]:

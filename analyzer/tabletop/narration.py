@@ -1,7 +1,9 @@
 """A game of a file in words: what each seat saw, what it did, and what the rules said."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
+
+from rich.console import RenderableType
 
 from analyzer.common.text import plural
 from analyzer.tabletop.declaration import Declaration
@@ -11,6 +13,9 @@ from analyzer.tabletop.plain_play import Mistake, PlainGame, following
 from analyzer.tabletop.tables import stop_in
 from kernels.compiler.records import Record
 from kernels.game_files.state import EVERYONE, NOBODY
+from reports.screens import frame, labelled, styled
+
+_LONGEST_SITUATION = 120
 
 
 def read_deal(game: Declaration, state: Record) -> dict[str, Any]:
@@ -95,6 +100,32 @@ def tell_seat(game: Declaration, state: Record, seat: int) -> Iterator[str]:
             for other in range(game.players) if game.is_open else [seat]:
                 yield f"Seat {other} seals {game.moves[sealed[other]]}."
         yield from _take_lines(plain.story, seat)
+
+
+def situation(game: Declaration, state: Record) -> str:
+    """Name a position in one line, for a review."""
+    plain = _position(game, state)
+    seen = " / ".join(view_in_words(plain).splitlines())
+    move = f"Move {plain.made + 1}"
+    return f"{move}, seeing {seen}" if len(seen) <= _LONGEST_SITUATION else move
+
+
+def draw(game: Declaration, state: Record, names: Sequence[str]) -> RenderableType:
+    """The screen of the seat to move."""
+    plain = _position(game, state)
+    has_own_way = "show" in game.functions
+    return frame(
+        f"Move {plain.made + 1}{', sealed' if plain.s.turn == EVERYONE else ''}",
+        view_in_words(plain) if has_own_way else labelled(seen_by(plain, plain.seat)),
+        "",
+        styled(", ".join(f"seat {seat}: {name}" for seat, name in enumerate(names)), "dim"),
+    )
+
+
+def _position(game: Declaration, state: Record) -> PlainGame:
+    plain = PlainGame(game, None)
+    plain.load(state.secrets.cells.tolist())
+    return plain
 
 
 def _open_piles(plain: PlainGame) -> dict[str, list[int]]:

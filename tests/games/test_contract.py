@@ -1,22 +1,34 @@
-"""What the shared code relies on in every game. A new one is picked up from the registry."""
+"""What the shared code relies on in every game. A new one, or a new example, is picked up."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from analyzer import InputError
 from analyzer.engine.chunks import new_logs, new_state, play_games
-from analyzer.games import GAMES, load_game
+from analyzer.games import EXAMPLES, GAMES
+from analyzer.inputs.game_files import find_game
 from analyzer.inputs.table_spec import read_table
 from analyzer.model.options import Choice, Count, Options, Switch, as_typed
 from kernels.core.events import MOVE, CapacityError
 from kernels.core.records import WHOLE_WIN, Row
 from tests.support import toy_game as climb
 from tests.support.driver import setup_of
+from tests.support.places import INPUTS, ROOT
 
 pytestmark = pytest.mark.usefixtures("toy_game")
-every_game = pytest.mark.parametrize("name", [*GAMES, "climb"])
+FILES = [str(ROOT / "analyzer" / "examples" / f"{name}.py") for name in EXAMPLES]
+FILES.append(str(INPUTS / "games" / "prototypes" / "whispers.py"))
+every_game = pytest.mark.parametrize(
+    "name", [*GAMES, "climb", *FILES], ids=lambda name: Path(name).name
+)
+
+
+def table_of(name):
+    """A file's usual players would have to learn first."""
+    return read_table(name, strategies=["random"] if name in FILES else None)
 
 
 def ends_of(option):
@@ -29,11 +41,13 @@ def ends_of(option):
 
 def tables_of(name):
     """Each player count, under every variant and with each option at its ends."""
-    table = read_table(name)
+    table = table_of(name)
     game = table.game
     changes = [Options({each.name: end}) for each in game.options for end in ends_of(each)]
     for options in [*game.variants.values(), *changes]:
-        for players in game.players:
+        # A file is compiled for each table, so its options are tried at one count.
+        is_brief = name in FILES and options in changes
+        for players in game.players[:1] if is_brief else game.players:
             try:
                 yield table.with_variant(options).setup(players)
             except InputError:
@@ -58,7 +72,7 @@ def test_games_stay_within_the_declared_limits_and_share_out_one_win(name):
 
 @every_game
 def test_a_game_depends_only_on_its_seed_and_number(name):
-    setup = read_table(name).setup()
+    setup = table_of(name).setup()
 
     def play(seed, numbers):
         return play_games(setup, new_state(setup), seed, numbers).tolist()
@@ -69,11 +83,11 @@ def test_a_game_depends_only_on_its_seed_and_number(name):
 
 @every_game
 def test_options_read_back_as_they_are_written(name):
-    game = load_game(name)
-    assert game.name == name
+    game = find_game(name)
+    assert game.name == Path(name).name
     for option in game.options:
         assert option.parse(as_typed(option.default)) == option.default
-    setup = read_table(name).setup()
+    setup = table_of(name).setup()
     assert game.resolve(setup.options, setup.deck) == setup.options
     assert setup.changed_options == {}
 
