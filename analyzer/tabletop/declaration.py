@@ -188,6 +188,7 @@ def _needed(names: Mapping[str, Any], name: str, example: str) -> Any:
 
 
 def _moves(given: Any) -> tuple[str, ...]:
+    """The names of the moves, from a list of them or their number."""
     if not isinstance(given, list | tuple | range):
         given = range(whole(given, "MOVES, unless it is a list of names,", 1, MOST_MOVES))
     if not given or given[MOST_MOVES:]:  # A range may be too long for len().
@@ -202,6 +203,7 @@ def _moves(given: Any) -> tuple[str, ...]:
 
 
 def _functions(names: Mapping[str, Any]) -> dict[str, FunctionType]:
+    """The functions that the analyzer calls, checked for their arguments and their spelling."""
     functions = {name: names[name] for name in _ARGUMENTS if name in names}
     for name, function in functions.items():
         wanted = f"def {name}({', '.join(_ARGUMENTS[name])})"
@@ -222,6 +224,7 @@ def _functions(names: Mapping[str, Any]) -> dict[str, FunctionType]:
 
 
 def _place(state: Any, players: int) -> dict[str, Placed]:
+    """Give each field of the class State its cells, its range and its first value."""
     if not isinstance(state, type):
         raise InputError("State must be a class, with a line for each field.")
     declared = {name: each for name, each in vars(state).items() if not name.startswith("__")}
@@ -249,7 +252,10 @@ def _place(state: Any, players: int) -> dict[str, Placed]:
 
 
 def _highest(field: Field, fields: list[Any], players: int) -> Any:
-    """One pile may come to hold the cards of all that start full."""
+    """The highest value of each of a field's cells.
+
+    One pile may come to hold the cards of all that start full.
+    """
     if field.kind != "cards":
         return players - 1 if field.kind == "seat" else field.high
     full = [each for each in fields if is_same_deck(each, field) and each.start]
@@ -257,11 +263,13 @@ def _highest(field: Field, fields: list[Any], players: int) -> Any:
 
 
 def is_same_deck(one: Any, other: Field) -> bool:
+    """Whether `one` is a pile of the same cards as `other`."""
     is_pile = isinstance(one, Field) and one.kind == "cards"
     return is_pile and (one.names, one.copies) == (other.names, other.copies)
 
 
 def _start(field: Field, shape: tuple[int, ...], high: Any) -> Any:
+    """A field's first value, in its shape."""
     try:
         start = np.broadcast_to(field.start, shape)
     except ValueError:

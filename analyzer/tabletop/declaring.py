@@ -54,6 +54,8 @@ STORY = ContextVar[Story]("story")
 
 @dataclass(frozen=True)
 class Field:
+    """One line of a file's class State, as `number`, `seat`, `cards` or `points` makes it."""
+
     kind: str  # number, seat, cards or points
     low: int
     high: int
@@ -184,6 +186,7 @@ def count_laps(items: Iterable[Any] = repeat(None)) -> Iterator[Any]:
 
 
 def whole(value: Any, what: str, low: int = -LARGEST, high: int = LARGEST) -> int:
+    """The value as a whole number in this range. `what` names it in the error."""
     if not (isinstance(value, Integral) and low <= int(value) <= high):
         raise InputError(
             f"{what} must be a whole number from {low:,} to {high:,}, not {repr(value)[:60]}."
@@ -194,6 +197,7 @@ def whole(value: Any, what: str, low: int = -LARGEST, high: int = LARGEST) -> in
 def _field(
     kind: str, low: int, high: int, size: Any, per_seat: bool, seen: str, start: Any
 ) -> Field:
+    """Check what every kind of field is given, and note the line that declares it."""
     low = whole(low, "the lowest value")
     high = whole(high, "the highest value", low)
     sizes = size if isinstance(size, tuple | list) else [size]

@@ -17,6 +17,8 @@ _ZERO = SEALED  # Nobody sees it, so in a sight it is 0.
 
 
 class _Input(NamedTuple):
+    """One number that a network is told: a cell, less another."""
+
     cells: Any  # by the seat that looks
     low: int
     high: int
@@ -41,7 +43,7 @@ def secrets_type(game: Declaration) -> np.dtype[np.void]:
 
 
 def piles_of(game: Declaration) -> dict[tuple[str, int], Any]:
-    """The cells of each, by its field and owner. A sight has their sizes in this order."""
+    """The cells of each pile, by its field and owner. A sight has their sizes in this order."""
     return {
         (name, owner): cells
         for name, each in game.fields.items()
@@ -51,6 +53,7 @@ def piles_of(game: Declaration) -> dict[tuple[str, int], Any]:
 
 
 def lay_out(game: Declaration) -> Record:
+    """Write a declaration as the record that the kernel reads."""
     layout = blank(state.LAYOUT)
     layout.cells, layout.longest = game.cells, game.limit or state.LONGEST
     layout.has_limit, layout.has_rounds = game.limit is not None, game.has_rounds
@@ -73,7 +76,10 @@ def lay_out(game: Declaration) -> Record:
 
 
 def _add_piles(game: Declaration, layout: Record) -> None:
-    """Where each seat starts with a deck of its own, its cards are taken to stay its own."""
+    """List the piles, and which of them share their cards.
+
+    Where each seat starts with a deck of its own, its cards are taken to stay its own.
+    """
     piles = piles_of(game)
     if len(piles) > state.MOST_PILES:
         raise InputError(f"there are {len(piles)} piles, and the most is {state.MOST_PILES}.")
@@ -92,6 +98,7 @@ def _add_piles(game: Declaration, layout: Record) -> None:
 
 
 def _add_inputs(game: Declaration, layout: Record) -> None:
+    """Give each of the network's inputs its rows of weights."""
     row, inputs = FIRST_ROW, [each for each in _inputs(game) if each.high > each.low]
     for entry, each in zip(layout.inputs, inputs, strict=False):
         values = each.high - each.low + 1
@@ -109,7 +116,10 @@ def _add_inputs(game: Declaration, layout: Record) -> None:
 
 
 def _inputs(game: Declaration) -> Iterator[_Input]:
-    """Seats are counted on from the one that looks, so what one seat learns serves them all."""
+    """All that a network is told of the state.
+
+    Seats are counted on from the one that looks, so what one seat learns serves them all.
+    """
     viewers, sizes = np.arange(game.players), {key: at for at, key in enumerate(piles_of(game))}
     for name, each in game.fields.items():
         rows = np.array([cells for _, cells in each.rows()])
@@ -125,6 +135,7 @@ def _inputs(game: Declaration) -> Iterator[_Input]:
 
 
 def _numbers(each: Placed, cells: Any, own: Any) -> Iterator[_Input]:
+    """The inputs for one owner's part of a field. A rival's points also come as a lead."""
     field = each.field
     for place in range(cells.shape[1]):
         high, usual = int(each.high.flat[place]), 0 if field.low <= 0 else field.low

@@ -169,6 +169,7 @@ def _listed(parts: list[tuple[str, str]]) -> str:
 
 
 def _value_in_words(field: Field, value: Any) -> str:
+    """A field's value, by its names where it has them."""
     if not isinstance(value, list):
         if field.kind == "seat":
             return "nobody" if value == NOBODY else f"seat {value}"

@@ -24,7 +24,10 @@ def observation_of(game: Declaration) -> Observation:
 
 
 def _observation(game: Declaration) -> Observation:
-    """A named tuple cannot be filled in a loop, so the function that does it is written out."""
+    """Make the view, and the compiled function that fills it.
+
+    A named tuple cannot be filled in a loop, so the function that does it is written out.
+    """
     places: dict[str, tuple[int, tuple[int, ...]]] = {"_cells": (0, (SIGHT_CELLS,))}
 
     def read(first: int, shape: tuple[int, ...], is_own: bool = False) -> str:

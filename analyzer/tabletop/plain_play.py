@@ -28,7 +28,7 @@ _HIDDEN = "_throw _players _has_points _ending _winners _rounds _standings _poin
 
 
 class Mistake(InputError):
-    """In the rules of a game file. The message starts with the file and any line."""
+    """A mistake in the rules of a game file. The message starts with the file and line."""
 
 
 class _Place(NamedTuple):
@@ -74,6 +74,7 @@ class PlainGame:
         self._carry_out("setup")
 
     def play(self, move: int) -> None:
+        """Make a move. Sealed ones are carried out together, after the last."""
         self.made += 1
         if self.s.turn != EVERYONE:
             self._carry_out("play", move)
@@ -145,6 +146,7 @@ class PlainGame:
             STORY.reset(token)
 
     def _list_legal(self) -> list[int]:
+        """Ask `legal` about each move. Whatever it says is left out of the story."""
         moves = range(len(self.game.moves))
         if "legal" not in self.game.functions:
             return list(moves)
@@ -256,6 +258,7 @@ def _copied(value: Any) -> Any:
 
 
 def _strays_in(value: Any, each: Placed, high: Any) -> Iterator[tuple[tuple[int, ...], str]]:
+    """Each part of a field's value that is not as declared: its indices, and what is wrong."""
     if isinstance(high, list):
         if not isinstance(value, list) or len(value) != len(high):
             yield (), f"is {repr(value)[:60]}, but must stay a list of {len(high)}"
@@ -278,6 +281,7 @@ def _strays_in(value: Any, each: Placed, high: Any) -> Iterator[tuple[tuple[int,
 
 
 def _in_words(error: Exception) -> str:
+    """Put one of Python's errors in a designer's words."""
     if isinstance(error, IndexError):
         return "an index is out of range. They count from 0, and NOBODY is not one"
     if isinstance(error, KeyError):

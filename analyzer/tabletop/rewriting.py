@@ -81,6 +81,8 @@ def _with_entry(functions: Collection[str], moves: int, tree: ast.Module) -> ast
 
 
 class _LapCounter(ast.NodeTransformer):
+    """Has each loop count its laps, and give up after too many."""
+
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         self.generic_visit(node)
         node.iter = expression("_py_count_laps(_ITEMS)", node.iter, _ITEMS=node.iter)
@@ -128,6 +130,8 @@ def _in_any_order(items: ast.expr) -> ast.expr:
 
 
 class _AsFields(ast.NodeTransformer):
+    """Drops what only tells the game, and makes a field's slices and stores a list's."""
+
     def __init__(self, depths: Depths) -> None:
         self._depths = depths
 
@@ -140,7 +144,10 @@ class _AsFields(ast.NodeTransformer):
         return expression("_sliced(_PART)", node, _PART=node) if is_slice else node
 
     def visit_Assign(self, node: ast.Assign) -> Any:
-        """Every new list is worked out before any is stored, as in `a, b = b, a`."""
+        """Fill a field's list where Python would replace it.
+
+        Every new list is worked out before any is stored, as in `a, b = b, a`.
+        """
         pairs = list(_pairs(node))
         is_list = [bool(_list_of(target, self._depths)) for target, _ in pairs]
         self.generic_visit(node)
@@ -204,6 +211,7 @@ def _needs_laziness(node: ast.AST, user: ast.AST, effects: Effects) -> bool:
 
 
 def _narration_fault(call: ast.Call, effects: Effects) -> str | None:
+    """What is wrong with this call of `say` or `print`, if anything."""
     name = _called(call)
     for keyword in call.keywords:
         if keyword.arg not in NARRATORS[name]:
@@ -222,7 +230,10 @@ def _narration_fault(call: ast.Call, effects: Effects) -> str | None:
 def _shared_lists(
     parents: Mapping[ast.AST, ast.AST], depths: Depths
 ) -> Iterator[tuple[ast.AST, str]]:
-    """A list may be replaced only if no other name can still hold the old one, or the new."""
+    """Each place where a field's list is replaced unsafely, with what to write.
+
+    A list may be replaced only if no other name can still hold the old one, or the new.
+    """
     named: dict[str, int] = {}
     replaced = []
     for node in parents:
@@ -270,6 +281,7 @@ def _pairs(node: ast.Assign) -> Iterator[tuple[ast.expr, ast.expr]]:
 
 
 def _is_swap(node: ast.Assign, depths: Depths) -> bool:
+    """Whether this only swaps some lists of the state."""
     lists = [pair for pair in _pairs(node) if any(_list_of(each, depths) for each in pair)]
     targets, values = (sorted(ast.unparse(pair[side]) for pair in lists) for side in (0, 1))
     return bool(lists) and targets == values and all(_depth(t, depths) == 1 for t, _ in lists)
@@ -280,6 +292,7 @@ def _is_whole_slice(target: ast.expr) -> bool:
 
 
 def _is_new(value: ast.expr | None) -> bool:
+    """Whether this plainly makes a new list."""
     if isinstance(value, ast.Call):
         return _called(value) in ("list", "sorted", "copy")
     is_slice = isinstance(value, ast.Subscript) and isinstance(value.slice, ast.Slice)
@@ -287,6 +300,7 @@ def _is_new(value: ast.expr | None) -> bool:
 
 
 def _may_be_kept(node: ast.expr, user: ast.AST, depth: int) -> bool:
+    """Whether this use of a field's list may give it another name."""
     if isinstance(user, ast.Subscript) and not isinstance(user.slice, ast.Slice):
         return False
     if isinstance(user, ast.FormattedValue | ast.Compare):
@@ -299,6 +313,7 @@ def _may_be_kept(node: ast.expr, user: ast.AST, depth: int) -> bool:
 
 
 def _depth(node: ast.expr, depths: Depths) -> int:
+    """How many more indices lead from this part of a field to a number."""
     if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Slice):
         return _depth(node.value, depths) - 1
     return depths.get(node.attr, 0) if isinstance(node, ast.Attribute) else 0

@@ -76,6 +76,7 @@ def table_of(game: Declaration) -> CompiledTable:
 
 
 def _compile(game: Declaration) -> CompiledRules:
+    """Compile the rules, or read them from the cache. Any fault is put in the user's words."""
     paths = {each.code.co_filename for each in copies.functions_in(game.copy)}
     for path in sorted(paths - game.text.sources.keys()):
         raise InputError(

@@ -107,10 +107,12 @@ def _comparisons(instance: Any) -> tuple[str, ...]:
 
 
 def is_library(module: str | None) -> bool:
+    """Whether this module is Python's, NumPy's, Numba's or ours, and so is not copied."""
     return str(module).partition(".")[0] in _LIBRARIES
 
 
 def _outer_values(function: FunctionType) -> dict[str, Any]:
+    """The values that a function reads from outside itself, by name."""
     code, known = function.__code__, function.__globals__
     names = [step.argval for step in instructions(code) if step.opname == "LOAD_GLOBAL"]
     values = {name: known[name] for name in sorted(names) if name in known}

@@ -75,6 +75,7 @@ def rewrite_idioms(tree: ast.Module) -> ast.Module:
 
 
 def _bound_in(tree: ast.AST) -> set[str]:
+    """Every name that this code gives a value to."""
     names = set()
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
@@ -89,7 +90,7 @@ def _bound_in(tree: ast.AST) -> set[str]:
 
 
 class _Rewriter(ast.NodeTransformer):
-    """Code outside functions is never compiled, and is left as it is."""
+    """Rewrites the idioms in functions. Other code is never compiled, so it is left."""
 
     def __init__(self, taken: set[str]) -> None:
         self.new_functions: list[ast.stmt] = []
@@ -129,7 +130,7 @@ class _Rewriter(ast.NodeTransformer):
         return self._as_loop(name, node) if name in _LOOPS else node
 
     def visit_Expr(self, node: ast.Expr) -> object:
-        """Numba's own sort by a key does not keep equal items in their order."""
+        """Rewrite `.sort(key=...)`, as Numba's does not keep equal items in their order."""
         self.generic_visit(node)
         match node.value:
             case ast.Call(func=ast.Attribute(value=items, attr="sort"), args=[]) as call:
@@ -143,6 +144,7 @@ class _Rewriter(ast.NodeTransformer):
         return sorted(read & (self._locals or set()))
 
     def _as_loop(self, name: str, call: ast.Call) -> ast.AST:
+        """Write a call of sum, any, all, next, min or max as a new function with a loop."""
         (items, *others), named = call.args, {each.arg: each.value for each in call.keywords}
         if name in ("max", "min") and others:
             items, others = ast.copy_location(ast.Tuple(call.args, ast.Load()), call), []
@@ -217,6 +219,6 @@ def _as_list(items: ast.GeneratorExp | ast.SetComp) -> ast.expr:
 
 
 def _steps(call: ast.expr) -> list[dis.Instruction]:
-    """Python's own compiler knows best which names come from outside an expression."""
+    """The bytecode of an expression, which shows the names that it reads from outside."""
     alone = ast.Expression(expression("lambda: _CALL", call, _CALL=call))
     return list(instructions(compile(alone, "", "eval")))
