@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from analyzer.common.named import Named
+from analyzer.common.text_files import Named
 from analyzer.engine.chunks import new_state, seat_for
 from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import Threads

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analyzer.engine.scheduler import Engine
-from analyzer.inputs.playtests.sheet import read_playtests
+from analyzer.inputs.playtests.sheet import Answers, read_playtests
 from analyzer.inputs.table_spec import TableSpec, read_table
 from analyzer.model.metrics import Outcomes
 from analyzer.model.setup import Setup
@@ -108,7 +108,7 @@ def measure(case: Case, games: int, sheets: int, engine: Engine, simulated: int 
         real_table(case), case.levels, games, sheets, _SHEET_SEED + games, case.has_length
     )
     for content in made:
-        lineups = lineups_of(read_playtests(table, content, "sheet"), table)
+        lineups = lineups_of(read_playtests(table, content, "sheet", Answers()), table)
         fitter = Fitter(lineups, len(case.levels), simulated or table.game.report_games, 0, engine)
         fitter.surveys = surveys = surveys or fitter.surveys
         fit = fitter.fit()

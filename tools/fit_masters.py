@@ -39,7 +39,6 @@ def fit_start(game: Game, practice: Any, workers: int) -> Network:
 
 def ship(game: Game, name: str, network: Network) -> None:
     path: Path = shipped_path(game, name)
-    path.parent.mkdir(exist_ok=True)
     write_whole(path, [player_bytes(game, network)])
 
 

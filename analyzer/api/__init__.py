@@ -5,14 +5,12 @@ it plays. Heavy libraries are imported inside the bodies, which keeps --help qui
 """
 
 from analyzer.api.design import balance, suggest
-from analyzer.api.experiments import report, run, sweep
-from analyzer.api.learning import exploit, learn
+from analyzer.api.experiments import compare, report, run, simulate, sweep
+from analyzer.api.players import advise, exploit, learn, tournament, tune
+from analyzer.api.public import Result
 from analyzer.api.real_games import playtests
 from analyzer.api.replays import replay
-from analyzer.api.result import Result
 from analyzer.api.showing import deck, new, rules
-from analyzer.api.simulations import compare, simulate
-from analyzer.api.strategy_studies import advise, tournament, tune
 from analyzer.common.errors import InputError, RunError
 
 __all__ = [

@@ -55,10 +55,9 @@ class Argument(Generic[Given, Parsed]):
 
 # Such an argument can be parsed only once the game is known.
 Unparsed = Argument[Given, Any]
-OnOff = Argument[bool, bool]
 
 
-def switch(help: str, table_part: str = "") -> OnOff:
+def switch(help: str, table_part: str = "") -> Argument[bool, bool]:
     """A flag that takes no value, and is off unless it is given."""
     return Argument("", help, bool, default=False, table_part=table_part)
 

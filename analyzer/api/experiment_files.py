@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 from analyzer.api import groups
 from analyzer.api.arguments import Argument, Unparsed
 from analyzer.api.forms import Pairs, check_form
-from analyzer.common.errors import InputError, one_of
+from analyzer.common.errors import InputError, blaming, one_of
 from analyzer.common.numbers import refuse_ambiguous_point
+from analyzer.common.text_files import parse_toml, read_text
 
 if TYPE_CHECKING:
     from analyzer.inputs.grids import Experiment
@@ -24,8 +25,8 @@ _TOML_WORDS = {
 }
 
 
-class Grid(groups.SeatedTable, groups.Measures, groups.Title, groups.Size):
-    """Each of these is a key of an experiment file."""
+class ExperimentKeys(groups.SeatedTable, groups.Measures, groups.Title, groups.Size):
+    """The arguments that describe a sweep, each of which is also a key of an experiment file."""
 
     vary: Unparsed[Pairs] = Argument(
         "KEY=V1,V2",
@@ -45,8 +46,6 @@ class Grid(groups.SeatedTable, groups.Measures, groups.Title, groups.Size):
 
 def read_experiment(path: Path, replacements: Mapping[str, Any]) -> "Experiment":
     """The sweep in a file, with the replacements in place of its keys of those names."""
-    from analyzer.common.text_files import blaming, parse_toml, read_text
-
     text = read_text(path)
     with blaming(path):
         keys = parse_toml(text)
@@ -58,12 +57,12 @@ def read_experiment(path: Path, replacements: Mapping[str, Any]) -> "Experiment"
                 refuse_ambiguous_point(tomllib.loads(text, parse_float=str)[key], key)
         if isinstance(axes := keys.get("vary"), dict):  # One text is one value, commas and all.
             keys["vary"] = {k: v if isinstance(v, list) else [v] for k, v in axes.items()}
-        return Grid(**{**keys, **replacements}).plan(path.parent)
+        return ExperimentKeys(**{**keys, **replacements}).plan(path.parent)
 
 
 def _check_keys(keys: Mapping[str, Any]) -> None:
     """Refuse a key that is unknown, missing, misplaced or of the wrong type."""
-    forms = Grid.forms | {"format_version": int}
+    forms = ExperimentKeys.forms | {"format_version": int}
     for key, value in keys.items():
         check_form(key, value, forms[one_of(key, forms, "key")], _TOML_WORDS)
     if keys.get("format_version", EXPERIMENT_FORMAT) != EXPERIMENT_FORMAT:

@@ -1,36 +1,124 @@
-"""Grids of tables, and run folders."""
+"""Experiments: playing one table, a few variants or a grid, and drawing a stored run again."""
 
+from collections.abc import Callable
 from functools import partial
+from inspect import Parameter
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from analyzer.api import groups
-from analyzer.api.arguments import (
-    Argument,
-    Arguments,
-    OnOff,
-    Unparsed,
-    optional,
-    positional,
-    switch,
-)
-from analyzer.api.experiment_files import Grid, read_experiment
-from analyzer.api.forms import Number, PathName
+from analyzer.api.arguments import Argument, Arguments, Unparsed, optional, positional, switch
+from analyzer.api.experiment_files import ExperimentKeys, read_experiment
+from analyzer.api.forms import Number, Pairs, PathName
 from analyzer.api.public import public
 from analyzer.common.errors import InputError
 from analyzer.common.numbers import seed_number
-from analyzer.common.paths import to_path
+from analyzer.common.text_files import to_path
 from analyzer.model.result_data import ResultData
 
 if TYPE_CHECKING:
     from analyzer.inputs.grids import Experiment
 
 
+class SimulateArguments(groups.SeatedTable, groups.Measures, groups.Size, groups.SavingGames):
+    pass
+
+
+@public(SimulateArguments)
+def simulate(given: SimulateArguments) -> ResultData:
+    """Play one table many times, and show who wins and how the games go.
+
+    Returns:
+        A Result with the tables `seats`, `strategies`, `metrics`, `scores` and `lengths`. `match`
+        adds `matches`, and `save_games` with no `out` adds `games`.
+
+    Example:
+        >>> result = analyzer.simulate("three-line", strategy=["expert", "novice"], games=1000)
+        >>> shares = result.tables["strategies"]
+    """
+    from analyzer.api.runner import perform
+    from analyzer.stats.tallies import Extra
+    from analyzer.studies import simulate as study
+
+    table = given.table()
+    setup, games = table.setup(), given.game_count(table.game.default_games, table.match_games)
+    extra = Extra.DETAILS if given.has_details else Extra.HISTOGRAMS
+    play = partial(
+        study.simulate, setup, table.rules_name, games, given.seed, extra, given.save_games
+    )
+    return perform(given, "simulate", play, given.seed, [setup])
+
+
+class CompareArguments(
+    groups.PlayerCounts,
+    groups.SeatedTable,
+    groups.Measures,
+    groups.Size,
+    groups.SavingGames,
+    without=("match", "match_by"),
+):
+    variants: Unparsed[Pairs] = positional(
+        "VARIANT",
+        "Two or more, the baseline first: names, or options such as doubles=1,toilets=0.",
+        kw_only=False,
+        kind=Parameter.VAR_POSITIONAL,
+    )
+    variant = groups.GameRules.variant.meaning("The rules that each of the variants starts from.")
+
+
+# No field can say *variants to a type checker.
+@public(cast(Callable[..., CompareArguments], CompareArguments))
+def compare(given: CompareArguments) -> ResultData:
+    """Play the same deals under each variant, and say what changed from the first.
+
+    Returns:
+        A Result whose table `differences` has each metric's paired change from the baseline. It
+        also has the tables of `simulate`, and `skill`.
+
+    Example:
+        >>> result = analyzer.compare("unchibasami", "basic", {"toilets": 0}, players=4, games=1000)
+        >>> changes = result.tables["differences"].query("clear")
+    """
+    from analyzer.api.runner import perform
+    from analyzer.inputs.table_spec import player_counts, read_variants
+    from analyzer.stats.tallies import Extra
+    from analyzer.studies import compare as study
+
+    table = given.table()
+    compared = [pair for each in given.variants for pair in read_variants(table.game, each)]
+    if len(compared) < 2:
+        raise InputError("compare needs a baseline and at least one other variant.")
+    every = table.game.usual_counts if len(table.strategies) < 2 else [table.setup().players]
+    by_count = [
+        tuple(table.with_variant(options).setup(seats) for _, options in compared)
+        for seats in player_counts(table.game, given.players) or every
+    ]
+    notes = [
+        f"--set overrides {key} in {name}."
+        for name, options in compared
+        for key, value in options.items()
+        if table.settings.get(key, value) != value
+    ]
+    if table.rules_name != "basic":
+        notes.insert(0, f"Every variant is played with {table.rules_name.removeprefix('basic,')}.")
+    names, games = [name for name, _ in compared], given.game_count(table.game.default_games)
+    extra = Extra.DETAILS if given.has_details else Extra.HISTOGRAMS
+    play = partial(
+        study.compare, by_count, names, games, given.seed, notes, extra, given.save_games
+    )
+    return perform(given, "compare", play, given.seed, chain(*by_count))
+
+
 class Sweeping(groups.SavingGames):
-    dry_run: OnOff = switch("List the cells and estimate the time, and play nothing more.")
+    """What `sweep` and `run` share."""
+
+    dry_run: Argument[bool, bool] = switch(
+        "List the cells and estimate the time, and play nothing more."
+    )
 
 
-class SweepArguments(Grid, Sweeping):
+class SweepArguments(ExperimentKeys, Sweeping):
     pass
 
 
@@ -73,7 +161,9 @@ def run(given: RunArguments) -> ResultData:
     Example:
         >>> result = analyzer.run("examples/double-by-toilet.toml", games=100)
     """
-    replacements = {key: value for key, value in given.supplied.items() if key in Grid.declared}
+    replacements = {
+        key: value for key, value in given.supplied.items() if key in ExperimentKeys.declared
+    }
     if not given.may_grow:  # Either of these two replaces both.
         given.game_count(default=1)  # Checked here, so that the file is not blamed.
         replacements |= {"games": given.games, "precision": given.precision}

@@ -10,9 +10,9 @@ from types import NoneType
 from typing import Any, Protocol, get_origin, runtime_checkable
 
 from analyzer.common.errors import InputError
-from analyzer.common.named import Named
 from analyzer.common.shapes import alternatives, fits
 from analyzer.common.text import in_words
+from analyzer.common.text_files import Named
 from analyzer.games import GAMES, load_game
 
 
@@ -57,7 +57,7 @@ def kinds_of(form: Any) -> list[Any]:
 
 
 def describe_form(form: Any, words: Mapping[Any, str]) -> str:
-    """Such as "text, a path or None". A type that has no word is left out."""
+    """Put a form into words, such as "text, a path or None". A type with no word is left out."""
     return in_words(dict.fromkeys(words[kind] for kind in kinds_of(form) if kind in words), "or")
 
 

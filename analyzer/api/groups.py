@@ -3,19 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from analyzer.api.arguments import (
-    Argument,
-    Arguments,
-    OnOff,
-    Unparsed,
-    optional,
-    positional,
-    switch,
-)
+from analyzer.api.arguments import Argument, Arguments, Unparsed, optional, positional, switch
 from analyzer.api.forms import Counts, Number, Pairs, PathName, SheetSource, StrategySources
 from analyzer.common import numbers
-from analyzer.common.paths import to_path
+from analyzer.common.errors import InputError
 from analyzer.common.text import readable
+from analyzer.common.text_files import to_path
 from analyzer.games import GAMES
 
 if TYPE_CHECKING:
@@ -67,7 +60,7 @@ class PlayerCount(Arguments):
 
 
 class PlayerCounts(Arguments):
-    """For a command that plays at several sizes of table. List it first among the bases."""
+    """A --players that repeats, for several sizes of table. List it first among the bases."""
 
     players: Unparsed[Counts] = Argument(
         "N", "How many play. Repeatable. Default: every count that the rulebook allows."
@@ -91,7 +84,7 @@ class SeatedTable(GameRules, PlayerCount, Handicaps):
         "all seats, or once for each. Default: casual.",
         table_part="strategies",
     )
-    fixed_seats: OnOff = switch(
+    fixed_seats: Argument[bool, bool] = switch(
         "Keep the line-up in order, instead of rotating it.", table_part="fixed_seats"
     )
 
@@ -114,10 +107,13 @@ class Measures(Pace):
     match_by: Unparsed[str | None] = Argument(
         "points|wins", "What decides a match: points, the default, or wins.", table_part="match_by"
     )
-    details: OnOff = switch("Add the balance report's further metrics, as does any `pace`.")
+    details: Argument[bool, bool] = switch(
+        "Add the balance report's further metrics, as does any `pace`."
+    )
 
     @property
     def has_details(self) -> bool:
+        """Whether the further metrics are wanted."""
         return self.details or self.pace is not None
 
 
@@ -143,7 +139,7 @@ class Size(Arguments):
     learn_games: Argument[Number | None, int | None] = Argument(
         "N",
         "How many games a master learns from, where none is stored. 0 learns nothing.",
-        optional(numbers.games_or_zero, "--learn-games"),
+        optional(numbers.game_count, "--learn-games", 0),
         table_part="learn_games",
     )
     seed: Argument[Number, int] = Argument(
@@ -152,7 +148,11 @@ class Size(Arguments):
 
     def game_count(self, default: int, match_games: int = 1) -> int:
         """What `games` or `precision` asks for, with matches of this length."""
-        return numbers.run_size(self.games, self.precision, default, match_games)
+        if self.precision is None:
+            return self.games or default
+        if self.games is not None:
+            raise InputError("give --games or --precision, not both.")
+        return numbers.games_for_precision(self.precision, match_games)
 
     @property
     def may_grow(self) -> bool:
@@ -177,10 +177,10 @@ class Running(Arguments):
 
 
 class KeptRunning(Running):
-    """For a command that always keeps a folder."""
+    """The same as `Running`, for a command that always keeps a folder."""
 
     out = Running.out.meaning("The folder to keep the run in. Default: one under runs/.")
 
 
 class SavingGames(Running):
-    save_games: OnOff = switch("Keep one row for each game, as Parquet under `out`.")
+    save_games: Argument[bool, bool] = switch("Keep one row for each game, as Parquet under `out`.")

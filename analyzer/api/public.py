@@ -1,21 +1,94 @@
-"""Makes a public function of a command's body and the class of its arguments."""
+"""Makes a public function of a command's body and its arguments, and the Result that it returns."""
 
 import functools
 import inspect
 import textwrap
 from collections.abc import Callable
-from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, cast
 
 from analyzer.api.arguments import Arguments
 from analyzer.api.forms import PYTHON_WORDS, describe_form
-from analyzer.api.result import Result, to_result
+from analyzer.common.errors import InputError, one_of
+from analyzer.common.packed import is_packed_list
 from analyzer.model.result_data import ResultData
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Call = ParamSpec("Call")
 Declared = TypeVar("Declared", bound=Arguments)
 
 
+class Result(ResultData):
+    """The numbers of a run, its words and its charts.
+
+    Attributes:
+        tables: DataFrames by name. An estimate X fills the columns X, X_low and X_high.
+        document: What --json prints.
+        findings: What the numbers say, in words.
+        notes: What they assume.
+        files: Any other files that `out` writes, as text by name.
+        folder: Where the run is kept, or None.
+        notices: What to know of that folder, such as that an edited file was left alone.
+    """
+
+    @property
+    def document(self) -> dict[str, Any]:
+        """What --json prints. A sweep's cells take much memory, so they stay packed until now."""
+        for key, value in self._kept.items():
+            if is_packed_list(value):
+                self._kept[key] = [each.unpacked() for each in value]
+        return self._kept
+
+    @document.setter
+    def document(self, value: dict[str, Any]) -> None:
+        vars(self)["document"] = value
+
+    @property
+    def charts(self) -> list[str]:
+        """The names that `plot` takes."""
+        return list(self._exhibits())
+
+    def _exhibits(self) -> dict[str, Any]:
+        """Each chart, ready to draw, by its name."""
+        from analyzer.displays.registry import DISPLAYS, exhibits
+
+        if self.command not in DISPLAYS:
+            return {}
+        # As plain data, of which our displays unpack no more than they show.
+        return {each.name: each for each in exhibits(ResultData(**vars(self)))}
+
+    def plot(self, chart: str | None = None) -> "Figure":
+        """Draw one chart.
+
+        Args:
+            chart: One of `charts`. Default: the first.
+
+        Returns:
+            A matplotlib figure, which pyplot does not know of.
+
+        Example:
+            >>> analyzer.simulate("three-line", games=100).plot("seats").savefig("seats.png")
+        """
+        from reports.charts.pictures import draw_figure
+
+        if not (drawn := self._exhibits()):
+            raise InputError("this result has no chart.")
+        name = next(iter(drawn)) if chart is None else one_of(str(chart), drawn, "chart")
+        return draw_figure(drawn[name])[0]
+
+    def __repr__(self) -> str:
+        from reports.text import printable
+
+        findings = [f"- {each}" for each in self.findings]
+        lines = [self.heading, *findings, *self.notes, f"tables: {', '.join(self.tables)}"]
+        return printable("\n".join(lines))
+
+
 class Command(NamedTuple):
+    """The two halves of a public function, which the command line uses apart."""
+
     arguments: type[Arguments]
     body: Callable[[Any], ResultData]
 
@@ -33,7 +106,7 @@ def public(
     def publish(body: Callable[[Declared], ResultData]) -> Callable[Call, Result]:
         @functools.wraps(body, assigned=("__module__", "__name__", "__qualname__"))
         def function(*by_place: Call.args, **by_name: Call.kwargs) -> Result:
-            return to_result(body(arguments(*by_place, **by_name)))
+            return _to_result(body(arguments(*by_place, **by_name)))
 
         summary, _, rest = (inspect.getdoc(body) or "").partition("\n\n")
         function.__doc__ = "\n\n".join([summary, _describe(group), rest])
@@ -51,3 +124,15 @@ def _describe(arguments: type[Arguments]) -> str:
         entry = f"{name}: {each.help} Takes {describe_form(arguments.forms[name], words)}."
         lines += textwrap.wrap(entry, 92, initial_indent=" " * 4, subsequent_indent=" " * 8)
     return "\n".join(lines)
+
+
+def _to_result(data: ResultData) -> Result:
+    """A command's result for Python. Where it has no tables, its lists of records become them."""
+    import pandas as pd
+
+    tables = data.tables or {
+        name: pd.DataFrame(rows)
+        for name, rows in data.document.items()
+        if isinstance(rows, list) and rows and isinstance(rows[0], dict)
+    }
+    return Result(**vars(replace(data, tables=tables)))

@@ -8,6 +8,7 @@ from analyzer.api.arguments import Argument, Unparsed, positional
 from analyzer.api.forms import SheetSource, Texts
 from analyzer.api.public import public
 from analyzer.common.text import listed
+from analyzer.common.text_files import sheet_file, sheet_key
 from analyzer.model.result_data import ResultData
 
 
@@ -55,7 +56,6 @@ def playtests(given: PlaytestsArguments) -> ResultData:
         >>> levels = result.tables["players"][["name", "level"]]
     """
     from analyzer.api.runner import perform
-    from analyzer.common.text_files import sheet_file, sheet_key
     from analyzer.inputs.playtests.sheet import Answers, read_playtests
     from analyzer.studies.playtests import figures, report
 

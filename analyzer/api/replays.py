@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from analyzer.api import groups
-from analyzer.api.arguments import Argument, OnOff, switch
+from analyzer.api.arguments import Argument, switch
 from analyzer.api.forms import Number
 from analyzer.api.public import public
 from analyzer.common.errors import InputError
@@ -33,7 +33,7 @@ class ReplayArguments(SingleGames, without=("precision", "workers", "scheduler")
         lambda value: game_count(value, "--count"),
         default=1,
     )
-    explain: OnOff = switch("Name the choices that cost and gained each seat most.")
+    explain: Argument[bool, bool] = switch("Name the choices that cost and gained each seat most.")
     games = groups.Size.games.meaning("The size of the run. A game beyond its end is refused.")
     out = groups.Running.out.meaning("A folder to write the JSON to.")
 

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from analyzer.api.groups import Running, SavingGames
-from analyzer.common.errors import InputError
+from analyzer.common.errors import InputError, writing_to
 from analyzer.common.numbers import worker_count
 from analyzer.displays.registry import result_data
 from analyzer.displays.run_files import record_earlier_outputs, write_outputs
@@ -22,7 +22,6 @@ from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup
 from analyzer.runs import database, folders
 from analyzer.runs.checkpoints import Checkpoints
-from analyzer.runs.files import writing_to
 from analyzer.runs.manifest import make_manifest
 from analyzer.studies.results import StudyResult
 

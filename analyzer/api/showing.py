@@ -8,8 +8,8 @@ from analyzer.api.arguments import Argument, Arguments, Unparsed, optional, posi
 from analyzer.api.forms import PathName, SheetSource, Texts
 from analyzer.api.public import public
 from analyzer.common.errors import InputError, one_of
-from analyzer.common.paths import to_path
 from analyzer.common.text import command_line, in_words, listed
+from analyzer.common.text_files import sheet_file, to_path
 from analyzer.games import EXAMPLES
 from analyzer.inputs.game_files import find_deck, find_game
 from analyzer.model.result_data import ResultData
@@ -64,7 +64,6 @@ def deck(given: DeckArguments) -> ResultData:
         >>> cards = analyzer.deck().tables["cards"].query("kind != 'toilet'")
         >>> result = analyzer.simulate("unchibasami", deck=cards, games=1000)
     """
-    from analyzer.common.text_files import sheet_file
     from analyzer.games.unchibasami.deck import BUILT_IN
     from analyzer.games.unchibasami.deck_files import deck_bytes, parse_deck
     from analyzer.games.unchibasami.sentences import deck_caveats

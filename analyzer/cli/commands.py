@@ -35,7 +35,8 @@ def add_command(
     def command(as_json: bool, **typed: Any) -> None:
         by_place = [word for each in unflagged for word in listed(typed.pop(each.name))]
         by_name = {name: value for name, value in typed.items() if value is not None}
-        action(arguments(*by_place, **by_name), as_json)
+        with guarded():
+            action(arguments(*by_place, **by_name), as_json)
 
     parameters = [_parameter(arguments, name) for name in arguments.declared]
     parameters.append(_keyword("as_json", Annotated[bool, _JSON], False))
@@ -45,7 +46,7 @@ def add_command(
     meanings = [f"{each.metavar}: {each.help}" for each in unflagged]
     text = "\n\n".join([summary, *meanings, f"Example: analyzer {example}"])
     name = example.split()[0]
-    app.command(name, cls=PlainCommand, help=text, rich_help_panel=panel)(guarded(command))
+    app.command(name, cls=PlainCommand, help=text, rich_help_panel=panel)(command)
 
 
 def _parameter(arguments: type[Arguments], name: str) -> Parameter:
@@ -72,7 +73,7 @@ def _keyword(name: str, annotation: Any, default: Any) -> Parameter:
 
 
 class PlainCommand(TyperCommand):
-    """Its help has the usual `GAME VARIANT...`, with no braces, and no `<bool>` beside --help."""
+    """A command whose help has the usual `GAME VARIANT...`, with no braces and no `<bool>`."""
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         names = []
@@ -87,6 +88,8 @@ class PlainCommand(TyperCommand):
 
 
 class PlainGroup(TyperGroup):
+    """The list of commands, with no `<bool>` beside --help."""
+
     def get_help_option(self, ctx: Any) -> Any:
         return _without_type(super().get_help_option(ctx))
 

@@ -1,20 +1,18 @@
 """What reaches the user: results on standard output, and errors on standard error."""
 
 import errno
-import functools
 import io
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import typer
 
 from analyzer.common.errors import InputError, RunError
-from analyzer.model.result_data import ResultData
 from analyzer.runs.files import json_parts
 
 INTERRUPTED = 130
@@ -49,25 +47,26 @@ def say(text: str, err: bool = False) -> None:
             raise
 
 
-def guarded(command: Callable[..., None]) -> Callable[..., None]:
-    """Turn a fault or Ctrl-C into one message and an exit status."""
+def print_json(document: Any) -> None:
+    """Prints a document as JSON."""
+    sys.stdout.writelines(json_parts(document))
 
-    @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        try:
-            with _interruptible():
-                command(**arguments)
-        except InputError as error:
-            say(f"Error: {error}", err=True)
-            raise typer.Exit(_BAD_INPUT) from None
-        except RunError as error:
-            say(" ".join([f"Error: {error}", *getattr(error, "__notes__", ())]), err=True)
-            raise typer.Exit(FAILED) from None
-        except KeyboardInterrupt as error:
-            say(" ".join(["Interrupted.", *getattr(error, "__notes__", ())]), err=True)
-            raise typer.Exit(INTERRUPTED) from None
 
-    return run
+@contextmanager
+def guarded() -> Iterator[None]:
+    """Turns a fault or Ctrl-C within into one message and an exit status."""
+    try:
+        with _interruptible():
+            yield
+    except InputError as error:
+        say(f"Error: {error}", err=True)
+        raise typer.Exit(_BAD_INPUT) from None
+    except RunError as error:
+        say(" ".join([f"Error: {error}", *getattr(error, "__notes__", ())]), err=True)
+        raise typer.Exit(FAILED) from None
+    except KeyboardInterrupt as error:
+        say(" ".join(["Interrupted.", *getattr(error, "__notes__", ())]), err=True)
+        raise typer.Exit(INTERRUPTED) from None
 
 
 @contextmanager
@@ -102,33 +101,3 @@ def _exit_if_lost(unraisable: Any) -> None:
     if unraisable.exc_type is KeyboardInterrupt:
         os.write(2, b"Interrupted.\n")
         os._exit(INTERRUPTED)
-
-
-def deliver(result: ResultData, as_json: bool) -> None:
-    """Prints a result as JSON or as a report, and says where its files are."""
-    from reports.language import speaking, tr
-
-    if as_json:
-        sys.stdout.writelines(json_parts(result.document))
-    else:
-        from analyzer.displays.registry import DISPLAYS
-        from reports.terminal import print_report
-
-        words = result.document.get("summary", result.findings)
-        heading = "\n".join(filter(None, [result.document.get("title"), result.heading]))
-        with speaking(result.language):
-            print_report(heading, DISPLAYS[result.command].terminal(result), words, result.notes)
-    if result.folder is not None:
-        page = result.folder / "report.html"
-        with speaking(result.language):
-            say(
-                tr("Open {page}. Its charts, tables and JSON are beside it.", page=page),
-                err=as_json,
-            )
-    for name in result.files:
-        if result.folder is None:
-            say(f"Nothing was saved. With --out DIR it writes {name}.", err=as_json)
-    for path in result.written:
-        say(f"Wrote {path}", err=as_json)
-    for notice in [*(result.outdated if as_json else ()), *result.notices]:
-        say(notice, err=True)

@@ -6,18 +6,17 @@ import sys
 from analyzer.api.arguments import Argument, Unparsed
 from analyzer.api.forms import Number
 from analyzer.api.replays import SingleGames
-from analyzer.cli.output import say
+from analyzer.cli.output import print_json, say
 from analyzer.cli.progress_bar import watched
 from analyzer.common.numbers import seed_number
-from analyzer.common.paths import to_path
 from analyzer.common.text import plural
-from analyzer.runs.files import to_json
+from analyzer.common.text_files import to_path
 
 _NEW_SEEDS = 100_000
 
 
 def _seed(given: object) -> int:
-    """A person wants another deal each time, and a script the same."""
+    """Read --seed. By default a person gets another deal each time, and a script the same."""
     if given is not None:
         return seed_number(given)
     return secrets.randbelow(_NEW_SEEDS) if sys.stdin and sys.stdin.isatty() else 0
@@ -73,7 +72,7 @@ def play(given: PlayArguments, as_json: bool) -> None:
 
     if as_json:
         keys |= {"seed": given.seed, "finished": is_over, "notes": caveats(setup)}
-        sys.stdout.write(to_json(played.document() | keys))
+        print_json(played.document() | keys)
     if is_over:
         say("\n".join([*ending(played), *words]), as_json)
     else:

@@ -9,11 +9,11 @@ from analyzer.api.groups import KeptRunning
 from analyzer.api.public import COMMANDS
 from analyzer.api.replays import ReplayArguments, Replayer
 from analyzer.api.showing import DeckArguments, NewArguments, RulesArguments
-from analyzer.cli.output import deliver, say
+from analyzer.cli.output import print_json, say
 from analyzer.cli.progress_bar import watched
 from analyzer.common.errors import InputError
 from analyzer.common.text import command_line
-from analyzer.runs.files import to_json
+from analyzer.model.result_data import ResultData
 
 
 def show_run(command: str, given: Arguments, as_json: bool) -> None:
@@ -23,23 +23,55 @@ def show_run(command: str, given: Arguments, as_json: bool) -> None:
         raise InputError("--save-games needs --out DIR to save them in.")
     with watched():
         result = COMMANDS[command].body(given)
-    deliver(result, as_json)
+    _print_result(result, as_json)
+
+
+def _print_result(result: ResultData, as_json: bool) -> None:
+    """Print a result as JSON or as a report, and say where its files are."""
+    from reports.language import speaking, tr
+
+    if as_json:
+        print_json(result.document)
+    else:
+        from analyzer.displays.registry import DISPLAYS
+        from reports.terminal import print_report
+
+        words = result.document.get("summary", result.findings)
+        heading = "\n".join(filter(None, [result.document.get("title"), result.heading]))
+        with speaking(result.language):
+            print_report(heading, DISPLAYS[result.command].terminal(result), words, result.notes)
+    if result.folder is not None:
+        page = result.folder / "report.html"
+        with speaking(result.language):
+            say(
+                tr("Open {page}. Its charts, tables and JSON are beside it.", page=page),
+                err=as_json,
+            )
+    else:
+        for name in result.files:
+            say(f"Nothing was saved. With --out DIR it writes {name}.", err=as_json)
+    for path in result.written:
+        say(f"Wrote {path}", err=as_json)
+    for notice in [*(result.outdated if as_json else ()), *result.notices]:
+        say(notice, err=True)
 
 
 def show_rules(given: RulesArguments, as_json: bool) -> None:
+    """Print a game's options, variants, strategies and cards."""
     from reports.terminal import print_rulebook
 
     result = COMMANDS["rules"].body(given)
     if as_json:
-        sys.stdout.write(to_json(result.document))
+        print_json(result.document)
     else:
         print_rulebook(result.heading, result.document)
 
 
 def show_new(given: NewArguments, as_json: bool) -> None:
+    """Write a game file, and say how to try it."""
     result = COMMANDS["new"].body(given)
     if as_json:
-        sys.stdout.write(to_json(result.document))
+        print_json(result.document)
     else:
         say(result.heading)
 
@@ -55,7 +87,7 @@ def show_deck(given: DeckArguments, as_json: bool) -> None:
         check = command_line("analyzer", "deck", given.out)
         say(f"Wrote {given.out}. Edit it, and check it with: {check}", err=as_json)
     if as_json:
-        sys.stdout.write(to_json(result.document))
+        print_json(result.document)
         say("\n".join(result.notices), err=True)
     elif given.file is not None:
         print_deck(str(given.file), result.document["cards"], result.notices)

@@ -108,6 +108,7 @@ class Sitting:
 
 
 def _numbered(names: list[str]) -> Columns:
+    """Lay out the moves in columns, each with the number that chooses it."""
     # Where moves have numbers for names, a bare number means the name.
     form = "#{} " if any(name.isdigit() for name in names) else f"{{:>{len(str(len(names)))}}}) "
     items = [

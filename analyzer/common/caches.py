@@ -9,6 +9,7 @@ MOST_CACHED_BYTES = 250_000_000  # in each folder
 
 
 def cache_folder(name: str) -> Path:
+    """The path of one folder of the user's cache, which may not exist yet."""
     return user_cache_path("analyzer", appauthor=False) / name
 
 

@@ -1,7 +1,9 @@
 """The faults that users are told of in one sentence."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
+from pathlib import Path
 
 
 class InputError(ValueError):
@@ -28,3 +30,22 @@ def one_of(word: str, valid: Collection[str], what: str, nearest: Sequence[str] 
     nearest = nearest or get_close_matches(word.lower()[:60], list(valid), n=1)
     hint = f"Did you mean {nearest[0]!r}? " if nearest else ""
     raise InputError(f"unknown {what} {quoted(word)}. {hint}Choose from: {', '.join(valid)}.")
+
+
+@contextmanager
+def blaming(place: object) -> Iterator[None]:
+    """Put a file's name, a line or the like before the message of any bad input."""
+    try:
+        yield
+    except InputError as error:
+        joint = ", " if str(error).startswith(("line ", "row ", "sheet ")) else ": "
+        raise InputError(f"{place}{joint}{error}") from None
+
+
+@contextmanager
+def writing_to(path: Path, fault: type[Exception] = RunError) -> Iterator[None]:
+    """Turn the system's errors within into a fault that names the path."""
+    try:
+        yield
+    except OSError as error:
+        raise fault(f"cannot write to {path}: {error.strerror or error}.") from error

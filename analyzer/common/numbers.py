@@ -32,19 +32,12 @@ def plain(text: object) -> str:
 
 
 def whole_number(text: object, name: str, low: int, high: int) -> int:
+    """Reads a whole number from low to high. `name` is what the error calls it."""
     if _WHOLE.fullmatch(plain(text)) and low <= int(plain(text)) <= high:
         return int(plain(text))
     raise InputError(
         f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(str(text))}."
     )
-
-
-def games_or_zero(text: object, name: str) -> int:
-    """Reads a number of games that may also be 0."""
-    try:
-        return 0 if plain(text) == "0" else game_count(text, name)
-    except InputError as error:
-        raise InputError(str(error).replace("from 1 to", "from 0 to")) from None
 
 
 def refuse_ambiguous_point(text: str, name: str) -> None:
@@ -56,31 +49,22 @@ def refuse_ambiguous_point(text: str, name: str) -> None:
         )
 
 
-def game_count(text: object, name: str = "--games", default: int | None = None) -> int:
+def game_count(text: object, name: str = "--games", least: int = 1) -> int:
     """Reads a number of games, such as 5000, 500k, 2M or 1e6."""
-    if text is None and default is not None:
-        return default
     refuse_ambiguous_point(plain(text), name)
     if match := _GAMES.fullmatch(plain(text)):
         count = Decimal(match["number"].replace(",", ""))
         count *= {"": 1, "k": 1000, "m": 10**6}[match["suffix"]]
-        if 1 <= count <= MOST_GAMES and count == int(count):
+        if least <= count <= MOST_GAMES and count == int(count):
             return int(count)
     raise InputError(
-        f"{name} must be a whole number from 1 to 10^12, such as 5000, 500k, 2M or 1e6, "
+        f"{name} must be a whole number from {least} to 10^12, such as 5000, 500k, 2M or 1e6, "
         f"not {quoted(str(text))}."
     )
 
 
-def run_size(
-    games: object | None, precision: object | None, default: int, match_games: int = 1
-) -> int:
-    """The number of games that --games or --precision asks for, with matches of this length."""
-    if precision is None:
-        return game_count(games, default=default)
-    if games is not None:
-        raise InputError("give --games or --precision, not both.")
-    reach = precision_share(precision)
+def games_for_precision(reach: float, match_games: int = 1) -> int:
+    """How many games give each win share to within this reach, with matches of this length."""
     # Enough for the widest case, a share of one half. The size then depends on no result, so the
     # intervals keep their coverage. The second term pays for their being exact and not normal.
     count = math.ceil((_Z_95 / 2 / reach) ** 2 + 2 / reach) * match_games
@@ -90,6 +74,7 @@ def run_size(
 
 
 def precision_share(text: object) -> float:
+    """Reads --precision."""
     return proportion(text, "--precision", _FINEST_PRECISION, 0.5)
 
 
@@ -106,6 +91,7 @@ def proportion(text: object, name: str, low: float, high: float) -> float:
 
 
 def pace_seconds(text: object) -> float:
+    """Reads --pace."""
     match = _SECONDS.fullmatch(plain(text))
     if match and _QUICKEST_PACE <= float(match["number"]) <= _SLOWEST_PACE:
         return float(match["number"])
@@ -116,6 +102,7 @@ def pace_seconds(text: object) -> float:
 
 
 def seed_number(text: object) -> int:
+    """Reads --seed."""
     return whole_number(text, "--seed", 0, _SEEDS - 1)
 
 

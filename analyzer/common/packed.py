@@ -20,4 +20,5 @@ class Packed:
 
 
 def is_packed_list(value: Any) -> bool:
+    """Whether a value of a document is a list whose items are packed."""
     return isinstance(value, list) and bool(value) and isinstance(value[0], Packed)

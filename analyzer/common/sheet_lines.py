@@ -34,6 +34,10 @@ class Line(NamedTuple):
     unsure: Collection[int] = ()  # columns that are merged upwards, or whose blank may hide a value
     struck: Collection[int] = ()  # columns that are struck through, or all in a hidden row
 
+    def cell(self, at: int | None) -> str:
+        """The text in a column. It is empty where there is no such column."""
+        return "" if at is None else self.cells.get(at, "")
+
 
 class SplitFile(NamedTuple):
     """A file's lines, and how it was saved."""

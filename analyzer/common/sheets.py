@@ -52,7 +52,7 @@ def whole_in(cell: str, units: str) -> int | None:
     if re.fullmatch(r"[-+]?[0-9](\.[0-9]{1,15})?e\+?0?[0-2]", text) and float(text).is_integer():
         return int(float(text))  # as a spreadsheet's scientific format shows it
     match = _NUMBER.fullmatch(text)
-    return int(match["digits"]) * (1 if match["sign"] in "+" else -1) if match else None
+    return int(match["digits"]) * (1 if match["sign"] in ("", "+") else -1) if match else None
 
 
 class Column(NamedTuple):
@@ -77,6 +77,7 @@ class Columns:
         self._filler, self.role_of = filler, lru_cache(maxsize=4096)(self._role_of)
 
     def is_usual(self, heading: str, role: str) -> bool:
+        """Whether the heading is one of the role's usual ones, and not a loose one."""
         return role in self._usual and bool(re.fullmatch(self._usual[role], _bare(heading)))
 
     def _role_of(self, heading: str) -> str:
@@ -108,20 +109,20 @@ class SheetTable:
     def __init__(self, header: Line, layout: Layout) -> None:
         self.header, self.headings, self.rows = header, header.cells, list[Line]()
         named = ((self.named(name), role) for name, role in layout.given.items())
-        self.given = {at: role for at, role in named if at is not None}
-        self.roles = {at: layout.columns.role_of(text) for at, text in header.cells.items()}
-        self.roles |= self.given
+        given = {at: role for at, role in named if at is not None}
+        self.roles = {at: layout.columns.role_of(text) for at, text in header.cells.items()} | given
         # Of the columns with one role, the user's word counts most, and then a usual heading.
         self.best: dict[str, list[int]] = {}
         for role in filter(None, {*self.roles.values()}):
             found = self.columns(role)
             self.best[role] = (
-                [at for at in found if at in self.given]
+                [at for at in found if at in given]
                 or [at for at in found if layout.columns.is_usual(self.headings[at], role)]
                 or found
             )
 
     def columns(self, role: str) -> list[int]:
+        """Every column that has this role."""
         return [at for at, each in self.roles.items() if each == role]
 
     def column(self, *roles: str) -> int | None:
@@ -129,13 +130,8 @@ class SheetTable:
         return next((at for role in roles for at in self.best.get(role, ())), None)
 
     def cell(self, row: Line, *roles: str) -> str:
-        at = self.column(*roles)
-        return "" if at is None else row.cells.get(at, "")
-
-    def under(self, row: Line, name: str) -> str:
-        """A row's cell in the column of this heading or letter."""
-        at = self.named(name)
-        return "" if at is None else row.cells.get(at, "")
+        """A row's cell in the best column for these roles."""
+        return row.cell(self.column(*roles))
 
     def named(self, name: str) -> int | None:
         """The one column with this heading, or else the one with this letter."""

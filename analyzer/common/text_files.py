@@ -1,23 +1,53 @@
-"""Users' files as text, however they were saved."""
+"""Finds and reads users' files, however they were saved, and what Python gives in their place."""
 
 import hashlib
 import os
 import re
 import tomllib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from analyzer.common.errors import InputError
-from analyzer.common.named import Named
-from analyzer.common.paths import in_folder, to_path
+from analyzer.common.errors import InputError, blaming
 
 _MOST_MEGABYTES = 5
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp932 cp1252"
 # The TOML parser is slow, and its memory grows with the square of a key's parts.
 _MOST_TOML_CHARACTERS = 500_000
 _LONG_KEY = re.compile(r"""(\.[ \t]*+([\w-]++|"([^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")
+
+
+@dataclass(frozen=True, eq=False)
+class Named:
+    """A function or a DataFrame, with the name that results give it where a file has its path."""
+
+    name: str
+    value: Any = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def sources(given: object) -> list[str | Named]:
+    """Make a list of names, paths as text and Nameds, from None, one value or several."""
+    if isinstance(given, list | tuple | dict):
+        return [each if isinstance(each, Named) else str(each) for each in given]
+    return [] if given is None else sources([given])
+
+
+def to_path(text: str | Path) -> Path:
+    """Reads a path as people type it, with ~ for the home folder."""
+    if not str(text).strip() or "\0" in str(text):
+        raise InputError(f"{str(text)!r} is not a path.")
+    try:
+        return Path(text).expanduser()
+    except RuntimeError:  # It names no user's home.
+        return Path(text)
+
+
+def in_folder(folder: Path, path: str) -> str:
+    """The path as seen from here, of one that was written to start from this folder."""
+    return path if folder == Path() or path.startswith("~") else str(folder / path)
 
 
 def read_bytes(path: str | Path) -> bytes:
@@ -73,6 +103,7 @@ def decode(content: bytes) -> tuple[str, str]:
 
 
 def read_text(path: str | Path) -> str:
+    """Reads a user's file as text, in whichever encoding it has."""
     content = read_bytes(path)
     with blaming(path):
         return decode(content)[0]
@@ -91,13 +122,3 @@ def parse_toml(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"this is not valid TOML: {str(error)[:200]}.") from None
-
-
-@contextmanager
-def blaming(place: object) -> Iterator[None]:
-    """Put a file's name, a line or the like before the message of any bad input."""
-    try:
-        yield
-    except InputError as error:
-        joint = ", " if str(error).startswith(("line ", "row ", "sheet ")) else ": "
-        raise InputError(f"{place}{joint}{error}") from None

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from analyzer.common.errors import writing_to
 from analyzer.displays.privacy import without_private_texts
 from analyzer.displays.registry import exhibits
 from analyzer.model.result_data import ResultData
 from analyzer.runs.database import load_result
-from analyzer.runs.files import json_parts, write_whole, writing_to
+from analyzer.runs.files import json_parts, write_whole
 from analyzer.runs.folders import read_manifest
 from analyzer.runs.manifest import FORMAT_VERSION
 from analyzer.runs.migrations import record_outputs

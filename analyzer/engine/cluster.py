@@ -21,9 +21,8 @@ from typing import Any
 
 from analyzer.common.errors import InputError, RunError, quoted
 from analyzer.common.version import VERSION
-from analyzer.engine.backends import Submit
 from analyzer.engine.progress import WATCHER
-from analyzer.engine.threads import Pending, interruptibly
+from analyzer.engine.threads import Pending, Submit, interruptibly
 from analyzer.games import load_game
 from analyzer.inputs.game_files import game_from
 from analyzer.inputs.strategy_files import load_code

@@ -18,6 +18,8 @@ from kernels.learning.training import Table, Training, begin, train
 
 @dataclass(frozen=True)
 class Practice:
+    """A task: to train on a lesson for about so many seconds."""
+
     lesson: Lesson
     training: Arrays | None  # None is from the lesson's start.
     seconds: float
@@ -25,13 +27,15 @@ class Practice:
 
 
 class Practised(NamedTuple):
+    """The training after a Practice, with the games that it added and their cost."""
+
     training: Arrays
     games: int
     seconds_per_game: float  # on one core, and 0 if too few were played to tell
 
 
 def practise(practice: Practice) -> Practised:
-    """Where it stops goes by the clock, and cannot change what is learned in the end."""
+    """Train for a short while. The clock decides where it stops, but not what is learned."""
     lesson, kernel = practice.lesson, practice.lesson.setup.game.kernel
     if practice.training is None:
         start = lesson.start.weights.astype("f4") if lesson.start else None
@@ -64,7 +68,8 @@ def practise(practice: Practice) -> Practised:
         kind = StrategyError if isinstance(opponent, Code) else RuntimeError
         raise kind(f"{opponent} {fault}.") from fault
     spent, counted = (time.perf_counter() - started) * practice.threads, training.played - timed
-    return Practised(training.to_arrays(), training.played - first, counted and spent / counted)
+    pace = spent / counted if counted else 0
+    return Practised(training.to_arrays(), training.played - first, pace)
 
 
 def _table(lesson: Lesson) -> Table:

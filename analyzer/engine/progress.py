@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 class Watcher:
-    """This one passes on only what is said, which is why a run is held up."""
+    """Hears of a run's progress. This one only logs what is said: why a run is held up."""
 
     def compiling(self) -> None: ...
 

@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analyzer.engine.backends import Backend
 from analyzer.engine.chunks import Chunk, Group, Played, compile_for, play_chunk
 from analyzer.engine.progress import WATCHER, Watcher
 from analyzer.engine.teacher import Teacher
-from analyzer.engine.threads import Threads, awaited, interruptibly
+from analyzer.engine.threads import Backend, Threads, awaited, interruptibly
 from analyzer.model.metrics import Outcomes
 from analyzer.model.setup import Setup
 from analyzer.runs.checkpoints import Cells, Checkpoints, Stored, tally_key
@@ -39,6 +38,8 @@ _CHUNKS_PER_WORKER = 3
 
 @dataclass
 class Engine:
+    """Plays the games that a study asks for, and stores their tallies if it has a run folder."""
+
     backend: Backend = field(default_factory=Threads)
     checkpoints: Checkpoints | None = None
     watcher: Watcher = field(default_factory=WATCHER.get)
@@ -56,9 +57,10 @@ class Engine:
         self._announced += games
         self.watcher.planned(games)
 
-    def compile(self, groups: Sequence[Group]) -> None:
+    def compile(self, setups: Sequence[Setup]) -> None:
+        """Compile all that these tables need, and tell the watcher if that takes time."""
         with on_compile(self.watcher.compiling):
-            interruptibly(partial(compile_for, [setup for group in groups for setup in group]))
+            interruptibly(partial(compile_for, setups))
 
     def play(
         self,
@@ -84,7 +86,7 @@ class Engine:
         cells: Sequence[Cells] | None = None,
         first: int = 0,
     ) -> Iterator[list[Sample]]:
-        """The same, a group at a time, for more tallies than would fit in memory together."""
+        """Play as `play` does, but give a group at a time, as all may not fit in memory."""
         setups, checkpoints = [setup for group in groups for setup in group], self.checkpoints
         ready = iter(self._prepare(setups, games * len(setups)))
         keeps_details = extra == Extra.DETAILS
@@ -131,7 +133,7 @@ class Engine:
 
     def _prepare(self, setups: Sequence[Setup], games: int) -> list[Setup]:
         """The tables compiled, checked and with their masters, and so many games counted in."""
-        self.compile([tuple(setups)])
+        self.compile(setups)
         for setup in setups:
             setup.refuse_flawed_rules()
         ready = self.teacher.with_masters(setups)
@@ -141,7 +143,10 @@ class Engine:
         return ready
 
     def _results(self, wholes: Iterable[Chunk]) -> Generator[tuple[Chunk, Played]]:
-        """In order, so that what is stored has no gaps, and any fault is the same on every run."""
+        """Play the games in short chunks, and give each chunk with its result, in order.
+
+        So what is stored has no gaps, and any fault is the same on every run.
+        """
         running: deque[tuple[Chunk, Future[Played]]] = deque()
         with self.backend.session() as submit:
             for whole in wholes:
@@ -153,6 +158,7 @@ class Engine:
                 yield self._collect(*running.popleft())
 
     def _split(self, whole: Chunk) -> Iterator[Chunk]:
+        """Cut some games into chunks, of the size that the last ones showed to be right."""
         pace, most = _pace_key(whole), _MOST_GAMES_IN_CHUNK[whole.extra]
         # A chunk plays its last match to the end, which must stay a small part of it.
         least = max(4 * (match_lengths(whole.group[0])[-1] - 1), 1)
@@ -164,6 +170,7 @@ class Engine:
             start = numbers.stop
 
     def _collect(self, chunk: Chunk, future: Future[Played]) -> tuple[Chunk, Played]:
+        """Wait for a chunk's result, and size later chunks by the time that it took."""
         played = awaited(future)
         # Each Setup has a fixed cost, so a larger group gets longer.
         wanted = self.backend.chunk_seconds * max(len(chunk.group) / 3, 1)
@@ -183,7 +190,7 @@ class _Job(NamedTuple):
 
 
 def _pace_key(chunk: Chunk) -> object:
-    """Chunks with the same key are expected to play at about the same speed."""
+    """A key that is the same for chunks that should play at about the same speed."""
     return chunk.extra, tuple(
         (setup.game, each.player, each.budget) for setup in chunk.group for each in setup.lineup
     )

@@ -16,10 +16,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from analyzer.common.text import duration, plural
-from analyzer.engine.backends import Backend
 from analyzer.engine.practice import Practice, Practised, practise
 from analyzer.engine.progress import Watcher
-from analyzer.engine.threads import awaited, interruptibly
+from analyzer.engine.threads import Backend, awaited, interruptibly
 from analyzer.inputs.shipped_masters import START, shipped_master, starting_network
 from analyzer.model.setup import Lesson, Setup
 from analyzer.model.strategy import MASTER, Network
@@ -32,7 +31,7 @@ _WORTH_SAYING_SECONDS = 3
 
 
 class Cost(NamedTuple):
-    """Of the learning that is still to do."""
+    """The size of the learning that is still to do, and about how long it takes."""
 
     players: int
     games: int
@@ -46,6 +45,8 @@ class Cost(NamedTuple):
 
 
 class Teacher:
+    """Gets the networks that one run needs, from where they are stored or by learning them."""
+
     def __init__(self, backend: Backend, run_folder: Path | None, watcher: Watcher) -> None:
         self._backend, self._watcher, self._store = backend, watcher, NetworkStore(run_folder)
         self._masters: dict[Setup, Network] = {}  # by the table of self-play
@@ -61,7 +62,7 @@ class Teacher:
         ]
 
     def cost(self, setups: Sequence[Setup]) -> Cost:
-        """Of these tables' masters, from a moment's practice at a few."""
+        """Estimate the cost of learning these tables' masters, from a moment's practice."""
         lessons = [each for each in self._master_lessons(setups) if not self._stored(each)]
         if not lessons:
             return Cost(0, 0, 0)
@@ -75,6 +76,7 @@ class Teacher:
         return self._cost(len(lessons), sum(each.games for each in lessons), pace)
 
     def learn(self, lessons: Sequence[Lesson]) -> list[Network]:
+        """Get each lesson's network, and train only those that are not stored."""
         found = {lesson: self._stored(lesson) for lesson in lessons}
         if missing := [lesson for lesson, network in found.items() if network is None]:
             with on_compile(self._watcher.compiling):
@@ -82,7 +84,7 @@ class Teacher:
         return [network for lesson in lessons if (network := found[lesson])]
 
     def _master_lessons(self, setups: Iterable[Setup]) -> list[Lesson]:
-        """Of those that this run has not met yet."""
+        """Make a lesson for each master of these tables that this run has not met yet."""
         lessons = []
         for table in dict.fromkeys(each.self_play for each in setups if each.has_masters):
             if table not in self._masters:
@@ -95,7 +97,7 @@ class Teacher:
         return lessons
 
     def _stored(self, lesson: Lesson) -> Network | None:
-        """Whatever is found outside the run folder is pinned in it."""
+        """Find a lesson's network. One from outside the run folder is then pinned in it."""
         game, name = lesson.setup.game, pinned_name(lesson)
         if pinned := self._store.pinned(game, name):
             return pinned
@@ -111,6 +113,7 @@ class Teacher:
         return network
 
     def _train(self, lessons: Sequence[Lesson]) -> Iterable[tuple[Lesson, Network]]:
+        """Share the lessons among the workers, and give each one's network as it is finished."""
         new = [each for each in lessons if replace(each, label="", pause=None) not in self._begun]
         self._begun.update(replace(each, label="", pause=None) for each in new)
         games = sum(each.games - self._played(each) for each in new)
@@ -140,6 +143,7 @@ class Teacher:
                     yield lesson, self._finish(lesson, done)
 
     def _finish(self, lesson: Lesson, done: Practised) -> Network:
+        """Make the network of a finished training, and store it."""
         table = lesson.setup.learned_for | {"games": int(done.training["played"])}
         network = Network.of(done.training["weights"], table)
         self._store.pin(lesson.setup.game, pinned_name(lesson), network)
@@ -149,6 +153,7 @@ class Teacher:
         return network
 
     def _played(self, lesson: Lesson) -> int:
+        """How many games of this lesson were already played, by a training that was cut off."""
         training = self._store.unfinished(lesson)
         return int(training["played"]) if training else 0
 

@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analyzer.common.errors import InputError
-from analyzer.common.paths import in_folder
-from analyzer.common.text_files import read_text, sheet_file
+from analyzer.common.text_files import in_folder, read_text, sheet_file
 from analyzer.games import load_game
 
 if TYPE_CHECKING:

@@ -8,11 +8,10 @@ from math import prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from analyzer.common.errors import InputError, one_of, quoted
-from analyzer.common.named import Named, sources
+from analyzer.common.errors import InputError, blaming, one_of, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.text import listed, readable
-from analyzer.common.text_files import blaming
+from analyzer.common.text_files import Named, sources
 from analyzer.inputs.game_files import find_deck
 from analyzer.inputs.strategy_files import find_strategy
 from analyzer.inputs.table_spec import (
@@ -33,6 +32,8 @@ _RANGE = re.compile(r"(-?[0-9]{1,4})\.\.(-?[0-9]{1,4})")
 
 
 class Cell(NamedTuple):
+    """One combination of a sweep's values, and the table that it gives."""
+
     values: dict[str, Any]  # by key: a number where it is one, or else as typed
     setup: Setup
     variant: Options
@@ -97,6 +98,7 @@ def read_cells(table: TableSpec, axes: Mapping[str, Sequence[Any]], folder: Path
 
 
 def name_cell(values: Mapping[str, Any]) -> str:
+    """Name a cell by its values, as in `doubles=1, players=2`."""
     return ", ".join(f"{key}={value}" for key, value in values.items())
 
 
@@ -155,6 +157,7 @@ def _levels(game: Game, key: str, given: Sequence[Any], folder: Path) -> list[_L
 
 
 def _level(game: Game, key: str, value: Any, folder: Path) -> _Level:
+    """Read one value of a key, as its label and the change that it makes to a table."""
     if key == "players":
         players = player_count(game, value)
         return _Level(players, lambda table: replace(table, players=players))

@@ -22,6 +22,7 @@ Arrays = Mapping[str, NDArray[Any]]
 
 
 def player_bytes(game: Game, network: Network) -> bytes:
+    """A network as the content of a player file."""
     return pack_arrays(
         {
             "format_version": np.array(PLAYER_FORMAT, "<i8"),
@@ -33,6 +34,7 @@ def player_bytes(game: Game, network: Network) -> bytes:
 
 
 def read_player(game: Game, path: Path) -> Network:
+    """Read a player file, and refuse one that is damaged or is another game's."""
     game.require(game.learning, "player that learns")
     arrays, learner = read_arrays(path), learner_of(game.kernel)
     try:
@@ -59,13 +61,14 @@ def read_player(game: Game, path: Path) -> Network:
 
 
 def pack_arrays(arrays: Arrays) -> bytes:
+    """Some named arrays as the content of an .npz file."""
     buffer = io.BytesIO()
     np.savez(buffer, **arrays)  # type: ignore[arg-type]
     return buffer.getvalue()
 
 
 def read_arrays(path: Path) -> Arrays:
-    """The archive's checksums catch damage, and nothing in it is ever run."""
+    """Read the arrays in an .npz file. Its checksums catch damage, and nothing in it is run."""
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > _MOST_BYTES:

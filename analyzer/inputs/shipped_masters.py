@@ -15,6 +15,7 @@ START = "start"
 
 
 def shipped_path(game: Game, name: str) -> Path:
+    """The path of the shipped network of this name."""
     folder = game.require(game.learning, "player that learns").folder
     return game.require(folder, "shipped masters") / f"{name}.npz"
 
@@ -28,6 +29,7 @@ def shipped_tables(game: Game) -> Iterator[tuple[str, Setup]]:
 
 
 def starting_network(game: Game) -> Network | None:
+    """The shipped network from which new masters are learned, if the game has one."""
     return _read(game, START) if _has_any(game) else None
 
 

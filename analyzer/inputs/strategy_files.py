@@ -9,12 +9,10 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from analyzer.common.errors import InputError, one_of, quoted
-from analyzer.common.named import Named
+from analyzer.common.errors import InputError, blaming, one_of, quoted
 from analyzer.common.numbers import whole_number
-from analyzer.common.paths import in_folder
 from analyzer.common.text import readable
-from analyzer.common.text_files import blaming, parse_toml, read_text
+from analyzer.common.text_files import Named, in_folder, parse_toml, read_text
 from analyzer.games import GAMES
 from analyzer.inputs.player_files import read_player
 from analyzer.model.game import Game
@@ -33,14 +31,14 @@ WEIGHTS_FORMAT = 1
 _WEIGHTS_KEYS = ("format_version", "game", "weights")
 
 
-def find_strategy(game: Game, text: str | Named, folder: Path = Path()) -> Strategy:
+def find_strategy(game: Game, given: str | Path | Named, folder: Path = Path()) -> Strategy:
     """A name, `search:BUDGET`, `level:N`, a function, or one of these files in the folder:
 
     FILE.toml, FILE.npz or FILE.py:NAME.
     """
-    if isinstance(text, Named):
-        return _given_strategy(text)
-    known, typed = game.strategies, text
+    if isinstance(given, Named):
+        return _given_strategy(given)
+    known, text, typed = game.strategies, str(given), str(given)
     head, _, tail = text.rpartition(":")
     if text.lower().endswith(".toml"):
         typed = in_folder(folder, text)

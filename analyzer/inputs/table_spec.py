@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from analyzer.common.errors import InputError, one_of, quoted
-from analyzer.common.named import sources
 from analyzer.common.numbers import plain, whole_number
 from analyzer.common.text import listed
+from analyzer.common.text_files import sources
 from analyzer.inputs.game_files import find_deck, find_game
 from analyzer.inputs.strategy_files import find_strategy
 from analyzer.model.game import Game
@@ -52,6 +52,7 @@ class TableSpec:
         return replace(self, handicaps=self.handicaps + handicaps)
 
     def setup(self, players: int | None = None) -> Setup:
+        """Make the checked Setup, for this many players or else as many as the user gave."""
         game = self.game
         deck = self.deck or (game.decks and game.decks.built_in)
         options = game.resolve(game.defaults | self.variant | self.settings, deck)
@@ -132,6 +133,7 @@ def share_out_rules(games: Sequence[Game], variant: str, settings: Any) -> list[
 
 
 def player_count(game: Game, given: object) -> int:
+    """Read one --players, within the counts that the game allows."""
     if isinstance(given, list | tuple):
         if len(given) != 1:
             raise InputError("give one --players here. `sweep --vary players=2,4` plays several.")
@@ -145,6 +147,7 @@ def player_count(game: Game, given: object) -> int:
 
 
 def player_counts(game: Game, given: Any) -> list[int]:
+    """Read a --players that repeats, as its different counts in order."""
     return sorted({player_count(game, each) for each in listed(given)})
 
 
@@ -180,6 +183,7 @@ def split_settings(game: Game, given: Any) -> list[tuple[str, Any]]:
 
 
 def read_options(game: Game, pairs: Iterable[tuple[str, Any]]) -> Options:
+    """Read the values of some of a game's options, by their names."""
     values = {}
     for key, value in pairs:
         name = one_of(key.strip(), game.named_options, f"{game.title} option")
@@ -195,6 +199,7 @@ def read_handicaps(game: Game, given: Any) -> tuple[Handicap, ...]:
 
 
 def read_handicap(game: Game, target: str, value: Any = None) -> Handicap:
+    """Read one handicap, whose target is STRATEGY:KEY."""
     options = game.require({each.name: each for each in game.handicaps} or None, "handicaps")
     name, colon, key = target.rpartition(":")
     if value is None or not colon:
@@ -206,6 +211,7 @@ def read_handicap(game: Game, target: str, value: Any = None) -> Handicap:
 
 
 def _handicapped(lineup: tuple[Strategy, ...], handicap: Handicap) -> tuple[Strategy, ...]:
+    """The line-up, with this handicap on each player of the strategy that it names."""
     names = {each.name: each.name for each in lineup} | {each.typed: each.name for each in lineup}
     name = names[one_of(handicap.strategy, names, "strategy at this table:")]
     changed = {

@@ -61,10 +61,12 @@ def pack(value: Any) -> bytes:
 
 
 def unpack(content: bytes) -> Any:
+    """The value that `pack` made these bytes of."""
     return json.loads(zlib.decompress(content))
 
 
 def is_empty(database: sqlite3.Connection) -> bool:
+    """Whether the database holds no tally and no result."""
     return not database.execute("SELECT 1 FROM tallies UNION ALL SELECT 1 FROM result").fetchone()
 
 

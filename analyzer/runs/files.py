@@ -4,19 +4,14 @@ import errno
 import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from analyzer.common.errors import InputError, RunError
+from analyzer.common.errors import InputError, RunError, writing_to
 from analyzer.common.packed import Packed
 
 _PIECES_IN_PART = 100_000
-
-
-def to_json(document: Any) -> str:
-    return "".join(json_parts(document))
 
 
 def json_parts(document: Any) -> Iterator[str]:
@@ -36,6 +31,7 @@ def draft_of(path: Path) -> Path:
 def write_whole(path: Path, parts: Iterable[bytes], fault: type[Exception] = RunError) -> None:
     """Write a file, or leave it as it was and raise the fault."""
     with writing_to(path, fault):
+        path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft_of(path).open("wb") as file:
                 file.writelines(parts)
@@ -49,7 +45,6 @@ def write_new(path: Path, content: bytes, advice: str) -> None:
     with writing_to(path, InputError):
         if path.exists():
             raise InputError(f"{path} already exists. {advice}")
-        path.parent.mkdir(parents=True, exist_ok=True)
     write_whole(path, [content], InputError)
 
 
@@ -74,12 +69,3 @@ def sync_folder(folder: Path) -> None:
             raise
     finally:
         os.close(descriptor)
-
-
-@contextmanager
-def writing_to(path: Path, fault: type[Exception] = RunError) -> Iterator[None]:
-    """Turn the system's errors within into a fault that names the path."""
-    try:
-        yield
-    except OSError as error:
-        raise fault(f"cannot write to {path}: {error.strerror or error}.") from error

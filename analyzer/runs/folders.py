@@ -8,10 +8,10 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from analyzer.common.errors import InputError
+from analyzer.common.errors import InputError, writing_to
 from analyzer.common.text import command_line
 from analyzer.runs.database import DATABASE, DATABASE_FILES, is_empty, open_database
-from analyzer.runs.files import draft_of, json_parts, write_whole, writing_to
+from analyzer.runs.files import draft_of, json_parts, write_whole
 from analyzer.runs.manifest import (
     FINGERPRINTS,
     FORMAT_VERSION,

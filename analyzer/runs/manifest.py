@@ -131,19 +131,17 @@ def _describe_table(setup: Setup) -> dict[str, Any]:
         for key, value in setup.options.items()
         if key in always or not setup.is_default(key)
     ]
-    file = setup.game.origin
-    own = (
-        {"fingerprint": digest([file.source, file.fingerprint_at(setup.rules)])}
-        if file.source
-        else {}
-    )
-    return {
-        "game": setup.game.name,
-        **own,
+    file, table = setup.game.origin, dict[str, Any](game=setup.game.name)
+    if file.source:
+        table["fingerprint"] = digest([file.source, file.fingerprint_at(setup.rules)])
+    table |= {
         "rules": {key: list(value) if isinstance(value, tuple) else value for key, value in rules},
         "fixed_seats": setup.fixed_seats,
         "match": setup.match and setup.match._asdict(),
-    } | ({"learn_games": setup.learn_games} if setup.has_masters else {})
+    }
+    if setup.has_masters:
+        table["learn_games"] = setup.learn_games
+    return table
 
 
 def _describe_strategy(strategy: Strategy) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from analyzer.inputs.player_files import Arrays, pack_arrays, player_bytes, read
 from analyzer.model.game import Game
 from analyzer.model.setup import Lesson
 from analyzer.model.strategy import Code, Network
-from analyzer.runs.files import write_whole, writing_to
+from analyzer.runs.files import write_whole
 from analyzer.runs.manifest import digest, setup_digest
 from kernels.compiler.cache import source_hash
 
@@ -41,9 +41,10 @@ class NetworkStore:
     def pin(self, game: Game, name: str, network: Network) -> None:
         """Keep a network in the run's folder, if there is one."""
         if self._pinned is not None:
-            _write(self._pinned / f"{name}.npz", player_bytes(game, network))
+            write_whole(self._pinned / f"{name}.npz", [player_bytes(game, network)])
 
     def cached(self, lesson: Lesson) -> Network | None:
+        """The lesson's network in the user's cache, if it is there and can be read."""
         path = self._cache / f"{_key(lesson)}.npz"
         with suppress(InputError):
             network = read_player(lesson.setup.game, path)
@@ -53,8 +54,10 @@ class NetworkStore:
         return None
 
     def cache(self, lesson: Lesson, network: Network) -> None:
+        """Keep a lesson's network in the user's cache, if that can be written."""
+        path = self._cache / f"{_key(lesson)}.npz"
         with suppress(RunError):
-            _write(self._cache / f"{_key(lesson)}.npz", player_bytes(lesson.setup.game, network))
+            write_whole(path, [player_bytes(lesson.setup.game, network)])
             trim_cache(self._cache)
 
     def unfinished(self, lesson: Lesson) -> Arrays | None:
@@ -66,15 +69,17 @@ class NetworkStore:
         return None
 
     def keep_unfinished(self, lesson: Lesson, training: Arrays) -> None:
+        """Keep a training that is under way. Only in a run folder is a failed write an error."""
         path = self._unfinished_path(lesson)
         self._unfinished[path.name] = training = {**training, "until": np.array(lesson.until)}
         try:
-            _write(path, pack_arrays(training))
+            write_whole(path, [pack_arrays(training)])
         except RunError:
             if self._pinned:
                 raise
 
     def drop_unfinished(self, lesson: Lesson) -> None:
+        """Delete the kept training of a lesson that is finished."""
         path = self._unfinished_path(lesson)
         self._unfinished.pop(path.name, None)
         with suppress(OSError):
@@ -96,9 +101,3 @@ def _key(lesson: Lesson) -> str:
     rival = lesson.setup.lineup[-1].player
     code = source_hash(), rival.fingerprint if isinstance(rival, Code) else None
     return digest([setup_digest(lesson.setup), lesson.is_reply, effort, code])
-
-
-def _write(path: Path, content: bytes) -> None:
-    with writing_to(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, [content])

@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from analyzer.runs.files import write_whole, writing_to
+from analyzer.common.errors import writing_to
+from analyzer.runs.files import write_whole
 
 _RECORD = ".written"  # a line for each file that we ever wrote here, with its digest
 

@@ -12,11 +12,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+from pyarrow import parquet
 
-from analyzer.common.errors import InputError
+from analyzer.common.errors import InputError, writing_to
 from analyzer.model.metrics import Metric, Outcomes
 from analyzer.model.setup import Setup
-from analyzer.runs.files import draft_of, publish, sync_folder, writing_to
+from analyzer.runs.files import draft_of, publish, sync_folder
 from analyzer.runs.migrations import REVISION, corrections_to
 from analyzer.stats.metrics import DEFICIT, LEADER_WINS, MINUTES, metric_specs, of_seat, tallied_as
 
@@ -44,6 +46,7 @@ class SavedGames:
 
     @property
     def has_details(self) -> bool:
+        """Whether the saved rows have the detail metrics."""
         return not {DEFICIT.name, MINUTES.name}.isdisjoint(self._columns)
 
     @property
@@ -53,9 +56,6 @@ class SavedGames:
 
     def _take_stock(self, path: Path) -> None:
         """Count a file's games by its footer. A row group holds consecutive games of one cell."""
-        import pyarrow as pa
-        from pyarrow import parquet
-
         if path.name != self._path.name:
             if self._path.exists() or not path.match("part-" + "[0-9]" * 7 + ".parquet"):
                 raise InputError(f"{path} is not one of this run's files. Move it elsewhere.")
@@ -127,8 +127,6 @@ class SavedGames:
 
     def add(self, cell: int, setup: Setup, numbers: range, outcomes: Outcomes) -> None:
         """Write the rows of a cell's games, but for those that are already saved."""
-        from pyarrow import parquet
-
         skipped = self.saved[cell] - numbers.start
         if skipped >= len(numbers):
             return
@@ -160,7 +158,6 @@ class SavedGames:
 
 def _rows(names: list[str], cell: int, setup: Setup, numbers: range, outcomes: Outcomes) -> Any:
     """Some games as an Arrow table. All have the same columns, so that the folder reads as one."""
-    import pyarrow as pa
 
     def values(metric: Metric) -> Any:
         spec = metric_specs(setup)[metric]

@@ -194,7 +194,7 @@ def dry_run(plan: Experiment, engine: Engine) -> DryRun:
     """List the cells, and estimate the time from a few games of a few of them."""
     stride = max(len(plan.cells) / _TIMED_CELLS, 1)
     setups = [cell.setup for cell in plan.cells]
-    engine.compile([(setup,) for setup in setups])
+    engine.compile(setups)
     learning = engine.teacher.cost(setups)
     # A network plays as fast before it has learned as after.
     timed = engine.teacher.with_masters(

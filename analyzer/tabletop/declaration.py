@@ -13,8 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from analyzer.common.errors import InputError, quoted
-from analyzer.common.text_files import blaming
+from analyzer.common.errors import InputError, blaming, quoted
 from analyzer.model.options import Option
 from analyzer.tabletop import rewriting
 from analyzer.tabletop.declaring import TABLE, Field, TableRun, whole

@@ -12,9 +12,8 @@ import numpy as np
 from numba import types
 
 from analyzer.common.caches import cache_folder, trim_cache
-from analyzer.common.errors import InputError
+from analyzer.common.errors import InputError, blaming
 from analyzer.common.text import in_words
-from analyzer.common.text_files import blaming
 from analyzer.model.game_file import Flaw
 from analyzer.tabletop import effects, rewriting
 from analyzer.tabletop import layout as layout_module

@@ -39,7 +39,7 @@ def test_tables_are_found_and_every_column_has_a_name_whatever_it_holds():
     [row] = table.rows
     assert [line.place for line in [*sheet.loose, row]] == ["line 1", "line 4"]
     assert list(map(table.name, table.used())) == ["date", "B", "C", "D", "Day", "Mana cost"]
-    assert (table.cell(row, "date"), table.under(row, "mana cost")) == ("1 March", "3")
+    assert (table.cell(row, "date"), row.cell(table.named("mana cost"))) == ("1 March", "3")
     assert (table.columns("date"), table.column("result")) == ([0, 4], None)
 
 

@@ -13,8 +13,8 @@ from openpyxl.styles import Font
 
 from analyzer import InputError
 from analyzer.games.unchibasami.deck import BUILT_IN, Deck, build_deck
-from analyzer.games.unchibasami.deck_files import parse_deck, read_deck
-from tests.support.card_sheets import as_text, as_workbook, random_cards, random_sheets
+from analyzer.games.unchibasami.deck_files import parse_deck
+from tests.support.card_sheets import as_text, as_workbook, random_cards, random_sheets, read_deck
 from tests.support.places import INPUTS
 
 SHEETS = INPUTS / "sheets"

@@ -5,8 +5,8 @@ import pytest
 
 from analyzer import InputError
 from analyzer.games.unchibasami.deck import BUILT_IN, Deck
-from analyzer.games.unchibasami.deck_files import read_deck
 from analyzer.games.unchibasami.other_decks import plausible_deck
+from tests.support.card_sheets import read_deck
 from tests.support.places import INPUTS
 
 CLEAN = "kind,value,count\npoop,-2,2\npoop,3,3\ndouble,1,1\ntoilet,-1,1\nfly,1,2\nmaggot,4,1\n"

@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 
 from analyzer import InputError
 from analyzer.api.experiment_files import read_experiment
-from analyzer.common.numbers import run_size, seed_number
+from analyzer.common.numbers import game_count, games_for_precision, precision_share, seed_number
 from analyzer.games import GAMES, load_game
-from analyzer.games.unchibasami.deck_files import read_deck
 from analyzer.inputs.grids import read_axes, read_cells
 from analyzer.inputs.strategy_files import find_strategy
 from analyzer.inputs.table_spec import read_table
 from analyzer.studies.suggest.space import read_space, split_vary
 from analyzer.studies.suggest.targets import read_targets
+from tests.support.card_sheets import read_deck
 from tests.support.driver import setup_of
 from tests.support.places import FIXTURES, INPUTS
 
@@ -194,8 +194,8 @@ def test_typed_targets_and_numbers():
     table, outcomes = setup_of("three-line", None, ["casual", "novice"]), set()
     words = ["tie", "length", "win_share[", "novice]", "baseline", "<", ">", "0.5", "5%", "e-", "k"]
     numbers = {
-        "games": lambda text: run_size(text, None, 1),
-        "precision": lambda text: run_size(None, text, 1),
+        "games": game_count,
+        "precision": lambda text: games_for_precision(precision_share(text)),
         "seed": seed_number,
     }
 

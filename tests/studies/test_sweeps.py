@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 import analyzer
-from analyzer.common.numbers import run_size
+from analyzer.common.numbers import games_for_precision
 from analyzer.common.packed import Packed
 from kernels.compiler.jit import compiled
 from tests.support.generators import UNCHIBASAMI_HOUSE_RULES
@@ -155,7 +155,7 @@ def test_a_bad_experiment_is_refused_before_anything_is_made(cli, text, cause):
 
 @pytest.mark.parametrize("precision", [0.3, 0.05, 0.01, 0.002])
 def test_precision_is_enough_for_any_win_share(precision):
-    games = run_size(None, precision, 0)
+    games = games_for_precision(precision)
     for wins in {*np.linspace(0, games, 41).astype(int).tolist(), games // 2}:
         low, high = stats.binomtest(wins, games).proportion_ci()
         assert max(wins / games - low, high - wins / games) <= precision
@@ -171,7 +171,7 @@ def test_precision_covers_a_match(cli, document):
         *document(f"sweep {table} --vary doubles=2,1")["cells"],
         *document("run matches.toml --precision 3%")["cells"],
     ):
-        assert run["match"]["matches"] == run_size(None, "3%", 0)
+        assert run["match"]["matches"] == games_for_precision(0.03)
         for mean, low, high in (each["win_share"].values() for each in run["match"]["strategies"]):
             assert max(mean - low, high - mean) <= 0.03
     assert "the most is 10^12" in cli("simulate unchibasami --match 9 --precision 1e-6").stderr

@@ -6,7 +6,9 @@ from random import Random
 
 import openpyxl
 
+from analyzer.common.text_files import read_bytes
 from analyzer.games.unchibasami.deck import BID_KINDS, SPECIALS, Cards
+from analyzer.games.unchibasami.deck_files import parse_deck
 
 _WORDS = {
     "poop": ["poop", "Poop", "Poop card", "うんち"],
@@ -97,3 +99,7 @@ def as_workbook(sheets: list[list[list]], merged: str = "", hidden: int | None =
         book["S0"].merge_cells(merged)
     book.save(buffer)
     return buffer.getvalue()
+
+
+def read_deck(path):
+    return parse_deck(read_bytes(path), path)

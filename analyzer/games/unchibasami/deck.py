@@ -18,6 +18,8 @@ _LEAST_POOPS = 4
 
 
 class Cards(NamedTuple):
+    """So many copies of one card."""
+
     kind: str
     value: int
     copies: int
@@ -43,6 +45,7 @@ class Deck:
         return flies + [f"M{number}" for number in sorted(self.maggots)]
 
     def cards(self) -> list[Cards]:
+        """List the cards, with alike ones counted together."""
         by_kind = self.poops, self.doubles, self.toilets, self.flies, self.maggots
         return [
             Cards(kind, value, len(list(alike)))

@@ -61,6 +61,7 @@ _UNITS = {"value": r" ?(点|pts?|points?|vp)$", "count": r"^[x×] ?| ?(x|×|枚|
 
 
 def kinds_in(cell: str) -> set[str]:
+    """Every kind of card that a cell mentions."""
     return {_KINDS[word] for word in _KIND.findall(cell.lower())}
 
 
@@ -97,6 +98,7 @@ def is_total(cell: str) -> bool:
 
 
 def number_in(cell: str, role: str = "count") -> int | None:
+    """The cell's whole number, which may have a unit that suits the role, as `x3` does."""
     return whole_in(cell, _UNITS[role])
 
 
@@ -105,10 +107,12 @@ def is_number(cell: str) -> bool:
 
 
 def is_card(row: Collection[str]) -> bool:
+    """Whether the cells of a row hold both a kind and a number."""
     return any(map(kind_of, row)) and any(map(is_number, row))
 
 
 def read_kind(cell: str) -> str:
+    """Reads the kind of a card, or refuses it with the nearest that there is."""
     if not cell:
         raise InputError(f"the kind is missing. Choose from: {', '.join(KINDS)}.")
     return kind_of(cell) or one_of(cell, KINDS, "kind", nearest_kinds(cell))

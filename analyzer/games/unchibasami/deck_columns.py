@@ -17,7 +17,7 @@ _BID_NUMBERS = {"number", "num", "no", "#", "bid", "bid number", "card number", 
 IN_BRACKETS = -1  # What stands in brackets after the kind is one more column.
 
 
-class Answers:
+class GivenRoles:
     """What the user said with --column, and the way to ask for more."""
 
     def __init__(self, path: str, given: Sequence[str]) -> None:
@@ -27,6 +27,7 @@ class Answers:
         self.layout = Layout(cells.COLUMNS, self.is_header, cells.is_card, _repeats, self.roles)
 
     def is_header(self, row: Collection[str]) -> bool:
+        """Whether these cells could be the headings of a table of cards."""
         found = {self.roles.get(cell.lower()) or cells.COLUMNS.role_of(cell) for cell in row}
         found &= {*HEADER}
         found |= {"card"} & {cell.lower() for cell in row}  # a kind or a name, by its cells
@@ -49,7 +50,7 @@ def _repeats(table: SheetTable, line: Line) -> bool:
 class CardColumns:
     """The roles in one table. `free` are the columns that neither we nor the user gave one."""
 
-    def __init__(self, table: SheetTable, answers: Answers) -> None:
+    def __init__(self, table: SheetTable, answers: GivenRoles) -> None:
         self.table, self.answers = table, answers
         self.names = {at: table.name(at) for at in table.used()} | {IN_BRACKETS: "brackets"}
         self.given = {at: answers.roles.get(plain(name)) for at, name in self.names.items()}
@@ -98,7 +99,7 @@ class CardColumns:
 
     def kind(self, row: Line) -> str:
         """The row's kind of card. A plain poop is the special that its back names."""
-        named = {kind for at in self.backs for kind in cells.kinds_named(row.cells.get(at, ""))}
+        named = {kind for at in self.backs for kind in cells.kinds_named(row.cell(at))}
         for at, cell in row.cells.items():
             if self.given[at] == "back":
                 is_ticked = word_of(cell) not in cells.NO
@@ -131,7 +132,7 @@ class CardColumns:
         is_serial = is_first and numbers in (list(range(n, n + len(cards))) for n in (0, 1))
         is_too_many = sum(numbers) > MAX_PILE and 2 * len(set(numbers)) > len(numbers)
         is_label = is_serial or is_too_many or self.table.roles.get(at) in ("label", "notes")
-        marks = {word_of(row.cells.get(at, "")) for row in cards}
+        marks = {word_of(row.cell(at)) for row in cards}
         is_ticked = marks & YES and marks & cells.NO
         is_switch = any(words.search(heading.lower()) for words in (cells.INCLUDES, cells.EXCLUDES))
         for row, cell in zip(filled, texts, strict=True) if at in self.free else ():

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.common.errors import InputError, blaming, one_of, quoted
 from analyzer.common.sheet_lines import Line, SplitFile
 from analyzer.common.sheets import Sheet, read_sheet
-from analyzer.common.text_files import blaming, decode, parse_toml, read_bytes
+from analyzer.common.text_files import decode, parse_toml
 from analyzer.games.unchibasami import deck_cells as cells
 from analyzer.games.unchibasami.deck import Deck, build_deck
-from analyzer.games.unchibasami.deck_columns import HEADER, Answers
+from analyzer.games.unchibasami.deck_columns import HEADER, GivenRoles
 from analyzer.games.unchibasami.deck_ledger import Ledger
 
 _FORMATS = {".csv": ",", ".tsv": "\t", ".txt": "\t", ".toml": "", ".xlsx": ""}
@@ -22,16 +22,12 @@ class ParsedDeck(NamedTuple):
     remarks: list[str]  # on how the file was understood, with the deck's notes at more length
 
 
-def read_deck(path: str, columns: Sequence[str] = ()) -> ParsedDeck:
-    return parse_deck(read_bytes(path), path, columns)
-
-
 def parse_deck(content: bytes, path: str, columns: Sequence[str] = ()) -> ParsedDeck:
     """Reads a deck from a file's bytes.
 
     `columns` are ROLE=NAME, as for --column. The path is only a name, and is not opened.
     """
-    answers = Answers(path, columns)
+    answers = GivenRoles(path, columns)
     with blaming(path):
         if PurePath(path).suffix.lower() == ".toml":
             sheet = _toml_sheet(content, answers)
@@ -50,15 +46,17 @@ def parse_deck(content: bytes, path: str, columns: Sequence[str] = ()) -> Parsed
     return ParsedDeck(deck, [f"Read as {sheet.file.form}.", *sheet.sentences(200)])
 
 
-def _toml_sheet(content: bytes, answers: Answers) -> Sheet:
+def _toml_sheet(content: bytes, answers: GivenRoles) -> Sheet:
     """The [[card]] tables, as the rows of a sheet."""
     (text, encoding), ignored = decode(content), []
     tables: list[Any] = []
     for key, value in parse_toml(text).items():
         if key.lower() in ("card", "cards"):
             tables += value if isinstance(value, list) else [value]
-        elif _role_of_key(key) in ("label", "notes") or one_of(key, ["card"], "key"):
+        elif _role_of_key(key) in ("label", "notes"):
             ignored.append(quoted(key))
+        else:
+            one_of(key, ["card"], "key")  # which refuses it
     lines = [n for n, line in enumerate(text.split("\n"), 1) if line.lstrip().startswith("[[")]
     names, rows = [*HEADER], []
     for index, table in enumerate(tables):

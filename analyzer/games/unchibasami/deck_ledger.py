@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from itertools import accumulate
 
-from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.common.errors import InputError, blaming, one_of, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.sheet_lines import Line
 from analyzer.common.sheets import Sheet, SheetTable, word_of
-from analyzer.common.text_files import blaming
 from analyzer.games.unchibasami import deck_cells as cells
 from analyzer.games.unchibasami.deck import BID_KINDS, KINDS, SPECIALS, Cards
-from analyzer.games.unchibasami.deck_columns import HEADER, IN_BRACKETS, Answers, CardColumns
+from analyzer.games.unchibasami.deck_columns import HEADER, IN_BRACKETS, CardColumns, GivenRoles
 from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_PILE
 
 _NO_HEADER = f"no header was found with cards under it. Put {','.join(HEADER)} above them."
@@ -21,13 +20,14 @@ _BESIDE = "there are cards beside the table. Move them under it."
 class Ledger:
     """Takes the cards from a sheet's tables, and adds to the sheet's notes."""
 
-    def __init__(self, sheet: Sheet, answers: Answers) -> None:
+    def __init__(self, sheet: Sheet, answers: GivenRoles) -> None:
         self.sheet, self.answers, self.cards = sheet, answers, list[Cards]()
         self._tables: list[tuple[CardColumns, list[Line]]] = []  # each with its rows of cards
         # Lines that were set aside, each with what is wrong, should it hold cards after all.
         self._loose = [(line, f"{line.place}: {_NO_HEADER}") for line in sheet.loose]
 
     def read(self) -> list[Cards]:
+        """Returns the cards of all the tables, or asks about whatever is in doubt."""
         for table in self.sheet.tables:
             self._read_table(table)
         self._judge_the_rest()

@@ -19,12 +19,12 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from analyzer.common.errors import InputError, RunError, quoted
+from analyzer.common.errors import InputError, RunError, blaming, quoted, writing_to
 from analyzer.common.numbers import plain
 from analyzer.common.sheet_lines import LONGEST_CELL, Line
 from analyzer.common.sheets import Sheet, SheetTable, is_total, read_sheet
 from analyzer.common.text import command_line, readable
-from analyzer.common.text_files import blaming, read_bytes
+from analyzer.common.text_files import read_bytes
 from analyzer.inputs.playtests import cells
 from analyzer.inputs.playtests.seats import doubtful_columns, named_seats, number_columns
 from analyzer.inputs.table_spec import TableSpec
@@ -116,13 +116,11 @@ class GameLog:
                 f"--log writes only text sheets, such as CSV, and {path} is a workbook."
             )
         self._addition(self._rows([0] * setup.players, 1, "game 0 of seed 0"))
-        try:
+        with writing_to(path, InputError):
             path.parent.mkdir(parents=True, exist_ok=True)
             with self._lock():
                 if path.exists():
                     path.open("ab").close()
-        except OSError as error:
-            raise InputError(f"cannot write to {path}: {error.strerror or error}.") from None
 
     def add(self, scores: Sequence[int], length: int, notes: str) -> None:
         """Appends a game. If that fails, the file is as it was, and the error shows the rows."""
@@ -201,7 +199,7 @@ class GameLog:
             if named_seats(table) or is_begun:
                 ours += 1 + len(table.rows)
             elif len(people) > 1:
-                numbers = ([row.cells.get(at, "") for at in people] for row in table.rows)
+                numbers = ([row.cell(at) for at in people] for row in table.rows)
                 ours += 1 + sum(sum(map(cells.is_numeric, each)) > 1 for each in numbers)
         if len(_lines_of(sheet)) > 3 * ours:
             raise InputError("this is no playtest sheet. Give --log a new name.")

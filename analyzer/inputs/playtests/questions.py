@@ -67,14 +67,13 @@ def _person_flags(people: Iterable[str]) -> str:
 
 def check_only(tables: Sequence[SheetTable], column: str, values: Collection[str]) -> None:
     """Refuses an --only that names no column, or a value that the column never has."""
-    one_of(
-        column, {plain(text): 0 for table in tables for text in table.headings.values()}, "column"
-    )
-    found = {plain(table.under(row, column)): 0 for table in tables for row in table.rows}
-    for value in sorted({*values} - {*found}):
+    headings = (plain(text) for table in tables for text in table.headings.values())
+    one_of(column, dict.fromkeys(headings), "column")
+    found = [plain(row.cell(table.named(column))) for table in tables for row in table.rows]
+    if absent := sorted({*values} - {*found}):
         raise InputError(
-            f"no row has {quoted(value)} under {quoted(column)}. --only takes COLUMN=VALUE, and "
-            f"that column has {some_of(map(quoted, found))}."
+            f"no row has {quoted(absent[0])} under {quoted(column)}. --only takes COLUMN=VALUE, "
+            f"and that column has {some_of(map(quoted, found))}."
         )
 
 
@@ -90,9 +89,7 @@ def ask_about_labels(
             key = role, plain(table.headings[at])
             if role in ("title", "game", "version", "rules") and key[1] not in settled:
                 headings[key] = table.headings[at]
-                labels[key] |= {
-                    value_in(row.cells.get(at, "")): row.cells.get(at, "") for row in typed
-                }
+                labels[key] |= {value_in(row.cell(at)): row.cell(at) for row in typed}
     for (role, name), found in labels.items():
         own = [text for label, text in found.items() if _is_title_of(game, label)]
         values, heading = list(found.values()), headings[role, name]

@@ -7,7 +7,7 @@ May 1,31,12       1,Aki,31              Aki,31,Ben,12
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby, zip_longest
 from statistics import fmean
 from typing import NamedTuple
@@ -29,7 +29,7 @@ _NO_NAME = re.compile(
 )
 
 
-class Seat(NamedTuple):
+class SeatColumns(NamedTuple):
     """The columns that hold one player's part in a row."""
 
     name: int | None  # None in a wide table, where the heading of the score is the name
@@ -38,7 +38,7 @@ class Seat(NamedTuple):
     order: int | None = None
 
 
-def named_seats(table: SheetTable) -> list[Seat]:
+def named_seats(table: SheetTable) -> list[SeatColumns]:
     """The seats whose names are in cells: one if long, several if pairs, and none if wide."""
     names, scores = table.columns("player"), table.best.get("score", [])
     wins, orders = table.best.get("winner", []), table.columns("order")
@@ -51,7 +51,7 @@ def named_seats(table: SheetTable) -> list[Seat]:
     if not has_points and len({*number_columns(table, table.rows)} - {*scores, *wins}) > 1:
         return []
     wins, orders = (each if len(each) == len(names) else [] for each in (wins, orders))
-    return [Seat(*columns) for columns in zip_longest(names, scores, wins, orders)]
+    return [SeatColumns(*columns) for columns in zip_longest(names, scores, wins, orders)]
 
 
 def number_columns(table: SheetTable, rows: Sequence[Line]) -> list[int]:
@@ -61,7 +61,7 @@ def number_columns(table: SheetTable, rows: Sequence[Line]) -> list[int]:
         for at, role in table.roles.items()
         if role in ("", "winner") or (role in ("player", "score") and _is_numbered(table, at))
     ]
-    return sorted({at for row, at in _filled(rows, free) if cells.is_numeric(row.cells[at])})
+    return [at for at in free if any(cells.is_numeric(row.cell(at)) for row in rows)]
 
 
 def doubtful_columns(table: SheetTable, rows: Sequence[Line], game: Game) -> list[int]:
@@ -69,7 +69,7 @@ def doubtful_columns(table: SheetTable, rows: Sequence[Line], game: Game) -> lis
     columns = number_columns(table, rows)
     headings = {at: cells.name_in(table.headings[at]) for at in columns}
     numbers = {
-        at: [n for row in rows if (n := cells.number_in(row.cells.get(at, ""))) is not None]
+        at: [n for row in rows if (n := cells.number_in(row.cell(at))) is not None]
         for at in columns
     }
     namelike = [at for at in columns if not re.search(r"^[a-z]| [a-z]", headings[at])]
@@ -104,9 +104,3 @@ def _is_unlike(numbers: list[float], others: list[list[float]]) -> bool:
 
 def _is_numbered(table: SheetTable, at: int) -> bool:
     return any(map(str.isdigit, table.headings[at]))
-
-
-def _filled(rows: Sequence[Line], columns: Sequence[int]) -> Iterator[tuple[Line, int]]:
-    return (
-        (row, at) for row in rows for at in columns if not cells.is_blank(row.cells.get(at, ""))
-    )

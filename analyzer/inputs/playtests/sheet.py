@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.common.errors import InputError, blaming, one_of, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.sheet_lines import Line
 from analyzer.common.sheets import (
@@ -20,10 +20,14 @@ from analyzer.common.sheets import (
     word_of,
 )
 from analyzer.common.text import plural
-from analyzer.common.text_files import blaming
 from analyzer.inputs.playtests import cells, questions
 from analyzer.inputs.playtests.log import LoggedRules, logged_rules, seated
-from analyzer.inputs.playtests.seats import Seat, doubtful_columns, named_seats, number_columns
+from analyzer.inputs.playtests.seats import (
+    SeatColumns,
+    doubtful_columns,
+    named_seats,
+    number_columns,
+)
 from analyzer.inputs.table_spec import TableSpec
 
 MOST_PEOPLE = 40
@@ -73,14 +77,12 @@ class _Entry:
     others: dict[str, Any] = field(default_factory=dict)  # first, length and minutes
 
 
-def read_playtests(
-    table: TableSpec, content: bytes, path: str, answers: Answers | None = None
-) -> PlaytestSheet:
+def read_playtests(table: TableSpec, content: bytes, path: str, answers: Answers) -> PlaytestSheet:
     """Reads the games that were played by this table's rules. The path is only a name."""
     with blaming(path):
         sheet = read_sheet(content, cells.LAYOUT)
     with blaming(sheet.called(path)):
-        people, games = _Reader(table, sheet, answers or Answers()).read()
+        people, games = _Reader(table, sheet, answers).read()
     if not games:
         raise InputError(
             f"{path} holds no games. It needs a row of headings, with a column of final scores "
@@ -148,7 +150,9 @@ class _Reader:
             yield table, [row for row in rows if self._is_wanted(table, row)]
 
     def _is_wanted(self, table: SheetTable, row: Line) -> bool:
-        if all(plain(table.under(row, column)) in values for column, values in self.only.items()):
+        if all(
+            plain(row.cell(table.named(column))) in values for column, values in self.only.items()
+        ):
             return True
         self.sheet.notes["Left out by --only"].append(row.place)
         return False
@@ -157,15 +161,15 @@ class _Reader:
         headings = table.headings.items()
         return [at for at, text in headings if cells.name_in(text).casefold() in self.chosen]
 
-    def _seats(self, table: SheetTable, rows: list[Line]) -> list[Seat]:
+    def _seats(self, table: SheetTable, rows: list[Line]) -> list[SeatColumns]:
         """Finds the table's players, and checks its other columns."""
         if seats := named_seats(table):
-            names = (row.cells.get(seat.name or 0, "") for row in rows for seat in seats)
+            names = (row.cell(seat.name) for row in rows for seat in seats)
         else:
             columns = self._chosen_columns(table) if self.chosen else number_columns(table, rows)
             doubtful = [] if self.chosen else doubtful_columns(table, rows, self.game)
             self.doubtful += [table.headings[at] for at in doubtful]
-            seats = [Seat(None, at) for at in columns if at not in doubtful]
+            seats = [SeatColumns(None, at) for at in columns if at not in doubtful]
             names = (table.headings[at] for at in columns if at not in doubtful)
         for name in filter(None, map(cells.name_in, names)):
             self.people.setdefault(name.casefold(), name)
@@ -174,13 +178,10 @@ class _Reader:
         self._check_columns(table, seats, rows)
         return seats
 
-    def _check_columns(self, table: SheetTable, seats: list[Seat], rows: list[Line]) -> None:
+    def _check_columns(self, table: SheetTable, seats: list[SeatColumns], rows: list[Line]) -> None:
         """Refuses columns that repeat or have no heading, and notes those that are not read."""
-        own, place, notes = (
-            {at for seat in seats for at in seat},
-            table.header.place,
-            self.sheet.notes,
-        )
+        own = {at for seat in seats for at in seat}
+        place, notes = table.header.place, self.sheet.notes
         is_wide = all(seat.name is None for seat in seats)
         if len(seats) == 1 and not is_wide and table.column("game", "title") is None:
             raise InputError(
@@ -220,11 +221,11 @@ class _Reader:
     def _known(self, name: str) -> str:
         return self.people.get(name.casefold(), name)
 
-    def _add(self, table: SheetTable, seats: list[Seat], row: Line) -> None:
+    def _add(self, table: SheetTable, seats: list[SeatColumns], row: Line) -> None:
         """Adds what a row says to its game."""
 
         def cell(at: int | None) -> str:
-            text = "" if at is None else row.cells.get(at, "")
+            text = row.cell(at)
             is_name = cells.name_in(text).casefold() in self.people and at not in scores
             return text if is_name or not cells.is_blank(text) else ""
 
@@ -256,8 +257,8 @@ class _Reader:
         if all(seat.won is None for seat in seats):
             entry.winners += self._meant(cell(table.column("winner")), "")
         others: dict[str, Any] = {}
-        for first in self._meant(cell(table.column("first")), name if is_long else ""):
-            others["first"] = first
+        if first := self._meant(cell(table.column("first")), name if is_long else ""):
+            others["first"] = first[0]
         if length := cell(table.column(self.step, "rounds", "turns")):
             others["length"] = cells.read_count(length, self.step)
         if minutes := cell(table.column("minutes")):
@@ -370,7 +371,7 @@ def _named_in(texts: Sequence[str], names: Sequence[str]) -> tuple[str, ...]:
 def _adds_up(row: Line, above: Sequence[Line], columns: Sequence[int]) -> bool:
     """Whether a row with no label holds the sums of those above it."""
     *games, last = (
-        [cells.number_in(line.cells.get(at, "")) or 0 for at in columns] for line in [*above, row]
+        [cells.number_in(line.cell(at)) or 0 for at in columns] for line in [*above, row]
     )
     sizes = [sum(map(abs, game)) for game in games]
     is_sum = last == [sum(column) for column in zip(*games, strict=True)]
