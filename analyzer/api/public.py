@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, cast
 from analyzer.api.arguments import Arguments
 from analyzer.api.forms import PYTHON_WORDS, describe_form
 from analyzer.common.errors import InputError, one_of
-from analyzer.common.packed import is_packed_list
-from analyzer.model.result_data import ResultData
+from analyzer.model.result_data import ResultData, is_packed_list
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

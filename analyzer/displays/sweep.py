@@ -10,11 +10,10 @@ import pandas as pd
 from numpy.typing import NDArray
 from rich.console import RenderableType
 
-from analyzer.common.packed import Packed
 from analyzer.common.text import in_words, plural
 from analyzer.displays.shared import Words
 from analyzer.inputs.grids import Cell, name_cell
-from analyzer.model.result_data import ResultData
+from analyzer.model.result_data import Packed, ResultData
 from analyzer.studies.sweep import Grid, Sweep
 from analyzer.wording import caveats, describe_lineup, pace_note, title_of
 from reports.exhibits import WHISKERS, Exhibit

@@ -1,5 +1,7 @@
 """A finished result, as a run folder stores it and a display reads it."""
 
+import pickle
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,6 +9,28 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+class Packed:
+    """A part of a document, such as a sweep's cell, in about a tenth of its usual memory.
+
+    It is never stored or read in this form.
+    """
+
+    __slots__ = ("_content", "more")
+
+    def __init__(self, value: Any) -> None:
+        self._content = zlib.compress(pickle.dumps(value), 1)
+        self.more: Any = None  # further keys of a dictionary, which many may share
+
+    def unpacked(self) -> Any:
+        value = pickle.loads(zlib.decompress(self._content))
+        return value | self.more if self.more else value
+
+
+def is_packed_list(value: Any) -> bool:
+    """Whether a value of a document is a list whose items are packed."""
+    return isinstance(value, list) and bool(value) and isinstance(value[0], Packed)
 
 
 @dataclass(frozen=True, repr=False)

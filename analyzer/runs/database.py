@@ -12,8 +12,7 @@ from typing import Any
 import pandas as pd
 
 from analyzer.common.errors import InputError, RunError
-from analyzer.common.packed import Packed, is_packed_list
-from analyzer.model.result_data import ResultData
+from analyzer.model.result_data import Packed, ResultData, is_packed_list
 from analyzer.runs.migrations import REVISION, upgraded_result
 
 DATABASE = "run.sqlite"

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from analyzer.common.errors import InputError, RunError, writing_to
-from analyzer.common.packed import Packed
+from analyzer.model.result_data import Packed
 
 _PIECES_IN_PART = 100_000
 

@@ -10,8 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from analyzer.common.packed import Packed
-from analyzer.model.result_data import ResultData
+from analyzer.model.result_data import Packed, ResultData
 from analyzer.model.setup import Setup
 from analyzer.runs.outputs import Outputs
 from analyzer.stats.metrics import MOMENTS

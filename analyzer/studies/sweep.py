@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from analyzer.common.packed import Packed
 from analyzer.engine.chunks import Chunk, Group, play_chunk
 from analyzer.engine.scheduler import Engine
 from analyzer.engine.teacher import Cost
 from analyzer.engine.threads import interruptibly
 from analyzer.inputs.grids import Cell, Experiment
 from analyzer.model.metrics import Metric
+from analyzer.model.result_data import Packed
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.stats.metrics import of_seat, tallied_as
 from analyzer.stats.tallies import Extra

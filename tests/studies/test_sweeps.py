@@ -11,7 +11,7 @@ from scipy import stats
 
 import analyzer
 from analyzer.common.numbers import games_for_precision
-from analyzer.common.packed import Packed
+from analyzer.model.result_data import Packed
 from kernels.compiler.jit import compiled
 from tests.support.generators import UNCHIBASAMI_HOUSE_RULES
 from tests.support.places import FIXTURES, INPUTS, ROOT
