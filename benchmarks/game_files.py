@@ -24,7 +24,7 @@ from analyzer.model.metrics import Metric
 from analyzer.model.setup import Lesson, Setup
 from analyzer.stats.estimates import Estimate, Sample
 from analyzer.stats.metrics import COMEBACK, DECISIONS, LENGTH, TIE, of_seat, wins_of
-from analyzer.studies.exact_gain import exact_gain
+from analyzer.studies.exploit import exact_gain
 from analyzer.tabletop.declaration import declare
 from analyzer.tabletop.tables import table_of
 from analyzer.tabletop.texts import GameText

@@ -1,11 +1,13 @@
-"""Tables for the terminal."""
+"""What the terminal shows: tables, and pieces of a game's screen. None needs colour to be read."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from rich import box
+from rich.columns import Columns
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.panel import Panel
 from rich.segment import Segment
 from rich.table import Table
 from rich.text import Text
@@ -18,7 +20,7 @@ def print_report(
     heading: str, tables: Iterable[RenderableType], findings: Sequence[str], notes: Sequence[str]
 ) -> None:
     console = plain_console()
-    console.print(_bold(heading))
+    console.print(styled(heading, "bold"))
     for table in tables:
         console.print()
         console.print(table, crop=False)
@@ -31,7 +33,7 @@ def print_report(
 
 def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
     console = plain_console()
-    console.print(_bold(title), f": {book['summary']}", sep="")
+    console.print(styled(title, "bold"), f": {book['summary']}", sep="")
     for part in _rulebook_parts(book):
         console.print()
         console.print(part)
@@ -88,7 +90,7 @@ def text_table(
         table.add_column(header, overflow="fold")
     for row in rows:
         table.add_row(*(row or ()))
-    return Group(*([_bold(title)] if title else []), table, *([footer] if footer else []))
+    return Group(*([styled(title, "bold")] if title else []), table, *([footer] if footer else []))
 
 
 def frame_table(
@@ -104,7 +106,7 @@ def frame_table(
 
 def to_paste(title: str, command: str) -> RenderableType:
     """Show a command on one line, however long, so that it can be copied."""
-    return Group(_bold(title), _Unwrapped(printable(command)))
+    return Group(styled(title, "bold"), _Unwrapped(printable(command)))
 
 
 class _Unwrapped(NamedTuple):
@@ -120,11 +122,7 @@ def _bullets(title: str, sentences: Sequence[str]) -> RenderableType:
     grid.add_column(overflow="fold")
     for sentence in sentences:
         grid.add_row("-", sentence)
-    return Group(_bold(title), grid)
-
-
-def _bold(text: str) -> Text:
-    return Text(printable(text), "bold")
+    return Group(styled(title, "bold"), grid)
 
 
 class _PlainConsole(Console):
@@ -136,3 +134,36 @@ class _PlainConsole(Console):
 def plain_console(stderr: bool = False) -> Console:
     # Users' own words appear in the tables, so nothing is read as markup.
     return _PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def styled(text: object, style: str = "") -> Text:
+    return Text(printable(text), style)
+
+
+def framed(title: str, *parts: RenderableType) -> RenderableType:
+    heading = styled(title, "bold")
+    return Panel(Group(*parts), box.ROUNDED, title=heading, title_align="left", width=80)
+
+
+def card_row(faces: Iterable[Text]) -> RenderableType:
+    return Columns([Panel(face, box.ROUNDED, expand=False) for face in faces], padding=0)
+
+
+def labelled(rows: Iterable[tuple[str, RenderableType]]) -> RenderableType:
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(style="bold", vertical="middle", overflow="fold")
+    grid.add_column(overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    return grid
+
+
+def seat_table(
+    names: Sequence[str], to_move: int, columns: dict[str, Sequence[RenderableType]]
+) -> RenderableType:
+    table = Table(box=None, header_style="dim", pad_edge=False)
+    for header in ("seat", *columns):
+        table.add_column(header, overflow="fold")
+    for seat, (name, *cells) in enumerate(zip(names, *columns.values(), strict=True)):
+        table.add_row(f"{seat} {name}", *cells, style="bold" if seat == to_move else "")
+    return table

@@ -18,8 +18,7 @@ from analyzer.studies.hints import Adviser
 from analyzer.studies.play import drawn, find_move, legal_moves, screen_of, scripted
 from analyzer.studies.replay import Replay
 from analyzer.wording import caveats, title_of
-from reports.screens import styled
-from reports.terminal import plain_console
+from reports.terminal import plain_console, styled
 
 _HELP = "Type a move or its number, or hint, undo or quit."
 _WIDTH = 80

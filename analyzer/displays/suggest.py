@@ -1,18 +1,241 @@
-"""Shows suggestions, their trade-offs and their side effects."""
+"""Shows suggestions: a summary, the evidence for each, their trade-offs and their side effects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from math import inf
 
 import pandas as pd
 from rich.console import RenderableType
 
-from analyzer.displays.shared import FOREST_CAPTION
-from analyzer.displays.suggestion_words import words as words
+from analyzer.common.text import command_line, in_words, plural
+from analyzer.displays.shared import DEPENDS, FOREST_CAPTION, Words
+from analyzer.model.metrics import Metric
 from analyzer.model.result_data import ResultData
-from reports.exhibits import WHISKERS, Exhibit
-from reports.number_format import metric_label
+from analyzer.stats.estimates import ERROR_RATE
+from analyzer.studies.results import as_json
+from analyzer.studies.suggest.confirmation import Suggestion, Suggestions
+from analyzer.studies.suggest.search import Search
+from analyzer.studies.suggest.sensitivity import LITTLE_SHIFT, Sensitivity
+from analyzer.studies.suggest.trials import PairedFigures, Trial
+from analyzer.wording import caveats, counts, describe_lineup, pace_note, rule_sentence, title_of
+from reports.exhibits import WHISKERS, Exhibit, Finding
+from reports.number_format import format_estimate, format_mean, metric_label
 from reports.terminal import text_table
+
+
+def words(result: Suggestions) -> Words:
+    first, search = result.setups[0], result.search
+    targets = in_words(goal.text for goal in search.goals)
+    heading = (
+        f"The smallest change to {title_of(first)} for {targets}: {describe_lineup(first)}, "
+        f"at {counts(table.players for table in search.space.tables)}, "
+        f"confirmed on {plural(result.games, 'fresh game')} each, seed {result.seed}"
+    )
+    notes = caveats(first)
+    if first.has_masters and first.game.learning and not first.game.learning.has_start:
+        notes.append(
+            "The search used masters with a short lesson. Only the finalists had a whole one."
+        )
+    verdict, *scope = _summary(result)
+    summary = _with_masters([verdict, *_fragility(result.suggestions), *scope], result.suggestions)
+    evidence = [_evidence(number, each) for number, each in enumerate(result.suggestions, 1)]
+    suggestions = [as_json(each) | {"sentence": _sentence(each)} for each in result.suggestions]
+    keys = {"suggestions": suggestions, "summary": summary, "evidence": as_json(evidence)}
+    findings = [*summary, *(each.as_text() for each in evidence)]
+    return Words(heading, findings, [*notes, pace_note(first)], keys)
+
+
+def _sentence(suggestion: Suggestion) -> str:
+    """Put the changes as a rulebook would."""
+    game, options = suggestion.setup.game, suggestion.setup.options
+    sentences = (
+        each.sentence or rule_sentence(game, each.option, options[each.option])
+        for each in suggestion.candidate.changes
+    )
+    return " ".join(dict.fromkeys(sentences)) or "Keep the rules as they are."
+
+
+def _summary(result: Suggestions) -> Iterator[str]:
+    """Say whether anything meets the targets, what stands in the way, and what was tried."""
+    first, close = result.suggestions[0], result.too_close
+    if first.meets_targets and not first.changes:
+        yield "The rules as given already meet the targets."
+        return
+    if first.meets_targets:
+        yield f"The smallest change found that meets the targets: {_sentence(first)}"
+    elif close:
+        shown = [n for n, each in enumerate(result.suggestions, 1) if each.candidate in close]
+        which = f"suggestion {shown[0]}" if shown else f"a change of {close[0].size[0]} options"
+        yield f"Nothing is shown to meet the targets, but more --games may settle {which}."
+    else:
+        offer = "No simple change comes nearer than the rules as given."
+        if result.suggestions[-1].changes:
+            offer = "These are the nearest trade-offs, simplest first."
+        yield " ".join(["Nothing that was tried meets the targets.", offer, *_obstacles(result)])
+    if few := result.scarcity:
+        terms = first.setup.game.terms
+        yield (
+            f"What stands in the way is too few {terms.prize}s for the players. As given, a game "
+            f"has {few.steps:.1f} {terms.step}s for {few.players} players, with at most one "
+            f"{terms.prize} in each. Shared out by chance, those would leave "
+            f"{few.empty_handed:.0%} with none, and the target would take "
+            f"{few.prizes_needed:.1f} {terms.prize}s."
+        )
+    yield _scope(result.search, first.meets_targets)
+
+
+def _scope(search: Search, has_cure: bool) -> str:
+    """Say what was tried, and whether a cure may have been missed."""
+    space, house_rules = search.space, search.space.spec.game.house_rules
+    varied = dict.fromkeys(axis.option for axis in space.axes)
+    scope = f"{plural(len(search.trials), 'rule set')} tried, changing {in_words(varied, 'or')}."
+    if has_cure:
+        return scope
+    if search.listed_up_to < len(space.axes):
+        return (
+            f"{scope} These can be combined in up to {space.count:,} ways, so one that works may "
+            "have been missed."
+        )
+    wider = "--vary house" if house_rules and varied.keys().isdisjoint(house_rules) else "--vary"
+    return (
+        f"{scope} There are no others in range, and {search.ruled_out():,} of them clearly "
+        f"missed. {wider} widens the range."
+    )
+
+
+def _obstacles(result: Suggestions) -> Iterator[str]:
+    """Name the targets that are out of reach, or say that they clash."""
+    search, trials = result.search, [each.trial for each in result.suggestions]
+    unmet = metrics = list(dict.fromkeys(goal.metric for goal in search.goals))
+    if len(metrics) > 1:
+        unmet = [each for each in metrics if not search.can_meet(each)]
+        if texts := [goal.text for goal in search.goals if goal.metric in unmet]:
+            yield f"What stands in the way is {in_words(texts)}, which nothing was shown to meet."
+        else:
+            yield "What stands in the way is that the targets clash: each can be met on its own."
+    for metric in unmet:
+        goals = [goal for goal in search.goals if goal.metric == metric]
+        nearest = min(trials, key=lambda trial: max(map(trial.missed, goals)))
+        figures = max(nearest.by_count, key=lambda each: max(map(each.excess, goals)))
+        yield f"In the nearest shown, {_comes_to(figures, metric)}."
+
+
+def _comes_to(figures: PairedFigures, metric: Metric) -> str:
+    unit = figures.setup.game.unit_of(metric)
+    value = format_estimate(*figures.value(metric), unit)
+    return f"{metric_label(str(metric), unit)} comes to {value} at {figures.setup.players} players"
+
+
+def _with_masters(summary: list[str], suggestions: Sequence[Suggestion]) -> list[str]:
+    """Add whether the suggestions hold among masters. A disagreement is said first."""
+    if not (adapted := suggestions[0].masters_trial):
+        return summary
+    holding = [
+        n for n, each in enumerate(suggestions, 1) if each.adapted and each.adapted.meets_targets
+    ]
+    instead = f" Suggestion {holding[0]} meets the targets among masters." if holding else ""
+    if not suggestions[0].meets_targets:
+        if holding:
+            return [f"{DEPENDS}.{instead}", *summary]
+        return [*summary, "Among masters, who adapt to the rules, none meets the targets either."]
+    if adapted.standing() > 0:
+        return [summary[0], "That also holds among masters, who adapt to the rules.", *summary[1:]]
+    warning = "Among masters, who adapt to the rules, the first suggestion"
+    warning = (
+        f"{DEPENDS}. {warning} misses"
+        if adapted.standing() < 0
+        else f"{warning} may or may not meet"
+    )
+    goal, figures = adapted.worst_check()
+    return [f"{warning} {goal.text}: {_comes_to(figures, goal.metric)}.{instead}", *summary]
+
+
+def _fragility(suggestions: Sequence[Suggestion]) -> Iterator[str]:
+    found = [each.sensitivity for each in suggestions]
+    if found[0] and found[0].fragile:
+        sturdy = [number for number, each in enumerate(found, 1) if each and not each.fragile]
+        instead = f" Suggestion {sturdy[0]} has more room." if sturdy else ""
+        yield (
+            f"The first suggestion is {_fragile(found[0])}{instead} `analyzer playtests` finds "
+            "the levels of real people."
+        )
+
+
+def _fragile(found: Sensitivity) -> str:
+    misses = (
+        f"{each.win_share.mean:.0%} with {_rivals(found, each.shift)}"
+        for each in found.shifts
+        if each.misses and abs(each.shift) == LITTLE_SHIFT
+    )
+    return f"fragile: {found.player} wins {in_words(misses)}, which misses the target."
+
+
+def _rivals(found: Sensitivity, shift: int) -> str:
+    who = in_words(found.levels) if len(found.levels) == 1 else "the others"
+    return f"{who} {abs(shift)} levels {'stronger' if shift > 0 else 'weaker'}"
+
+
+def _evidence(number: int, suggestion: Suggestion) -> Finding:
+    """Write up one suggestion: what it meets, whom it is for, and its figures."""
+    trial, sentences = (
+        suggestion.trial,
+        [*_misses(suggestion.trial, "It")] or ["It meets the targets."],
+    )
+    if trial.standing() != trial.standing(ERROR_RATE):
+        sentences.append(
+            "That allows for the number of finalists, which the intervals shown do not."
+        )
+    if adapted := suggestion.masters_trial:
+        sentences += [*_misses(adapted, "Among masters it")] or ["Among masters it meets them."]
+    if found := suggestion.sensitivity:
+        rivals = in_words(
+            name if name == f"level:{level}" else f"{name}, who does as well here as level {level}"
+            for name, level in found.levels.items()
+        )
+        sentences.append(f"It is for play against {rivals}.")
+        if found.fragile:
+            sentences.append(f"It is {_fragile(found)}")
+    if suggestion.arguments:
+        sentences.append(f"To play it: {command_line(*suggestion.arguments)}")
+    headline, figures = f"{number}. {_sentence(suggestion)}", dict(_figures(suggestion))
+    return Finding(headline, " ".join(sentences), figures, "trade-offs", [suggestion.command])
+
+
+def _misses(trial: Trial, subject: str) -> Iterator[str]:
+    for standing, verb in ((-1, "misses"), (0, "is too close to call on")):
+        for goal in trial.goals:
+            if players := trial.counts_that(standing, goal):
+                yield f"{subject} {verb} {goal.text} at {counts(players)}."
+
+
+def _figures(suggestion: Suggestion) -> Iterator[tuple[str, dict[str, str]]]:
+    """The rows of a suggestion's small table: its targets, and then its side effects."""
+    targeted, found = {goal.metric for goal in suggestion.trial.goals}, suggestion.sensitivity
+    for metric in suggestion.notable:
+        label = metric_label(str(metric), suggestion.setup.game.unit_of(metric))
+        cells = dict(_cells(suggestion, suggestion.trial, metric))
+        yield f"{label} (target)" if metric in targeted else label, cells
+        if suggestion.masters_trial and metric in targeted:
+            yield (
+                f"{label}, among masters",
+                dict(_cells(suggestion, suggestion.masters_trial, metric)),
+            )
+        if found and metric == Metric("win_share", found.player):
+            for each in (each for each in found.shifts if each.shift):
+                share = format_estimate(*each.win_share, "rate") + (
+                    ", a miss" if each.misses else ""
+                )
+                yield f"  with {_rivals(found, each.shift)}", {counts([suggestion.players]): share}
+
+
+def _cells(suggestion: Suggestion, trial: Trial, metric: Metric) -> Iterator[tuple[str, str]]:
+    unit = suggestion.setup.game.unit_of(metric)
+    for each in trial.by_count:
+        now, was = (
+            format_estimate(*each.value(metric), unit),
+            format_mean(*each.value(metric, side=0), unit),
+        )
+        yield counts([each.setup.players]), f"{now}, was {was}" if suggestion.changes else now
 
 
 def terminal(result: ResultData) -> Iterator[RenderableType]:

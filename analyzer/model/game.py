@@ -1,12 +1,11 @@
-"""A Game: its description, and all that the analyzer needs to play it."""
+"""A Game: its description, where it comes from, and all that the analyzer needs to play it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from analyzer.model.description import Description
-from analyzer.model.game_file import GameFile
 from analyzer.model.options import Options
 from analyzer.model.parts import Decks, EventRates, Learning, Narration, Roster, Screen
 from analyzer.model.rules import Limits, Rules
@@ -14,12 +13,41 @@ from analyzer.model.strategy import MASTER, Strategy
 from kernels.compiler.records import Record
 
 if TYPE_CHECKING:
+    from kernels.compiler.user_players import Observation
     from kernels.core.loop import GameKernel
 
 _RANDOM = Strategy("random", "random", "Picks any legal action with equal chance.")
 _MASTER = Strategy(
     MASTER, MASTER, "A small network, learned by self-play for this table's rules and cards."
 )
+
+
+class Flaw(NamedTuple):
+    """A mistake in a game file, and the game of seed 0 among random players that shows it."""
+
+    message: str
+    game: int
+
+
+class GameFile(NamedTuple):
+    """Where a game comes from. A file is run anew for each table, so much goes by that.
+
+    The defaults are those of a built-in game, which has no text to keep and no mistakes to find.
+    """
+
+    path: str = ""
+    source: str = ""
+    text: object = None  # what a worker makes the same Game from
+    fingerprint_at: Callable[[Rules], str] = lambda rules: ""  # of all that the source hides
+    version_at: Callable[[Rules], str] = lambda rules: ""  # of the rules, whatever the comments
+    # A network suits only tables of its own shape.
+    shape_at: Callable[[Rules], str | None] = lambda rules: None
+    observation_at: Callable[[Rules], "Observation | None"] = lambda rules: None
+    flaw_at: Callable[[Rules], Flaw | None] = lambda rules: None  # what a short check finds
+    # (rules, the state after a game, whether a person is shown it) -> what Python finds wrong
+    follow: Callable[[Rules, Record, bool], str | None] | None = None
+    explain: Callable[[Rules, Record], str] = lambda rules, state: ""  # why the kernel stopped
+    last_moves: Callable[[Rules, Record], str] = lambda rules, state: ""  # of a state
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -7,8 +7,7 @@ from pathlib import PurePath
 from analyzer.common.errors import InputError
 from analyzer.common.text import readable
 from analyzer.model.description import Terms
-from analyzer.model.game import Game
-from analyzer.model.game_file import GameFile
+from analyzer.model.game import Game, GameFile
 from analyzer.model.parts import Learning, Narration, Roster, Screen
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy

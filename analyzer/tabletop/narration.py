@@ -13,7 +13,7 @@ from analyzer.tabletop.plain_play import Mistake, PlainGame, following
 from analyzer.tabletop.tables import stop_in
 from kernels.compiler.records import Record
 from kernels.game_files.state import EVERYONE, NOBODY
-from reports.screens import frame, labelled, styled
+from reports.terminal import framed, labelled, styled
 
 _LONGEST_SITUATION = 120
 
@@ -114,7 +114,7 @@ def draw(game: Declaration, state: Record, names: Sequence[str]) -> RenderableTy
     """The screen of the seat to move."""
     plain = _position(game, state)
     has_own_way = "show" in game.functions
-    return frame(
+    return framed(
         f"Move {plain.made + 1}{', sealed' if plain.s.turn == EVERYONE else ''}",
         view_in_words(plain) if has_own_way else labelled(seen_by(plain, plain.seat)),
         "",

@@ -14,7 +14,7 @@ from numba import types
 from analyzer.common.caches import cache_folder, trim_cache
 from analyzer.common.errors import InputError, blaming
 from analyzer.common.text import in_words
-from analyzer.model.game_file import Flaw
+from analyzer.model.game import Flaw
 from analyzer.tabletop import effects, rewriting
 from analyzer.tabletop import layout as layout_module
 from analyzer.tabletop.declaration import Declaration

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from analyzer.games.three_line.options import cell_count, has_ball, has_ditto
 from analyzer.games.three_line.sentences import rule_sentence
-from analyzer.games.three_line.tile_set import cell_count, has_ball, has_ditto
 from analyzer.model.description import Card
 from analyzer.model.events import EventRate, EventTable
 from analyzer.model.rules import Rules

@@ -1,17 +1,19 @@
-"""Three-Line's options and variants, and how they reach the kernel."""
+"""Three-Line's options and variants, the tiles that they give, and how they reach the kernel."""
 
 from math import ceil
 
-from analyzer.games.three_line import tile_set
+from analyzer.common.errors import InputError
+from analyzer.common.text import plural
 from analyzer.model.options import Choice, Count, Options, Switch, house_rules
 from analyzer.model.rules import Limits, Rules
 from kernels.compiler.records import Record
 from kernels.games.three_line import state
 from kernels.games.three_line.grid import CELLS, LONG_LINE, SHORT_LINE, SIDE
-from kernels.games.three_line.state import MOST_COPIES, USUAL_COPIES
+from kernels.games.three_line.state import DITTO, MOST_COPIES, USUAL_COPIES
 from reports.language import phrase
 
 _SMALLEST_SIDE = 4
+ORDINARY_KINDS = DITTO
 
 _HOUSE_RULES = house_rules(
     Count("rows", SIDE, "The board's rows.", _SMALLEST_SIDE, SIDE),
@@ -23,7 +25,7 @@ _HOUSE_RULES = house_rules(
         "fewest",
         "The ordinary kinds of tile. By default, the fewest that fill the board.",
         1,
-        tile_set.ORDINARY_KINDS,
+        ORDINARY_KINDS,
     ),
     Count("copies", USUAL_COPIES, "The tiles of each ordinary kind.", 3, MOST_COPIES),
     Count("dittos", USUAL_COPIES, "The Ditto tiles.", 0, MOST_COPIES),
@@ -88,7 +90,7 @@ def resolve(options: Options, deck: None) -> Options:
     if options["first_turn_actions"] == "actions":
         options = options.set("first_turn_actions", options["actions"])
     if options["kinds"] == "fewest":
-        options = options.set("kinds", tile_set.fewest_kinds(options))
+        options = options.set("kinds", fewest_kinds(options))
     return options
 
 
@@ -107,14 +109,14 @@ def pack_rules(rules: Rules) -> Record:
         columns=rules["columns"],
         line_length=rules["line_length"],
         diagonals=rules["diagonals"],
-        copies=tile_set.copies_by_kind(rules.options),
+        copies=copies_by_kind(rules.options),
     )
 
 
 def limits(rules: Rules) -> Limits:
     """Check the tiles, and work out what no game under these rules can exceed."""
-    tile_set.check_tile_set(rules.options)
-    flips = tile_set.flip_count(rules.options)
+    check_tile_set(rules.options)
+    flips = flip_count(rules.options)
     own_rules = [rules.options | handicap for handicap in rules.handicaps]
     actions = min(each["actions"] for each in own_rules)
     first_actions = max(rules["first_turn_actions"] + actions - rules["actions"], 1)
@@ -130,3 +132,62 @@ def limits(rules: Rules) -> Limits:
         lowest_score=0,
         highest_score=lines,
     )
+
+
+def cell_count(options: Options) -> int:
+    return options["rows"] * options["columns"]
+
+
+def flip_count(options: Options) -> int:
+    """The tiles that start face down."""
+    return cell_count(options) - (9 if options["opening"] == "nine" else 0)
+
+
+def fewest_kinds(options: Options) -> int:
+    ordinary = cell_count(options) - options["dittos"] - options["balls"]
+    return min(max(ceil(ordinary / options["copies"]), 1), ORDINARY_KINDS)
+
+
+def copies_by_kind(options: Options) -> list[int]:
+    """Count each kind's tiles. If all the kinds cannot fill the board, the first get one more."""
+    kinds = options["kinds"]
+    copies = [options["copies"]] * kinds + [0] * (ORDINARY_KINDS - kinds)
+    copies += [options["dittos"], options["balls"]]
+    if kinds == ORDINARY_KINDS:
+        for kind in range(cell_count(options) - sum(copies)):
+            copies[kind] += 1
+    return copies
+
+
+def has_ditto(options: Options) -> bool:
+    return options["ditto"] and options["dittos"] > 0
+
+
+def has_ball(options: Options) -> bool:
+    return options["ball"] and options["balls"] > 0
+
+
+def most_lines(options: Options) -> int:
+    """The most lines that the tiles and the cells allow in one game."""
+    copies, length = copies_by_kind(options), options["line_length"]
+    dittos = copies.pop(DITTO) if has_ditto(options) else 0
+    with_dittos = sum(count // (length - 1) for count in copies)
+    without = sum(count // length for count in copies)
+    return min(with_dittos, without + dittos, cell_count(options) // length)
+
+
+def check_tile_set(options: Options) -> None:
+    """Refuse tiles that cannot fill the board, or can make no line."""
+    copies, cells, length = copies_by_kind(options), cell_count(options), options["line_length"]
+    if sum(copies) < cells:
+        raise InputError(
+            f"{plural(options['kinds'], 'kind')} of {options['copies']}, "
+            f"{plural(options['dittos'], 'Ditto')} and {plural(options['balls'], 'Ball')} are "
+            f"{sum(copies)} tiles, too few for a board of {cells} cells. Raise kinds or copies, or "
+            "lower rows or columns."
+        )
+    if not most_lines(options):
+        raise InputError(
+            f"no line of {length} can be made from {options['copies']} copies of each kind with no "
+            f"Ditto to stand in. Set copies={length} or more, or play with Dittos."
+        )

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from analyzer.common.dice import Dice
-from analyzer.games.three_line.options import OPTIONS, VARIANTS, resolve
-from analyzer.games.three_line.tile_set import most_lines
+from analyzer.games.three_line.options import OPTIONS, VARIANTS, most_lines, resolve
 from analyzer.model.options import Options
 from analyzer.model.rules import Rules
 

@@ -15,7 +15,7 @@ from kernels.compiler.records import Record
 from kernels.core.events import MOVE
 from kernels.games.three_line.grid import SIDE
 from kernels.games.three_line.state import KINDS, EventKind, Phase
-from reports.screens import frame, seat_table, styled
+from reports.terminal import framed, seat_table, styled
 
 _COLOURS = ("red", "green", "blue", "magenta", "cyan", "yellow")
 _QUESTIONS = {
@@ -59,7 +59,7 @@ def draw(
     grid.add_row(Group(*rows), beside)
     moving = {} if mover is None else {"tile": narrator.tiles[mover][0], "cell": cell_name(mover)}
     ways = "a row, a column or a diagonal" if rules["diagonals"] else "a row or a column"
-    return frame(
+    return framed(
         f"Turn {state.history.steps + 1}, {plural(view.actions_left, 'action')} left",
         grid,
         "",

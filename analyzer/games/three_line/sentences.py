@@ -3,7 +3,7 @@
 from typing import Any
 
 from analyzer.common.text import plural
-from analyzer.games.three_line.tile_set import most_lines
+from analyzer.games.three_line.options import most_lines
 from analyzer.model.rules import Rules
 from reports.language import phrase, tr, tr_count
 

@@ -4,7 +4,6 @@ from importlib import import_module
 from pathlib import Path
 
 from analyzer.games.unchibasami import (
-    card_rates,
     deck_files,
     event_rates,
     narration,
@@ -36,7 +35,7 @@ GAME = Game(
     variants=options.VARIANTS,
     omissions={"DOUBLE": Options(doubles=0), phrase("the toilet"): Options(toilets=0)},
     handicaps=options.HANDICAPS,
-    cards=CardSet(card_rates.cards, card_rates.of_cards),
+    cards=CardSet(event_rates.cards, event_rates.of_cards),
     claims=CLAIMS,
     undone_by=other_decks.UNDONE_BY,
     default_games=1_000_000,

@@ -12,7 +12,7 @@ from analyzer.model.events import Event
 from analyzer.model.rules import Rules
 from kernels.compiler.records import Record
 from kernels.games.unchibasami.state import PASS, Back, EventKind, Phase
-from reports.screens import cards, frame, labelled, seat_table, styled
+from reports.terminal import card_row, framed, labelled, seat_table, styled
 
 _CLEARS_POT = (EventKind.TOILET, EventKind.PINCHED, EventKind.FORCED)
 _MOST_DRAWN = 20
@@ -48,11 +48,11 @@ def draw(
         ],
     }
     species = "fly" if entries[view.seat].startswith("F") else "maggot"
-    return frame(
+    return framed(
         _title(view, events),
         labelled(
             [
-                ("Pot", cards(pot) if 0 < len(pot) <= _MOST_DRAWN else Text(" ").join(pot)),
+                ("Pot", card_row(pot) if 0 < len(pot) <= _MOST_DRAWN else Text(" ").join(pot)),
                 ("Worth", worth),
                 ("Pile", " ".join(_pile(rules, view))),
             ]
@@ -61,7 +61,7 @@ def draw(
         seat_table(names, view.seat, columns),
         "",
         labelled(
-            [("Hand ", cards(map(_card, _names(rules, view.hand)))), ("Bonus", _bonus(rules))]
+            [("Hand ", card_row(map(_card, _names(rules, view.hand)))), ("Bonus", _bonus(rules))]
         ),
         "",
         _QUESTIONS[Phase(view.phase)].format(species=species, **rules.options),

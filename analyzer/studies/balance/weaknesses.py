@@ -7,9 +7,9 @@ from analyzer.engine.scheduler import Engine
 from analyzer.inputs.shipped_masters import shipped_gain, shipped_master
 from analyzer.stats.estimates import Estimate, Sample
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.exact_gain import exact_gain
 from analyzer.studies.exploit import (
     Attack,
+    exact_gain,
     exploit,
     gain_of,
     learned_attackers,
