@@ -8,14 +8,18 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import Any
 
+import pandas as pd
+
 from analyzer.common.text import in_words, readable
-from analyzer.model.description import Description
+from analyzer.model.description import CardMeasure, Description
 from analyzer.model.metrics import MetricDefinition
 from analyzer.model.options import as_typed
 from analyzer.model.parts import Learning
 from analyzer.model.setup import Setup
+from analyzer.stats.estimates import Estimate
 from kernels.core.records import TOP_LEVEL
 from reports.language import ENGLISH, current_language, listing, paragraph, phrase, tr, translated
+from reports.number_format import format_columns
 
 _LEARNED_FOR = {
     "players": "another number of players",
@@ -44,6 +48,7 @@ def title_of(setup: Setup) -> str:
 
 
 def describe_lineup(setup: Setup, with_handicaps: bool = True) -> str:
+    """Say who plays, and in a mixed line-up how they are seated."""
     names = [strategy.label if with_handicaps else strategy.name for strategy in setup.lineup]
     if len(setup.strategies) == 1:
         return f"all {names[0]}"
@@ -71,6 +76,7 @@ def rule_sentence(game: Description, key: str, value: Any) -> str:
 
 
 def describe_variant(game: Description, name: str) -> str:
+    """Say what a variant changes, as a rulebook would."""
     if summary := game.terms.variant_summaries.get(name):
         return translated(summary)
     return paragraph(*(rule_sentence(game, *each) for each in game.variants[name].items()))
@@ -148,3 +154,50 @@ def pace_note(setup: Setup) -> str:
     if not setup.pace:
         sentences.append(tr("--pace sets your own."))
     return paragraph(*sentences)
+
+
+def units(noun: str) -> str:
+    """Give the plural of a game's unit, such as `rounds`."""
+    return translated(f"{noun}s")
+
+
+def measure_title(game: Description, measure: CardMeasure) -> str:
+    """Name a measure of cards, in the game's own words."""
+    return tr(measure.title, unit=units(game.terms.score), prize=translated(game.terms.prize))
+
+
+def among(one: str, others: str) -> str:
+    """Name a table of one player among others, such as `expert among novice`."""
+    return tr("{one} among {others}", one=translated(one), others=translated(others))
+
+
+def over_counts(rows: pd.DataFrame, name: str = "value", form: str = ".0%") -> str:
+    """Give the least and the most in round figures, each with its player count."""
+    ordered = rows.sort_values(name, key=abs)
+    (least, some), (most, others) = (
+        (f"{row[name]:{form}}", int(row["players"])) for row in (ordered.iloc[0], ordered.iloc[-1])
+    )
+    if least == most:
+        return tr("about {value} at {counts}", value=most, counts=counts(rows["players"]))
+    return tr(
+        "from {least} at {some} players to {most} at {others}",
+        least=least,
+        some=some,
+        most=most,
+        others=others,
+    )
+
+
+def by_count(rows: pd.DataFrame, name: str = "value") -> dict[str, str]:
+    """Write one estimate of each row, by its player count."""
+    return {
+        counts([row["players"]]): format_columns(
+            row, name, row.get("unit", "rate"), name == "difference"
+        )
+        for row in rows.to_dict("records")
+    }
+
+
+def estimate_in(row: Any, name: str = "value") -> Estimate:
+    """Read an estimate from its three columns in a row."""
+    return Estimate(*(row[name + end] for end in ("", "_low", "_high")))

@@ -25,6 +25,7 @@ class Finding:
     part: str = ""  # of the page
 
     def as_text(self) -> str:
+        """Write the finding as one paragraph, with its figures."""
         lines = []
         for label, cells in self.figures.items():
             placed = (tr("{value} at {counts}", value=cells[at], counts=at) for at in cells)

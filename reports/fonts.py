@@ -8,11 +8,13 @@ _FAMILY = "analyzer Japanese"
 
 
 def japanese_letters(text: str) -> set[str]:
+    """Find the letters of a text that need the Japanese font."""
     return set() if text.isascii() else {letter for letter in text if letter > "\u2e7f"}
 
 
 @functools.cache
 def chart_families() -> list[str]:
+    """Register the font with matplotlib, and name the families for a text that needs it."""
     from matplotlib import font_manager
 
     for weight in (400, 700):

@@ -52,6 +52,7 @@ def _reach_and_digits(mean: float, low: float, high: float) -> tuple[float, int]
 
 
 def format_columns(row: Any, name: str, unit: str = "count", signed: bool = False) -> str:
+    """Write the estimate that a row has in three columns."""
     return format_estimate(row[name], row[f"{name}_low"], row[f"{name}_high"], unit, signed)
 
 
@@ -66,6 +67,7 @@ def unit_of_change(unit: str) -> str:
 
 
 def metric_label(metric: str, unit: str) -> str:
+    """Label a metric for a table or a chart, with any unit that its name does not give."""
     label = metric.replace("_", " ") if "[" not in metric else metric
     return label if unit in ("rate", "count", label) else f"{label} ({unit})"
 
@@ -84,6 +86,7 @@ def format_amount(value: float, unit: str) -> str:
 
 
 def format_range(low: float, high: float, unit: str) -> str:
+    """Write two values that have no intervals as a range, such as `3.50 to 12.0 points`."""
     return f"{f'{low:z.0%}' if unit == 'rate' else _few_digits(low)} to {format_amount(high, unit)}"
 
 

@@ -19,6 +19,7 @@ from reports.text import printable
 def print_report(
     heading: str, tables: Iterable[RenderableType], findings: Sequence[str], notes: Sequence[str]
 ) -> None:
+    """Print a result: its heading and tables, and then its findings and notes."""
     console = plain_console()
     console.print(styled(heading, "bold"))
     for table in tables:
@@ -32,6 +33,7 @@ def print_report(
 
 
 def print_rulebook(title: str, book: Mapping[str, Any]) -> None:
+    """Print the JSON of `rules` as tables."""
     console = plain_console()
     console.print(styled(title, "bold"), f": {book['summary']}", sep="")
     for part in _rulebook_parts(book):
@@ -67,6 +69,7 @@ def _option_row(option: Mapping[str, Any]) -> tuple[str, str, str]:
 
 
 def print_deck(path: str, cards: Sequence[Mapping[str, Any]], remarks: Sequence[str]) -> None:
+    """Print a deck's cards by kind, and the remarks on how it was read."""
     plain_console().print(_card_table(path, cards), "", *remarks, sep="\n")
 
 
@@ -132,24 +135,29 @@ class _PlainConsole(Console):
 
 
 def plain_console(stderr: bool = False) -> Console:
+    """Make a console that prints users' words as they are, but harmless."""
     # Users' own words appear in the tables, so nothing is read as markup.
     return _PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def styled(text: object, style: str = "") -> Text:
+    """Make a harmless text in a style of rich's, such as `bold red`."""
     return Text(printable(text), style)
 
 
 def framed(title: str, *parts: RenderableType) -> RenderableType:
+    """Put the parts of a screen in a frame, under a title."""
     heading = styled(title, "bold")
     return Panel(Group(*parts), box.ROUNDED, title=heading, title_align="left", width=80)
 
 
 def card_row(faces: Iterable[Text]) -> RenderableType:
+    """Draw cards side by side."""
     return Columns([Panel(face, box.ROUNDED, expand=False) for face in faces], padding=0)
 
 
 def labelled(rows: Iterable[tuple[str, RenderableType]]) -> RenderableType:
+    """Set some parts one under another, each beside its label."""
     grid = Table.grid(padding=(0, 2))
     grid.add_column(style="bold", vertical="middle", overflow="fold")
     grid.add_column(overflow="fold")
@@ -161,6 +169,7 @@ def labelled(rows: Iterable[tuple[str, RenderableType]]) -> RenderableType:
 def seat_table(
     names: Sequence[str], to_move: int, columns: dict[str, Sequence[RenderableType]]
 ) -> RenderableType:
+    """Tabulate the seats, with the one to move in bold."""
     table = Table(box=None, header_style="dim", pad_edge=False)
     for header in ("seat", *columns):
         table.add_column(header, overflow="fold")

@@ -46,6 +46,7 @@ def main(
     search_games: int | None = None,
     workers: int = worker_count(None),
 ) -> None:
+    """Attack each game's basic master at each player count."""
     for game in map(load_game, games or GAMES):
         for count in players or _COUNTS:
             attack(game, count, search_games, Engine(Threads(workers)))

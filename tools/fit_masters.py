@@ -38,6 +38,7 @@ def fit_start(game: Game, practice: Any, workers: int) -> Network:
 
 
 def ship(game: Game, name: str, network: Network) -> None:
+    """Write a network among the game's shipped ones."""
     path: Path = shipped_path(game, name)
     write_whole(path, [player_bytes(game, network)])
 
@@ -47,6 +48,7 @@ def main(
     keep_start: bool = False,
     workers: int = worker_count(None),
 ) -> None:
+    """Learn each game's starting network, and from it the shipped masters."""
     for game in map(load_game, games or GAMES):
         practice, began = import_module(f"{GAMES[game.name]}.practice"), time.process_time()
         if not keep_start:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from math import nan
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -14,22 +15,14 @@ from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import DECISIVE
 from analyzer.studies.balance.headlines import variant_label
 from analyzer.studies.balance.master_findings import compared_rates
-from analyzer.studies.balance.phrases import among, units
-from analyzer.wording import counts, seat_name
+from analyzer.wording import among, counts, measure_title, seat_name, units
 from reports.charts import panels, shares
 from reports.charts.pictures import draw_small
 from reports.exhibits import WHISKERS
-from reports.html.page import FirstPage, Point
+from reports.html.page import ChartedFinding, DrawnFirstPage
 from reports.language import paragraph, phrase, tr, translated
 from reports.number_format import widest_reach
 
-_CARD_PANELS = {
-    "opening_wins": phrase("Wins with it in the first hand"),
-    "takes_pot": phrase("How often it takes a {prize}"),
-    "kept": phrase("How often it is kept to the end"),
-    "taker_wins": phrase("Its taker's wins"),
-    "points_share": phrase("Share of the winners' {unit}"),
-}
 _MOST_PRIZES_DRAWN = 16
 _OWN_SCALES = phrase("Each panel has its own scale.")
 _WIDENED = phrase(
@@ -39,6 +32,8 @@ _WIDENED = phrase(
 
 
 class Chart(NamedTuple):
+    """A chart of one topic, before it has the title and the source that make it an Exhibit."""
+
     topic: str
     caption: str
     draw: Callable[..., None]
@@ -131,11 +126,12 @@ class Charts:
         is_deck, by_masters = checks["kind"] == "deck", checks["kind"].isin(["main", "measure"])
         decks = tr("{decks} plausible decks", decks=checks.loc[is_deck, "check"].nunique())
         named = zip(checks["claim"], map(translated, checks["variant"]), strict=True)
-        kinds = [self.masters, tr("other kinds of player")]
+        others = tr("other kinds of player")
+        players = [self.masters if each and prefix else others for each in by_masters]
         draw = self._forest(
             checks,
             "verdict",
-            pd.Categorical([kinds[not (each and prefix)] for each in by_masters], kinds),
+            pd.Categorical(players, [self.masters, others]),
             panel=[f"{rule}: {translated(claimed[claim].says)}?" for claim, rule in named],
             row=checks["check"].mask(is_deck, decks),
         )
@@ -153,22 +149,22 @@ class Charts:
 
     def cards(self) -> Iterator[Chart]:
         """Each card's measures, as bars."""
-        cards, unit = self.tables["cards"], units(self.terms.score)
+        cards = self.tables["cards"]
         prizes = cards[cards["kind"] == "prize"]
         if len(prizes) > _MOST_PRIZES_DRAWN and "points_share" in cards:
             least = prizes["points_share"].abs().nsmallest(len(prizes) - _MOST_PRIZES_DRAWN)
             cards = cards.drop(least.index)
         parts = [
-            panels.valued(cards.dropna(subset=name), name).assign(
-                panel=tr(title, unit=unit, prize=translated(self.terms.prize)),
-                fair=1 / self.focus if name.endswith("wins") else None,
+            panels.valued(cards.dropna(subset=each.name), each.name).assign(
+                panel=measure_title(self.game, each),
+                fair=1 / self.focus if each.is_win_share else nan,
             )
-            for name, title in _CARD_PANELS.items()
-            if name in cards
+            for each in self.game.require(self.game.cards, "cards").measures
+            if each.name in cards
         ]
         if not parts:
             return
-        frame = pd.concat([each.astype({"fair": float}) for each in parts])
+        frame = pd.concat(parts)
         frame = frame.assign(row=frame["label"], unit="rate")
         caption = _captioned(
             tr(
@@ -180,6 +176,7 @@ class Charts:
         yield Chart("cards", caption, partial(panels.bars, frame=frame, columns=3), title)
 
     def luck(self) -> Iterator[Chart]:
+        """The steps of skill in each variant."""
         frame = panels.valued(self.tables["luck"], "steps")
         frame = frame.assign(panel=tr("Steps of skill"), row=frame["variant"].map(variant_label))
         caption = _captioned(tr("Each step wins twice as often as the one below it."))
@@ -284,6 +281,7 @@ class Charts:
         yield Chart("leader", caption, draw)
 
     def effects(self) -> Iterator[Chart]:
+        """What each variant and omission changes, among experts."""
         weighed = self.game.weighed_metrics
         names = [name for name, each in weighed.items() if each.better or each.unit == "rate"]
         effects = self._panelled(self.tables["effects"], names, "baseline")
@@ -292,6 +290,7 @@ class Charts:
         yield Chart("effects", tr(FOREST_CAPTION), partial(panels.forest, frame=frame, columns=3))
 
     def lengths(self) -> Iterator[Chart]:
+        """How often each length of game came up."""
         frame = self._with_series(self.tables["lengths"], self.experts, "variant")
         draw = partial(shares.distribution, frame=frame, of="length", unit=units(self.terms.step))
         yield Chart("lengths", _captioned(tr("Tables of experts.")), draw)
@@ -337,7 +336,7 @@ class Charts:
         return pd.concat(parts or [ties])
 
 
-def first_pages(result: ResultData) -> Iterator[FirstPage]:
+def first_pages(result: ResultData) -> Iterator[DrawnFirstPage]:
     """Draw each game's first page. Reports that an earlier version stored have none."""
     for part in result.document.get("by_game", ()):
         if not (page := part.get("first_page")):
@@ -347,6 +346,8 @@ def first_pages(result: ResultData) -> Iterator[FirstPage]:
             table = result.tables[f"{part['game']}-first-page"]
             rows = table[table["finding"] == number]
             picture = draw_small(partial(panels.bars, frame=rows.assign(panel=rows["axis"])))
-            points.append(Point(text, rows["axis"].iloc[0], picture))
+            points.append(ChartedFinding(text, rows["axis"].iloc[0], picture))
             marks |= set(rows.dropna(axis="columns", how="all").columns)
-        yield FirstPage(page["title"], page["about"], points, page["advice"], page["limits"], marks)
+        yield DrawnFirstPage(
+            page["title"], page["about"], points, page["advice"], page["limits"], marks
+        )

@@ -30,11 +30,10 @@ def result_data(command: str, result: StudyResult) -> ResultData:
     document |= {**words.keys, "findings": words.findings, "notes": words.notes}
     paths = {path for setup in result.setups for path in _paths(setup)}
     notes = {note for setup in result.setups if setup.deck for note in setup.deck.notes}
-    private, files = (
-        (sorted(paths), sorted({*notes, *result.private_notes})),
-        {**result.files, **words.files},
+    private, files = sorted({*notes, *result.private_notes}), {**result.files, **words.files}
+    return ResultData(
+        command, words.heading, document, result.tables, files, sorted(paths), private
     )
-    return ResultData(command, words.heading, document, result.tables, files, *private)
 
 
 def _paths(setup: Setup) -> Iterator[str]:

@@ -9,6 +9,7 @@ from rich.console import RenderableType
 from analyzer.common.text import in_words
 from analyzer.studies.hints import Adviser, Hint, ReviewedMove
 from analyzer.studies.replay import Replay
+from analyzer.studies.results import as_json
 from analyzer.wording import caveats
 from reports.number_format import format_amount, format_estimate
 from reports.terminal import text_table
@@ -71,7 +72,7 @@ def explained(
         return {}, []
     who = who or {seat: f"seat {seat} ({name})" for seat, name in enumerate(played.lineup)}
     choices = adviser.review(played, list(who))
-    keys = {"explained": [each.document() for each in choices]}
+    keys = {"explained": as_json(choices)}
     return keys, list(_tell_review(choices, who, adviser))
 
 

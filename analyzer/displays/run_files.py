@@ -34,7 +34,8 @@ def write_outputs(result: ResultData, folder: Path, workers: int) -> ResultData:
     write_document(folder, json_parts(stamp(result.command) | result.document))
     outputs, shared = Outputs(folder), without_private_texts(result)
     written = [outputs.write(name, [text.encode()]) for name, text in shared.files.items()]
-    _write_page(shared, _write_tables(shared, outputs), outputs, workers)
+    with speaking(result.language):
+        _write_page(shared, _write_tables(shared, outputs), outputs, workers)
     notices = [*shared.notices, *outputs.notices]
     return replace(result, folder=folder, written=written, notices=notices)
 
@@ -66,13 +67,10 @@ def _write_page(
         outputs.write(f"{name}.png", [drawn.png])
         outputs.write(f"{name}.svg", [drawn.svg])
     document = result.document
-    with speaking(result.language):
-        sheets = list(first_pages(result))
     page = Page(
         title=document.get("title"),
         heading=result.heading,
-        language=result.language,
-        first_pages=sheets,
+        first_pages=list(first_pages(result)),
         summary=document.get("summary", ()),
         findings=[Finding(**each) for each in document.get("evidence", ())]
         or [Finding("", text) for text in result.findings],
@@ -102,5 +100,6 @@ def stamp(command: str) -> dict[str, Any]:
 
 
 def write_document(folder: Path, parts: Iterable[str]) -> Path:
+    """Write a folder's result.json from the parts of its text, and return its path."""
     write_whole(folder / _DOCUMENT, map(str.encode, parts))
     return folder / _DOCUMENT

@@ -34,6 +34,7 @@ def table_heading(result: StudyResult, played: str) -> str:
 
 
 def fair_share(players: int) -> str:
+    """Write each player's equal share of the wins, such as `25%`."""
     return f"{100 / players:.3g}%"
 
 

@@ -177,10 +177,8 @@ def _rivals(found: Sensitivity, shift: int) -> str:
 
 def _evidence(number: int, suggestion: Suggestion) -> Finding:
     """Write up one suggestion: what it meets, whom it is for, and its figures."""
-    trial, sentences = (
-        suggestion.trial,
-        [*_misses(suggestion.trial, "It")] or ["It meets the targets."],
-    )
+    trial = suggestion.trial
+    sentences = [*_misses(trial, "It")] or ["It meets the targets."]
     if trial.standing() != trial.standing(ERROR_RATE):
         sentences.append(
             "That allows for the number of finalists, which the intervals shown do not."
@@ -216,25 +214,20 @@ def _figures(suggestion: Suggestion) -> Iterator[tuple[str, dict[str, str]]]:
         cells = dict(_cells(suggestion, suggestion.trial, metric))
         yield f"{label} (target)" if metric in targeted else label, cells
         if suggestion.masters_trial and metric in targeted:
-            yield (
-                f"{label}, among masters",
-                dict(_cells(suggestion, suggestion.masters_trial, metric)),
-            )
+            cells = dict(_cells(suggestion, suggestion.masters_trial, metric))
+            yield f"{label}, among masters", cells
         if found and metric == Metric("win_share", found.player):
             for each in (each for each in found.shifts if each.shift):
-                share = format_estimate(*each.win_share, "rate") + (
-                    ", a miss" if each.misses else ""
-                )
-                yield f"  with {_rivals(found, each.shift)}", {counts([suggestion.players]): share}
+                share = format_estimate(*each.win_share, "rate")
+                cell = f"{share}, a miss" if each.misses else share
+                yield f"  with {_rivals(found, each.shift)}", {counts([suggestion.players]): cell}
 
 
 def _cells(suggestion: Suggestion, trial: Trial, metric: Metric) -> Iterator[tuple[str, str]]:
     unit = suggestion.setup.game.unit_of(metric)
     for each in trial.by_count:
-        now, was = (
-            format_estimate(*each.value(metric), unit),
-            format_mean(*each.value(metric, side=0), unit),
-        )
+        now = format_estimate(*each.value(metric), unit)
+        was = format_mean(*each.baseline(metric), unit)
         yield counts([each.setup.players]), f"{now}, was {was}" if suggestion.changes else now
 
 

@@ -14,7 +14,7 @@ from analyzer.common.text import in_words, plural
 from analyzer.displays.shared import Words
 from analyzer.inputs.grids import Cell, name_cell
 from analyzer.model.result_data import Packed, ResultData
-from analyzer.studies.sweep import Grid, Sweep
+from analyzer.studies.sweep import GridResult, Sweep
 from analyzer.wording import caveats, describe_lineup, pace_note, title_of
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import format_change, metric_label
@@ -37,7 +37,7 @@ def words(result: Sweep) -> Words:
     return grid_words(result, list(_findings(result)))
 
 
-def grid_words(result: Grid, findings: list[str]) -> Words:
+def grid_words(result: GridResult, findings: list[str]) -> Words:
     """Add the heading and the notes of a sweep or its dry run."""
     plan, first, keys = result.plan, result.setups[0], result.vary
     shared = [first.game.title if "deck" in keys else title_of(first), plan.rules_name]
@@ -136,13 +136,11 @@ def _heat_maps(frame: pd.DataFrame, x_label: str, y_label: str) -> Callable[[Any
     changes = frame["difference"].fillna(0) * (100 if is_rate else 1)
     texts = frame["value"].map(("{:.1%}" if is_rate else "{:.2f}").format)
     top = max(changes.abs().max(), 1 if is_rate else 0.01)
-    labels = (
-        x_label,
-        y_label,
-        f"change from the baseline{', in percentage points' if is_rate else ''}",
-    )
+    colour_label = f"change from the baseline{', in percentage points' if is_rate else ''}"
     frame = frame.assign(shade=changes, text=texts)
-    return partial(heat_maps, frame=frame, labels=labels, span=(-top, 0, top))
+    return partial(
+        heat_maps, frame=frame, labels=(x_label, y_label, colour_label), span=(-top, 0, top)
+    )
 
 
 def _panels(result: ResultData) -> dict[str, _Places]:

@@ -92,11 +92,8 @@ def _matrix(pairs: pd.DataFrame, name: str, order: list[str]) -> RenderableType:
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
     from reports.charts import panels
 
-    pairs, ratings, players = (
-        result.tables["pairs"],
-        result.tables["ratings"],
-        result.document["players"],
-    )
+    pairs, ratings = result.tables["pairs"], result.tables["ratings"]
+    players = result.document["players"]
     caption = (
         f"White is the fair share of {fair_share(players)}. With 95% confidence each win share is "
         f"within {widest_reach(pairs, 'win_share')}. Any figures under it are the tied and the "

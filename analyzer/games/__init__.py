@@ -28,4 +28,5 @@ def description_of(document: Mapping[str, Any]) -> "Description":
 
 
 def load_game(name: str) -> "Game":
+    """Import the built-in game of this name."""
     return import_module(GAMES[one_of(name, GAMES, "game")]).GAME

@@ -15,7 +15,7 @@ from analyzer.inputs.strategy_files import find_strategy
 from analyzer.model.game import Game
 from analyzer.model.options import Options, name_options
 from analyzer.model.setup import Match, Setup
-from analyzer.model.strategy import Handicap, Strategy
+from analyzer.model.strategy import CASUAL, NOVICE, Handicap, Strategy
 
 _LONGEST_MATCH = 1000
 _COMMA_BEFORE_KEY = re.compile(r",(?=\s*[A-Za-z_][\w-]*\s*=)")
@@ -66,7 +66,7 @@ class TableSpec:
     def _lineup(self, players: int | None) -> tuple[Strategy, ...]:
         game, given = self.game, len(self.strategies)
         if given < 2:
-            usual = game.strategies[game.roster.casual if game.roster else "random"]
+            usual = game.strategies[CASUAL if game.roster else "random"]
             return (self.strategies or (usual,)) * (players or game.usual_players)
         if players not in (None, given):
             raise InputError(
@@ -204,7 +204,7 @@ def read_handicap(game: Game, target: str, value: Any = None) -> Handicap:
     name, colon, key = target.rpartition(":")
     if value is None or not colon:
         typed = quoted(target if value is None else f"{target}={value}")
-        example = f"{game.roster.novice if game.roster else 'random'}:{game.handicaps[0].name}=1"
+        example = f"{NOVICE if game.roster else 'random'}:{game.handicaps[0].name}=1"
         raise InputError(f"a handicap is STRATEGY:KEY=VALUE, such as {example}, not {typed}.")
     option = options[one_of(key.strip(), options, f"{game.title} handicap")]
     return Handicap(name.strip(), option.name, int(option.parse(value)))

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from analyzer.common.errors import InputError
+from analyzer.common.text import phrase
 from analyzer.model.events import EventRate, EventTable
 from analyzer.model.metrics import STANDARD_METRICS, Metric, MetricDefinition
 from analyzer.model.options import Choice, Count, Option, Options, name_options
@@ -45,10 +46,29 @@ class Card(NamedTuple):
     """A distinct card or tile, as the report accounts for it."""
 
     name: str
-    kind: str  # bid, prize or special
+    kind: str  # prize, special, or any kind of the game's own
     label: str  # for people
     copies: int
     power: str = ""  # of a special, as a sentence
+
+
+class CardMeasure(NamedTuple):
+    """A rate that is taken of cards. Its words may have the game's {prize} and score {unit}."""
+
+    name: str  # the topic of its EventRates
+    title: str
+    is_win_share: bool = False
+    # For a first page, with the {card} and the {players}: where its {wins} are far from the {fair}
+    # share, and where its {rate} is far below the other cards'.
+    if_decisive: str = ""
+    if_idle: str = ""
+
+
+# What `EventTable.of_takers` counts.
+TAKER_MEASURES = (
+    CardMeasure("taker_wins", phrase("Its taker's wins"), is_win_share=True),
+    CardMeasure("points_share", phrase("Share of the winners' {unit}")),
+)
 
 
 class CardSet(NamedTuple):
@@ -56,6 +76,7 @@ class CardSet(NamedTuple):
 
     listed: Callable[[Rules], Iterator[Card]]
     rates: Callable[[Rules, EventTable], Iterator[EventRate]]
+    measures: Sequence[CardMeasure] = TAKER_MEASURES
 
 
 class OtherMeasure(NamedTuple):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kernels.core.records import WHOLE_WIN, Row
 
-Numbers = NDArray[np.int64]
+Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 
@@ -26,8 +26,8 @@ class EventRate(NamedTuple):
 
     topic: str
     case: str
-    taken: Numbers
-    chances: Numbers
+    taken: Integers
+    chances: Integers
     whole_games: bool = False  # The chances are parts of one result, such as its points.
 
     def totals(self) -> dict[str, int]:
@@ -47,19 +47,19 @@ class EventRate(NamedTuple):
 class EventTable:
     """The events of several games, end to end. `ours` marks those of the first strategy's seat."""
 
-    game: Numbers
-    kind: Numbers
-    seat: Numbers
-    subject: Numbers
-    amount: Numbers
+    game: Integers
+    kind: Integers
+    seat: Integers
+    subject: Integers
+    amount: Integers
     ours: Flags
-    wins: Numbers  # by game, in units of WHOLE_WIN
-    seat_wins: Numbers  # by seat and game
-    scores: Numbers
+    wins: Integers  # by game, in units of WHOLE_WIN
+    seat_wins: Integers  # by seat and game
+    scores: Integers
 
     @classmethod
     def read(
-        cls, logs: NDArray[np.void], outcomes: Numbers, players: int, our_seats: Numbers
+        cls, logs: NDArray[np.void], outcomes: Integers, players: int, our_seats: Integers
     ) -> "EventTable":
         """Join some games' logs. `our_seats` goes by seat order, which the games take in turn."""
         counts = logs["count"]
@@ -72,21 +72,27 @@ class EventTable:
         by_seat = (outcomes[row : row + players] for row in (Row.SEAT_WIN, Row.SEAT_SCORE))
         return cls(game, kind, seat, subject, amount, ours, outcomes[Row.STRATEGY_WIN], *by_seat)
 
-    def subset(self, indices: Numbers) -> "EventTable":
+    def subset(self, indices: Integers) -> "EventTable":
+        """Keep only the events at these indices. One may be taken more than once."""
         names = "game", *Event._fields, "ours"
         return replace(self, **{name: getattr(self, name)[indices] for name in names})
 
-    def per_game(self, marked: Flags, amounts: Any = 1) -> Numbers:
+    def per_game(self, marked: Flags, amounts: Any = 1) -> Integers:
         """The number of marked events in each game, or the sum of their amounts."""
         return np.bincount(self.game, marked * amounts, len(self.wins)).astype(np.int64)
 
-    def per_seat(self, marked: Flags, amounts: Any = 1) -> Numbers:
-        """The same, by seat and game."""
+    def per_seat(self, marked: Flags, amounts: Any = 1) -> Integers:
+        """Count the marked events, or add up their amounts, by seat and game."""
         places = self.seat[marked] * len(self.wins) + self.game[marked]
         totals = np.bincount(places, (marked * amounts)[marked], self.scores.size)
         return totals.astype(np.int64).reshape(self.scores.shape)
 
-    def latest(self, marked: Flags) -> Numbers:
+    def so_far(self, marked: Flags) -> Integers:
+        """For each event, the number of marked ones in its game up to it."""
+        counts = self.per_game(marked)
+        return np.cumsum(marked) - (np.cumsum(counts) - counts)[self.game]
+
+    def latest(self, marked: Flags) -> Integers:
         """For each event, the index of the last marked one up to it."""
         return np.maximum.accumulate(np.where(marked, np.arange(len(marked)), 0))
 
@@ -97,9 +103,11 @@ class EventTable:
         return followed & starts
 
     def rate(self, topic: str, case: str, chances: Flags, taken: Flags) -> EventRate:
+        """Count the events that are chances, and those of them that were taken."""
         return EventRate(topic, case, self.per_game(chances & taken), self.per_game(chances))
 
     def win_share(self, topic: str, case: str, games: Flags) -> EventRate:
+        """Count the first strategy's wins in the marked games."""
         return EventRate(topic, case, self.wins * games, WHOLE_WIN * games.astype(np.int64), True)
 
     def seat_win_share(self, topic: str, case: str, seats: Flags) -> EventRate:

@@ -9,7 +9,7 @@ from analyzer.model.description import Description
 from analyzer.model.options import Options
 from analyzer.model.parts import Decks, EventRates, Learning, Narration, Roster, Screen
 from analyzer.model.rules import Limits, Rules
-from analyzer.model.strategy import MASTER, Strategy
+from analyzer.model.strategy import EXPERT, MASTER, Strategy
 from kernels.compiler.records import Record
 
 if TYPE_CHECKING:
@@ -99,9 +99,9 @@ class Game(Description):
 
     @property
     def expert(self) -> Strategy:
-        """The strongest hand-written player, whatever its name."""
-        roster = self.require(self.roster, "hand-written players, which this command needs")
-        return self.strategies[roster.expert]
+        """The strongest hand-written player."""
+        self.require(self.roster, "hand-written players, which this command needs")
+        return self.strategies[EXPERT]
 
     def pack_handicap(self, handicap: Mapping[str, int]) -> list[int]:
         """Put a player's handicap in the kernel's order."""

@@ -44,6 +44,7 @@ class MetricSpec(NamedTuple):
     is_rate: bool = False
 
     def values(self, outcomes: Outcomes) -> Outcomes:
+        """Take each game's whole number from the outcomes."""
         return self.row(outcomes).astype(np.int64) if callable(self.row) else outcomes[self.row]
 
 

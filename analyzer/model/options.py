@@ -16,6 +16,8 @@ Options = immutabledict[str, Any]
 
 @dataclass(frozen=True)
 class Option(ABC):
+    """A rule that --set can change."""
+
     name: str
     default: Any
     meaning: str

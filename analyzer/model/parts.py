@@ -17,12 +17,9 @@ if TYPE_CHECKING:
 
 
 class Roster(NamedTuple):
-    """Hand-written players. Three of them stand for weak, middling and strong people."""
+    """Hand-written players. NOVICE, CASUAL and EXPERT stand for weak to strong people."""
 
     strategies: Sequence[Strategy]
-    novice: str
-    casual: str
-    expert: str
     weights: Sequence[Weight] = ()  # the expert's
     # (weights, players) -> the parameters that the kernel's player reads
     pack_weights: Callable[[Mapping[str, float], Rules], NDArray[Any]] | None = None
@@ -58,6 +55,7 @@ class Learning(NamedTuple):
         return usual if effort == 1 else max(int(float(f"{usual * effort:.2g}")), 1)
 
     def spread_of(self, rate: str) -> float:
+        """The most by which two masters of one table were seen to differ in this rate."""
         return self.wider_spreads.get(rate, self.rate_spread)
 
 

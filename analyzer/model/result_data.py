@@ -35,6 +35,8 @@ def is_packed_list(value: Any) -> bool:
 
 @dataclass(frozen=True, repr=False)
 class ResultData:
+    """A command's JSON and tables, with its words and where its files went."""
+
     command: str
     heading: str
     document: dict[str, Any]  # A value may be a list of Packed.

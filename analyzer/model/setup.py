@@ -12,7 +12,7 @@ from analyzer.model.game import Game
 from analyzer.model.options import Options, as_typed, name_options
 from analyzer.model.parts import card_records
 from analyzer.model.rules import Limits, Rules
-from analyzer.model.strategy import MASTER, Network, Strategy
+from analyzer.model.strategy import MASTER, NOVICE, Network, Strategy
 from kernels.compiler.records import Record
 from kernels.compiler.user_players import Observation
 
@@ -54,6 +54,7 @@ class Setup:
         return self.game.origin.observation_at(self.rules) or self.game.kernel.observation
 
     def refuse_flawed_rules(self) -> None:
+        """Raise an InputError if a short check finds a mistake in the game's file."""
         if flaw := self.game.origin.flaw_at(self.rules):
             table = self.one_among(*[self.game.strategies["random"]] * 2)
             raise InputError(f"{flaw.message} To see it: {table.replay_command(0, flaw.game)}")
@@ -118,6 +119,7 @@ class Setup:
         return replace(self, lineup=tuple(lineup))
 
     def is_default(self, key: str) -> bool:
+        """Whether an option has its default, or the value that its default resolves to."""
         if self.options[key] == self.game.defaults[key]:
             return True
         reset = self.game.resolve(self.options.set(key, self.game.defaults[key]), self.deck)
@@ -161,8 +163,8 @@ class Setup:
 
     def skill_table(self) -> "Setup":
         """One expert among novices, whose win share gives `skill_edge`."""
-        roster = self.game.require(self.game.roster, "hand-written players to measure skill by")
-        return self.one_among(self.game.expert, self.game.strategies[roster.novice])
+        self.game.require(self.game.roster, "hand-written players to measure skill by")
+        return self.one_among(self.game.expert, self.game.strategies[NOVICE])
 
     def seated(self, game_number: int) -> list[Strategy]:
         """The strategy in each seat, in this game."""
@@ -200,6 +202,7 @@ class Setup:
         return command_line(*words)
 
     def replay_command(self, seed: int, game_number: int) -> str:
+        """Write the command that tells one game of a run at this table."""
         mixed = len(self.strategies) > 1
         table = replace(self, lineup=tuple(self.seated(game_number)), fixed_seats=mixed, pace=None)
         return table.command("replay", "--game", game_number, "--seed", seed)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from kernels.core.records import TOP_LEVEL
 
 MOST_BUDGET = 1_000_000
-MASTER = "master"
+NOVICE, CASUAL, EXPERT, MASTER = "novice", "casual", "expert", "master"
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Network:
 
     @classmethod
     def of(cls, weights: NDArray[np.floating], learned_for: Mapping[str, Any]) -> "Network":
+        """Make a Network of these weights, rounded as they are stored."""
         rounded = weights.astype("<f2")
         return cls(hashlib.sha256(rounded.tobytes()).hexdigest()[:32], rounded, learned_for)
 
@@ -100,6 +101,7 @@ class Strategy:
         return replace(self, handicap=immutabledict(sorted(given.items())))
 
     def restyled(self, name: str, description: str, **weights: float) -> "Strategy":
+        """Make a new style of this strategy, with some weights changed."""
         return replace(self.with_weights(weights), name=name, description=description)
 
     def searching(self, budget: int, description: str) -> "Strategy":
@@ -108,5 +110,6 @@ class Strategy:
 
 
 def shipped_expert(package: str, description: str) -> Strategy:
+    """Read a built-in game's expert from the expert.toml in its package."""
     text = resources.files(package).joinpath("expert.toml").read_text(encoding="utf-8")
-    return Strategy("expert", "expert", description).with_weights(tomllib.loads(text)["weights"])
+    return Strategy(EXPERT, EXPERT, description).with_weights(tomllib.loads(text)["weights"])

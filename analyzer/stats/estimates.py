@@ -8,12 +8,12 @@ usual normal one. Unlike that, it does not shrink to nothing when all games so f
 """
 
 import math
+from bisect import bisect_left
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from math import lcm
 from typing import NamedTuple
 
 from scipy.special import betaincinv, ndtri, stdtrit
@@ -56,6 +56,7 @@ class Estimate(NamedTuple):
         return Estimate(self.mean * by, low, high)
 
     def widened(self, by: float) -> "Estimate":
+        """Move each bound outwards by this much."""
         return Estimate(self.mean, self.shifted(-by).low, self.shifted(by).high)
 
     def side_of(self, value: float) -> int:
@@ -153,14 +154,12 @@ class Sample:
 
     def _length_percentile(self, percent: int, error_rate: float) -> Estimate:
         """A percentile of the length, bounded by the lengths at the ranks that it lies between."""
-        games, counts = self.tally.games, sorted(self.tally.histograms["length"].items())
+        games = self.tally.games
+        lengths, counts = zip(*sorted(self.tally.histograms["length"].items()), strict=True)
+        totals = list(accumulate(counts))
 
         def at_rank(rank: float) -> float | None:
-            totals = accumulate(count for _, count in counts)
-            found = (
-                length for (length, _), total in zip(counts, totals, strict=True) if total >= rank
-            )
-            return next(found, None) if rank > 0 else None
+            return lengths[bisect_left(totals, rank)] if 0 < rank <= totals[-1] else None
 
         middle = games * percent / 100
         z = float(-ndtri(error_rate / 2))
@@ -181,7 +180,7 @@ class Sample:
             return self._unpaired_minus(baseline, metric, error_rate)
         ours, theirs = self.specs[metric], baseline.specs[metric]
         # A metric that adds up seats has another scale at another table.
-        scale = lcm(ours.scale, theirs.scale)
+        scale = math.lcm(ours.scale, theirs.scale)
         new, old = scale // ours.scale, scale // theirs.scale
         total = new * self.tally.sums[metric] - old * baseline.tally.sums[metric]
         squares = new**2 * self.tally.squares[metric] + old**2 * baseline.tally.squares[metric]

@@ -50,7 +50,7 @@ def _people_by_seat(setup: Setup, numbers: Outcomes) -> Outcomes:
     """By seat and game: a place in the line-up. Those who play alike take turns at their seats."""
     orders, given = np.array(setup.seat_orders), np.array(setup.seat_orders[0])
     seated = orders[numbers % len(orders)]
-    turns = numbers // len(orders) * (not setup.fixed_seats)
+    turns = np.zeros_like(numbers) if setup.fixed_seats else numbers // len(orders)
     people = np.zeros_like(seated)
     for strategy in range(len(setup.strategies)):
         places, held = np.flatnonzero(given == strategy), seated == strategy

@@ -22,10 +22,12 @@ PERCENTILES = {Metric(f"length_p{percent}"): percent for percent in (5, 50, 95)}
 
 @cache
 def of_seat(name: str, seat: int) -> Metric:
+    """Name one seat's metric of a family, such as `win_share[seat 0]`."""
     return Metric(name, f"seat {seat}")
 
 
 def wins_of(strategy: Strategy) -> Metric:
+    """Name a strategy's win share."""
     return Metric("win_share", strategy.name)
 
 

@@ -25,6 +25,8 @@ _SETTLED = 0.005
 
 
 class Profile(NamedTuple):
+    """The least misfit, and each number's interval."""
+
     least: float  # misfit
     lows: list[int]
     highs: list[int]

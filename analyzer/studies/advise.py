@@ -17,6 +17,8 @@ from analyzer.studies.tidy_tables import TESTED, TESTED_WINS, change_row, tidy, 
 
 @dataclass(frozen=True, kw_only=True)
 class Advice(StudyResult):
+    """A strategy's habits, and what it loses when each kind of choice is taken away."""
+
     players: int
     games: int
     rules: Options

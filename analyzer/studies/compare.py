@@ -19,6 +19,8 @@ from analyzer.studies.tidy_tables import TidyRow, change_row, sample_tables, tid
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(StudyResult):
+    """Each variant's figures, and its differences from the first."""
+
     terms: dict[str, str]
     games: int
     baseline: str

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,8 @@ _LEAST_GAP = 0.005
 
 
 class Hint(NamedTuple):
+    """A legal move, how often the master makes it, and what it is worth."""
+
     move: str
     share: float  # of the master's choices
     worth: Estimate
@@ -51,9 +53,6 @@ class ReviewedMove:
     worth: float
     other_worth: float
     difference: Estimate
-
-    def document(self) -> dict[str, Any]:
-        return vars(self) | {"difference": self.difference._asdict()}
 
 
 class _Candidate(NamedTuple):

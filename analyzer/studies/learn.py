@@ -23,6 +23,8 @@ _CURVE_SHARE = 4
 
 
 class Against(NamedTuple):
+    """How the learned player does among players of one strategy."""
+
     opponent: str
     win_share: Estimate
     gain: Estimate  # over the player that it started as, in what the game is played for

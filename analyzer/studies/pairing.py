@@ -1,7 +1,6 @@
 """Many Setups, each paired with a baseline."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 from analyzer.engine.scheduler import Engine
@@ -14,16 +13,10 @@ _MOST_IN_GROUP = 24
 
 
 class Paired(NamedTuple):
+    """A sample, and its baseline on the same deals."""
+
     baseline: Sample
     sample: Sample
-
-
-def play_paired(
-    families: Sequence[Sequence[Setup]], games: int, seed: int, extra: Extra, engine: Engine
-) -> list[list[Paired]]:
-    """Play each family, and pair all of it with its first Setup, that one included."""
-    pairs = iter(list(pair_in_turn(families, games, seed, extra, engine)))
-    return [list(islice(pairs, len(family))) for family in families]
 
 
 def pair_in_turn(
@@ -34,7 +27,7 @@ def pair_in_turn(
     engine: Engine,
     cells: Sequence[Sequence[int]] | None = None,
 ) -> Iterator[Paired]:
-    """Play and pair the families as `play_paired` does, but yield one Setup at a time."""
+    """Play each family, and yield each of its Setups paired with the first, that one included."""
     parts = [
         (family, range(first, min(first + _MOST_IN_GROUP, len(setups))))
         for family, setups in enumerate(families)

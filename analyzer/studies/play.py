@@ -45,6 +45,7 @@ def seat_person(table: TableSpec, seat: object) -> tuple[Setup, int]:
 
 
 def screen_of(setup: Setup) -> Screen:
+    """Return the game's screen, or tell the user that it has none."""
     return setup.game.require(setup.game.screen, "screen, so its moves cannot be shown")
 
 

@@ -73,6 +73,7 @@ class Replay:
 
 
 def narration_of(setup: Setup) -> Narration:
+    """Return the game's narration, or tell the user that it has none."""
     return setup.game.require(setup.game.narration, "narration, so its games cannot be told")
 
 

@@ -26,6 +26,8 @@ class BetterPlayer(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Simulation(StudyResult, TableSummary):
+    """One table's figures, and which seats and players are clearly ahead."""
+
     # By seat: 1 if it clearly wins more than the fair share, -1 if less, and else 0.
     seat_sides: list[int] = field(metadata=NOT_IN_JSON)
     better_player: BetterPlayer | None = field(metadata=NOT_IN_JSON)  # where matches are played

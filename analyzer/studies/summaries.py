@@ -40,6 +40,8 @@ class MatchSummary:
 
 @dataclass(frozen=True, kw_only=True)
 class TableSummary:
+    """One table's set-up and estimates, as its JSON has them."""
+
     variant: str | None = None  # in a comparison
     game: str
     terms: dict[str, str]

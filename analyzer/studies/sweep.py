@@ -41,7 +41,7 @@ class LargestChange(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Grid(StudyResult):
+class GridResult(StudyResult):
     """What a sweep and its dry run have in common."""
 
     plan: Experiment = field(metadata=NOT_IN_JSON)
@@ -51,13 +51,17 @@ class Grid(StudyResult):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sweep(Grid):
+class Sweep(GridResult):
+    """Each cell's figures, and where each metric moves most."""
+
     cells: list[Packed]  # each a TableSummary, as JSON
     largest_changes: list[LargestChange] = field(metadata=NOT_IN_JSON)
 
 
 @dataclass(frozen=True, kw_only=True)
-class DryRun(Grid):
+class DryRun(GridResult):
+    """The cells that a sweep would play, and how long it would take."""
+
     planned: list[dict[str, Any]]
     seconds: float
     learning: Cost | None = None  # which is part of the seconds
@@ -73,6 +77,7 @@ class _CellTable:
         self._estimates = {name: array("d") for name in _ESTIMATES}
 
     def add(self, cell: int, metric: Metric, *numbers: float | None) -> None:
+        """Add a row. The numbers are a value with its bounds, and a difference with its."""
         self._cell_at.append(cell)
         self._metric_at.append(self._metrics.setdefault(metric, len(self._metrics)))
         for column, number in zip(self._estimates.values(), numbers, strict=True):
@@ -93,12 +98,13 @@ class _CellTable:
             "of": [metric.of for metric in self._metrics],
             "unit": [cells[0].setup.game.unit_of(metric) for metric in self._metrics],
         }
-        columns = _spread(by_cell, np.take(self._cell_at, order))
-        columns |= _spread(by_metric, np.take(self._metric_at, order))
+        columns = _by_row(by_cell, np.take(self._cell_at, order))
+        columns |= _by_row(by_metric, np.take(self._metric_at, order))
         return pd.DataFrame(columns | estimates, copy=False)
 
 
-def _spread(columns: Mapping[str, Sequence[Any]], places: Any) -> dict[str, Any]:
+def _by_row(columns: Mapping[str, Sequence[Any]], places: Any) -> dict[str, Any]:
+    """Give each column the value at each of these places, one for each row of the table."""
     return {name: pd.Series(values).array.take(places) for name, values in columns.items()}
 
 
@@ -141,7 +147,7 @@ def sweep(plan: Experiment, save_games: bool, engine: Engine) -> Sweep:
 
 
 def _grid(plan: Experiment) -> dict[str, Any]:
-    """The fields of a Grid."""
+    """The fields of a GridResult."""
     setups, keys = [cell.setup for cell in plan.cells], list(plan.cells[0].values)
     given = {"title": plan.title, "games": plan.games, "seed": plan.seed}
     return given | {"plan": plan, "setups": setups, "vary": keys}

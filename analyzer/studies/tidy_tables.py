@@ -19,7 +19,7 @@ TESTED_WINS = Metric("win_share", TESTED)
 
 
 def tested_aim(game: Game) -> Metric:
-    """What that player plays for."""
+    """Name the metric that the TESTED player plays for."""
     return Metric("score", TESTED) if game.for_points else TESTED_WINS
 
 
@@ -38,17 +38,20 @@ def _columns(row: TidyRow) -> Iterator[tuple[str, Any]]:
 
 
 def metric_estimates(sample: Sample) -> dict[Metric, Estimate]:
+    """Estimate each metric that a result lists for the whole table."""
     has_gap = sample.has_details and sample.setup.game.has(SEAT_GAP)
     metrics = [*sample.metrics, SEAT_GAP] if has_gap else sample.metrics
     return {metric: sample.estimate(metric) for metric in metrics}
 
 
 def metric_rows(sample: Sample, estimates: dict[Metric, Estimate]) -> Iterator[TidyRow]:
+    """Give a row for each estimate, with its unit."""
     for metric, value in estimates.items():
         yield {"metric": metric, "unit": sample.setup.game.unit_of(metric), "value": value}
 
 
 def change_row(baseline: Sample, sample: Sample, metric: Metric) -> TidyRow:
+    """Give a metric's baseline, its value, and their paired difference."""
     return {
         "baseline": baseline.estimate(metric),
         "value": sample.estimate(metric),

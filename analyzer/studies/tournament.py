@@ -21,6 +21,8 @@ from analyzer.studies.tidy_tables import tidy, ties_and_unfinished
 
 @dataclass(frozen=True, kw_only=True)
 class Tournament(StudyResult):
+    """Each pair's result, the ratings, and who clearly beats whom."""
+
     players: int
     games: int
     rules: Options
@@ -105,6 +107,7 @@ def default_entrants(game: Game) -> list[Strategy]:
 
 
 def pairings(entrants: Sequence[Strategy], players: int) -> list[tuple[Strategy, ...]]:
+    """List the pairs that need a table: one of the first among players of the second."""
     # At two players a pair is the same table both ways round, so its shares add up to 1.
     return list((combinations if players == 2 else permutations)(entrants, 2))
 

@@ -32,12 +32,15 @@ class Matchup:
     opponent: Strategy | None
 
     def seat(self, candidate: Strategy, itself: Strategy) -> Setup:
+        """Seat a candidate among the opponent, or else among `itself`."""
         opponent = self.opponent or replace(itself, name=ITSELF)
         return self.setup.one_among(replace(candidate, name=TESTED), opponent)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Tuning(StudyResult):
+    """The fitted weights, and what they gain on fresh deals."""
+
     strategy: str
     generations: int
     games: int

@@ -33,9 +33,6 @@ _ROSTER = Roster(
         )
         for name, n in _LEVELS.items()
     ],
-    "novice",
-    "casual",
-    "expert",
     origin=phrase(
         "Each is a point on the dial from random play to the master, which learned these rules."
     ),

@@ -1,7 +1,7 @@
 """The frame, colours and fonts that all charts share. No matplotlib setting is changed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import cycle
 from typing import Any
@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
-from matplotlib.ticker import FuncFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 from rich.cells import cell_len, chop_cells
 
 from reports.fonts import chart_families, japanese_letters
@@ -55,6 +55,7 @@ class Canvas:
         self._keys: dict[str, Artist] = {}
 
     def panels(self, count: int, columns: int, height: float) -> list[Axes]:
+        """Make empty panels of this height in inches. A narrow chart has one column."""
         self._columns = 1 if self.narrow else min(columns, count)
         rows = -(-count // self._columns)
         self._height = rows * height
@@ -66,7 +67,17 @@ class Canvas:
             panel.tick_params(labelsize=8.5 if self.is_small else 9)
         return axes
 
-    def title_panel(self, panel: Axes, text: str) -> None:
+    def titled_panels(
+        self, frame: pd.DataFrame, columns: int, height: float
+    ) -> Iterator[tuple[Axes, pd.DataFrame]]:
+        """Make a panel for each `panel` of the frame, and yield it with its rows."""
+        tables = frame.groupby("panel", sort=False)
+        panels = self.panels(tables.ngroups, columns, height)
+        for panel, (title, table) in zip(panels, tables, strict=True):
+            self._title_panel(panel, str(title))
+            yield panel, table
+
+    def _title_panel(self, panel: Axes, text: str) -> None:
         if self.is_small:
             self.figure.suptitle(wrapped(text, 54), x=0.01, ha="left", size=8.5, color=GREY)
             return
@@ -124,10 +135,19 @@ def looks(names: Iterable[Any]) -> dict[Any, Look]:
 
 
 def percents(mark: str = "%") -> FuncFormatter:
+    """Make a formatter that writes shares as percentages, with this mark."""
     return FuncFormatter(lambda value, place: f"{round(100 * value, 8):zg}{mark}")
 
 
+def show_shares(panel: Axes) -> None:
+    """Mark a panel's upright axis in percentages, with a grid."""
+    panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    panel.yaxis.set_major_formatter(percents())
+    panel.grid(axis="y", alpha=0.3)
+
+
 def error_bars(rows: pd.DataFrame, name: str) -> Any:
+    """Give how far each interval reaches below and above its mean, as matplotlib takes it."""
     reach = [rows[name] - rows[f"{name}_low"], rows[f"{name}_high"] - rows[name]]
     return np.maximum(np.nan_to_num(reach), 0)
 

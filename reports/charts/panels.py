@@ -41,7 +41,7 @@ def lines(
     """Draw `value` by `x`, with any `fair` share, and any level up to which it is `harmless`."""
     count = frame["panel"].nunique()
     columns = 2 if count in (2, 4) else 3
-    for panel, table in titled_panels(canvas, frame, columns, 3.4 if count == 1 else 2.4):
+    for panel, table in canvas.titled_panels(frame, columns, 3.4 if count == 1 else 2.4):
         is_numeric = pd.api.types.is_numeric_dtype(table["x"])
         names = list(table["x"].unique())
         series = list(_series(canvas, frame, table))
@@ -100,7 +100,7 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
     )
     series = frame["series"].nunique() if shares_rows else 1
     height = 0.95 + tallest * max(0.11 * series, 0.3)
-    for panel, table in titled_panels(canvas, frame, columns, height):
+    for panel, table in canvas.titled_panels(frame, columns, height):
         names, is_rate = list(table["row"].unique()), table["unit"].iloc[0] == "rate"
         scale = 100 if is_rate else 1
         for index, (rows, (colour, marker)) in enumerate(_series(canvas, frame, table)):
@@ -141,27 +141,19 @@ def bars(canvas: Canvas, frame: pd.DataFrame, columns: int = 1) -> None:
     It may have the `least` and `most` among other players, a `fair` share, and what is too small
     to matter, from `band_from` to `band_to`.
     """
-    lines = max(wrapped(row, _LABEL_LETTERS).count("\n") + 1 for row in frame["row"])
-    row_inches = _ROW_INCHES if canvas.is_small else _ROW_INCHES * (0.5 + 0.7 * lines)
+    label_lines = max(wrapped(row, _LABEL_LETTERS).count("\n") + 1 for row in frame["row"])
+    row_inches = _ROW_INCHES if canvas.is_small else _ROW_INCHES * (0.5 + 0.7 * label_lines)
     height = (0.48 if canvas.is_small else 0.9) + row_inches * frame["panel"].value_counts().max()
-    for panel, table in titled_panels(canvas, frame, columns, height):
-        _draw_bars(
-            canvas, panel, table.dropna(axis="columns", how="all"), error_bars(table, "value")
-        )
+    for panel, table in canvas.titled_panels(frame, columns, height):
+        _draw_bars(canvas, panel, table)
 
 
-def _draw_bars(canvas: Canvas, panel: Axes, rows: pd.DataFrame, errors: Any) -> None:
+def _draw_bars(canvas: Canvas, panel: Axes, table: pd.DataFrame) -> None:
+    rows, errors = table.dropna(axis="columns", how="all"), error_bars(table, "value")
     places, unit = np.arange(len(rows)), rows["unit"].iloc[0]
-    thin = {"elinewidth": 1}
     has_others = "least" in rows
-    panel.barh(
-        places,
-        rows["value"],
-        0.5 if has_others else 0.65,
-        xerr=errors,
-        color=COLOURS[0],
-        error_kw=thin,
-    )
+    width, thin = 0.5 if has_others else 0.65, {"elinewidth": 1}
+    panel.barh(places, rows["value"], width, xerr=errors, color=COLOURS[0], error_kw=thin)
     if has_others:
         _draw_other_players(canvas, panel, rows[["least", "most"]], 0.36)
     if "fair" in rows:
@@ -207,9 +199,8 @@ def heat_maps(
     (x_label, y_label, colour_label), (low, middle, high) = labels, span
     scale, panels = TwoSlopeNorm(middle, low, high), []
     height = min(1.5 + 0.42 * frame["y"].nunique(), 5.5)
-    for panel, table in titled_panels(
-        canvas, frame, 2 if frame["panel"].nunique() == 4 else 3, height
-    ):
+    columns = 2 if frame["panel"].nunique() == 4 else 3
+    for panel, table in canvas.titled_panels(frame, columns, height):
         xs, ys = (distinct(table[axis]) for axis in "xy")
         shades = table.pivot(index="y", columns="x", values="shade").loc[ys, xs]
         image = panel.imshow(shades, cmap="RdBu", norm=scale, aspect=aspect)
@@ -254,17 +245,6 @@ def trade_offs(
     panel.fill_between(corners[0], *corners[1], color=BAND, zorder=0)
     panel.grid(alpha=0.3)
     canvas.key("on target", BAND)
-
-
-def titled_panels(
-    canvas: Canvas, frame: pd.DataFrame, columns: int, height: float
-) -> Iterator[tuple[Axes, pd.DataFrame]]:
-    """Make a panel for each `panel` of the frame, and yield it with its rows."""
-    tables = frame.groupby("panel", sort=False)
-    panels = canvas.panels(tables.ngroups, columns, height)
-    for panel, (title, table) in zip(panels, tables, strict=True):
-        canvas.title_panel(panel, str(title))
-        yield panel, table
 
 
 def _series(

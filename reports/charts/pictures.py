@@ -13,7 +13,7 @@ from reports.language import paragraph, speaking
 
 
 def draw_figure(exhibit: Exhibit) -> tuple[Figure, tuple[float, float]]:
-    """The figure, and the heights between which it has neither title nor caption."""
+    """Draw an exhibit, and give the heights between which it has neither title nor caption."""
     canvas = Canvas()
     title = "\n".join(filter(None, [exhibit.heading, exhibit.title]))
     with speaking(exhibit.language):
@@ -29,6 +29,7 @@ def draw_small(draw: Callable[[Canvas], None]) -> bytes:
 
 
 def draw_pictures(exhibit: Exhibit) -> Pictures:
+    """Draw an exhibit as a PNG and an SVG, and for the page both wide and narrow."""
     figure, (bottom, top) = draw_figure(exhibit)
     png, svg = _saved(figure, "png"), _saved(figure, "svg")
     phone = Canvas(narrow=True)

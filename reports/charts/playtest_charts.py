@@ -5,15 +5,14 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 from scipy.stats import binom
 
-from reports.charts.canvas import COLOURS, GREY, Canvas, error_bars, percents, wrapped
+from reports.charts.canvas import COLOURS, GREY, Canvas, error_bars, show_shares, wrapped
 
 _REAL = COLOURS[5]
 
 
 def spreads(canvas: Canvas, table: pd.DataFrame) -> None:
     """Draws each figure's real histogram, under the simulated shares and their 95% ranges."""
-    figures = table.groupby("figure", sort=False)
-    for panel, (title, rows) in zip(canvas.panels(figures.ngroups, 3, 2.9), figures, strict=True):
+    for panel, rows in canvas.titled_panels(table.assign(panel=table["figure"]), 3, 2.9):
         middles, width = (rows["from"] + rows["to"]) / 2, (rows["to"] - rows["from"] + 1).iloc[0]
         panel.bar(middles, rows["real"], 0.85 * width, color=_REAL)
         size, shares = rows["count"].sum(), rows["simulated"].clip(0, 1)
@@ -21,11 +20,8 @@ def spreads(canvas: Canvas, table: pd.DataFrame) -> None:
         panel.vlines(middles, low, high, "black", linewidth=0.7)
         panel.plot(middles, shares, "ko", ms=3)
         panel.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
-        panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        panel.yaxis.set_major_formatter(percents())
+        show_shares(panel)
         panel.set_ylim(bottom=0)
-        panel.grid(axis="y", alpha=0.3)
-        canvas.title_panel(panel, str(title))
     canvas.key("your sheet", _REAL)
     canvas.key("simulated", "black", "o")
 

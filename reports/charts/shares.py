@@ -1,14 +1,13 @@
 """Charts of win shares and distributions, with a panel for each player count."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from reports.charts.canvas import BACKING, GREY, Canvas, error_bars, looks, percents, wrapped
+from reports.charts.canvas import BACKING, GREY, Canvas, error_bars, looks, show_shares, wrapped
 from reports.language import phrase, tr
 from reports.number_format import format_columns
 
@@ -19,20 +18,16 @@ _TOO_RARE = 0.001
 def win_shares(canvas: Canvas, frame: pd.DataFrame, by: str) -> None:
     """Draw each variant's win shares as bars, by seat or by strategy."""
     count = frame["variant"].nunique()
-    for panel, players, table in _by_player_count(canvas, frame, 2.6 + 0.16 * count):
-        names = table[by].unique()
+    for panel, table in _by_player_count(canvas, frame, 2.6 + 0.16 * count):
+        show_shares(panel)
+        names, players = table[by].unique(), table["players"].iloc[0]
         for rows, colour, offset, width in _side_by_side(canvas, table):
             places, errors = np.arange(len(rows)) + offset, error_bars(rows, "win_share")
             bars = panel.bar(places, rows["win_share"], width, yerr=errors, color=colour, capsize=2)
             if count == 1:
                 labels = [format_columns(row, "win_share", "rate") for _, row in rows.iterrows()]
-                panel.bar_label(
-                    bars,
-                    [wrapped(label, 11) for label in labels],
-                    padding=4,
-                    size=8.5,
-                    bbox=BACKING,
-                )
+                labels = [wrapped(label, 11) for label in labels]
+                panel.bar_label(bars, labels, padding=4, size=8.5, bbox=BACKING)
         panel.axhline(1 / players, color="black", linestyle="--", linewidth=1)
         ticks = [wrapped(name, 44 // len(names)) for name in names]
         panel.set_xticks(range(len(names)), ticks)
@@ -46,7 +41,8 @@ def win_shares(canvas: Canvas, frame: pd.DataFrame, by: str) -> None:
 def distribution(canvas: Canvas, frame: pd.DataFrame, of: str, unit: str) -> None:
     """Draw how often each score or length came up."""
     count = frame["variant"].nunique()
-    for panel, _, table in _by_player_count(canvas, frame, 2.5):
+    for panel, table in _by_player_count(canvas, frame, 2.5):
+        show_shares(panel)
         values = range(table[of].min(), table[of].max() + 1)
         for rows, colour, offset, width in _side_by_side(canvas, table):
             if len(values) <= (80 if count == 1 else 15):
@@ -73,15 +69,10 @@ def distribution(canvas: Canvas, frame: pd.DataFrame, of: str, unit: str) -> Non
 
 def _by_player_count(
     canvas: Canvas, frame: pd.DataFrame, height: float
-) -> Iterator[tuple[Axes, Any, pd.DataFrame]]:
-    tables = frame.drop_duplicates().groupby("players")
-    panels = canvas.panels(tables.ngroups, 2, height + (tables.ngroups == 1))
-    for panel, (players, table) in zip(panels, tables, strict=True):
-        canvas.title_panel(panel, tr("{count} players", count=players))
-        panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
-        panel.yaxis.set_major_formatter(percents())
-        panel.grid(axis="y", alpha=0.3)
-        yield panel, players, table
+) -> Iterator[tuple[Axes, pd.DataFrame]]:
+    frame = frame.drop_duplicates().sort_values("players", kind="stable")
+    frame["panel"] = [tr("{count} players", count=count) for count in frame["players"]]
+    return canvas.titled_panels(frame, 2, height + 1 if frame["players"].nunique() == 1 else height)
 
 
 def _side_by_side(

@@ -12,14 +12,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from reports.exhibits import Exhibit, Finding, Pictures
 from reports.fonts import japanese_letters, web_font
-from reports.language import paragraph, speaking, tr
+from reports.language import current_language, paragraph, tr
 from reports.tables import as_text
 from reports.text import printable
 
 _MOST_ROWS_SHOWN = 300
 
 
-class Point(NamedTuple):
+class ChartedFinding(NamedTuple):
     """A finding, beside the small chart that shows it."""
 
     text: str
@@ -27,10 +27,12 @@ class Point(NamedTuple):
     svg: bytes
 
 
-class FirstPage(NamedTuple):
+class DrawnFirstPage(NamedTuple):
+    """One game's first page, with its small charts drawn."""
+
     title: str
     about: str
-    points: Sequence[Point]
+    points: Sequence[ChartedFinding]
     advice: Sequence[Mapping[str, str]]  # a variant, its rule, and the text
     limits: str
     columns: Collection[str]  # that its charts draw, for their key
@@ -41,15 +43,15 @@ class _ShownTable(NamedTuple):
     headers: list[str]
     rows: list[list[str]]
     length: int
-    link: str
 
 
 @dataclass(frozen=True)
 class Page:
+    """All that the page's template shows."""
+
     title: str | None
     heading: str
-    language: str
-    first_pages: Sequence[FirstPage]  # Behind them, the rest is folded.
+    first_pages: Sequence[DrawnFirstPage]  # Behind them, the rest is folded.
     summary: Sequence[str]
     findings: Sequence[Finding]
     notes: Sequence[str]
@@ -61,11 +63,7 @@ class Page:
 
 
 def render_page(page: Page) -> str:
-    with speaking(page.language):
-        return _rendered(page)
-
-
-def _rendered(page: Page) -> str:
+    """Write the page as HTML, in the current language."""
     environment = Environment(
         loader=PackageLoader("reports.html"),
         autoescape=True,
@@ -73,12 +71,11 @@ def _rendered(page: Page) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals |= {"tr": tr, "paragraph": paragraph}
-    environment.filters["svg"] = lambda content: _embedded(content, "image/svg+xml")
+    environment.globals |= {"tr": tr, "paragraph": paragraph, "language": current_language()}
+    environment.filters["svg"] = partial(_embedded, kind="image/svg+xml")
+    environment.filters["csv"] = partial(_embedded, kind="text/csv")
     tables = {
-        name: _ShownTable(
-            name, *as_text(table.head(_MOST_ROWS_SHOWN)), len(table), _link(page, name)
-        )
+        name: _ShownTable(name, *as_text(table.head(_MOST_ROWS_SHOWN)), len(table))
         for name, table in page.tables.items()
     }
     table_of = {each.name: each.table or each.name for each in page.exhibits}
@@ -94,10 +91,6 @@ def _rendered(page: Page) -> str:
     html = render(font="")
     letters = japanese_letters(html)
     return printable(render(font=_embedded(web_font(letters), "font/woff")) if letters else html)
-
-
-def _link(page: Page, name: str) -> str:
-    return _embedded(page.csv_files[name], "text/csv") if name in page.csv_files else ""
 
 
 def _embedded(content: bytes, kind: str) -> str:

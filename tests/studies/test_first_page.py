@@ -8,10 +8,13 @@ import pandas as pd
 import pytest
 
 import analyzer
+from analyzer.inputs.table_spec import read_table
 from analyzer.model.events import EventRate
 from analyzer.stats.estimates import Estimate, signed_ratio
 from analyzer.studies.balance import headlines, plan
+from analyzer.studies.balance.card_headlines import card_headlines
 from analyzer.studies.balance.luck import steps_between
+from analyzer.studies.tidy_tables import tidy
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 PLAIN_PILE = "poop,1,8\npoop,2,8\npoop,3,6\npoop,-1,4\n"
@@ -72,6 +75,38 @@ def test_a_card_that_decides_games_is_named(cards, said):
     text = " ".join(report(PLAIN_PILE + cards, games=12_000)["summary"])
     assert said in text if said else "One card" not in text
     assert "DOUBLE" not in text
+
+
+@pytest.mark.parametrize(
+    ("wins", "takes", "said"),
+    [
+        (0.26, 0.2, []),
+        (
+            0.4,
+            0.2,
+            ["The first hand decides too much. At 4 players, one with fly 1 in it wins 40%"],
+        ),
+        (
+            0.26,
+            0.01,
+            ["One card almost never takes a pot: fly 1. At 4 players it does so for 1.0%"],
+        ),
+    ],
+)
+def test_a_games_own_measures_of_cards_give_headlines(wins, takes, said):
+    def card(label, **rates):
+        found = {name: Estimate(rate, rate - 0.005, rate + 0.005) for name, rate in rates.items()}
+        return {"card": label, "kind": "bid", "label": label, "copies": 1} | found
+
+    cards = [
+        card("fly 1", opening_wins=wins, takes_pot=takes),
+        card("fly 2", opening_wins=0.25, takes_pot=0.3),
+        card("poop 1", taker_wins=0.3, points_share=0.1) | {"kind": "prize"},
+    ]
+    quick = plan.Plan([read_table("unchibasami").setup()], plan.SIZES["quick"], 10, 0, 0.01)
+    found = list(card_headlines(quick, tidy(cards)))
+    assert [each.text.partition("%")[0] + "%" for each in found] == said
+    assert all([row["row"] for row in each.rows] == ["fly 1", "fly 2"] for each in found)
 
 
 def test_changed_rules_are_told_in_words_and_the_page_stays_short():

@@ -19,6 +19,7 @@ _STAGES = 4.5  # so that the usual board has stages of 18 flips
 
 
 def dispensable(rules: Rules) -> dict[str, str]:
+    """Name the phases in which a player may decline, each with words for always doing so."""
     return ({"warp": "never warps"} if has_ball(rules.options) else {}) | {"swap": "never swaps"}
 
 
@@ -27,8 +28,7 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
     kind, ours = events.kind, events.ours
     flip, warp, _, swap = ((kind == MOVE) & (events.subject == phase) for phase in Phase)
     moved, line = events.amount != STAY, kind == EventKind.LINE
-    flips_before_game = np.cumsum(events.per_game(flip)) - events.per_game(flip)
-    flip_number = np.cumsum(flip) - flips_before_game[events.game]
+    flip_number = events.so_far(flip)
 
     scores, cells = events.followed_by(flip, line), cell_count(rules.options)
     stage_flips = round(cells / _STAGES)
@@ -51,8 +51,7 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
         yield events.rate(topic, "Ball flips that make a line", ours & showed_ball, scores)
         yield events.rate(topic, "other flips that make a line", ours & flip & ~showed_ball, scores)
 
-    lines_before_game = np.cumsum(events.per_game(line)) - events.per_game(line)
-    first_line = line & (np.cumsum(line) - lines_before_game[events.game] == 1)
+    first_line = line & (events.so_far(line) == 1)
     for case, games in (
         ("all games", np.ones(len(events.wins), bool)),
         ("made the first line", events.per_game(first_line & ours) > 0),
@@ -71,6 +70,7 @@ def of_cells(rules: Rules, events: EventTable) -> Iterator[EventRate]:
 
 
 def cards(rules: Rules) -> Iterator[Card]:
+    """List the special tiles that act under these rules."""
     if has_ditto(rules.options):
         yield Card("ditto", "special", tr("Ditto"), rules["dittos"], rule_sentence("ditto", True))
     if has_ball(rules.options):

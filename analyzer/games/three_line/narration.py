@@ -16,24 +16,29 @@ COLUMNS = "abcdefghi"
 
 
 def read_deal(rules: Rules, state: Record) -> dict[str, Any]:
+    """Give the kind of tile that each cell was dealt, as JSON."""
     cells = board_cells(rules["rows"], rules["columns"])
     dealt = dict(zip(cells, state.secrets.dealt.tolist(), strict=False))
     return {"board": [dealt.get(cell) for cell in range(CELLS)]}
 
 
 def read_action(rules: Rules, action: int) -> int | None:
+    """Give an action as JSON: its cell, or None for staying."""
     return None if action == STAY else action
 
 
 def name_action(rules: Rules, action: int) -> str:
+    """Name an action as a person types it."""
     return "stay" if action == STAY else cell_name(action)
 
 
 def cell_name(cell: int) -> str:
+    """Name a cell by its column and row, such as `a1`."""
     return f"{COLUMNS[cell % SIDE]}{cell // SIDE + 1}"
 
 
 def narrate(rules: Rules, state: Record, events: Sequence[Event]) -> Iterator[str]:
+    """Tell a whole game line by line, with the board after each turn."""
     yield "Tiles are 1-9, A-I, the pictures p1-p7, Di (Ditto) and Ba (Ball). A dot is face down,"
     yield "[5] is coined, and (5) was touched in this turn. The cell a1 is at the top left."
     narrator = Narrator(rules, state)
@@ -74,6 +79,7 @@ class Narrator:
         self.turn_is_open = False
 
     def tell(self, event: Event) -> list[str]:
+        """Follow one event, and return the lines that tell it."""
         told = []
         if not self.turn_is_open:
             self.turns += 1
@@ -110,12 +116,14 @@ class Narrator:
         return f"    LINE: {names} in {where}. Lines by seat: {lines}"
 
     def draw(self) -> Iterator[str]:
+        """Draw the board as lines of text."""
         yield " " * 7 + "".join(f"{column:^5}" for column in COLUMNS[: self.columns]).rstrip()
         for first in range(0, SIDE * self.rows, SIDE):
             row = "".join(f"{self.face(cell):^5}" for cell in range(first, first + self.columns))
             yield f"{first // SIDE + 1:>5} |{row}".rstrip()
 
     def face(self, cell: int) -> str:
+        """Show one tile as it lies, marked if it is coined or was just touched."""
         name, is_up = self.tiles[cell]
         face = name if is_up else "."
         if cell in self.coined:

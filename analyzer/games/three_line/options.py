@@ -95,6 +95,7 @@ def resolve(options: Options, deck: None) -> Options:
 
 
 def pack_rules(rules: Rules) -> Record:
+    """Put the rules into the record that the kernel reads."""
     return state.pack_rules(
         players=rules.players,
         lines_to_win=rules["lines_to_win"],
@@ -144,6 +145,7 @@ def flip_count(options: Options) -> int:
 
 
 def fewest_kinds(options: Options) -> int:
+    """Count the ordinary kinds of tile that it takes to fill the board."""
     ordinary = cell_count(options) - options["dittos"] - options["balls"]
     return min(max(ceil(ordinary / options["copies"]), 1), ORDINARY_KINDS)
 

@@ -28,6 +28,7 @@ _KEY = ("* may be chosen", ". is face down", "(5) was just touched", "[5] is coi
 
 
 def situation(rules: Rules, state: Record, events: Sequence[Event]) -> str:
+    """Say in a few words where the game stands, and what is to be chosen."""
     view = state.known
     this_turn = takewhile(lambda event: event.kind != EventKind.TURN_OVER, reversed(events))
     done = sum((event.kind, event.subject) == (MOVE, Phase.SWAP) for event in this_turn)
@@ -41,6 +42,7 @@ def situation(rules: Rules, state: Record, events: Sequence[Event]) -> str:
 def draw(
     rules: Rules, state: Record, events: Sequence[Event], names: Sequence[str], legal: Sequence[int]
 ) -> RenderableType:
+    """Draw the board, the seats' lines and the question to the player."""
     view, narrator = state.known, _followed(rules, state, events)
     mover = view.mover if view.phase in (Phase.WARP, Phase.SWAP) else None
     rows = [styled("  " + "".join(f"{name:^5}" for name in COLUMNS[: narrator.columns]), "dim")]

@@ -33,6 +33,7 @@ _SENTENCES = {
 
 
 def caveats(rules: Rules) -> list[str]:
+    """Say how an unfinished game is scored, and whether these tiles let anyone finish."""
     notes, possible = [tr(_ENDINGS[rules["exhausted"]])], most_lines(rules.options)
     needed = [(rules.options | handicap)["lines_to_win"] for handicap in rules.handicaps]
     if min(needed) > possible:
@@ -51,6 +52,7 @@ def caveats(rules: Rules) -> list[str]:
 
 
 def rule_sentence(key: str, value: Any) -> str:
+    """Put an option's value as a rulebook would."""
     if (key, value) in _SENTENCES:
         return tr(_SENTENCES[key, value])
     return {
@@ -76,6 +78,7 @@ def rule_sentence(key: str, value: Any) -> str:
 
 
 def handicap_sentence(player: str, key: str, value: int) -> str:
+    """Put a player's handicap as a rulebook would."""
     if key == "actions":
         return f"The {player} player takes {plural(value, 'action')} in a turn."
     return f"The {player} player wins with {plural(value, 'line')}."

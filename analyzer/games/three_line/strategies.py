@@ -22,6 +22,7 @@ WEIGHTS = (
 
 
 def pack_weights(weights: Mapping[str, float], rules: Rules) -> NDArray[np.float64]:
+    """Put the expert's weights in the order that the kernel reads."""
     return np.array([weights[name] for name in _LAYOUT.names or ()], np.float64)
 
 
@@ -69,4 +70,4 @@ _STRATEGIES = (
     ),
 )
 
-ROSTER = Roster(_STRATEGIES, "novice", "casual", "expert", WEIGHTS, pack_weights)
+ROSTER = Roster(_STRATEGIES, WEIGHTS, pack_weights)

@@ -35,7 +35,7 @@ GAME = Game(
     variants=options.VARIANTS,
     omissions={"DOUBLE": Options(doubles=0), phrase("the toilet"): Options(toilets=0)},
     handicaps=options.HANDICAPS,
-    cards=CardSet(event_rates.cards, event_rates.of_cards),
+    cards=CardSet(event_rates.cards, event_rates.of_cards, event_rates.CARD_MEASURES),
     claims=CLAIMS,
     undone_by=other_decks.UNDONE_BY,
     default_games=1_000_000,

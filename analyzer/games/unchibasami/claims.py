@@ -9,6 +9,7 @@ from reports.language import phrase, tr
 
 
 def points_in_play(rules: Rules) -> int:
+    """Add up the pile's values, whatever their signs."""
     return max(sum(abs(value) for value, _ in poop_cards(rules)), 1)
 
 

@@ -6,21 +6,44 @@ from itertools import pairwise
 
 import numpy as np
 
+from analyzer.games.unchibasami.narration import EMPTYING, TAKING
 from analyzer.games.unchibasami.options import poop_cards
 from analyzer.games.unchibasami.sentences import rule_sentence
-from analyzer.model.description import Card
-from analyzer.model.events import EventRate, EventTable, Flags, Numbers
+from analyzer.model.description import TAKER_MEASURES, Card, CardMeasure
+from analyzer.model.events import EventRate, EventTable, Flags, Integers
 from analyzer.model.rules import Rules
 from kernels.core.events import MOVE
 from kernels.games.unchibasami.state import PASS, Back, EventKind, Phase
-from reports.language import tr
+from reports.language import phrase, tr
 
 # The tops of the bands of pot worth, in typical poop cards.
 _BAND_TOPS = (-1, 0, 1, 2, 4, 8)
 _DOUBLE = "double"
+CARD_MEASURES = (
+    CardMeasure(
+        "opening_wins",
+        phrase("Wins with it in the first hand"),
+        is_win_share=True,
+        if_decisive=phrase(
+            "The first hand decides too much. At {players} players, one with {card} in it wins "
+            "{wins:.0%} of the time, against a fair {fair:.0%}."
+        ),
+    ),
+    CardMeasure(
+        "takes_pot",
+        phrase("How often it takes a {prize}"),
+        if_idle=phrase(
+            "One card almost never takes a {prize}: {card}. At {players} players it does so for "
+            "{rate:.1%} of its holders."
+        ),
+    ),
+    CardMeasure("kept", phrase("How often it is kept to the end")),
+    *TAKER_MEASURES,
+)
 
 
 def dispensable(rules: Rules) -> dict[str, str]:
+    """Name the phases in which a player may decline, each with words for always doing so."""
     can_upgrade = rules["upgrade"] and rules.deck.flies and rules.deck.maggots
     return ({"upgrade": "never upgrades"} if can_upgrade else {}) | {"pinch": "never pinches"}
 
@@ -32,8 +55,7 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
     played = amount != PASS
     is_fly = amount < len(rules.deck.flies)
     matches = is_fly == is_fly[events.latest((entry | upgrade) & played)]
-    pot_taken = np.isin(kind, [EventKind.PINCHED, EventKind.FORCED])
-    our_pot = pot_taken & events.ours
+    our_pot = np.isin(kind, TAKING) & events.ours
     pot = amount[events.latest(np.isin(kind, [EventKind.FLIP, EventKind.DOUBLE]))]
 
     led_to_pot = events.followed_by(entry, our_pot)
@@ -51,7 +73,7 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
     yield events.rate(topic, "pots taken by forced auction", our_pot, kind == EventKind.FORCED)
     yield events.rate(topic, "pots taken that are negative", our_pot, amount < 0)
 
-    doubled = under_double(events)
+    doubled = _under_double(events)
     bonus = events.ours & (kind == EventKind.BONUS)
     sources = {
         "plain pots": our_pot & ~doubled,
@@ -86,15 +108,14 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
         yield events.win_share("Its win share, by how the game went", case, games)
 
 
-def under_double(events: EventTable) -> Flags:
-    """Where the last word on the pot, before an event, was a DOUBLE that applies."""
+def _under_double(events: EventTable) -> Flags:
+    """Mark the events before which the last word on the pot was a DOUBLE that applies."""
     is_double = events.kind == EventKind.DOUBLE
-    emptying = [EventKind.PINCHED, EventKind.FORCED, EventKind.TOILET, EventKind.END]
-    last_word = events.latest(is_double | np.isin(events.kind, emptying))
+    last_word = events.latest(is_double | np.isin(events.kind, EMPTYING))
     return np.roll((is_double & (events.subject == 1))[last_word], 1)
 
 
-def _bands(rules: Rules, pot: Numbers) -> Iterator[tuple[str, Flags]]:
+def _bands(rules: Rules, pot: Integers) -> Iterator[tuple[str, Flags]]:
     unit = max(float(np.mean(np.abs(rules.deck.poops or [1]))), 1.0)
     tops = sorted({round(unit * top) for top in _BAND_TOPS})
     yield f"{tops[0]} or less", pot <= tops[0]
@@ -104,6 +125,7 @@ def _bands(rules: Rules, pot: Numbers) -> Iterator[tuple[str, Flags]]:
 
 
 def cards(rules: Rules) -> Iterator[Card]:
+    """List the distinct bid cards and plain poop cards, and DOUBLE if any acts."""
     for name, copies in Counter(rules.deck.bid_card_names).items():
         fly, maggot = tr("fly {number}", number=name[1:]), tr("maggot {number}", number=name[1:])
         yield Card(name, "bid", fly if name[0] == "F" else maggot, copies)
@@ -115,6 +137,7 @@ def cards(rules: Rules) -> Iterator[Card]:
 
 
 def of_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+    """Count the CARD_MEASURES of each card in these games."""
     yield from _of_bid_cards(rules, events)
     yield from _of_pots(rules, events)
 
@@ -126,7 +149,7 @@ def _plain_values(rules: Rules) -> Counter[int]:
 def _of_bid_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:
     """Count how each bid card fares: in the first hand, in taking pots, and unplayed."""
     kind, names = events.kind, rules.deck.bid_card_names
-    takes = np.isin(kind, [EventKind.PINCHED, EventKind.FORCED])
+    takes = np.isin(kind, TAKING)
     # Each of these is a set of cards, by seat and game.
     first_hands = events.per_seat(kind == EventKind.FIRST_HAND, events.amount)
     played = events.per_seat((kind == MOVE) & (events.amount != PASS), _bit(events.amount))
@@ -140,16 +163,16 @@ def _of_bid_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:
             yield EventRate(topic, name, count, owned)
 
 
-def _bit(cards: Numbers) -> Numbers:
+def _bit(cards: Integers) -> Integers:
     return 1 << cards.clip(0, PASS)
 
 
 def _of_pots(rules: Rules, events: EventTable) -> Iterator[EventRate]:
     """Count what each poop card, and DOUBLE, brings the player who takes its pot."""
     kind, subject = events.kind, events.subject
-    takes = np.isin(kind, [EventKind.PINCHED, EventKind.FORCED])
-    empties = takes | np.isin(kind, [EventKind.TOILET, EventKind.END])
-    doubled = takes & under_double(events)
+    takes = np.isin(kind, TAKING)
+    empties = np.isin(kind, EMPTYING)
+    doubled = takes & _under_double(events)
 
     flips = np.flatnonzero(kind == EventKind.FLIP)
     ends = np.flatnonzero(empties)[np.cumsum(empties)[flips]]

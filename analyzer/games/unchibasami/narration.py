@@ -12,6 +12,9 @@ from kernels.compiler.records import Record
 from kernels.core.events import MOVE
 from kernels.games.unchibasami.state import PASS, EventKind, Phase, unpack_stock
 
+# The events in which a player takes the pot, and all those that leave it empty.
+TAKING = (EventKind.PINCHED, EventKind.FORCED)
+EMPTYING = (*TAKING, EventKind.TOILET, EventKind.END)
 _BIDS = ("entries", "upgrades", "pinches")  # by phase
 _ENDINGS = {
     EventKind.PINCHED: "pinch",
@@ -22,7 +25,25 @@ _ENDINGS = {
 }
 
 
+class Pot:
+    """The pot, as it follows from the events."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._values = [value for value, _ in poop_cards(rules)]
+        self.cards: list[int] = []
+        self.doubled, self.worth = False, 0
+
+    def follow(self, event: Event) -> None:
+        if event.kind == EventKind.FLIP:
+            self.cards, self.worth = [*self.cards, self._values[event.subject]], event.amount
+        elif event.kind == EventKind.DOUBLE:
+            self.doubled, self.worth = bool(event.subject), event.amount
+        elif event.kind in EMPTYING:
+            self.cards, self.doubled, self.worth = [], False, 0
+
+
 def read_deal(rules: Rules, state: Record) -> dict[str, Any]:
+    """Give the order of the pile and of each player's stock, as JSON."""
     cards, names = poop_cards(rules), rules.deck.bid_card_names
     pile = [cards[card] for card in state.secrets.pile[: len(cards)]]
     stocks = [unpack_stock(stock, len(names)) for stock in state.secrets.dealt[: rules.players]]
@@ -33,40 +54,35 @@ def read_deal(rules: Rules, state: Record) -> dict[str, Any]:
 
 
 def read_action(rules: Rules, action: int) -> str | None:
+    """Give an action as JSON: its bid card, or None for a pass."""
     return None if action == PASS else rules.deck.bid_card_names[action]
 
 
 def name_action(rules: Rules, action: int) -> str:
+    """Name an action as a person types it."""
     return read_action(rules, action) or "pass"
 
 
 def read_rounds(rules: Rules, events: Sequence[Event]) -> Iterator[dict[str, Any]]:
     """Give a row for each round, with its bids and the pot as it stood at its end."""
-    values = [value for value, _ in poop_cards(rules)]
-    cards, doubled, worth, number = list[int](), False, 0, 0
+    pot, number = Pot(rules), 0
     bids: dict[str, list[str | None]] = {}  # Empty between rounds.
-    for kind, seat, subject, amount in events:
-        if kind == EventKind.ROUND:
+    for event in events:
+        if event.kind == EventKind.ROUND:
             number += 1
             bids = {name: [None] * rules.players for name in _BIDS}
-        elif kind == MOVE:
-            bids[_BIDS[subject]][seat] = read_action(rules, amount)
-        elif kind == EventKind.FLIP:
-            cards, worth = [*cards, values[subject]], amount
-        elif kind == EventKind.DOUBLE:
-            doubled, worth = bool(subject), amount
-        elif kind in _ENDINGS:
-            is_taken = kind in (EventKind.PINCHED, EventKind.FORCED)
-            if bids:
-                pot = {"round": number, "pot": worth, "cards": cards, "doubled": doubled}
-                ending = _ENDINGS[EventKind(kind)]
-                yield pot | bids | {"ending": ending, "taker": seat if is_taken else None}
+        elif event.kind == MOVE:
+            bids[_BIDS[event.subject]][event.seat] = read_action(rules, event.amount)
+        elif event.kind in _ENDINGS and bids:
+            row = {"round": number, "pot": pot.worth, "cards": pot.cards, "doubled": pot.doubled}
+            taker = event.seat if event.kind in TAKING else None
+            yield row | bids | {"ending": _ENDINGS[EventKind(event.kind)], "taker": taker}
             bids = {}
-            if kind != EventKind.POT_STAYS:
-                cards, doubled, worth = [], False, 0
+        pot.follow(event)
 
 
 def narrate(rules: Rules, state: Record, events: Sequence[Event]) -> Iterator[str]:
+    """Tell a whole game line by line, with every hand open."""
     return _narrate(rules, state, events, range(rules.players))
 
 
@@ -113,21 +129,19 @@ class _Narrator:
 
     def __init__(self, rules: Rules, stocks: list[list[str]], scores: list[int]) -> None:
         self.rules, self.cards_left = rules, stocks
-        self.values = [value for value, _ in poop_cards(rules)]
         self.scores = scores
         self.entries: dict[int, str] = {}
-        self.pot: list[int] = []
-        self.doubled = False
+        self.pot = Pot(rules)
         self.rounds = 0
 
     def tell_flips(self, flips: list[Event]) -> str:
-        values = [self.values[flip.subject] for flip in flips]
-        self.pot += values
-        pot = "".join(f"[{value:+}]" for value in self.pot)
-        if self.doubled:
+        for flip in flips:
+            self.pot.follow(flip)
+        pot = "".join(f"[{value:+}]" for value in self.pot.cards)
+        if self.pot.doubled:
             pot += " DOUBLE"
-        flipped = " ".join(f"{value:+}" for value in values)
-        return f"  Flip {flipped}. Pot: {pot}, worth {flips[-1].amount}"
+        flipped = " ".join(f"{value:+}" for value in self.pot.cards[-len(flips) :])
+        return f"  Flip {flipped}. Pot: {pot}, worth {self.pot.worth}"
 
     def tell_moves(
         self, phase: Phase, moves: list[Event], open_hands: Collection[int]
@@ -160,17 +174,14 @@ class _Narrator:
         elif kind == EventKind.DOUBLE:
             if not subject:
                 yield f"  A second DOUBLE cancels the first. The pot is worth {amount}."
-            elif self.doubled:
+            elif self.pot.doubled:
                 yield "  A second DOUBLE is discarded."
             else:
                 often = how_often(self.rules["double_factor"])
                 yield f"  DOUBLE! Each card counts {often}, as a plus. The pot is worth {amount}."
-            self.doubled = bool(subject)
         elif kind == EventKind.TOILET:
-            self.pot, self.doubled = [], False
             yield "  Toilet! The pot and all bid cards on the table are flushed."
-        elif kind in (EventKind.PINCHED, EventKind.FORCED):
-            self.pot, self.doubled = [], False
+        elif kind in TAKING:
             pinch = f"{self.rules['pinch_wins'].capitalize()} untied pinch"
             how = pinch if kind == EventKind.PINCHED else "Forced auction"
             card = read_action(self.rules, subject)
@@ -183,11 +194,12 @@ class _Narrator:
             yield f"  {self._why_pot_stays(bool(subject), bool(amount))}, so the pot stays."
         elif kind == EventKind.END:
             why = "the pile has run out" if subject <= 1 else "nobody can enter"
-            pot = " The pot goes to nobody." if self.pot else ""
+            pot = " The pot goes to nobody." if self.pot.cards else ""
             yield from ("", f"The game ends: {why}.{pot}")
         elif kind == EventKind.BONUS:
             cards = " ".join(sorted(self.cards_left[seat])) or "no card"
             yield f"  seat {seat} has {cards} left: bonus {amount}"
+        self.pot.follow(event)
 
     def _score(self, seat: int, points: int) -> str:
         self.scores[seat] += points

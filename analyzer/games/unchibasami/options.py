@@ -147,6 +147,7 @@ def poop_cards(rules: Rules) -> list[tuple[int, Back]]:
 
 
 def pack_rules(rules: Rules) -> Record:
+    """Put the rules and the deck into the record that the kernel reads."""
     return state.pack_rules(
         players=rules.players,
         pile=poop_cards(rules),

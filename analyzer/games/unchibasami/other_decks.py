@@ -110,7 +110,7 @@ def _signs(now: int, count: int, distance: float) -> RuleChange:
         values.sort(key=lambda value: (sign * value <= 0, abs(value)))
         return [-value for value in values[:turned]] + values[turned:]
 
-    was, becomes = ("positive", "negative")[::sign]
+    was, becomes = ("positive", "negative") if sign > 0 else ("negative", "positive")
     sentence = f"The {turned} {was} plain poop cards nearest to 0 become {becomes}."
     return RuleChange(
         "negative cards",

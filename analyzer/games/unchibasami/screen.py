@@ -7,6 +7,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from analyzer.common.text import in_words, plural
+from analyzer.games.unchibasami.narration import Pot
 from analyzer.games.unchibasami.options import poop_cards
 from analyzer.model.events import Event
 from analyzer.model.rules import Rules
@@ -14,7 +15,6 @@ from kernels.compiler.records import Record
 from kernels.games.unchibasami.state import PASS, Back, EventKind, Phase
 from reports.terminal import card_row, framed, labelled, seat_table, styled
 
-_CLEARS_POT = (EventKind.TOILET, EventKind.PINCHED, EventKind.FORCED)
 _MOST_DRAWN = 20
 _QUESTIONS = {
     Phase.ENTRY: "Enter with a card? With no valid pinch, the {forced_wins} untied entry wins.",
@@ -24,6 +24,7 @@ _QUESTIONS = {
 
 
 def situation(rules: Rules, state: Record, events: Sequence[Event]) -> str:
+    """Say in a few words where the game stands, with the hand and the pot."""
     view = state.known
     hand = " ".join(_names(rules, view.hand))
     return f"{_title(view, events)}, holding {hand}, with {_worth(rules, view)} in the pot"
@@ -32,8 +33,12 @@ def situation(rules: Rules, state: Record, events: Sequence[Event]) -> str:
 def draw(
     rules: Rules, state: Record, events: Sequence[Event], names: Sequence[str], legal: Sequence[int]
 ) -> RenderableType:
+    """Draw the pot, the pile, the seats, the hand and the question to the player."""
     view, seats, bid_cards = state.known, range(rules.players), rules.deck.bid_card_names
-    pot = [styled(f"{each:+}", "red" if each < 0 else "green") for each in _pot(rules, events)]
+    pot = Pot(rules)
+    for event in events:
+        pot.follow(event)
+    faces = [styled(f"{each:+}", "red" if each < 0 else "green") for each in pot.cards]
     worth = styled(_worth(rules, view), "bold")
     if view.pot.doubled:
         worth.append(" under a DOUBLE", "bold yellow")
@@ -52,7 +57,10 @@ def draw(
         _title(view, events),
         labelled(
             [
-                ("Pot", card_row(pot) if 0 < len(pot) <= _MOST_DRAWN else Text(" ").join(pot)),
+                (
+                    "Pot",
+                    card_row(faces) if 0 < len(faces) <= _MOST_DRAWN else Text(" ").join(faces),
+                ),
                 ("Worth", worth),
                 ("Pile", " ".join(_pile(rules, view))),
             ]
@@ -83,16 +91,6 @@ def _card(name: str) -> Text:
 
 def _worth(rules: Rules, view: Record) -> int:
     return rules["double_factor"] * view.pot.magnitude if view.pot.doubled else view.pot.total
-
-
-def _pot(rules: Rules, events: Sequence[Event]) -> list[int]:
-    values, pot = [value for value, _ in poop_cards(rules)], []
-    for event in events:
-        if event.kind == EventKind.FLIP:
-            pot.append(values[event.subject])
-        elif event.kind in _CLEARS_POT:
-            pot.clear()
-    return pot
 
 
 def _pile(rules: Rules, view: Record) -> Iterator[str]:

@@ -53,14 +53,17 @@ _SENTENCES = {
 
 
 def deck_caveats(deck: Deck) -> list[str]:
+    """Say which of a deck's cards, if any, are assumed."""
     return [tr(_ASSUMED[deck.assumed])] if deck.assumed else []
 
 
 def how_often(factor: int) -> str:
+    """Put a factor of 1 to 4 in words."""
     return ("once", "twice", "three times", "four times")[factor - 1]
 
 
 def rule_sentence(key: str, value: Any) -> str:
+    """Put an option's value as a rulebook would."""
     if key == "bonus":
         return tr(
             "The end bonus is {f} for a fly, {m} for a maggot, {ff} for two flies, {fm} for a fly "
@@ -103,4 +106,5 @@ def rule_sentence(key: str, value: Any) -> str:
 
 
 def handicap_sentence(player: str, key: str, value: int) -> str:
+    """Put a player's head start as a rulebook would."""
     return f"The {player} player starts with {plural(value, 'point')}."

@@ -78,6 +78,7 @@ def _suit_the_hand(weights: Mapping[str, float], rules: Rules) -> dict[str, floa
 
 
 def pack_weights(weights: Mapping[str, float], rules: Rules) -> NDArray[np.float64]:
+    """Suit the expert's weights to this table, in the order that the kernel reads."""
     suited, crowd = dict(weights), 1 - 1 / (rules.players - 1)
     for name in _SCALED:
         suited[name] *= max(1 + crowd * weights[f"{name}_in_crowd"], 0)
@@ -141,4 +142,4 @@ _STRATEGIES = (
     ),
 )
 
-ROSTER = Roster(_STRATEGIES, "novice", "casual", "expert", WEIGHTS, pack_weights)
+ROSTER = Roster(_STRATEGIES, WEIGHTS, pack_weights)

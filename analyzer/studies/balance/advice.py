@@ -16,13 +16,15 @@ _MOST_LISTED = 2
 _NOTICEABLE = 0.05  # of a count such as the length, or in a rate that may be a flaw
 
 
-class Advice(NamedTuple):
+class RuleAdvice(NamedTuple):
+    """A variant, what its rule is, and when to use it."""
+
     variant: str
     rule: str
     text: str
 
 
-def advice(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Advice]:
+def advice(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[RuleAdvice]:
     """Advise on each variant that masters played, and that changes the game."""
     if "master-effects" not in tables:
         return
@@ -49,7 +51,7 @@ def advice(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Iterator[Advice]:
                 tr("Costs at {players} players: {costs}.", players=players, costs=costs)
             )
         rule = describe_variant(plan.game, variant)
-        yield Advice(translated(variant), rule, paragraph(*sentences))
+        yield RuleAdvice(translated(variant), rule, paragraph(*sentences))
 
 
 def _changes(plan: Plan, effects: pd.DataFrame, claims: pd.DataFrame | None) -> dict[str, float]:

@@ -1,23 +1,23 @@
 """The cards that decide games, or do nothing."""
 
 from collections.abc import Iterator
-from math import inf
 from typing import Any
 
 import pandas as pd
 
+from analyzer.model.description import CardMeasure
 from analyzer.studies.balance.headlines import BLAMED, FLAWED, NOTABLE, Headline
-from analyzer.studies.balance.phrases import estimate_in, units
 from analyzer.studies.balance.plan import Plan
+from analyzer.wording import estimate_in, measure_title, units
 from reports.language import paragraph, phrase, tr, translated
 
 # These rules of thumb must hold for a whole interval.
 _MOST_OF_THE_POINTS = 0.5
 _NEXT_TO_NOTHING = 0.02
 _DECISIVE_SHARE, _TIMES_THE_NEXT = 0.15, 2  # for each copy of a prize card
-_DECISIVE_OPENING = 0.06  # off the fair share
+_DECISIVE_WINS = 0.06  # off the fair share
 _DOOMED = 0.2  # of what the takers of a typical card win
-_IDLE = 0.2  # of how often a typical bid card takes a pot
+_IDLE = 0.2  # of a typical card's rate
 _MOST_ROWS = 5
 
 _MOST = phrase("Most of the winners' {unit} come from {card}: {share:.0%} at {players} players.")
@@ -28,9 +28,15 @@ _NOTHING = phrase(
 
 
 def card_headlines(plan: Plan, cards: pd.DataFrame) -> Iterator[Headline]:
-    for kind, tell in (("special", _specials), ("prize", _prizes), ("bid", _bids)):
-        rows = cards[cards["kind"] == kind].dropna(axis="columns", how="all")
-        yield from tell(plan, rows, cards) if len(rows) else ()
+    """Give a headline to each card that stands out, as a special, as a prize or by any measure."""
+    specials, prizes = cards[cards["kind"] == "special"], cards[cards["kind"] == "prize"]
+    yield from _specials(plan, specials.dropna(axis="columns", how="all"), prizes)
+    yield from _prizes(plan, prizes.dropna(axis="columns", how="all"))
+    for measure in plan.game.require(plan.game.cards, "cards").measures:
+        if measure.name in cards and measure.if_decisive:
+            yield from _decisive(plan, cards.dropna(subset=measure.name), measure)
+        if measure.name in cards and measure.if_idle:
+            yield from _idle(plan, cards.dropna(subset=measure.name), measure)
 
 
 def _chart(rows: pd.DataFrame, name: str, **more: float) -> list[Any]:
@@ -42,12 +48,12 @@ def _share_axis(plan: Plan) -> str:
     return tr("Share of the winners' {unit}", unit=units(plan.game.terms.score))
 
 
-def _specials(plan: Plan, specials: pd.DataFrame, cards: pd.DataFrame) -> Iterator[Headline]:
+def _specials(plan: Plan, specials: pd.DataFrame, prizes: pd.DataFrame) -> Iterator[Headline]:
     """Find the specials that bring most of the points, or next to none."""
     if "points_share_low" not in specials:
         return
     ranked = specials.dropna(subset="points_share_low").sort_values("points_share", ascending=False)
-    prizes = cards[cards["kind"] == "prize"].sort_values("points_share", ascending=False)
+    prizes = prizes.sort_values("points_share", ascending=False)
     chart = _chart(pd.concat([ranked, prizes]), "points_share")
     listed = plan.game.require(plan.game.cards, "cards").listed(plan.focus.rules)
     powers = {card.name: card.power for card in listed}
@@ -66,7 +72,7 @@ def _specials(plan: Plan, specials: pd.DataFrame, cards: pd.DataFrame) -> Iterat
         yield Headline(weight, text, _share_axis(plan), "rate", chart)
 
 
-def _prizes(plan: Plan, prizes: pd.DataFrame, cards: pd.DataFrame) -> Iterator[Headline]:
+def _prizes(plan: Plan, prizes: pd.DataFrame) -> Iterator[Headline]:
     """Find a prize card that decides games, or that loses them."""
     if "points_share_low" not in prizes or len(prizes) < 2:
         return
@@ -101,37 +107,26 @@ def _prizes(plan: Plan, prizes: pd.DataFrame, cards: pd.DataFrame) -> Iterator[H
         yield Headline(BLAMED, text, tr("Its taker's wins"), "rate", chart)
 
 
-def _bids(plan: Plan, bids: pd.DataFrame, cards: pd.DataFrame) -> Iterator[Headline]:
-    """Find a bid card that makes the first hand decisive, and one that is idle."""
-    players, fair = plan.focus.players, 1 / plan.focus.players
-    beyond = pd.concat([bids["opening_wins_low"] - fair, fair - bids["opening_wins_high"]], axis=1)
-    ranked = bids.assign(beyond=beyond.max(axis=1).fillna(-inf)).sort_values(
-        "beyond", ascending=False
-    )
-    if (top := ranked.iloc[0])["beyond"] > _DECISIVE_OPENING:
+def _decisive(plan: Plan, cards: pd.DataFrame, measure: CardMeasure) -> Iterator[Headline]:
+    """Find the card whose win share is furthest from the fair one, if that is far."""
+    name, players, fair = measure.name, plan.focus.players, 1 / plan.focus.players
+    beyond = pd.concat([cards[f"{name}_low"] - fair, fair - cards[f"{name}_high"]], axis=1)
+    ranked = cards.assign(beyond=beyond.max(axis=1)).sort_values("beyond", ascending=False)
+    if (top := ranked.iloc[0])["beyond"] > _DECISIVE_WINS:
         text = tr(
-            "The first hand decides too much. At {players} players, one with {card} in it wins "
-            "{wins:.0%} of the time, against a fair {fair:.0%}.",
-            players=players,
-            card=top["label"],
-            wins=top["opening_wins"],
-            fair=fair,
+            measure.if_decisive, players=players, card=top["label"], wins=top[name], fair=fair
         )
-        chart = _chart(ranked, "opening_wins", fair=fair)
-        yield Headline(BLAMED - 1, text, tr("Wins with it in the first hand"), "rate", chart)
-    is_idle = bids["takes_pot_high"] < _IDLE * bids["takes_pot"].mean()
-    if is_idle.any():
-        ranked, prize = bids.sort_values("takes_pot"), translated(plan.game.terms.prize)
-        idlest = ranked[is_idle[ranked.index]].iloc[0]
-        text = tr(
-            "One card almost never takes a {prize}: {card}. At {players} players it does so for "
-            "{rate:.1%} of its holders.",
-            prize=prize,
-            card=idlest["label"],
-            players=players,
-            rate=idlest["takes_pot"],
-        )
-        chart = _chart(ranked, "takes_pot")
-        yield Headline(
-            NOTABLE - 1, text, tr("How often it takes a {prize}", prize=prize), "rate", chart
-        )
+        chart = _chart(ranked, name, fair=fair)
+        yield Headline(BLAMED - 1, text, measure_title(plan.game, measure), "rate", chart)
+
+
+def _idle(plan: Plan, cards: pd.DataFrame, measure: CardMeasure) -> Iterator[Headline]:
+    """Find the card with the lowest rate, if that is far below a typical card's."""
+    name, ranked = measure.name, cards.sort_values(measure.name)
+    idle = ranked[ranked[f"{name}_high"] < _IDLE * cards[name].mean()]
+    if len(idle):
+        values = {"card": idle["label"].iloc[0], "rate": idle[name].iloc[0]}
+        prize, players = translated(plan.game.terms.prize), plan.focus.players
+        text = tr(measure.if_idle, prize=prize, players=players, **values)
+        chart = _chart(ranked, name)
+        yield Headline(NOTABLE - 1, text, measure_title(plan.game, measure), "rate", chart)

@@ -8,10 +8,9 @@ import pandas as pd
 from analyzer.model.description import Claim
 from analyzer.stats.metrics import SKILL_EDGE
 from analyzer.studies.balance.claims import verdict_of
-from analyzer.studies.balance.phrases import by_count
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.compare import is_same_game
-from analyzer.wording import counts, describe_variant
+from analyzer.wording import by_count, counts, describe_variant
 from reports.exhibits import Finding
 from reports.language import listing, paragraph, phrase, tr, translated
 
@@ -43,6 +42,7 @@ def shown_verdict(row: Any) -> str:
 
 
 def by_claim(tables: Mapping[str, pd.DataFrame], name: str) -> dict[Any, pd.DataFrame]:
+    """Split the table of this name by claim and variant."""
     return dict(list(tables[name].groupby(["claim", "variant"], sort=False)))
 
 
@@ -98,7 +98,7 @@ def effect_sentences(claim: Claim, rows: pd.DataFrame) -> Iterator[str]:
 
 
 def buts(claim: Claim, rows: pd.DataFrame, checks: pd.DataFrame) -> list[str]:
-    """Say what `depends` comes to, in plain words."""
+    """Put each check that reverses a verdict into a plain sentence."""
     found, measures = [], {tr(each.label): each for each in claim.other_measures}
     for row, kind, label in _against(rows, checks):
         if kind != "measure":

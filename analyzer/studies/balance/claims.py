@@ -10,7 +10,7 @@ import pandas as pd
 from analyzer.model.description import Claim
 from analyzer.model.metrics import Metric
 from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
-from analyzer.studies.balance.evidence import Evidence, Played
+from analyzer.studies.balance.evidence import Evidence, PlayedBatches
 from analyzer.studies.balance.verdicts import Verdict, games_needed, is_at_margin, judge, weigh
 from analyzer.studies.tidy_tables import TidyRow, tidy
 from reports.language import tr
@@ -27,6 +27,7 @@ class _Check(NamedTuple):
     scale: int = 1  # of which it is shown as a share, so that one margin fits every measure
 
     def difference(self, comparisons: int = 1) -> Estimate:
+        """Estimate the change from the baseline, allowing for this many comparisons."""
         found = self.sample.minus(self.baseline, self.metric, ERROR_RATE / comparisons)
         mean, *bounds = found
         return Estimate(mean / self.scale, *(bound and bound / self.scale for bound in bounds))
@@ -82,7 +83,7 @@ def _family(check: _Check) -> object:
     return check.kind == "main"
 
 
-def _checks(evidence: Evidence, played: Played) -> Iterator[_Check]:
+def _checks(evidence: Evidence, played: PlayedBatches) -> Iterator[_Check]:
     """List every comparison in some batches that bears on a claim."""
     plan = evidence.plan
     for batch, (baseline, *samples) in played:

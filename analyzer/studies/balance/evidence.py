@@ -26,12 +26,12 @@ from analyzer.stats.metrics import (
 )
 from analyzer.stats.tallies import Extra
 from analyzer.studies.balance.luck import Depth, depth_games, depths
-from analyzer.studies.balance.phrases import among
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.balance.verdicts import games_to_settle
 from analyzer.studies.balance.weaknesses import Weakness, weaknesses
 from analyzer.studies.pairing import Paired, games_to_play_on, play_on
 from analyzer.studies.tournament import Tournament, default_entrants, pairings, tournament
+from analyzer.wording import among
 from reports.language import tr, translated
 
 SCANNED_GAMES = 2000
@@ -61,14 +61,16 @@ class Batch(NamedTuple):
         return wins_of(self.group[0].lineup[0]) if self.is_mixed else claim.metric
 
 
-Played = list[tuple[Batch, list[Sample]]]
+PlayedBatches = list[tuple[Batch, list[Sample]]]
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """All that was played for one game's report."""
+
     plan: Plan
-    played: Played
-    by_masters: Played
+    played: PlayedBatches
+    by_masters: PlayedBatches
     # By main batch and variant: its two tables played on, where the verdict needs more games.
     longer: dict[tuple[Batch, str], Paired]
     games: int  # in all
@@ -78,7 +80,13 @@ class Evidence:
     weaknesses: list[Weakness]
     depths: list[Depth]
 
+    @property
+    def masters(self) -> list[Sample]:
+        """The main tables of masters under the rules as given, by player count."""
+        return [samples[0] for samples in self.of_masters().of("main")]
+
     def of_masters(self) -> "Evidence":
+        """The same evidence, with the masters' batches in place of the experts'."""
         return replace(self, played=self.by_masters)
 
     def of(self, kind: str, is_mixed: bool = False) -> list[list[Sample]]:
@@ -89,6 +97,7 @@ class Evidence:
 
 
 def without(name: str) -> str:
+    """Name the variant that leaves out one special card or tile."""
     return tr("without {special}", special=translated(name))
 
 

@@ -6,17 +6,17 @@ from dataclasses import replace
 import pandas as pd
 
 from analyzer.common.text import command_line
+from analyzer.model.strategy import EXPERT, NOVICE
 from analyzer.stats.estimates import ERROR_RATE
 from analyzer.stats.metrics import PERCENTILES, SEAT_GAP
 from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import claim_findings
 from analyzer.studies.balance.evidence import SCANNED_GAMES, Evidence, without
 from analyzer.studies.balance.master_findings import master_finding
-from analyzer.studies.balance.phrases import among, by_count, over_counts, units
 from analyzer.studies.balance.points_findings import points_findings
 from analyzer.studies.balance.weaknesses import weakness_finding
 from analyzer.studies.compare import is_same_game
-from analyzer.wording import change_in_words, counts, pace_note
+from analyzer.wording import among, by_count, change_in_words, counts, over_counts, pace_note, units
 from reports.exhibits import Figures, Finding
 from reports.language import listing, paragraph, phrase, tr, tr_count, translated
 
@@ -37,12 +37,10 @@ def findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Fin
     found += [writer.comebacks(), writer.deciders()] if has_standings else []
     found += [*writer.other_limits(), *writer.specials(), writer.length(), *writer.board()]
     if evidence.weaknesses:
-        masters = [samples[0] for samples in evidence.of_masters().of("main")]
-        found.append(weakness_finding(evidence.plan, evidence.weaknesses, masters))
+        found.append(weakness_finding(evidence.plan, evidence.weaknesses, evidence.masters))
     if "master-claims" in tables:
         found += claim_findings(evidence.plan, tables)
-    if "master-metrics" in tables:
-        found.append(master_finding(evidence.plan, tables))
+    found.append(master_finding(evidence.plan, tables))
     return sorted(found, key=lambda finding: -finding.weight)
 
 
@@ -196,6 +194,7 @@ class _Writer:
                 yield self._about(name, headline, "", {noun: by_count(self._rows(name))})
 
     def empty_hands(self) -> Finding:
+        """Say how many players take nothing all game."""
         headline = tr(
             "Experts who take no {prize} all game: {range}.",
             prize=self.prize,
@@ -211,13 +210,10 @@ class _Writer:
         is_clear = (
             self._rows("skill_edge")["value_low"] > flaws.limits(self.game)["skill_edge"]
         ).all()
-        pair = tuple(each.name for each in self.focus.skill_table().strategies)
+        of_expert = over_counts(rungs[EXPERT, NOVICE], "win_share")
         headline = paragraph(
             tr("Skill matters.") if is_clear else "",
-            tr(
-                "One expert among novices wins {range}.",
-                range=over_counts(rungs[pair], "win_share"),
-            ),
+            tr("One expert among novices wins {range}.", range=of_expert),
         )
         figures = {
             among(*map(str, rung)): by_count(rows, "win_share") for rung, rows in rungs.items()
@@ -334,16 +330,15 @@ class _Writer:
                 unit, noun = rows["unit"].iloc[0], translated(metric.noun)
                 label, least = tr("Change in {noun}, per 100", noun=noun), self.plan.margin
                 if unit != "rate":
-                    label, least = (
-                        tr("Change in {noun}, in {unit}", noun=noun, unit=translated(unit)),
-                        0,
-                    )
+                    label = tr("Change in {noun}, in {unit}", noun=noun, unit=translated(unit))
+                    least = 0
                 clear = rows[rows["clear"] & (rows["difference"].abs() >= least)]
                 if len(clear):
                     figures[label] = by_count(rows, "difference")
                 here = clear.loc[clear["players"] == players, "difference"]
                 changes += [change_in_words(metric, change) for change in here]
             told = listing(changes[:2]) or tr("no clear change that matters")
+            words = "compare", "basic", self.game.name_variant(variant), "--details"
             yield Finding(
                 tr(
                     "At {players} players, playing without {name} gives {changes}.",
@@ -358,7 +353,7 @@ class _Writer:
                 ),
                 figures,
                 "effects",
-                self.plan.comparisons(self.game.name_variant(variant)),
+                [self.plan.command(each, *words) for each in self.plan.tables],
             )
 
     def length(self) -> Finding:

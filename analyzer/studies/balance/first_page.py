@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from analyzer.common.text import readable
-from analyzer.studies.balance.advice import Advice, advice
+from analyzer.studies.balance.advice import RuleAdvice, advice
 from analyzer.studies.balance.card_headlines import card_headlines
 from analyzer.studies.balance.evidence import Evidence
 from analyzer.studies.balance.headlines import Headline, headlines
@@ -24,10 +24,12 @@ _MOST_SUMMARY_LETTERS, _MOST_CHANGES_TOLD = 200, 2
 
 
 class FirstPage(NamedTuple):
+    """The words of one game's first page."""
+
     title: str
     about: str
     findings: list[str]
-    advice: list[Advice]
+    advice: list[RuleAdvice]
     limits: str
 
     @property

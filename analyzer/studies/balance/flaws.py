@@ -13,10 +13,12 @@ def limits(game: Description) -> dict[str, float]:
 
 
 def flaw_name(metric: MetricDefinition) -> str:
+    """Name the flaw of a metric that is past its limit."""
     return translated(metric.flaw or metric.noun)
 
 
 def limit_in_words(metric: MetricDefinition) -> str:
+    """Say where a metric becomes a flaw, such as `above 10%`."""
     above, below = phrase("above {bound:.0%}"), phrase("below {bound:.0%}")
     return tr(below if metric.better > 0 else above, bound=metric.limit)
 

@@ -11,12 +11,11 @@ from analyzer.studies.balance import flaws
 from analyzer.studies.balance.claim_findings import DECISIVE, buts, by_claim, effect_sentences
 from analyzer.studies.balance.evidence import Evidence
 from analyzer.studies.balance.master_findings import Contrast, compared_rates, contrast
-from analyzer.studies.balance.phrases import estimate_in, over_counts, units
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.balance.points_findings import seat_scores
 from analyzer.studies.balance.weaknesses import BEFORE_ALL, weakness_finding
 from analyzer.studies.tidy_tables import TidyRow
-from analyzer.wording import counts, describe_variant, seat_name
+from analyzer.wording import counts, describe_variant, estimate_in, over_counts, seat_name, units
 from reports.language import paragraph, phrase, tr, tr_count, translated
 
 # The order of the page, from the top.
@@ -26,6 +25,8 @@ _ANY_RATE = phrase("The figure for {noun} is {range}.")
 
 
 class Headline(NamedTuple):
+    """One finding for a first page, and its small chart. The heaviest come first."""
+
     weight: float
     text: str
     axis: str
@@ -36,6 +37,7 @@ class Headline(NamedTuple):
 
 
 def headlines(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> Iterator[Headline]:
+    """Give every headline that is not about cards, in no order."""
     plan, found = evidence.plan, contrast(evidence.plan, tables)
     yield from _weakness(evidence)
     yield from _rates(plan, tables, found)
@@ -47,17 +49,12 @@ def headlines(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> Iterato
 
 
 def _weakness(evidence: Evidence) -> Iterator[Headline]:
-    masters = [samples[0] for samples in evidence.of_masters().of("main")]
     if found := evidence.weaknesses:
-        finding = weakness_finding(evidence.plan, found, masters)
+        finding = weakness_finding(evidence.plan, found, evidence.masters)
         if finding.weight == BEFORE_ALL:
             rows = [{"row": counts([each.players]), "value": each.gain} for each in found]
             unit = "change" if found[0].unit == "rate" else "count"
             yield Headline(BEFORE_ALL, finding.headline, tr("A rival's gain"), unit, rows)
-
-
-def _flawed(found: Contrast, metric: str) -> pd.DataFrame:
-    return flaws.clearly_past(found.excesses, metric)
 
 
 def _rates(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> Iterator[Headline]:
@@ -77,11 +74,8 @@ def _rates(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
     )
     for metric in rates:
         name = str(metric.key)
-        rows, flawed, weight = (
-            both[both["metric"] == name],
-            _flawed(found, name),
-            _weight(found, name),
-        )
+        rows, weight = both[both["metric"] == name], _weight(found, name)
+        flawed = flaws.clearly_past(found.excesses, name)
         if metric.key == SEAT_GAP or (weight == FILLER and not rows["value"].gt(plan.margin).any()):
             continue
         shown = rows[rows["players"].isin(flawed["players"])] if len(flawed) else rows
@@ -99,7 +93,7 @@ def _rates(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
 
 def _weight(found: Contrast, metric: str) -> float:
     """How high a rate stands on the page. Within its rank, a worse flaw comes first."""
-    excess = min(max(_flawed(found, metric)["least"], default=0), 9)
+    excess = min(max(flaws.clearly_past(found.excesses, metric)["least"], default=0), 9)
     return excess + (DEPENDING if found.depends(metric) else FLAWED if excess else FILLER)
 
 
@@ -116,7 +110,10 @@ def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
     """Give the headline on the seats, at the player count where they are least fair."""
     if plan.game.terms.has_alike_seats:
         return
-    name, flawed = "score" if plan.game.for_points else "win_share", _flawed(found, "seat_gap")
+    name, flawed = (
+        "score" if plan.game.for_points else "win_share",
+        flaws.clearly_past(found.excesses, "seat_gap"),
+    )
     players = flawed.sort_values("least")["players"].iloc[-1] if len(flawed) else plan.focus.players
     seats, of_experts = (
         tables[each][tables[each]["players"] == players] for each in ("master-seats", "seats")
@@ -219,4 +216,5 @@ def _luck(depths: pd.DataFrame) -> Iterator[Headline]:
 
 
 def variant_label(name: str) -> str:
+    """Label a variant's row in a chart."""
     return tr("as it is") if name == "basic" else translated(name)

@@ -20,6 +20,8 @@ _RUNGS = list(pairwise(range(0, 101, 20)))
 
 
 class Depth(NamedTuple):
+    """The steps of skill in one variant."""
+
     variant: str
     players: int
     games: int
@@ -27,6 +29,7 @@ class Depth(NamedTuple):
 
 
 def depth_games(plan: Plan) -> int:
+    """Count the games that `depths` plays."""
     return len(_RUNGS) * len(plan.dial_tables) * plan.dial_games
 
 

@@ -8,9 +8,8 @@ import pandas as pd
 from analyzer.model.description import Description
 from analyzer.stats.metrics import SKILL_EDGE
 from analyzer.studies.balance import flaws
-from analyzer.studies.balance.phrases import by_count
 from analyzer.studies.balance.plan import Plan
-from analyzer.wording import counts
+from analyzer.wording import by_count, counts
 from reports.exhibits import Finding
 from reports.language import paragraph, phrase, tr, translated
 
@@ -39,11 +38,13 @@ class Contrast(NamedTuple):
         return [each for each in self.moves if each["size"] >= _LARGE_MOVE]
 
     def depends(self, metric: str) -> bool:
+        """Whether the answer on this metric depends on how well people play."""
         moved = (each["metric"] for each in self.large_moves)
         return metric in {*moved, *self.masters_flaws, *self.experts_flaws}
 
 
 def contrast(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Contrast:
+    """Find the rates and the flaws in which masters differ from experts."""
     experts, masters = tables["metrics"], tables["master-metrics"]
     spread = masters["metric"].map(plan.game.require(plan.game.learning, "master").spread_of)
     doubted = masters.assign(

@@ -9,7 +9,7 @@ from analyzer.model.description import Claim
 from analyzer.model.game import Game
 from analyzer.model.options import Options
 from analyzer.model.setup import Setup
-from analyzer.model.strategy import Strategy
+from analyzer.model.strategy import CASUAL, EXPERT, NOVICE, Strategy
 from analyzer.stats.metrics import SKILL_EDGE
 from reports.language import tr_count
 
@@ -21,6 +21,8 @@ _LEAST_PILOT_GAMES, _LEAST_DIAL_GAMES = 4000, 200
 
 
 class Effort(NamedTuple):
+    """How much a report of one --size plays."""
+
     share: float  # of the game's `report_games`
     decks: int
     deck_games: int
@@ -42,6 +44,7 @@ def share_of(games: int, study: str) -> int:
 
 
 def at_main_tables(games: int) -> str:
+    """Say how many games each main table played."""
     return tr_count(
         "{count:,} game at each main table", "{count:,} games at each main table", games
     )
@@ -49,6 +52,8 @@ def at_main_tables(games: int) -> str:
 
 @dataclass(frozen=True)
 class Plan:
+    """The tables of one game's report, and the games that each part of it gets."""
+
     tables: Sequence[Setup]  # of experts, at each player count
     effort: Effort
     games: int
@@ -74,15 +79,13 @@ class Plan:
     @property
     def ladder(self) -> list[Strategy]:
         """The players, from the weakest to the strongest."""
-        known, roster = self.game.strategies, self.game.roster
-        names = ["random", roster.novice, roster.casual, roster.expert] if roster else []
-        searchers = [
-            replace(each, name=name, typed=name, budget=_SEARCH_BUDGET)
-            for each in known.values()
-            if each.budget and self.effort.is_thorough
-            for name in [f"{each.name}:{_SEARCH_BUDGET}"]
-        ]
-        return [known[name] for name in dict.fromkeys(names)] + searchers
+        known = self.game.strategies
+        rungs = [known[name] for name in ("random", NOVICE, CASUAL, EXPERT)]
+        for each in known.values():
+            if each.budget and self.effort.is_thorough:
+                name = f"{each.name}:{_SEARCH_BUDGET}"
+                rungs.append(replace(each, name=name, typed=name, budget=_SEARCH_BUDGET))
+        return rungs
 
     @property
     def probed(self) -> Sequence[Setup]:
@@ -92,14 +95,13 @@ class Plan:
     @property
     def master_tables(self) -> list[Setup]:
         """The tables of masters. A quick report has only one, where they would have to learn."""
-        if not self.game.learning:
-            return []
         learns_one = self.effort.learns_little and not shipped_master(self.focus)
         master, tables = self.game.master, [self.focus] if learns_one else self.tables
         return [table.one_among(master, master) for table in tables]
 
     def master_skill_table(self, table: Setup) -> Setup:
-        return table.one_among(self.game.master, table.skill_table().lineup[-1])
+        """Seat one master among novices at this table."""
+        return table.one_among(self.game.master, self.game.strategies[NOVICE])
 
     @property
     def claims(self) -> dict[str, Claim]:
@@ -128,7 +130,7 @@ class Plan:
     @property
     def dial_tables(self) -> dict[str, Setup]:
         """By variant, the smallest tables whose masters the report has anyway."""
-        if self.game.for_points or not self.master_tables:
+        if self.game.for_points:
             return {}
         given = min(self.master_tables, key=lambda table: table.players)
         tables = {"basic": given}
@@ -140,6 +142,7 @@ class Plan:
         return tables
 
     def games_for(self, study: str) -> int:
+        """Count the games of one of the smaller studies."""
         return share_of(self.games, study)
 
     @property
@@ -163,9 +166,5 @@ class Plan:
         return min(self.effort.deck_games, self.games)
 
     def command(self, table: Setup, name: str, *more: object, games: int = 0) -> str:
+        """Write a command that plays this table on the report's deals."""
         return table.command(name, *more, "--games", games or self.games, "--seed", self.seed)
-
-    def comparisons(self, variant: str) -> list[str]:
-        return [
-            self.command(each, "compare", "basic", variant, "--details") for each in self.tables
-        ]

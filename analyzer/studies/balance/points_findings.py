@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from analyzer.model.strategy import EXPERT, NOVICE
 from analyzer.studies.balance.evidence import Evidence
-from analyzer.studies.balance.phrases import among, by_count, units
 from analyzer.studies.balance.plan import Plan
-from analyzer.wording import seat_name
+from analyzer.wording import among, by_count, seat_name, units
 from reports.exhibits import Finding
 from reports.language import tr
 from reports.number_format import format_columns
@@ -34,7 +34,7 @@ def points_findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> I
 
     ladder, skill = tables["ladder"].assign(unit=unit), plan.focus.skill_table()
     rungs = dict(list(ladder.groupby(["strategy", "opponent"], sort=False)))
-    rows = rungs[tuple(each.name for each in skill.strategies)]
+    rows = rungs[EXPERT, NOVICE]
     row = rows[rows["players"] == skill.players].iloc[0]
     yield Finding(
         tr(

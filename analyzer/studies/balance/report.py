@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import pandas as pd
 
 from analyzer.engine.scheduler import Engine
-from analyzer.model.options import Options, as_typed
+from analyzer.model.options import as_typed
 from analyzer.studies.balance import flaws
 from analyzer.studies.balance.evidence import Evidence, games_in, gather
 from analyzer.studies.balance.findings import findings
@@ -15,7 +16,6 @@ from analyzer.studies.balance.method import method
 from analyzer.studies.balance.plan import Plan, at_main_tables
 from analyzer.studies.balance.tabulation import card_rows, tabulate
 from analyzer.studies.results import WordedResult
-from analyzer.studies.tidy_tables import TidyRow
 from analyzer.wording import caveats, title_of
 from reports.exhibits import Finding
 from reports.language import current_language, listing, paragraph, phrase, tr, translated
@@ -23,27 +23,10 @@ from reports.language import current_language, listing, paragraph, phrase, tr, t
 _SIZES = {"quick": phrase("quick"), "default": phrase("default"), "thorough": phrase("thorough")}
 
 
-@dataclass(frozen=True)
-class GameBalance:
-    game: str
-    games: int
-    rules: Options
-    focus: int
-    source: str
-    metrics: pd.DataFrame
-    seats: pd.DataFrame
-    best_players: list[int]
-    master_metrics: pd.DataFrame
-    master_seats: pd.DataFrame
-    cards: list[TidyRow]
-    luck: pd.DataFrame
-    exploitability: pd.DataFrame
-    first_page: FirstPage
-    terms: dict[str, str]
-
-
 @dataclass(frozen=True, kw_only=True)
 class Balance(WordedResult):
+    """The report on one or more games."""
+
     report: str | None  # the page's path, once it is written
     title: str | None
     lang: str
@@ -51,7 +34,7 @@ class Balance(WordedResult):
     margin: float
     claims: pd.DataFrame
     master_claims: pd.DataFrame
-    by_game: list[GameBalance]
+    by_game: list[dict[str, Any]]
     summary: list[str]
     evidence: list[Finding]
     method: dict[str, str]
@@ -74,7 +57,7 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
         prefix = f"{part}: " if len(plans) > 1 else ""
         summary += [prefix + line for line in page.findings]
         notes += [prefix + note for note in caveats(focus, with_minutes=True)]
-        games.append(_game_balance(played, own, page))
+        games.append(_game_document(played, own, page))
         total += played.games
 
     def of_all_games(table: str) -> pd.DataFrame:
@@ -108,9 +91,9 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
     )
 
 
-def _game_balance(
+def _game_document(
     played: Evidence, tables: dict[str, pd.DataFrame], page: FirstPage
-) -> GameBalance:
+) -> dict[str, Any]:
     """Gather one game's part of the JSON."""
     plan = played.plan
     source = tr(
@@ -119,23 +102,23 @@ def _game_balance(
         games=at_main_tables(plan.games),
         seed=plan.seed,
     )
-    return GameBalance(
-        game=plan.game.name,
-        games=plan.games,
-        rules=plan.focus.options,
-        focus=plan.focus.players,
-        source=paragraph(source, *caveats(plan.focus)),
-        metrics=tables["metrics"],
-        seats=tables["seats"],
-        best_players=flaws.best_counts(plan.game, tables["metrics"], plan.expert_spread),
-        master_metrics=tables["master-metrics"],
-        master_seats=tables["master-seats"],
-        cards=[row for [sample] in played.of_masters().of("cards") for row in card_rows(sample)],
-        luck=tables.get("luck", pd.DataFrame()),
-        exploitability=tables.get("exploitability", pd.DataFrame()),
-        first_page=page,
-        terms=plan.game.terms.stored(),
-    )
+    return {
+        "game": plan.game.name,
+        "games": plan.games,
+        "rules": plan.focus.options,
+        "focus": plan.focus.players,
+        "source": paragraph(source, *caveats(plan.focus)),
+        "metrics": tables["metrics"],
+        "seats": tables["seats"],
+        "best_players": flaws.best_counts(plan.game, tables["metrics"], plan.expert_spread),
+        "master_metrics": tables["master-metrics"],
+        "master_seats": tables["master-seats"],
+        "cards": [row for [sample] in played.of_masters().of("cards") for row in card_rows(sample)],
+        "luck": tables.get("luck", pd.DataFrame()),
+        "exploitability": tables.get("exploitability", pd.DataFrame()),
+        "first_page": page,
+        "terms": plan.game.terms.stored(),
+    }
 
 
 def _name(plan: Plan) -> str:

@@ -12,8 +12,6 @@ from analyzer.studies.balance.evidence import Evidence, variants_of
 from analyzer.studies.compare import paired_differences
 from analyzer.studies.tidy_tables import TidyRow, metric_estimates, metric_rows, sample_tables, tidy
 
-_CARD_MEASURES = ("opening_wins", "takes_pot", "kept", "taker_wins", "points_share")
-
 
 def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
     """Make all of one game's tables, by name."""
@@ -46,13 +44,13 @@ def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
             {"players": sample.setup.players, "cell": int(cell), "rate": ratio(totals)}
             for (_, cell), totals in sample.tally.event_rates.items()
         )
-    return tables | (_master_tables(evidence) if evidence.by_masters else {})
+    return tables | _master_tables(evidence)
 
 
 def _master_tables(evidence: Evidence) -> dict[str, pd.DataFrame]:
     """Make the tables of what masters played."""
     plan, masters = evidence.plan, evidence.of_masters()
-    given = [("", samples[0]) for samples in masters.of("main")]
+    given = [("", sample) for sample in evidence.masters]
     tables = {
         "master-metrics": _metric_table(masters),
         "master-seats": sample_tables(given)["seats"].drop(columns="variant"),
@@ -110,9 +108,9 @@ def _ladder(evidence: Evidence) -> Iterator[TidyRow]:
 
 def card_rows(sample: Sample) -> Iterator[TidyRow]:
     """A row for each card, with only the measures that can be taken of it."""
-    setup = sample.setup
-    for card in setup.game.require(setup.game.cards, "cards").listed(setup.rules):
-        found = {measure: _card_estimate(sample, measure, card.name) for measure in _CARD_MEASURES}
+    cards = sample.setup.game.require(sample.setup.game.cards, "cards")
+    for card in cards.listed(sample.setup.rules):
+        found = {each.name: _card_estimate(sample, each.name, card.name) for each in cards.measures}
         named = {"card": card.name, "kind": card.kind, "label": card.label, "copies": card.copies}
         yield named | {measure: value for measure, value in found.items() if value}
 

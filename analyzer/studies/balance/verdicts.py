@@ -19,6 +19,8 @@ _DOUBT = 2
 
 
 class Verdict(NamedTuple):
+    """A verdict, and the checks that go against it."""
+
     verdict: str
     depends_on: list[str]
 

@@ -25,6 +25,8 @@ BEFORE_ALL, _WORTH_SAYING = 3000, 1
 
 
 class Weakness(NamedTuple):
+    """What one attacker gains at a table of masters. As text, it is that gain in words."""
+
     players: int
     exact: bool  # Otherwise it is a lower bound.
     gain: Estimate

@@ -17,8 +17,8 @@ _MOST_BARS = 25
 _TOO_RARE = 0.002
 
 
-@dataclass(frozen=True, kw_only=True)
-class Comparison:
+@dataclass(frozen=True)
+class ComparedFigure:
     """One figure of the sheet, as a mean for a game, beside that of simulated sheets."""
 
     figure: str
@@ -34,15 +34,15 @@ class Comparison:
         return abs(self.real - mean) / max((high or 0) - (low or 0), 1e-9)
 
 
-def comparisons(sheet: PlaytestSheet, lineups: Sequence[Lineup], fit: Fit) -> Iterator[Comparison]:
+def comparisons(
+    sheet: PlaytestSheet, lineups: Sequence[Lineup], fit: Fit
+) -> Iterator[ComparedFigure]:
     """Compares each figure that the sheet has: the table's first, and then each person's."""
     game, people = lineups[0].setup.game, len(sheet.people)
-    scored, points = (
-        [each.scores for each in sheet.games if each.has_points],
-        f"{game.terms.score}s",
-    )
+    scored = [each.scores for each in sheet.games if each.has_points]
+    points = f"{game.terms.score}s"
 
-    def compare(figure: str, unit: str, totals: slice, count: int) -> Comparison:
+    def compare(figure: str, unit: str, totals: slice, count: int) -> ComparedFigure:
         real, copies = fit.real[totals].sum() / count, fit.copies[:, totals].sum(1) / count
         usual = np.array(
             [copies.mean(), *np.quantile(copies, [ERROR_RATE / 2, 1 - ERROR_RATE / 2])]
@@ -51,10 +51,7 @@ def comparisons(sheet: PlaytestSheet, lineups: Sequence[Lineup], fit: Fit) -> It
         # A count of rare events moves in whole games, which the formula's shift has blurred.
         slack = 0.5 / count
         differs = bool(real < low - slack or real > high + slack)
-        simulated = Estimate(mean, low, high)
-        return Comparison(
-            figure=figure, unit=unit, real=float(real), simulated=simulated, differs=differs
-        )
+        return ComparedFigure(figure, unit, float(real), Estimate(mean, low, high), differs)
 
     def one(total: int) -> slice:
         return slice(total, total + 1)

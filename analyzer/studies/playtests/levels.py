@@ -13,7 +13,7 @@ from analyzer.engine.scheduler import Engine
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.stats.profiles import Array, Residuals, best_fit, profile
 from analyzer.studies.playtests.figures import OWN, Figure, Lineup, simulated_figures, totals_map
-from analyzer.studies.playtests.survey import Survey, survey, terms
+from analyzer.studies.playtests.survey import Survey, polynomial_terms, survey
 from kernels.core.records import TOP_LEVEL
 
 # Simulated games for each real one, where the usual number would be too few.
@@ -60,9 +60,8 @@ class Expectation:
 
 
 def _totals(parts: Sequence[tuple[NDArray[np.int64], Array]], levels: Array) -> Array:
-    return np.sum(
-        [terms(levels[:, people]).reshape(len(levels), -1) @ rows for people, rows in parts], 0
-    )
+    each = [polynomial_terms(levels[:, at]).reshape(len(levels), -1) @ rows for at, rows in parts]
+    return np.sum(each, 0)
 
 
 @dataclass(frozen=True)
@@ -78,6 +77,8 @@ class Rehearsal:
 
 @dataclass(frozen=True)
 class Fit:
+    """Each person's level, and how well those levels explain the sheet."""
+
     levels: list[Estimate]
     plausible: Array  # sets of levels
     chance: float  # that luck alone leaves as large a misfit

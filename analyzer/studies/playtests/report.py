@@ -13,7 +13,7 @@ from analyzer.engine.scheduler import Engine
 from analyzer.inputs.playtests.sheet import PlaytestSheet
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
-from analyzer.studies.playtests.comparison import Comparison, comparisons, spreads
+from analyzer.studies.playtests.comparison import ComparedFigure, comparisons, spreads
 from analyzer.studies.playtests.figures import Figure, Lineup
 from analyzer.studies.playtests.levels import Fit, Fitter
 from analyzer.studies.results import NOT_IN_JSON, StudyResult
@@ -46,7 +46,7 @@ class Playtests(StudyResult):
     players: list[Person]
     fits: bool
     chance: float
-    figures: list[Comparison]
+    figures: list[ComparedFigure]
     pace: Estimate | None
     arguments: list[str]  # the flags of that setup
     sheet: PlaytestSheet = field(metadata=NOT_IN_JSON)
@@ -150,9 +150,8 @@ def pace_of(lineups: Sequence[Lineup], fit: Fit) -> Estimate | None:
     for lineup, figures in zip(lineups, fit.rehearsal.figures, strict=True):
         lengths, decisions = figures[:, 0, Figure.LENGTH], figures[:, 0, Figure.MOMENTS]
         slope = 0.0  # A game of known length has so many more decisions for each further step.
-        if lineup.has_length:
-            is_varied = lengths.var() > 0
-            slope = np.polyfit(lengths, decisions, 1)[0] if is_varied else 0.0
+        if lineup.has_length and lengths.var() > 0:
+            slope = np.polyfit(lengths, decisions, 1)[0]
         timed = [game for game in lineup.games if game.minutes]
         seconds += [60 * (game.minutes or 0) for game in timed]
         moments += [

@@ -46,13 +46,11 @@ class Survey:
 
         Its coefficients go by a player's handicap, term and figure.
         """
-        places, wanted = (
-            _places(self.levels),
-            np.unique(np.vstack(list(map(_places, near))), axis=0),
-        )
+        places = _places(self.levels)
+        wanted = np.unique(np.vstack(list(map(_places, near))), axis=0)
         distances = ((places[..., None, :] - wanted) ** 2).sum(-1).min(-1)
         weights = np.sqrt(np.exp(-distances / (2 * _REACH**2)) + _FAR_WEIGHT)[..., None]
-        inputs, outputs, found = weights * terms(self.levels), weights * self.means, {}
+        inputs, outputs, found = weights * polynomial_terms(self.levels), weights * self.means, {}
         for handicap in dict.fromkeys(self.handicaps):
             same = [each == handicap for each in self.handicaps]
             given, means = (np.concatenate(each[:, same]) for each in (inputs, outputs))
@@ -66,7 +64,7 @@ def _places(levels: Array) -> Array:
     return np.stack([levels, rivals], -1)
 
 
-def terms(levels: Array) -> Array:
+def polynomial_terms(levels: Array) -> Array:
     """The polynomial's terms for each player, on a new axis after the players of `levels`."""
     own, rivals = 2 * levels / TOP_LEVEL - 1, levels.shape[-1] - 1
     mean = (own.sum(-1, keepdims=True) - own) / rivals

@@ -27,6 +27,8 @@ _NOTABLE_RATE, _NOTABLE_SHARE = 0.01, 0.02
 
 @dataclass(frozen=True, kw_only=True)
 class CountFigures:
+    """A candidate's metrics at one player count, and their changes from the rules as given."""
+
     players: int
     metrics: dict[Metric, Estimate]
     differences: dict[Metric, Estimate]
@@ -42,6 +44,8 @@ class Confirmed(CountFigures):
 
 @dataclass(frozen=True, kw_only=True)
 class Suggestion(Confirmed):
+    """A confirmed candidate, with its changes and how to play it."""
+
     arguments: list[str]
     changes: list[str]
     options_changed: int
@@ -66,6 +70,8 @@ class Scarcity(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Suggestions(StudyResult):
+    """The suggestions, best first, and the search that found them."""
+
     games: int
     targets: list[TidyRow]
     tried: int
@@ -214,7 +220,7 @@ def _rows(trial: Trial) -> Iterator[TidyRow]:
                 "players": figures.setup.players,
                 "metric": metric,
                 "unit": figures.setup.game.unit_of(metric),
-                "baseline": figures.value(metric, side=0),
+                "baseline": figures.baseline(metric),
                 "value": figures.value(metric),
                 "difference": figures.difference(metric),
                 "clear": _is_clear(trial, figures, metric),
@@ -230,7 +236,7 @@ def _is_clear(trial: Trial, figures: PairedFigures, metric: Metric) -> bool:
 def _is_notable(trial: Trial, metric: Metric) -> bool:
     """Whether a metric has a target, or a side effect that is clear and not small."""
     for figures in trial.by_count:
-        was, now = figures.value(metric, side=0).mean, figures.value(metric).mean
+        was, now = figures.baseline(metric).mean, figures.value(metric).mean
         is_rate = figures.setup.game.unit_of(metric) == "rate"
         least = _NOTABLE_RATE if is_rate else _NOTABLE_SHARE * abs(was)
         if abs(now - was) >= least and _is_clear(trial, figures, metric):
@@ -242,7 +248,7 @@ def _scarcity(trial: Trial) -> Scarcity | None:
     """Find whether too few prizes stand in the way of a target, at the largest table."""
     figures = max(trial.by_count, key=lambda each: each.setup.players)
     terms, players = figures.setup.game.terms, figures.setup.players
-    steps, now = (figures.value(metric, side=0).mean for metric in (LENGTH, EMPTY_HANDED))
+    steps, now = (figures.baseline(metric).mean for metric in (LENGTH, EMPTY_HANDED))
     bounds = [
         goal.bound + now if goal.is_relative else goal.bound
         for goal in trial.goals

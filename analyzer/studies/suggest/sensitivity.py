@@ -4,7 +4,6 @@ Only the dial has small steps. So a rival who is not on it is replaced by the le
 that player wins as often, under this very suggestion.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -14,7 +13,6 @@ from analyzer.model.setup import Setup
 from analyzer.model.strategy import MASTER, Strategy
 from analyzer.stats.estimates import Estimate
 from analyzer.stats.metrics import wins_of
-from analyzer.studies.suggest.targets import Goal
 from analyzer.studies.suggest.trials import Trial
 from kernels.core.records import TOP_LEVEL
 
@@ -27,6 +25,8 @@ _TO_FIND, _TO_MEASURE, _FEWEST_GAMES = 1 / 16, 1 / 8, 200
 
 @dataclass(frozen=True, kw_only=True)
 class Shifted:
+    """The player's win share with the rivals made weaker or stronger."""
+
     shift: int  # of every rival, in levels
     win_share: Estimate
     misses: bool  # clearly
@@ -34,6 +34,8 @@ class Shifted:
 
 @dataclass(frozen=True, kw_only=True)
 class Sensitivity:
+    """How a player's win share moves with the rivals' levels. If fragile, a little shift misses."""
+
     player: str
     levels: dict[str, int]  # that the rivals play like
     shifts: list[Shifted]
@@ -52,7 +54,7 @@ def sensitivity(
     learning = setup.game.learning
     if not player or not learning or len(setup.strategies) == 1 or trial.standing() < 0:
         return None
-    if learning.folder and not setup.has_masters:
+    if learning.has_start and not setup.has_masters:
         # Levels are matched by their results, so the starting network serves, and saves a lesson.
         setup = replace(setup, learn_games=0)
     metric, given = wins_of(player), trial.by_count[0].value(wins_of(player))
@@ -70,17 +72,14 @@ def sensitivity(
         moved = {rival: min(max(level + shift, 0), TOP_LEVEL) for rival, level in levels.items()}
         if any(moved[rival] == level + shift for rival, level in levels.items()):
             share = dial.share(moved, _TO_MEASURE)
-            rows.append(Shifted(shift=shift, win_share=share, misses=_misses(goals, share)))
+            misses = any(goal.standing(share) < 0 for goal in goals)
+            rows.append(Shifted(shift=shift, win_share=share, misses=misses))
     return Sensitivity(
         player=player.name,
         levels={rival.name: level for rival, level in levels.items()},
         shifts=sorted(rows, key=lambda each: each.shift),
         fragile=any(each.misses and abs(each.shift) == LITTLE_SHIFT for each in rows),
     )
-
-
-def _misses(goals: Sequence[Goal], share: Estimate) -> bool:
-    return any(goal.standing(share) < 0 for goal in goals)
 
 
 @dataclass(frozen=True)

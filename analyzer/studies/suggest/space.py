@@ -44,6 +44,8 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Space:
+    """The tables as given, and the axes along which a search may change them."""
+
     spec: TableSpec  # unresolved, so that a default can still follow the option that it names
     tables: Sequence[Setup]  # as given, at each player count
     axes: Sequence[ChangeAxis]

@@ -22,6 +22,8 @@ _SIGNS = str.maketrans(
 
 
 class Goal(NamedTuple):
+    """One bound on one metric."""
+
     metric: Metric
     sign: str  # <, <=, > or >=
     bound: float

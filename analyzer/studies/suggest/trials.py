@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import zip_longest
 
 from analyzer.engine.scheduler import Engine
 from analyzer.model.metrics import Metric
@@ -10,7 +11,7 @@ from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.stats.metrics import SKILL_EDGE
 from analyzer.stats.tallies import Extra
-from analyzer.studies.pairing import Paired, play_paired
+from analyzer.studies.pairing import Paired, pair_in_turn
 from analyzer.studies.suggest.targets import Goal
 
 
@@ -25,20 +26,26 @@ class PairedFigures:
     def setup(self) -> Setup:
         return self.table.sample.setup
 
-    def value(self, metric: Metric, error_rate: float = ERROR_RATE, side: int = 1) -> Estimate:
-        """Estimate a metric for the candidate, or with side 0 for the baseline."""
-        return self._pair(metric)[side].estimate(metric, error_rate)
+    def value(self, metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
+        """Estimate a metric for the candidate."""
+        return self._pair(metric).sample.estimate(metric, error_rate)
+
+    def baseline(self, metric: Metric) -> Estimate:
+        """Estimate a metric for the rules as given."""
+        return self._pair(metric).baseline.estimate(metric)
 
     def difference(self, metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
+        """Estimate a metric's change from the rules as given."""
         baseline, sample = self._pair(metric)
         return sample.minus(baseline, metric, error_rate)
 
     def bounded(self, goal: Goal, error_rate: float = ERROR_RATE) -> Estimate:
-        """What the goal puts its bound on."""
+        """Estimate what a goal bounds: the metric, or its change."""
         found = (self.difference if goal.is_relative else self.value)(goal.metric, error_rate)
         return self.doubted(goal.metric, found)
 
     def doubted(self, metric: Metric, found: Estimate) -> Estimate:
+        """Widen an estimate among masters by what another learning seed might change."""
         return self._pair(metric).sample.doubted(metric, found)
 
     def _pair(self, metric: Metric) -> Paired:
@@ -47,7 +54,7 @@ class PairedFigures:
     def excess(self, goal: Goal) -> float:
         """How far it misses a goal: in points for a rate, and else as a share of the baseline."""
         is_rate = self.setup.game.unit_of(goal.metric) == "rate"
-        scale = 1 if is_rate else max(abs(self.value(goal.metric, side=0).mean), 1)
+        scale = 1 if is_rate else max(abs(self.baseline(goal.metric).mean), 1)
         return goal.excess(self.bounded(goal).mean) / scale
 
 
@@ -115,19 +122,11 @@ def play_trials(
     families = [[table, *(each[at] for each in candidates)] for at, table in enumerate(given)]
     among = [[setup.skill_table() for setup in family] for family in families if with_skill]
     if adapted:
-        families, among = (
-            [list(map(Setup.adapted, family)) for family in part] for part in (families, among)
-        )
-    tables = play_paired(families, games, seed, Extra.DETAILS, engine)
-    skills = play_paired(among, games, seed, Extra.NOTHING, engine)
-    return [
-        Trial(
-            goals,
-            [
-                PairedFigures(row[at], skills[n][at] if skills else None)
-                for n, row in enumerate(tables)
-            ],
-            error_rate,
-        )
-        for at in range(1, len(candidates) + 1)
-    ]
+        families = [list(map(Setup.adapted, family)) for family in families]
+        among = [list(map(Setup.adapted, family)) for family in among]
+    tables = list(pair_in_turn(families, games, seed, Extra.DETAILS, engine))
+    skills = pair_in_turn(among, games, seed, Extra.NOTHING, engine)
+    # These go by player count, and then by candidate after the baseline.
+    figures = [PairedFigures(table, skill) for table, skill in zip_longest(tables, skills)]
+    size = 1 + len(candidates)
+    return [Trial(goals, figures[at::size], error_rate) for at in range(1, size)]
