@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from rich import box
 from rich.columns import Columns
-from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.console import Console, Group, RenderableType
 from rich.panel import Panel
-from rich.segment import Segment
+from rich.segment import Segment, Segments
 from rich.table import Table
 from rich.text import Text
 
@@ -109,14 +109,7 @@ def frame_table(
 
 def to_paste(title: str, command: str) -> RenderableType:
     """Show a command on one line, however long, so that it can be copied."""
-    return Group(styled(title, "bold"), _Unwrapped(printable(command)))
-
-
-class _Unwrapped(NamedTuple):
-    text: str
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        yield Segment(f"{self.text}\n")
+    return Group(styled(title, "bold"), Segments([Segment(printable(command))], new_lines=True))
 
 
 def _bullets(title: str, sentences: Sequence[str]) -> RenderableType:
