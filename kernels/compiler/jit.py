@@ -34,10 +34,10 @@ def subroutine(function: Function) -> Function:
     return register_jitable(forceinline=False, pipeline_class=HelperCompiler, **_OPTIONS)(function)
 
 
-def inline_by_type(choose: Function) -> Any:
+def inline_by_type(choose: Function, stands_for: Any = None) -> Any:
     """An inlined function with several forms. Given its arguments' types, `choose` returns one."""
     options = _OPTIONS | {"forceinline": True, "pipeline_class": HelperCompiler}
-    return overload(choose, jit_options=options, strict=False)(choose)
+    return overload(stands_for or choose, jit_options=options, strict=False)(choose)
 
 
 def uncached(function: Any, *signatures: Any, **options: Any) -> Any:
@@ -59,9 +59,22 @@ def compiled(
     return dispatcher
 
 
+class OnDemand:
+    """Stands for an entry point, which is compiled only if it is used."""
+
+    def __init__(self, function: Any, compile_it: Callable[[], Any]) -> None:
+        self.py_func, self._compile = function, compile_it
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._compile()(*arguments)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._compile(), name)
+
+
 def address_of(dispatcher: Any) -> int:
     """Of a compiled function's latest machine code, for `call_player`."""
-    built = dispatcher.overloads[dispatcher.signatures[-1]]
+    *_, built = dispatcher.overloads.values()
     return built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
 
 

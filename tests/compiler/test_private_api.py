@@ -120,13 +120,14 @@ def test_the_code_generator_has(owner, name):
         (compiler.Compiler, "compile_extra"),
         (Dispatcher, "get_call_template"),
         (codegen.JITCodeLibrary, "has_dynamic_globals"),
+        (codegen, "get_host_cpu_features"),
         (typed_passes.NativeLowering, "lowering_class"),
         (ir_utils, "has_no_side_effect"),
         *((lowering.Lower, name) for name in ("pre_lower", "pre_block", "lower_inst", "_cast_var")),
     ],
 )
 def test_the_compiler_has(owner, name):
-    """For user_rules.py and guards.py in kernels/compiler/."""
+    """For user_rules.py, guards.py and lanes.py in kernels/compiler/."""
     assert hasattr(owner, name)
 
 
