@@ -12,6 +12,7 @@ from analyzer.model.metrics import Outcomes as Outcomes
 from analyzer.model.setup import Setup
 from analyzer.stats.metrics import metric_specs
 from kernels.core.records import ROWS, Row
+from kernels.core.totals import count_values, row_totals
 
 
 class Extra(StrEnum):
@@ -67,17 +68,15 @@ def count_up(setup: Setup, outcomes: Outcomes, baseline: tuple[Setup, Outcomes] 
     """Tally some games, and pair them with any baseline's on the same deals."""
     tally = Tally(outcomes.shape[1])
     rows, outcomes = _with_a_row_each(setup, outcomes)
-    sums, squares = outcomes.sum(axis=1).tolist(), _products(outcomes, outcomes)
-    for metric, row in rows.items():
-        tally.sums[metric], tally.squares[metric] = sums[row], squares[row]
-    if baseline:
-        their_rows, theirs = _with_a_row_each(*baseline)
-        products = _products(outcomes, theirs)
-        for metric in rows.keys() & their_rows.keys():
-            if rows[metric] == their_rows[metric]:
-                tally.products[metric] = products[rows[metric]]
-            else:  # A strategy may have another row under the baseline's line-up.
-                tally.products[metric] = int(outcomes[rows[metric]] @ theirs[their_rows[metric]])
+    their_rows, theirs = _with_a_row_each(*baseline) if baseline else ({}, outcomes)
+    # A strategy may have another row under the baseline's line-up. With none, any row will do.
+    totals = row_totals(
+        outcomes, theirs, [(row, their_rows.get(each, 0)) for each, row in rows.items()]
+    )
+    for metric, (whole, squares, products) in zip(rows, totals, strict=True):
+        tally.sums[metric], tally.squares[metric] = whole, squares
+        if metric in their_rows:
+            tally.products[metric] = products
     return tally
 
 
@@ -95,17 +94,5 @@ def _with_a_row_each(setup: Setup, outcomes: Outcomes) -> tuple[dict[Metric, int
 
 def count_histograms(setup: Setup, outcomes: Outcomes) -> dict[str, Counter[int]]:
     scores = outcomes[Row.SEAT_SCORE : Row.SEAT_SCORE + setup.players]
-    return {
-        "score": _histogram(scores.ravel(), setup.limits.lowest_score),
-        "length": _histogram(outcomes[Row.LENGTH], 0),
-    }
-
-
-def _products(first: Outcomes, second: Outcomes) -> list[int]:
-    return np.einsum("rg,rg->r", first, second).tolist()
-
-
-def _histogram(values: Outcomes, lowest: int) -> Counter[int]:
-    counts = np.bincount(values - lowest)
-    seen = np.flatnonzero(counts)
-    return Counter(dict(zip((seen + lowest).tolist(), counts[seen].tolist(), strict=True)))
+    values = {"score": scores, "length": outcomes[Row.LENGTH]}
+    return {name: Counter(count_values(each)) for name, each in values.items()}
