@@ -24,6 +24,7 @@ from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
 from kernels.core.records import ROWS
 from kernels.core.seats import END_OF_SCRIPT, SCRIPTED, Seat
+from kernels.core.totals import compiled_totals
 from kernels.learning.training import master_parameters
 
 # Setups that are played on the same deals. The first is the baseline of the others.
@@ -55,7 +56,7 @@ class Played(NamedTuple):
 
 
 def play_chunk(chunk: Chunk) -> Played:
-    compile_for(chunk.group)
+    compile_for(chunk.group, chunk.extra.needs_events)
     started, games, extra = time.perf_counter(), chunk.games, chunk.extra
     tallies, kept, baseline = [], [], None
     for setup in chunk.group:
@@ -93,21 +94,21 @@ def _event_rates(setup: Setup, events: EventTable, extra: Extra) -> Iterable[Eve
     return count(setup.rules, events) if count else ()
 
 
-def compile_for(setups: Iterable[Setup]) -> None:
-    """Compile all that these need, one thread at a time."""
+def compile_for(setups: Iterable[Setup], logged: bool = False) -> None:
+    """Compile all that these need, with event logs or without, one thread at a time."""
     setups = list(setups)
-    needs = dict.fromkeys(
-        (setup.game, strategy.player, setup.observation)
-        for setup in setups
-        for each in setup.lineup
-        for strategy in (each, each.inner or each)
-    )
+    needs = dict.fromkeys((setup.game, _players_of(setup), setup.observation) for setup in setups)
     with COMPILING:
+        compiled_totals()
         for setup in setups:
             setup.game.origin.flaw_at(setup.rules)  # That compiles a game file's rules.
-        for game, player, observation in needs:
-            _compiled_player(game, player, observation)
-            game.kernel.compiled_loop()
+        for game, players, observation in needs:
+            seated = [_compiled_player(game, player, observation) for player in players]
+            game.kernel.compile_for(seated, logged)
+
+
+def _players_of(setup: Setup) -> tuple[str | Code, ...]:
+    return tuple(one.player for each in setup.lineup for one in (each, each.inner or each))
 
 
 def new_state(setup: Setup) -> Record:

@@ -57,10 +57,10 @@ class Engine:
         self._announced += games
         self.watcher.planned(games)
 
-    def compile(self, setups: Sequence[Setup]) -> None:
+    def compile(self, setups: Sequence[Setup], logged: bool = False) -> None:
         """Compile all that these tables need, and tell the watcher if that takes time."""
         with on_compile(self.watcher.compiling):
-            interruptibly(partial(compile_for, setups))
+            interruptibly(partial(compile_for, setups, logged))
 
     def play(
         self,
@@ -88,7 +88,7 @@ class Engine:
     ) -> Iterator[list[Sample]]:
         """Play as `play` does, but give a group at a time, as all may not fit in memory."""
         setups, checkpoints = [setup for group in groups for setup in group], self.checkpoints
-        ready = iter(self._prepare(setups, games * len(setups)))
+        ready = iter(self._prepare(setups, games * len(setups), extra.needs_events))
         keeps_details = extra == Extra.DETAILS
         if checkpoints and cells:
             checkpoints.games.begin(setups, keeps_details)
@@ -131,9 +131,9 @@ class Engine:
             self.watcher.played(len(chunk.games))
         return np.hsplit(np.hstack(kept), list(accumulate(sizes[:-1])))
 
-    def _prepare(self, setups: Sequence[Setup], games: int) -> list[Setup]:
+    def _prepare(self, setups: Sequence[Setup], games: int, logged: bool = False) -> list[Setup]:
         """The tables compiled, checked and with their masters, and so many games counted in."""
-        self.compile(setups)
+        self.compile(setups, logged)
         for setup in setups:
             setup.refuse_flawed_rules()
         ready = self.teacher.with_masters(setups)

@@ -79,7 +79,7 @@ def narration_of(setup: Setup) -> Narration:
 
 def prepare(setup: Setup, engine: Engine) -> Setup:
     """Compile what a Setup needs, and return it with any master's network."""
-    engine.compile([setup])
+    engine.compile([setup], logged=True)
     return engine.teacher.with_masters([setup])[0]
 
 

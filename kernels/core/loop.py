@@ -13,12 +13,12 @@ A game's state is one record of four parts. Players are handed only the first.
 
 Options are data in `rules` and players are called by address, so the loop is compiled once for each
 game, whatever the rules and the line-up. It holds its own copy of players so simple that the call
-would cost as much as their choice.
+would cost as much as their choice. A game may also have `lanes`, which play the same games faster.
 """
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numba
@@ -27,11 +27,12 @@ from numba import types
 from numpy.typing import NDArray
 
 from kernels.compiler.intrinsics import call_player, clear, count_bits, local, overwrite
-from kernels.compiler.jit import Record, blank, compiled, inline
+from kernels.compiler.jit import OnDemand, Record, address_of, blank, compiled, inline
 from kernels.compiler.user_players import Observation
 from kernels.core.details import DETAILED_ROWS, write_details
 from kernels.core.event_log import log_event
 from kernels.core.events import MOVE, CapacityError, RulesError
+from kernels.core.lane_loop import LaneKernel
 from kernels.core.learners import Learner
 from kernels.core.outcomes import seat_count, write_outcome
 from kernels.core.records import MAX_PLAYERS, ROWS, STREAM, Capacity
@@ -94,6 +95,7 @@ class GameKernel:
     phases: Phases | None = None
     inlined: Sequence[Player] = ()  # `@inline` players that the loop has its own copy of
     vectorises_loops: bool = True  # That slows a game whose loops are only over its few seats.
+    lanes: LaneKernel | None = None
     payoff: Callable[[Record, int], float] = win_share  # (state, seat): what a learner plays for
     players: Mapping[str, Player] = field(default_factory=dict)
     player_state: np.dtype[np.void] = PLAYER_STATE
@@ -107,7 +109,20 @@ class GameKernel:
             return self._random_player
         if name == SCRIPTED:
             return self._scripted_player
-        return self.compiled(self.players[name], self.player_signature)
+        compile_it = partial(self.compiled, self.players[name], self.player_signature)
+        return OnDemand(self.players[name], compile_it) if self.lanes else compile_it()
+
+    def compile_for(self, players: Sequence[Any], logged: bool = False) -> None:
+        """Compile what `play` needs for a table of these players, and nothing else."""
+        if lanes := self._lanes_for(players, logged):
+            lanes.compile_for(players)
+            return
+        self.compiled_loop()
+        for player in players:
+            address_of(player)
+
+    def _lanes_for(self, players: Sequence[Any], logged: bool) -> LaneKernel | None:
+        return self.lanes if self.lanes and not logged and self.lanes.serves(players) else None
 
     def compiled(self, function: Any, signature: Any) -> Any:
         # The disk cache notices an edit only to a built-in game.
@@ -129,11 +144,14 @@ class GameKernel:
         logs: NDArray[np.void] | None = None,
         detailed: bool = False,
     ) -> NDArray[np.int64]:
-        """Play these games and return their outcomes. `state` is left where the last one stopped.
+        """Play these games and return their outcomes.
 
         Game K is seated as `orders[K % len(orders)]`, which are indices into `seats`. Given an
-        array of event logs, it fills one for each game.
+        array of event logs, it fills one for each game. With logs, or at a fault, `state` is left
+        where the last game stopped.
         """
+        if lanes := self._lanes_for([seat.player for seat in seats], logs is not None):
+            return lanes.play(state.known.rules, seats, orders, seed, games, detailed)
         state.events.wanted = logs is not None
         logs = np.empty(0, self.state["events"]) if logs is None else logs
         outcomes = np.zeros((DETAILED_ROWS if detailed else ROWS, len(games)), np.int64)

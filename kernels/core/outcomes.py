@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from kernels.compiler.intrinsics import as_int64, count_bits
+from kernels.compiler.intrinsics import count_bits, select
 from kernels.compiler.jit import Record, inline
 from kernels.core.events import CapacityError
 from kernels.core.records import MAX_PLAYERS, WHOLE_WIN, Row
@@ -80,14 +80,14 @@ def _comeback(history: Record) -> int:
 
 
 @inline
-def _lead_changes(history: Record) -> int:
-    # Only a handicap makes a sole leader before the first step.
-    changes, last_leader = 0, as_int64(history.leaders[0]) * (count_bits(history.leaders[0]) == 1)
-    for step in range(1, history.steps + 2):
-        seats = history.leaders[step] if step <= history.steps else history.winners
+def lead_changes(leaders_by_step: Any, steps: int, winners: int) -> int:
+    """How often one sole leader follows another. Only a handicap makes one at the start."""
+    changes = last_leader = 0
+    for step in range(steps + 2):
+        seats = leaders_by_step[step] if step <= steps else winners
         alone = count_bits(seats) == 1
         changes += alone & (last_leader != 0) & (seats != last_leader)
-        last_leader = seats if alone else last_leader
+        last_leader = select(alone, seats, last_leader)
     return changes
 
 
@@ -101,7 +101,7 @@ def write_outcome(outcome: Any, history: Record, scores: Any, order: Any) -> Non
     outcome[Row.TIE.value] = winner_count > 1
     outcome[Row.UNFINISHED.value] = history.unfinished
     outcome[Row.COMEBACK.value] = _comeback(history)
-    outcome[Row.LEAD_CHANGES.value] = _lead_changes(history)
+    outcome[Row.LEAD_CHANGES.value] = lead_changes(history.leaders, history.steps, history.winners)
     for seat in range(seat_count(players)):
         share = (history.winners >> seat & 1) * SHARE_OF_WIN[winner_count]
         outcome[Row.SEAT_WIN.value + seat] = share

@@ -3,15 +3,16 @@
     (seed, game number, lane) -> a stream        lane 0 deals, and lane 1 + K is seat K's own
 
 No game draws from another's stream and no player from the dealer's, so game K has the same deal
-under every variant and line-up, on any worker.
+under every variant and line-up, on any worker. All but `shuffle` serves vector lanes too.
 """
 
 from typing import Any
 
 import numpy as np
 
-from kernels.compiler.intrinsics import as_int64, count_bits, lowest_bit, wide_product
+from kernels.compiler.intrinsics import as_int64, count_bits, lowest_bit, select, wide_product
 from kernels.compiler.jit import Record, inline
+from kernels.compiler.lanes import as_short, as_uint64
 
 DEAL_LANE = 0
 FIRST_SEAT_LANE = 1
@@ -29,18 +30,18 @@ def _mix(bits: Any) -> Any:
 
 @inline
 def open_stream(stream: Record, seed: int, game_number: int, lane: int) -> None:
-    game_key = _mix(_mix(np.uint64(seed) + _STEP) + np.uint64(game_number))
-    stream.state = _mix(game_key + np.uint64(lane) * _STEP)
+    game_key = _mix(_mix(np.uint64(seed) + _STEP) + as_uint64(game_number))
+    stream.state = _mix(game_key + as_uint64(lane) * _STEP)
 
 
 @inline
 def branch(stream: Record, offshoot: Record) -> None:
     """Open another stream from this one."""
-    offshoot.state = _next_64_bits(stream)
+    offshoot.state = next_64_bits(stream)
 
 
 @inline
-def _next_64_bits(stream: Record) -> Any:
+def next_64_bits(stream: Record) -> Any:
     stream.state += _WYRAND_STEP
     high, low = wide_product(stream.state, stream.state ^ _WYRAND_MASK)
     return high ^ low
@@ -49,21 +50,18 @@ def _next_64_bits(stream: Record) -> Any:
 @inline
 def below(stream: Record, limit: int) -> int:
     """A whole number from 0 to limit - 1. The bias is under limit / 2**64."""
-    return as_int64(wide_product(_next_64_bits(stream), np.uint64(limit))[0])
+    return as_short(wide_product(next_64_bits(stream), limit)[0])
 
 
 @inline
 def uniform(stream: Record) -> float:
-    return as_int64(_next_64_bits(stream) >> np.uint64(11)) * 2.0**-53
+    return (next_64_bits(stream) >> np.uint64(11)) * 2.0**-53
 
 
 @inline
-def any_bit(stream: Record, mask: int) -> int:
-    """The index of one of the set bits, each as likely as the next."""
-    remaining = as_int64(mask)
-    for _ in range(below(stream, count_bits(mask))):
-        remaining &= remaining - 1
-    return lowest_bit(remaining)
+def take_back(stream: Record, before: Any, drew: bool) -> None:
+    """Put the stream back to this earlier state, except in the lanes that were to draw."""
+    stream.state = select(drew, stream.state, before)
 
 
 @inline
@@ -72,7 +70,7 @@ def shuffle(stream: Record, items: Any, count: int) -> None:
     bits = np.uint64(0)
     for place in range(1, count):
         if place & 3 == 1:
-            bits = _next_64_bits(stream)
+            bits = next_64_bits(stream)
         other, bits = wide_product(bits, np.uint64(place + 1))
         items[place], items[other] = items[other], items[place]
 
@@ -83,8 +81,8 @@ def shuffled_nibbles(stream: Record, members: int) -> Any:
     row, bits, rest = np.uint64(0), np.uint64(0), as_int64(members)
     for count in range(count_bits(members)):
         if count & 7 == 0:
-            bits = _next_64_bits(stream)
-        place, bits = wide_product(bits, np.uint64(count + 1))
+            bits = next_64_bits(stream)
+        place, bits = wide_product(bits, count + 1)
         shift = np.uint64(4) * place
         behind = row >> shift << shift
         row = (row ^ behind) | np.uint64(lowest_bit(rest)) << shift | behind << np.uint64(4)

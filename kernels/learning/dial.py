@@ -6,15 +6,16 @@ of the dial, to make the steps about even.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
-from kernels.compiler.intrinsics import record_at
+from kernels.compiler.intrinsics import record_at, select
 from kernels.compiler.jit import Record
+from kernels.compiler.lanes import some
 from kernels.core.records import TOP_LEVEL
 from kernels.core.seats import Player
-from kernels.core.streams import uniform
+from kernels.core.streams import take_back, uniform
 
 
 def make_master(
@@ -24,21 +25,26 @@ def make_master(
     random: Player,
     care_by_tenth: Sequence[float],
 ) -> Player:
-    """`choose(view, weights, stream)` is the network's move. The care runs from 0 to 1."""
+    """`choose(view, weights, stream)` is the network's move. The care runs from 0 to 1.
+
+    It serves lanes too, where `choose` and `random` do.
+    """
     tenth = TOP_LEVEL // 10
-    care = np.array(
-        [
-            low + (high - low) * part / tenth
-            for low, high in pairwise(care_by_tenth)
-            for part in range(tenth)
-        ]
-    )
+    steps = product(pairwise(care_by_tenth), range(tenth))
+    care = np.array([low + (high - low) * part / tenth for (low, high), part in steps])
 
     def master(view: Record, config: Record, player_state: Record) -> int:
-        level, stream = config.level, player_state.stream
-        if level >= TOP_LEVEL or (level > 0 and uniform(stream) < care[level]):
-            return choose(view, record_at(config.parameters, weights_type), stream)
-        return random(view, config, player_state)
+        level, stream, action = config.level, player_state.stream, 0
+        is_careful = uniform(stream) < care[level] if 0 < level < TOP_LEVEL else level > 0
+        before = stream.state
+        if some(is_careful):
+            action = choose(view, record_at(config.parameters, weights_type), stream)
+            take_back(stream, before, is_careful)
+        if some(~is_careful):
+            before = stream.state
+            action = select(is_careful, action, random(view, config, player_state))
+            take_back(stream, before, ~is_careful)
+        return action
 
     master.__qualname__ = name
     return master

@@ -12,9 +12,12 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numba import types
 
-from kernels.compiler.intrinsics import record_at
+from kernels.compiler.intrinsics import record_at, select
 from kernels.compiler.jit import Record, inline, inline_by_type, record
+from kernels.compiler.lane_records import LaneRecord, lanes_of
+from kernels.compiler.lanes import WORD, as_float32, as_uint64, some
 from kernels.compiler.vectors import load, store
 
 
@@ -36,6 +39,12 @@ def features_record(most: int) -> np.dtype[np.void]:
     return record(count=np.int64, rows=(np.uint16, most + 1), values=(np.float32, most + 1))
 
 
+def features_in_lanes(features: np.dtype[np.void]) -> LaneRecord:
+    """One list for all lanes. Each lane has a bit set for each of its values that is not 0."""
+    [most] = features["rows"].shape
+    return lanes_of(f"{most} features", features, count=types.int64, nonzero=(WORD, most // 64 + 1))
+
+
 def sum_record(width: int) -> np.dtype[np.void]:
     """In place of a list, for play: each feature's row of the table is added up as it is named."""
     return record(total=(np.float32, width), table=np.int64, first_row=np.int64)
@@ -55,6 +64,15 @@ def add(features: Any, row: Any, value: Any) -> Callable[[Record, int, float], N
         features.rows[place], features.values[place] = row, value
         features.count += value != 0
 
+    def add_in_lanes(features: Record, row: int, value: float) -> None:
+        place, bit, value = features.count, features.count & 63, as_float32(value)
+        features.rows[place], features.values[place] = row, value
+        bits = features.nonzero[place >> 6] if bit else as_uint64(0)
+        features.nonzero[place >> 6] = select(value != 0, bits | as_uint64(1 << bit), bits)
+        features.count += 1
+
+    if isinstance(features, LaneRecord):
+        return add_in_lanes
     if "rows" in features.fields:
         return add_to_list
     [width], row_type = features.dtype["total"].shape, record(numbers=features.dtype["total"])
@@ -73,6 +91,12 @@ def begin(features: Any, row: Any) -> Callable[[Record, int], None]:
     def begin_list(features: Record, row: int) -> None:
         features.count, features.rows[0], features.values[0] = 1, row, 1.0
 
+    def begin_in_lanes(features: Record, row: int) -> None:
+        features.count = 0
+        add(features, row, 1.0)
+
+    if isinstance(features, LaneRecord):
+        return begin_in_lanes
     if "rows" in features.fields:
         return begin_list
     [width], row_type = features.dtype["total"].shape, record(numbers=features.dtype["total"])
@@ -87,5 +111,5 @@ def begin(features: Any, row: Any) -> Callable[[Record, int], None]:
 @inline
 def add_if_any(features: Record, row: int, value: float) -> None:
     """For a value that is nearly always 0, or nearly never."""
-    if value:
+    if some(value != 0):
         add(features, row, value)

@@ -141,7 +141,7 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
 
 
 @inline
-def _exp(power: float) -> float:
+def exp(power: float) -> float:
     """For powers up to 0, to five figures. The system's own differs between machines."""
     part = max(power, -20.0) / 128
     result = 1 + part * (1 + part * (1 / 2 + part * (1 / 6 + part * (1 / 24))))
@@ -156,7 +156,7 @@ def softmax(logits: Any, count: int, chances: Any) -> None:
     for index in range(1, count):
         top = max(top, logits[index])
     for index in range(count):
-        chances[index] = _exp(logits[index] - top)
+        chances[index] = exp(logits[index] - top)
         whole += chances[index]
     for index in range(count):
         chances[index] /= whole

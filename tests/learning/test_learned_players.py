@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from analyzer.engine.chunks import new_logs
 from analyzer.games import GAMES, load_game
 from analyzer.model.options import Options
 from analyzer.studies.replay import replay
@@ -50,7 +51,7 @@ def test_they_make_only_legal_moves(name, data, seed):
         for handicaps in table.handicaps
     ]
     state = kernel.new_state(table.rules)
-    kernel.play(state, seated, [range(setup.players)], seed, range(1))
+    kernel.play(state, seated, [range(setup.players)], seed, range(1), new_logs(setup, 1))
     assert state.history.winners
 
 

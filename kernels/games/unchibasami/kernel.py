@@ -3,6 +3,7 @@
 from kernels.compiler.user_players import Observation
 from kernels.core.loop import GameKernel, Phases
 from kernels.games.unchibasami import observation, rules, state
+from kernels.games.unchibasami.lanes.kernel import LANES
 from kernels.games.unchibasami.players import expert, master, search, simple
 
 KERNEL = GameKernel(
@@ -19,6 +20,7 @@ KERNEL = GameKernel(
     phases=Phases(rules.waiting_seats, rules.ask_first, rules.seal, rules.reveal),
     inlined=(simple.random, simple.novice, simple.casual),
     vectorises_loops=False,
+    lanes=LANES,
     players={
         "random": simple.random,
         "novice": simple.novice,

@@ -46,6 +46,12 @@ def card_mask(card: int) -> int:
 
 
 @inline
+def first_card(cards: int) -> int:
+    """The lowest-numbered card of a set, or PASS for none."""
+    return lowest_bit(cards | 1 << PASS)
+
+
+@inline
 def species_of(rules: Record, card: int) -> int:
     """All cards of this card's species, and none for PASS."""
     return rules.species[card]
@@ -53,22 +59,29 @@ def species_of(rules: Record, card: int) -> int:
 
 @inline
 def can_enter(rules: Record, cards_left: int) -> bool:
-    count = count_bits(cards_left)
-    return (count > 2) | ((count == 2) & (count_bits(cards_left & rules.flies) != 1))
+    """With three cards or more, or with two of one species."""
+    is_mixed = (cards_left & rules.flies != 0) & (cards_left & rules.maggots != 0)
+    but_one = cards_left & (cards_left - 1)
+    return but_one & (but_one - is_mixed) != 0
 
 
 @inline
 def bonus_for(rules: Record, cards_left: int) -> int:
-    cards = select(count_bits(cards_left) <= 2, cards_left, 0)
+    but_one = cards_left & (cards_left - 1)
+    cards = select(but_one & (but_one - 1) == 0, cards_left, 0)
     return rules.bonus[count_bits(cards & rules.flies), count_bits(cards & rules.maggots)]
 
 
 @inline
 def best_pinch(rules: Record, cards: int) -> int:
     """Of some cards of one species, or PASS for none."""
-    if rules.highest_pinch_wins and cards:
-        return highest_bit(cards)
-    return lowest_bit(cards | 1 << PASS)
+    best = highest_bit(cards) if rules.highest_pinch_wins else lowest_bit(cards)
+    return select(cards != 0, best, PASS)
+
+
+@inline
+def may_pass(view: Record) -> bool:
+    return (view.phase != Phase.ENTRY.value) | (not view.rules.entry_is_mandatory)
 
 
 @inline
@@ -291,15 +304,20 @@ def _resolve(state: Record) -> None:
     _clear_table(view)
 
 
-@subroutine
-def _catch_up(state: Record) -> None:
-    view, history = state.known, state.history
-    fewest = view.scores[0]
+@inline
+def last_seats(view: Record) -> int:
+    """Those with the fewest points."""
+    fewest, last = view.scores[0], 0
     for seat in range(1, view.rules.players):
         fewest = min(fewest, view.scores[seat])
-    last = 0
     for seat in range(view.rules.players):
         last |= (view.scores[seat] == fewest) << seat
+    return last
+
+
+@subroutine
+def _catch_up(state: Record) -> None:
+    view, history, last = state.known, state.history, last_seats(state.known)
     history.gifted[history.steps] = last if count_bits(last) == 1 else 0
     if count_bits(last) == 1:
         view.scores[lowest_bit(last)] += view.rules.catch_up

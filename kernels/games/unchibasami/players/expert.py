@@ -2,6 +2,8 @@
 
 Each action is judged by who would then take the pot and by what the cards left are worth. A lead
 becomes a chance of winning on an S-curve, which steepens as the pile runs out.
+
+It serves lanes too, so what differs between games is chosen with `select`.
 """
 
 import numpy as np
@@ -10,13 +12,16 @@ from kernels.compiler.intrinsics import (
     as_int64,
     count_bits,
     highest_bit,
-    local,
+    local_like,
     lowest_bit,
     record_at,
+    select,
 )
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.lane_records import lanes_of
+from kernels.compiler.lanes import some
 from kernels.core.outcomes import seat_count
-from kernels.core.streams import uniform
+from kernels.core.streams import take_back, uniform
 from kernels.games.unchibasami.players.forecast import (
     CONTEST,
     POT_FORECAST,
@@ -24,6 +29,7 @@ from kernels.games.unchibasami.players.forecast import (
     allow_for_catch_up,
     bonus_in_reach,
     chances,
+    count_in,
     forecast_pot,
     in_time,
     one_over,
@@ -33,8 +39,15 @@ from kernels.games.unchibasami.players.forecast import (
     sizes_of,
 )
 from kernels.games.unchibasami.players.weights import WEIGHTS
-from kernels.games.unchibasami.rules import best_pinch, bonus_for, can_enter, card_mask, species_of
-from kernels.games.unchibasami.state import ANY_CARD, MAX_BID_CARDS, PASS, USUAL_SIZES, Phase, Sizes
+from kernels.games.unchibasami.rules import (
+    best_pinch,
+    bonus_for,
+    can_enter,
+    card_mask,
+    may_pass,
+    species_of,
+)
+from kernels.games.unchibasami.state import PASS, USUAL_SIZES, Phase, Sizes
 
 _OUTLOOK = record(
     pot=POT_FORECAST,
@@ -55,6 +68,7 @@ _OUTLOOK = record(
     rivals_cards=np.int64,
     rivals_able=np.int64,  # to enter the next round, as their cards stand
 )
+_OUTLOOKS = lanes_of("Outlook", _OUTLOOK)
 
 
 @inline
@@ -62,8 +76,8 @@ def _size_up_rivals(
     view: Record, sizes: Sizes, weights: Record, outlook: Record, entering: bool
 ) -> None:
     rules, pot = view.rules, outlook.pot
-    best = -(1 << 30)
-    usable_cards = fifth_cards = rivals = cards_of_rivals = once = twice = any_rivals = able = 0
+    best, all_usable = -(1 << 30), (0, 0, 0)
+    matching = rivals = cards_of_rivals = once = twice = any_rivals = able = 0
     for rival in range(seat_count(rules.players) - 1):
         seat = rival + (rival >= view.seat)
         cards, entry = view.cards_left[seat], view.entries[seat]
@@ -73,9 +87,8 @@ def _size_up_rivals(
             usable = cards & species_of(rules, entry)
             rank = rules.rank_masks[entry]
             once, twice = once | rank, twice | once & rank
-        if sizes.has_fifth_rival:
-            fifth_cards = usable_cards >> 3 * MAX_BID_CARDS & ANY_CARD
-        usable_cards = usable_cards << MAX_BID_CARDS | usable
+        all_usable = count_in(all_usable, usable, sizes)
+        matching += count_bits(usable)
         rivals += usable != 0
         cards_of_rivals += count_bits(cards) * (usable != 0)
         any_rivals |= cards
@@ -84,13 +97,11 @@ def _size_up_rivals(
 
     plays = weights.rival_pinch * pot.gain / (pot.gain + weights.rival_patience * pot.unit + 1e-9)
     ties = min(weights.rival_ties * one_over(rules.rank_count), 1.0)
-    all_usable = usable_cards, fifth_cards
     if entering:
         enters = 1.0 if rules.entry_is_mandatory else weights.rival_enters
         open_contest(outlook.entries, all_usable, rivals, enters, enters * ties, 1.0)
         plays *= weights.rival_reaches_pinch
     else:
-        matching = count_bits(usable_cards) + count_bits(fifth_cards)
         plays *= 1.0 - power(1.0 - matching * one_over(cards_of_rivals), sizes.hand)
     open_contest(
         outlook.pinches, all_usable, rivals, plays, plays * ties, weights.rival_pinches_low
@@ -123,14 +134,15 @@ def _value_cards(
     keeping = keeping_chance * bonus_in_reach(rules, sizes.hand, flies, maggots, last_is_fly)
     fly = playing_chance * bonus_in_reach(rules, sizes.hand, flies - 1, maggots, last_is_fly)
     maggot = playing_chance * bonus_in_reach(rules, sizes.hand, flies, maggots - 1, last_is_fly)
-    if count <= 3:
-        fly = rules.bonus[max(flies - 1, 0), min(maggots, 2)] + 0.0
-        maggot = rules.bonus[min(flies, 2), max(maggots - 1, 0)] + 0.0
-        keeping = keeping if count == 3 else bonus_for(rules, cards) + 0.0
-        if rules.entry_is_mandatory and pot.later_rounds > 0.0:
+    if some(count <= 3):
+        fly = select(count <= 3, rules.bonus[max(flies - 1, 0), min(maggots, 2)], fly)
+        maggot = select(count <= 3, rules.bonus[min(flies, 2), max(maggots - 1, 0)], maggot)
+        keeping = select(count < 3, bonus_for(rules, cards), keeping)
+        if rules.entry_is_mandatory:
             # Two of a species would have to enter, and so lose one.
-            fly = rules.bonus[0, 1] + 0.0 if (flies, maggots) == (1, 2) else fly
-            maggot = rules.bonus[0, 1] + 0.0 if (flies, maggots) == (0, 3) else maggot
+            is_forced = (pot.later_rounds > 0.0) & (count == 3)
+            fly = select(is_forced & (flies == 1), rules.bonus[0, 1], fly)
+            maggot = select(is_forced & (flies == 0), rules.bonus[0, 1], maggot)
 
     later = outlook.later
     scarcity = min(max(3.0 * pot.later_rounds - (count - 2), 0.0), 1.0)
@@ -142,14 +154,16 @@ def _value_cards(
 
 
 @inline
-def _after_playing(view: Record, weights: Record, outlook: Record, card: int) -> tuple[float, bool]:
+def _after_playing(
+    view: Record, weights: Record, outlook: Record, card: int, plays: bool
+) -> tuple[float, bool]:
     """What our cards are then worth, and whether they can still enter a round."""
     rules = view.rules
     able = can_enter(rules, view.cards_left[view.seat] & ~card_mask(card))
     worth = weights.entry_right_worth * outlook.later * able
-    if card == PASS:
+    if not plays:
         return worth + outlook.keeping, able
-    worth += outlook.playing_fly if rules.flies >> card & 1 else outlook.playing_maggot
+    worth += select(rules.flies & card_mask(card) != 0, outlook.playing_fly, outlook.playing_maggot)
     worth -= outlook.lowest_card * (outlook.rivals_cards & rules.better_pinches[card] == 0)
     return worth + outlook.low_card * (2 * rules.ranks[card] + 1 - rules.rank_count), able
 
@@ -174,23 +188,23 @@ def _forced_auction(rules: Record, outlook: Record, entry: int) -> tuple[float, 
     rank = 1 << rules.ranks[entry]
     untied = (outlook.ranks_once | rank) & ~(outlook.ranks_twice | outlook.ranks_once & rank)
     ours = untied & (rank | rules.better_entry_ranks[entry]) == rank
-    return 1.0 * ours, 1.0 * ((untied != 0) & (not ours))
+    return 1.0 * ours, 1.0 * ((untied != 0) & ~ours)
 
 
 @inline
-def _judge_pinch(view: Record, weights: Record, outlook: Record, card: int) -> float:
+def _judge_pinch(view: Record, weights: Record, outlook: Record, card: int, plays: bool) -> float:
     rules, pot, entry = view.rules, outlook.pot, view.entries[view.seat]
     valid = (card_mask(card) & species_of(rules, entry)) != 0
     # Nobody is expected to pinch for a bad pot, so the contest is then quiet.
     quiet = outlook.pinches.quiet
-    forced = 0.0 if rules.mismatch_carries and card != PASS else quiet
+    forced = 0.0 if rules.mismatch_carries and plays else quiet
     ours, theirs = _forced_auction(rules, outlook, entry)
     ours, theirs = ours * forced, theirs * forced + 1.0 - quiet
-    cards, able = _after_playing(view, weights, outlook, card)
-    if card != PASS:
+    cards, able = _after_playing(view, weights, outlook, card, plays)
+    if plays:
         pinch_ours, pinch_theirs = _pinch(rules, outlook, card)
-        ours, theirs = pinch_ours if valid else ours, pinch_theirs if valid else theirs
-        cards += pot.unit * (weights.pinch_bias if valid else weights.mismatch_bias)
+        ours, theirs = select(valid, pinch_ours, ours), select(valid, pinch_theirs, theirs)
+        cards += pot.unit * select(valid, weights.pinch_bias, weights.mismatch_bias)
     worth = pot.gain - pot.loss
     # A pot that stays is fought over again, by whoever can still enter.
     contenders = (able + outlook.rivals_able) * (pot.later_rounds > 0.0)
@@ -207,31 +221,33 @@ def _gain_by_pinching(rules: Record, outlook: Record, cards: int, share: float) 
 
 
 @inline
-def _judge_bid(view: Record, weights: Record, outlook: Record, card: int, entering: bool) -> float:
+def _judge_bid(
+    view: Record, weights: Record, outlook: Record, card: int, plays: bool, entering: bool
+) -> float:
     """Judge an entry or an upgrade, with the pinch that could follow it."""
     rules, pot, quiet = view.rules, outlook.pot, outlook.pinches.quiet
-    entry = as_int64(view.entries[view.seat]) if card == PASS else card
-    cards = _after_playing(view, weights, outlook, card)[0]
+    entry = select(plays, card, view.entries[view.seat])
+    cards = _after_playing(view, weights, outlook, card, plays)[0]
     if not entering:
         ours, theirs = _forced_auction(rules, outlook, entry)
-        cards += weights.upgrade_bias * pot.unit * (card != PASS)
-    elif card == PASS:
+        cards += weights.upgrade_bias * pot.unit * plays
+    elif not plays:
         ours, theirs = 0.0, 1.0 - outlook.entries.quiet
     else:
         better, equal = rules.better_entries[card], rules.equal_cards[card]
         ours, spoiled = chances(outlook.entries, better, equal)
         theirs = 1.0 - ours - spoiled
-        is_maggot = rules.maggots >> card & 1
-        cards += pot.unit * (weights.maggot_entry_bias if is_maggot else weights.entry_bias)
+        is_maggot = rules.maggots & card_mask(card) != 0
+        cards += pot.unit * select(is_maggot, weights.maggot_entry_bias, weights.entry_bias)
 
     # Our share of the pot, less what we mind of the rivals'.
     forced_share = ours - outlook.denial * theirs
     share = quiet * forced_share - outlook.denial * (1.0 - quiet)
-    if not entering or card != PASS:
+    if not entering or plays:
         species = species_of(rules, entry)
         held = view.hand & ~card_mask(card) & species
         stock = view.cards_left[view.seat] & ~view.hand
-        draws_one = count_bits(stock & species) * one_over(count_bits(stock)) * (card != PASS)
+        draws_one = count_bits(stock & species) * one_over(count_bits(stock)) * plays
         # These are with the best pinch that we hold, and the best that we might draw.
         with_held = _gain_by_pinching(rules, outlook, held, share) * weights.held_pinch
         with_drawn = _gain_by_pinching(rules, outlook, stock & species, share)
@@ -242,10 +258,13 @@ def _judge_bid(view: Record, weights: Record, outlook: Record, card: int, enteri
 
 
 @inline
-def _judge(view: Record, weights: Record, outlook: Record, card: int, phase: int) -> float:
+def _judge(
+    view: Record, weights: Record, outlook: Record, card: int, plays: bool, phase: int
+) -> float:
+    """The edge that this action gives. `plays` is whether it is a card, and not PASS."""
     if phase == Phase.PINCH.value:
-        return _judge_pinch(view, weights, outlook, card)
-    return _judge_bid(view, weights, outlook, card, phase == Phase.ENTRY.value)
+        return _judge_pinch(view, weights, outlook, card, plays)
+    return _judge_bid(view, weights, outlook, card, plays, phase == Phase.ENTRY.value)
 
 
 @inline
@@ -255,22 +274,23 @@ def _choose_among_many(
     """For a large hand. `card_mixing` sways which card is played, but not whether one is."""
     openness = 1.0 - passing * passing
     noise = weights.mixing * openness
-    passing = passing + noise * uniform(stream) if view.legal >> PASS else -np.inf
-    cards, best, best_appeal, playing = as_int64(view.legal & view.hand), PASS, -np.inf, -np.inf
-    while cards:
-        card, luck = lowest_bit(cards), uniform(stream)
-        edge = _judge(view, weights, outlook, card, phase) + noise * luck
+    passing = passing + noise * uniform(stream) if may_pass(view) else -np.inf
+    cards, best, best_appeal, playing = view.legal & view.hand, PASS, -np.inf, -np.inf
+    while some(cards != 0):
+        card, before, luck = lowest_bit(cards), stream.state, uniform(stream)
+        take_back(stream, before, cards != 0)
+        edge = _judge(view, weights, outlook, card, True, phase) + noise * luck
+        edge = select(cards != 0, edge, -np.inf)
         appeal = edge + weights.card_mixing * openness * luck
-        if appeal > best_appeal:
-            best, best_appeal = card, appeal
+        best, best_appeal = select(appeal > best_appeal, card, best), max(best_appeal, appeal)
         playing = max(edge, playing)
         cards &= cards - 1
-    return PASS if passing >= playing else best
+    return select(passing >= playing, PASS, best)
 
 
 @inline
 def _choose(view: Record, sizes: Sizes, weights: Record, stream: Record, phase: int) -> int:
-    outlook = local(_OUTLOOK)
+    outlook = local_like(view, _OUTLOOK, _OUTLOOKS)
     entering, pinching = phase == Phase.ENTRY.value, phase == Phase.PINCH.value
     flips_due = sizes.upgrade_flips * entering + sizes.pinch_flips * (not pinching)
     forecast_pot(view, sizes, flips_due, weights.plain_appetite, outlook.pot)
@@ -278,34 +298,35 @@ def _choose(view: Record, sizes: Sizes, weights: Record, stream: Record, phase: 
         allow_for_catch_up(view, outlook.pot)
     _size_up_rivals(view, sizes, weights, outlook, entering)
     _value_cards(view, sizes, weights, outlook, pinching)
-    passing = _judge(view, weights, outlook, PASS, phase)
+    passing = _judge(view, weights, outlook, PASS, False, phase)
     if sizes.hand > 2:
         return _choose_among_many(view, weights, outlook, stream, passing, phase)
     # Noise mixes close choices, so that a rival cannot read them.
     noise = weights.mixing * (1.0 - passing * passing)
-    cards = as_int64(view.legal & view.hand)
+    cards = view.legal & view.hand
     # Two cards are judged side by side, which is far quicker than in a loop.
     first, second = lowest_bit(cards) & 15, highest_bit(cards) & 15
-    first_edge = second_edge = _judge(view, weights, outlook, first, phase)
-    if second != first:
-        second_edge = _judge(view, weights, outlook, second, phase)
-    passing = passing + noise * uniform(stream) if view.legal >> PASS else -np.inf
+    first_edge = second_edge = _judge(view, weights, outlook, first, True, phase)
+    if some(second != first):
+        second_edge = _judge(view, weights, outlook, second, True, phase)
+    passing = passing + noise * uniform(stream) if may_pass(view) else -np.inf
     first_edge += noise * uniform(stream)
     second_edge += noise * uniform(stream)
-    card = second if second_edge > first_edge else first
-    return PASS if passing >= max(first_edge, second_edge) else card
+    card = select(second_edge > first_edge, second, first)
+    return select(passing >= max(first_edge, second_edge), PASS, card)
 
 
 @subroutine
-def _choose_by_any_rules(view: Record, weights: Record, stream: Record) -> int:
-    return _choose(view, sizes_of(view.rules), weights, stream, as_int64(view.phase))
+def expert_by_any_rules(view: Record, config: Record, player_state: Record) -> int:
+    weights = record_at(config.parameters, WEIGHTS)
+    return _choose(view, sizes_of(view.rules), weights, player_state.stream, as_int64(view.phase))
 
 
 @subroutine
 def expert(view: Record, config: Record, player_state: Record) -> int:
     weights, stream = record_at(config.parameters, WEIGHTS), player_state.stream
     if not view.rules.has_usual_sizes:
-        return _choose_by_any_rules(view, weights, stream)
+        return expert_by_any_rules(view, config, player_state)
     # With the sizes and the phase as constants, each call compiles to far quicker code.
     if view.phase == Phase.ENTRY:
         return _choose(view, USUAL_SIZES, weights, stream, Phase.ENTRY.value)

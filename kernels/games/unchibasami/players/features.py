@@ -8,14 +8,20 @@ Everything is put in terms that mean the same with any deck:
     moves       by what they do, and by how many of the rivals' cards beat or tie them
     the pile    in rounds to come, whatever the flips in a round
 
-A change to the rows, or to what one means, needs a new LAYOUT.
+A change to the rows, or to what one means, needs a new LAYOUT. All of this serves lanes too.
 """
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from kernels.compiler.intrinsics import as_int64, count_bits, local, lowest_bit, select
-from kernels.compiler.jit import Record, inline, record
-from kernels.compiler.vectors import in_lanes, store, zeros
+from kernels.compiler.intrinsics import as_int64, count_bits, local_like, lowest_bit, select
+from kernels.compiler.jit import Record, inline, inline_by_type, record
+from kernels.compiler.lane_records import lanes_of
+from kernels.compiler.lanes import INT, as_float32, as_float64, as_short, has_lanes, some
+from kernels.compiler.vectors import in_lanes, load, store
+from kernels.core.lane_rows import pick
 from kernels.core.records import MAX_PLAYERS
 from kernels.games.unchibasami.players.forecast import (
     USUAL_FLIPS,
@@ -29,6 +35,7 @@ from kernels.games.unchibasami.rules import (
     bonus_for,
     can_enter,
     card_mask,
+    may_pass,
     pot_worth,
     species_of,
 )
@@ -122,12 +129,40 @@ _SURVEY = record(
     leads=(np.float64, 3),
     outlooks=(np.float64, 3),
 )
+_SURVEYS = lanes_of("Survey", _SURVEY, rivals=(INT, _MOST_RIVALS))
+
+
+@inline_by_type
+def _starts_reached(size: Any) -> Callable[[int], int]:
+    """How many buckets start at this size or below."""
+
+    def count(size: int) -> int:
+        reached = 0
+        for start in _BUCKET_STARTS:
+            reached += size >= start
+        return reached
+
+    return count if has_lanes(size) else lambda size: _BUCKET_OF[np.uint32(size)]
+
+
+@inline_by_type
+def _add_to_cards(by_card: Any, count: Any, cards: Any, amount: Any) -> Callable[..., None]:
+    """Add the amount for each card of the set, which is out of `count` cards."""
+
+    def one_by_one(by_card: Any, count: int, cards: int, amount: float) -> None:
+        for card in range(count):
+            by_card[card] += select(cards & 1 << card != 0, amount, 0.0)
+
+    def all_at_once(by_card: Any, count: int, cards: int, amount: float) -> None:
+        store(by_card, load(by_card, MAX_BID_CARDS) + in_lanes(cards, amount, MAX_BID_CARDS))
+
+    return one_by_one if has_lanes(cards) else all_at_once
 
 
 @inline
 def _bucket(points: float) -> int:
     """However large the cards, one point ahead is not level."""
-    size = _BUCKET_OF[np.uint32(min(abs(points) + 0.5, _MOST_POINTS))]
+    size = _starts_reached(as_short(min(abs(points) + 0.5, _MOST_POINTS)))
     size = max(size, points != 0)
     return _SIDE + select(points > 0, size, -size)
 
@@ -154,16 +189,17 @@ def _standing(view: Record, seat: int) -> int:
 def _take_survey(view: Record, survey: Record) -> None:
     rules = view.rules
     survey.scale = _TYPICAL_CARD * rules.full_pile.plain / max(rules.full_pile.magnitude, 1)
-    all_usable = all_other = zeros(MAX_BID_CARDS)
+    for card in range(MAX_BID_CARDS):
+        survey.usable[card] = survey.other[card] = as_float32(0)
     survey.ranks_once = survey.ranks_twice = 0
     for rival in range(rules.players - 1):
         seat = rival + (rival >= view.seat)
         cards, entry = view.cards_left[seat], view.entries[seat]
         entering = view.phase == Phase.ENTRY
         usable = cards * can_enter(rules, cards) if entering else cards & species_of(rules, entry)
-        held = np.float32(rules.hand_size * one_over(max(count_bits(cards), rules.hand_size)))
-        all_usable += in_lanes(usable, held, MAX_BID_CARDS)
-        all_other += in_lanes(cards ^ usable, held, MAX_BID_CARDS)
+        held = as_float32(rules.hand_size * one_over(max(count_bits(cards), rules.hand_size)))
+        _add_to_cards(survey.usable, rules.bid_cards, usable, held)
+        _add_to_cards(survey.other, rules.bid_cards, cards ^ usable, held)
         survey.ranks_twice |= survey.ranks_once & rules.rank_masks[entry]
         survey.ranks_once |= rules.rank_masks[entry]
 
@@ -175,13 +211,12 @@ def _take_survey(view: Record, survey: Record) -> None:
                 min(survey.rivals[place], key),
             )
         survey.rivals[rival] = key
-    store(survey.usable, all_usable)
-    store(survey.other, all_other)
     better = 0.0
     for rank in range(rules.rank_count):
         tying, cards = 0.0, as_int64(rules.cards_of_rank[rank])
         while cards:
-            tying, cards = tying + survey.usable[lowest_bit(cards) & 15], cards & cards - 1
+            tying += as_float64(survey.usable[lowest_bit(cards) & 15])
+            cards &= cards - 1
         survey.tying[rank], survey.beating[rank] = tying, better
         better += tying
 
@@ -189,7 +224,7 @@ def _take_survey(view: Record, survey: Record) -> None:
 @inline
 def _rival_at(survey: Record, place: int) -> tuple[int, int]:
     """The seat and the standing."""
-    return 7 - (survey.rivals[place] & 7), survey.rivals[place] >> 3
+    return 7 - as_short(survey.rivals[place] & 7), survey.rivals[place] >> 3
 
 
 @inline
@@ -204,10 +239,11 @@ def _look_ahead(view: Record, survey: Record) -> None:
     flips_due = rules.flips_to_come[view.phase]
     # A round is bid for if a card is left after its first flips.
     flips = max(view.unseen.plain - flips_due, 0) + rules.flips_to_come[0] - 1
-    survey.progress = max(int((flips * USUAL_FLIPS + 0.5) * one_over(rules.round_flips)) - 1, 0)
+    usual_flips = as_short((flips * USUAL_FLIPS + 0.5) * one_over(rules.round_flips))
+    survey.progress = max(usual_flips - 1, 0)
     rounds = (survey.progress + 1) // USUAL_FLIPS
     is_last = view.pile_left - flips_due < cards_for_a_round(rules)
-    survey.stage = 0 if is_last else min(max(rounds, 1), _STAGES - 1)
+    survey.stage = select(is_last, 0, min(max(rounds, 1), _STAGES - 1))
     survey.doubt = (0.25 + 1.5 * flips_due + 5.0 * survey.stage) / survey.scale
 
     gifts, lead = survey.gifts, _standing(view, view.seat) - _rival_at(survey, 0)[1]
@@ -216,8 +252,8 @@ def _look_ahead(view: Record, survey: Record) -> None:
         gap = gap_to_last(view)
         gifts[_TAKEN], gifts[_STAYS] = catch_up_gain(rules, gap + worth), catch_up_gain(rules, gap)
         gifts[_LOST] = catch_up_gain(rules, gap - worth * (rules.players == 2))
-    for fate, points in enumerate((worth + 0.0, 0.0 - worth, 0.0)):
-        survey.leads[fate] = lead + points + gifts[fate]
+    for fate, sign in enumerate((1, -1, 0)):
+        survey.leads[fate] = lead + sign * worth + gifts[fate]
         survey.outlooks[fate] = _outlook(survey, survey.leads[fate])
 
 
@@ -288,14 +324,14 @@ def _describe_cards(view: Record, survey: Record, position: Record) -> None:
     cards, entry = view.cards_left[view.seat], view.entries[view.seat]
     for card in range(rules.bid_cards):
         slot = as_int64(slots[card])
-        row = select(view.hand >> card & 1 == 1, _HAND + phase * _SLOTS, _STOCK)
+        row = select(view.hand >> card & 1 != 0, _HAND + phase * _SLOTS, _STOCK)
         add(position, row + slot, 0.5 * ((cards >> card & 1) + (view.hand >> card & 1)))
-        add(position, _RIVALS_USABLE + phase * _SLOTS + slot, np.float64(survey.usable[card]))
+        add(position, _RIVALS_USABLE + phase * _SLOTS + slot, survey.usable[card])
         add(position, _RIVALS_OTHER + slot, 0.5 * survey.other[card])
-    low, high, rest = HEIGHTS, 0, as_int64(view.hand)
-    while rest:
-        pair = as_int64(slots[lowest_bit(rest)]) // 2
-        low, high, rest = min(low, pair), max(high, pair), rest & rest - 1
+    low, high, rest = HEIGHTS, 0, view.hand
+    while some(rest != 0):
+        pair = as_short(slots[lowest_bit(rest)]) // 2
+        low, high, rest = select(rest != 0, min(low, pair), low), max(high, pair), rest & rest - 1
     add(position, _HAND_ENDS + (phase * HEIGHTS + low) * HEIGHTS + high, 1.0)
     add(position, _SHAPE + phase * _SHAPES + _shape(rules, cards), 1.0)
     add_if_any(position, _CARD_COUNT, 0.25 * max(count_bits(cards) - 8, 0))
@@ -307,8 +343,8 @@ def _describe_cards(view: Record, survey: Record, position: Record) -> None:
     rank, row = rules.ranks[best_pinch(rules, matching)], _BEST_PINCH + (phase - 1) * 3
     has_pinch = 1.0 * (matching != 0)
     add(position, row, has_pinch)
-    add(position, row + 1, 2 * has_pinch * _share(survey.beating[rank]))
-    add(position, row + 2, 2 * has_pinch * _share(survey.tying[rank]))
+    add(position, row + 1, 2 * has_pinch * _share(pick(survey.beating, rules.rank_count, rank)))
+    add(position, row + 2, 2 * has_pinch * _share(pick(survey.tying, rules.rank_count, rank)))
 
 
 @inline
@@ -333,12 +369,8 @@ def _describe_rivals(view: Record, survey: Record, position: Record) -> None:
         add(position, _RIVAL_SHAPE + place * _SHAPES + _shape(rules, view.cards_left[seat]), 1.0)
         if view.phase != Phase.ENTRY:
             entry = view.entries[seat]
-            species, rank, entered = (
-                rules.maggots >> entry & 1,
-                rules.ranks[entry],
-                1.0 * (entry != PASS),
-            )
-            height = as_int64(rank >= our_rank) + (rank > our_rank)
+            species, rank = rules.maggots & card_mask(entry) != 0, rules.ranks[entry]
+            height, entered = as_short(rank >= our_rank) + (rank > our_rank), 1.0 * (entry != PASS)
             add(position, _RIVAL_ENTRY + (place * 2 + species) * 3 + height, entered)
             add(position, _RIVALS_ENTRIES + (view.phase - 1) * _SLOTS + rules.slots[entry], entered)
 
@@ -347,17 +379,18 @@ def _describe_rivals(view: Record, survey: Record, position: Record) -> None:
 def _describe_move(view: Record, survey: Record, card: int, move: Record) -> None:
     rules, cards, deed = view.rules, view.cards_left[view.seat], as_int64(view.phase)
     species = species_of(rules, card)
-    if deed == _PINCH:
+    if view.phase == Phase.PINCH:
         deed = select(species == species_of(rules, view.entries[view.seat]), _PINCH, _MISMATCH)
-    begin(move, _DEED + deed * 2 + (rules.maggots >> card & 1))
+    begin(move, _DEED + deed * 2 + (rules.maggots & card_mask(card) != 0))
     add(move, _CARD + deed * _SLOTS + rules.slots[card], 1.0)
     change = bonus_for(rules, cards & ~card_mask(card)) - bonus_for(rules, cards)
     add(move, _BONUS_CHANGE, _tens(change * survey.scale))
-    beaten, tied = survey.beating[rules.ranks[card]], survey.tying[rules.ranks[card]]
+    beaten = pick(survey.beating, rules.rank_count, rules.ranks[card])
+    tied = pick(survey.tying, rules.rank_count, rules.ranks[card])
     add(move, _BEATEN + deed, _share(beaten))
     add(move, _TIED + deed, _share(tied))
     add(move, _UNBEATEN + deed, 1.0 * (beaten == 0))
-    if change:
+    if some(change != 0):
         for fate in range(3):
             shift = _outlook(survey, survey.leads[fate] + change) - survey.outlooks[fate]
             add(move, _OUTLOOK_CHANGE + deed * 3 + fate, shift)
@@ -368,22 +401,20 @@ def _describe_move(view: Record, survey: Record, card: int, move: Record) -> Non
         stays = _outlook(survey, survey.leads[_STAYS] + change)
         add(move, _AT_STAKE, (1.0 - _share(beaten + tied)) * (taken - lost) * is_valid)
         add(move, _AT_STAKE + 1, _share(tied) * (taken - stays) * is_valid)
-    if deed == _UPGRADE:
+    if view.phase == Phase.UPGRADE:
         add(move, _FORCED_AFTER + _forced_taker(rules, survey, card), 1.0)
-    if deed <= _UPGRADE:
+    if view.phase != Phase.PINCH:
         stock, kept = cards & ~view.hand, view.hand & species & ~card_mask(card)
         add(move, _DRAWS_PINCH + deed, count_bits(stock & species) * one_over(count_bits(stock)))
-        threat, holds = (
-            _share(survey.beating[rules.ranks[best_pinch(rules, kept)]]),
-            1.0 * (kept != 0),
-        )
+        rank, holds = rules.ranks[best_pinch(rules, kept)], 1.0 * (kept != 0)
+        threat = _share(pick(survey.beating, rules.rank_count, rank))
         add(move, _HOLDS_PINCH + deed, holds)
         add(move, _HOLDS_WINNER + deed, holds * (1.0 - threat))
 
 
 @inline
 def describe(view: Record, position: Record, moves: Record) -> None:
-    survey = local(_SURVEY)
+    survey = local_like(view, _SURVEY, _SURVEYS)
     _take_survey(view, survey)
     _look_ahead(view, survey)
     begin(position, _BANK + view.phase * _STAGES + survey.stage)
@@ -391,10 +422,10 @@ def describe(view: Record, position: Record, moves: Record) -> None:
     _describe_pile(view, survey, position)
     _describe_cards(view, survey, position)
     _describe_rivals(view, survey, position)
-    cards, count = as_int64(view.legal & view.hand), 0
-    while cards:
-        moves.actions[count] = card = lowest_bit(cards) & 15
+    cards, count = view.legal & view.hand, 0
+    while some(cards != 0):  # In lanes, those that have run out of cards get PASS.
+        moves.actions[count] = card = lowest_bit(cards)
         _describe_move(view, survey, card, moves.features[count])
         cards, count = cards & cards - 1, count + 1
-    moves.actions[count], moves.count = PASS, count + (view.legal >> PASS)
+    moves.actions[count], moves.count = PASS, count + may_pass(view)
     begin(moves.features[count], _PASSES + view.phase)

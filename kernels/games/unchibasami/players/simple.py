@@ -1,117 +1,127 @@
-"""Unchibasami's simple players."""
+"""Unchibasami's simple players. They serve lanes too, so they choose with `select`."""
 
-from kernels.compiler.intrinsics import count_bits, highest_bit, lowest_bit
+from kernels.compiler.intrinsics import count_bits, highest_bit, select
 from kernels.compiler.jit import Record, inline
-from kernels.core.streams import any_bit, below
+from kernels.compiler.lanes import as_int, some
+from kernels.core.streams import below, take_back
 from kernels.games.unchibasami.players.forecast import USUAL_FLIPS
-from kernels.games.unchibasami.rules import bonus_for, card_mask, pot_worth, species_of
+from kernels.games.unchibasami.rules import (
+    bonus_for,
+    card_mask,
+    first_card,
+    may_pass,
+    pot_worth,
+    species_of,
+)
 from kernels.games.unchibasami.state import PASS, Phase
-
-
-@inline
-def _may_pass(view: Record) -> bool:
-    return (view.legal >> PASS) == 1
 
 
 @inline
 def _low_and_high(rules: Record, cards: int) -> tuple[int, int]:
     """Of some cards from a hand, by rank: the best pinch and the worst."""
-    first, last = lowest_bit(cards), highest_bit(cards)
-    low, high = (last, first) if rules.ranks[last] < rules.ranks[first] else (first, last)
-    others = cards & ~(1 << first | 1 << last)
-    while rules.hand_size > 2 and others:
-        card = lowest_bit(others)
-        low = card if rules.ranks[card] < rules.ranks[low] else low
-        high = card if rules.ranks[card] > rules.ranks[high] else high
-        others &= others - 1
+    first, last = first_card(cards), highest_bit(cards)
+    is_reversed = rules.ranks[last & 15] < rules.ranks[first & 15]
+    low, high = select(is_reversed, last, first), select(is_reversed, first, last)
+    for _ in range(2, rules.hand_size):
+        cards &= cards - 1
+        card = min(first_card(cards), last)
+        low = select(rules.ranks[card] < rules.ranks[low], card, low)
+        high = select(rules.ranks[card] > rules.ranks[high], card, high)
     return low, high
 
 
 @inline
 def _dodge(view: Record) -> int:
-    """Pass at entry, or else play the card that is least likely to win a forced auction."""
-    if _may_pass(view):
+    """Pass if that is legal, or else play the card that is least likely to win a forced auction."""
+    if may_pass(view):
         return PASS
     low, high = _low_and_high(view.rules, view.hand)
     return high if view.rules.forced_like_pinch else low
 
 
 @inline
+def _any_of(rules: Record, stream: Record, cards: int, or_pass: bool) -> int:
+    """One of some cards from a hand, or perhaps PASS, each as likely as the next."""
+    # There are usually at most two cards. Dropping those without a loop saves a wrong branch.
+    skipped = below(stream, count_bits(cards) + or_pass)
+    cards &= cards - (skipped > 0)
+    cards &= cards - (skipped > 1)
+    for place in range(2, rules.hand_size):
+        cards &= cards - (skipped > place)
+    return first_card(cards)
+
+
+@inline
 def random(view: Record, config: Record, player_state: Record) -> int:
-    # There are usually at most three actions. Dropping two without a loop saves a wrong branch.
-    skipped = below(player_state.stream, count_bits(view.legal))
-    legal = view.legal & (view.legal - (skipped > 0))
-    legal &= legal - (skipped > 1)
-    for _ in range(2, skipped):
-        legal &= legal - 1
-    return lowest_bit(legal)
+    return _any_of(view.rules, player_state.stream, view.legal & view.hand, may_pass(view))
 
 
 @inline
 def novice(view: Record, config: Record, player_state: Record) -> int:
-    wants_pot = pot_worth(view) > 0
-    if view.phase == Phase.ENTRY:
-        return any_bit(player_state.stream, view.hand) if wants_pot else _dodge(view)
-    matching = view.hand & species_of(view.rules, view.entries[view.seat])
-    if view.phase == Phase.PINCH and wants_pot and matching:
-        return any_bit(player_state.stream, matching)
-    return PASS
+    stream, before, cards = player_state.stream, player_state.stream.state, view.hand
+    if view.phase == Phase.PINCH.value:
+        cards &= species_of(view.rules, view.entries[view.seat])
+    plays = (pot_worth(view) > 0) & (cards != 0)
+    if view.phase == Phase.UPGRADE.value or not some(plays):
+        return _dodge(view)
+    card = _any_of(view.rules, stream, cards, False)
+    take_back(stream, before, plays)
+    return select(plays, card, _dodge(view))
 
 
 @inline
-def _worth_playing(view: Record, card: int, worth: float) -> bool:
-    """Whether an even chance at the pot makes up for any bonus that this card would break."""
+def _worth_playing(view: Record, card: int, worth: int) -> bool:
+    """Whether the pot is good, and an even chance at it makes up for any bonus that is broken."""
     cards_left = view.cards_left[view.seat]
+    if not some(count_bits(cards_left) <= 3):
+        return worth > 0
     lost = bonus_for(view.rules, cards_left) - bonus_for(view.rules, cards_left & ~card_mask(card))
-    return worth / 2 > lost
+    return worth > as_int(max(2 * lost, 0)) * max(view.unseen.plain, 1)
 
 
 @inline
 def _has_cards_to_spare(view: Record) -> bool:
     """Short rounds are many, and each will want a card."""
     flips, cards = view.rules.round_flips, count_bits(view.cards_left[view.seat])
-    return flips >= USUAL_FLIPS or view.unseen.plain < (cards - 2) * flips
+    return True if flips >= USUAL_FLIPS else view.unseen.plain < (cards - 2) * flips
 
 
 @inline
-def _casual_entry(view: Record, stream: Record, worth: float) -> int:
-    if worth <= 0:
+def _casual_entry(view: Record, stream: Record, worth: int) -> int:
+    if not some(worth > 0):
         return _dodge(view)
-    cards = view.hand
-    if view.rules.hand_size > 2 and count_bits(cards) > 2:
+    cards, before = view.hand, stream.state
+    if view.rules.hand_size > 2:
         # A large hand has two of a species: one to enter, and one to pinch with.
-        flies = cards & view.rules.flies
-        cards = flies if count_bits(flies) > 1 else cards & view.rules.maggots
+        flies, maggots = cards & view.rules.flies, cards & view.rules.maggots
+        cards = select(count_bits(cards) > 2, select(count_bits(flies) > 1, flies, maggots), cards)
     low, high = _low_and_high(view.rules, cards)
     # The low card is for the pinch, though not so reliably that rivals can count on it.
-    card = high if below(stream, 4) else low
-    return card if _worth_playing(view, card, worth) or not _may_pass(view) else PASS
+    card = select(below(stream, 4) != 0, high, low)
+    take_back(stream, before, worth > 0)
+    plays = _worth_playing(view, card, worth) if may_pass(view) else worth > 0
+    return select(plays, card, _dodge(view))
 
 
 @inline
 def casual(view: Record, config: Record, player_state: Record) -> int:
-    rules, worth = view.rules, float(pot_worth(view))
-    if view.phase != Phase.PINCH and view.unseen.plain:
-        flips_to_come = rules.flips_to_come[view.phase]
-        worth += flips_to_come * view.unseen.total / view.unseen.plain * (not view.pot.doubled)
-    if view.phase == Phase.ENTRY:
+    rules, count = view.rules, count_bits(view.cards_left[view.seat])
+    # What the pot should come to, times the number of plain cards left, which keeps it whole.
+    to_come = select(view.pot.doubled, 0, rules.flips_to_come[view.phase] * view.unseen.total)
+    worth = pot_worth(view) * max(view.unseen.plain, 1) + to_come
+    if view.phase == Phase.ENTRY.value:
         return _casual_entry(view, player_state.stream, worth)
 
     matching = view.hand & species_of(rules, view.entries[view.seat])
-    if view.phase == Phase.UPGRADE:
+    if view.phase == Phase.UPGRADE.value:
         # Flies cannot pinch on a maggot, but one can cover it for the next.
         high = _low_and_high(rules, view.hand)[1]
-        stuck = not matching and count_bits(view.cards_left[view.seat]) > 1
-        stuck &= _has_cards_to_spare(view)
-        return high if stuck and worth > 0 and _worth_playing(view, high, worth) else PASS
+        stuck = (matching == 0) & (count > 1) & _has_cards_to_spare(view)
+        return select(stuck & _worth_playing(view, high, worth), high, PASS)
 
-    alone = count_bits(view.entrants) == 1
-    if matching and worth > 0 and not alone:
-        low = _low_and_high(rules, matching)[0]
-        if _worth_playing(view, low, worth):
-            return low
+    low, spare = _low_and_high(rules, matching)[0], view.hand & ~matching
+    has_rival = view.entrants & (view.entrants - 1) != 0
+    pinches = (matching != 0) & has_rival & _worth_playing(view, low, worth)
     # A mismatched pinch sheds a card, which brings the bonus nearer.
-    spare = view.hand & ~matching if _has_cards_to_spare(view) else 0
-    if spare and count_bits(view.cards_left[view.seat]) > 2 and not rules.mismatch_carries:
-        return _low_and_high(rules, spare)[1]
-    return PASS
+    sheds = (spare != 0) & (count > 2) & _has_cards_to_spare(view) & (not rules.mismatch_carries)
+    return select(pinches, low, select(sheds, _low_and_high(rules, spare)[1], PASS))
