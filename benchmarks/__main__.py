@@ -7,12 +7,15 @@ from pathlib import Path
 
 from benchmarks import batches, learning, processes, throughput
 from benchmarks.yardstick import Yardstick
+from kernels.compiler.lanes import WIDTH
 
 
 def main(folder: Path) -> None:
     yardstick = Yardstick(folder)
     parts: dict[str, Callable[[], None]] = {
-        "strategies": lambda: throughput.by_strategy(yardstick),
+        "unchibasami": lambda: throughput.by_strategy(yardstick, "unchibasami"),
+        "avx2": throughput.with_avx2_alone if WIDTH == 32 else lambda: None,
+        "three-line": lambda: throughput.by_strategy(yardstick, "three-line"),
         "search": throughput.search,
         "open-spiel": throughput.against_open_spiel,
         "scaling": lambda: throughput.scaling(yardstick),

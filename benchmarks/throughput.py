@@ -1,7 +1,10 @@
 """Games per second as `simulate` plays them, tallies included, beside the C yardstick."""
 
+import os
 import statistics
-from collections.abc import Callable
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -15,6 +18,7 @@ from analyzer.stats.tallies import Extra
 from benchmarks import rivals
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, short, summary
 from benchmarks.yardstick import Yardstick
+from tests.support.places import AVX2
 
 STRATEGIES = ("random", "novice", "casual", "expert", "master")
 _EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -44,27 +48,34 @@ def c_games(yardstick: Yardstick, game: str, players: int) -> Callable[[], float
     return lambda: yardstick.play(game, players, _YARDSTICK_GAMES[game])["games_per_second"]
 
 
-def by_strategy(yardstick: Yardstick) -> None:
+def by_strategy(yardstick: Yardstick, game: str, counts: Sequence[int] = ()) -> None:
+    """Each strategy's speed on one core, at these player counts or else at the usual ones."""
     print_header("one core", "players", "games/s", "ratio to the yardstick")
-    for game in GAMES:
-        for players in load_game(game).usual_counts:
-            lineups = {name: name for name in STRATEGIES}
-            if players == 4:
-                lineups["the example of your own"] = str(_EXAMPLES / _OWN[game])
-            trials = {label: our_games(game, players, [name]) for label, name in lineups.items()}
-            if players == 4:
-                trials["plain Python, random"] = rivals.referee_games(game, _REFEREE_GAMES[game])
-            # The machine's speed drifts, so the yardstick runs again just before each trial.
-            paired = {
-                (label, side): trial if side else c_games(yardstick, game, players)
-                for label, trial in trials.items()
-                for side in (0, 1)
-            }
-            rates = interleaved(paired)
-            print_row([f"{game}: C yardstick", str(players), summary(rates["random", 0]), "1"])
-            for label in trials:
-                ours, ratio = rates[label, 1], ratios(rates[label, 1], rates[label, 0])
-                print_row([f"{game}: {label}", str(players), summary(ours), summary(ratio)])
+    for players in counts or load_game(game).usual_counts:
+        lineups = {name: name for name in STRATEGIES}
+        if players == 4:
+            lineups["the example of your own"] = str(_EXAMPLES / _OWN[game])
+        trials = {label: our_games(game, players, [name]) for label, name in lineups.items()}
+        if players == 4:
+            trials["plain Python, random"] = rivals.referee_games(game, _REFEREE_GAMES[game])
+        # The machine's speed drifts, so the yardstick runs again just before each trial.
+        paired = {
+            (label, side): trial if side else c_games(yardstick, game, players)
+            for label, trial in trials.items()
+            for side in (0, 1)
+        }
+        rates = interleaved(paired)
+        print_row([f"{game}: C yardstick", str(players), summary(rates["random", 0]), "1"])
+        for label in trials:
+            ours, ratio = rates[label, 1], ratios(rates[label, 1], rates[label, 0])
+            print_row([f"{game}: {label}", str(players), summary(ours), summary(ratio)])
+
+
+def with_avx2_alone() -> None:
+    """Unchibasami's table again, in a process that compiles for an older processor."""
+    print("\nWith AVX2 alone:", flush=True)
+    command = [sys.executable, "-m", "benchmarks", "unchibasami"]
+    subprocess.run(command, env=os.environ | AVX2, check=True)
 
 
 def search() -> None:
