@@ -6,6 +6,9 @@ import numpy as np
 
 # One element of a structured array. Compiled code receives it as a pointer.
 Record: TypeAlias = Any
+GameState: TypeAlias = Record  # a whole game, secrets included
+SeatView: TypeAlias = Record  # the part of a state that the seat to move may see
+Weights: TypeAlias = Record  # a network's weights, or an expert's
 
 # A set of `bitsets.py`.
 WORDS, WORD_BITS = 4, 64

@@ -9,7 +9,7 @@ The rules write it as they go, but only on request, so that plain simulation pay
 
 import numpy as np
 
-from kernels.compiler.records import Record, record
+from kernels.compiler.records import GameState, record
 
 # Each game numbers its own kinds of event from 1.
 MOVE = 0
@@ -23,7 +23,7 @@ class CapacityError(RuntimeError):
 class RulesError(Exception):
     """A user's own rules went wrong in play. Whoever catches it in Python adds the `state`."""
 
-    state: Record = None
+    state: GameState = None
 
 
 def event_log_record(events: int) -> np.dtype[np.void]:

@@ -20,6 +20,7 @@ from kernels.compiler.intrinsics import call_player, local, select
 from kernels.compiler.jit import Record, compiled, inline
 from kernels.compiler.lane_records import LaneRecord
 from kernels.compiler.lanes import HAS_LANES, SHORT, WIDTH, WORD, Lanes, as_uint64, load_lanes
+from kernels.compiler.records import GameState, SeatView
 from kernels.core.details import DETAILED_ROWS
 from kernels.core.lane_outcomes import HISTORY, write_details, write_outcomes
 from kernels.core.records import MAX_PLAYERS, ROWS
@@ -33,7 +34,7 @@ _TABLE = LaneRecord("Table", dealer=_STREAMS, streams=(WORD, MAX_PLAYERS), histo
 
 
 @inline
-def ask(view: Record, config: Record, table: Record) -> Lanes:
+def ask(view: SeatView, config: Record, table: Record) -> Lanes:
     """The action of the view's seat. Its stream moves on only in the lanes where it is asked."""
     player_state, before = local(_PLAYER_STATE), table.streams[view.seat]
     player_state.stream.state = before
@@ -48,7 +49,7 @@ class LaneKernel:
     """A game's records, rules and players in lanes."""
 
     state: LaneRecord
-    play_to_end: Callable[[Record, Any, Record], None]  # (state, each seat's config, table)
+    play_to_end: Callable[[GameState, Any, Record], None]  # (state, each seat's config, table)
     players: Mapping[Player, Player]  # by the plain player that each stands for
 
     def serves(self, players: Sequence[Any]) -> bool:

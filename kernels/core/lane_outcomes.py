@@ -11,6 +11,7 @@ from kernels.compiler.intrinsics import count_bits, select
 from kernels.compiler.jit import Record, inline, subroutine
 from kernels.compiler.lane_records import LaneRecord
 from kernels.compiler.lanes import INT, SHORT, Lanes, Mask, as_short, store_lanes
+from kernels.compiler.records import SeatView
 from kernels.core.details import STAGES, Detail
 from kernels.core.lane_rows import pick
 from kernels.core.outcomes import lead_changes, leaders
@@ -74,7 +75,7 @@ def _share_among(seats: Lanes) -> Lanes:
 
 
 @inline
-def write_outcomes(outcomes: Any, first: int, history: Record, view: Record, lineup: Any) -> None:
+def write_outcomes(outcomes: Any, first: int, history: Record, view: SeatView, lineup: Any) -> None:
     """Fill the zeroed columns from `first` on. `lineup` has the strategy of each lane seat."""
     scores, players = view.scores, len(lineup)
     winners = leaders(scores, players)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kernels.compiler.jit import Record, inline
+from kernels.compiler.records import Weights
 
 
 class Schedule(NamedTuple):
@@ -38,7 +39,9 @@ class Recipe(NamedTuple):
 
 
 @inline
-def no_pull(steps: Any, strength: float, magnet: Record, weights: Record, gradient: Record) -> None:
+def no_pull(
+    steps: Any, strength: float, magnet: Weights, weights: Weights, gradient: Weights
+) -> None:
     pass
 
 

@@ -28,6 +28,7 @@ from numpy.typing import NDArray
 
 from kernels.compiler.intrinsics import call_player, clear, count_bits, local, overwrite
 from kernels.compiler.jit import OnDemand, Record, address_of, blank, compiled, inline
+from kernels.compiler.records import GameState, SeatView
 from kernels.compiler.user_players import Observation
 from kernels.core.details import DETAILED_ROWS, write_details
 from kernels.core.event_log import log_event
@@ -55,24 +56,24 @@ class PlayerError(Exception):
 class Phases(NamedTuple):
     """The parts of `advance`, by which the loop asks all the seats of a phase in one go."""
 
-    waiting_seats: Callable[[Record], int]  # (state) -> a mask
-    ask_first: Callable[[Record, int], int]  # (state, those still waiting) -> the seat
-    seal: Callable[[Record, int, int], None]  # (state, seat, action)
+    waiting_seats: Callable[[GameState], int]  # (state) -> a mask
+    ask_first: Callable[[GameState, int], int]  # (state, those still waiting) -> the seat
+    seal: Callable[[GameState, int, int], None]  # (state, seat, action)
     reveal: Callable[[Record], None]
 
 
 @inline
-def _no_handicaps(view: Record, seat: int, handicaps: Any) -> None:
+def _no_handicaps(view: SeatView, seat: int, handicaps: Any) -> None:
     pass
 
 
 @inline
-def _always(state: Record) -> bool:
+def _always(state: GameState) -> bool:
     return True
 
 
 @inline
-def win_share(state: Record, seat: int) -> float:
+def win_share(state: GameState, seat: int) -> float:
     return (state.history.winners >> seat & 1) / count_bits(state.history.winners)
 
 
@@ -83,12 +84,12 @@ class GameKernel:
     state: np.dtype[np.void]
     capacity: Capacity
     action_count: int
-    deal: Callable[[Record, Record], None]  # (state, stream)
+    deal: Callable[[GameState, Record], None]  # (state, stream)
     start: Callable[[Record], None]
-    is_legal: Callable[[Record, int], bool]  # (view, action)
-    advance: Callable[[Record, int], None]  # (state, action)
+    is_legal: Callable[[SeatView, int], bool]  # (view, action)
+    advance: Callable[[GameState, int], None]  # (state, action)
     # A game may leave out the rest.
-    take_seat: Callable[[Record, int, Any], None] = _no_handicaps  # (view, seat, handicaps)
+    take_seat: Callable[[SeatView, int, Any], None] = _no_handicaps  # (view, seat, handicaps)
     no_action: int = -1  # to pass or stay
     # (state) -> whether the seat to move is the last of those that choose together
     chooses_last: Callable[[Record], bool] = _always
@@ -96,7 +97,7 @@ class GameKernel:
     inlined: Sequence[Player] = ()  # `@inline` players that the loop has its own copy of
     vectorises_loops: bool = True  # That slows a game whose loops are only over its few seats.
     lanes: LaneKernel | None = None
-    payoff: Callable[[Record, int], float] = win_share  # (state, seat): what a learner plays for
+    payoff: Callable[[GameState, int], float] = win_share  # (state, seat): what a learner plays for
     players: Mapping[str, Player] = field(default_factory=dict)
     player_state: np.dtype[np.void] = PLAYER_STATE
     observation: Observation | None = None
@@ -129,14 +130,14 @@ class GameKernel:
         is_built_in = self.advance.__module__.startswith("kernels.")
         return compiled(function, signature, is_built_in, self.vectorises_loops)
 
-    def new_state(self, rules: Record) -> Record:
+    def new_state(self, rules: Record) -> GameState:
         state = blank(self.state)
         state.known.rules = rules
         return state
 
     def play(
         self,
-        state: Record,
+        state: GameState,
         seats: Sequence[Seat],
         orders: Sequence[Sequence[int]],
         seed: int,
@@ -211,7 +212,7 @@ class GameKernel:
 def _random_for(kernel: GameKernel) -> Player:
     is_legal, action_count = kernel.is_legal, kernel.action_count
 
-    def random(view: Record, config: Record, player_state: Record) -> int:
+    def random(view: SeatView, config: Record, player_state: Record) -> int:
         choice, seen = -1, 0
         for action in range(action_count):
             if is_legal(view, action):
@@ -234,7 +235,7 @@ def _one_at_a_time(advance: Callable[[Record, int], None]) -> Phases:
 
 
 @inline
-def _call(view: Record, config: Record, player_state: Record) -> int:
+def _call(view: SeatView, config: Record, player_state: Record) -> int:
     return call_player(config.address, view, config, player_state)
 
 
@@ -245,7 +246,7 @@ def _asker(inlined: Sequence[Player]) -> Player:
     number, player, ask_another = len(inlined), inlined[-1], _asker(inlined[:-1])
 
     @inline
-    def ask(view: Record, config: Record, player_state: Record) -> int:
+    def ask(view: SeatView, config: Record, player_state: Record) -> int:
         if config.inlined == number:
             return player(view, config, player_state)
         return ask_another(view, config, player_state)
@@ -259,7 +260,7 @@ def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
     take_seat, no_action, chooses_last = kernel.take_seat, kernel.no_action, kernel.chooses_last
 
     def play_games(
-        state: Record,
+        state: GameState,
         configs: Any,
         player_states: Any,
         orders: Any,

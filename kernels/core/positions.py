@@ -7,26 +7,27 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from kernels.compiler.jit import Record, blank
+from kernels.compiler.jit import blank
+from kernels.compiler.records import SeatView
 from kernels.core.loop import GameKernel
 from kernels.core.records import STREAM
 from kernels.core.seats import SEAT_CONFIG, Seat
 
 
-def legal_actions(kernel: GameKernel, view: Record) -> list[int]:
+def legal_actions(kernel: GameKernel, view: SeatView) -> list[int]:
     signature = types.boolean(numba.from_dtype(kernel.state["known"]), types.int64)
     is_legal = kernel.compiled(kernel.is_legal, signature)
     return [action for action in range(kernel.action_count) if is_legal(view, action)]
 
 
-def choices_of(kernel: GameKernel, view: Record, seat: Seat, tries: int) -> list[int]:
+def choices_of(kernel: GameKernel, view: SeatView, seat: Seat, tries: int) -> list[int]:
     """What a player that keeps no notes does, so many times over."""
     config, player_state = seat.config()[()], blank(kernel.player_state)
     return [seat.player(view, config, player_state) for _ in range(tries)]
 
 
 def worths_of(
-    kernel: GameKernel, view: Record, master: Seat, actions: Sequence[int], worlds: int, luck: int
+    kernel: GameKernel, view: SeatView, master: Seat, actions: Sequence[int], worlds: int, luck: int
 ) -> NDArray[np.float64]:
     """By world and action. The same `luck` gives the same worlds."""
     records = map(numba.from_dtype, (kernel.state["known"], SEAT_CONFIG, STREAM))

@@ -18,12 +18,13 @@ from numpy.typing import NDArray
 
 from kernels.compiler.intrinsics import record_at
 from kernels.compiler.jit import Record, address_of, record
+from kernels.compiler.records import SeatView
 from kernels.core.records import MEMORY_SIZE, STREAM, TOP_LEVEL
 
-Player = Callable[[Record, Record, Record], int]
+Player = Callable[[SeatView, Record, Record], int]
 # (view, the master's config, stream, actions, worths) -> how many rows of `worths` it filled. Each
 # row is a sample of what the actions are worth to the seat. One row is a judgement, with no luck.
-Weigh = Callable[[Record, Record, Record, Any, Any], int]
+Weigh = Callable[[SeatView, Record, Record, Any, Any], int]
 
 MAX_HANDICAPS = 4
 SEAT_CONFIG = record(
@@ -69,7 +70,7 @@ def make_scripted(name: str) -> Player:
     So the loop stops there, and leaves the state at that decision for a person to look at.
     """
 
-    def scripted(view: Record, config: Record, player_state: Record) -> int:
+    def scripted(view: SeatView, config: Record, player_state: Record) -> int:
         player_state.memory[0] += 1
         return record_at(config.parameters, _SCRIPT).moves[player_state.memory[0] - 1]
 

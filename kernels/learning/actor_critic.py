@@ -18,6 +18,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import address_of_record, as_int64, local
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.records import SeatView, Weights
 from kernels.compiler.vectors import load, total
 from kernels.core.learners import Recipe
 from kernels.core.streams import uniform
@@ -47,8 +48,8 @@ def _draw(logits: Any, count: int, chances: Any, stream: Record) -> int:
 
 
 def make_choose(
-    network: Network, most_moves: int, describe: Callable[[Record, Record, Record], None]
-) -> Callable[[Record, Record, Record], int]:
+    network: Network, most_moves: int, describe: Callable[[SeatView, Record, Record], None]
+) -> Callable[[SeatView, Weights, Record], int]:
     """`choose(view, weights, stream)`: the move that a recipe's `decide` makes, and nothing else.
 
     With no gradient to take, features need no list. Their rows are added up in vector registers
@@ -65,7 +66,7 @@ def make_choose(
     odds_type = record(logits=(np.float64, most_moves), chances=(np.float64, most_moves))
 
     @inline
-    def choose(view: Record, weights: Record, stream: Record) -> int:
+    def choose(view: SeatView, weights: Weights, stream: Record) -> int:
         position, moves, odds = local(position_type), local(moves_type), local(odds_type)
         address = as_int64(address_of_record(weights))
         position.table = address + inputs_offset
@@ -85,7 +86,7 @@ def make_actor_critic(
     network: Network,
     position_type: np.dtype[np.void],
     moves_type: np.dtype[np.void],
-    describe: Callable[[Record, Record, Record], None],
+    describe: Callable[[SeatView, Record, Record], None],
     value_row: int,
 ) -> Recipe:
     """How to train the player.
@@ -107,7 +108,7 @@ def make_actor_critic(
     )
 
     @subroutine
-    def decide(view: Record, weights: Record, stream: Record, step: Record) -> int:
+    def decide(view: SeatView, weights: Weights, stream: Record, step: Record) -> int:
         moves = step.moves
         describe(view, step.position, moves)
         forward(weights, step.position, step.activations)
@@ -118,7 +119,7 @@ def make_actor_critic(
 
     @inline
     def reinforce(
-        step: Record, advantage: float, entropy: float, weights: Record, gradient: Record
+        step: Record, advantage: float, entropy: float, weights: Weights, gradient: Weights
     ) -> None:
         moves, mean_logit = step.moves, 0.0
         for move in range(moves.count):
@@ -130,7 +131,7 @@ def make_actor_critic(
             blame(weights, step.activations, moves.features[move], slope, gradient)
 
     @inline
-    def learn(steps: Any, shares: Any, entropy: float, weights: Record, gradient: Record) -> None:
+    def learn(steps: Any, shares: Any, entropy: float, weights: Weights, gradient: Weights) -> None:
         targets, will_win = local(CHANCES).by_seat, local(question_type)
         for seat in range(len(shares)):
             targets[seat] = shares[seat]
@@ -158,7 +159,7 @@ def make_pull(network: Network) -> Callable[[Any, float, Record, Record, Record]
 
     @inline
     def pull(
-        steps: Any, strength: float, magnet: Record, weights: Record, gradient: Record
+        steps: Any, strength: float, magnet: Weights, weights: Weights, gradient: Weights
     ) -> None:
         activations = local(activations_type)
         for index in range(len(steps) if strength else 0):

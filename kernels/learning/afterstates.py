@@ -24,6 +24,7 @@ from numpy.typing import NDArray
 
 from kernels.compiler.intrinsics import count_bits, local, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.records import Weights
 from kernels.compiler.vectors import load, positive_lanes, store, total, where_positive, zeros
 from kernels.core.records import MAX_PLAYERS
 from kernels.learning.features import add, features_record
@@ -70,8 +71,8 @@ class Judge(NamedTuple):
     weights: np.dtype[np.void]
     first_weights: Callable[[int], NDArray[np.float32]]
     step: np.dtype[np.void]
-    win_chances: Callable[[Record, Record, Any], None]  # (weights, afterstate, chances by seat)
-    rate_draws: Callable[[Record, Record, Record], None]  # (weights, draws, actions to rate)
+    win_chances: Callable[[Weights, Record, Any], None]  # (weights, afterstate, chances by seat)
+    rate_draws: Callable[[Weights, Record, Record], None]  # (weights, draws, actions to rate)
     learn: Callable[[Any, Any, float, Record, Record], None]
 
 
@@ -99,14 +100,14 @@ def make_judge(
         return np.concatenate([value.first_weights(2 * seed), draw.first_weights(2 * seed + 1)])
 
     @inline
-    def evaluate(weights: Record, afterstate: Record, activations: Record, chances: Any) -> None:
+    def evaluate(weights: Weights, afterstate: Record, activations: Record, chances: Any) -> None:
         value_forward(weights.value, afterstate.position, activations)
         for seat in range(afterstate.players):
             chances[seat] = value_answer(weights.value, activations, afterstate.seats[seat])
         softmax(chances, afterstate.players, chances)
 
     @inline
-    def win_chances(weights: Record, afterstate: Record, chances: Any) -> None:
+    def win_chances(weights: Weights, afterstate: Record, chances: Any) -> None:
         if afterstate.winners:
             for seat in range(afterstate.players):
                 chances[seat] = (afterstate.winners >> seat & 1) / count_bits(afterstate.winners)
@@ -114,7 +115,7 @@ def make_judge(
             evaluate(weights, afterstate, local(value_pass), chances)
 
     @inline
-    def rating(weights: Record, features: Record, activations: Record, question: Record) -> float:
+    def rating(weights: Weights, features: Record, activations: Record, question: Record) -> float:
         question.count = 0
         add(question, 0, 1.0)
         draw_forward(weights.draw, features, activations)
@@ -124,7 +125,7 @@ def make_judge(
     units_type = record(by_draw=(np.float32, (most_draws, hidden)))
 
     @inline
-    def rate_draws(weights: Record, draws: Record, rated: Record) -> None:
+    def rate_draws(weights: Weights, draws: Record, rated: Record) -> None:
         """As `rating` would, to the bit. All take the same steps, so no branch is mispredicted."""
         network, shared, common = weights.draw, draws.shared, zeros(hidden)
         for place in range(shared.count):
@@ -150,7 +151,7 @@ def make_judge(
             )
 
     @subroutine
-    def learn_draws(step: Record, weights: Record, gradient: Record) -> None:
+    def learn_draws(step: Record, weights: Weights, gradient: Weights) -> None:
         first, second, question = local(draw_pass), local(draw_pass), local(_QUESTION)
         error = DRAW_SCALE * step.advantage - rating(weights, step.draws[0], first, question)
         error += rating(weights, step.draws[1], second, question)
@@ -161,7 +162,7 @@ def make_judge(
 
     @subroutine
     def learn_value(
-        afterstate: Record, targets: Any, surprises: Any, weights: Record, gradient: Record
+        afterstate: Record, targets: Any, surprises: Any, weights: Weights, gradient: Weights
     ) -> None:
         activations, chances = local(value_pass), local(CHANCES).by_seat
         evaluate(weights, afterstate, activations, chances)
@@ -171,7 +172,7 @@ def make_judge(
         value_backward(weights.value, afterstate.position, activations, gradient.value)
 
     @inline
-    def learn(steps: Any, shares: Any, entropy: float, weights: Record, gradient: Record) -> None:
+    def learn(steps: Any, shares: Any, entropy: float, weights: Weights, gradient: Weights) -> None:
         targets, surprises = local(CHANCES).by_seat, local(CHANCES).by_seat
         for seat in range(len(shares)):
             targets[seat], surprises[seat] = shares[seat], 0.0

@@ -13,6 +13,7 @@ import numpy as np
 from kernels.compiler.intrinsics import record_at, select
 from kernels.compiler.jit import Record
 from kernels.compiler.lanes import some
+from kernels.compiler.records import SeatView, Weights
 from kernels.core.records import TOP_LEVEL
 from kernels.core.seats import Player
 from kernels.core.streams import take_back, uniform
@@ -21,7 +22,7 @@ from kernels.core.streams import take_back, uniform
 def make_master(
     name: str,
     weights_type: np.dtype[np.void],
-    choose: Callable[[Record, Record, Record], int],
+    choose: Callable[[SeatView, Weights, Record], int],
     random: Player,
     care_by_tenth: Sequence[float],
 ) -> Player:
@@ -33,7 +34,7 @@ def make_master(
     steps = product(pairwise(care_by_tenth), range(tenth))
     care = np.array([low + (high - low) * part / tenth for (low, high), part in steps])
 
-    def master(view: Record, config: Record, player_state: Record) -> int:
+    def master(view: SeatView, config: Record, player_state: Record) -> int:
         level, stream, action = config.level, player_state.stream, 0
         is_careful = uniform(stream) < care[level] if 0 < level < TOP_LEVEL else level > 0
         before = stream.state

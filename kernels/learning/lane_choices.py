@@ -14,6 +14,7 @@ from kernels.compiler.intrinsics import as_int64, local, lowest_bit, select
 from kernels.compiler.jit import Record, inline, record
 from kernels.compiler.lane_records import LaneRecord, numbers_in
 from kernels.compiler.lanes import REAL, SHORT, WIDTH, Lanes, as_bits
+from kernels.compiler.records import SeatView, Weights
 from kernels.compiler.vectors import load, store, total, zeros
 from kernels.core.streams import uniform
 from kernels.learning.features import features_in_lanes
@@ -40,9 +41,9 @@ def make_choose_in_lanes(
     network: Network,
     position: np.dtype[np.void],
     moves: np.dtype[np.void],
-    describe: Callable[[Record, Record, Record], None],
+    describe: Callable[[SeatView, Record, Record], None],
     no_action: int,
-) -> Callable[[Record, Record, Record], Lanes]:
+) -> Callable[[SeatView, Weights, Record], Lanes]:
     """`choose(view, weights, stream)`. A lane lacks a move that has `no_action` and many rows."""
     summarise, activations_type = network.summarise, network.activations
     [width], [most] = activations_type["hidden"].shape, moves["actions"].shape
@@ -69,7 +70,7 @@ def make_choose_in_lanes(
         return sums
 
     @inline
-    def choose(view: Record, weights: Record, stream: Record) -> Lanes:
+    def choose(view: SeatView, weights: Weights, stream: Record) -> Lanes:
         position, moves, units = local(position_type), local(moves_type), local(units_type).by_lane
         describe(view, position, moves)
         banks, logits = numbers_in(position.rows), numbers_in(moves.logits)

@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 
 from kernels.compiler.intrinsics import lowest_bit
 from kernels.compiler.jit import Record, inline, record
+from kernels.compiler.records import Weights
 from kernels.compiler.vectors import load, positive_lanes, store, total, where_positive, zeros
 from kernels.core.records import MAX_PLAYERS
 
@@ -39,8 +40,8 @@ class Network(NamedTuple):
 
     weights: np.dtype[np.void]
     activations: np.dtype[np.void]
-    forward: Callable[[Record, Record, Record], None]  # (weights, position, activations)
-    answer: Callable[[Record, Record, Record], float]  # (weights, activations, question)
+    forward: Callable[[Weights, Record, Record], None]  # (weights, position, activations)
+    answer: Callable[[Weights, Record, Record], float]  # (weights, activations, question)
     # (weights, activations, question, slope, gradient)
     blame: Callable[[Record, Record, Record, float, Record], None]
     # (weights, position, activations, gradient)
@@ -76,7 +77,7 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
         return np.uint64(first_row * hidden if banks > 1 else 0)
 
     @inline
-    def summarise(weights: Record, first_row: int, units: Any, activations: Record) -> Any:
+    def summarise(weights: Weights, first_row: int, units: Any, activations: Record) -> Any:
         store(activations.hidden, units)
         # Most units are off, and only the others are ever read.
         sums, active = load(weights.bias, summary), positive_lanes(units)
@@ -88,7 +89,7 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
         return where_positive(sums, sums)
 
     @inline
-    def forward(weights: Record, position: Record, activations: Record) -> None:
+    def forward(weights: Weights, position: Record, activations: Record) -> None:
         units = zeros(hidden)
         for place in range(position.count):
             units += load(weights.inputs[position.rows[place]], hidden) * position.values[place]
@@ -96,19 +97,19 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
         store(activations.summary_slopes, zeros(summary))
 
     @inline
-    def head_for(weights: Record, question: Record) -> Any:
+    def head_for(weights: Weights, question: Record) -> Any:
         head = zeros(summary)
         for place in range(question.count):
             head += load(weights.heads[question.rows[place]], summary) * question.values[place]
         return head
 
     @inline
-    def answer(weights: Record, activations: Record, question: Record) -> float:
+    def answer(weights: Weights, activations: Record, question: Record) -> float:
         return total(head_for(weights, question) * load(activations.summary, summary))
 
     @inline
     def blame(
-        weights: Record, activations: Record, question: Record, slope: float, gradient: Record
+        weights: Weights, activations: Record, question: Record, slope: float, gradient: Weights
     ) -> None:
         slopes = load(activations.summary_slopes, summary) + head_for(weights, question) * slope
         store(activations.summary_slopes, slopes)
@@ -118,7 +119,9 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
             store(row, load(row, summary) + change * question.values[place])
 
     @inline
-    def backward(weights: Record, position: Record, activations: Record, gradient: Record) -> None:
+    def backward(
+        weights: Weights, position: Record, activations: Record, gradient: Weights
+    ) -> None:
         """It uses up the activations."""
         slopes = where_positive(
             load(activations.summary, summary), load(activations.summary_slopes, summary)

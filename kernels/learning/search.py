@@ -17,6 +17,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import clear, highest_bit, local
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.records import SeatView
 from kernels.core.rated_actions import keep_best
 from kernels.core.records import rated_record
 from kernels.core.seats import Player
@@ -50,7 +51,7 @@ def make_search(
     # By action: what it has gained on the defender.
     gains_type = record(totals=(np.float64, action_count), squares=(np.float64, action_count))
 
-    def search(view: Record, config: Record, player_state: Record) -> int:
+    def search(view: SeatView, config: Record, player_state: Record) -> int:
         challengers, gains, world = local(rated_type), local(gains_type), local(world_type)
         challengers.count = 0
         defender = list_candidates(view, config, player_state, challengers)

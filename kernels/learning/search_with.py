@@ -19,6 +19,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import call_player, clear, local, overwrite, record_at
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.records import GameState, SeatView
 from kernels.core.records import MAX_PLAYERS, STREAM
 from kernels.core.seats import SEAT_CONFIG, Player, Weigh
 from kernels.core.streams import branch
@@ -34,10 +35,10 @@ class PlayOuts(NamedTuple):
     world: np.dtype[np.void]  # what the view does not show, and a `stream` for the players
     # (view, stream, defender, challengers)
     list_challengers: Callable[[Record, Record, int, Record], None]
-    sample_world: Callable[[Record, Record, int, Record], None]  # (view, stream, number, world)
-    enter: Callable[[Record, Record, Record], None]  # (view, world, state)
+    sample_world: Callable[[SeatView, Record, int, Record], None]  # (view, stream, number, world)
+    enter: Callable[[SeatView, Record, GameState], None]  # (view, world, state)
     step: Callable[[Record, Record, Record, int], bool]  # (view, world, state, action) -> go on?
-    judge: Callable[[Record, Record], float]  # (view, state)
+    judge: Callable[[SeatView, GameState], float]  # (view, state)
 
 
 @inline
@@ -49,7 +50,7 @@ def _forget(player_state: Record) -> None:
 
 def _make_ask(no_action: int, is_legal: Callable[[Record, int], bool]) -> Player:
     @inline
-    def ask(view: Record, inner: Record, player_state: Record) -> int:
+    def ask(view: SeatView, inner: Record, player_state: Record) -> int:
         action = call_player(inner.address, view, inner, player_state)
         if inner.skipped >> view.phase & 1:
             action = no_action
@@ -70,7 +71,7 @@ def _make_play_out(
     seats_type = record(by_seat=(player_state_type, MAX_PLAYERS))
 
     @subroutine
-    def play_out(view: Record, inner: Record, world: Record, action: int) -> float:
+    def play_out(view: SeatView, inner: Record, world: Record, action: int) -> float:
         state, stream, player_states = local(state_type), local(STREAM), local(seats_type).by_seat
         overwrite(stream, world.stream)
         for seat in range(view.rules.players):
@@ -103,7 +104,7 @@ def make_weigh(
     play_out = _make_play_out(state_type, player_state_type, _make_ask(-1, is_legal), play_outs)
     world_type, sample_world = play_outs.world, play_outs.sample_world
 
-    def weigh(view: Record, config: Record, stream: Record, actions: Any, worths: Any) -> int:
+    def weigh(view: SeatView, config: Record, stream: Record, actions: Any, worths: Any) -> int:
         world = local(world_type)
         for number in range(len(worths)):
             sample_world(view, stream, number, world)
@@ -129,17 +130,17 @@ def make_search_with(
     play_inner_out = _make_play_out(state_type, player_state_type, ask, play_outs)
 
     @inline
-    def play_out(view: Record, config: Record, world: Record, action: int) -> float:
+    def play_out(view: SeatView, config: Record, world: Record, action: int) -> float:
         return play_inner_out(view, record_at(config.parameters, SEAT_CONFIG), world, action)
 
     @inline
-    def list_candidates(view: Record, config: Record, own: Record, challengers: Record) -> int:
+    def list_candidates(view: SeatView, config: Record, own: Record, challengers: Record) -> int:
         list_challengers(view, own.stream, own.defender, challengers)
         return own.defender
 
     search = make_search(name, action_count, world_type, list_candidates, sample_world, play_out)
 
-    def search_with(view: Record, config: Record, player_state: Record) -> int:
+    def search_with(view: SeatView, config: Record, player_state: Record) -> int:
         own, stream = local(_SEARCH_STATE), local(STREAM)
         own.defender = ask(view, record_at(config.parameters, SEAT_CONFIG), player_state)
         # The seat's stream is left alone, so until the search first overrules the inner player,

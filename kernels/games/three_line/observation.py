@@ -6,6 +6,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, read_only
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.records import SeatView
 from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import uniform
 from kernels.games.three_line.grid import (
@@ -57,7 +58,7 @@ BUFFERS = record(
 
 
 @inline
-def _list_legal(view: Record, legal: Any) -> int:
+def _list_legal(view: SeatView, legal: Any) -> int:
     if view.phase == Phase.FLIP:
         for place in range(CELLS):
             legal[place] = view.down_cells[place]
@@ -76,7 +77,7 @@ def _list_legal(view: Record, legal: Any) -> int:
 
 
 @inline
-def observe(view: Record, player_state: Record, buffers: Record) -> View:
+def observe(view: SeatView, player_state: Record, buffers: Record) -> View:
     rules, players = view.rules, as_int64(view.rules.players)
     for cell in range(CELLS):
         buffers.tiles[cell] = view.board.tiles[cell]

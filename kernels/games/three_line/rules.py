@@ -10,6 +10,7 @@ from typing import Any
 
 from kernels.compiler.intrinsics import as_int64
 from kernels.compiler.jit import Record, inline
+from kernels.compiler.records import GameState, SeatView
 from kernels.core.event_log import log_event
 from kernels.core.outcomes import close_step, every_seat, leaders, open_history
 from kernels.core.streams import below, shuffle
@@ -28,7 +29,7 @@ from kernels.games.three_line.state import (
 
 
 @inline
-def _flip(state: Record, cell: int) -> None:
+def _flip(state: GameState, cell: int) -> None:
     view = state.known
     kinds = state.secrets.kinds
     place = view.down_places[cell]
@@ -40,7 +41,7 @@ def _flip(state: Record, cell: int) -> None:
 
 
 @inline
-def _move(state: Record, action: int) -> int:
+def _move(state: GameState, action: int) -> int:
     """Exchange the mover with the chosen tile, or stay. Returns where the mover then lies."""
     view = state.known
     mover = as_int64(view.mover)
@@ -53,12 +54,12 @@ def _move(state: Record, action: int) -> int:
 
 
 @inline
-def changed_cells(view: Record, mover: int, target: int) -> tuple[int, int, int, int]:
+def changed_cells(view: SeatView, mover: int, target: int) -> tuple[int, int, int, int]:
     return as_int64(view.flipped), as_int64(view.warped), as_int64(mover), as_int64(target)
 
 
 @inline
-def _score_lines(state: Record, target: int) -> bool:
+def _score_lines(state: GameState, target: int) -> bool:
     """Score the lines one at a time. True if that wins the game."""
     view, rules = state.known, state.known.rules
     while True:
@@ -73,18 +74,18 @@ def _score_lines(state: Record, target: int) -> bool:
 
 
 @inline
-def next_seat(view: Record) -> int:
+def next_seat(view: SeatView) -> int:
     return view.seat + 1 if view.seat + 1 < view.rules.players else 0
 
 
 @inline
-def hidden_count(view: Record) -> int:
+def hidden_count(view: SeatView) -> int:
     """The tiles that the next flip could show: those face down, and those in the box."""
     return view.down_count + as_int64(view.rules.tile_count) - as_int64(view.rules.cell_count)
 
 
 @inline
-def _close_action(state: Record, won: bool) -> None:
+def _close_action(state: GameState, won: bool) -> None:
     view, rules, history = state.known, state.known.rules, state.history
     view.phase = Phase.FLIP
     view.actions_left -= 1
@@ -107,14 +108,14 @@ def _close_action(state: Record, won: bool) -> None:
 
 
 @inline
-def take_seat(view: Record, seat: int, handicaps: Any) -> None:
+def take_seat(view: SeatView, seat: int, handicaps: Any) -> None:
     """A handicap of 0 is none."""
     view.lines_needed[seat] = handicaps[0] or as_int64(view.rules.lines_to_win)
     view.turn_actions[seat] = handicaps[1] or as_int64(view.rules.actions)
 
 
 @inline
-def deal(state: Record, stream: Record) -> None:
+def deal(state: GameState, stream: Record) -> None:
     rules = state.known.rules
     dealt = state.secrets.dealt
     tiles, cells = as_int64(rules.tile_count), as_int64(rules.cell_count)
@@ -130,7 +131,7 @@ def deal(state: Record, stream: Record) -> None:
 
 
 @inline
-def start(state: Record) -> None:
+def start(state: GameState) -> None:
     """Set up the dealt tiles."""
     view, rules = state.known, state.known.rules
     lay_face_down(view.board, rules)
@@ -154,7 +155,7 @@ def start(state: Record) -> None:
 
 
 @inline
-def is_legal(view: Record, action: int) -> bool:
+def is_legal(view: SeatView, action: int) -> bool:
     if not 0 <= action <= STAY:
         return False
     tile = view.board.tiles[action]
@@ -167,7 +168,7 @@ def is_legal(view: Record, action: int) -> bool:
 
 
 @inline
-def advance(state: Record, action: int) -> None:
+def advance(state: GameState, action: int) -> None:
     view, rules = state.known, state.known.rules
     after_warp = Phase.PICK if rules.moves_any else Phase.SWAP
     if view.phase == Phase.FLIP:

@@ -6,6 +6,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, count_bits, lowest_bit, read_only
 from kernels.compiler.jit import Record, inline, record
+from kernels.compiler.records import SeatView
 from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import uniform
 from kernels.games.unchibasami.rules import pot_worth
@@ -66,7 +67,7 @@ def _list(cards: int, places: Any) -> int:
 
 
 @inline
-def observe(view: Record, player_state: Record, buffers: Record) -> View:
+def observe(view: SeatView, player_state: Record, buffers: Record) -> View:
     rules, players, bid_cards = (
         view.rules,
         as_int64(view.rules.players),

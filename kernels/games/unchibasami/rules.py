@@ -21,6 +21,7 @@ from kernels.compiler.intrinsics import (
     select,
 )
 from kernels.compiler.jit import Record, inline, subroutine
+from kernels.compiler.records import GameState, SeatView
 from kernels.core.event_log import log_event
 from kernels.core.events import NOBODY
 from kernels.core.outcomes import close_step, leaders, open_history, seat_count
@@ -80,12 +81,12 @@ def best_pinch(rules: Record, cards: int) -> int:
 
 
 @inline
-def may_pass(view: Record) -> bool:
+def may_pass(view: SeatView) -> bool:
     return (view.phase != Phase.ENTRY.value) | (not view.rules.entry_is_mandatory)
 
 
 @inline
-def pot_worth(view: Record) -> int:
+def pot_worth(view: SeatView) -> int:
     return select(view.pot.doubled, view.rules.double_factor * view.pot.magnitude, view.pot.total)
 
 
@@ -135,7 +136,7 @@ def highest_untied(rules: Record, cards: Any) -> int:
 
 
 @inline
-def _show_top(state: Record) -> None:
+def _show_top(state: GameState) -> None:
     view, rules = state.known, state.known.rules
     if view.pile_left:
         view.top_back = rules.backs[state.secrets.pile[rules.pile_size - view.pile_left]]
@@ -144,7 +145,7 @@ def _show_top(state: Record) -> None:
 
 
 @inline
-def _take_top(state: Record) -> int:
+def _take_top(state: GameState) -> int:
     view = state.known
     card = state.secrets.pile[view.rules.pile_size - view.pile_left]
     view.pile_left -= 1
@@ -154,14 +155,14 @@ def _take_top(state: Record) -> int:
 
 
 @inline
-def _clear_table(view: Record) -> None:
+def _clear_table(view: SeatView) -> None:
     view.entrants = 0
     for seat in range(MAX_PLAYERS):
         view.entries[seat] = PASS
 
 
 @inline
-def _specials_act(state: Record) -> bool:
+def _specials_act(state: GameState) -> bool:
     """Let the specials on top of the pile act. True if a toilet flushed."""
     view, pot = state.known, state.known.pot
     flushed = False
@@ -183,7 +184,7 @@ def _specials_act(state: Record) -> bool:
 
 
 @inline
-def _flip_into_pot(state: Record) -> bool:
+def _flip_into_pot(state: GameState) -> bool:
     """One flip, with the specials that it sets off. True if the round goes on."""
     view, rules = state.known, state.known.rules
     if rules.specials_on_draw and view.top_back != Back.PLAIN and _specials_act(state):
@@ -203,7 +204,7 @@ def _flip_into_pot(state: Record) -> bool:
 
 
 @inline
-def _flip_for(state: Record, phase: int) -> bool:
+def _flip_for(state: GameState, phase: int) -> bool:
     """The flips that lead up to this phase. True if the round goes on."""
     flips = state.known.rules.flips[phase]
     while flips and _flip_into_pot(state):
@@ -215,7 +216,7 @@ def _flip_for(state: Record, phase: int) -> bool:
 
 
 @inline
-def _seats_that_can_enter(view: Record) -> int:
+def _seats_that_can_enter(view: SeatView) -> int:
     seats = 0
     for seat in range(seat_count(view.rules.players)):
         seats |= can_enter(view.rules, view.cards_left[seat]) << seat
@@ -223,7 +224,7 @@ def _seats_that_can_enter(view: Record) -> int:
 
 
 @inline
-def _seats_that_can_upgrade(state: Record) -> int:
+def _seats_that_can_upgrade(state: GameState) -> int:
     view, rules = state.known, state.known.rules
     seats = 0
     for seat in range(seat_count(rules.players)):
@@ -233,7 +234,7 @@ def _seats_that_can_upgrade(state: Record) -> int:
 
 
 @inline
-def _seats_that_can_pinch(view: Record) -> int:
+def _seats_that_can_pinch(view: SeatView) -> int:
     seats = 0
     for seat in range(seat_count(view.rules.players)):
         seats |= (view.cards_left[seat] != 0) << seat
@@ -241,7 +242,7 @@ def _seats_that_can_pinch(view: Record) -> int:
 
 
 @inline
-def open_phase(state: Record, phase: int) -> None:
+def open_phase(state: GameState, phase: int) -> None:
     view, secrets = state.known, state.secrets
     view.phase, view.playable = phase, ANY_CARD | 1 << PASS
     if phase == Phase.ENTRY.value:
@@ -257,7 +258,7 @@ def open_phase(state: Record, phase: int) -> None:
 
 
 @inline
-def _reveal_entries(state: Record) -> None:
+def _reveal_entries(state: GameState) -> None:
     """Reveal entries or upgrades: either way, a played card becomes the entry."""
     view, entrants = state.known, 0
     for seat in range(seat_count(view.rules.players)):
@@ -270,7 +271,7 @@ def _reveal_entries(state: Record) -> None:
 
 
 @inline
-def _resolve(state: Record) -> None:
+def _resolve(state: GameState) -> None:
     view, rules, pinches = state.known, state.known.rules, state.secrets.sealed
     any_pinch = any_valid = False
     for seat in range(seat_count(rules.players)):
@@ -305,7 +306,7 @@ def _resolve(state: Record) -> None:
 
 
 @inline
-def last_seats(view: Record) -> int:
+def last_seats(view: SeatView) -> int:
     """Those with the fewest points."""
     fewest, last = view.scores[0], 0
     for seat in range(1, view.rules.players):
@@ -316,7 +317,7 @@ def last_seats(view: Record) -> int:
 
 
 @subroutine
-def _catch_up(state: Record) -> None:
+def _catch_up(state: GameState) -> None:
     view, history, last = state.known, state.history, last_seats(state.known)
     history.gifted[history.steps] = last if count_bits(last) == 1 else 0
     if count_bits(last) == 1:
@@ -325,7 +326,7 @@ def _catch_up(state: Record) -> None:
 
 
 @inline
-def _end_game(state: Record) -> None:
+def _end_game(state: GameState) -> None:
     view = state.known
     log_event(state.events, EventKind.END, NOBODY, view.pile_left, 0)
     for seat in range(seat_count(view.rules.players)):
@@ -336,7 +337,7 @@ def _end_game(state: Record) -> None:
 
 
 @inline
-def _next_round(state: Record) -> None:
+def _next_round(state: GameState) -> None:
     """Flip until a round reaches its entry, or the game ends."""
     view = state.known
     open_phase(state, Phase.ENTRY.value)
@@ -348,7 +349,7 @@ def _next_round(state: Record) -> None:
 
 
 @inline
-def _close_phase(state: Record) -> None:
+def _close_phase(state: GameState) -> None:
     view = state.known
     if view.phase == Phase.PINCH:
         _resolve(state)
@@ -367,12 +368,12 @@ def _close_phase(state: Record) -> None:
 
 
 @inline
-def waiting_seats(state: Record) -> int:
+def waiting_seats(state: GameState) -> int:
     return as_int64(state.secrets.waiting)
 
 
 @inline
-def ask_first(state: Record, waiting: int) -> int:
+def ask_first(state: GameState, waiting: int) -> int:
     """Turn the view to the first of these seats, which is returned."""
     view, seat = state.known, lowest_bit(waiting) & 7  # With nobody waiting, this is seat 0.
     state.secrets.waiting, hand = waiting, state.secrets.hands[seat]
@@ -381,12 +382,12 @@ def ask_first(state: Record, waiting: int) -> int:
 
 
 @inline
-def take_seat(view: Record, seat: int, handicaps: Any) -> None:
+def take_seat(view: SeatView, seat: int, handicaps: Any) -> None:
     view.head_starts[seat] = handicaps[0]
 
 
 @inline
-def deal(state: Record, stream: Record) -> None:
+def deal(state: GameState, stream: Record) -> None:
     """Shuffle positions, not cards, so that every variant gets the same deal."""
     rules, secrets = state.known.rules, state.secrets
     for card in range(rules.pile_size):
@@ -397,7 +398,7 @@ def deal(state: Record, stream: Record) -> None:
 
 
 @inline
-def start(state: Record) -> None:
+def start(state: GameState) -> None:
     """Set up the dealt cards, and play up to the first decision."""
     view, rules, secrets = state.known, state.known.rules, state.secrets
     for seat in range(seat_count(rules.players)):
@@ -421,18 +422,18 @@ def start(state: Record) -> None:
 
 
 @inline
-def is_legal(view: Record, action: int) -> bool:
+def is_legal(view: SeatView, action: int) -> bool:
     return 0 <= action <= PASS and (view.legal >> action & 1) == 1
 
 
 @inline
-def chooses_last(state: Record) -> bool:
+def chooses_last(state: GameState) -> bool:
     waiting = state.secrets.waiting
     return waiting & (waiting - 1) == 0
 
 
 @inline
-def seal(state: Record, seat: int, action: int) -> None:
+def seal(state: GameState, seat: int, action: int) -> None:
     view, secrets = state.known, state.secrets
     draws = (action != PASS) & (count_bits(view.cards_left[seat]) > view.rules.hand_size)
     secrets.hands[seat] ^= card_mask(action) | draws << (secrets.stocks[seat] & 15)
@@ -441,7 +442,7 @@ def seal(state: Record, seat: int, action: int) -> None:
 
 
 @inline
-def reveal(state: Record) -> None:
+def reveal(state: GameState) -> None:
     """Play on from the last sealed choice, up to a phase in which someone has to choose."""
     state.secrets.waiting = 0
     while not state.secrets.waiting and not state.history.winners:
@@ -449,7 +450,7 @@ def reveal(state: Record) -> None:
 
 
 @inline
-def advance(state: Record, action: int) -> None:
+def advance(state: GameState, action: int) -> None:
     """Seal one choice, and play up to the next decision."""
     seal(state, as_int64(state.known.seat), action)
     if chooses_last(state):

@@ -4,6 +4,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, local, lowest_bit, overwrite, record_at
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.records import SeatView, Weights
 from kernels.core.rated_actions import add_rating, best_rated
 from kernels.games.three_line.board import coin, exchange, toggle
 from kernels.games.three_line.cell_sets import first_cell, has, only, without_first
@@ -33,7 +34,7 @@ CELL_SET = record(has=(np.uint8, PADDED_CELLS))
 
 
 @inline
-def _worth(view: Record, weights: Record, lines: int, prospects: int) -> float:
+def _worth(view: SeatView, weights: Weights, lines: int, prospects: int) -> float:
     """In lines: this action's own, and those that it leaves to us or to the next player."""
     rules = view.rules
     if view.scores[view.seat] + lines >= view.lines_needed[view.seat]:
@@ -57,7 +58,7 @@ def _worth(view: Record, weights: Record, lines: int, prospects: int) -> float:
 
 @subroutine
 def _worth_after_scoring(
-    view: Record, weights: Record, board: Record, warped: int, mover: int, target: int
+    view: SeatView, weights: Weights, board: Record, warped: int, mover: int, target: int
 ) -> float:
     scored, survey = local(BOARD), local(SURVEY)
     overwrite(scored, board)
@@ -89,7 +90,7 @@ def _prospects_after(board: Record, rules: Record, before: Record, moved_kinds: 
 
 @subroutine
 def rate_swaps(
-    view: Record, weights: Record, board: Record, warped: int, mover: int, rated: Record
+    view: SeatView, weights: Weights, board: Record, warped: int, mover: int, rated: Record
 ) -> None:
     rules, before = view.rules, local(SURVEY)
     # With the mover's cell as a hole, no swap opens a hole that the survey did not allow for.
@@ -116,7 +117,7 @@ def rate_swaps(
 
 @inline
 def _best_swap(
-    view: Record, weights: Record, board: Record, warped: int, mover: int
+    view: SeatView, weights: Weights, board: Record, warped: int, mover: int
 ) -> tuple[float, int]:
     rated = local(RATED)
     rate_swaps(view, weights, board, warped, mover, rated)
@@ -125,7 +126,7 @@ def _best_swap(
 
 
 @subroutine
-def _best_pick(view: Record, weights: Record, board: Record, warped: int) -> tuple[float, int]:
+def _best_pick(view: SeatView, weights: Weights, board: Record, warped: int) -> tuple[float, int]:
     """Try the flipped tile, and the tiles of each line that is within reach."""
     rules, survey = view.rules, local(SURVEY)
     take_survey(board, rules, survey)
@@ -144,7 +145,7 @@ def _best_pick(view: Record, weights: Record, board: Record, warped: int) -> tup
 
 
 @inline
-def _mark_warps(view: Record, kind: int, warps: Record) -> None:
+def _mark_warps(view: SeatView, kind: int, warps: Record) -> None:
     """Mark where a warp would help this kind: by filling a cell, or by bringing a tile over."""
     board, rules, ball = view.board, view.rules, view.mover
     sight = look(board, rules, kind, holes_of(board, rules), NOWHERE)
@@ -163,7 +164,7 @@ def _mark_warps(view: Record, kind: int, warps: Record) -> None:
 
 
 @inline
-def list_warps(view: Record, warps: Record) -> None:
+def list_warps(view: SeatView, warps: Record) -> None:
     """The cells worth warping to, with the Ball's own."""
     for cell in range(PADDED_CELLS):
         warps.has[cell] = cell == view.mover
@@ -174,7 +175,7 @@ def list_warps(view: Record, warps: Record) -> None:
 
 
 @subroutine
-def _best_warp(view: Record, weights: Record, board: Record) -> int:
+def _best_warp(view: SeatView, weights: Weights, board: Record) -> int:
     ball, warps = as_int64(view.mover), local(CELL_SET)
     list_warps(view, warps)
     best_worth, best = -np.inf, ball
@@ -192,7 +193,7 @@ def _best_warp(view: Record, weights: Record, board: Record) -> int:
 
 
 @subroutine
-def expert(view: Record, config: Record, player_state: Record) -> int:
+def expert(view: SeatView, config: Record, player_state: Record) -> int:
     weights = record_at(config.parameters, WEIGHTS)
     if view.phase == Phase.FLIP:
         rated = local(RATED)

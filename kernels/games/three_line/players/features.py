@@ -15,6 +15,7 @@ import numpy as np
 from kernels.compiler.bitsets import load_bits, no_bits
 from kernels.compiler.intrinsics import as_int64, clear, count_bits, local, lowest_bit
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.records import SeatView
 from kernels.core.records import MAX_PLAYERS
 from kernels.games.three_line.cell_sets import LANE_MATES, NEAR
 from kernels.games.three_line.grid import CELLS, CROSS_SIZE, LONG_LINE, PADDED_CELLS
@@ -121,17 +122,17 @@ def _step(count: int, steps: int) -> int:
 
 
 @inline
-def _actions(view: Record) -> int:
+def _actions(view: SeatView) -> int:
     return min(as_int64(view.actions_left), view.down_count)
 
 
 @inline
-def _need(view: Record, seat: int) -> int:
+def _need(view: SeatView, seat: int) -> int:
     return as_int64(view.lines_needed[seat]) - view.scores[seat]
 
 
 @inline
-def _lead(view: Record, seat: int) -> int:
+def _lead(view: SeatView, seat: int) -> int:
     best = 0
     for rival in range(view.rules.players):
         best = max(best, view.scores[rival] * (rival != seat))
@@ -144,19 +145,19 @@ def _lead_step(lead: int) -> int:
 
 
 @inline
-def _down_step(view: Record) -> int:
+def _down_step(view: SeatView) -> int:
     return min(view.down_count, _EXACT_DOWN + (view.down_count - _EXACT_DOWN + 3) // 4)
 
 
 @inline
-def _duel(view: Record) -> int:
+def _duel(view: SeatView) -> int:
     own, rival = _need(view, view.seat), _need(view, next_seat(view))
     plans = _actions(view) > 1
     return (plans * _NEEDS + _step(own - 1, _NEEDS)) * _NEEDS + _step(rival - 1, _NEEDS)
 
 
 @inline
-def _ready(view: Record, outlook: Record) -> int:
+def _ready(view: SeatView, outlook: Record) -> int:
     one, two = count_bits(outlook.one_pull), count_bits(outlook.two_pulls)
     row = _step(_actions(view) - 1, _ACTIONS) * _READY + _step(one, _READY)
     return row * _READY + _step(two, _READY)
@@ -192,7 +193,7 @@ def _describe_rules(rules: Record, row: int, features: Record) -> None:
 
 
 @inline
-def _put_kinds(view: Record, outlook: Record, kinds: int, position: Record) -> None:
+def _put_kinds(view: SeatView, outlook: Record, kinds: int, position: Record) -> None:
     board, rules, plans = view.board, view.rules, as_int64(_actions(view) > 1)
     first = (plans * 2 + (board.showing[rules.ditto] > 0)) * _COPIES
     fewest = as_int64(rules.line_length) - 2  # Copies count by how near they come to a line.
@@ -209,7 +210,7 @@ def _put_kinds(view: Record, outlook: Record, kinds: int, position: Record) -> N
 
 
 @inline
-def _put_luck(view: Record, outlook: Record, place: int, position: Record) -> None:
+def _put_luck(view: SeatView, outlook: Record, place: int, position: Record) -> None:
     row, share = _LUCK + (_actions(view) > 1) * _LUCK_FEATURES, 5.0 / hidden_count(view)
     for when in range(2):
         best, mean = outlook.best_luck[when] * share, outlook.whole_luck[when] * share
@@ -218,7 +219,7 @@ def _put_luck(view: Record, outlook: Record, place: int, position: Record) -> No
 
 
 @inline
-def _put_ready(view: Record, outlook: Record, place: int, position: Record) -> None:
+def _put_ready(view: SeatView, outlook: Record, place: int, position: Record) -> None:
     actions, need = _actions(view), _need(view, view.seat)
     quick = min(count_bits(outlook.one_pull), actions)
     sure = quick + min(count_bits(outlook.two_pulls), (actions - quick) >> 1)
@@ -229,7 +230,7 @@ def _put_ready(view: Record, outlook: Record, place: int, position: Record) -> N
 
 
 @inline
-def _describe_tiles(view: Record, outlook: Record, position: Record) -> None:
+def _describe_tiles(view: SeatView, outlook: Record, position: Record) -> None:
     board, rules, plans = view.board, view.rules, as_int64(_actions(view) > 1)
     row = (plans * _COPIES + _step(board.showing[rules.ditto], _COPIES)) * _COPIES
     add(position, _DITTOS + row + _step(board.hidden[rules.ditto], _COPIES), 1.0)
@@ -239,7 +240,7 @@ def _describe_tiles(view: Record, outlook: Record, position: Record) -> None:
 
 
 @inline
-def _describe_turn(view: Record, position: Record) -> None:
+def _describe_turn(view: SeatView, position: Record) -> None:
     add(position, _PLAYERS + view.rules.players - 2, 1.0)
     _describe_rules(view.rules, _OPTIONS + (_actions(view) > 1) * _RULE_ROWS, position)
     left, whole = as_int64(view.actions_left), as_int64(view.turn_actions[view.seat])
@@ -248,7 +249,7 @@ def _describe_turn(view: Record, position: Record) -> None:
 
 
 @inline
-def _describe_seats(view: Record, afterstate: Record) -> None:
+def _describe_seats(view: SeatView, afterstate: Record) -> None:
     rules, position, players = view.rules, afterstate.position, as_int64(view.rules.players)
     cycle = 0
     for seat in range(players):
@@ -281,7 +282,7 @@ def _describe_seats(view: Record, afterstate: Record) -> None:
 
 
 @inline
-def redescribe(view: Record, outlook: Record, kinds: int, sketch: Record) -> None:
+def redescribe(view: SeatView, outlook: Record, kinds: int, sketch: Record) -> None:
     """After tiles have only changed places. Kinds other than these must have kept their grades."""
     position = sketch.afterstate.position
     _put_kinds(view, outlook, kinds, position)
@@ -290,7 +291,7 @@ def redescribe(view: Record, outlook: Record, kinds: int, sketch: Record) -> Non
 
 
 @subroutine
-def describe_afterstate(view: Record, outlook: Record, sketch: Record) -> None:
+def describe_afterstate(view: SeatView, outlook: Record, sketch: Record) -> None:
     """Of a game that goes on, with `view.seat` about to flip."""
     position = sketch.afterstate.position
     position.count = count_bits(outlook.kinds)
@@ -341,7 +342,7 @@ def _mark_cells(board: Record, rules: Record, scan: Record, marks: Any) -> None:
 
 
 @inline
-def _describe_cells(view: Record, scan: Record, by_cell: Any) -> None:
+def _describe_cells(view: SeatView, scan: Record, by_cell: Any) -> None:
     board, rules, counts = view.board, view.rules, local(_MARK_COUNTS)
     clear(counts)
     marks = counts.by_mark
@@ -369,7 +370,7 @@ def _describe_cells(view: Record, scan: Record, by_cell: Any) -> None:
 
 
 @subroutine
-def describe_flips(view: Record, scan: Record, flips: Record) -> None:
+def describe_flips(view: SeatView, scan: Record, flips: Record) -> None:
     rules, shared = view.rules, flips.shared
     shared.count = 0
     add(shared, _FLIP_DUEL + _duel(view), 1.0)

@@ -5,6 +5,7 @@ import numpy as np
 from kernels.compiler.bitsets import no_bits
 from kernels.compiler.intrinsics import as_int64, clear, local, lowest_bit
 from kernels.compiler.jit import Record, record, subroutine
+from kernels.compiler.records import SeatView
 from kernels.core.rated_actions import add_rating
 from kernels.core.streams import below
 from kernels.games.three_line.grid import IN_CROSS, NOWHERE, PADDED_CELLS
@@ -19,7 +20,7 @@ _BLOCKS = MOST_TILES + 1.0  # which outweighs any luck
 
 
 @subroutine
-def rate_flips(view: Record, stream: Record, rated: Record) -> None:
+def rate_flips(view: SeatView, stream: Record, rated: Record) -> None:
     """Begin the quickest sure line. Failing that, flip where most tiles would give a line."""
     board, rules, luck = view.board, view.rules, local(_LUCK)
     clear(luck)

@@ -7,6 +7,7 @@ from typing import Any
 
 from kernels.compiler.intrinsics import as_int64, clear, local, overwrite, record_at
 from kernels.compiler.jit import Record, subroutine
+from kernels.compiler.records import SeatView, Weights
 from kernels.games.three_line.players.features import AFTERSTATE
 from kernels.games.three_line.players.master import try_tile
 from kernels.games.three_line.players.networks import JUDGE, win_chances
@@ -19,7 +20,7 @@ _WEIGHTS = JUDGE.weights
 
 
 @subroutine
-def _chance_after(view: Record, weights: Record, action: int) -> float:
+def _chance_after(view: SeatView, weights: Weights, action: int) -> float:
     """With the rest of the action made as well as the master can."""
     chances = local(CHANCES)
     clear(chances)
@@ -42,7 +43,7 @@ def _chance_after(view: Record, weights: Record, action: int) -> float:
     return chances.by_seat[view.seat]
 
 
-def weigh(view: Record, config: Record, stream: Record, actions: Any, worths: Any) -> int:
+def weigh(view: SeatView, config: Record, stream: Record, actions: Any, worths: Any) -> int:
     weights = record_at(config.parameters, _WEIGHTS)
     for index in range(len(actions)):
         worths[0, index] = _chance_after(view, weights, actions[index])

@@ -8,6 +8,7 @@ that could turn up: each kind that would be lucky there, and one tile for all th
 from kernels.compiler.bitsets import load_bits
 from kernels.compiler.intrinsics import as_int64, local, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.records import SeatView, Weights
 from kernels.core.learners import Learner, Recipe, Schedule
 from kernels.core.rated_actions import add_rating, best_rated
 from kernels.core.records import STREAM
@@ -32,7 +33,7 @@ _FLIPS = record(scan=SCAN, described=FLIPS, rated=RATED)
 
 
 @subroutine
-def _rate_flips(view: Record, weights: Record, stream: Record, flips: Record) -> None:
+def _rate_flips(view: SeatView, weights: Weights, stream: Record, flips: Record) -> None:
     take_scan(view.board, view.rules, flips.scan)
     describe_flips(view, flips.scan, flips.described)
     flips.rated.count = 0
@@ -45,7 +46,7 @@ def _rate_flips(view: Record, weights: Record, stream: Record, flips: Record) ->
 
 
 @inline
-def _choose(view: Record, weights: Record, stream: Record) -> int:
+def _choose(view: SeatView, weights: Weights, stream: Record) -> int:
     if view.phase == Phase.FLIP:
         flips = local(_FLIPS)
         _rate_flips(view, weights, stream, flips)
@@ -62,7 +63,7 @@ def _choose(view: Record, weights: Record, stream: Record) -> int:
 
 @subroutine
 def try_tile(
-    view: Record, weights: Record, cell: int, kind: int, tiles: int, expected: Record
+    view: SeatView, weights: Weights, cell: int, kind: int, tiles: int, expected: Record
 ) -> None:
     """Add what the flip is worth if it shows this kind, for so many of the hidden tiles."""
     flipped, plan, rules = local(VIEW), local(PLAN), view.rules
@@ -78,7 +79,7 @@ def try_tile(
 
 
 @inline
-def _any_hidden_kind(view: Record, stream: Record) -> int:
+def _any_hidden_kind(view: SeatView, stream: Record) -> int:
     kind, tile = 0, below(stream, hidden_count(view))
     while tile >= view.board.hidden[kind]:
         tile -= view.board.hidden[kind]
@@ -88,7 +89,7 @@ def _any_hidden_kind(view: Record, stream: Record) -> int:
 
 @subroutine
 def _work_out_flip(
-    view: Record, weights: Record, scan: Record, cell: int, luck: Record, expected: Record
+    view: SeatView, weights: Weights, scan: Record, cell: int, luck: Record, expected: Record
 ) -> None:
     """Flips that are given the same `luck` mostly sample the same tile, so they compare well."""
     for seat in range(view.rules.players):
@@ -121,7 +122,7 @@ def _other_flip(rated: Record, best: int, stream: Record) -> int:
 
 
 @inline
-def _study_flip(view: Record, weights: Record, stream: Record, step: Record) -> int:
+def _study_flip(view: SeatView, weights: Weights, stream: Record, step: Record) -> int:
     flips, luck, otherwise = local(_FLIPS), local(STREAM), local(CHANCES).by_seat
     _rate_flips(view, weights, stream, flips)
     best = best_rated(flips.rated)
@@ -136,7 +137,7 @@ def _study_flip(view: Record, weights: Record, stream: Record, step: Record) -> 
 
 
 @subroutine
-def _decide(view: Record, weights: Record, stream: Record, step: Record) -> int:
+def _decide(view: SeatView, weights: Weights, stream: Record, step: Record) -> int:
     if view.phase == Phase.FLIP:
         step.kind = StepKind.DRAW.value
         return _study_flip(view, weights, stream, step)

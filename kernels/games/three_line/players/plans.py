@@ -10,6 +10,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, clear, local, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.records import SeatView, Weights
 from kernels.core.outcomes import every_seat, leaders
 from kernels.core.records import MAX_PLAYERS
 from kernels.games.three_line.board import coin, exchange, toggle
@@ -59,7 +60,7 @@ _TRIALS = record(
 
 
 @inline
-def _pass_turn_on(view: Record, ahead: Record) -> None:
+def _pass_turn_on(view: SeatView, ahead: SeatView) -> None:
     overwrite(ahead, view)
     ahead.actions_left -= 1
     if not ahead.actions_left:
@@ -68,7 +69,7 @@ def _pass_turn_on(view: Record, ahead: Record) -> None:
 
 
 @inline
-def _last_winners(ahead: Record) -> int:
+def _last_winners(ahead: SeatView) -> int:
     """Of a game with no tile left to flip."""
     rules = ahead.rules
     return (
@@ -77,7 +78,7 @@ def _last_winners(ahead: Record) -> int:
 
 
 @subroutine
-def _score_lines(ahead: Record, seat: int, target: int, trials: Record) -> None:
+def _score_lines(ahead: SeatView, seat: int, target: int, trials: Record) -> None:
     scored, afterstate = local(VIEW), trials.sketch.afterstate
     overwrite(scored, ahead)
     while True:
@@ -98,7 +99,7 @@ def _score_lines(ahead: Record, seat: int, target: int, trials: Record) -> None:
 
 
 @subroutine
-def _begin_trials(ahead: Record, trials: Record) -> None:
+def _begin_trials(ahead: SeatView, trials: Record) -> None:
     """With the mover's cell as a hole, every swap fills one hole, and opens none."""
     board, mover, before = ahead.board, as_int64(ahead.mover), trials.before
     trials.is_sketched, trials.watching = False, 0
@@ -114,7 +115,7 @@ def _begin_trials(ahead: Record, trials: Record) -> None:
 
 
 @inline
-def _changed_kinds(ahead: Record, trials: Record, target: int) -> int:
+def _changed_kinds(ahead: SeatView, trials: Record, target: int) -> int:
     mover, tiles, noted = ahead.mover, ahead.board.tiles, trials.before.outlook.kinds
     moved = 1 << tiles[mover] | 1 << tiles[np.uint64(target)]
     if moved >> ahead.rules.ditto & 1:
@@ -133,7 +134,7 @@ def _is_new(seen: Record, outlook: Record) -> bool:
 
 
 @inline
-def _try_swap(ahead: Record, seat: int, trials: Record, target: int) -> bool:
+def _try_swap(ahead: SeatView, seat: int, trials: Record, target: int) -> bool:
     """Sketch the afterstate, unless it is like one already seen."""
     board, rules, mover = ahead.board, ahead.rules, as_int64(ahead.mover)
     kinds, outlook, sketch = (
@@ -160,7 +161,7 @@ def _try_swap(ahead: Record, seat: int, trials: Record, target: int) -> bool:
 
 
 @subroutine
-def _rate(ahead: Record, weights: Record, afterstate: Record, target: int, plan: Record) -> None:
+def _rate(ahead: SeatView, weights: Weights, afterstate: Record, target: int, plan: Record) -> None:
     chances = local(CHANCES).by_seat
     win_chances(weights, afterstate, chances)
     worth = _WON if afterstate.winners == 1 << plan.seat else chances[plan.seat]
@@ -171,7 +172,7 @@ def _rate(ahead: Record, weights: Record, afterstate: Record, target: int, plan:
 
 
 @subroutine
-def _try_swaps(ahead: Record, weights: Record, trials: Record, plan: Record) -> None:
+def _try_swaps(ahead: SeatView, weights: Weights, trials: Record, plan: Record) -> None:
     for cell in CROSS[ahead.mover]:
         target = as_int64(cell)
         is_open = ahead.board.tiles[cell] != COINED and plan.worth != _WON
@@ -188,7 +189,7 @@ def _ready_kinds(rules: Record, scan: Record) -> int:
 
 @subroutine
 def _try_picks(
-    ahead: Record, weights: Record, may_pick: bool, trials: Record, plan: Record
+    ahead: SeatView, weights: Weights, may_pick: bool, trials: Record, plan: Record
 ) -> None:
     mover = ahead.mover
     _begin_trials(ahead, trials)
@@ -203,7 +204,9 @@ def _try_picks(
 
 
 @subroutine
-def _try_warps(view: Record, ahead: Record, weights: Record, trials: Record, plan: Record) -> None:
+def _try_warps(
+    view: SeatView, ahead: SeatView, weights: Weights, trials: Record, plan: Record
+) -> None:
     """Those that the expert would try, and those that scatter a line that is in the making."""
     ball, warps = as_int64(view.mover), local(CELL_SET)
     list_warps(view, warps)
@@ -218,7 +221,7 @@ def _try_warps(view: Record, ahead: Record, weights: Record, trials: Record, pla
 
 
 @subroutine
-def make_plan(view: Record, weights: Record, plan: Record) -> None:
+def make_plan(view: SeatView, weights: Weights, plan: Record) -> None:
     """For what is left of the action, from any phase but the flip."""
     ahead, trials = local(VIEW), local(_TRIALS)
     _pass_turn_on(view, ahead)
@@ -233,7 +236,7 @@ def make_plan(view: Record, weights: Record, plan: Record) -> None:
 
 
 @subroutine
-def describe_swap(view: Record, target: int, afterstate: Record) -> None:
+def describe_swap(view: SeatView, target: int, afterstate: Record) -> None:
     ahead, trials = local(VIEW), local(_TRIALS)
     _pass_turn_on(view, ahead)
     clear(trials.seen)

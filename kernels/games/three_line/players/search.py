@@ -4,6 +4,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import as_int64, local, overwrite, record_at
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.records import GameState, SeatView
 from kernels.core.outcomes import open_history
 from kernels.core.rated_actions import add_rating, keep_best
 from kernels.core.records import STREAM
@@ -39,7 +40,7 @@ WORLD = record(kinds=(np.uint8, MOST_TILES), stream=STREAM)
 
 
 @subroutine
-def sample_world(view: Record, stream: Record, number: int, world: Record) -> None:
+def sample_world(view: SeatView, stream: Record, number: int, world: Record) -> None:
     """Worlds take turns at which tile comes first, which evens out most of the luck."""
     count = 0
     for kind in range(KINDS):
@@ -54,21 +55,21 @@ def sample_world(view: Record, stream: Record, number: int, world: Record) -> No
 
 
 @inline
-def _line_worth(view: Record, seat: int) -> float:
+def _line_worth(view: SeatView, seat: int) -> float:
     """To us, of one more line for this seat. A line nearer to the win counts for more."""
     nearness = (view.scores[seat] + 1) / view.lines_needed[seat]
     return 1.0 + nearness * nearness
 
 
 @inline
-def _enter(view: Record, world: Record, state: Record) -> None:
+def _enter(view: SeatView, world: Record, state: GameState) -> None:
     overwrite(state.known, view)
     state.events.wanted = False
     open_history(state.history, view.scores, view.rules.players)
 
 
 @inline
-def _step(view: Record, world: Record, state: Record, action: int) -> bool:
+def _step(view: SeatView, world: Record, state: GameState, action: int) -> bool:
     if state.known.phase == Phase.FLIP:
         flips = view.down_count - state.known.down_count
         state.secrets.kinds[state.known.down_places[action]] = world.kinds[flips]
@@ -77,7 +78,7 @@ def _step(view: Record, world: Record, state: Record, action: int) -> bool:
 
 
 @inline
-def _lines_gained(view: Record, state: Record) -> float:
+def _lines_gained(view: SeatView, state: GameState) -> float:
     """On the rivals, with those that the player to act is sure of."""
     ahead, players, survey = state.known, view.rules.players, local(SURVEY)
     value = 0.0
@@ -93,7 +94,7 @@ def _lines_gained(view: Record, state: Record) -> float:
 
 
 @subroutine
-def _play_out(view: Record, config: Record, world: Record, action: int) -> float:
+def _play_out(view: SeatView, config: Record, world: Record, action: int) -> float:
     state, player_state = local(STATE), local(PLAYER_STATE)
     _enter(view, world, state)
     overwrite(player_state.stream, world.stream)
@@ -105,7 +106,7 @@ def _play_out(view: Record, config: Record, world: Record, action: int) -> float
 
 @inline
 def _list_candidates(
-    view: Record, config: Record, player_state: Record, challengers: Record
+    view: SeatView, config: Record, player_state: Record, challengers: Record
 ) -> int:
     rated = local(RATED)
     if view.phase == Phase.FLIP:
@@ -128,7 +129,7 @@ def _list_candidates(
 
 
 @inline
-def _list_challengers(view: Record, stream: Record, defender: int, challengers: Record) -> None:
+def _list_challengers(view: SeatView, stream: Record, defender: int, challengers: Record) -> None:
     """The likeliest flips, or every swap. Warps and picks are too many to tell apart."""
     if view.phase == Phase.FLIP:
         rated = local(RATED)

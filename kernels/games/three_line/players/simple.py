@@ -3,6 +3,7 @@
 from kernels.compiler.bitsets import bit_count, load_bits
 from kernels.compiler.intrinsics import as_int64, lowest_bit
 from kernels.compiler.jit import Record, inline, subroutine
+from kernels.compiler.records import SeatView
 from kernels.core.streams import below
 from kernels.games.three_line.cell_sets import BESIDE, first_cell, has, without_first
 from kernels.games.three_line.grid import CELLS, CROSS, CROSS_SIZE, NOWHERE
@@ -12,18 +13,18 @@ from kernels.games.three_line.state import COINED, KINDS, STAY, Phase
 
 
 @inline
-def move_to(view: Record, cell: int) -> int:
+def move_to(view: SeatView, cell: int) -> int:
     """The action that takes the mover to this cell."""
     return STAY if cell == view.mover else as_int64(cell)
 
 
 @inline
-def any_face_down(view: Record, stream: Record) -> int:
+def any_face_down(view: SeatView, stream: Record) -> int:
     return as_int64(view.down_cells[below(stream, view.down_count)])
 
 
 @subroutine
-def random(view: Record, config: Record, player_state: Record) -> int:
+def random(view: SeatView, config: Record, player_state: Record) -> int:
     if view.phase == Phase.FLIP:
         return any_face_down(view, player_state.stream)
     # Draw until the cell is legal. The mover's own cell stands for staying.
@@ -59,7 +60,7 @@ def _beside_twin(board: Record, rules: Record, tile: int, stream: Record) -> int
 
 
 @subroutine
-def novice(view: Record, config: Record, player_state: Record) -> int:
+def novice(view: SeatView, config: Record, player_state: Record) -> int:
     if view.phase == Phase.FLIP:
         return any_face_down(view, player_state.stream)
     if view.phase == Phase.PICK:
@@ -84,7 +85,7 @@ def _sure_line(board: Record, rules: Record) -> tuple[int, int]:
 
 
 @subroutine
-def casual(view: Record, config: Record, player_state: Record) -> int:
+def casual(view: SeatView, config: Record, player_state: Record) -> int:
     if player_state.has_plan:
         player_state.has_plan = view.phase == Phase.WARP
         return STAY if view.phase == Phase.WARP else move_to(view, player_state.planned_swap)

@@ -4,6 +4,7 @@ from kernels.compiler.intrinsics import local, select
 from kernels.compiler.jit import Record, inline
 from kernels.compiler.lane_records import LaneRecord
 from kernels.compiler.lanes import SHORT
+from kernels.compiler.records import SeatView
 from kernels.core.lane_loop import LaneKernel
 from kernels.core.lane_outcomes import MOST_STEPS
 from kernels.games.unchibasami.lanes import rules
@@ -17,7 +18,7 @@ _TRUE_VIEW = LaneRecord("Unchibasami's view by true seat", **rules.VIEW.members 
 
 
 @inline
-def _describe(view: Record, position: Record, moves: Record) -> None:
+def _describe(view: SeatView, position: Record, moves: Record) -> None:
     """Describe the position by true seats, since the rivals' features depend on their order."""
     true = local(_TRUE_VIEW)
     true.rules, true.phase, true.seat = view.rules, view.phase, view.true_seats[view.seat]

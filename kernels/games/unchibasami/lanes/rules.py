@@ -14,6 +14,7 @@ from kernels.compiler.intrinsics import count_bits, highest_bit, select
 from kernels.compiler.jit import Record, inline
 from kernels.compiler.lane_records import LaneRecord, lanes_of
 from kernels.compiler.lanes import INT, MASK, SHORT, WORD, Lanes, Mask, as_mask, as_short, some
+from kernels.compiler.records import GameState, SeatView
 from kernels.core.lane_loop import ask
 from kernels.core.lane_outcomes import close_step, open_history
 from kernels.core.lane_rows import pick, shuffle
@@ -58,7 +59,7 @@ STATE = LaneRecord(
 
 
 @inline
-def _take_top(state: Record, taking: Mask) -> None:
+def _take_top(state: GameState, taking: Mask) -> None:
     view, size = state.known, state.known.rules.pile_size
     view.pile_left -= taking
     top = pick(state.pile, size + 1, size - view.pile_left)
@@ -72,7 +73,7 @@ def _clear_pot(pot: Record, cleared: Mask) -> None:
 
 
 @inline
-def _specials_act(state: Record, playing: Mask) -> Mask:
+def _specials_act(state: GameState, playing: Mask) -> Mask:
     """Let the specials on top of the pile act. Returns where a toilet flushed."""
     view, rules, pot = state.known, state.known.rules, state.known.pot
     acting, flushed = playing & (view.top_back != Back.PLAIN.value), as_mask(False)
@@ -90,7 +91,7 @@ def _specials_act(state: Record, playing: Mask) -> Mask:
 
 
 @inline
-def _flip_into_pot(state: Record, flipping: Mask) -> Mask:
+def _flip_into_pot(state: GameState, flipping: Mask) -> Mask:
     """One flip, with the specials that it sets off. Returns where the round goes on."""
     view, rules = state.known, state.known.rules
     if rules.specials_on_draw:
@@ -109,7 +110,7 @@ def _flip_into_pot(state: Record, flipping: Mask) -> Mask:
 
 
 @inline
-def _flip_for(state: Record, phase: int, playing: Mask) -> Mask:
+def _flip_for(state: GameState, phase: int, playing: Mask) -> Mask:
     """The flips before this phase. Returns where it is reached.
 
     A round that is flushed before its entry is no step, so the next one's flips begin at once.
@@ -128,7 +129,7 @@ def _flip_for(state: Record, phase: int, playing: Mask) -> Mask:
 
 
 @inline
-def _is_asked(state: Record, seat: int) -> Mask:
+def _is_asked(state: GameState, seat: int) -> Mask:
     view, rules, entry = state.known, state.known.rules, state.known.entries[seat]
     if view.phase == Phase.ENTRY.value:
         return can_enter(rules, view.cards_left[seat])
@@ -139,7 +140,7 @@ def _is_asked(state: Record, seat: int) -> Mask:
 
 
 @inline
-def _ask_all(state: Record, configs: Any, table: Record, playing: Mask) -> None:
+def _ask_all(state: GameState, configs: Any, table: Record, playing: Mask) -> None:
     view, rules, anyone = state.known, state.known.rules, as_mask(False)
     for seat in range(rules.players):
         view.seat, view.hand, view.asked = seat, state.hands[seat], playing & _is_asked(state, seat)
@@ -154,7 +155,7 @@ def _ask_all(state: Record, configs: Any, table: Record, playing: Mask) -> None:
 
 
 @inline
-def _reveal(state: Record) -> None:
+def _reveal(state: GameState) -> None:
     """The sealed cards leave the hands, which are filled up. Before the pinch they are entries."""
     view, rules = state.known, state.known.rules
     for seat in range(rules.players):
@@ -170,7 +171,7 @@ def _reveal(state: Record) -> None:
 
 
 @inline
-def _resolve(state: Record, playing: Mask) -> None:
+def _resolve(state: GameState, playing: Mask) -> None:
     view, rules, bids = state.known, state.known.rules, state.sealed
     any_pinch = any_valid = as_mask(False)
     for seat in range(rules.players):
@@ -193,7 +194,7 @@ def _resolve(state: Record, playing: Mask) -> None:
 
 
 @inline
-def _catch_up(view: Record, playing: Mask) -> Lanes:
+def _catch_up(view: SeatView, playing: Mask) -> Lanes:
     """Pay a seat that is last alone. Returns the set of it."""
     last = last_seats(view)
     gifted = select(playing & (count_bits(last) == 1), last, 0)
@@ -203,7 +204,7 @@ def _catch_up(view: Record, playing: Mask) -> Lanes:
 
 
 @inline
-def _next_round(view: Record) -> Mask:
+def _next_round(view: SeatView) -> Mask:
     """Clear the table. Returns where there are the cards for a round."""
     view.entrants, able = 0, as_mask(False)
     for seat in range(view.rules.players):
@@ -216,7 +217,7 @@ def _next_round(view: Record) -> Mask:
 
 
 @inline
-def _deal(state: Record, table: Record) -> None:
+def _deal(state: GameState, table: Record) -> None:
     rules = state.known.rules
     for card in range(rules.pile_size):
         state.pile[card] = 4 * rules.values[card] + rules.backs[card]
@@ -230,7 +231,7 @@ def _deal(state: Record, table: Record) -> None:
 
 
 @inline
-def _start(state: Record, configs: Any) -> None:
+def _start(state: GameState, configs: Any) -> None:
     view, rules = state.known, state.known.rules
     for seat in range(rules.players):
         view.scores[seat] = configs[seat].handicaps[0]
@@ -248,7 +249,7 @@ def _start(state: Record, configs: Any) -> None:
 
 
 @inline
-def play_to_end(state: Record, configs: Any, table: Record) -> None:
+def play_to_end(state: GameState, configs: Any, table: Record) -> None:
     view, rules = state.known, state.known.rules
     _deal(state, table)
     _start(state, configs)

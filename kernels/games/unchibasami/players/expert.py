@@ -20,6 +20,7 @@ from kernels.compiler.intrinsics import (
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.compiler.lane_records import lanes_of
 from kernels.compiler.lanes import some
+from kernels.compiler.records import SeatView, Weights
 from kernels.core.outcomes import seat_count
 from kernels.core.streams import take_back, uniform
 from kernels.games.unchibasami.players.forecast import (
@@ -73,7 +74,7 @@ _OUTLOOKS = lanes_of("Outlook", _OUTLOOK)
 
 @inline
 def _size_up_rivals(
-    view: Record, sizes: Sizes, weights: Record, outlook: Record, entering: bool
+    view: SeatView, sizes: Sizes, weights: Weights, outlook: Record, entering: bool
 ) -> None:
     rules, pot = view.rules, outlook.pot
     best, all_usable = -(1 << 30), (0, 0, 0)
@@ -119,7 +120,7 @@ def _size_up_rivals(
 
 @inline
 def _value_cards(
-    view: Record, sizes: Sizes, weights: Record, outlook: Record, pinching: bool
+    view: SeatView, sizes: Sizes, weights: Weights, outlook: Record, pinching: bool
 ) -> None:
     """Cards are worth the bonus to come, and the pots that they may yet fight for."""
     rules, pot = view.rules, outlook.pot
@@ -155,7 +156,7 @@ def _value_cards(
 
 @inline
 def _after_playing(
-    view: Record, weights: Record, outlook: Record, card: int, plays: bool
+    view: SeatView, weights: Weights, outlook: Record, card: int, plays: bool
 ) -> tuple[float, bool]:
     """What our cards are then worth, and whether they can still enter a round."""
     rules = view.rules
@@ -192,7 +193,9 @@ def _forced_auction(rules: Record, outlook: Record, entry: int) -> tuple[float, 
 
 
 @inline
-def _judge_pinch(view: Record, weights: Record, outlook: Record, card: int, plays: bool) -> float:
+def _judge_pinch(
+    view: SeatView, weights: Weights, outlook: Record, card: int, plays: bool
+) -> float:
     rules, pot, entry = view.rules, outlook.pot, view.entries[view.seat]
     valid = (card_mask(card) & species_of(rules, entry)) != 0
     # Nobody is expected to pinch for a bad pot, so the contest is then quiet.
@@ -222,7 +225,7 @@ def _gain_by_pinching(rules: Record, outlook: Record, cards: int, share: float) 
 
 @inline
 def _judge_bid(
-    view: Record, weights: Record, outlook: Record, card: int, plays: bool, entering: bool
+    view: SeatView, weights: Weights, outlook: Record, card: int, plays: bool, entering: bool
 ) -> float:
     """Judge an entry or an upgrade, with the pinch that could follow it."""
     rules, pot, quiet = view.rules, outlook.pot, outlook.pinches.quiet
@@ -259,7 +262,7 @@ def _judge_bid(
 
 @inline
 def _judge(
-    view: Record, weights: Record, outlook: Record, card: int, plays: bool, phase: int
+    view: SeatView, weights: Weights, outlook: Record, card: int, plays: bool, phase: int
 ) -> float:
     """The edge that this action gives. `plays` is whether it is a card, and not PASS."""
     if phase == Phase.PINCH.value:
@@ -269,7 +272,7 @@ def _judge(
 
 @inline
 def _choose_among_many(
-    view: Record, weights: Record, outlook: Record, stream: Record, passing: float, phase: int
+    view: SeatView, weights: Weights, outlook: Record, stream: Record, passing: float, phase: int
 ) -> int:
     """For a large hand. `card_mixing` sways which card is played, but not whether one is."""
     openness = 1.0 - passing * passing
@@ -289,7 +292,7 @@ def _choose_among_many(
 
 
 @inline
-def _choose(view: Record, sizes: Sizes, weights: Record, stream: Record, phase: int) -> int:
+def _choose(view: SeatView, sizes: Sizes, weights: Weights, stream: Record, phase: int) -> int:
     outlook = local_like(view, _OUTLOOK, _OUTLOOKS)
     entering, pinching = phase == Phase.ENTRY.value, phase == Phase.PINCH.value
     flips_due = sizes.upgrade_flips * entering + sizes.pinch_flips * (not pinching)
@@ -317,13 +320,13 @@ def _choose(view: Record, sizes: Sizes, weights: Record, stream: Record, phase: 
 
 
 @subroutine
-def expert_by_any_rules(view: Record, config: Record, player_state: Record) -> int:
+def expert_by_any_rules(view: SeatView, config: Record, player_state: Record) -> int:
     weights = record_at(config.parameters, WEIGHTS)
     return _choose(view, sizes_of(view.rules), weights, player_state.stream, as_int64(view.phase))
 
 
 @subroutine
-def expert(view: Record, config: Record, player_state: Record) -> int:
+def expert(view: SeatView, config: Record, player_state: Record) -> int:
     weights, stream = record_at(config.parameters, WEIGHTS), player_state.stream
     if not view.rules.has_usual_sizes:
         return expert_by_any_rules(view, config, player_state)

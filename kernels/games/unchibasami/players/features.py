@@ -20,6 +20,7 @@ from kernels.compiler.intrinsics import as_int64, count_bits, local_like, lowest
 from kernels.compiler.jit import Record, inline, inline_by_type, record
 from kernels.compiler.lane_records import lanes_of
 from kernels.compiler.lanes import INT, as_float32, as_float64, as_short, has_lanes, some
+from kernels.compiler.records import SeatView
 from kernels.compiler.vectors import in_lanes, load, store
 from kernels.core.lane_rows import pick
 from kernels.core.records import MAX_PLAYERS
@@ -181,12 +182,12 @@ def _shape(rules: Record, cards: int) -> int:
 
 
 @inline
-def _standing(view: Record, seat: int) -> int:
+def _standing(view: SeatView, seat: int) -> int:
     return view.scores[seat] + bonus_for(view.rules, view.cards_left[seat])
 
 
 @inline
-def _take_survey(view: Record, survey: Record) -> None:
+def _take_survey(view: SeatView, survey: Record) -> None:
     rules = view.rules
     survey.scale = _TYPICAL_CARD * rules.full_pile.plain / max(rules.full_pile.magnitude, 1)
     for card in range(MAX_BID_CARDS):
@@ -234,7 +235,7 @@ def _outlook(survey: Record, lead: float) -> float:
 
 
 @inline
-def _look_ahead(view: Record, survey: Record) -> None:
+def _look_ahead(view: SeatView, survey: Record) -> None:
     rules, worth = view.rules, pot_worth(view)
     flips_due = rules.flips_to_come[view.phase]
     # A round is bid for if a card is left after its first flips.
@@ -272,7 +273,7 @@ def _forced_taker(rules: Record, survey: Record, entry: int) -> int:
 
 
 @inline
-def _describe_rules(view: Record, scale: float, position: Record) -> None:
+def _describe_rules(view: SeatView, scale: float, position: Record) -> None:
     rules, options = view.rules, _OPTIONS + view.phase * 16
     add(position, _PLAYERS + view.phase * _MOST_RIVALS + rules.players - 2, 1.0)
     add_if_any(position, options, 1.0 * (rules.second_double_cancels & (view.unseen.doubles > 0)))
@@ -302,7 +303,7 @@ def _describe_rules(view: Record, scale: float, position: Record) -> None:
 
 
 @inline
-def _describe_pile(view: Record, survey: Record, position: Record) -> None:
+def _describe_pile(view: SeatView, survey: Record, position: Record) -> None:
     phase, unseen, scale = as_int64(view.phase), view.unseen, survey.scale
     worth, rounds = pot_worth(view) * scale, (survey.progress + 1) // USUAL_FLIPS
     add(position, _POT + phase * _BUCKETS + _bucket(worth), 1.0)
@@ -319,7 +320,7 @@ def _describe_pile(view: Record, survey: Record, position: Record) -> None:
 
 
 @inline
-def _describe_cards(view: Record, survey: Record, position: Record) -> None:
+def _describe_cards(view: SeatView, survey: Record, position: Record) -> None:
     rules, phase, slots = view.rules, as_int64(view.phase), view.rules.slots
     cards, entry = view.cards_left[view.seat], view.entries[view.seat]
     for card in range(rules.bid_cards):
@@ -348,7 +349,7 @@ def _describe_cards(view: Record, survey: Record, position: Record) -> None:
 
 
 @inline
-def _describe_rivals(view: Record, survey: Record, position: Record) -> None:
+def _describe_rivals(view: SeatView, survey: Record, position: Record) -> None:
     rules, standing, scale = view.rules, _standing(view, view.seat), survey.scale
     add(position, _LEAD_IF_TAKEN + _bucket(survey.leads[_TAKEN] * scale), 1.0)
     add(position, _LEAD_IF_LOST + _bucket(survey.leads[_LOST] * scale), 1.0)
@@ -376,7 +377,7 @@ def _describe_rivals(view: Record, survey: Record, position: Record) -> None:
 
 
 @inline
-def _describe_move(view: Record, survey: Record, card: int, move: Record) -> None:
+def _describe_move(view: SeatView, survey: Record, card: int, move: Record) -> None:
     rules, cards, deed = view.rules, view.cards_left[view.seat], as_int64(view.phase)
     species = species_of(rules, card)
     if view.phase == Phase.PINCH:
@@ -413,7 +414,7 @@ def _describe_move(view: Record, survey: Record, card: int, move: Record) -> Non
 
 
 @inline
-def describe(view: Record, position: Record, moves: Record) -> None:
+def describe(view: SeatView, position: Record, moves: Record) -> None:
     survey = local_like(view, _SURVEY, _SURVEYS)
     _take_survey(view, survey)
     _look_ahead(view, survey)

@@ -13,6 +13,7 @@ import numpy as np
 from kernels.compiler.intrinsics import count_bits, select
 from kernels.compiler.jit import Record, inline, inline_by_type, record
 from kernels.compiler.lanes import has_lanes
+from kernels.compiler.records import SeatView, Weights
 from kernels.games.unchibasami.rules import pot_worth
 from kernels.games.unchibasami.state import ANY_CARD, MAX_BID_CARDS, Back, Sizes
 
@@ -82,7 +83,7 @@ def _chance_to_miss(specials: int, plain: int, reveals: int) -> float:
 
 
 @inline
-def gap_to_last(view: Record) -> int:
+def gap_to_last(view: SeatView) -> int:
     """Our points, less those of the rival who has the fewest."""
     fewest = 1 << 30
     for seat in range(view.rules.players):
@@ -104,7 +105,7 @@ def cards_for_a_round(rules: Record) -> int:
 
 @inline
 def forecast_pot(
-    view: Record, sizes: Sizes, flips_due: int, plain_appetite: float, forecast: Record
+    view: SeatView, sizes: Sizes, flips_due: int, plain_appetite: float, forecast: Record
 ) -> None:
     rules, pot, unseen = view.rules, view.pot, view.unseen
     unit = max(rules.full_pile.magnitude, 1) * one_over(max(rules.full_pile.plain, 1))
@@ -141,7 +142,7 @@ def forecast_pot(
 
 
 @inline
-def allow_for_catch_up(view: Record, forecast: Record) -> None:
+def allow_for_catch_up(view: SeatView, forecast: Record) -> None:
     """A pot matters less where its taker forfeits the catch-up, or hands it to the one rival."""
     rules, gap, worth = view.rules, gap_to_last(view), forecast.gain - forecast.loss
     is_duel = rules.players == 2
@@ -211,7 +212,7 @@ def chances(contest: Record, better: int, equal: int) -> tuple[float, float]:
 
 
 @inline
-def in_time(weights: Record, count: int, sheds: float) -> float:
+def in_time(weights: Weights, count: int, sheds: float) -> float:
     """The chance of getting down to two cards, with about this many plays to come."""
     return min(max(0.5 + weights.shed_certainty * (sheds - (count - 2)), 0.0), 1.0)
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from kernels.compiler.intrinsics import count_bits, local, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
+from kernels.compiler.records import GameState, SeatView
 from kernels.core.outcomes import open_history
 from kernels.core.rated_actions import add_rating
 from kernels.core.records import STREAM
@@ -26,7 +27,7 @@ WORLD = record(secrets=SECRETS, stream=STREAM)
 
 
 @subroutine
-def sample_world(view: Record, stream: Record, number: int, world: Record) -> None:
+def sample_world(view: SeatView, stream: Record, number: int, world: Record) -> None:
     """Deal the unseen cards at random, but for our own hand and the back of the top card."""
     rules, secrets = view.rules, world.secrets
     unseen = secrets.pile[rules.pile_size - view.pile_left :]
@@ -50,7 +51,7 @@ def sample_world(view: Record, stream: Record, number: int, world: Record) -> No
 
 
 @inline
-def _enter(view: Record, world: Record, state: Record) -> None:
+def _enter(view: SeatView, world: Record, state: GameState) -> None:
     """Every rival chooses afresh in this phase, so nothing sealed is needed."""
     overwrite(state.known, view)
     overwrite(state.secrets, world.secrets)
@@ -61,18 +62,18 @@ def _enter(view: Record, world: Record, state: Record) -> None:
 
 
 @inline
-def _step(view: Record, world: Record, state: Record, action: int) -> bool:
+def _step(view: SeatView, world: Record, state: GameState, action: int) -> bool:
     advance(state, action)
     return not state.history.winners
 
 
 @inline
-def _win_share(view: Record, state: Record) -> float:
+def _win_share(view: SeatView, state: GameState) -> float:
     return (state.history.winners >> view.seat & 1) / count_bits(state.history.winners)
 
 
 @subroutine
-def _play_out(view: Record, config: Record, world: Record, action: int) -> float:
+def _play_out(view: SeatView, config: Record, world: Record, action: int) -> float:
     state, player_state = local(STATE), local(PLAYER_STATE)
     _enter(view, world, state)
     overwrite(player_state.stream, world.stream)
@@ -95,7 +96,7 @@ def _play_out(view: Record, config: Record, world: Record, action: int) -> float
 
 
 @inline
-def _list_challengers(view: Record, stream: Record, defender: int, challengers: Record) -> None:
+def _list_challengers(view: SeatView, stream: Record, defender: int, challengers: Record) -> None:
     others = view.legal & ~(1 << defender)
     while others:
         add_rating(challengers, lowest_bit(others), 0.0)
@@ -104,7 +105,7 @@ def _list_challengers(view: Record, stream: Record, defender: int, challengers: 
 
 @inline
 def _list_candidates(
-    view: Record, config: Record, player_state: Record, challengers: Record
+    view: SeatView, config: Record, player_state: Record, challengers: Record
 ) -> int:
     choice = expert(view, config, player_state)
     _list_challengers(view, player_state.stream, choice, challengers)

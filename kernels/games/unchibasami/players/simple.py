@@ -3,6 +3,7 @@
 from kernels.compiler.intrinsics import count_bits, highest_bit, select
 from kernels.compiler.jit import Record, inline
 from kernels.compiler.lanes import as_int, some
+from kernels.compiler.records import SeatView
 from kernels.core.streams import below, take_back
 from kernels.games.unchibasami.players.forecast import USUAL_FLIPS
 from kernels.games.unchibasami.rules import (
@@ -31,7 +32,7 @@ def _low_and_high(rules: Record, cards: int) -> tuple[int, int]:
 
 
 @inline
-def _dodge(view: Record) -> int:
+def _dodge(view: SeatView) -> int:
     """Pass if that is legal, or else play the card that is least likely to win a forced auction."""
     if may_pass(view):
         return PASS
@@ -52,12 +53,12 @@ def _any_of(rules: Record, stream: Record, cards: int, or_pass: bool) -> int:
 
 
 @inline
-def random(view: Record, config: Record, player_state: Record) -> int:
+def random(view: SeatView, config: Record, player_state: Record) -> int:
     return _any_of(view.rules, player_state.stream, view.legal & view.hand, may_pass(view))
 
 
 @inline
-def novice(view: Record, config: Record, player_state: Record) -> int:
+def novice(view: SeatView, config: Record, player_state: Record) -> int:
     stream, before, cards = player_state.stream, player_state.stream.state, view.hand
     if view.phase == Phase.PINCH.value:
         cards &= species_of(view.rules, view.entries[view.seat])
@@ -70,7 +71,7 @@ def novice(view: Record, config: Record, player_state: Record) -> int:
 
 
 @inline
-def _worth_playing(view: Record, card: int, worth: int) -> bool:
+def _worth_playing(view: SeatView, card: int, worth: int) -> bool:
     """Whether the pot is good, and an even chance at it makes up for any bonus that is broken."""
     cards_left = view.cards_left[view.seat]
     if not some(count_bits(cards_left) <= 3):
@@ -80,14 +81,14 @@ def _worth_playing(view: Record, card: int, worth: int) -> bool:
 
 
 @inline
-def _has_cards_to_spare(view: Record) -> bool:
+def _has_cards_to_spare(view: SeatView) -> bool:
     """Short rounds are many, and each will want a card."""
     flips, cards = view.rules.round_flips, count_bits(view.cards_left[view.seat])
     return True if flips >= USUAL_FLIPS else view.unseen.plain < (cards - 2) * flips
 
 
 @inline
-def _casual_entry(view: Record, stream: Record, worth: int) -> int:
+def _casual_entry(view: SeatView, stream: Record, worth: int) -> int:
     if not some(worth > 0):
         return _dodge(view)
     cards, before = view.hand, stream.state
@@ -104,7 +105,7 @@ def _casual_entry(view: Record, stream: Record, worth: int) -> int:
 
 
 @inline
-def casual(view: Record, config: Record, player_state: Record) -> int:
+def casual(view: SeatView, config: Record, player_state: Record) -> int:
     rules, count = view.rules, count_bits(view.cards_left[view.seat])
     # What the pot should come to, times the number of plain cards left, which keeps it whole.
     to_come = select(view.pot.doubled, 0, rules.flips_to_come[view.phase] * view.unseen.total)
