@@ -62,7 +62,7 @@ def _is_caught(history: Record, scores: Any, players: int, seat: int, loss: int)
 
 @inline
 def _winners_by_bonus(history: Record, scores: Any, players: int) -> int:
-    """Those who were behind before the end bonus, or were level and then won alone."""
+    """The winners who were behind before the end bonus, or were level and then won alone."""
     any_bonus = False
     for seat in range(players):
         any_bonus |= scores[seat] + history.credits[seat] != history.standings[history.steps, seat]
@@ -75,7 +75,10 @@ def _winners_by_bonus(history: Record, scores: Any, players: int) -> int:
 
 @subroutine
 def write_details(outcome: Any, history: Record, scores: Any, players: int) -> None:
-    """Fill one zeroed column. Nobody comes back in a draw, and nothing decides one."""
+    """Write a game's details into a zeroed column.
+
+    Nobody comes back in a draw, and nothing decides one.
+    """
     winners, steps = history.winners, history.steps
     share = SHARE_OF_WIN[count_bits(winners)]
     outcome[Detail.MOMENTS.value] = history.moments

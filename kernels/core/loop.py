@@ -105,7 +105,10 @@ class GameKernel:
     weigh: Weigh | None = None  # for hints
 
     def player(self, name: str) -> Any:
-        """Every game has `random`, though it may bring a quicker one of its own."""
+        """The player of this name, for a Seat.
+
+        Every game has `random`, though it may bring a quicker one of its own.
+        """
         if name == "random" and name not in self.players:
             return self._random_player
         if name == SCRIPTED:
@@ -240,7 +243,7 @@ def _call(view: SeatView, config: Record, player_state: Record) -> int:
 
 
 def _asker(inlined: Sequence[Player]) -> Player:
-    """Asks whichever player the config names."""
+    """Make a function that asks whichever player the config names."""
     if not inlined:
         return _call
     number, player, ask_another = len(inlined), inlined[-1], _asker(inlined[:-1])

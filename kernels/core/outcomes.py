@@ -27,7 +27,10 @@ SHARE_OF_WIN = np.array([0] + [WHOLE_WIN // winners for winners in range(1, MAX_
 
 @inline
 def seat_count(players: int) -> int:
-    """Loops over this are unrolled, as the compiler can see that they are short."""
+    """The number of players, with its bound made plain.
+
+    Loops over this are unrolled, as the compiler can see that they are short.
+    """
     return min(players, MAX_PLAYERS)
 
 
@@ -93,7 +96,7 @@ def lead_changes(leaders_by_step: Any, steps: int, winners: int) -> int:
 
 @inline
 def write_outcome(outcome: Any, history: Record, scores: Any, order: Any) -> None:
-    """Fill one zeroed column. `order` holds the strategy in each seat."""
+    """Write a game's metrics into a zeroed column. `order` holds the strategy in each seat."""
     players = len(order)
     winner_count = count_bits(history.winners)
     outcome[Row.LENGTH.value] = history.steps

@@ -29,7 +29,10 @@ def choices_of(kernel: GameKernel, view: SeatView, seat: Seat, tries: int) -> li
 def worths_of(
     kernel: GameKernel, view: SeatView, master: Seat, actions: Sequence[int], worlds: int, luck: int
 ) -> NDArray[np.float64]:
-    """By world and action. The same `luck` gives the same worlds."""
+    """What each action is worth to a master, by world and action.
+
+    The same `luck` gives the same worlds.
+    """
     records = map(numba.from_dtype, (kernel.state["known"], SEAT_CONFIG, STREAM))
     signature = types.int64(*records, types.int64[::1], types.float64[:, ::1])
     weigh = kernel.compiled(kernel.weigh, signature)

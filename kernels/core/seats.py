@@ -65,7 +65,7 @@ _SCRIPT = record(moves=(np.int64, 2**16))
 
 
 def make_scripted(name: str) -> Player:
-    """It makes the moves in its parameters, up to END_OF_SCRIPT, which is legal in no game.
+    """Make a player of the moves in its parameters, up to END_OF_SCRIPT, which is never legal.
 
     So the loop stops there, and leaves the state at that decision for a person to look at.
     """

@@ -66,7 +66,7 @@ def take_back(stream: Record, before: Any, drew: bool) -> None:
 
 @inline
 def shuffle(stream: Record, items: Any, count: int) -> None:
-    """For up to 256 items. One 64-bit number is enough for four picks."""
+    """Shuffle the first items, up to 256. One 64-bit number is enough for four picks."""
     bits = np.uint64(0)
     for place in range(1, count):
         if place & 3 == 1:

@@ -50,7 +50,7 @@ def _draw(logits: Any, count: int, chances: Any, stream: Record) -> int:
 def make_choose(
     network: Network, most_moves: int, describe: Callable[[SeatView, Record, Record], None]
 ) -> Callable[[SeatView, Weights, Record], int]:
-    """`choose(view, weights, stream)`: the move that a recipe's `decide` makes, and nothing else.
+    """Make `choose(view, weights, stream)`: the move of a recipe's `decide`, and nothing else.
 
     With no gradient to take, features need no list. Their rows are added up in vector registers
     while the next ones are worked out. `describe` must open each set of features with `begin`.
@@ -89,7 +89,7 @@ def make_actor_critic(
     describe: Callable[[SeatView, Record, Record], None],
     value_row: int,
 ) -> Recipe:
-    """How to train the player.
+    """Make the recipe that trains the player.
 
     `describe(view, position, moves)` lists the features of both. `value_row` is a row of the heads
     that no move uses.
@@ -150,7 +150,7 @@ def make_actor_critic(
 
 
 def make_pull(network: Network) -> Callable[[Any, float, Record, Record, Record], None]:
-    """Magnetic mirror descent: a penalty for the divergence from the magnet's choices.
+    """Make the pull of magnetic mirror descent: a penalty for diverging from the magnet's choices.
 
     It damps the circling of self-play. Unlike the bonus for entropy, it is 0 once play has settled.
     """

@@ -40,7 +40,7 @@ def climb(
 
 
 def _power(base: np.float32, exponent: int) -> float:
-    """By squaring, as the system's `pow` differs between machines."""
+    """Raise to a whole power by squaring, as the system's `pow` differs between machines."""
     result, square = 1.0, float(base)
     while exponent:
         result *= square if exponent & 1 else 1.0

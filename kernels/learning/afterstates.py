@@ -44,7 +44,10 @@ class StepKind(IntEnum):
 
 
 def afterstate_record(position: int, seat: int) -> np.dtype[np.void]:
-    """With room for so many features. Where `winners` has a seat, the rest is not filled in."""
+    """The layout of an afterstate with room for so many features.
+
+    Where `winners` has a seat, the rest is not filled in.
+    """
     return record(
         players=np.int64,
         winners=np.int64,
@@ -83,7 +86,10 @@ def make_judge(
     draw_type: np.dtype[np.void],
     most_draws: int,
 ) -> Judge:
-    """The draw network has one row of heads."""
+    """Join a value network and a draw network into one learner.
+
+    The draw network has one row of heads.
+    """
     weights_type = record(value=value.weights, draw=draw.weights)
     step_type = record(
         kind=np.int64,
@@ -126,7 +132,10 @@ def make_judge(
 
     @inline
     def rate_draws(weights: Weights, draws: Record, rated: Record) -> None:
-        """As `rating` would, to the bit. All take the same steps, so no branch is mispredicted."""
+        """Rate each draw as `rating` would, to the bit.
+
+        All take the same steps, so no branch is mispredicted.
+        """
         network, shared, common = weights.draw, draws.shared, zeros(hidden)
         for place in range(shared.count):
             common += load(network.inputs[shared.rows[place]], hidden) * shared.values[place]

@@ -26,7 +26,9 @@ def make_master(
     random: Player,
     care_by_tenth: Sequence[float],
 ) -> Player:
-    """`choose(view, weights, stream)` is the network's move. The care runs from 0 to 1.
+    """Make the player that follows a network with as much care as its level says.
+
+    `choose(view, weights, stream)` is the network's move. The care runs from 0 to 1.
 
     It serves lanes too, where `choose` and `random` do.
     """

@@ -40,13 +40,13 @@ def features_record(most: int) -> np.dtype[np.void]:
 
 
 def features_in_lanes(features: np.dtype[np.void]) -> LaneRecord:
-    """One list for all lanes. Each lane has a bit set for each of its values that is not 0."""
+    """The layout of one list for all lanes. Each lane has a bit for each value that is not 0."""
     [most] = features["rows"].shape
     return lanes_of(f"{most} features", features, count=types.int64, nonzero=(WORD, most // 64 + 1))
 
 
 def sum_record(width: int) -> np.dtype[np.void]:
-    """In place of a list, for play: each feature's row of the table is added up as it is named."""
+    """The layout of a sum of features, for play. Each one's row is added as it is named."""
     return record(total=(np.float32, width), table=np.int64, first_row=np.int64)
 
 
@@ -57,7 +57,7 @@ def _row_of(features: Record, row: int, row_type: np.dtype[np.void]) -> Record:
 
 @inline_by_type
 def add(features: Any, row: Any, value: Any) -> Callable[[Record, int, float], None]:
-    """A list leaves out a value of 0."""
+    """Add a row at this value to a list or a sum of features. A list leaves out a value of 0."""
 
     def add_to_list(features: Record, row: int, value: float) -> None:
         place = np.uint64(features.count)
@@ -110,6 +110,6 @@ def begin(features: Any, row: Any) -> Callable[[Record, int], None]:
 
 @inline
 def add_if_any(features: Record, row: int, value: float) -> None:
-    """For a value that is nearly always 0, or nearly never."""
+    """Add a feature unless it is 0. It is for a value that is nearly always 0, or nearly never."""
     if some(value != 0):
         add(features, row, value)

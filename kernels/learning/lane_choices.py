@@ -44,7 +44,7 @@ def make_choose_in_lanes(
     describe: Callable[[SeatView, Record, Record], None],
     no_action: int,
 ) -> Callable[[SeatView, Weights, Record], Lanes]:
-    """`choose(view, weights, stream)`. A lane lacks a move that has `no_action` and many rows."""
+    """Make `choose(view, weights, stream)`. A lane lacks a move with `no_action` and many rows."""
     summarise, activations_type = network.summarise, network.activations
     [width], [most] = activations_type["hidden"].shape, moves["actions"].shape
     assert activations_type["summary"].shape == (width,)

@@ -59,7 +59,10 @@ class Network(NamedTuple):
 
 
 def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int = 1) -> Network:
-    """`inputs` and `heads` count rows of features. The widths are powers of two, up to 64."""
+    """Make a network of this size.
+
+    `inputs` and `heads` count rows of features. The widths are powers of two, up to 64.
+    """
     weights_type = record(
         inputs=(np.float32, (inputs, hidden)),
         middle=(np.float32, (banks * hidden, summary)),
@@ -122,7 +125,10 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
     def backward(
         weights: Weights, position: Record, activations: Record, gradient: Weights
     ) -> None:
-        """It uses up the activations."""
+        """Pass the slopes back through both layers, into the gradient.
+
+        It uses up the activations.
+        """
         slopes = where_positive(
             load(activations.summary, summary), load(activations.summary_slopes, summary)
         )
@@ -145,7 +151,7 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
 
 @inline
 def exp(power: float) -> float:
-    """For powers up to 0, to five figures. The system's own differs between machines."""
+    """e to a power up to 0, to five figures. The system's own differs between machines."""
     part = max(power, -20.0) / 128
     result = 1 + part * (1 + part * (1 / 2 + part * (1 / 6 + part * (1 / 24))))
     for _ in range(7):

@@ -48,7 +48,10 @@ def learner_of(kernel: GameKernel) -> Learner:
 
 
 def aligned_zeros(*shape: int) -> NDArray[np.float32]:
-    """A row of weights that straddles cache lines takes up to twice as long to read."""
+    """Zeros that start on a cache line.
+
+    A row of weights that straddles cache lines takes up to twice as long to read.
+    """
     size = int(np.prod(shape)) * np.dtype(np.float32).itemsize
     memory = np.zeros(size + _CACHE_LINE, np.uint8)
     return memory[-memory.ctypes.data % _CACHE_LINE :][:size].view(np.float32).reshape(shape)
@@ -64,7 +67,10 @@ def _table_record(kernel: GameKernel) -> np.dtype[np.void]:
 
 
 def pack_tables(kernel: GameKernel, tables: Sequence[Table]) -> NDArray[np.void]:
-    """It points into the opponents' seats, so the tables must outlive it."""
+    """Lay the tables out for compiled code.
+
+    It points into the opponents' seats, so the tables must outlive it.
+    """
     packed = np.zeros(len(tables), _table_record(kernel))
     for index, table in enumerate(tables):
         packed["rules"][index], packed["players"][index] = table.rules, len(table.handicaps)

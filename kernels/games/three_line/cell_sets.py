@@ -40,7 +40,10 @@ def _along(slant: int, distances: Iterable[int]) -> NDArray[np.bool_]:
 
 
 def _around(distances: Iterable[int]) -> NDArray[np.uint64]:
-    """By whether lines may be diagonal, and by cell. Each has one bit, so they can be counted."""
+    """The cells at these distances along a line, by whether lines may be diagonal and by cell.
+
+    Each has one bit, so they can be counted.
+    """
     straight, diagonal = (_along(slant, list(distances)) for slant in SLANTS)
     return packed(np.array([straight, straight | diagonal]) & ~IS_REPEATED)
 
@@ -83,7 +86,7 @@ def has(cells: Bits, cell: int) -> bool:
 
 @inline
 def first_cell(cells: Bits) -> int:
-    """The lowest in the first direction that has any, or NOWHERE."""
+    """The lowest cell in the first direction that has any, or NOWHERE."""
     return as_int64(CELL_AT[np.uint64(first_bit(cells))])
 
 

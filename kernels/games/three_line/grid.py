@@ -32,7 +32,7 @@ CROSS = np.array(
 
 
 def step_from(cell: int, direction: int, distance: int) -> int:
-    """NOWHERE, if that is beyond the edge."""
+    """The cell so far from this one, or NOWHERE if that is beyond the edge."""
     (row, column), (down, right) = divmod(cell, SIDE), DIRECTIONS[direction]
     row, column = row + down * distance, column + right * distance
     is_on_board = cell != NOWHERE and 0 <= row < SIDE and 0 <= column < SIDE
@@ -58,7 +58,7 @@ def board_cells(rows: int, columns: int) -> list[int]:
 
 
 def opening_cells(rows: int, columns: int) -> list[int]:
-    """Where the first, middle and last rows cross those columns."""
+    """The cells that start face up: where the first, middle and last rows cross those columns."""
     return [
         SIDE * row + column
         for row in (0, rows // 2, rows - 1)

@@ -109,7 +109,7 @@ def _close_action(state: GameState, won: bool) -> None:
 
 @inline
 def take_seat(view: SeatView, seat: int, handicaps: Any) -> None:
-    """A handicap of 0 is none."""
+    """Apply a seat's handicaps. A handicap of 0 is none."""
     view.lines_needed[seat] = handicaps[0] or as_int64(view.rules.lines_to_win)
     view.turn_actions[seat] = handicaps[1] or as_int64(view.rules.actions)
 

@@ -42,7 +42,7 @@ class Phase(IntEnum):
 
 
 class EventKind(IntEnum):
-    """Each is logged with a subject and an amount."""
+    """What can happen in a game. Each is logged with a subject and an amount."""
 
     LINE = 1  # the window, and whether it has a Ditto
     TURN_OVER = 2
@@ -116,7 +116,7 @@ PLAYER_STATE = record(
 
 
 def pack_rules(*, ditto: bool, ball: bool, copies: Sequence[int], **settings: int) -> Record:
-    """`copies` says how many tiles there are of each kind."""
+    """Make the rules record. `copies` says how many tiles there are of each kind."""
     rules = blank(RULES)
     rules.ditto = DITTO if ditto and copies[DITTO] else NO_KIND
     rules.ball = BALL if ball and copies[BALL] else NO_KIND

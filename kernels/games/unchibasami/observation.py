@@ -14,7 +14,7 @@ from kernels.games.unchibasami.state import MAX_BID_CARDS, MAX_HAND
 
 
 class View(NamedTuple):
-    """A bid card is a whole number, which indexes `number` and `is_fly`."""
+    """What a seat can see. A bid card is a whole number, which indexes `number` and `is_fly`."""
 
     phase: int
     seat: int

@@ -60,7 +60,7 @@ def species_of(rules: Record, card: int) -> int:
 
 @inline
 def can_enter(rules: Record, cards_left: int) -> bool:
-    """With three cards or more, or with two of one species."""
+    """Whether a seat may enter: with three cards or more, or with two of one species."""
     is_mixed = (cards_left & rules.flies != 0) & (cards_left & rules.maggots != 0)
     but_one = cards_left & (cards_left - 1)
     return but_one & (but_one - is_mixed) != 0
@@ -75,7 +75,7 @@ def bonus_for(rules: Record, cards_left: int) -> int:
 
 @inline
 def best_pinch(rules: Record, cards: int) -> int:
-    """Of some cards of one species, or PASS for none."""
+    """The best pinch among some cards of one species, or PASS for none."""
     best = highest_bit(cards) if rules.highest_pinch_wins else lowest_bit(cards)
     return select(cards != 0, best, PASS)
 
@@ -307,7 +307,7 @@ def _resolve(state: GameState) -> None:
 
 @inline
 def last_seats(view: SeatView) -> int:
-    """Those with the fewest points."""
+    """The seats with the fewest points."""
     fewest, last = view.scores[0], 0
     for seat in range(1, view.rules.players):
         fewest = min(fewest, view.scores[seat])
@@ -388,7 +388,10 @@ def take_seat(view: SeatView, seat: int, handicaps: Any) -> None:
 
 @inline
 def deal(state: GameState, stream: Record) -> None:
-    """Shuffle positions, not cards, so that every variant gets the same deal."""
+    """Shuffle the pile and the stocks.
+
+    It moves positions, not cards, so that every variant gets the same deal.
+    """
     rules, secrets = state.known.rules, state.secrets
     for card in range(rules.pile_size):
         secrets.pile[card] = card

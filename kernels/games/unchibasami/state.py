@@ -38,7 +38,7 @@ class Back(IntEnum):
 
 
 class EventKind(IntEnum):
-    """Each is logged with a subject and an amount."""
+    """What can happen in a game. Each is logged with a subject and an amount."""
 
     ROUND = 1
     FLIP = 2  # the poop card, and the pot's worth

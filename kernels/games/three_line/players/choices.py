@@ -64,7 +64,7 @@ def _fits(board: Record, rules: Record, tile: int, gap: int) -> bool:
 
 @subroutine
 def first_hole(board: Record, rules: Record, kind: int, pulls: int) -> int:
-    """One that begins a line of one pull, or of two. There must be one."""
+    """A hole that begins a line of one pull, or of two. There must be one."""
     holes = holes_of(board, rules)
     for number in range(anchor_count(board, rules, kind)):
         anchor = anchor_cell(board, rules, kind, number)

@@ -35,7 +35,7 @@ CELL_SET = record(has=(np.uint8, PADDED_CELLS))
 
 @inline
 def _worth(view: SeatView, weights: Weights, lines: int, prospects: int) -> float:
-    """In lines: this action's own, and those that it leaves to us or to the next player."""
+    """An action's worth in lines: its own, and those that it leaves to us or the next player."""
     rules = view.rules
     if view.scores[view.seat] + lines >= view.lines_needed[view.seat]:
         return _WIN

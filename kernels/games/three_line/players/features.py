@@ -176,7 +176,7 @@ def _put(features: Record, place: int, row: int, value: float) -> None:
 
 @inline
 def _describe_rules(rules: Record, row: int, features: Record) -> None:
-    """Each is 0 under the rulebook's own."""
+    """Add a feature for each house rule. Each is 0 under the rulebook's own."""
     add(features, row, 1.0 * rules.moves_any)
     add(features, row + 1, 1.0 * rules.exhausted_draws)
     add(features, row + 2, 1.0 * (rules.ditto == NO_KIND))
@@ -283,7 +283,10 @@ def _describe_seats(view: SeatView, afterstate: Record) -> None:
 
 @inline
 def redescribe(view: SeatView, outlook: Record, kinds: int, sketch: Record) -> None:
-    """After tiles have only changed places. Kinds other than these must have kept their grades."""
+    """Mend the sketch after tiles have only changed places.
+
+    Kinds other than these must have kept their grades.
+    """
     position = sketch.afterstate.position
     _put_kinds(view, outlook, kinds, position)
     _put_luck(view, outlook, sketch.luck_place, position)
@@ -292,7 +295,7 @@ def redescribe(view: SeatView, outlook: Record, kinds: int, sketch: Record) -> N
 
 @subroutine
 def describe_afterstate(view: SeatView, outlook: Record, sketch: Record) -> None:
-    """Of a game that goes on, with `view.seat` about to flip."""
+    """List the features of a game that goes on, with `view.seat` about to flip."""
     position = sketch.afterstate.position
     position.count = count_bits(outlook.kinds)
     _describe_tiles(view, outlook, position)

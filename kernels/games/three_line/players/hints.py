@@ -21,7 +21,7 @@ _WEIGHTS = JUDGE.weights
 
 @subroutine
 def _chance_after(view: SeatView, weights: Weights, action: int) -> float:
-    """With the rest of the action made as well as the master can."""
+    """The chance to win after this choice, with the rest of the action made by the master."""
     chances = local(CHANCES)
     clear(chances)
     if view.phase == Phase.FLIP:

@@ -91,7 +91,10 @@ def _any_hidden_kind(view: SeatView, stream: Record) -> int:
 def _work_out_flip(
     view: SeatView, weights: Weights, scan: Record, cell: int, luck: Record, expected: Record
 ) -> None:
-    """Flips that are given the same `luck` mostly sample the same tile, so they compare well."""
+    """Work out each seat's chance to win after flipping this cell.
+
+    Flips that are given the same `luck` mostly sample the same tile, so they compare well.
+    """
     for seat in range(view.rules.players):
         expected[seat] = 0.0
     lucky, rest = 0, hidden_count(view)

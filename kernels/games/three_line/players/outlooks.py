@@ -25,7 +25,7 @@ _PADDED_KINDS = 32
 
 
 class Distance(IntEnum):
-    """From a line of tiles that are all face up."""
+    """How far a kind is from a line of tiles that are all face up."""
 
     TOO_FEW = 0
     ONE_PULL = 1
@@ -84,7 +84,10 @@ SCAN = record(outlook=_OUTLOOK, notes=(_NOTE, NO_KIND + 1))
 def _near_distance(
     board: Record, rules: Record, kind: int, gaps: Bits, ways: Bits, note: Record
 ) -> int:
-    """Of a kind that has enough tiles, but no line in one pull. `gaps` has only holes."""
+    """The Distance of a kind that has enough tiles, but no line in one pull.
+
+    `gaps` has only holes.
+    """
     # With this kind's own gaps for a Ditto, the note does not depend on other kinds.
     corner = corner_hole(board, rules, kind, gaps, load_bits(note.ditto_now)) if gaps else NOWHERE
     store_bits(note.corner, only(corner))
@@ -203,7 +206,7 @@ def watchers(scan: Record, kinds: int, cells: Bits) -> int:
 
 @inline
 def signature(outlook: Record) -> int:
-    """Of all that the networks are told about it."""
+    """A hash of all that the networks are told about an outlook."""
     best, whole = outlook.best_luck, outlook.whole_luck
     luck = best[0] | best[1] << 16 | whole[0] << 32 | whole[1] << 48
     return outlook.grade_signature + (luck ^ luck >> 29) * _SALTS[-1]

@@ -70,7 +70,7 @@ def _pass_turn_on(view: SeatView, ahead: SeatView) -> None:
 
 @inline
 def _last_winners(ahead: SeatView) -> int:
-    """Of a game with no tile left to flip."""
+    """The winners of a game with no tile left to flip."""
     rules = ahead.rules
     return (
         every_seat(rules.players) if rules.exhausted_draws else leaders(ahead.scores, rules.players)
@@ -100,7 +100,10 @@ def _score_lines(ahead: SeatView, seat: int, target: int, trials: Record) -> Non
 
 @subroutine
 def _begin_trials(ahead: SeatView, trials: Record) -> None:
-    """With the mover's cell as a hole, every swap fills one hole, and opens none."""
+    """Scan the board that all the mover's swaps start from.
+
+    With the mover's cell as a hole, every swap fills one hole, and opens none.
+    """
     board, mover, before = ahead.board, as_int64(ahead.mover), trials.before
     trials.is_sketched, trials.watching = False, 0
     if ahead.rules.moves_any:
@@ -126,7 +129,10 @@ def _changed_kinds(ahead: SeatView, trials: Record, target: int) -> int:
 
 @inline
 def _is_new(seen: Record, outlook: Record) -> bool:
-    """It may forget. No signature is 0."""
+    """Whether this outlook is not yet among those seen, which it joins.
+
+    Some may be forgotten, and no signature is 0.
+    """
     key = signature(outlook) | 1
     place = np.uint64(key >> 64 - _SEEN_BITS & (1 << _SEEN_BITS) - 1)
     known, seen.signatures[place] = seen.signatures[place], key
@@ -182,7 +188,7 @@ def _try_swaps(ahead: SeatView, weights: Weights, trials: Record, plan: Record) 
 
 @inline
 def _ready_kinds(rules: Record, scan: Record) -> int:
-    """Those whose tiles may be part of a line that is at most two pulls away."""
+    """The kinds whose tiles may be part of a line that is at most two pulls away."""
     kinds = scan.outlook.one_pull | scan.outlook.two_pulls
     return kinds | (kinds != 0) << rules.ditto
 
@@ -207,7 +213,7 @@ def _try_picks(
 def _try_warps(
     view: SeatView, ahead: SeatView, weights: Weights, trials: Record, plan: Record
 ) -> None:
-    """Those that the expert would try, and those that scatter a line that is in the making."""
+    """Try the warps that the expert would, and those that scatter a line that is in the making."""
     ball, warps = as_int64(view.mover), local(CELL_SET)
     list_warps(view, warps)
     take_scan(view.board, view.rules, trials.before)
@@ -222,7 +228,7 @@ def _try_warps(
 
 @subroutine
 def make_plan(view: SeatView, weights: Weights, plan: Record) -> None:
-    """For what is left of the action, from any phase but the flip."""
+    """Find the best way through what is left of the action, from any phase but the flip."""
     ahead, trials = local(VIEW), local(_TRIALS)
     _pass_turn_on(view, ahead)
     clear(trials.seen)

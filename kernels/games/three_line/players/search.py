@@ -41,7 +41,10 @@ WORLD = record(kinds=(np.uint8, MOST_TILES), stream=STREAM)
 
 @subroutine
 def sample_world(view: SeatView, stream: Record, number: int, world: Record) -> None:
-    """Worlds take turns at which tile comes first, which evens out most of the luck."""
+    """Deal the hidden tiles at random.
+
+    Worlds take turns at which tile comes first, which evens out most of the luck.
+    """
     count = 0
     for kind in range(KINDS):
         for _ in range(view.board.hidden[kind]):
@@ -56,7 +59,7 @@ def sample_world(view: SeatView, stream: Record, number: int, world: Record) -> 
 
 @inline
 def _line_worth(view: SeatView, seat: int) -> float:
-    """To us, of one more line for this seat. A line nearer to the win counts for more."""
+    """What one more line for this seat is worth to us. A line nearer to the win counts for more."""
     nearness = (view.scores[seat] + 1) / view.lines_needed[seat]
     return 1.0 + nearness * nearness
 
@@ -79,7 +82,7 @@ def _step(view: SeatView, world: Record, state: GameState, action: int) -> bool:
 
 @inline
 def _lines_gained(view: SeatView, state: GameState) -> float:
-    """On the rivals, with those that the player to act is sure of."""
+    """The lines that we have gained on the rivals, with those that the player to act is sure of."""
     ahead, players, survey = state.known, view.rules.players, local(SURVEY)
     value = 0.0
     for seat in range(players):
@@ -130,7 +133,7 @@ def _list_candidates(
 
 @inline
 def _list_challengers(view: SeatView, stream: Record, defender: int, challengers: Record) -> None:
-    """The likeliest flips, or every swap. Warps and picks are too many to tell apart."""
+    """List the likeliest flips, or every swap. Warps and picks are too many to tell apart."""
     if view.phase == Phase.FLIP:
         rated = local(RATED)
         rate_flips(view, stream, rated)

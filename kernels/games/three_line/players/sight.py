@@ -75,7 +75,7 @@ def has_enough(board: Record, rules: Record, kind: int) -> bool:
 
 @inline
 def windows_through(rules: Record, slant: int, anchor: int) -> Bits:
-    """All windows, if the anchor is NOWHERE."""
+    """The windows through this cell, or all windows if it is NOWHERE."""
     if anchor == NOWHERE:
         return ~no_bits()
     return load_bits(WINDOWS_THROUGH[as_int64(rules.line_length == LONG_LINE), slant, anchor])
@@ -135,7 +135,10 @@ def _two_arrive(own: Bits, reach: _Reach, rest: Match, slant: int, first: int, l
 def _add_pull(
     sight: Sight, reach: _Reach, rest: Match, finished: Bits, slant: int, hole: int, gap: int
 ) -> Sight:
-    """`rest` has only the windows with a hole at the one place, and a free cell at the other."""
+    """Add the pulls into one place of a window that leave a gap at another.
+
+    `rest` has only the windows with a hole at the one place, and a free cell at the other.
+    """
     pure = rest.pure & at_place(reach.short_two, slant, hole)
     by_ditto = rest.pure & at_place(reach.ditto, slant, hole)
     with_ditto = rest.wild & at_place(reach.short_three, slant, hole)
@@ -203,7 +206,7 @@ def _look_along(
 
 @inline
 def look(board: Record, rules: Record, kind: int, holes: Bits, anchor: int) -> Sight:
-    """At the windows through one cell, or at all if it is NOWHERE.
+    """See a kind's chances in the windows through one cell, or in all if it is NOWHERE.
 
     The compiler leaves out the work for whatever the caller does not use.
     """

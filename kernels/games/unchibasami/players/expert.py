@@ -122,7 +122,7 @@ def _size_up_rivals(
 def _value_cards(
     view: SeatView, sizes: Sizes, weights: Weights, outlook: Record, pinching: bool
 ) -> None:
-    """Cards are worth the bonus to come, and the pots that they may yet fight for."""
+    """Value our cards, by the bonus to come and the pots that they may yet fight for."""
     rules, pot = view.rules, outlook.pot
     cards = view.cards_left[view.seat]
     stock = cards & ~view.hand
@@ -171,7 +171,7 @@ def _after_playing(
 
 @inline
 def _edge(outlook: Record, points: float) -> float:
-    """From -1 for a sure loss to 1 for a sure win, if we gain these points on the best rival."""
+    """Our edge if we gain these points on the best rival: from -1, a sure loss, to 1."""
     lead = outlook.lead + points
     return lead / (outlook.doubt + abs(lead))
 
@@ -274,7 +274,10 @@ def _judge(
 def _choose_among_many(
     view: SeatView, weights: Weights, outlook: Record, stream: Record, passing: float, phase: int
 ) -> int:
-    """For a large hand. `card_mixing` sways which card is played, but not whether one is."""
+    """Choose from a large hand.
+
+    `card_mixing` sways which card is played, but not whether one is.
+    """
     openness = 1.0 - passing * passing
     noise = weights.mixing * openness
     passing = passing + noise * uniform(stream) if may_pass(view) else -np.inf

@@ -162,7 +162,10 @@ def _add_to_cards(by_card: Any, count: Any, cards: Any, amount: Any) -> Callable
 
 @inline
 def _bucket(points: float) -> int:
-    """However large the cards, one point ahead is not level."""
+    """The bucket that these points fall in.
+
+    However large the cards, one point ahead is not level.
+    """
     size = _starts_reached(as_short(min(abs(points) + 0.5, _MOST_POINTS)))
     size = max(size, points != 0)
     return _SIDE + select(points > 0, size, -size)
@@ -224,13 +227,13 @@ def _take_survey(view: SeatView, survey: Record) -> None:
 
 @inline
 def _rival_at(survey: Record, place: int) -> tuple[int, int]:
-    """The seat and the standing."""
+    """The seat and the standing of the rival in this place, the leader first."""
     return 7 - as_short(survey.rivals[place] & 7), survey.rivals[place] >> 3
 
 
 @inline
 def _outlook(survey: Record, lead: float) -> float:
-    """From -1 for a sure loss to 1 for a sure win."""
+    """What a lead promises, from -1 for a sure loss to 1 for a sure win."""
     return lead / (survey.doubt + abs(lead))
 
 

@@ -69,7 +69,7 @@ def one_over(count: Any) -> Callable[[int], float]:
 
 @inline
 def power(base: float, exponent: int) -> float:
-    """For exponents from 0 to 5."""
+    """The base to an exponent from 0 to 5."""
     square = base * base
     even_part = select(exponent & 4 != 0, square * square, select(exponent & 2 != 0, square, 1.0))
     return even_part * select(exponent & 1 != 0, base, 1.0)
@@ -77,7 +77,7 @@ def power(base: float, exponent: int) -> float:
 
 @inline
 def _chance_to_miss(specials: int, plain: int, reveals: int) -> float:
-    """That the next few cards to show, under a plain top card, are none of these."""
+    """The chance that the next few cards to show, under a plain top card, are none of these."""
     once = 1.0 - specials * one_over(max(plain - 1, 0) + specials)
     return power(once, reveals - 1) * once if reveals else 1.0
 
@@ -143,7 +143,10 @@ def forecast_pot(
 
 @inline
 def allow_for_catch_up(view: SeatView, forecast: Record) -> None:
-    """A pot matters less where its taker forfeits the catch-up, or hands it to the one rival."""
+    """Discount the forecast for the catch-up.
+
+    A pot matters less where its taker forfeits the catch-up, or hands it to the one rival.
+    """
     rules, gap, worth = view.rules, gap_to_last(view), forecast.gain - forecast.loss
     is_duel = rules.players == 2
     swing = catch_up_gain(rules, gap - worth * is_duel) - catch_up_gain(rules, gap + worth)
@@ -178,7 +181,9 @@ def count_in(held: Any, cards: Any, sizes: Any) -> Callable[[Any, int, Sizes], A
 def open_contest(
     contest: Record, cards: Any, rivals: int, plays: float, ties: float, lean: float
 ) -> None:
-    """Each rival plays one of their cards with chance `plays`, and ties another with `ties`.
+    """Set up a sealed contest with the rivals.
+
+    Each rival plays one of their cards with chance `plays`, and ties another with `ties`.
 
     They play a card that beats or ties ours `lean` times as often as they would at random.
     """
@@ -204,7 +209,7 @@ def _copies(held: Any, cards: Any) -> Callable[[Any, int], int]:
 
 @inline
 def chances(contest: Record, better: int, equal: int) -> tuple[float, float]:
-    """That we win, and that we tie with a lone rival, given the cards that beat and tie ours."""
+    """Our chances to win, and to tie a lone rival, given the cards that beat and tie ours."""
     ties = contest.per_card * _copies(contest.cards, equal)
     beaten = contest.per_card * contest.beats * _copies(contest.cards, better)
     wins = power(max(1.0 - ties - beaten, 0.0), contest.rivals)

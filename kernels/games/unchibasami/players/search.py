@@ -52,7 +52,10 @@ def sample_world(view: SeatView, stream: Record, number: int, world: Record) -> 
 
 @inline
 def _enter(view: SeatView, world: Record, state: GameState) -> None:
-    """Every rival chooses afresh in this phase, so nothing sealed is needed."""
+    """Set the state up from the view and a sampled world.
+
+    Every rival chooses afresh in this phase, so nothing sealed is needed.
+    """
     overwrite(state.known, view)
     overwrite(state.secrets, world.secrets)
     state.events.wanted = False

@@ -19,7 +19,7 @@ from kernels.games.unchibasami.state import PASS, Phase
 
 @inline
 def _low_and_high(rules: Record, cards: int) -> tuple[int, int]:
-    """Of some cards from a hand, by rank: the best pinch and the worst."""
+    """The best pinch and the worst, by rank, among some cards from a hand."""
     first, last = first_card(cards), highest_bit(cards)
     is_reversed = rules.ranks[last & 15] < rules.ranks[first & 15]
     low, high = select(is_reversed, last, first), select(is_reversed, first, last)
@@ -82,7 +82,10 @@ def _worth_playing(view: SeatView, card: int, worth: int) -> bool:
 
 @inline
 def _has_cards_to_spare(view: SeatView) -> bool:
-    """Short rounds are many, and each will want a card."""
+    """Whether the seat can afford to shed a card.
+
+    Short rounds are many, and each will want a card.
+    """
     flips, cards = view.rules.round_flips, count_bits(view.cards_left[view.seat])
     return True if flips >= USUAL_FLIPS else view.unseen.plain < (cards - 2) * flips
 
