@@ -45,6 +45,8 @@ class ProgressBar(Watcher):
         self.total += games
 
     def played(self, games: int) -> None:
+        if not self.total:  # as when a master learns from no games
+            return
         self._done += games
         waited = time.monotonic() - self._last_shown
         if self._bar is None and waited > _QUIET_SECONDS and sys.stderr.isatty():

@@ -120,9 +120,10 @@ class Declaration:
 def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> Declaration:
     """Run the file with these options and players. None is its usual number of players."""
     path = text.path
-    with _at_table(given, players) as table:
-        plain = rewriting.for_plain_play
-        names = vars(text.run(plain, plain, rewriting.PLAIN_NAMES))
+    names = _run_plainly(text, table := TableRun(given, players))
+    if table.has_ordered_set:
+        other = _run_plainly(text, TableRun(given, players, reverses_sets=True))
+        _refuse_other_values(path, names, other)
     with blaming(path):
         count = whole(_needed(names, "PLAYERS", "PLAYERS = 2"), "PLAYERS", 2, MAX_PLAYERS)
         moves = _moves(_needed(names, "MOVES", 'MOVES = ["roll", "hold"]'))
@@ -138,7 +139,7 @@ def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> De
     for_game = replace(for_module, entry=(tuple(functions), len(moves)))
 
     def run(for_modules: Rewrite) -> ModuleType:
-        with _at_table(given, players):
+        with _at(TableRun(given, players)):
             return text.run(for_game, for_modules, rewriting.NAMES)
 
     def take(compiled_names: dict[str, Any]) -> UserFunction:
@@ -171,11 +172,32 @@ def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> De
     )
 
 
+def _run_plainly(text: GameText, table: TableRun) -> dict[str, Any]:
+    """The file's names, with its functions as plain Python."""
+    with _at(table):
+        plain = rewriting.for_plain_play
+        return vars(text.run(plain, plain, rewriting.PLAIN_NAMES))
+
+
+def _refuse_other_values(path: str, names: dict[str, Any], other: dict[str, Any]) -> None:
+    """Refuse a file whose game differs between two runs with its sets in opposite orders."""
+    functions = [each for each in names.values() if isinstance(each, FunctionType)]
+    for name in sorted({"MOVES", "State"}.union(*map(rewriting.words_in, functions)) & {*names}):
+        values = [each.get(name) for each in (names, other)]
+        if name == "State":
+            values = [[f for f in vars(each).values() if isinstance(f, Field)] for each in values]
+        if not isinstance(values[0], ModuleType) and len(set(map(fingerprint, values))) > 1:
+            raise InputError(
+                f"{path} makes {name} from a set of texts, whose order is different each time "
+                "that Python starts. Write a list in its place, or sorted(...) round it."
+            )
+
+
 @contextmanager
-def _at_table(given: Mapping[str, Any], players: int | None) -> Iterator[TableRun]:
-    token = TABLE.set(TableRun(given, players))
+def _at(table: TableRun) -> Iterator[None]:
+    token = TABLE.set(table)
     try:
-        yield TABLE.get()
+        yield
     finally:
         TABLE.reset(token)
 

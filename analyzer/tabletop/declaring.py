@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.model.options import Count, Option, Switch
+from kernels.compiler.constants import is_numeric
 from kernels.core.records import MAX_PLAYERS
 from kernels.game_files.state import EVERYONE, MOST_CELLS, NOBODY
 
@@ -31,6 +32,9 @@ class TableRun:
     players: int | None  # None is the usual number.
     options: dict[str, Option] = field(default_factory=dict)
     counts: range | None = None
+    # A set of texts has another order in each process. A second run turns them round.
+    reverses_sets: bool = False
+    has_ordered_set: bool = False
 
 
 class Line(NamedTuple):
@@ -177,9 +181,18 @@ def tell_replay(*words: object, sep: str | None = None, **layout: object) -> Non
         story.lines.append(Line((" " if sep is None else sep).join(map(str, words)), NOBODY))
 
 
+def in_order(items: Any) -> Any:
+    """What a file loops over as it is run, with any set of texts in this run's order."""
+    table = TABLE.get(None)
+    if table is None or not isinstance(items, set | frozenset) or all(map(is_numeric, items)):
+        return items
+    table.has_ordered_set = True
+    return sorted(items, key=repr, reverse=table.reverses_sets)
+
+
 def count_laps(items: Iterable[Any] = repeat(None)) -> Iterator[Any]:
     """The items of a loop in plain Python, until it has gone round too often."""
-    for lap, item in enumerate(items):
+    for lap, item in enumerate(in_order(items)):
         if lap == _MOST_PLAIN_LAPS:
             raise ValueError(f"this loop has gone round {_MOST_PLAIN_LAPS:,} times")
         yield item

@@ -123,7 +123,7 @@ class _NewValues:
             case ast.Subscript(value=whole, slice=ast.Slice()):
                 return max(least([whole]), 1)
             case ast.Subscript(value=whole):
-                return least([whole]) - 1
+                return max(least([whole]) - 1, 0)
             case ast.Call(func=called) if _name_of(called) in _WHOLLY_NEW:
                 return inf
             case ast.Call(func=called):

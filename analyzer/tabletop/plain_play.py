@@ -286,6 +286,8 @@ def _in_words(error: Exception) -> str:
         return "an index is out of range. They count from 0, and NOBODY is not one"
     if isinstance(error, KeyError):
         return f"the dictionary has no key {error}"
+    if isinstance(error, StopIteration):
+        return "next() has found nothing. Give it a default, as in next((...), NOBODY)"
     if isinstance(error, ZeroDivisionError):
         return "this divides by 0"
     if isinstance(error, AssertionError):

@@ -12,7 +12,7 @@ from types import FunctionType
 from typing import Any
 
 from analyzer.common.errors import InputError
-from analyzer.tabletop.declaring import NARRATORS, count_laps, tell_replay
+from analyzer.tabletop.declaring import NARRATORS, count_laps, in_order, tell_replay
 from analyzer.tabletop.effects import Effects
 from analyzer.user_code.copies import functions_in
 from analyzer.user_code.idioms import HELPERS, expression, filled, rewrite_idioms
@@ -24,18 +24,20 @@ from kernels.game_files.state import LIST_LEGAL, PLAY_TOGETHER, SET_UP
 
 ENTRY = "_rules"
 # What the rewritten text must be given, for plain play and for compiling.
-PLAIN_NAMES = {"print": tell_replay, "_py_count_laps": count_laps}
+PLAIN_NAMES = {"print": tell_replay, "_py_count_laps": count_laps, "_py_in_order": in_order}
 NAMES = {"print": tell_replay, "_sliced": sliced, "_fill": fill, **HELPERS}
 # These keep no hold on a list that they are given.
 _READERS = {"len", "sum", "min", "max", "any", "all", "list", "sorted", "set", "draw", "shuffle"}
 _READERS |= {"enumerate", "zip", "map", "filter", "reversed", "say", "print"}
+_TAKE_IN_ORDER = {"list", "tuple", "enumerate", "zip", "iter", "map", "filter", "sorted", "min"}
+_TAKE_IN_ORDER |= {"max", "extend", "fromkeys"}
 _ORDER_FREE = {"sum", "any", "all", "len", "set", "sorted", "min", "max"}
 
 Depths = Mapping[str, int]  # by field: how many indices lead to a number
 
 
 def for_plain_play(tree: ast.Module) -> ast.Module:
-    """The text with a limit on every loop."""
+    """The text with a limit on every loop, and an order for every set of texts."""
     return _LapCounter().visit(tree)
 
 
@@ -81,7 +83,7 @@ def _with_entry(functions: Collection[str], moves: int, tree: ast.Module) -> ast
 
 
 class _LapCounter(ast.NodeTransformer):
-    """Has each loop count its laps, and give up after too many."""
+    """Has each loop count its laps, and whatever takes items in order ask for that order."""
 
     def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
         self.generic_visit(node)
@@ -90,11 +92,26 @@ class _LapCounter(ast.NodeTransformer):
 
     visit_comprehension = visit_For
 
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if _called(node) in _TAKE_IN_ORDER:
+            node.args = [e if isinstance(e, ast.Starred) else _in_order(e) for e in node.args]
+        return node
+
+    def visit_Starred(self, node: ast.Starred) -> ast.AST:
+        self.generic_visit(node)
+        node.value = _in_order(node.value) if isinstance(node.ctx, ast.Load) else node.value
+        return node
+
     def visit_While(self, node: ast.While) -> Any:
         self.generic_visit(node)
         laps = f"__laps_{node.lineno}__"  # In a class, this is neither renamed nor a field.
         node.body[:0] = filled(f"{laps}.__next__()", node)
         return [*filled(f"{laps} = _py_count_laps()", node), node]
+
+
+def _in_order(items: ast.expr) -> ast.expr:
+    return expression("_py_in_order(_ITEMS)", items, _ITEMS=items)
 
 
 class _OrderFree(ast.NodeTransformer):

@@ -117,7 +117,15 @@ IN_RULES = {
         "a whole list of the state cannot be used with an operator. Write list(s.hand) in place "
         "of s.hand."
     ),
-    r"attribute '(append|extend|insert|pop|remove|clear|reverse)' of type (nested)?array": (
+    r"attribute 'reverse' of type (nested)?array": "write s.hand[:] = s.hand[::-1] for a field.",
+    r"format spec|attribute '(format|center|[lr]just)'": (
+        "a rule cannot lay out text. Do that inside say(...), or in a function that only it calls."
+    ),
+    r"attribute '(\w+)' of type Record\((?!\[|_stream)": (
+        r"a rule can read only the fields of a dataclass, and \1 is not one. Write a function."
+    ),
+    rf"{_CALL}(i?(and|or|xor)_?|sub)\(.*ConstantSet": "copy the set first, as in set(CHOSEN).",
+    r"attribute '(append|extend|insert|pop|remove|clear)' of type (nested)?array": (
         r"a field keeps its size, so it has no .\1(). Keep cards as a count of each kind, as in "
         "s.hand[card] += 1."
     ),
@@ -133,6 +141,7 @@ IN_RULES = {
     r"Cannot cast|No conversion from|Cannot resolve setattr": (
         "a field holds only whole numbers, or with a size a list of them."
     ),
+    rf"{_CALL}(tuple|max|min|sum|sorted)\((list|Constant)": rf"\1() cannot take these. {_LOOP}",
     r"name 'say'": "say() must stand on a line of its own.",
 }
 

@@ -144,6 +144,8 @@ def fingerprint(value: Any, path: str = "", known_texts: Collection[str] = ()) -
                 return value.co_name, value.co_firstlineno
             names = value.co_names, value.co_varnames, value.co_freevars
             return value.co_code, names, described(value.co_consts)
+        if dataclasses.is_dataclass(value) and not isinstance(value, type):
+            return described(dataclasses.astuple(value))
         if isinstance(value, EnumMeta):
             return "enum", described(dict(value.__members__))
         if isinstance(value, Enum):

@@ -212,7 +212,7 @@ def _advice(operation: Operation) -> str:
     if name == "invert":
         return "uses ~ on True or False, which gives -2 or -1. Write `not`"
     if Kind.SET in kinds and name in ALLOWED:
-        return "depends on the order of a set, which has none. Write sorted(...) round the set"
+        return "depends on the order of a set, which has none. Write sorted(seen) in place of seen"
     if Kind.GENERATOR in kinds:
         return "takes all that a function yields at once. Write [x for x in ...] round the call"
     if Kind.FRACTION in kinds and name in ALLOWED:

@@ -73,11 +73,12 @@ class SetCopy(frozenset[Any]):
 def _in_order(members: Set[Any]) -> Sequence[Any]:
     """Python's own order, but sorted where that differs from one process to the next."""
     order = getattr(members, "order", tuple(members))
-    return order if all(map(_is_numeric, order)) else sorted(order)
+    return order if all(map(is_numeric, order)) else sorted(order)
 
 
-def _is_numeric(value: Any) -> bool:
-    return all(map(_is_numeric, value)) if isinstance(value, tuple) else isinstance(value, _NUMBERS)
+def is_numeric(value: Any) -> bool:
+    """Whether this is a number or a tuple of them, which hashes alike in every process."""
+    return all(map(is_numeric, value)) if isinstance(value, tuple) else isinstance(value, _NUMBERS)
 
 
 def as_constant(value: Any) -> Any:

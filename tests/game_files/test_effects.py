@@ -27,6 +27,7 @@ def change_in(call, *helpers):
         ("f(s)", "def f(s):\n rows = [['.'] * 3 for _ in s.hand]\n rows[0][1] = 'x'"),
         ("f(s)", "def f(s):\n rows = []\n rows.append([])\n for row in rows: row.append(1)"),
         ("f(s)", "def g(): return [[0]]\ndef f(s):\n rows = g()\n rows[0][0] = 1"),
+        ("f(1)", "def f(k):\n parts = [NAMES[k][0]]\n parts.append('!')\n return parts.pop()"),
         ("f(s.deck)", "def f(pile):\n rest = pile[:]\n rest[0] = 0"),
         ("f(list(s.deck))", "def f(pile): pile.sort()"),
         ("draw(s)", "def draw(s): return 'a picture'"),

@@ -206,3 +206,27 @@ def test_more_moves_than_can_be_counted_are_refused(write):
     file = write("MOVES = range(10**30)\nclass State: pass\ndef play(s, move): tie(s)")
     with pytest.raises(analyzer.InputError, match="MOVES has too many moves"):
         at_random(file)
+
+
+@pytest.mark.parametrize(
+    ("top", "name"),
+    [
+        ("KINDS = list(GOODS)", "KINDS"),
+        ("KINDS = [kind for kind in GOODS]", "KINDS"),
+        ("KINDS = sorted(GOODS); MOVES = [*GOODS]", "MOVES"),
+        ("KINDS = sorted(GOODS); DECK = dict.fromkeys(GOODS, 2)", "State"),
+        ("KINDS = sorted(kind for kind in GOODS); UNREAD = list(GOODS)", None),
+        ("KINDS = [str(cell) for cell in {(0, 1), (5, 2)}]", None),
+    ],
+)
+def test_no_game_may_rest_on_the_order_of_a_set_of_texts(write, top, name):
+    file = write(
+        f"GOODS, DECK = {{'wood', 'ore', 'clay'}}, {{'a': 1}}\n{top}\n"
+        "class State: pile = cards(DECK)\n"
+        "def play(s, move): win(s, int(KINDS[0] == 'ore'))"
+    )
+    if name is None:
+        assert first_seat(file, games=10) == 1
+        return
+    with pytest.raises(analyzer.InputError, match=f"makes {name} from a set of texts"):
+        at_random(file)
