@@ -35,7 +35,7 @@ _PARTS = "members", "contents", "fields"
 
 @dataclass(frozen=True, eq=False)
 class _Constant:
-    """Numbers are kept in arrays, and all else in tuples."""
+    """A list, set or dictionary as Numba is given it. Numbers are in arrays, all else in tuples."""
 
     kind: type["_ConstantType"]
     given: Any
@@ -110,6 +110,7 @@ def _alike(values: Sequence[Any]) -> list[Any]:
 
 
 def _dictionaries(tables: Sequence[dict[Any, Any]]) -> list[_Constant]:
+    """Constants of one type for these dictionaries."""
     names = tuple(tables[0])
     are_texts = all(isinstance(name, str) for name in names)
     if not are_texts or any(table.keys() != {*names} for table in tables):
@@ -125,6 +126,7 @@ def _by_column(rows: Sequence[Sequence[Any]]) -> list[tuple[Any, ...]]:
 
 
 def _stores(groups: Sequence[Any]) -> list[Any]:
+    """What holds the members of each group: an array, or a tuple of constants."""
     members = [member for group in groups for member in group]
     if all(isinstance(member, _NUMBERS) for member in members):
         dtype = np.array(members or [0]).dtype
@@ -134,6 +136,8 @@ def _stores(groups: Sequence[Any]) -> list[Any]:
 
 
 class _ConstantType(types.IterableType):  # type: ignore[misc]
+    """Numba's type for a constant, from the types of its parts."""
+
     def __init__(self, parts: tuple[Any, ...], names: tuple[str, ...]) -> None:
         self.parts, self.names = parts, names
         super().__init__(f"{type(self).__name__}({parts}, {names})")
@@ -227,7 +231,7 @@ def _truth(constant):
 
 @overload(operator.not_, strict=False)
 def _is_empty(items):
-    """Numba can ask `if cards`, but has no value for `not cards`."""
+    """Give `not cards` a value. Numba has only `if cards`."""
     if isinstance(
         items, (types.Container, types.BaseTuple, ConstantList, ConstantSet, ConstantDict)
     ):
@@ -242,6 +246,7 @@ def _contains(constant, wanted):
 
 @overload(operator.getitem, prefer_literal=True)
 def _item(constant, key):
+    """Indexing, of a list by a number or a slice and of a dictionary by a key."""
     if isinstance(constant, ConstantList):
         if isinstance(key, types.SliceType):
             return lambda constant, key: list(constant)[key]

@@ -45,12 +45,16 @@ class UserModule:
 
 
 def careful(function: FunctionType) -> Any:
+    """Wrap a function so that it is compiled with every check."""
     # Whatever is not said here would be inherited from the kernel that calls the function.
     return numba.njit(nogil=True, boundscheck=True, error_model="python", _nrt=True)(function)
 
 
 def jitted(function: UserFunction, jit: Callable[[FunctionType], Any] = careful) -> Any:
-    """It is compiled when it is first called, which must be within `checked_indices`."""
+    """Make a copied function, and all that it calls, ready to compile.
+
+    It is compiled when it is first called, which must be within `checked_indices`.
+    """
     done: dict[UserFunction, Any] = {}
 
     def prepared(value: Any) -> Any:
@@ -72,6 +76,7 @@ def jitted(function: UserFunction, jit: Callable[[FunctionType], Any] = careful)
 
 
 def _refuse_unsound_code(function: UserFunction) -> None:
+    """Refuse `is`, and whatever reads memory unchecked."""
     helpers = {name for name, each in function.values.items() if isinstance(each, UserFunction)}
     unchecked = _UNCHECKED - helpers
     for before, step in pairwise(instructions(function.code)):
@@ -86,7 +91,7 @@ def _refuse_unsound_code(function: UserFunction) -> None:
 
 
 def instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    """With those of the functions and comprehensions inside it."""
+    """The bytecode of this code, and of the functions and comprehensions inside it."""
     yield from dis.get_instructions(code)
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -95,7 +100,10 @@ def instructions(code: CodeType) -> Iterator[dis.Instruction]:
 
 @contextmanager
 def checked_indices() -> Iterator[None]:
-    """Numba's own switch for one function misses the library code that it calls."""
+    """Have all that is compiled within this check its indices.
+
+    Numba's own switch for one function misses the library code that it calls.
+    """
     with _settings_lock, warnings.catch_warnings():
         warnings.simplefilter("ignore", numba.NumbaWarning)  # They speak of its own affairs.
         before, numba.config.BOUNDSCHECK = numba.config.BOUNDSCHECK, True

@@ -32,6 +32,7 @@ class Observation(NamedTuple):
 
 
 def compile_user_player(observation: Observation, signature: Any, function: UserFunction) -> Any:
+    """Compile a user's function as a player, if it returns whole numbers and draws no chance."""
     choose, (buffers, observe) = jitted(function), observation
 
     def player(view: Record, config: Record, player_state: Record) -> Any:

@@ -65,7 +65,10 @@ def compile_rules(
 
 @contextmanager
 def _unused_values_kept() -> Iterator[None]:
-    """Numba would drop `card = DECK[i]` if nothing reads `card`, and with it Python's error."""
+    """Keep unread values while compiling.
+
+    Numba would drop `card = DECK[i]` if nothing reads `card`, and with it Python's error.
+    """
     usual = ir_utils.has_no_side_effect
 
     def cannot_fail(value: Any, *more: Any) -> bool:
@@ -92,7 +95,7 @@ class _GuardedLowering(NativeLowering):  # type: ignore[misc]
 
 @register_pass(mutates_CFG=False, analysis_only=False)
 class _GuardLambdas(FunctionPass):  # type: ignore[misc]
-    """Numba would compile a lambda that is passed to a function in its own way."""
+    """Has a lambda that is passed to a function compiled with the guards too."""
 
     _name = "guard_lambdas"
 
@@ -109,6 +112,8 @@ class _GuardLambdas(FunctionPass):  # type: ignore[misc]
 
 
 class _Guarded(compiler.Compiler):  # type: ignore[misc]
+    """Numba's steps, with ours in place of its last."""
+
     def define_pipelines(self) -> list[Any]:
         [steps] = super().define_pipelines()
         steps.add_pass_after(_GuardLambdas, MakeFunctionToJitFunction)
@@ -156,6 +161,8 @@ class _AsWhole(_Guarded):
 
 
 def _jit_for(name: str, entry: CodeType) -> Callable[[FunctionType], Any]:
+    """The decorator that compiles each function of one file's rules."""
+
     def jit(function: FunctionType) -> Any:
         # Stored code from many processes meets in one, where a name must mean one thing.
         function.__qualname__ = f"{function.__name__}_{name}"

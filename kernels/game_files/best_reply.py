@@ -42,7 +42,7 @@ class Worth(NamedTuple):
 
 
 class _Beliefs(NamedTuple):
-    """By position, in the order of the nodes."""
+    """Some beliefs, with a row for each position, in the order of the nodes."""
 
     node: Numbers
     chance: Numbers
@@ -101,7 +101,10 @@ def best_reply(state: Record, layout: Record, seat: Seat, has_dial: bool, hero: 
 def _go_on(
     beliefs: _Beliefs, outcomes: Numbers, positions: Numbers, nodes: dict[int, int]
 ) -> tuple[_Beliefs, Any, Any, Any]:
-    """The new beliefs, these ones' options, and each edge's node and chance."""
+    """Take the beliefs one move further.
+
+    Returns the new beliefs, these ones' options, and each edge's node and chance.
+    """
     source = outcomes["source"]
     chance = beliefs.chance[source] * outcomes["chance"]
     keys = beliefs.node[source] * (MOST_MOVES + 1) + outcomes["move"] + 1
@@ -139,6 +142,7 @@ def _go_on(
 
 
 def _changes(values: Numbers) -> Numbers:
+    """Where each run of equal values starts."""
     return np.concatenate([np.ones(min(len(values), 1), bool), values[1:] != values[:-1]])
 
 
@@ -151,7 +155,10 @@ def _iterate(
     chances: Any,
     worths: Any,
 ) -> bool:
-    """Whether the worths settled. Later nodes go first, so with no cycle few sweeps do."""
+    """Work out each node's two worths by value iteration, and say whether they settled.
+
+    Later nodes go first, so with no cycle few sweeps do.
+    """
     for _ in range(_MOST_SWEEPS):
         change = 0.0
         for node in range(len(worths) - 1, -1, -1):

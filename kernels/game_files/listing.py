@@ -45,6 +45,7 @@ def list_legal(state: Record) -> int:
 
 @subroutine
 def _watch_legal(state: Record) -> int:
+    """List the moves as `list_legal` does, and fail if that changes or reveals anything."""
     view, secrets, layout = state.known, state.secrets, layout_of(state.known)
     cells, before, other = secrets.cells, local(SIGHT).cells, local(LEGAL)
     for cell in range(layout.cells):

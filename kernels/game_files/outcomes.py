@@ -87,6 +87,7 @@ def _load(state: Record, cells: Any) -> None:
 
 @subroutine
 def _write(state: Record, hero: int, outcome: Record, position: Any) -> None:
+    """Record the position after a move, with its hashes and the hero's payoff."""
     view, cells = state.known, state.secrets.cells
     layout = layout_of(view)
     outcome.is_over, outcome.payoff = state.history.winners != 0, 0.0
@@ -108,6 +109,7 @@ def _write(state: Record, hero: int, outcome: Record, position: Any) -> None:
 
 @inline
 def _next_script(secrets: Record) -> bool:
+    """Count on to the next series of throws. False after the last."""
     for throw in range(secrets._throws - 1, -1, -1):
         secrets._script[throw] += 1
         if secrets._script[throw] < secrets._sides[throw]:
@@ -126,7 +128,10 @@ def _list_outcomes(
     outcomes: Any,
     positions: Any,
 ) -> tuple[int, int]:
-    """Returns their number or a Stop, and the source that it had reached."""
+    """List every outcome of each source position.
+
+    Returns their number or a Stop, and the source that it had reached.
+    """
     view, secrets, listed, count = state.known, state.secrets, local(_CHANCES), 0
     take_table(state)
     secrets._is_scripted = True

@@ -36,7 +36,10 @@ def random(view: Record, config: Record, player_state: Record) -> int:
 
 @inline
 def _describe(view: Record, position: Record, moves: Record) -> None:
-    """A narrow range has a row for each value. A wide one blends the two nearest buckets."""
+    """Turn what the seat sees into the network's features.
+
+    A narrow range has a row for each value. A wide one blends the two nearest buckets.
+    """
     layout, sight, seat = layout_of(view), local(SIGHT).cells, view.seat
     look(view, sight)
     position.count = 0
@@ -70,13 +73,18 @@ _IN_OPENING = -1  # in place of a step's choice
 
 @inline
 def choose(view: Record, weights: Record, stream: Record) -> int:
-    """By a list of features, which leaves out the many inputs that have their usual value."""
+    """Pick a move as the network would.
+
+    By a list of features, which leaves out the many inputs that have their usual value.
+    """
     return _decide(view, weights, stream, local(_STEP))
 
 
 @inline
 def _decide_or_stray(view: Record, weights: Record, stream: Record, step: Record) -> int:
-    """Half of all practice games have an opening in which one seat moves at random.
+    """Choose a move in practice, by the network or at random.
+
+    Half of all practice games have an opening in which one seat moves at random.
 
     Nothing is learned from the opening. It leads to positions that good play avoids, and into which
     an attacker would steer. The layout allows none where it would teach false beliefs.
@@ -102,7 +110,10 @@ def _opening(steps: Any) -> int:
 
 @inline
 def _per_decision(steps: Any) -> float:
-    """A bonus is paid at every decision, so in a long game it must be smaller."""
+    """Scale a bonus to the length of the game.
+
+    A bonus is paid at every decision, so in a long game it must be smaller.
+    """
     seats = 0
     for index in range(len(steps)):
         seats |= 1 << steps[index].seat
@@ -128,7 +139,10 @@ def _weights_in_use(rules: Record) -> int:
 
 
 def _adjusted(schedule: Schedule, rules: Record) -> Schedule:
-    """With no hidden card to vary its play, a player is only as hard to read as it is mixed."""
+    """Adjust the learner's settings to this game.
+
+    With no hidden card to vary its play, a player is only as hard to read as it is mixed.
+    """
     if not rules.is_guessing:
         return schedule
     first = max(schedule.first_entropy, _GUESSING_ENTROPY)

@@ -50,6 +50,7 @@ def ask(state: Record) -> bool:
 
 @inline
 def _is_in_range(state: Record) -> bool:
+    """Whether every cell has a value that its field allows."""
     layout, cells, strays = layout_of(state.known), state.secrets.cells, 0
     for cell in range(layout.cells):
         value = cells[cell]
@@ -60,7 +61,7 @@ def _is_in_range(state: Record) -> bool:
 
 @inline
 def _end(state: Record, ending: int) -> None:
-    """With no ending of its own, the game has been cut off."""
+    """Record the winners. With no ending of its own, the game has been cut off."""
     history, view = state.history, state.known
     history.unfinished = ending == Ending.NONE.value
     history.drawn = ending == Ending.TIED.value or (
@@ -106,6 +107,7 @@ def _carry_out(state: Record, what: int) -> bool:
 
 @inline
 def set_up(state: Record) -> bool:
+    """Start a game from the declared values, by the file's `setup`. False on a fault."""
     view, secrets = state.known, state.secrets
     layout = layout_of(view)
     take_table(state)
@@ -116,6 +118,7 @@ def set_up(state: Record) -> bool:
 
 @inline
 def take_table(state: Record) -> None:
+    """Point the view at this state's secrets, and tell the verbs about the table."""
     view, secrets = state.known, state.secrets
     view.table = address_of_record(secrets)
     secrets._players, secrets._has_points = view.rules.players, layout_of(view).has_points
@@ -123,6 +126,7 @@ def take_table(state: Record) -> None:
 
 @inline
 def make_move(state: Record, move: int) -> bool:
+    """Make the move of the seat that is asked, or seal it. False on a fault."""
     secrets, cells = state.secrets, state.secrets.cells
     secrets.moves[cells[MADE]] = move
     cells[MADE] += 1
@@ -137,12 +141,13 @@ def make_move(state: Record, move: int) -> bool:
 
 @inline
 def is_forced(state: Record) -> bool:
-    """In a sealed round, a seat with only one move is not asked."""
+    """Whether the seat has only one sealed move, which it makes unasked."""
     return is_sealed(state) and state.known.legal.count == 1
 
 
 @inline
 def skip_forced(state: Record) -> bool:
+    """Make every forced move. False on a fault."""
     while not state.history.winners and is_forced(state):
         if not make_move(state, state.known.legal.moves[0]):
             return False
@@ -186,7 +191,10 @@ def is_legal(view: Record, action: int) -> bool:
 
 @inline
 def starts_moment(state: Record) -> bool:
-    """Who will be asked last in a sealed round is not known yet, so the first stands for it."""
+    """Whether this decision counts as a moment of play.
+
+    Who will be asked last in a sealed round is not known yet, so the first stands for it.
+    """
     return state.secrets.is_first_asked
 
 
@@ -199,6 +207,7 @@ def advance(state: Record, action: int) -> None:
 
 @inline
 def payoff(state: Record, seat: int) -> float:
+    """What a learner plays for: its share of the win, or its points scaled like one."""
     layout = layout_of(state.known)
     if layout.for_points:
         return 0.5 + (state.known.scores[seat] - layout.usual_points) * layout.per_point

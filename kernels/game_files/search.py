@@ -25,6 +25,7 @@ WORLD = record(cells=(np.int64, SIGHT_CELLS), chance=STREAM, stream=STREAM)
 
 @subroutine
 def sample_world(view: Record, stream: Record, number: int, world: Record) -> None:
+    """Draw values for all that the seat cannot see."""
     layout, cells, unseen = layout_of(view), world.cells, local(SIGHT).cells
     shown = layout.shown[view.seat]
     look(view, cells)
@@ -54,7 +55,7 @@ def sample_world(view: Record, stream: Record, number: int, world: Record) -> No
 
 @subroutine
 def _enter(view: Record, world: Record, state: Record) -> None:
-    """A sealed round begins again, so nothing sealed is needed."""
+    """Put the state in this world. A sealed round begins again, so nothing sealed is needed."""
     known, secrets = state.known, state.secrets
     overwrite(known, view)
     rules.take_table(state)
@@ -89,7 +90,7 @@ def _list_challengers(view: Record, stream: Record, defender: int, challengers: 
 
 @inline
 def _result(view: Record, state: Record) -> float:
-    """In the game's own unit, and no number where the play-out was dropped."""
+    """A play-out's result in the game's own unit, or NaN where it was dropped."""
     if not state.history.winners:
         return np.nan
     return state.known.scores[view.seat] if layout_of(view).for_points else payoff(state, view.seat)

@@ -15,12 +15,14 @@ _WON, _TIED, _BY_POINTS = Ending.WON.value, Ending.TIED.value, Ending.BY_POINTS.
 
 
 def _throw(s: Any, sides: int) -> int:
-    """From 0 to sides - 1. All chance comes through here."""
+    """A random number from 0 to sides - 1. All chance comes through here."""
     return s._throw(sides)
 
 
 @overload(_throw)
 def _compiled_throw(s, sides):
+    """The same once compiled: from the dealer's stream, or the script of an enumeration."""
+
     def throw(s, sides):
         if not s._is_scripted:
             return below(s._stream, sides)
@@ -67,6 +69,7 @@ def shuffle(s: Any, numbers: Any) -> None:
 
 @register_jitable
 def _end(s: Any, ending: int) -> None:
+    """Record how the game ends. One move may end it in only one way."""
     if s._ending and s._ending != ending:
         raise ValueError(
             "this move has already ended the game in another way. Only one of win, tie and finish "
