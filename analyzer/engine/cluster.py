@@ -1,7 +1,6 @@
 """Plays chunks on a Dask cluster. A chunk carries its deck and strategies, so no file is shared."""
 
 import copyreg
-import hashlib
 import logging
 import os
 import pickle
@@ -30,6 +29,7 @@ from analyzer.model.game import Game
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Code
 from analyzer.tabletop.texts import GameText
+from kernels.compiler.cache import hash_of
 
 LOCAL = "local"
 _CONNECT_SECONDS = 10
@@ -104,13 +104,11 @@ copyreg.pickle(Code, _travelling)
 
 def _build() -> str:
     """All that a worker must share with us. Users' functions travel as Python's own bytecode."""
-    digest, root = hashlib.sha256(), Path(__file__).parents[2]
-    paths = [*root.glob("analyzer/**/*"), *root.glob("kernels/**/*")]
-    for path in sorted(paths, key=Path.as_posix):
-        if path.suffix in (".py", ".toml", ".npz") and not path.name.startswith("."):
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    root = Path(__file__).parents[2]
+    paths = [*root.glob("analyzer/**/[!.]*"), *root.glob("kernels/**/[!.]*")]
+    code = hash_of(path for path in paths if path.suffix in (".py", ".toml", ".npz"))
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
-    return f"{VERSION}+{digest.hexdigest()[:12]} on Python {python}"
+    return f"{VERSION}+{code} on Python {python}"
 
 
 # Taken on import, since files that are replaced later are not the code that runs.

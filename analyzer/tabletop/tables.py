@@ -23,9 +23,10 @@ from analyzer.tabletop.layout import lay_out, secrets_type
 from analyzer.user_code import copies, idioms, unset_variables
 from analyzer.user_code.compile_faults import IN_RULES, explain
 from kernels.compiler.guards import Stop
+from kernels.compiler.jit import address_of
 from kernels.compiler.records import Record, blank
 from kernels.compiler.user_code import UserCodeError
-from kernels.compiler.user_rules import CompiledRules, compile_rules, entry_address
+from kernels.compiler.user_rules import CompiledRules, compile_rules
 from kernels.core.events import RulesError
 from kernels.core.records import Row
 from kernels.core.seats import Seat
@@ -65,7 +66,7 @@ def table_of(game: Declaration) -> CompiledTable:
             # First, as helpers that it shares with the file would else keep the file's checks.
             KERNEL.compiled_loop(), KERNEL.player("random")
             code, rules = _compile(game), blank(RULES)
-            layout.code, rules.layout = entry_address(code.built), layout.base.ctypes.data
+            layout.code, rules.layout = address_of(code.built), layout.base.ctypes.data
             rules.players, rules.rows = game.players, layout.rows
             rules.is_guessing = game.is_open and layout.has_sealed
             table = CompiledTable(rules, layout, code)

@@ -9,6 +9,7 @@ import functools
 import hashlib
 import pickle
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ _SEAL_BYTES = 32
 
 
 def use_disk_cache(dispatcher: Any) -> None:
+    """Keep this function's machine code on the disk, in sealed files."""
     with suppress(RuntimeError):  # Nowhere to write: compile on every run.
         dispatcher.enable_caching()
         cache = dispatcher._cache
@@ -28,15 +30,23 @@ def use_disk_cache(dispatcher: Any) -> None:
         cache.load_overload = cache._load_overload
 
 
-@functools.cache
-def source_hash() -> str:
+def hash_of(paths: Iterable[Path]) -> str:
+    """A short hash of these files, whatever their line ends."""
     digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        digest.update(path.read_text(encoding="utf-8").encode())
+    for path in sorted(paths, key=lambda each: each.parts):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:12]
 
 
+@functools.cache
+def source_hash() -> str:
+    """The hash of all the kernels' source."""
+    return hash_of(Path(__file__).parents[1].rglob("*.py"))
+
+
 class SealedFiles:
+    """The stored machine code of one function, as Numba's cache loads and saves it."""
+
     def __init__(self, folder: Path, name: str) -> None:
         self._folder, self._name = folder, name
 
@@ -58,7 +68,7 @@ class SealedFiles:
                 draft.unlink(missing_ok=True)
 
     def _path(self, key: Any) -> Path:
-        """Machines with other processors may share a folder."""
+        """The file for this signature and processor, as other machines may share the folder."""
         signature, processor, _ = key
         variety = hashlib.sha256(repr((signature, processor)).encode()).hexdigest()[:12]
         return self._folder / f"{self._name}.{variety}.nbc"

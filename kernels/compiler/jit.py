@@ -72,9 +72,9 @@ class OnDemand:
         return getattr(self._compile(), name)
 
 
-def address_of(dispatcher: Any) -> int:
-    """Of a compiled function's latest machine code, for `call_player`."""
-    *_, built = dispatcher.overloads.values()
+def address_of(function: Any) -> int:
+    """The address of some machine code: one result of the compiler, or a function's latest."""
+    *_, built = function.overloads.values() if callable(function) else [function]
     return built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
 
 

@@ -1,6 +1,5 @@
 """A game file's rules as one function of machine code, which is kept on the disk."""
 
-import copy
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -20,6 +19,7 @@ from numba.core.untyped_passes import MakeFunctionToJitFunction
 
 from kernels.compiler.cache import SealedFiles
 from kernels.compiler.guards import FINDINGS, Findings, GuardedLower, Stop
+from kernels.compiler.pipelines import HelperCompiler
 from kernels.compiler.user_code import UserCodeError, UserFunction, checked_indices, jitted
 
 _MAY_FAIL = ("call", "getitem", "static_getitem", "binop", "inplace_binop", "exhaust_iter")
@@ -83,10 +83,6 @@ def _unused_values_kept() -> Iterator[None]:
             ir_utils.has_no_side_effect = usual
 
 
-def entry_address(built: Any) -> int:
-    return built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
-
-
 @register_pass(mutates_CFG=True, analysis_only=False)
 class _GuardedLowering(NativeLowering):  # type: ignore[misc]
     _name = "guarded_lowering"
@@ -125,18 +121,8 @@ class _Guarded(compiler.Compiler):  # type: ignore[misc]
         return [steps]
 
 
-class _AsPart(_Guarded):
-    """Compiles a helper only to be linked. Numba would optimise it again within each caller."""
-
-    def compile_extra(self, function: FunctionType) -> Any:
-        state = self.state
-        state.library = library = state.targetctx.codegen().create_library(function.__qualname__)
-        library._optimize_final_module = lambda: None
-        library._finalize_final_module = lambda: setattr(library, "_finalized", True)
-        # Any distinct built-in function serves as the key by which callers find it.
-        state.targetctx = copy.copy(state.targetctx)
-        state.targetctx.get_executable = lambda *_: object().__dir__
-        return super().compile_extra(function)
+class _AsPart(_Guarded, HelperCompiler):
+    """Compiles a helper only to be linked into the whole."""
 
 
 class _AsWhole(_Guarded):
