@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from cmaes import CMA
 from numpy.typing import NDArray
 
 POPULATION = 24
@@ -17,6 +16,8 @@ def minimise(
 
     `losses` is given a generation's points and their centre.
     """
+    from cmaes import CMA  # It imports SciPy's statistics, which would slow every command.
+
     own_seed = int(np.random.default_rng(seed).integers(2**32))
     optimiser = CMA(np.zeros(len(bounds)), 1.0, bounds, seed=own_seed, population_size=POPULATION)
     centres = []
