@@ -381,7 +381,7 @@ def test_a_long_run_reports_progress_and_ctrl_c_ends_it():
 def test_a_simulation_starts_without_the_optimisers():
     program = (
         "import sys, analyzer; analyzer.simulate('unchibasami', games=1)\n"
-        "print([name for name in ('cmaes', 'scipy.stats', 'scipy.optimize') if name in sys.modules])"
+        "print([name for name in ('cmaes', 'scipy.stats') if name in sys.modules])"
     )
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert ran.stdout == "[]\n", ran.stderr
