@@ -37,7 +37,7 @@ class TableRun:
     has_ordered_set: bool = False
 
 
-class Line(NamedTuple):
+class StoryLine(NamedTuple):
     """What the rules have said."""
 
     text: str
@@ -49,7 +49,7 @@ class Story:
     """The lines of one game."""
 
     players: int
-    lines: list[Line] = field(default_factory=list)
+    lines: list[StoryLine] = field(default_factory=list)
 
 
 TABLE = ContextVar[TableRun]("table")
@@ -172,13 +172,13 @@ def say(*words: object, to: int = EVERYONE) -> None:
     if story := STORY.get(None):
         if to != EVERYONE and to not in range(story.players):
             raise ValueError(f"say() is given to={to!r}, which is not one of the seats")
-        story.lines.append(Line(" ".join(map(str, words)), to))
+        story.lines.append(StoryLine(" ".join(map(str, words)), to))
 
 
 def tell_replay(*words: object, sep: str | None = None, **layout: object) -> None:
     """A game file's `print`, which shows in a replay and never in `play`."""
     if story := STORY.get(None):
-        story.lines.append(Line((" " if sep is None else sep).join(map(str, words)), NOBODY))
+        story.lines.append(StoryLine((" " if sep is None else sep).join(map(str, words)), NOBODY))
 
 
 def in_order(items: Any) -> Any:
