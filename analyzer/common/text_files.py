@@ -87,18 +87,22 @@ def decode(content: bytes) -> tuple[str, str]:
     """The text, with plain line ends, and its encoding."""
     import chardet
 
+    # A sheet's digits and repeats would drown its few words. UTF-16 and 32 cannot be split so.
+    cells = [] if b"\0" in content else dict.fromkeys(re.split(rb"[,;\t\r\n]", content))
+    words = b"".join(cell + b"\n" for cell in cells if not cell.isascii())
     encoding = chardet.detect(
-        content.rstrip(b"\x1a"),  # DOS ended files with it.
+        words or content.rstrip(b"\x1a"),  # DOS ended files with it.
         include_encodings=_ENCODINGS.split(),
-        max_bytes=len(content) + 1,
+        max_bytes=len(content) + 2,
         compat_names=False,
-        no_match_encoding=None,
+        no_match_encoding="cp932",  # It has no model for rare kanji or half-width kana.
     )["encoding"]
-    if encoding is None:
+    text = content.decode(encoding or "ascii", "replace")
+    if encoding is None or (encoding == "cp932" and "\ufffd" in text):
         raise InputError("this is not text in a known encoding. Save it as UTF-8.")
-    if encoding == "cp1252" and content.isascii():  # as it calls ASCII with a control character
+    if encoding.startswith("cp") and content.isascii():  # as it calls ASCII with a control code
         encoding = "ascii"
-    text = re.sub(r"(?<!\r)\r++\n|\r", "\n", content.decode(encoding, "replace"))
+    text = re.sub(r"(?<!\r)\r++\n|\r", "\n", text)
     return text.lstrip("\ufeff").rstrip("\x1a"), encoding
 
 

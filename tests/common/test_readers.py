@@ -21,7 +21,7 @@ LAYOUT = Layout(
     [
         ("pièces", "cp1252"),
         ("größer", "cp1252"),
-        ("うんち ダブル", "cp932"),
+        *((word, "cp932") for word in ("うんち ダブル", "12枚", "\uff0d2")),
         *((word, "utf-8") for word in ("\N{MINUS SIGN}1", "▲1", "✓", "€5", "\u200b1")),
         *(("うんち", name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32")),
     ],

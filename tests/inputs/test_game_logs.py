@@ -137,6 +137,18 @@ def test_a_file_that_is_no_playtest_sheet_is_refused_untouched(original):
     assert (LOG.read_bytes(), list(Path().iterdir())) == (original.read_bytes(), [LOG])
 
 
+@pytest.mark.parametrize("date", ["date", "日付"])
+@pytest.mark.parametrize("name", ["太郎", "次郎", "You"])
+def test_a_small_cp932_sheet_goes_on_taking_games(date, name):
+    LOG.write_bytes(f"{date},太郎,花子\r\n2026/3/1,5,2\r\n".encode("cp932"))
+    for score in range(12):
+        log(score, name=name)
+    games = read_playtests(
+        read_table("unchibasami"), LOG.read_bytes(), "", Answers([name, "太郎", "花子"])
+    ).games
+    assert [each.scores[name] for each in games[1:]] == list(range(12))
+
+
 def test_a_name_that_the_encoding_lacks_is_refused_before_the_game():
     shutil.copyfile(SAMPLES / "logs" / "cp1250.csv", LOG)
     with pytest.raises(InputError, match="would not read back from it, as CP1252 text"):

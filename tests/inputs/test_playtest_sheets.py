@@ -96,6 +96,21 @@ def test_encodings_read_alike(encoding):
     assert games_in(text.replace("\n", "\r\n").encode(encoding)) == games_in(text)
 
 
+@pytest.mark.parametrize(
+    ("names", "encoding", "people"),
+    [
+        ("ﾀﾛｳ,ﾊﾅｺ", "cp932", ["タロウ", "ハナコ"]),
+        ("太郎,花子", "cp932", ["太郎", "花子"]),
+        ("田中,さくら", "cp932", ["田中", "さくら"]),
+        ("Renée,Jürgen", "cp1252", ["Renée", "Jürgen"]),
+    ],
+)
+def test_two_names_tell_the_encoding_and_are_shown_for_checking(names, encoding, people):
+    sheet = read(f"date,{names}\n2026/3/1,5,2\n2026/3/2,6,3\n".encode(encoding))
+    assert sheet.people == people
+    assert "as UTF-8 and run this again: '{}' and '{}'.".format(*people) in sheet.notes[0]
+
+
 def test_a_workbook_may_have_a_sheet_for_each_day_and_one_of_other_things():
     book, buffer = openpyxl.Workbook(), io.BytesIO()
     sheets = [

@@ -36,6 +36,7 @@ _YES = YES | {"first", "win", "won", "winner", "w", "勝ち", "勝"}
 _NO = NO | {"loss", "lose", "lost", "loser", "l", "負け", "負"}
 _TIE = {"tie", "tied", "draw", "drawn", "both", "shared", "nobody", "引き分け", "引分", "同点"}
 _BY_THE_SCORES = "Went by the scores, and not the winner"
+_IF_GARBLED = "If these names look garbled, save the sheet as UTF-8 and run this again"
 
 
 class Answers(NamedTuple):
@@ -88,6 +89,8 @@ def read_playtests(table: TableSpec, content: bytes, path: str, answers: Answers
             f"{path} holds no games. It needs a row of headings, with a column of final scores "
             "for each person, and then a row for each game."
         )
+    if sheet.file.encoding in ("cp932", "cp1252"):  # A few words of one may pass for the other.
+        sheet.notes[_IF_GARBLED] += [quoted(name) for name in people if not name.isascii()]
     return PlaytestSheet(path, people, games, sheet.summary(path))
 
 
