@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 import unicodedata
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
@@ -33,6 +33,8 @@ class Line(NamedTuple):
     cells: dict[int, str]  # by column, without the empty ones
     unsure: Collection[int] = ()  # columns that are merged upwards, or whose blank may hide a value
     struck: Collection[int] = ()  # columns that are struck through, or all in a hidden row
+    hidden: Mapping[int, str] = {}  # the cells in hidden columns, which `cells` lacks
+    tab: str = ""  # the name of a workbook's sheet
 
     def cell(self, at: int | None) -> str:
         """The text in a column. It is empty where there is no such column."""
@@ -88,7 +90,9 @@ def _text_lines(text: str, delimiter: str, is_record: LineTest) -> Iterator[Line
         raise InputError(f"line {start + 1}: close the quotation mark ({error}).") from None
 
 
-def _workbook(content: bytes) -> list[list[tuple[str, list[str], list[int], list[int]]]]:
+def _workbook(
+    content: bytes,
+) -> list[list[tuple[str, list[str], list[int], list[int], list[int], str]]]:
     """Each sheet's rows, read by a process that is stopped if it gets too slow or too large."""
     import psutil
 
@@ -118,7 +122,14 @@ def _workbook(content: bytes) -> list[list[tuple[str, list[str], list[int], list
 
 
 def _line(
-    place: str, cells: list[str], unsure: Collection[int] = (), struck: Collection[int] = ()
+    place: str,
+    cells: list[str],
+    unsure: Collection[int] = (),
+    struck: Collection[int] = (),
+    hidden: Collection[int] = (),
+    tab: str = "",
 ) -> Line:
     texts = (unicodedata.normalize("NFKC", cell.strip()[:LONGEST_CELL]) for cell in cells)
-    return Line(place, {at: text for at, text in enumerate(texts) if text}, unsure, struck)
+    shown = {at: text for at, text in enumerate(texts) if text}
+    unseen = {at: shown.pop(at) for at in hidden if at in shown}
+    return Line(place, shown, unsure, struck, unseen, tab)

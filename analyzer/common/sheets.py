@@ -6,7 +6,7 @@ column that has no role is still there under its heading, for the caller to use 
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from analyzer.common.text import in_words
 
 _MOST = {"rows": 100_000, "cells": 400_000, "columns": 200, "tables": 1000}
 _MOST_NAMED = 5
+_UNSEEN = "Left out as hidden or struck through"
 _LETTERS = [chr(64 + at // 26).strip("@") + chr(65 + at % 26) for at in range(_MOST["columns"])]
 _COMMENT = re.compile(r"# (?![0-9]+$)")
 YES = {"yes", "y", "true", "1", "x", "○", "✓", "✔", "はい"}
@@ -101,6 +102,7 @@ class Layout(NamedTuple):
     # Whether a line that looks like a header is still a row of the table above it.
     continues: Callable[["SheetTable", Line], bool]
     given: Mapping[str, str] = {}  # the roles that the user gave, by heading or letter
+    needed: Collection[str] = ()  # the roles that change what the other columns mean
 
 
 class SheetTable:
@@ -155,14 +157,20 @@ class Sheet:
 
     def __init__(self, file: SplitFile, layout: Layout) -> None:
         self.file, self.tables, self.loose = file, list[SheetTable](), list[Line]()
+        self.lines: list[Line] = []  # all that are shown, in order
         self.notes: dict[str, list[str]] = defaultdict(list)  # what was done, and to what
         self._is_utf_8 = file.encoding in ("ascii", "utf-8", "utf-8-sig")
         if not self._is_utf_8:
             self.notes["Not UTF-8, so read as"].append(file.encoding.upper())
         rows = cells = 0
         for page in file.pages:
-            table = None
-            for line in (line for line in page if line.cells):
+            table, hidden = None, set[int]()
+            for line in page:
+                for at in sorted(line.hidden.keys() - hidden):
+                    hidden.add(at)
+                    self.notes[_UNSEEN].append(f"column {quoted(line.hidden[at])} ({line.place})")
+                if not line.cells:
+                    continue
                 rows, cells = rows + 1, cells + len(line.cells)
                 used = rows, cells, max(line.cells) + 1, len(self.tables)
                 for (what, most), number in zip(_MOST.items(), used, strict=True):
@@ -174,10 +182,18 @@ class Sheet:
         """Puts a line where it belongs, and returns the table that the next would belong to."""
         texts = line.cells.values()
         if all(at in line.struck for at in line.cells):
-            self.notes["Left out as hidden or struck through"].append(_described(line))
+            self.ignore(line, note=_UNSEEN)
             return table
+        self.lines.append(line)
         if layout.is_header(texts) and not (table and layout.continues(table, line)):
             self.tables.append(table := SheetTable(line, layout))
+            for heading in line.hidden.values():
+                role = layout.columns.role_of(heading)
+                if role in layout.needed and role not in table.best:
+                    raise InputError(
+                        f"{line.place}: the column {quoted(heading)} is hidden, and the others "
+                        "depend on it. Unhide it, or delete it."
+                    )
         elif not table:
             self.loose.append(line)
         elif _COMMENT.match(next(iter(texts))):
@@ -196,8 +212,8 @@ class Sheet:
         """The file's name in an error, with its encoding where that may be the cause."""
         return path if self._is_utf_8 else f"{path} (read as {self.file.encoding.upper()})"
 
-    def ignore(self, *lines: Line) -> None:
-        self.notes["Ignored"] += map(_described, lines)
+    def ignore(self, *lines: Line, note: str = "Ignored") -> None:
+        self.notes[note] += map(_described, lines)
 
     def sentences(self, most: int) -> list[str]:
         """The notes, each naming at most so many things."""

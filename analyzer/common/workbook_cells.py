@@ -24,6 +24,7 @@ _UNCOMPUTED = re.compile(
 _MAY_BE_STRUCK = re.compile(rb"""[<:]strike\b(?! val=["'](0|false))|\bhidden=["'](1|true)""")
 _STRUCK_BY_RULE = "conditional formatting strikes cells through, and we cannot see which"
 Cell = tuple[str, int, int]  # its sheet, row and column
+_EVERY_ROW = -1  # the row of a Cell that stands for a hidden column
 
 
 def _with_faults_as_text(parts: dict[str, bytes]) -> bytes:
@@ -44,6 +45,11 @@ def _struck_in_xlsx(content: bytes) -> Iterator[Cell]:
         is_shown = sheet.sheet_state == "visible"
         if is_shown and any(style and style.font and style.font.strike for style in styles):
             sys.exit(_STRUCK_BY_RULE)
+        for columns in sheet.column_dimensions.values():
+            if columns.hidden:
+                yield from (
+                    (sheet.title, _EVERY_ROW, at) for at in range(columns.min - 1, columns.max)
+                )
         # Not `iter_rows`, which would make every empty cell up to the last formatted one.
         for (row, column), cell in sheet._cells.items():
             runs = cell.value if isinstance(cell.value, list) else []
@@ -57,6 +63,9 @@ def _struck_in_xls(content: bytes) -> Iterator[Cell]:
 
     book = xlrd.open_workbook(file_contents=content, formatting_info=True, logfile=sys.stderr)
     for sheet in book.sheets():
+        yield from (
+            (sheet.name, _EVERY_ROW, at) for at, each in sheet.colinfo_map.items() if each.hidden
+        )
         for row in range(sheet.nrows):
             is_hidden = row in sheet.rowinfo_map and sheet.rowinfo_map[row].hidden
             for column in range(sheet.ncols):
@@ -80,7 +89,11 @@ def _struck_in_ods(parts: dict[str, bytes]) -> Iterator[Cell]:
         sys.exit(_STRUCK_BY_RULE)
     for sheet in body.iterfind(".//{*}table"):
         columns = _repeated(sheet.iterfind(".//{*}table-column"), "columns", only_filled=False)
-        defaults = {at: _attribute(each, "default-cell-style-name") for at, each in columns}
+        defaults = {}
+        for at, each in columns:
+            defaults[at] = _attribute(each, "default-cell-style-name")
+            if _attribute(each, "visibility") == "collapse":
+                yield _attribute(sheet, "name"), _EVERY_ROW, at
         for row, cells in _repeated(sheet.iterfind(".//{*}table-row"), "rows"):
             is_hidden = _attribute(cells, "visibility") in ("collapse", "filter")
             for column, cell in _repeated(cells, "columns"):
@@ -112,8 +125,8 @@ def _repeated(
 
 def _rows(
     sheet: CalamineSheet, is_xlsx: bool, struck: set[Cell]
-) -> Iterator[tuple[str, list[str], list[int], list[int]]]:
-    """Each filled row's place, its texts, and which of its columns are unsure and struck."""
+) -> Iterator[tuple[str, list[str], list[int], list[int], list[int], str]]:
+    """Each filled row's place, its texts, its unsure, struck and hidden columns, and its sheet."""
     grid, merged, name = sheet.to_python(skip_empty_area=False), set[tuple[int, int]](), sheet.name
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
         for row in range(top + 1, min(bottom + 1, len(grid))):
@@ -130,7 +143,8 @@ def _rows(
                 at for at, text in enumerate(texts) if (row, at) in merged or not (text or is_xlsx)
             ]
             marked = [at for at in range(len(cells)) if (name, row, at) in struck]
-            yield f"sheet {name!r}, row {row + 1}", texts, unsure, marked
+            hidden = [at for at in range(len(cells)) if (name, _EVERY_ROW, at) in struck]
+            yield f"sheet {name!r}, row {row + 1}", texts, unsure, marked, hidden, name
 
 
 def main() -> None:

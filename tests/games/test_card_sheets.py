@@ -202,6 +202,21 @@ def test_struck_and_hidden_rows_are_left_out_and_reported(suffix):
     )
 
 
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_a_hidden_column_is_left_out_and_reported(suffix):
+    deck = read_deck(str(SHEETS / f"hidden_column.{suffix}")).deck
+    assert deck.poops == (-2,) * 6 + (3,) * 12
+    assert "Left out as hidden or struck through: column 'Value' (sheet" in deck.notes[0]
+
+
+def test_a_hidden_count_is_refused():
+    book, buffer = openpyxl.load_workbook(io.BytesIO(as_workbook([GRID]))), io.BytesIO()
+    book["S0"].column_dimensions["C"].hidden = True
+    book.save(buffer)
+    with pytest.raises(InputError, match="is hidden, and the others depend on it"):
+        parse(buffer.getvalue())
+
+
 def test_a_row_that_may_be_struck_is_asked_about():
     def saved(change):
         rows = [[*GRID[0], "Notes"], *([*row, "old"] for row in GRID[1:])]

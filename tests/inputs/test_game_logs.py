@@ -149,6 +149,29 @@ def test_a_small_cp932_sheet_goes_on_taking_games(date, name):
     assert [each.scores[name] for each in games[1:]] == list(range(12))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "date,rent,food\n2026/1/1,900,200\n2026/2/1,900,250\n",
+        "date,gas,water\n2026/1/1,41.25,12.80\n",
+        "Date,Rent,Food\n" + "".join(f"2026/{n}/1,900,{200 + n}\n" for n in range(1, 7)),
+    ],
+)
+def test_a_sheet_of_amounts_is_refused(text):
+    LOG.write_text(text)
+    with pytest.raises(InputError, match="this is no playtest sheet"):
+        open_log()
+
+
+@pytest.mark.parametrize(
+    "rows", ["aki,ben\n31,12", "Aki,Ben\n900,200", "aki,ben\n900,200\n300,800"]
+)
+def test_a_wide_sheet_takes_games_in_lower_case_or_with_another_games_scores(rows):
+    LOG.write_text(rows)
+    log()
+    assert read().games[-1].scores == {"casual": -2, "Zoë": 4}
+
+
 def test_a_name_that_the_encoding_lacks_is_refused_before_the_game():
     shutil.copyfile(SAMPLES / "logs" / "cp1250.csv", LOG)
     with pytest.raises(InputError, match="would not read back from it, as CP1252 text"):

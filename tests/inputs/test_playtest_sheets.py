@@ -2,6 +2,7 @@
 
 import io
 import shlex
+from itertools import product
 
 import openpyxl
 import pytest
@@ -329,3 +330,125 @@ def test_a_wide_table_may_have_headings_of_the_other_layouts(last):
 
 def test_a_title_may_look_like_a_heading():
     assert games_in("Date:,May 1\nA,B\n1,2\n") == games_in("A,B\n1,2\n")
+
+
+def as_tabs(*names):
+    book, buffer = openpyxl.Workbook(), io.BytesIO()
+    for score, name in enumerate(names, 5):
+        sheet = book.create_sheet(name)
+        sheet.append(["Aki", "Ben"])
+        sheet.append([score, 3])
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def as_titles(*names):
+    return "".join(
+        f"{name}\ndate,Aki,Ben\nMay 1,{score},3\n\n" for score, name in enumerate(names, 5)
+    )
+
+
+def as_dividers(*names):
+    return "Aki,Ben\n" + "".join(f"{name}\n{score},3\n" for score, name in enumerate(names, 5))
+
+
+def as_column(*names):
+    return "What,Aki,Ben\n" + "".join(f"{name},{score},3\n" for score, name in enumerate(names, 5))
+
+
+@pytest.mark.parametrize(
+    ("save", "names"),
+    [
+        *product(
+            [as_tabs, as_titles, as_dividers, as_column],
+            [("Version 1", "Version 2"), ("Catan", "Unchibasami"), ("v1.1", "v1.2")],
+        ),
+        *product(
+            [as_tabs, as_titles], [("Old rules", "New rules"), ("March", "March with 2 flies")]
+        ),
+        (as_tabs, ("1.0", "1.1")),
+        (as_titles, ("Version:,1", "Version:,2")),
+        (as_titles, ("# Version 1", "# Version 2")),
+        (as_titles, ("Version 1\nAt home", "Version 2\nAt home")),
+    ],
+)
+def test_titles_and_versions_are_asked_about_wherever_they_stand(save, names):
+    with pytest.raises(InputError, match="Which rows are games of unchibasami") as asked:
+        read(save(*names))
+    answer = shlex.split(str(asked.value).partition("to keep: ")[2])[1:]
+    assert scores_of(read(save(*names), only=answer).games) == [{"Aki": 6, "Ben": 3}]
+
+
+@pytest.mark.parametrize("save", [as_tabs, as_titles, as_dividers])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("March", "April"),
+        ("Friday evening", "Week 2"),
+        ("3月", "4月"),
+        ("2026-03-01", "2026-03-08"),
+    ],
+)
+def test_months_and_evenings_are_pooled_and_that_is_said(save, names):
+    sheet = read(save(*names))
+    assert len(sheet.games) == 2
+    assert "Pooled: '{}' and '{}'.".format(*names) in sheet.notes[0]
+
+
+def test_a_remark_between_games_starts_no_section():
+    assert len(read("Our family\n" + as_dividers("At home", "Ben was tired")).games) == 2
+
+
+@pytest.mark.parametrize("label", ["High score", "Games won", "Best", "Top 3", "Games", "最高点"])
+@pytest.mark.parametrize(
+    ("heading", "own"), [("date", "2026-03-0{}"), ("#", "{}"), ("When", "May {}"), ("", "")]
+)
+def test_a_summary_row_is_no_game_whatever_its_label(heading, own, label):
+    rows = "".join(f"{own.format(at + 1)},{AKI[at]},{BEN[at]}\n" for at in range(3))
+    sheet = read(f"{heading},Aki,Ben\n{rows}{label},31,17\n")
+    assert scores_of(sheet.games) == TWELVE[:3]
+    assert f"a date or a number: line 5 ('{label} 31 17')" in sheet.notes[0]
+
+
+@pytest.mark.parametrize("date", ["", "?", "yesterday", "Tuesday", "1 März", "2026-03-02 late"])
+def test_a_game_may_be_dated_loosely(date):
+    assert len(read(f"date,A,B\n2026-03-01,5,3\n2026-03-01,6,3\n{date},7,3\n").games) == 3
+
+
+def test_a_hidden_column_is_left_out_and_reported_unless_the_rest_depends_on_it():
+    def saved(heading):
+        book, buffer = openpyxl.Workbook(), io.BytesIO()
+        for row in [["Aki", "Ben", heading, "Di", "Ed"], [5, 3, 9, 8, 4]]:
+            book.active.append(row)
+        book.active.column_dimensions.group("C", "D", hidden=True)
+        book.save(buffer)
+        return buffer.getvalue()
+
+    sheet = read(saved("Cy"))
+    assert scores_of(sheet.games) == [{"Aki": 5, "Ben": 3, "Ed": 4}]
+    assert "hidden or struck through: column 'Cy' (sheet 'Sheet', row 1) and" in sheet.notes[0]
+    with pytest.raises(InputError, match="the column 'Version' is hidden"):
+        read(saved("Version"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Winner,Winner score,Loser,Loser score\nAki,31,Ben,12\nBen,9,Aki,9\n",
+        "Loser,Score,Winner,Score\nBen,12,Aki,31\nAki,9,Ben,9\n",
+        "Loser,Winner,Losing score,Winning score\nBen,Aki,12,31\nAki,Ben,9,9\n",
+    ],
+)
+def test_a_winner_and_a_loser_are_a_pair(text):
+    assert [(each.scores, each.winners) for each in read(text).games] == [
+        ({"Aki": 31, "Ben": 12}, ("Aki",)),
+        ({"Aki": 9, "Ben": 9}, ("Ben",)),
+    ]
+
+
+@pytest.mark.parametrize(
+    "header", ["Player,Game 1,Game 2", ",G1,G2", "Name,1,2", "名前,1回目,2回目"]
+)
+def test_games_as_columns_get_a_message_that_says_what_to_do(header):
+    with pytest.raises(InputError, match=r"look like games.*paste it transposed"):
+        read(f"{header}\nAki,31,22\nBen,12,9\n")

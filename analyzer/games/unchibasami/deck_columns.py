@@ -24,7 +24,10 @@ class GivenRoles:
         self.command = ["analyzer", "deck", path, *(f"--column={each}" for each in given)]
         pairs = (plain(each).partition("=") for each in given)
         self.roles = {plain(name): one_of(plain(role), _ROLES, "role") for role, _, name in pairs}
-        self.layout = Layout(cells.COLUMNS, self.is_header, cells.is_card, _repeats, self.roles)
+        needed = (*HEADER, "back", "include")
+        self.layout = Layout(
+            cells.COLUMNS, self.is_header, cells.is_card, _repeats, self.roles, needed
+        )
 
     def is_header(self, row: Collection[str]) -> bool:
         """Whether these cells could be the headings of a table of cards."""

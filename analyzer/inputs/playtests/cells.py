@@ -25,7 +25,11 @@ COLUMNS = Columns(
         "gameid # no id number index 番号",
     ),
     Column("title", "game(name|title) boardgame タイトル ゲーム名"),
-    Column("version", "(game|rules?)version ver variant edition build deck 版 バージョン"),
+    Column(
+        "version",
+        "(game|rules?)version ver variant edition build deck proto(type)? iteration revision "
+        "版 バージョン 試作",
+    ),
     Column("rules", "ruleset ルール"),
     Column(
         "player",
@@ -37,6 +41,9 @@ COLUMNS = Columns(
         _of_a_player("place rank penalty penalties penaltypoints 順位 失点"),
     ),
     Column("winner", _of_a_player("winners? win won whowon 勝者 勝敗"), _of_a_player("result")),
+    Column("loser", "敗者"),
+    Column("winner_score", "winn(ers?|ing)(score|points|pts) 勝者の?(得点|点数|スコア)"),
+    Column("loser_score", "los(ers?|ing)(score|points|pts) 敗者の?(得点|点数|スコア)"),
     Column("order", _of_a_player("start(ing)?position turnorder 手番順")),
     Column(
         "first",
@@ -52,6 +59,7 @@ COLUMNS = Columns(
         "playercount length seed location session year 合計 場所 人数",
     ),
 )
+WHAT_WAS_PLAYED = ("game", "title", "version", "rules")
 _OTHER_UNIT = re.compile(r"[(\[] ?(s|secs?|seconds|h|hrs?|hours|秒|時間) ?[)\]]")
 _BLANK = re.compile(r"[-‐-―ー]*|n/?a|none|null|nan|absent|sat out|休み?|不参加|なし")  # noqa: RUF001
 _UNITS = r" ?(pts?|points?|vp|lines?|turns?|rounds?|点|本|ターン|ラウンド|回|位|st|nd|rd|th)$"
@@ -94,11 +102,13 @@ def _continues(table: SheetTable, line: Line) -> bool:
 
 def _has_people(roles: Collection[str]) -> bool:
     """Whether columns with these roles could hold two people, or a person and their result."""
+    if {"winner", "loser"} <= {*roles}:
+        return True
     kinds = ("", "player", "score", "winner") if "player" in roles else ("", "score")
     return sum(role in kinds for role in roles) > 1
 
 
-LAYOUT = Layout(COLUMNS, _is_header, _is_record, _continues)
+LAYOUT = Layout(COLUMNS, _is_header, _is_record, _continues, needed=("title", "version", "rules"))
 
 
 @lru_cache(maxsize=4096)

@@ -11,7 +11,7 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
@@ -198,11 +198,25 @@ class GameLog:
             )
             if named_seats(table) or is_begun:
                 ours += 1 + len(table.rows)
-            elif len(people) > 1:
+            elif len(people) > 1 and not self._are_amounts(table, people):
                 numbers = ([row.cell(at) for at in people] for row in table.rows)
                 ours += 1 + sum(sum(map(cells.is_numeric, each)) > 1 for each in numbers)
         if len(_lines_of(sheet)) > 3 * ours:
             raise InputError("this is no playtest sheet. Give --log a new name.")
+
+    def _are_amounts(self, table: SheetTable, columns: Collection[int]) -> bool:
+        """Whether every row is beyond the game's scores, in columns that are unlike people's."""
+        limits = self._setup.limits
+        most = max(-limits.lowest_score, limits.highest_score, self._setup.game.players[-1])
+        rows = [row for row in table.rows if any(cells.is_numeric(row.cell(at)) for at in columns)]
+        for row in rows:
+            numbers = [n for at in columns if (n := cells.number_in(row.cell(at))) is not None]
+            if logged_rules(table, row) or (len(numbers) > 1 and max(map(abs, numbers)) <= most):
+                return False
+        # It may be a real sheet of another game, whose people have capitals or take turns to lead.
+        leaders = {max(columns, key=lambda at: cells.number_in(row.cell(at)) or 0) for row in rows}
+        has_capitals = not all(table.headings[at].islower() for at in columns)
+        return len(leaders) == 1 and (len(rows) > 5 or not has_capitals)
 
 
 def _lines_of(sheet: Sheet) -> list[list[str]]:

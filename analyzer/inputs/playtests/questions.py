@@ -5,14 +5,21 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import combinations
-from unicodedata import normalize
 
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.sheet_lines import Line
 from analyzer.common.sheets import SheetTable, some_of
 from analyzer.common.text import command_line
-from analyzer.inputs.playtests.cells import value_in
+from analyzer.inputs.playtests.cells import WHAT_WAS_PLAYED, value_in
+from analyzer.inputs.playtests.labels import (
+    SECTION,
+    TAB,
+    is_occasion,
+    is_title_of,
+    letters_in,
+    subject_of,
+)
 from analyzer.inputs.playtests.log import LoggedRules, logged_rules
 from analyzer.model.game import Game
 from analyzer.model.rules import Limits
@@ -51,25 +58,34 @@ def _nearly_match(one: str, other: str) -> bool:
     fewer, more = sorted(({*re.findall(r"\w+", each.casefold())} for each in (one, other)), key=len)
     if fewer and fewer <= more:  # as Aki and Aki Tanaka
         return True
-    one, other = _letters(one), _letters(other)
+    one, other = letters_in(one) or one, letters_in(other) or other
     likeness = SequenceMatcher(None, one, other).ratio()
     return likeness >= (0.66 if one[:1] == other[:1] else 0.8)
-
-
-def _letters(text: str) -> str:
-    """The text without case, accents, spaces and punctuation."""
-    return "".join(filter(str.isalnum, normalize("NFKD", text.casefold()))) or text
 
 
 def _person_flags(people: Iterable[str]) -> str:
     return command_line(*(word for name in people for word in ("--person", name)))
 
 
-def check_only(tables: Sequence[SheetTable], column: str, values: Collection[str]) -> None:
+def refuse_games_as_columns(table: SheetTable, columns: Sequence[int]) -> None:
+    """Refuses a table whose columns of numbers are headed `Game 1` and the like, beside names."""
+    headings = [table.headings[at] for at in columns]
+    are_games = all(is_occasion(each) and re.search(r"\d", each) for each in headings)
+    has_names = columns[0] > table.used()[0] and table.column("date", "game") is None
+    if are_games and has_names:
+        raise InputError(
+            f"{table.header.place}: the columns {some_of(map(quoted, headings))} look like games, "
+            "but each game must be a row. Copy the table, and paste it transposed in a new sheet."
+        )
+
+
+def check_only(
+    tables: Mapping[SheetTable, Sequence[Line]], column: str, values: Collection[str]
+) -> None:
     """Refuses an --only that names no column, or a value that the column never has."""
     headings = (plain(text) for table in tables for text in table.headings.values())
     one_of(column, dict.fromkeys(headings), "column")
-    found = [plain(row.cell(table.named(column))) for table in tables for row in table.rows]
+    found = [plain(row.cell(table.named(column))) for table in tables for row in tables[table]]
     if absent := sorted({*values} - {*found}):
         raise InputError(
             f"no row has {quoted(absent[0])} under {quoted(column)}. --only takes COLUMN=VALUE, "
@@ -87,28 +103,45 @@ def ask_about_labels(
         typed = [row for row in rows if not logged_rules(table, row)]
         for at, role in table.roles.items():
             key = role, plain(table.headings[at])
-            if role in ("title", "game", "version", "rules") and key[1] not in settled:
+            if role in WHAT_WAS_PLAYED and key[1] not in settled:
                 headings[key] = table.headings[at]
                 labels[key] |= {value_in(row.cell(at)): row.cell(at) for row in typed}
     for (role, name), found in labels.items():
-        own = [text for label, text in found.items() if _is_title_of(game, label)]
+        own = any(is_title_of(game, label) for label in found)
         values, heading = list(found.values()), headings[role, name]
         # A column headed `game` may number the games, or give their titles.
         has_titles = role == "title" or own or any(re.fullmatch(r"\D{4,}", each) for each in found)
         if role == "game" and not has_titles:
             continue
         if len(values) > 1 or (role in ("title", "game") and any(values) and not own):
-            flag = command_line("--only", f"{heading}={(own or values[::-1])[0]}")
-            raise InputError(
-                f"the column {quoted(heading)} has {some_of(map(quoted, values))}. Which rows are "
-                f"games of {game.name} by these rules? Give this for each value to keep: {flag}"
-            )
+            raise _which_rows(f"the column {quoted(heading)} has", heading, values, game)
 
 
-def _is_title_of(game: Game, label: str) -> bool:
-    """Whether a label names the game. A game file's title may go on past its first sentence."""
-    names = game.name, game.title.partition(".")[0] or game.name
-    return any(_letters(name) in _letters(label) for name in names)
+def ask_about_sections(
+    tables: Mapping[SheetTable, Sequence[Line]], settled: Collection[str], game: Game
+) -> list[str]:
+    """Asks where tabs or titles differ in more than their dates. Returns those that are pooled."""
+    typed = [
+        (table, row) for table in tables for row in tables[table] if not logged_rules(table, row)
+    ]
+    pooled: list[str] = []
+    for at, what in (TAB, "its tabs are"), (SECTION, "its sections are"):
+        values = list(dict.fromkeys(row.cell(at) for _, row in typed))
+        if len(values) > 1 and (heading := typed[0][0].headings[at]) not in settled:
+            if len({subject_of(value, game) for value in values}) > 1:
+                raise _which_rows(what, heading, values, game)
+            pooled += filter(None, values)
+    return pooled
+
+
+def _which_rows(what: str, heading: str, values: Sequence[str], game: Game) -> InputError:
+    """The question, with an answer that keeps the last value, or the last to name the game."""
+    likely = [value for value in values if is_title_of(game, value)] or values
+    flag = command_line("--only", f"{heading}={likely[-1]}")
+    return InputError(
+        f"{what} {some_of(map(quoted, values))}. Which rows are games of {game.name} by these "
+        f"rules? Give this for each value to keep: {flag}"
+    )
 
 
 def other_rules(logged: Sequence[LoggedRules]) -> InputError:

@@ -42,6 +42,11 @@ def named_seats(table: SheetTable) -> list[SeatColumns]:
     """The seats whose names are in cells: one if long, several if pairs, and none if wide."""
     names, scores = table.columns("player"), table.best.get("score", [])
     wins, orders = table.best.get("winner", []), table.columns("order")
+    if not names and len(wins) == len(losers := table.columns("loser")) == 1:
+        names = [] if wins[0] in number_columns(table, table.rows) else wins + losers
+        own = table.columns("winner_score") + table.columns("loser_score")
+        names, scores = (names, own) if own else (sorted(names), scores)
+        scores = scores if len(scores) == len(names) else []
     if len(names) > max(len(scores), 1):  # A form may also ask who filled it in.
         names = [at for at in names if _is_numbered(table, at)] or names
     if not names or (len(scores) != len(names) if scores else not wins):
@@ -73,7 +78,8 @@ def doubtful_columns(table: SheetTable, rows: Sequence[Line], game: Game) -> lis
         for at in columns
     }
     namelike = [at for at in columns if not re.search(r"^[a-z]| [a-z]", headings[at])]
-    runs = ([at for _, at in run] for _, run in groupby(enumerate(columns), lambda p: p[1] - p[0]))
+    shown = {at: at - sum(each < at for each in table.header.hidden) for at in columns}
+    runs = (list(run) for _, run in groupby(columns, lambda at: shown[at] - columns.index(at)))
     together, games = max(runs, key=len, default=[]), max(map(len, numbers.values()), default=0)
 
     def is_doubtful(at: int) -> bool:

@@ -20,7 +20,7 @@ from analyzer.common.sheets import (
     word_of,
 )
 from analyzer.common.text import plural
-from analyzer.inputs.playtests import cells, questions
+from analyzer.inputs.playtests import cells, labels, questions
 from analyzer.inputs.playtests.log import LoggedRules, logged_rules, seated
 from analyzer.inputs.playtests.seats import (
     SeatColumns,
@@ -31,11 +31,12 @@ from analyzer.inputs.playtests.seats import (
 from analyzer.inputs.table_spec import TableSpec
 
 MOST_PEOPLE = 40
-_WRITTEN_ONCE = ("date", "game", "title", "version", "rules")  # An empty cell means "as above".
+_WRITTEN_ONCE = ("date", *cells.WHAT_WAS_PLAYED)  # An empty cell means "as above".
 _YES = YES | {"first", "win", "won", "winner", "w", "勝ち", "勝"}
 _NO = NO | {"loss", "lose", "lost", "loser", "l", "負け", "負"}
 _TIE = {"tie", "tied", "draw", "drawn", "both", "shared", "nobody", "引き分け", "引分", "同点"}
 _BY_THE_SCORES = "Went by the scores, and not the winner"
+_NO_GAME = "Left out, for words where the other rows have a date or a number"
 _IF_GARBLED = "If these names look garbled, save the sheet as UTF-8 and run this again"
 
 
@@ -112,9 +113,17 @@ class _Reader:
         """The people, and their games."""
         self.sheet.ignore(*self.sheet.loose)
         tables = dict(self._tables())
+        labels.add_sections(self.sheet, tables, self.game)
+        for column, values in self.only.items():
+            questions.check_only(tables, column, values)
+        for table, rows in tables.items():
+            rows[:] = [row for row in rows if self._is_wanted(table, row)]
         seats = {table: self._seats(table, rows) for table, rows in tables.items()}
         questions.ask_about_columns(self.doubtful, self.people.values())
         questions.ask_about_labels(tables, self.only, self.game)
+        self.sheet.notes["Pooled"] += map(
+            quoted, questions.ask_about_sections(tables, self.only, self.game)
+        )
         for table, rows in tables.items():
             for row in rows:
                 with blaming(row.place):
@@ -130,27 +139,29 @@ class _Reader:
         return people, list(self._ranked(games, is_typed))
 
     def _tables(self) -> Iterator[tuple[SheetTable, list[Line]]]:
-        """The tables that hold games, and the rows to read in each."""
-        for column, values in self.only.items():
-            questions.check_only(self.sheet.tables, column, values)
+        """The tables that hold games, and the rows that are games in each."""
         for table in self.sheet.tables:
             is_named = bool(named_seats(table))
             columns = number_columns(table, table.rows)
             if not is_named and len(columns) < 2 and not self._chosen_columns(table):
                 self.sheet.ignore(table.header, *table.rows)
                 continue
-            rows, above = list[Line](), dict[int, str]()
-            once = [at for at, role in table.roles.items() if role in _WRITTEN_ONCE]
+            if not is_named and not self.chosen:
+                questions.refuse_games_as_columns(table, columns)
+            rows = list[Line]()
             for row in table.rows:
-                labels = [cell for at, cell in row.cells.items() if table.roles.get(at) != "notes"]
-                is_remark = len(row.cells) == 1 and not any(map(cells.is_numeric, labels))
+                texts = [cell for at, cell in row.cells.items() if table.roles.get(at) != "notes"]
+                is_remark = len(row.cells) == 1 and not any(map(cells.is_numeric, texts))
                 is_sum = row is table.rows[-1] and not is_named and _adds_up(row, rows, columns)
-                if is_remark or is_sum or any(map(is_total, labels)):
+                if is_remark or is_sum or any(map(is_total, texts)):
                     self.sheet.ignore(row)
-                    continue
-                above |= {at: row.cells[at] for at in once if at in row.cells}
-                rows.append(row._replace(cells=above | row.cells))
-            yield table, [row for row in rows if self._is_wanted(table, row)]
+                else:
+                    rows.append(row)
+            labels.find_versions(table, rows, self.game)
+            people = self._chosen_columns(table) or columns
+            summaries = labels.summary_rows(table, rows, people, self.game)
+            self.sheet.ignore(*(row for row in rows if row.place in summaries), note=_NO_GAME)
+            yield table, list(_filled(table, [row for row in rows if row.place not in summaries]))
 
     def _is_wanted(self, table: SheetTable, row: Line) -> bool:
         if all(
@@ -161,8 +172,8 @@ class _Reader:
         return False
 
     def _chosen_columns(self, table: SheetTable) -> list[int]:
-        headings = table.headings.items()
-        return [at for at, text in headings if cells.name_in(text).casefold() in self.chosen]
+        names = {at: cells.name_in(table.headings[at]).casefold() for at in table.roles}
+        return [at for at, name in names.items() if name in self.chosen]
 
     def _seats(self, table: SheetTable, rows: list[Line]) -> list[SeatColumns]:
         """Finds the table's players, and checks its other columns."""
@@ -198,7 +209,7 @@ class _Reader:
                 if is_usable(table.headings[at]) and not (is_wide and at in own)
             ]
         seen = set()
-        for at in table.used():
+        for at in filter(lambda at: at >= 0, table.used()):
             role, heading = table.roles.get(at, ""), table.headings.get(at, "")
             is_single = role in ("first", "minutes", "rounds", "turns") and at in table.best[role]
             key = heading.casefold() if is_wide and at in own else role if is_single else at
@@ -234,8 +245,8 @@ class _Reader:
 
         scores = {seat.score for seat in seats}
         is_long = len(seats) == 1 and seats[0].name is not None
-        labels = (at for role in ("date", "game", "title") for at in table.best.get(role, ()))
-        key = table, tuple(cells.value_in(cell(at)) for at in labels) if is_long else row.place
+        marks = (at for role in ("date", "game", "title") for at in table.best.get(role, ()))
+        key = table, tuple(cells.value_in(cell(at)) for at in marks) if is_long else row.place
         entry = self.entries.setdefault(key, _Entry(row.place, logged_rules(table, row)))
         name = ""
         for seat in seats:
@@ -362,6 +373,15 @@ class _Reader:
             if winners != game.winners:
                 self.sheet.notes[_BY_THE_SCORES].append(game.place)
             yield game._replace(scores=scores, winners=winners, has_points=has_points)
+
+
+def _filled(table: SheetTable, rows: Sequence[Line]) -> Iterator[Line]:
+    """Copies of the rows, each with what was written once above it."""
+    once = [at for at, role in table.roles.items() if role in _WRITTEN_ONCE]
+    above: dict[int, str] = {}
+    for row in rows:
+        above |= {at: row.cells[at] for at in once if at in row.cells}
+        yield row._replace(cells=above | row.cells)
 
 
 def _named_in(texts: Sequence[str], names: Sequence[str]) -> tuple[str, ...]:
