@@ -123,7 +123,7 @@ def _bullets(title: str, sentences: Sequence[str]) -> RenderableType:
 
 class _PlainConsole(Console):
     def render_str(self, text: str, **options: Any) -> Text:
-        """Every string that is printed, in a table or not, comes through here."""
+        """Make a string printable. Rich calls this for every string, in a table or not."""
         return super().render_str(printable(text), **options)
 
 

@@ -53,7 +53,7 @@ class Replayer:
         from analyzer.runs.folders import claim_folder
         from analyzer.runs.manifest import make_manifest
         from analyzer.studies.hints import Adviser
-        from analyzer.studies.replay import narration_of, prepare
+        from analyzer.studies.replay import narration_of, prepare_for_replay
 
         self.setup, self._seed = given.table().setup(), given.seed
         narration_of(self.setup)
@@ -61,7 +61,7 @@ class Replayer:
         if (last := self._numbers[-1]) >= (in_run := given.game_count(MOST_GAMES)):
             raise InputError(f"game {last:,} is beyond the run's last one, {in_run - 1:,}.")
         engine = Engine(Threads(worker_count(None)))
-        self._prepared = prepare(self.setup, engine)
+        self._prepared = prepare_for_replay(self.setup, engine)
         self._adviser = Adviser(self.setup, engine).ready() if given.explain else None
         self.fault: InputError | None = None  # of the last game told, by the user's own code
         self.written: list[Path] = []

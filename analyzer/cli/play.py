@@ -49,7 +49,7 @@ def play(given: PlayArguments, as_json: bool) -> None:
     from analyzer.inputs.playtests.log import GameLog
     from analyzer.studies.hints import Adviser
     from analyzer.studies.play import seat_person
-    from analyzer.studies.replay import prepare
+    from analyzer.studies.replay import prepare_for_replay
     from analyzer.wording import caveats
 
     with watched() as display:
@@ -58,7 +58,7 @@ def play(given: PlayArguments, as_json: bool) -> None:
         adviser = Adviser(setup, engine)
         sheet = None if given.log is None else GameLog(to_path(given.log), setup, own, given.name)
         setup.refuse_flawed_rules()
-        ready = prepare(setup, engine)
+        ready = prepare_for_replay(setup, engine)
         sitting = Sitting(ready, own, given.seed, given.first, adviser, display.close)
         played = sitting.play()
         is_over = bool(played.winners)

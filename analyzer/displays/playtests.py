@@ -27,7 +27,11 @@ def words(result: Playtests) -> Words:
     """Says whether the simulation fits, how strong each person is, their pace, and what to run."""
     table, games = result.setups[0], plural(result.games, "game")
     fits = [f"The simulation looks like this table, as far as {games} can show."]
-    summary = [*(fits if result.fits else _misfit(result)), *_levels(result), *_pace(result)]
+    summary = [
+        *(fits if result.fits else _misfit(result)),
+        *_level_findings(result),
+        *_pace_findings(result),
+    ]
     steps = dict(_next_steps(result))
     blank = {"text": "", "figures": {}, "exhibit": "levels", "cure": ""}
     evidence = [{"headline": what, "commands": [how], **blank} for what, how in steps.items()]
@@ -74,7 +78,7 @@ def _misfit(result: Playtests) -> Iterator[str]:
         yield f"The readings are {in_words(game.readings)}. --set changes one."
 
 
-def _levels(result: Playtests) -> Iterator[str]:
+def _level_findings(result: Playtests) -> Iterator[str]:
     for each in result.players:
         yield "{} plays like level {}, and could be from {} to {}.".format(each.name, *each.level)
     if any((each.level.high or 0) - (each.level.low or 0) >= _WIDE for each in result.players):
@@ -86,7 +90,7 @@ def _levels(result: Playtests) -> Iterator[str]:
         )
 
 
-def _pace(result: Playtests) -> Iterator[str]:
+def _pace_findings(result: Playtests) -> Iterator[str]:
     if result.pace:
         minutes = fmean(each.minutes for each in result.sheet.games if each.minutes)
         is_sealed = result.setups[0].game.kernel.has_sealed_choices

@@ -37,7 +37,7 @@ def ending(played: Replay) -> Iterator[str]:
     yield f"The win goes to {winners}."
 
 
-def _method(adviser: Adviser) -> str:
+def _method_note(adviser: Adviser) -> str:
     if adviser.is_judged:
         return "The chances are the master's own judgement, which may be some points out."
     return (
@@ -61,7 +61,7 @@ def hint_table(hints: Sequence[Hint], adviser: Adviser) -> RenderableType:
         for each in hints[:_MOST_HINTS]
     ]
     worth = "chance of winning" if adviser.unit == "rate" else f"expected {adviser.unit}"
-    return text_table("", ["move", "the master plays it", worth], rows, _method(adviser))
+    return text_table("", ["move", "the master plays it", worth], rows, _method_note(adviser))
 
 
 def explained(
@@ -94,7 +94,9 @@ def _tell_review(
             yield from _tell_choice(each, f"The next best, {each.other},", adviser.unit)
     yield ""
     what = "a chance of winning" if adviser.unit == "rate" else "an expected score"
-    yield from wrap(f"Each figure is {what}, from what that seat knew. {_method(adviser)}", _WIDTH)
+    yield from wrap(
+        f"Each figure is {what}, from what that seat knew. {_method_note(adviser)}", _WIDTH
+    )
 
 
 def _tell_choice(choice: ReviewedMove, other: str, unit: str) -> Iterator[str]:

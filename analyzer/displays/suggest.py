@@ -37,7 +37,9 @@ def words(result: Suggestions) -> Words:
             "The search used masters with a short lesson. Only the finalists had a whole one."
         )
     verdict, *scope = _summary(result)
-    summary = _with_masters([verdict, *_fragility(result.suggestions), *scope], result.suggestions)
+    summary = _with_masters(
+        [verdict, *_fragility_warning(result.suggestions), *scope], result.suggestions
+    )
     evidence = [_evidence(number, each) for number, each in enumerate(result.suggestions, 1)]
     suggestions = [as_json(each) | {"sentence": _sentence(each)} for each in result.suggestions]
     keys = {"suggestions": suggestions, "summary": summary, "evidence": as_json(evidence)}
@@ -150,18 +152,18 @@ def _with_masters(summary: list[str], suggestions: Sequence[Suggestion]) -> list
     return [f"{warning} {goal.text}: {_comes_to(figures, goal.metric)}.{instead}", *summary]
 
 
-def _fragility(suggestions: Sequence[Suggestion]) -> Iterator[str]:
+def _fragility_warning(suggestions: Sequence[Suggestion]) -> Iterator[str]:
     found = [each.sensitivity for each in suggestions]
     if found[0] and found[0].fragile:
         sturdy = [number for number, each in enumerate(found, 1) if each and not each.fragile]
         instead = f" Suggestion {sturdy[0]} has more room." if sturdy else ""
         yield (
-            f"The first suggestion is {_fragile(found[0])}{instead} `analyzer playtests` finds "
-            "the levels of real people."
+            f"The first suggestion is {_describe_fragility(found[0])}{instead} "
+            "`analyzer playtests` finds the levels of real people."
         )
 
 
-def _fragile(found: Sensitivity) -> str:
+def _describe_fragility(found: Sensitivity) -> str:
     misses = (
         f"{each.win_share.mean:.0%} with {_rivals(found, each.shift)}"
         for each in found.shifts
@@ -192,7 +194,7 @@ def _evidence(number: int, suggestion: Suggestion) -> Finding:
         )
         sentences.append(f"It is for play against {rivals}.")
         if found.fragile:
-            sentences.append(f"It is {_fragile(found)}")
+            sentences.append(f"It is {_describe_fragility(found)}")
     if suggestion.arguments:
         sentences.append(f"To play it: {command_line(*suggestion.arguments)}")
     headline, figures = f"{number}. {_sentence(suggestion)}", dict(_figures(suggestion))

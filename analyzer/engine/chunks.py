@@ -48,7 +48,7 @@ class Chunk:
 
 
 class Played(NamedTuple):
-    """Each list goes by Setup. There are outcomes only if the chunk keeps its games."""
+    """A chunk's results, listed by Setup. There are outcomes only if it keeps its games."""
 
     tallies: list[Tally]
     outcomes: list[Outcomes]

@@ -41,15 +41,15 @@ _games: dict[str, tuple[GameText, Game]] = {}  # on a worker, by run
 _making_games = threading.Lock()
 
 
-def _travelling_game(game: Game) -> tuple[Any, ...]:
-    """As its name, since a worker has its code, or as the text of its file."""
+def _pickle_game(game: Game) -> tuple[Any, ...]:
+    """Pickle a built-in game as its name, and a game file as its text."""
     if text := game.origin.text:
-        return _game_again, (text,)
+        return _unpickle_game, (text,)
     return load_game, (game.name,)
 
 
-def _game_again(text: GameText) -> Game:
-    """Each run's Game is made once on a worker, which keeps only the last few."""
+def _unpickle_game(text: GameText) -> Game:
+    """Make a run's Game from its text, once on each worker. Only the last few are kept."""
     with _making_games:
         if text.run_id not in _games:
             _games[text.run_id] = text, game_from(text)
@@ -60,12 +60,12 @@ def _game_again(text: GameText) -> Game:
         return game
 
 
-def _travelling_setup(setup: Setup) -> tuple[Any, ...]:
-    """With the fingerprint that its game's file has at this table, for the worker to check."""
-    return _setup_again, (setup.game.origin.fingerprint_at(setup.rules), *setup.__reduce__()[1])
+def _pickle_setup(setup: Setup) -> tuple[Any, ...]:
+    """Pickle a Setup with its game file's fingerprint, for the worker to check."""
+    return _unpickle_setup, (setup.game.origin.fingerprint_at(setup.rules), *setup.__reduce__()[1])
 
 
-def _setup_again(fingerprint: str, *parts: Any) -> Setup:
+def _unpickle_setup(fingerprint: str, *parts: Any) -> Setup:
     setup = Setup(*parts)
     if setup.game.origin.fingerprint_at(setup.rules) != fingerprint:
         raise RunError(
@@ -75,31 +75,34 @@ def _setup_again(fingerprint: str, *parts: Any) -> Setup:
     return setup
 
 
-copyreg.pickle(Game, _travelling_game)
-copyreg.pickle(Setup, _travelling_setup)
+copyreg.pickle(Game, _pickle_game)
+copyreg.pickle(Setup, _pickle_setup)
 
 
-def _travelling(code: Code) -> tuple[Any, ...]:
-    """As its copy. A file whose copy cannot be sent, as with a jitclass, is run on the worker."""
+def _pickle_code(code: Code) -> tuple[Any, ...]:
+    """Pickle a user's function as its copy, or as its source if the copy cannot be pickled.
+
+    That happens with a jitclass, for example. The worker then runs the file.
+    """
     import cloudpickle
 
     try:
         cloudpickle.dumps(code.copy)
     except (pickle.PicklingError, TypeError):
         if code.source:
-            return _loaded_again, (code.path, code.function, code.source, code.fingerprint)
+            return _unpickle_code, (code.path, code.function, code.source, code.fingerprint)
     return Code, tuple(vars(code).values())
 
 
 @cache
-def _loaded_again(path: str, function: str, source: str, fingerprint: str) -> Code:
+def _unpickle_code(path: str, function: str, source: str, fingerprint: str) -> Code:
     code = load_code(path, function, source)
     if code.fingerprint != fingerprint:
         raise RunError(f"{code} reads other values on a worker than it does here.")
     return code
 
 
-copyreg.pickle(Code, _travelling)
+copyreg.pickle(Code, _pickle_code)
 
 
 def _build() -> str:
@@ -164,7 +167,7 @@ class Cluster:
 
         def submit(function: Callable[[Any], Any], work: Any) -> Future[Any]:
             # As bytes, so that Dask does not look inside, and the build is checked first.
-            packed, future = _packed(partial(function, work)), pending.new()
+            packed, future = _pickle_call(partial(function, work)), pending.new()
             if self._fault:
                 raise self._fault
             try:
@@ -194,7 +197,7 @@ def open_cluster(address: str, workers: int) -> Iterator[Cluster]:
     with ExitStack() as stack:
         # Dask logs a traceback for each thing that we put in one sentence.
         for name in ("distributed", "distributed.client", "tornado"):
-            stack.enter_context(_silenced(name))
+            stack.enter_context(_silenced_logger(name))
         target = address
         if address == LOCAL:
             stack.enter_context(_script_hidden())
@@ -221,7 +224,7 @@ def _close(client: Any) -> None:
 
 
 @contextmanager
-def _silenced(name: str) -> Iterator[None]:
+def _silenced_logger(name: str) -> Iterator[None]:
     logger = logging.getLogger(name)
     before = logger.handlers, logger.propagate
     logger.handlers, logger.propagate = [logging.NullHandler()], False
@@ -262,7 +265,7 @@ def _local_cluster(workers: int) -> Any:
     )
 
 
-def _packed(call: Callable[[], Any]) -> bytes:
+def _pickle_call(call: Callable[[], Any]) -> bytes:
     import cloudpickle
 
     try:
@@ -289,6 +292,8 @@ def _failure(error: BaseException) -> RunError:
 
 
 def _play(build: str, packed: bytes) -> Any:
+    """Run a pickled call on a worker, if the worker has the same build."""
+    # A worker of another release finds this function by its name, so keep the name.
     if build != _BUILD:
         raise RunError(
             f"a worker has analyzer {_BUILD}, but this is {build}. Install the same there, and "

@@ -43,7 +43,7 @@ def practise(practice: Practice) -> Practised:
     else:
         training = Training.from_arrays(practice.training)
     compile_for([lesson.setup])
-    tables, first = [_table(lesson)], training.played
+    tables, first = [_training_table(lesson)], training.played
     try:
         with (
             ThreadPoolExecutor(practice.threads) if practice.threads > 1 else nullcontext() as pool
@@ -72,7 +72,7 @@ def practise(practice: Practice) -> Practised:
     return Practised(training.to_arrays(), training.played - first, pace)
 
 
-def _table(lesson: Lesson) -> Table:
+def _training_table(lesson: Lesson) -> Table:
     setup = lesson.setup
     handicaps = [setup.game.pack_handicap(each.handicap) for each in setup.lineup]
     opponent = seat_for(setup, setup.lineup[-1]) if lesson.is_reply else None

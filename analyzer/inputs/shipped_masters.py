@@ -37,7 +37,7 @@ def shipped_master(setup: Setup) -> Network | None:
     """Find the shipped master for a table's rules, however they were written."""
     if not _has_any(setup.game):
         return None
-    name = _names(setup.game).get(setup.packed_rules.tobytes())
+    name = _names_by_packed_rules(setup.game).get(setup.packed_rules.tobytes())
     if name is None or any(setup.rules.real_handicaps):
         return None
     return _read(setup.game, name)
@@ -61,7 +61,7 @@ def _has_any(game: Game) -> bool:
 
 
 @cache
-def _names(game: Game) -> dict[bytes, str]:
+def _names_by_packed_rules(game: Game) -> dict[bytes, str]:
     tables = shipped_tables(game)
     return {
         table.packed_rules.tobytes(): name

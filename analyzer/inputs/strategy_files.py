@@ -18,7 +18,7 @@ from analyzer.inputs.player_files import read_player
 from analyzer.model.game import Game
 from analyzer.model.strategy import MOST_BUDGET, Code, Strategy, Weight
 from analyzer.user_code.compile_faults import explain
-from analyzer.user_code.copies import copy_function, fingerprint, users_function
+from analyzer.user_code.copies import as_user_function, copy_function, fingerprint
 from analyzer.user_code.idioms import HELPERS, rewrite_idioms
 from analyzer.user_code.running import load_file, new_module, run_file
 from analyzer.user_code.unset_variables import flag_unset_variables
@@ -108,7 +108,7 @@ def _checked_weights(game: Game, document: dict[str, Any]) -> dict[str, float]:
 
 def load_code(path: str, name: str, source: str) -> Code:
     def take(names: dict[str, Any]) -> UserFunction:
-        functions = {key: each for key, value in names.items() if (each := users_function(value))}
+        functions = {key: each for key, value in names.items() if (each := as_user_function(value))}
         if not functions:
             raise InputError(f"{path} defines no function, so there is no {name}.")
         chosen = functions[one_of(name, functions, f"function in {path}:")]
@@ -122,7 +122,7 @@ def load_code(path: str, name: str, source: str) -> Code:
 
 
 def _given_strategy(given: Named) -> Strategy:
-    function = users_function(given.value)
+    function = as_user_function(given.value)
     if function is None:
         raise InputError(
             f"the strategy {given} is not a function of your own. Write one with def or lambda, "

@@ -118,7 +118,7 @@ def read_table(
 
 
 def share_out_rules(games: Sequence[Game], variant: str, settings: Any) -> list[tuple[str, Any]]:
-    """For each game, the variant and the settings, as far as they are its own."""
+    """Give each game the variant and those of the settings that it knows."""
     if len(games) == 1:
         return [(variant, settings)]
     given = {key.strip(): value for key, value in split_settings(games[0], settings)}

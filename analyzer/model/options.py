@@ -96,7 +96,7 @@ class DeckCount(Count):
 
 @dataclass(frozen=True)
 class Numbers(Option):
-    """As many whole numbers as the default has."""
+    """An option that is a list of whole numbers, as long as its default."""
 
     limit: int
 

@@ -73,7 +73,7 @@ class Decks(NamedTuple):
 
 
 class Narration(NamedTuple):
-    """For replay: the deal and an action as JSON, and a whole game in words."""
+    """The functions that `replay` uses to give a game as JSON and in words."""
 
     read_deal: Callable[[Rules, Record], dict[str, Any]]
     read_action: Callable[[Rules, int], Any]
@@ -82,8 +82,9 @@ class Narration(NamedTuple):
 
 
 class Screen(NamedTuple):
-    """For a person at the table. Nothing here may show what their seat does not know.
+    """The functions that show a game to a person who is playing it.
 
+    None may show what that seat does not know.
     All but the first are given (rules, state, events), and the last two are for the seat to move.
     """
 
@@ -96,7 +97,7 @@ class Screen(NamedTuple):
 
 
 class EventRates(NamedTuple):
-    """For advice: what a player did in some games, and the phases in which it may decline."""
+    """The functions that measure how often a player does each thing, for advice on play."""
 
     of_player: Callable[[Rules, EventTable], Iterator[EventRate]]
     dispensable: Callable[[Rules], Mapping[str, str]]

@@ -33,7 +33,7 @@ class Rules:
 
 
 class Limits(NamedTuple):
-    """What no game under some rules can go beyond.
+    """Bounds on the length, choices and scores of any game under some rules.
 
     They must fit the kernel's Capacity, and the intervals allow for unseen games at these extremes.
     """
@@ -81,7 +81,10 @@ class ChangeAxis(NamedTuple):
 def number_axis(
     now: int, values: Sequence[int], change: Callable[[int, float], RuleChange], size: int = 0
 ) -> ChangeAxis:
-    """Make an axis. `change` gets each, with its distance as a share of `size` or `now`."""
+    """Make the axis of changes that take a number from `now` to each of `values`.
+
+    `change(value, distance)` makes each one. The distance is a share of `size`, or else of `now`.
+    """
     ordered, size = sorted(set(values), key=lambda value: abs(value - now)), size or abs(now) or 1
     down = [change(value, (now - value) / size) for value in ordered if value < now]
     up = [change(value, (value - now) / size) for value in ordered if value > now]

@@ -18,6 +18,8 @@ from kernels.compiler.user_players import Observation
 
 
 class Match(NamedTuple):
+    """A match's format: how many games it has, and what decides it."""
+
     games: int
     by: str  # points or wins
 
@@ -38,14 +40,14 @@ class Setup:
     def __post_init__(self) -> None:
         _checked_limits(self.game, self.rules)
         for each in self.lineup:
-            if each.network and each.network.learned_for.get("shape") != self._shape:
+            if each.network and each.network.learned_for.get("shape") != self._network_shape_hash:
                 raise InputError(
                     f"{each.name} was learned for other fields, ranges, moves or players than "
                     f"{self.game.name} has here, so its weights mean nothing at this table."
                 )
 
     @property
-    def _shape(self) -> str | None:
+    def _network_shape_hash(self) -> str | None:
         return self.game.origin.shape_at(self.rules)
 
     @property
@@ -88,7 +90,10 @@ class Setup:
 
     @cached_property
     def learned_for(self) -> dict[str, Any]:
-        """The rules as JSON, for a player file. An option is listed only where it is changed."""
+        """The JSON by which a player file records the table that it was trained for.
+
+        An option is listed only where it is changed.
+        """
         table = {
             "game": self.game.name,
             "players": self.players,
@@ -96,8 +101,11 @@ class Setup:
             "cards": self.deck and card_records(self.deck),
             "handicaps": [dict(each.handicap) for each in self.self_play.lineup if each.handicap],
         }
-        if self._shape:
-            table |= {"shape": self._shape, "version": self.game.origin.version_at(self.rules)}
+        if self._network_shape_hash:
+            table |= {
+                "shape": self._network_shape_hash,
+                "version": self.game.origin.version_at(self.rules),
+            }
         return json.loads(json.dumps(table))
 
     def with_network(self, network: Network) -> "Setup":
@@ -210,7 +218,10 @@ class Setup:
 
 @dataclass(frozen=True)
 class Lesson:
-    """All that decides what a player learns: by self-play, or as the line-up's first in reply."""
+    """The settings of one training run, which wholly decide what is learned.
+
+    It is by self-play, or with `is_reply` the line-up's first learns to beat the others.
+    """
 
     label: str  # tells it from the run's other lessons at this table
     setup: Setup
@@ -222,6 +233,7 @@ class Lesson:
 
     @property
     def until(self) -> int:
+        """The number of games after which training stops."""
         return self.games if self.pause is None else self.pause
 
 

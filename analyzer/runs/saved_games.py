@@ -42,7 +42,7 @@ class SavedGames:
         self._count = 0
         self._writer: Any = None
         for path in sorted(self._folder.glob("[!._]*.parquet")):
-            self._take_stock(path)
+            self._check_and_count(path)
 
     @property
     def has_details(self) -> bool:
@@ -54,8 +54,11 @@ class SavedGames:
         """The file that comes next."""
         return self._folder / f"part-{self._count:07}.parquet"
 
-    def _take_stock(self, path: Path) -> None:
-        """Count a file's games by its footer. A row group holds consecutive games of one cell."""
+    def _check_and_count(self, path: Path) -> None:
+        """Check a file by its footer, and add its games to `saved`.
+
+        A row group holds consecutive games of one cell.
+        """
         if path.name != self._path.name:
             if self._path.exists() or not path.match("part-" + "[0-9]" * 7 + ".parquet"):
                 raise InputError(f"{path} is not one of this run's files. Move it elsewhere.")
@@ -131,7 +134,7 @@ class SavedGames:
         if skipped >= len(numbers):
             return
         paced = replace(setup, pace=self._pace)
-        rows = _rows(self._columns, cell, paced, numbers[skipped:], outcomes[:, skipped:])
+        rows = _arrow_table(self._columns, cell, paced, numbers[skipped:], outcomes[:, skipped:])
         with writing_to(self._path):
             if self._writer is None:
                 self._folder.mkdir(exist_ok=True)
@@ -156,7 +159,9 @@ class SavedGames:
             draft_of(self._path).unlink(missing_ok=True)
 
 
-def _rows(names: list[str], cell: int, setup: Setup, numbers: range, outcomes: Outcomes) -> Any:
+def _arrow_table(
+    names: list[str], cell: int, setup: Setup, numbers: range, outcomes: Outcomes
+) -> Any:
     """Some games as an Arrow table. All have the same columns, so that the folder reads as one."""
 
     def values(metric: Metric) -> Any:

@@ -63,7 +63,9 @@ class Estimate(NamedTuple):
         """1 if the whole interval is above the value, -1 if it is below, and else 0."""
         if self.low is None or self.high is None:
             return 0
-        return (self.low > value) - (self.high < value)
+        if self.low > value:
+            return 1
+        return -1 if self.high < value else 0
 
 
 @dataclass(frozen=True)

@@ -36,8 +36,8 @@ def count_matches(
         starts = np.arange(-games.start % length, len(games), length)
         totals = earned[:, starts + length] - earned[:, starts]
         won = totals == totals.max(axis=0)
-        shares = won * (WHOLE_WIN // won.sum(axis=0))
-        results = {TIED: WHOLE_WIN * (won.sum(axis=0) > 1)} | {
+        shares = np.where(won, WHOLE_WIN // won.sum(axis=0), 0)
+        results = {TIED: np.where(won.sum(axis=0) > 1, WHOLE_WIN, 0)} | {
             strategy.name: shares[[each == strategy for each in setup.lineup]].sum(axis=0)
             for strategy in setup.strategies
         }
@@ -47,14 +47,18 @@ def count_matches(
 
 
 def _people_by_seat(setup: Setup, numbers: Outcomes) -> Outcomes:
-    """By seat and game: a place in the line-up. Those who play alike take turns at their seats."""
+    """Find which player of the line-up sits in each seat of each game.
+
+    Players of one strategy take turns at its seats.
+    """
     orders, given = np.array(setup.seat_orders), np.array(setup.seat_orders[0])
     seated = orders[numbers % len(orders)]
     turns = np.zeros_like(numbers) if setup.fixed_seats else numbers // len(orders)
     people = np.zeros_like(seated)
     for strategy in range(len(setup.strategies)):
         places, held = np.flatnonzero(given == strategy), seated == strategy
-        people += held * places[(held.cumsum(axis=1) - 1 + turns[:, None]) % len(places)]
+        rotated = places[(held.cumsum(axis=1) - 1 + turns[:, None]) % len(places)]
+        people[held] = rotated[held]
     return people.T
 
 

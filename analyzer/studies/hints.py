@@ -19,7 +19,7 @@ from analyzer.engine.threads import interruptibly
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.studies.play import legal_moves, screen_of, scripted
-from analyzer.studies.replay import Replay, prepare
+from analyzer.studies.replay import Replay, prepare_for_replay
 from kernels.compiler.jit import on_compile
 from kernels.core.events import MOVE
 from kernels.core.positions import choices_of, worths_of
@@ -80,7 +80,7 @@ class Adviser:
     def hints(self, position: Replay) -> list[Hint]:
         """Weigh each legal move: the master's own first, and then the others from the best down."""
         moves, shares = legal_moves(position), self._shares(position)
-        worths = self._worths(position, moves, _WORLDS, 0)
+        worths = self._move_values(position, moves, _WORLDS, 0)
         hints = [Hint(name, shares[name], _mean(each)) for name, each in worths.items()]
         return sorted(hints, key=lambda each: (-each.share, -each.worth.mean))
 
@@ -119,7 +119,7 @@ class Adviser:
         is_masters = chosen == favourite or shares[chosen] >= _USUAL_SHARE
         if not is_masters:
             moves = {name: moves[name] for name in (chosen, favourite)}
-        worths = self._worths(position, moves, _FEW_WORLDS, 1)
+        worths = self._move_values(position, moves, _FEW_WORLDS, 1)
         if worths:
             other = max(sorted(moves.keys() - {chosen}), key=lambda name: worths[name].mean())
             gap = float(np.mean(worths[chosen] - worths[other]))
@@ -129,7 +129,7 @@ class Adviser:
     def _weighed_again(self, candidate: _Candidate) -> Iterator[ReviewedMove]:
         """Weigh a candidate in many new worlds, unless the rules go wrong in them."""
         position, (chosen, other) = candidate.position, candidate.pair
-        if worths := self._worths(position, candidate.pair, _WORLDS, 2):
+        if worths := self._move_values(position, candidate.pair, _WORLDS, 2):
             yield ReviewedMove(
                 candidate.move,
                 int(position.state.known.seat),
@@ -145,7 +145,7 @@ class Adviser:
 
     @cached_property
     def _master(self) -> Seat:
-        table = prepare(self._setup.self_play, self._engine)
+        table = prepare_for_replay(self._setup.self_play, self._engine)
         return seat_for(table, table.lineup[0])
 
     def _name(self, action: int) -> str:
@@ -156,10 +156,10 @@ class Adviser:
         counts = Counter(map(self._name, made))
         return Counter({name: count / _TRIES for name, count in counts.items()})
 
-    def _worths(
+    def _move_values(
         self, position: Replay, moves: dict[str, int], worlds: int, luck: int
     ) -> dict[str, NDArray[np.float64]]:
-        """Each move's worth in each world, or nothing if the rules went wrong in nearly all."""
+        """Estimate each move's value in each sampled world, unless the rules fail in nearly all."""
         most = self._learning.games_at(self._setup.rules, _ROLLOUTS) // len(moves)
         worlds = max(worlds * min(most, _WORLDS) // _WORLDS, _FEW_WORLDS // 10)
         asked = position.state.known, self._master, list(moves.values()), worlds, luck

@@ -77,8 +77,8 @@ def narration_of(setup: Setup) -> Narration:
     return setup.game.require(setup.game.narration, "narration, so its games cannot be told")
 
 
-def prepare(setup: Setup, engine: Engine) -> Setup:
-    """Compile what a Setup needs, and return it with any master's network."""
+def prepare_for_replay(setup: Setup, engine: Engine) -> Setup:
+    """Compile a Setup with the event log on, and return it with its masters loaded or trained."""
     engine.compile([setup], logged=True)
     return engine.teacher.with_masters([setup])[0]
 

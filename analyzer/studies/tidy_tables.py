@@ -25,10 +25,10 @@ def tested_aim(game: Game) -> Metric:
 
 def tidy(rows: Iterable[TidyRow]) -> pd.DataFrame:
     """Make a table of rows that may hold estimates and metrics."""
-    return pd.DataFrame(dict(_columns(row)) for row in rows)
+    return pd.DataFrame(dict(_flattened_columns(row)) for row in rows)
 
 
-def _columns(row: TidyRow) -> Iterator[tuple[str, Any]]:
+def _flattened_columns(row: TidyRow) -> Iterator[tuple[str, Any]]:
     for name, value in row.items():
         if isinstance(value, Estimate):
             for end, number in zip(("", "_low", "_high"), value, strict=True):

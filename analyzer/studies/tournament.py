@@ -41,10 +41,10 @@ def tournament(
     game, players = setup.game, setup.players
     names = [entrant.name for entrant in entrants]
     samples = _play_pairs(setup, entrants, games, seed, engine)
-    shares = {pair: sample.estimate(_wins(pair)) for pair, sample in samples.items()}
+    shares = {pair: sample.estimate(_win_share_metric(pair)) for pair, sample in samples.items()}
     pairs = tidy(
         {"strategy": pair[0], "opponent": pair[1], "players": players, "win_share": shares[pair]}
-        | (_scores(pair, sample) if game.for_points else {})
+        | (_score_estimates(pair, sample) if game.for_points else {})
         | ties_and_unfinished(sample)
         for pair, sample in samples.items()
     )
@@ -53,7 +53,7 @@ def tournament(
     tables = {"pairs": pairs, "ratings": table.sort_values("rating", ascending=False)}
 
     error_rate = ERROR_RATE / len(samples)
-    sides = {pair: _side(pair, sample, error_rate) for pair, sample in samples.items()}
+    sides = {pair: _advantage_sign(pair, sample, error_rate) for pair, sample in samples.items()}
     beats = {(one, other) for one, other in sides if sides[one, other] > 0 > sides[other, one]}
     dominant = next(
         (one for one in names if sum(pair[0] == one for pair in beats) == len(names) - 1), None
@@ -78,11 +78,11 @@ def tournament(
     )
 
 
-def _wins(pair: ratings.Pair) -> Metric:
+def _win_share_metric(pair: ratings.Pair) -> Metric:
     return Metric("win_share", pair[0])
 
 
-def _scores(
+def _score_estimates(
     pair: ratings.Pair, sample: Sample, error_rate: float = ERROR_RATE
 ) -> dict[str, Estimate]:
     return {
@@ -91,14 +91,18 @@ def _scores(
     }
 
 
-def _side(pair: ratings.Pair, sample: Sample, error_rate: float) -> int:
-    """1 if the one clearly gets more than its share, and -1 if it clearly gets less."""
+def _advantage_sign(pair: ratings.Pair, sample: Sample, error_rate: float) -> int:
+    """1 if the pair's first clearly gets more than its share, -1 if clearly less, and else 0."""
     if not sample.setup.game.for_points:
-        return sample.estimate(_wins(pair), error_rate).side_of(1 / sample.setup.players)
-    own, others = _scores(pair, sample, error_rate / 2).values()
+        return sample.estimate(_win_share_metric(pair), error_rate).side_of(
+            1 / sample.setup.players
+        )
+    own, others = _score_estimates(pair, sample, error_rate / 2).values()
     if own.low is None or others.low is None:
         return 0
-    return (own.low > (others.high or 0)) - ((own.high or 0) < others.low)
+    if own.low > (others.high or 0):
+        return 1
+    return -1 if (own.high or 0) < others.low else 0
 
 
 def default_entrants(game: Game) -> list[Strategy]:

@@ -168,7 +168,8 @@ def _aim_caveat(unit: str) -> str:
 
 
 def _limits(game: Declaration) -> Limits:
-    # A sealed round that has begun is played out.
-    moves = (game.limit or LONGEST) + (game.players - 1) * ("play_together" in game.functions)
+    moves = game.limit or LONGEST
+    if "play_together" in game.functions:
+        moves += game.players - 1  # A sealed round that has begun is played out.
     low, high = (game.points.low, game.points.high) if game.points else (0, 0)
     return Limits(moves, len(game.moves), moves, moves, moves + 1, low, high)

@@ -259,7 +259,7 @@ def _place(state: Any, players: int) -> dict[str, Placed]:
         with blaming(f"line {field.line}"):
             if name in _RESERVED or name.startswith("_"):
                 raise InputError(f"the name {name} is taken. Give this field another.")
-            shape = (players,) * field.per_seat + field.size
+            shape = (players, *field.size) if field.per_seat else field.size
             first = POINTS if field.kind == "points" else free
             if any(each.first == first for each in placed.values()):
                 raise InputError("a game has only one field of points. Make this a number.")

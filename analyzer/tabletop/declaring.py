@@ -82,7 +82,7 @@ class Field:
 def players(fewest: int, most: int) -> int:
     """Declare the player counts. Returns the number at this table."""
     fewest = whole(fewest, "the fewest players", 2, MAX_PLAYERS)
-    most, table = whole(most, "the most players", fewest, MAX_PLAYERS), _table()
+    most, table = whole(most, "the most players", fewest, MAX_PLAYERS), _current_table()
     table.counts = range(fewest, most + 1)
     return table.players or min(max(_USUAL_PLAYERS, fewest), most)
 
@@ -94,7 +94,7 @@ def option(
 
     It is a whole number from `low` to `high`, or a switch if the default is True or False.
     """
-    table = _table()
+    table = _current_table()
     if not (isinstance(name, str) and name.isascii() and name.isidentifier() and name[0] != "_"):
         raise InputError(f"an option needs a name such as 'hand_size', not {quoted(str(name))}.")
     if name in table.options or name in _TAKEN_BY_SWEEPS:
@@ -191,7 +191,7 @@ def in_order(items: Any) -> Any:
 
 
 def count_laps(items: Iterable[Any] = repeat(None)) -> Iterator[Any]:
-    """The items of a loop in plain Python, until it has gone round too often."""
+    """Yield a loop's items in plain Python, and raise a ValueError if there are too many."""
     for lap, item in enumerate(in_order(items)):
         if lap == _MOST_PLAIN_LAPS:
             raise ValueError(f"this loop has gone round {_MOST_PLAIN_LAPS:,} times")
@@ -223,7 +223,7 @@ def _field(
     return Field(kind, low, high, shape, bool(per_seat), seen, start, line)
 
 
-def _table() -> TableRun:
+def _current_table() -> TableRun:
     if (table := TABLE.get(None)) is None:
         raise InputError(
             "a game file is run by the analyzer, once for each table: analyzer simulate FILE.py. A "

@@ -19,7 +19,7 @@ _WHOLLY_NEW = {"deepcopy", "defaultdict", "Counter"}
 
 
 class Effects:
-    """The functions of a game file and its modules, found by name."""
+    """Finds the side effects and hidden reads of a game file's code, following calls by name."""
 
     def __init__(self, trees: Iterable[ast.Module]) -> None:
         self._defined: dict[str, list[ast.AST]] = defaultdict(list)
@@ -40,7 +40,7 @@ class Effects:
         values = _NewValues(self._defined, parts)
         for part in parts:
             for node in ast.walk(part):
-                if self._is_verb(node, part) or values.changes_another(node, part):
+                if self._calls_verb(node, part) or values.mutates_shared(node, part):
                     return ast.unparse(node)
         return None
 
@@ -57,22 +57,25 @@ class Effects:
         waiting, seen = [code], {code}
         while waiting:
             yield (part := waiting.pop())
-            own = _bound_in(part)
+            own = _local_names(part)
             for name, is_called in _mentions(part):
                 for found in () if name in own else self._defined.get(name, ()):
                     if found not in seen and (is_called or isinstance(found, ast.FunctionDef)):
                         seen.add(found)
                         waiting.append(found)
 
-    def _is_verb(self, node: ast.AST, part: ast.AST) -> bool:
-        """A lone name is what another name stands for, as in `take = draw`."""
+    def _calls_verb(self, node: ast.AST, part: ast.AST) -> bool:
+        """Whether this node calls one of the game's verbs, such as `roll`, `draw` or `win`.
+
+        A part that is a lone name counts too, since it is an alias, as in `take = draw`.
+        """
         used = node.func if isinstance(node, ast.Call) else node if node is part else None
         name = used and _name_of(used)
-        return name in _VERBS and name not in self._defined and name not in _bound_in(part)
+        return name in _VERBS and name not in self._defined and name not in _local_names(part)
 
     def _calls_unknown(self, part: ast.AST) -> bool:
         """Whether it calls a function that is held in a variable or a list."""
-        own = _bound_in(part)
+        own = _local_names(part)
         for node in ast.walk(part):
             if isinstance(node, ast.Call) and not isinstance(node.func, ast.Attribute):
                 name = _name_of(node.func)
@@ -90,23 +93,23 @@ class _NewValues:
     def __init__(self, defined: Mapping[str, list[ast.AST]], parts: list[ast.AST]) -> None:
         self._defined, self._parts = defined, parts
 
-    def changes_another(self, node: ast.AST, part: ast.AST) -> bool:
+    def mutates_shared(self, node: ast.AST, part: ast.AST) -> bool:
         """Whether this node of that part stores into anything that is not new."""
         if isinstance(node, ast.NamedExpr):
             return part is self._parts[0]
         if isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
-            return self._levels(node.value, part) < 1
+            return self._fresh_depth(node.value, part) < 1
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
-            return node.func.attr in _CHANGERS and self._levels(node.func.value, part) < 1
+            return node.func.attr in _CHANGERS and self._fresh_depth(node.func.value, part) < 1
         return False
 
-    def _levels(self, value: ast.AST, part: ast.AST, asked: tuple[ast.AST, ...] = ()) -> float:
+    def _fresh_depth(self, value: ast.AST, part: ast.AST, asked: tuple[ast.AST, ...] = ()) -> float:
         """How many levels of this value are surely new: 1 for list(s.hand), and 0 for s.hand."""
         if value in asked:
             return inf
 
         def least(values: Iterable[ast.AST], within: ast.AST = part) -> float:
-            return min((self._levels(v, within, (*asked, value)) for v in values), default=inf)
+            return min((self._fresh_depth(v, within, (*asked, value)) for v in values), default=inf)
 
         match value:
             case ast.Constant() | ast.JoinedStr() | ast.Compare() | ast.UnaryOp():
@@ -130,7 +133,7 @@ class _NewValues:
                 own = self._defined.get(_name_of(called), ())
                 bodies = [each for each in own if isinstance(each, ast.FunctionDef)]
                 return min((least(_returns_of(each), each) for each in bodies), default=1)
-            case ast.Name(id=name) if name in _bound_in(part):
+            case ast.Name(id=name) if name in _local_names(part):
                 return least(_values_of(name, part))
             case ast.arg() if isinstance(part, ast.FunctionDef) and value in part.args.args:
                 given = self._arguments(part, part.args.args.index(value))
@@ -162,7 +165,7 @@ def _may_peek(part: ast.AST, fields: Mapping[str, Field]) -> bool:
             row = parents.get(node)
             if not (isinstance(row, ast.Subscript) and row.value is node):
                 return True
-            if field.seen == "owner" and _is_turn(row.slice, part):
+            if field.seen == "owner" and _is_seat_to_move(row.slice, part):
                 continue
             node = row
         user = parents.get(node)
@@ -172,7 +175,7 @@ def _may_peek(part: ast.AST, fields: Mapping[str, Field]) -> bool:
     return False
 
 
-def _is_turn(index: ast.AST, part: ast.AST) -> bool:
+def _is_seat_to_move(index: ast.AST, part: ast.AST) -> bool:
     values = list(_values_of(index.id, part)) if isinstance(index, ast.Name) else [index]
     return bool(values) and all(
         isinstance(each, ast.Attribute) and each.attr == "turn" for each in values
@@ -230,8 +233,8 @@ def _mentions(part: ast.AST) -> Iterator[tuple[str, bool]]:
             yield node.id, False
 
 
-def _bound_in(part: ast.AST) -> set[str]:
-    """The variables and arguments of its own."""
+def _local_names(part: ast.AST) -> set[str]:
+    """The names of this code's arguments, and of the variables that it assigns."""
     names = {node.arg for node in ast.walk(part) if isinstance(node, ast.arg)}
     stored = (node for node in ast.walk(part) if isinstance(getattr(node, "ctx", 0), ast.Store))
     return names | {node.id for node in stored if isinstance(node, ast.Name)}

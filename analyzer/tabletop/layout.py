@@ -104,7 +104,8 @@ def _add_inputs(game: Declaration, layout: Record) -> None:
         values = each.high - each.low + 1
         entry["cell"][: game.players], entry["less"][: game.players] = each.cells, each.less
         entry["low"], entry["row"], entry["usual"] = each.low, row, each.usual
-        entry["is_seat"], entry["buckets"] = each.is_seat, _BUCKETS * (values > _BUCKETS)
+        entry["is_seat"] = each.is_seat
+        entry["buckets"] = _BUCKETS if values > _BUCKETS else 0
         entry["per_bucket"] = (_BUCKETS - 1) / (values - 1)
         row += min(values, _BUCKETS)
     if row > state.MOST_ROWS:

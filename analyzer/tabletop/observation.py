@@ -18,22 +18,32 @@ _observations: dict[tuple[str, ...], Observation] = {}
 
 
 def observation_of(game: Declaration) -> Observation:
-    """The view of this table. Equal tables share one, so a strategy is compiled once for them."""
+    """Return the Observation that shows this table to a user's strategy.
+
+    Equal tables share one, so a strategy is compiled once for them.
+    """
     key = game.text.source, game.shape, repr(game.values)
-    return _observations.get(key) or _observations.setdefault(key, _observation(game))
+    if key not in _observations:
+        # If two threads get here, both use the first one's.
+        _observations.setdefault(key, _build_observation(game))
+    return _observations[key]
 
 
-def _observation(game: Declaration) -> Observation:
+def _build_observation(game: Declaration) -> Observation:
     """Make the view, and the compiled function that fills it.
 
     A named tuple cannot be filled in a loop, so the function that does it is written out.
     """
     places: dict[str, tuple[int, tuple[int, ...]]] = {"_cells": (0, (SIGHT_CELLS,))}
 
-    def read(first: int, shape: tuple[int, ...], is_own: bool = False) -> str:
-        places[name := f"part_{len(places)}"] = first, shape
-        value = f"buffers.{name}{'[view.seat]' * is_own}"
-        return f"read_only({value}[:])" if len(shape) > is_own else value
+    def add_buffer(first: int, shape: tuple[int, ...], is_own: bool = False) -> str:
+        """Add a buffer for the cells from `first` on, and return the code that reads it."""
+        name = f"part_{len(places)}"
+        places[name] = first, shape
+        value = f"buffers.{name}"
+        if is_own:
+            value, shape = f"{value}[view.seat]", shape[1:]
+        return f"read_only({value}[:])" if shape else value
 
     parts = {
         "seat": "view.seat",
@@ -45,9 +55,9 @@ def _observation(game: Declaration) -> Observation:
     sizes, piles = {}, list(piles_of(game))
     for name, each in game.fields.items():
         if each.field.seen != "nobody":
-            parts[name] = read(each.first, each.cells.shape, each.field.seen == "owner")
+            parts[name] = add_buffer(each.first, each.cells.shape, each.field.seen == "owner")
         if each.field.kind == "cards":
-            sizes[name] = read(game.cells + piles.index((name, 0)), each.cells.shape[:-1])
+            sizes[name] = add_buffer(game.cells + piles.index((name, 0)), each.cells.shape[:-1])
     names: dict[str, Any] = {"look": look, "read_only": read_only, "uniform": uniform}
     for part, members in (("sizes", sizes), ("options", game.values)):
         if members:

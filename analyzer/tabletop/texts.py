@@ -22,7 +22,10 @@ _INSTALLED = (sys.prefix, sys.base_prefix, site.getusersitepackages())
 
 @dataclass(eq=False)
 class GameText:
-    """A module is read when it is first imported, so every table of a run has the same version."""
+    """The source code of a game file and of the user's modules that it imports.
+
+    A module is read when it is first imported, so every table of a run has the same version.
+    """
 
     path: str
     source: str
@@ -32,19 +35,24 @@ class GameText:
 
     @property
     def sources(self) -> dict[str, str]:
-        """By path, with the game file first."""
+        """The source code of each file by its path, with the game file first."""
         return {self.path: self.source} | dict(sorted(self.modules.values()))
 
     def trees(self) -> dict[str, ast.Module]:
         return {path: ast.parse(source, path) for path, source in self.sources.items()}
 
-    def run(self, rewrite: Rewrite, for_modules: Rewrite, given: Mapping[str, Any]) -> ModuleType:
-        """Run the file afresh, and its modules too. Each starts with the given names."""
-        importer = _Importer(self, for_modules, given)
-        return run_file(self.path, self.source, rewrite, importer.new_module(""))
+    def run(
+        self, rewrite_game: Rewrite, rewrite_modules: Rewrite, given: Mapping[str, Any]
+    ) -> ModuleType:
+        """Rewrite and run the game file and its modules, each with the `given` globals."""
+        importer = _Importer(self, rewrite_modules, given)
+        return run_file(self.path, self.source, rewrite_game, importer.new_module(""))
 
-    def has_module(self, name: str) -> bool:
-        """Whether the user has written one of this name, beside the file or on Python's path."""
+    def find_module(self, name: str) -> bool:
+        """Read the user's module of this name into `modules`, and return whether there is one.
+
+        It is looked for beside the game file, and then on Python's path.
+        """
         if name not in self.modules and not is_library(name):
             own = [each for each in sys.path if not os.path.abspath(each).startswith(_INSTALLED)]  # noqa: PTH100
             stems = [
@@ -77,7 +85,7 @@ class _Importer:
     ) -> ModuleType:
         whole = resolve_name("." * level + name, names["__package__"]) if level else name
         inside = [f"{whole}.{member}" for member in members or () if member != "*"]
-        own = [each for each in (whole, *inside) if self._text.has_module(each)]
+        own = [each for each in (whole, *inside) if self._text.find_module(each)]
         if not own:
             return builtins.__import__(name, names, local_names, members or (), level)
         for each in own:
@@ -85,11 +93,11 @@ class _Importer:
         return self._loaded[whole if members else whole.partition(".")[0]]
 
     def _load(self, name: str) -> ModuleType:
-        """A folder with no __init__.py is an empty module."""
+        """Import a user's module, parents first. A folder with no __init__.py is an empty one."""
         outer, _, last = name.rpartition(".")
         parent = self._load(outer) if outer else None
         if name not in self._loaded:
-            path, source = self._text.modules[name] if self._text.has_module(name) else (name, "")
+            path, source = self._text.modules[name] if self._text.find_module(name) else (name, "")
             is_package = path.endswith("__init__.py")
             self._loaded[name] = module = self.new_module(name if is_package else outer)
             run_file(path, source, self._rewrite, module)

@@ -27,8 +27,8 @@ _LIBRARIES = {*sys.stdlib_module_names, "numpy", "numba", "analyzer", "kernels"}
 HELPER_PREFIX = "_py_"
 
 
-def users_function(value: Any) -> FunctionType | None:
-    """The Python function that this is or that Numba has wrapped, unless it is a library's."""
+def as_user_function(value: Any) -> FunctionType | None:
+    """Return the user's function, unwrapped from Numba, or None for any other value."""
     function = getattr(value, "py_func", value) if callable(value) else None
     if isinstance(function, FunctionType) and not is_library(function.__globals__.get("__name__")):
         return function
@@ -40,7 +40,7 @@ def copy_function(function: FunctionType) -> UserFunction:
     copies: dict[FunctionType, UserFunction] = {}
 
     def copy(value: Any, callers: tuple[FunctionType, ...], modules: tuple[Any, ...] = ()) -> Any:
-        if helper := users_function(value):
+        if helper := as_user_function(value):
             # Compiled code has no limit on depth, so runaway recursion would crash the process.
             if helper in callers:
                 raise InputError(
@@ -76,7 +76,7 @@ def copy_function(function: FunctionType) -> UserFunction:
 
 
 def functions_in(copy: Any) -> list[UserFunction]:
-    """A copied function, and then all that it calls."""
+    """List a copied function, and then every function that it calls, directly or not."""
     found, waiting = dict[UserFunction, None](), [copy]
     while waiting:
         each = waiting.pop()
@@ -131,38 +131,39 @@ def fingerprint(value: Any, path: str = "", known_texts: Collection[str] = ()) -
     For the files in `known_texts` so are the line numbers, which a comment would change.
     """
 
-    def described(value: Any) -> Any:
+    def canonical(value: Any) -> Any:
+        """Reduce a value to nested tuples whose repr is the same in any process."""
         if isinstance(value, UserFunction):
             own = {k: each for k, each in value.values.items() if not k.startswith(HELPER_PREFIX)}
-            return "function", *map(described, (value.code, own, value.defaults))
+            return "function", *map(canonical, (value.code, own, value.defaults))
         if isinstance(value, UserModule):
-            return "module", described(value.values)
+            return "module", canonical(value.values)
         if isinstance(value, CodeType):
             if value.co_filename in known_texts:
                 return value.co_name
             if value.co_filename == path:
                 return value.co_name, value.co_firstlineno
             names = value.co_names, value.co_varnames, value.co_freevars
-            return value.co_code, names, described(value.co_consts)
+            return value.co_code, names, canonical(value.co_consts)
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
-            return described(dataclasses.astuple(value))
+            return canonical(dataclasses.astuple(value))
         if isinstance(value, EnumMeta):
-            return "enum", described(dict(value.__members__))
+            return "enum", canonical(dict(value.__members__))
         if isinstance(value, Enum):
-            return "member", described(value.value)
+            return "member", canonical(value.value)
         if isinstance(value, np.ndarray | np.generic):
             # The bytes of records include padding, and those of objects are addresses.
             if value.dtype.kind in "OV":
-                return value.dtype.descr, described(value.tolist())
+                return value.dtype.descr, canonical(value.tolist())
             return value.dtype.str, value.shape, hashlib.sha256(value.tobytes()).digest()
         if isinstance(value, dict):
-            return "dict", described(list(value.items()))
+            return "dict", canonical(list(value.items()))
         if isinstance(value, list | tuple):
-            return getattr(value, "_fields", isinstance(value, list)), *map(described, value)
+            return getattr(value, "_fields", isinstance(value, list)), *map(canonical, value)
         if isinstance(value, frozenset):
-            return "set", *sorted(repr(described(each)) for each in value)
+            return "set", *sorted(repr(canonical(each)) for each in value)
         if isinstance(value, int | float | complex | str | bytes | range | slice | np.dtype | None):
             return repr(value)
         return type(value).__name__, getattr(value, "__name__", ""), getattr(value, "_fields", ())
 
-    return hashlib.sha256(repr(described(value)).encode()).hexdigest()[:32]
+    return hashlib.sha256(repr(canonical(value)).encode()).hexdigest()[:32]

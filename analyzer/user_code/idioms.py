@@ -58,7 +58,7 @@ def filled(template: str, at: ast.AST, **parts: ast.AST | list[ast.stmt]) -> lis
 
 
 def expression(template: str, at: ast.AST, **parts: ast.AST) -> ast.expr:
-    """Like `filled`, for a template that is one expression."""
+    """Fill in a template that is one expression, as `filled` does for statements."""
     [statement] = filled(template, at, **parts)
     assert isinstance(statement, ast.Expr)
     return statement.value
@@ -183,7 +183,7 @@ class _Rewriter(ast.NodeTransformer):
 
 
 def _rename_loop_variables(items: ast.GeneratorExp) -> None:
-    """A generator's variables are its own, and a `key` may read others of the same names."""
+    """Prefix a generator's variables, so that they hide no names that a `key` reads."""
     own = {name for part in items.generators for name in _bound_in(part.target)}
     for node in ast.walk(items):
         if isinstance(node, ast.Name) and node.id in own:

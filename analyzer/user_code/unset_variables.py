@@ -31,7 +31,7 @@ def _follow(block: list[ast.stmt], unset: set[str], doubtful: list[ast.Name]) ->
         inner = [each for name in ("body", "orelse") for each in getattr(statement, name, [])]
         for part in ast.iter_child_nodes(statement):
             if part not in inner and not isinstance(part, ast.match_case):
-                doubtful += _reads(part, unset)
+                doubtful += _reads_of_unset(part, unset)
         match statement:
             case ast.If(body=body, orelse=otherwise):
                 unset = _follow(body, unset, doubtful) | _follow(otherwise, unset, doubtful)
@@ -41,14 +41,14 @@ def _follow(block: list[ast.stmt], unset: set[str], doubtful: list[ast.Name]) ->
             case ast.Match(cases=cases):
                 for case in cases:
                     left = unset - set(_stored_in(case.pattern))
-                    doubtful += _reads(case.guard, left) if case.guard else []
+                    doubtful += _reads_of_unset(case.guard, left) if case.guard else []
                     _follow(case.body, left, doubtful)
             case ast.Assign() | ast.AnnAssign(value=ast.expr()):
                 unset = unset - {name for each in _targets(statement) for name in _stored_in(each)}
             case ast.AugAssign(target=ast.Name() as target) if target.id in unset:
                 doubtful.append(target)
             case ast.FunctionDef():
-                doubtful += _reads(statement, unset)
+                doubtful += _reads_of_unset(statement, unset)
             case _:
                 _follow(inner, unset, doubtful)
         if isinstance(statement, _LEAVING):
@@ -56,7 +56,7 @@ def _follow(block: list[ast.stmt], unset: set[str], doubtful: list[ast.Name]) ->
     return unset
 
 
-def _reads(node: ast.AST, unset: set[str]) -> Iterator[ast.Name]:
+def _reads_of_unset(node: ast.AST, unset: set[str]) -> Iterator[ast.Name]:
     if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load) and node.id in unset:
         yield node
     hidden = _own_names(node) if isinstance(node, _SCOPES) else set()
@@ -65,7 +65,7 @@ def _reads(node: ast.AST, unset: set[str]) -> Iterator[ast.Name]:
     for part in ast.iter_child_nodes(node):
         # Numba must see for itself which lambda is called.
         if not (isinstance(node, ast.Call) and part is node.func and isinstance(part, ast.Name)):
-            yield from _reads(part, unset - hidden)
+            yield from _reads_of_unset(part, unset - hidden)
 
 
 def _own_names(scope: ast.AST) -> set[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import cycle
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -57,7 +58,7 @@ class Canvas:
     def panels(self, count: int, columns: int, height: float) -> list[Axes]:
         """Make empty panels of this height in inches. A narrow chart has one column."""
         self._columns = 1 if self.narrow else min(columns, count)
-        rows = -(-count // self._columns)
+        rows = ceil(count / self._columns)
         self._height = rows * height
         grid = self.figure.add_gridspec(rows, self._columns)
         axes = [self.figure.add_subplot(grid[divmod(at, self._columns)]) for at in range(count)]
@@ -103,7 +104,7 @@ class Canvas:
         longest = max((cell_len(line) for key in self._keys for line in key.split("\n")), default=1)
         across = max(int(width / (0.65 + 0.075 * longest)), 1)
         lines = [key.count("\n") + 1 for key in self._keys]
-        rows = sum(lines) if across == 1 else max(lines, default=0) * -(-len(lines) // across)
+        rows = sum(lines) if across == 1 else max(lines, default=0) * ceil(len(lines) / across)
         keys = _KEY_LINE * rows + (0.08 if lines else 0)
         height = above + keys + self._height + below
         figure.set_size_inches(width, height)

@@ -1,6 +1,7 @@
 """Small multiples of any estimates. A frame has a `panel` and a `unit`, and may have a `series`."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import Any, Literal
 
 import numpy as np
@@ -268,7 +269,7 @@ def _draw_other_players(canvas: Canvas, panel: Axes, ends: pd.DataFrame, offset:
 
 
 def _name_ticks(axis: Any, names: Sequence[Any]) -> None:
-    places = range(0, len(names), -(-len(names) // _MOST_TICKS))
+    places = range(0, len(names), ceil(len(names) / _MOST_TICKS))
     labels = [wrapped(names[place], 18) for place in places]
     is_tight = axis.axis_name == "x" and len(labels) * max(map(len, labels)) > 28
     axis.set_ticks(places, labels, **({"rotation": 35, "ha": "right"} if is_tight else {}))

@@ -25,21 +25,21 @@ def draw_small(draw: Callable[[Canvas], None]) -> bytes:
     """Draw a small chart as SVG, to stand beside a sentence."""
     canvas = Canvas(narrow=True, is_small=True)
     draw(canvas)
-    return _saved(canvas.finish()[0], "svg")
+    return _image_bytes(canvas.finish()[0], "svg")
 
 
 def draw_pictures(exhibit: Exhibit) -> Pictures:
     """Draw an exhibit as a PNG and an SVG, and for the page both wide and narrow."""
     figure, (bottom, top) = draw_figure(exhibit)
-    png, svg = _saved(figure, "png"), _saved(figure, "svg")
+    png, svg = _image_bytes(figure, "png"), _image_bytes(figure, "svg")
     phone = Canvas(narrow=True)
     with speaking(exhibit.language):
         exhibit.draw(phone)
     wide = _cropped(svg, figure.get_figwidth(), figure.get_figheight() - top, top - bottom)
-    return Pictures(png, svg, wide, _saved(phone.finish()[0], "svg"))
+    return Pictures(png, svg, wide, _image_bytes(phone.finish()[0], "svg"))
 
 
-def _saved(figure: Figure, kind: str) -> bytes:
+def _image_bytes(figure: Figure, kind: str) -> bytes:
     buffer = BytesIO()
     with warnings.catch_warnings():
         # A letter that neither font has is drawn as a box. The page still shows it.

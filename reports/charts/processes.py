@@ -23,7 +23,10 @@ def draw_all(exhibits: Sequence[Exhibit], workers: int) -> dict[str, Pictures]:
     count = max(min(workers, len(exhibits) // _LEAST_FOR_A_PROCESS), 1)
     ours, *others = (exhibits[first::count] for first in range(count))
     with ThreadPoolExecutor(count) as threads, ExitStack() as running:
-        replies = [threads.submit(_ask, _start(running), pickle.dumps(share)) for share in others]
+        replies = [
+            threads.submit(_draw_in_child, _start_child(running), pickle.dumps(share))
+            for share in others
+        ]
         drawn = _draw(ours)
         for reply in replies:
             drawn |= reply.result()
@@ -34,7 +37,7 @@ def _draw(exhibits: Sequence[Exhibit]) -> dict[str, Pictures]:
     return {each.name: draw_pictures(each) for each in exhibits}
 
 
-def _start(running: ExitStack) -> "subprocess.Popen[bytes]":
+def _start_child(running: ExitStack) -> "subprocess.Popen[bytes]":
     child = subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
@@ -46,7 +49,7 @@ def _start(running: ExitStack) -> "subprocess.Popen[bytes]":
     return child
 
 
-def _ask(child: "subprocess.Popen[bytes]", exhibits: bytes) -> dict[str, Pictures]:
+def _draw_in_child(child: "subprocess.Popen[bytes]", exhibits: bytes) -> dict[str, Pictures]:
     pictures, fault = child.communicate(exhibits)
     if child.returncode:
         raise RuntimeError(

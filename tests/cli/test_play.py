@@ -19,7 +19,7 @@ from analyzer.engine.scheduler import Engine
 from analyzer.inputs.table_spec import read_table
 from analyzer.studies import hints
 from analyzer.studies.play import drawn, legal_moves, scripted, seat_person
-from analyzer.studies.replay import prepare, replay
+from analyzer.studies.replay import prepare_for_replay, replay
 from tests.games.test_against_referee import judge
 
 FIRST_MOVES = "1\n" * 400
@@ -140,7 +140,7 @@ def all_that_is_shown(position, adviser=None):
 def positions(table, seat, seeds, moves):
     """The person always makes the last move in the list that is no pass."""
     setup, _ = seat_person(table, seat)
-    setup, adviser = prepare(setup, Engine()), hints.Adviser(setup, Engine())
+    setup, adviser = prepare_for_replay(setup, Engine()), hints.Adviser(setup, Engine())
     for seed in seeds:
         script = []
         while (
@@ -269,7 +269,7 @@ def test_a_game_file_is_played_explained_and_logged(document):
 
 @pytest.mark.parametrize("game", ["unchibasami", "three-line"])
 def test_a_hints_chances_come_true_among_masters(game):
-    setup = prepare(read_table(game, strategies="master", players=2).setup(), Engine())
+    setup = prepare_for_replay(read_table(game, strategies="master", players=2).setup(), Engine())
     adviser, said, won = hints.Adviser(setup, Engine()), [], []
     for played in replay(setup, 0, range(120)):
         moves = [event for event in played.events if not event.kind]

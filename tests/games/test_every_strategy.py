@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from analyzer.engine.scheduler import Engine
 from analyzer.games import GAMES, load_game
-from analyzer.studies.replay import prepare, replay
+from analyzer.studies.replay import prepare_for_replay, replay
 from tests.games.test_against_referee import judge
 from tests.support.driver import Table
 from tests.support.generators import seeds, setups
@@ -32,7 +32,7 @@ pytestmark = pytest.mark.parametrize(("game", "strategy"), [*STRATEGIES, *EXAMPL
 @settings(max_examples=12)
 @given(data=st.data(), seed=seeds)
 def test_it_makes_only_legal_moves(game, strategy, data, seed):
-    setup = prepare(data.draw(setups(game, [strategy])), Engine())
+    setup = prepare_for_replay(data.draw(setups(game, [strategy])), Engine())
     judge(setup, next(replay(setup, seed, range(1))).document())
 
 

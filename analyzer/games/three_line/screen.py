@@ -89,7 +89,7 @@ def _tile(view: Record, narrator: Narrator, cell: int, is_mover: bool, is_legal:
         has_match = view.board.showing[kind] > 1
         style = f"bold {_COLOURS[kind % len(_COLOURS)]}" if has_match or is_special else ""
     face = f">{narrator.tiles[cell][0]}<" if is_mover else narrator.face(cell)
-    tile = styled(" " * (2 - (len(face) - 1) // 2 - (len(face) == 4)))
+    tile = styled(" " * (0 if len(face) == 4 else 2 - (len(face) - 1) // 2))
     tile.append(face, f"{style} reverse" if is_mover else style)
     tile.append("*" if is_legal else "", "green")
     return tile.append(" " * (5 - len(tile)))

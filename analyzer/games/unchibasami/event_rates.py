@@ -64,7 +64,7 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
         ("Takes the pot after entering, by the pot at entry", entry & played, led_to_pot),
         ("Makes a valid pinch, by the final pot", pinch, played & matches),
     ):
-        for band, within in _bands(rules, pot):
+        for band, within in _pot_size_bands(rules, pot):
             yield events.rate(topic, band, chances & within, taken)
 
     topic = "Other choices"
@@ -115,7 +115,7 @@ def _under_double(events: EventTable) -> Flags:
     return np.roll((is_double & (events.subject == 1))[last_word], 1)
 
 
-def _bands(rules: Rules, pot: Integers) -> Iterator[tuple[str, Flags]]:
+def _pot_size_bands(rules: Rules, pot: Integers) -> Iterator[tuple[str, Flags]]:
     unit = max(float(np.mean(np.abs(rules.deck.poops or [1]))), 1.0)
     tops = sorted({round(unit * top) for top in _BAND_TOPS})
     yield f"{tops[0]} or less", pot <= tops[0]

@@ -175,7 +175,7 @@ def _check_first_round(rules: Rules, pile: int, plain: int) -> None:
     if flips <= _USUAL_ENTRY_FLIPS or rules["short_round"] == "play":
         return
     # The game ends unless two cards stay on the pile, and a special that shows does not stay.
-    least_plain = flips + (rules["specials"] == "on_show")
+    least_plain = flips + 1 if rules["specials"] == "on_show" else flips
     if pile < flips + 2 or plain < least_plain:
         raise InputError(
             f"with entry_flips={flips} the game would end before any bid. That needs a pile of "

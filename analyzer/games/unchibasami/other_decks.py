@@ -68,10 +68,12 @@ def deck_changes(deck: Deck) -> dict[str, list[ChangeAxis]]:
             number_axis(0, shifts, partial(_shift, top)),
             number_axis(top, range(_LEAST_CAP, top)[:: max(top // 10, 1)], _cap),
             number_axis(negatives, signs, partial(_signs, negatives)),
-            number_axis(len(deck.poops), sizes, _pile),
+            number_axis(len(deck.poops), sizes, _pile_size_change),
         ],
         "specials": [
-            number_axis(len(cards), range(_MOST_SPECIALS + 1), partial(_specials, kind, name))
+            number_axis(
+                len(cards), range(_MOST_SPECIALS + 1), partial(_special_count_change, kind, name)
+            )
             for kind, name, cards in (
                 ("doubles", "DOUBLE card", deck.doubles),
                 ("toilets", "toilet card", deck.toilets),
@@ -121,7 +123,7 @@ def _signs(now: int, count: int, distance: float) -> RuleChange:
     )
 
 
-def _pile(count: int, distance: float) -> RuleChange:
+def _pile_size_change(count: int, distance: float) -> RuleChange:
     def edit(deck: Deck) -> Deck:
         """Resize the pile, by doubling or leaving out cards at even steps through it."""
         places = ((2 * at + 1) * len(deck.poops) // (2 * count) for at in range(count))
@@ -131,7 +133,7 @@ def _pile(count: int, distance: float) -> RuleChange:
     return RuleChange("pile", f"{count} plain cards", distance, sentence, edit=edit)
 
 
-def _specials(kind: str, name: str, count: int, distance: float) -> RuleChange:
+def _special_count_change(kind: str, name: str, count: int, distance: float) -> RuleChange:
     def edit(deck: Deck) -> Deck:
         cards = (getattr(deck, kind) + (1,) * count)[:count]
         return checked(replace(deck, **{kind: cards}))

@@ -66,14 +66,14 @@ def _changes(plan: Plan, effects: pd.DataFrame, claims: pd.DataFrame | None) -> 
             if row["main_verdict"] in DECISIVE:
                 found[metric] = row["difference"]
     # What is a matter of taste counts only for the rules whose aim it is.
-    aims = _aims(plan) if claims is not None else {}
+    aims = _hoped_signs(plan) if claims is not None else {}
     weighed = (
         name for name, each in plan.game.weighed_metrics.items() if each.better or name in aims
     )
     return {name: found[name] for name in weighed if name in found}
 
 
-def _aims(plan: Plan) -> dict[str, int]:
+def _hoped_signs(plan: Plan) -> dict[str, int]:
     """By metric, the sign of the change that the designer hopes for."""
     aims: dict[str, int] = {}
     for claim in plan.claims.values():
@@ -86,7 +86,7 @@ def _in_words(plan: Plan, changes: Mapping[str, float], side: int) -> Iterator[s
     """Tell the gains for a side of 1, and the costs for -1."""
     for name, change in changes.items():
         metric = plan.game.metrics[name]
-        if change * side * (metric.better or _aims(plan)[name]) <= 0:
+        if change * side * (metric.better or _hoped_signs(plan)[name]) <= 0:
             continue
         if metric.unit == "rate":
             more = metric.rise_by or phrase("{size:.0f} more {noun} in 100")

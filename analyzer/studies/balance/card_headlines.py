@@ -39,12 +39,12 @@ def card_headlines(plan: Plan, cards: pd.DataFrame) -> Iterator[Headline]:
             yield from _idle(plan, cards.dropna(subset=measure.name), measure)
 
 
-def _chart(rows: pd.DataFrame, name: str, **more: float) -> list[Any]:
+def _chart_rows(rows: pd.DataFrame, name: str, **more: float) -> list[Any]:
     shown = rows.dropna(subset=name).head(_MOST_ROWS).to_dict("records")
     return [{"row": row["label"], "value": estimate_in(row, name)} | more for row in shown]
 
 
-def _share_axis(plan: Plan) -> str:
+def _share_axis_label(plan: Plan) -> str:
     return tr("Share of the winners' {unit}", unit=units(plan.game.terms.score))
 
 
@@ -54,7 +54,7 @@ def _specials(plan: Plan, specials: pd.DataFrame, prizes: pd.DataFrame) -> Itera
         return
     ranked = specials.dropna(subset="points_share_low").sort_values("points_share", ascending=False)
     prizes = prizes.sort_values("points_share", ascending=False)
-    chart = _chart(pd.concat([ranked, prizes]), "points_share")
+    chart = _chart_rows(pd.concat([ranked, prizes]), "points_share")
     listed = plan.game.require(plan.game.cards, "cards").listed(plan.focus.rules)
     powers = {card.name: card.power for card in listed}
     for place, row in enumerate(ranked.to_dict("records")):
@@ -69,7 +69,7 @@ def _specials(plan: Plan, specials: pd.DataFrame, prizes: pd.DataFrame) -> Itera
         else:
             continue
         text = paragraph(tr(message, **values), powers[row["card"]])
-        yield Headline(weight, text, _share_axis(plan), "rate", chart)
+        yield Headline(weight, text, _share_axis_label(plan), "rate", chart)
 
 
 def _prizes(plan: Plan, prizes: pd.DataFrame) -> Iterator[Headline]:
@@ -90,8 +90,8 @@ def _prizes(plan: Plan, prizes: pd.DataFrame) -> Iterator[Headline]:
             share=top["points_share"] * top["copies"],
             **values,
         )
-        chart = _chart(prizes.loc[ranked.index], "points_share")
-        yield Headline(BLAMED + 1, text, _share_axis(plan), "rate", chart)
+        chart = _chart_rows(prizes.loc[ranked.index], "points_share")
+        yield Headline(BLAMED + 1, text, _share_axis_label(plan), "rate", chart)
         return
     ranked = prizes.sort_values("taker_wins")
     worst = ranked.iloc[0]
@@ -103,7 +103,7 @@ def _prizes(plan: Plan, prizes: pd.DataFrame) -> Iterator[Headline]:
             wins=worst["taker_wins"],
             **values,
         )
-        chart = _chart(ranked, "taker_wins", fair=1 / plan.focus.players)
+        chart = _chart_rows(ranked, "taker_wins", fair=1 / plan.focus.players)
         yield Headline(BLAMED, text, tr("Its taker's wins"), "rate", chart)
 
 
@@ -116,7 +116,7 @@ def _decisive(plan: Plan, cards: pd.DataFrame, measure: CardMeasure) -> Iterator
         text = tr(
             measure.if_decisive, players=players, card=top["label"], wins=top[name], fair=fair
         )
-        chart = _chart(ranked, name, fair=fair)
+        chart = _chart_rows(ranked, name, fair=fair)
         yield Headline(BLAMED - 1, text, measure_title(plan.game, measure), "rate", chart)
 
 
@@ -128,5 +128,5 @@ def _idle(plan: Plan, cards: pd.DataFrame, measure: CardMeasure) -> Iterator[Hea
         values = {"card": idle["label"].iloc[0], "rate": idle[name].iloc[0]}
         prize, players = translated(plan.game.terms.prize), plan.focus.players
         text = tr(measure.if_idle, prize=prize, players=players, **values)
-        chart = _chart(ranked, name)
+        chart = _chart_rows(ranked, name)
         yield Headline(NOTABLE - 1, text, measure_title(plan.game, measure), "rate", chart)

@@ -100,7 +100,7 @@ def effect_sentences(claim: Claim, rows: pd.DataFrame) -> Iterator[str]:
 def buts(claim: Claim, rows: pd.DataFrame, checks: pd.DataFrame) -> list[str]:
     """Put each check that reverses a verdict into a plain sentence."""
     found, measures = [], {tr(each.label): each for each in claim.other_measures}
-    for row, kind, label in _against(rows, checks):
+    for row, kind, label in _reversed_verdicts(rows, checks):
         if kind != "measure":
             found.append(tr(_BUTS[kind]))
         elif row["main_verdict"] == "supported":
@@ -110,7 +110,7 @@ def buts(claim: Claim, rows: pd.DataFrame, checks: pd.DataFrame) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _against(rows: pd.DataFrame, checks: pd.DataFrame) -> Iterator[tuple[Any, str, str]]:
+def _reversed_verdicts(rows: pd.DataFrame, checks: pd.DataFrame) -> Iterator[tuple[Any, str, str]]:
     """Each verdict that a check reverses, with that check's kind and label."""
     kinds = dict(zip(checks["check"], checks["kind"], strict=True))
     for row in rows.to_dict("records"):
@@ -122,7 +122,7 @@ def _details(plan: Plan, rows: pd.DataFrame, checks: pd.DataFrame) -> Iterator[s
     """Say what the rule is, which checks disagree, and what would settle an open verdict."""
     yield describe_variant(plan.game, rows["variant"].iloc[0])
     reversed_at: dict[str, list[int]] = {}
-    for row, _, label in _against(rows, checks):
+    for row, _, label in _reversed_verdicts(rows, checks):
         reversed_at.setdefault(label, []).append(row["players"])
     if reversed_at:
         named = (

@@ -117,7 +117,7 @@ def games_in(plan: Plan) -> int:
 def gather(plan: Plan, engine: Engine) -> Evidence:
     """Play all that a plan calls for."""
     experts, masters = list(_batches(plan)), list(_master_batches(plan))
-    samples = _play(experts + masters, plan.seed, engine)
+    samples = _play_batches(experts + masters, plan.seed, engine)
     wanted = dict(_games_wanted(plan, experts + masters, engine))
     more_games = sum(games_to_play_on(batch.games, games) for batch, games in wanted.items())
     engine.announce(more_games)
@@ -145,7 +145,7 @@ def gather(plan: Plan, engine: Engine) -> Evidence:
     )
 
 
-def _play(batches: Sequence[Batch], seed: int, engine: Engine) -> dict[Batch, list[Sample]]:
+def _play_batches(batches: Sequence[Batch], seed: int, engine: Engine) -> dict[Batch, list[Sample]]:
     samples: dict[Batch, list[Sample]] = {}
     for games, extra in dict.fromkeys((batch.games, batch.extra) for batch in batches):
         alike = [batch for batch in batches if (batch.games, batch.extra) == (games, extra)]
@@ -171,7 +171,7 @@ def _games_wanted(
 ) -> Iterator[tuple[Batch, dict[int, int]]]:
     """Play the pilots, and give each main batch the games that its variants need, by place."""
     pilots = _pilots(plan, batches)
-    piloted = _play(pilots, seed_after(plan.seed, 1), engine)
+    piloted = _play_batches(pilots, seed_after(plan.seed, 1), engine)
     for batch, pilot in zip(_sized(plan, batches), pilots, strict=True):
         (baseline, *samples), wanted = piloted[pilot], dict[int, int]()
         tables = plan.master_tables if baseline.setup.has_masters else plan.tables

@@ -39,7 +39,7 @@ class Headline(NamedTuple):
 def headlines(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> Iterator[Headline]:
     """Give every headline that is not about cards, in no order."""
     plan, found = evidence.plan, contrast(evidence.plan, tables)
-    yield from _weakness(evidence)
+    yield from _weakness_headline(evidence)
     yield from _rates(plan, tables, found)
     yield from _seats(plan, tables, found)
     if "master-claims" in tables:
@@ -48,7 +48,7 @@ def headlines(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> Iterato
         yield from _luck(tables["luck"])
 
 
-def _weakness(evidence: Evidence) -> Iterator[Headline]:
+def _weakness_headline(evidence: Evidence) -> Iterator[Headline]:
     if found := evidence.weaknesses:
         finding = weakness_finding(evidence.plan, found, evidence.masters)
         if finding.weight == BEFORE_ALL:

@@ -52,7 +52,7 @@ def contrast(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Contrast:
     )
     ours, theirs = flaws.excesses(plan.game, doubted), flaws.excesses(plan.game, experts)
     only = _flaws_only_among(ours, theirs), _flaws_only_among(theirs, ours)
-    return Contrast(doubted, ours, _moves(plan, experts, doubted), *only)
+    return Contrast(doubted, ours, _clear_rate_changes(plan, experts, doubted), *only)
 
 
 def compared_rates(game: Description) -> list[str]:
@@ -109,8 +109,11 @@ def master_finding(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Finding:
     )
 
 
-def _moves(plan: Plan, experts: pd.DataFrame, masters: pd.DataFrame) -> list[Any]:
-    """Each rate's largest change for which the two intervals are over the margin apart."""
+def _clear_rate_changes(plan: Plan, experts: pd.DataFrame, masters: pd.DataFrame) -> list[Any]:
+    """List each rate's largest clear change from experts to masters.
+
+    A change is clear if the two intervals are more than the margin apart.
+    """
     both = experts.merge(masters, on=["players", "metric"], suffixes=("", "_master"))
     both = both[both["metric"].isin(compared_rates(plan.game))]
     rises = both["value_low_master"] - both["value_high"] > plan.margin

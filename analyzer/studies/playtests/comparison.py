@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
@@ -53,27 +54,29 @@ def comparisons(
         differs = bool(real < low - slack or real > high + slack)
         return ComparedFigure(figure, unit, float(real), Estimate(mean, low, high), differs)
 
-    def one(total: int) -> slice:
-        return slice(total, total + 1)
+    def column(index: int) -> slice:
+        return slice(index, index + 1)
 
     shared, games = OWN.stop * people - SHARED.start, len(sheet.games)
     if scored:
         seats = sum(map(len, scored))
         yield compare("the mean score", points, slice(0, OWN.stop * people, OWN.stop), seats)
-        yield compare("the top score", points, one(shared + Figure.TOP), len(scored))
-        yield compare("the winning margin", points, one(shared + Figure.MARGIN), len(scored))
-    yield compare("the share of ties", "rate", one(shared + Figure.TIE), games)
+        yield compare("the top score", points, column(shared + Figure.TOP), len(scored))
+        yield compare("the winning margin", points, column(shared + Figure.MARGIN), len(scored))
+    yield compare("the share of ties", "rate", column(shared + Figure.TIE), games)
     if counted := sum(each.length is not None for each in sheet.games):
-        yield compare("the length", f"{game.terms.step}s", one(shared + Figure.LENGTH), counted)
+        yield compare("the length", f"{game.terms.step}s", column(shared + Figure.LENGTH), counted)
     for index, name in enumerate(sheet.people):
         own, played = OWN.stop * index, sum(name in each.scores for each in sheet.games)
-        yield compare(f"the share of top scores of {name}", "rate", one(own + Figure.WIN), played)
+        yield compare(
+            f"the share of top scores of {name}", "rate", column(own + Figure.WIN), played
+        )
         if played := sum(name in each for each in scored):
-            yield compare(f"the score of {name}", points, one(own + Figure.SCORE), played)
+            yield compare(f"the score of {name}", points, column(own + Figure.SCORE), played)
 
 
-def spreads(lineups: Sequence[Lineup], fit: Fit) -> Iterator[TidyRow]:
-    """How often each value came up, in the sheet and in the rehearsal."""
+def histograms(lineups: Sequence[Lineup], fit: Fit) -> Iterator[TidyRow]:
+    """Yield the bars of the real and simulated histograms of scores, margins and lengths."""
     game = lineups[0].setup.game
     points = f"{game.terms.score}s"
     drawn = {f"Scores ({points})": Figure.SCORE, f"Winning margins ({points})": Figure.MARGIN}
@@ -85,13 +88,15 @@ def spreads(lineups: Sequence[Lineup], fit: Fit) -> Iterator[TidyRow]:
             is_known = lineup.has_length if figure == Figure.LENGTH else lineup.has_points
             if is_known or figure == Figure.TIE:
                 seats = slice(None if figure == Figure.SCORE else 1)
-                _count(real, lineup.figures[:, seats, figure], 1)
-                _count(simulated, rehearsed[:, seats, figure], len(lineup.games) / len(rehearsed))
+                _add_counts(real, lineup.figures[:, seats, figure], 1)
+                _add_counts(
+                    simulated, rehearsed[:, seats, figure], len(lineup.games) / len(rehearsed)
+                )
         for row in _bars(real, simulated) if real else ():
             yield {"figure": title, **row}
 
 
-def _count(counts: Counter[float], values: Array, weight: float) -> None:
+def _add_counts(counts: Counter[float], values: Array, weight: float) -> None:
     for value, count in zip(*np.unique(values, return_counts=True), strict=True):
         counts[float(value)] += weight * count
 
@@ -102,7 +107,7 @@ def _bars(real: Counter[float], simulated: Counter[float]) -> Iterator[TidyRow]:
     below = np.cumsum([simulated[each] for each in values]) / total
     ends = [values[np.searchsorted(below, share)] for share in (_TOO_RARE, 1 - _TOO_RARE)]
     low, high = int(min(*real, *ends)), int(max(*real, *ends))
-    width = -(-(high - low + 1) // _MOST_BARS)
+    width = ceil((high - low + 1) / _MOST_BARS)
     for start in range(low - low % width, high + 1, width):
         here, there = (
             sum(count for value, count in counts.items() if start <= value < start + width)

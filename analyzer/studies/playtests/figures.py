@@ -40,7 +40,7 @@ OWN, SHARED = slice(Figure.TOP), slice(Figure.TOP, Figure.MOMENTS)
 
 @dataclass(frozen=True)
 class Lineup:
-    """Those of a sheet's games that are alike to a simulation."""
+    """A group of a sheet's games that one simulated table can stand for."""
 
     people: tuple[int, ...]  # in the order of the seats, if that is known
     setup: Setup  # with a master for each of them

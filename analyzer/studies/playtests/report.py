@@ -13,7 +13,7 @@ from analyzer.engine.scheduler import Engine
 from analyzer.inputs.playtests.sheet import PlaytestSheet
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
-from analyzer.studies.playtests.comparison import ComparedFigure, comparisons, spreads
+from analyzer.studies.playtests.comparison import ComparedFigure, comparisons, histograms
 from analyzer.studies.playtests.figures import Figure, Lineup
 from analyzer.studies.playtests.levels import Fit, Fitter
 from analyzer.studies.results import NOT_IN_JSON, StudyResult
@@ -66,7 +66,7 @@ def playtests(
     fit = Fitter(lineups, len(sheet.people), games, seed, engine).fit()
     people = [_person(sheet, lineups, fit, index) for index in range(len(sheet.people))]
     compared, pace = list(comparisons(sheet, lineups, fit)), pace_of(lineups, fit)
-    impossible, regulars = list(_impossible(lineups)), _regulars(lineups)
+    impossible, regulars = list(_impossible_values(lineups)), _regulars(lineups)
     usual = _usual_table(regulars, people, pace)
     return Playtests(
         setups=[usual, *(each.setup for each in lineups)],
@@ -86,7 +86,7 @@ def playtests(
         tables={
             "players": tidy(map(vars, people)),
             "figures": tidy(map(vars, compared)),
-            "spreads": tidy(spreads(lineups, fit)),
+            "spreads": tidy(histograms(lineups, fit)),
         },
     )
 
@@ -104,7 +104,7 @@ def _person(sheet: PlaytestSheet, lineups: Sequence[Lineup], fit: Fit, index: in
     )
 
 
-def _impossible(lineups: Sequence[Lineup]) -> Iterator[Impossible]:
+def _impossible_values(lineups: Sequence[Lineup]) -> Iterator[Impossible]:
     for lineup in lineups:
         limits = lineup.setup.limits
         for each in lineup.games:

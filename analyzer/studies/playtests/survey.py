@@ -46,8 +46,8 @@ class Survey:
 
         Its coefficients go by a player's handicap, term and figure.
         """
-        places = _places(self.levels)
-        wanted = np.unique(np.vstack(list(map(_places, near))), axis=0)
+        places = _own_and_rival_levels(self.levels)
+        wanted = np.unique(np.vstack(list(map(_own_and_rival_levels, near))), axis=0)
         distances = ((places[..., None, :] - wanted) ** 2).sum(-1).min(-1)
         weights = np.sqrt(np.exp(-distances / (2 * _REACH**2)) + _FAR_WEIGHT)[..., None]
         inputs, outputs, found = weights * polynomial_terms(self.levels), weights * self.means, {}
@@ -58,7 +58,7 @@ class Survey:
         return found
 
 
-def _places(levels: Array) -> Array:
+def _own_and_rival_levels(levels: Array) -> Array:
     """Each player's own level, and the mean of the rivals'."""
     rivals = (levels.sum(-1, keepdims=True) - levels) / (levels.shape[-1] - 1)
     return np.stack([levels, rivals], -1)

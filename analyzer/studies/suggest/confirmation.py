@@ -36,7 +36,10 @@ class CountFigures:
 
 @dataclass(frozen=True, kw_only=True)
 class Confirmed(CountFigures):
-    """A candidate's figures. Its own are those of the player count that has the least room."""
+    """A candidate's figures on fresh deals, at each player count.
+
+    `metrics` and `differences` are those of the count that does worst against the targets.
+    """
 
     meets_targets: bool
     by_players: list[CountFigures]
@@ -93,7 +96,7 @@ def suggest(
     error_rate = ERROR_RATE / len(finalists)
     if may_grow:
         raced = [search.trials[each] for each in finalists if each in search.trials]
-        games = _enough_games(raced, games, error_rate)
+        games = _games_to_confirm(raced, games, error_rate)
 
     def confirm(candidates: Sequence[Candidate], adapted: bool) -> dict[Candidate, Trial]:
         setups, with_skill = list(map(space.setups, candidates)), first.game.roster is not None
@@ -118,14 +121,14 @@ def suggest(
             changes=[change.label for change in candidate.changes],
             options_changed=candidate.size[0],
             command=setup.command("simulate", "--details", "--games", games, "--seed", seed),
-            adapted=Confirmed(**_all_figures(adapted[candidate])) if adapted else None,
+            adapted=Confirmed(**_confirmed_fields(adapted[candidate])) if adapted else None,
             sensitivity=shifted,
             candidate=candidate,
             setup=setup,
             trial=trial,
             masters_trial=adapted.get(candidate),
             notable=[metric for metric in _metrics(trial) if _is_notable(trial, metric)],
-            **_all_figures(trial),
+            **_confirmed_fields(trial),
         )
         suggestions.append(suggestion)
     return Suggestions(
@@ -144,8 +147,11 @@ def suggest(
     )
 
 
-def _enough_games(trials: Sequence[Trial], games: int, error_rate: float) -> int:
-    """How many games confirm: more where a finalist has little room, fixed before any is seen."""
+def _games_to_confirm(trials: Sequence[Trial], games: int, error_rate: float) -> int:
+    """Choose how many games to confirm with: more where a finalist only just meets a target.
+
+    The number is fixed before any of those games is seen.
+    """
     needed = games
     for trial in (each for each in trials if each.shortfall < 0):
         for figures in trial.by_count:
@@ -186,8 +192,7 @@ def _metrics(trial: Trial) -> list[Metric]:
     return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *filter(game.has, others)]))
 
 
-def _all_figures(trial: Trial) -> dict[str, Any]:
-    """The fields of a Confirmed."""
+def _confirmed_fields(trial: Trial) -> dict[str, Any]:
     tightest = max(trial.by_count, key=lambda each: max(map(each.excess, trial.goals)))
     by_players = [_count_figures(trial, each) for each in trial.by_count]
     more = {"meets_targets": trial.standing() > 0, "by_players": by_players}
@@ -205,7 +210,7 @@ def _count_figures(trial: Trial, figures: PairedFigures) -> CountFigures:
 def _tables(suggestions: Sequence[Suggestion]) -> dict[str, pd.DataFrame]:
     rows, shifts = list[TidyRow](), list[TidyRow]()
     for number, each in enumerate(suggestions, 1):
-        rows += ({"suggestion": number} | row for row in _rows(each.trial))
+        rows += ({"suggestion": number} | row for row in _metric_rows(each.trial))
         if found := each.sensitivity:
             shifts += (
                 {"suggestion": number, "player": found.player} | vars(row) for row in found.shifts
@@ -213,7 +218,7 @@ def _tables(suggestions: Sequence[Suggestion]) -> dict[str, pd.DataFrame]:
     return {"suggestions": tidy(rows)} | ({"sensitivity": tidy(shifts)} if shifts else {})
 
 
-def _rows(trial: Trial) -> Iterator[TidyRow]:
+def _metric_rows(trial: Trial) -> Iterator[TidyRow]:
     for figures in trial.by_count:
         for metric in _metrics(trial):
             yield {
@@ -228,6 +233,7 @@ def _rows(trial: Trial) -> Iterator[TidyRow]:
 
 
 def _is_clear(trial: Trial, figures: PairedFigures, metric: Metric) -> bool:
+    """Whether a metric's change is significant, allowing for the number of comparisons."""
     comparisons = len(_metrics(trial)) * len(trial.by_count)
     strict = figures.difference(metric, ERROR_RATE / comparisons)
     return figures.doubted(metric, strict).side_of(0) != 0

@@ -247,7 +247,10 @@ class Search:
             is_wanted = working < WANTED and (safe or doubtful < WANTED)
             if is_wanted and (not picks or self._unlike((safe or alike)[:1], picks)):
                 picks += [alike[0], *safe]
-                working, doubtful = working + bool(safe), doubtful + (not safe)
+                if safe:
+                    working += 1
+                else:
+                    doubtful += 1
         return list(dict.fromkeys(picks))
 
     def _trade_offs(self) -> list[Candidate]:

@@ -56,7 +56,7 @@ def read_targets(text: str, tables: Sequence[Setup]) -> list[Goal]:
     if shape not in ([False, True], [True, False], [True, False, True]) or not all(terms):
         raise InputError(f"a target is written like {EXAMPLE}, not {quoted(text)}.")
     at = shape.index(False)
-    metric = _metric(terms[at], tables)
+    metric = _parse_metric(terms[at], tables)
     goals = []
     for place, bound in enumerate(bounds):
         if bound:
@@ -71,7 +71,7 @@ def read_targets(text: str, tables: Sequence[Setup]) -> list[Goal]:
     return goals
 
 
-def _metric(name: str, tables: Sequence[Setup]) -> Metric:
+def _parse_metric(name: str, tables: Sequence[Setup]) -> Metric:
     smallest = min(tables, key=lambda table: table.players)
     skill = [SKILL_EDGE] if smallest.game.roster else []
     means = [MINUTES if each == MOMENTS else each for each in metric_specs(smallest)]
