@@ -172,6 +172,12 @@ def test_a_wide_sheet_takes_games_in_lower_case_or_with_another_games_scores(row
     assert read().games[-1].scores == {"casual": -2, "Zoë": 4}
 
 
+def test_a_wide_sheet_of_unequal_players_takes_games():
+    LOG.write_text("Aki,Ben,Cy\n12,23,3\n30,19,6\n26,17,1\n12,16,6\n")
+    log()
+    assert ",Zoë,4," in LOG.read_text("utf-8")
+
+
 def test_a_name_that_the_encoding_lacks_is_refused_before_the_game():
     shutil.copyfile(SAMPLES / "logs" / "cp1250.csv", LOG)
     with pytest.raises(InputError, match="would not read back from it, as CP1252 text"):

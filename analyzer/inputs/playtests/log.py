@@ -192,7 +192,7 @@ class GameLog:
         ours = 0
         for table in sheet.tables:
             people = {*number_columns(table, table.rows)}
-            people -= {*doubtful_columns(table, table.rows, self._setup.game)}
+            people -= {*doubtful_columns(table, table.rows, self._setup.game, by_range=False)}
             is_begun = (
                 len(sheet.tables) == 1 and not table.rows and table.column("date") is not None
             )

@@ -69,7 +69,9 @@ def number_columns(table: SheetTable, rows: Sequence[Line]) -> list[int]:
     return [at for at in free if any(cells.is_numeric(row.cell(at)) for row in rows)]
 
 
-def doubtful_columns(table: SheetTable, rows: Sequence[Line], game: Game) -> list[int]:
+def doubtful_columns(
+    table: SheetTable, rows: Sequence[Line], game: Game, by_range: bool = True
+) -> list[int]:
     """The columns of numbers whose heading, place or range is unlike a person's."""
     columns = number_columns(table, rows)
     headings = {at: cells.name_in(table.headings[at]) for at in columns}
@@ -89,9 +91,10 @@ def doubtful_columns(table: SheetTable, rows: Sequence[Line], game: Game) -> lis
             return True
         others = [numbers[each] for each in columns if each != at and numbers[each]]
         is_apart = at not in together and len(together) > 1
+        is_odd = by_range and bool(numbers[at] and others) and _is_unlike(numbers[at], others)
         return len(others) > 1 and (
             (at not in namelike and len(namelike) > 1)
-            or (len(numbers[at]) == games and (is_apart or _is_unlike(numbers[at], others)))
+            or (len(numbers[at]) == games and (is_apart or is_odd))
         )
 
     return list(filter(is_doubtful, columns))
