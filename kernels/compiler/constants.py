@@ -143,6 +143,11 @@ class _ConstantType(types.IterableType):  # type: ignore[misc]
         super().__init__(f"{type(self).__name__}({parts}, {names})")
 
     @property
+    def key(self) -> Any:
+        """What tells types apart. Names would not: two classes of named tuple may share one."""
+        return self.parts, self.names
+
+    @property
     def iterator_type(self) -> Any:
         if not isinstance(self.parts[0], types.IterableType):
             raise numba.TypingError(f"Invalid use of getiter with {self.parts[0]}")
