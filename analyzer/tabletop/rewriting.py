@@ -207,6 +207,8 @@ def refuse_departures(
     for node, user in parents.items():
         if isinstance(node, ast.Call) and _is_narration(user):
             faults.append((node, _narration_fault(node, effects)))
+        elif isinstance(node, ast.Try | ast.TryStar | ast.With):
+            faults.append((node, "a rule cannot use `try` or `with`. Test first, with `if`"))
         elif _needs_laziness(node, user, effects):
             advice = "Put it in square brackets, as in enumerate([x for x in cards])"
             faults.append((node, f"this generator would be worked out all at once. {advice}"))

@@ -60,7 +60,9 @@ _ADVICE = {
     r"variable '\$.* cannot be determined": "write any := as a line of its own, with =.",
     r"IMPORT_NAME": "move the import out of the function, to the top of the file.",
     r"exception_match": "only `except Exception:` can be used. Or test first, with `if`.",
-    r"format spec|print\(\) function": "print() takes plain values only, as in print(view.pot).",
+    r"format spec|FORMAT_WITH_SPEC|print\(\) function": (
+        "print() takes plain values only, as in print(view.pot)."
+    ),
     r"DICT_MERGE|CALL_FUNCTION_EX": "** cannot be used in a call. Write the arguments out.",
     r"Cannot bind|missing a required|too many (positional )?arguments": (
         "a call does not fit its function's arguments. Count them, and use no * in the `def`."
@@ -118,7 +120,7 @@ IN_RULES = {
         "of s.hand."
     ),
     r"attribute 'reverse' of type (nested)?array": "write s.hand[:] = s.hand[::-1] for a field.",
-    r"format spec|attribute '(format|center|[lr]just)'": (
+    r"format spec|FORMAT_WITH_SPEC|attribute '(format|center|[lr]just)'": (
         "a rule cannot lay out text. Do that inside say(...), or in a function that only it calls."
     ),
     r"attribute '(\w+)' of type Record\((?!\[|_stream)": (

@@ -188,8 +188,6 @@ def _advice(operation: Operation) -> str:
     name, kinds = operation.name, operation.kinds
     if "random" in name:
         return "takes chance from another source. Use roll, draw or shuffle"
-    if name.startswith("numba.core.unsafe.eh."):
-        return "uses `try`, which rules cannot. Test first, with `if`"
     if name.startswith("numpy.") or Kind.ARRAY in kinds:
         return "uses NumPy for more than reading a number. Use lists, as from .tolist()"
     if Kind.ROWS in kinds[:1] and name == ".copy":

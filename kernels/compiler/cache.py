@@ -45,7 +45,7 @@ def source_hash() -> str:
 
 
 class SealedFiles:
-    """The stored machine code of one function, as Numba's cache loads and saves it."""
+    """Loads and saves one function's machine code, ignoring stale or damaged files."""
 
     def __init__(self, folder: Path, name: str) -> None:
         self._folder, self._name = folder, name
@@ -75,4 +75,5 @@ class SealedFiles:
 
 
 def _seal(body: bytes) -> bytes:
+    """A checksum of the content, the kernels' source and Numba's version."""
     return hashlib.sha256(f"{source_hash()} {numba.__version__}".encode() + body).digest()

@@ -1,6 +1,7 @@
 """A game file's rules as one function of machine code, which is kept on the disk."""
 
 import hashlib
+import inspect
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -153,8 +154,10 @@ def _jit_for(name: str, entry: CodeType) -> Callable[[FunctionType], Any]:
         # Stored code from many processes meets in one, where a name must mean one thing.
         function.__qualname__ = f"{function.__name__}_{name}"
         function.__module__ = function.__globals__["__name__"] = __name__
+        pipeline = _AsWhole if function.__code__ is entry else _AsPart
+        function.__code__ = _without_handlers(function.__code__)
         dispatcher = numba.njit(
-            pipeline_class=_AsWhole if function.__code__ is entry else _AsPart,
+            pipeline_class=pipeline,
             boundscheck=True,
             error_model="python",
             _nrt=True,
@@ -170,3 +173,14 @@ def _jit_for(name: str, entry: CodeType) -> Callable[[FunctionType], Any]:
         return dispatcher
 
     return jit
+
+
+def _without_handlers(code: CodeType) -> CodeType:
+    """The code with nothing that catches an error, which would hide where the rules stopped.
+
+    Rules have no `try`, but since Python 3.12 a comprehension is compiled as if it were one.
+    """
+    if code.co_flags & inspect.CO_GENERATOR:  # Numba expects the handler that each of these has.
+        return code
+    inner = (_without_handlers(c) if isinstance(c, CodeType) else c for c in code.co_consts)
+    return code.replace(co_exceptiontable=b"", co_consts=tuple(inner))

@@ -27,6 +27,15 @@ TUPLES = [Named("a", 1), Named("b", 2)]
 class Card:
     cost: int
 CARDS = [Card(1), Card(2)]
+@dataclass
+class Up:
+    low: int
+    high: int
+@dataclass
+class Down:
+    high: int
+    low: int
+UPS, DOWNS = [Up(1, 2), Up(3, 4)], [Down(6, 5), Down(8, 7)]
 class Kind(IntEnum):
     A = 1
 def helper(a, b=2): return a + b
@@ -95,6 +104,7 @@ WORKING = [
     "def inner(n): return n + s.hand[0]\ns.x = inner(1) + Named('c', 3).cost + Kind.A.value",
     "d = {c: i for i, c in enumerate(s.hand)}; s.x = d[3] + (1 in d) + max(*(1, 2)) + ord('A')",
     "s.x = list(filter(lambda c: c > 1, s.hand))[0] + (s.x < float('inf'))",
+    "s.x = 10 * UPS[s.hand[1]].low + DOWNS[s.hand[1]].low",
     "for a, b in zip(reversed(s.hand), reversed(LIST)): s.x = 3 * s.x + a - b",
 ]
 
@@ -152,6 +162,7 @@ def test_these_give_what_python_gives(write, cases):
         ("s.x = len(list(evens(4)))", "[x for x in ...]"),
         ("for i, c in enumerate(roll(s, 6) for _ in s.hand): s.x = c", "square brackets"),
         ("a = {1: 2}; a[2] = 0.5", "cannot take these values"),
+        ("try: s.x = s.hand[7]\n    except Exception: pass", "Test first, with `if`"),
         ("s.hand.reverse()", "s.hand[::-1]"),
         ("text = f'{s.x:2d}'; say(text)", "inside say(...)"),
         ("s.x = CARDS[0].price", "only the fields of a dataclass"),
@@ -184,7 +195,10 @@ def test_the_rest_are_told_what_to_write(write, lines, advice):
         analyzer.simulate(write(text), strategy="random", games=10)
     message = str(refusal.value)
     assert advice in message
-    assert f"line {text.count(chr(10)) + 3}" in message or "factorial" in message
+    assert (
+        f"line {text.count(chr(10)) - lines.count(chr(10)) + 3}" in message
+        or "factorial" in message
+    )
     assert not JARGON.search(message)
 
 

@@ -44,6 +44,7 @@ def game(legal="True", play="pass", end="tie(s)"):
         (game(play="assert move == 0, 'only a'"), PLAY, "an assert failed: only a"),
         (game(play="while s.x == 0: pass"), PLAY, "this loop has gone round"),
         (game(play="for _ in range(10**12): s.x = 1"), PLAY, "this loop has gone round"),
+        (game(play="s.x = len([c << 70 for c in (1, 2) if c or s.x])"), PLAY, "than the 18 digits"),
         (game(play="s.x = len([0] * 10**10)"), PLAY, "has grown past 100,000"),
         (game(play="s.x = sum(range(10**12)) % 2"), PLAY, "this range has over"),
         (game(play="s.x = (10 + s.x) ** 10 ** 10 % 2"), PLAY, "more than the 18 digits"),
