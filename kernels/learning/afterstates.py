@@ -22,7 +22,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.compiler.intrinsics import count_bits, local, lowest_bit, overwrite
+from kernels.compiler.intrinsics import as_int64, count_bits, local, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.compiler.records import Weights
 from kernels.compiler.vectors import load, positive_lanes, store, total, where_positive, zeros
@@ -66,6 +66,37 @@ def describe_draw(draws: Record, action: int, features: Record) -> None:
     overwrite(features, draws.shared)
     for row in range(len(draws.by_action)):
         add(features, draws.first_row + row, draws.by_action[row, action])
+
+
+@inline
+def _rows_in_use(draws: Record) -> int:
+    """A mask of the rows in which any draw has a value."""
+    rows = 0
+    for row in range(len(draws.by_action)):
+        count = np.int32(0)
+        for action in range(draws.by_action.shape[1]):
+            count = np.int32(count + (draws.by_action[row, action] != 0))
+        rows |= as_int64(count > 0) << row
+    return rows
+
+
+@inline
+def _four_from(index: int, count: int) -> tuple[Any, Any, Any, Any]:
+    """Four places of a list. Its last place stands in for any beyond it."""
+    last = count - 1
+    return (
+        np.uint64(index),
+        np.uint64(min(index + 1, last)),
+        np.uint64(min(index + 2, last)),
+        np.uint64(min(index + 3, last)),
+    )
+
+
+@inline
+def _add_to_four(sums: Any, row: Any, values: Any, places: Any) -> tuple[Any, Any, Any, Any]:
+    """Add the row to each of four sums, times the value at that sum's place."""
+    (a, b, c, d), (i, j, k, m) = sums, places
+    return a + row * values[i], b + row * values[j], c + row * values[k], d + row * values[m]
 
 
 class Judge(NamedTuple):
@@ -134,30 +165,36 @@ def make_judge(
     def rate_draws(weights: Weights, draws: Record, rated: Record) -> None:
         """Rate each draw as `rating` would, to the bit.
 
-        All take the same steps, so no branch is mispredicted.
+        All take the same steps, so no branch is mispredicted, and four share each row of weights.
         """
         network, shared, common = weights.draw, draws.shared, zeros(hidden)
         for place in range(shared.count):
             common += load(network.inputs[shared.rows[place]], hidden) * shared.values[place]
         by_draw, first, ever_active = local(units_type).by_draw, np.uint64(draws.first_row), 0
-        for index in range(rated.count):
-            units, action = common, np.uint64(rated.actions[index])
-            for row in range(len(draws.by_action)):
-                units += (
-                    load(network.inputs[first + np.uint64(row)], hidden)
-                    * draws.by_action[row, action]
-                )
-            store(by_draw[index], where_positive(units, units))
-            ever_active |= positive_lanes(units)
-        for index in range(rated.count):
-            sums, active = load(network.bias, summary), ever_active
+        in_use, listed = _rows_in_use(draws), rated.actions.view(np.uint64)
+        for index in range(0, rated.count, 4):
+            places = _four_from(index, rated.count)
+            actions = listed[places[0]], listed[places[1]], listed[places[2]], listed[places[3]]
+            units, rows = (common, common, common, common), in_use
+            while rows:
+                row = np.uint64(lowest_bit(rows))
+                inputs = load(network.inputs[first + row], hidden)
+                units = _add_to_four(units, inputs, draws.by_action[row], actions)
+                rows &= rows - 1
+            for each in range(4):
+                store(by_draw[places[each]], where_positive(units[each], units[each]))
+                ever_active |= positive_lanes(units[each])
+        bias, head = load(network.bias, summary), load(network.heads[0], summary)
+        for index in range(0, rated.count, 4):
+            places = _four_from(index, rated.count)
+            sums, active = (bias, bias, bias, bias), ever_active
             while active:
                 unit = np.uint64(lowest_bit(active))
-                sums += load(network.middle[unit], summary) * by_draw[index, unit]
+                middle = load(network.middle[unit], summary)
+                sums = _add_to_four(sums, middle, by_draw[:, unit], places)
                 active &= active - 1
-            rated.ratings[index] = total(
-                load(network.heads[0], summary) * where_positive(sums, sums)
-            )
+            for each in range(4):
+                rated.ratings[places[each]] = total(head * where_positive(sums[each], sums[each]))
 
     @subroutine
     def learn_draws(step: Record, weights: Weights, gradient: Weights) -> None:

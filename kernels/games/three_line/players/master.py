@@ -5,12 +5,14 @@ judges best. While it learns it also works out what two flips are really worth, 
 that could turn up: each kind that would be lucky there, and one tile for all the rest.
 """
 
+import numpy as np
+
 from kernels.compiler.bitsets import load_bits
 from kernels.compiler.intrinsics import as_int64, local, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.compiler.records import SeatView, Weights
 from kernels.core.learners import Learner, Recipe, Schedule
-from kernels.core.rated_actions import add_rating, best_rated
+from kernels.core.rated_actions import best_rated
 from kernels.core.records import STREAM
 from kernels.core.streams import below, branch
 from kernels.games.three_line.board import turn_up
@@ -36,12 +38,12 @@ _FLIPS = record(scan=SCAN, described=FLIPS, rated=RATED)
 def _rate_flips(view: SeatView, weights: Weights, stream: Record, flips: Record) -> None:
     take_scan(view.board, view.rules, flips.scan)
     describe_flips(view, flips.scan, flips.described)
-    flips.rated.count = 0
     # Starting anywhere breaks ties at random.
-    place = below(stream, view.down_count)
-    for _ in range(view.down_count):
-        add_rating(flips.rated, view.down_cells[place], 0.0)
-        place = place + 1 if place + 1 < view.down_count else 0
+    count, first = view.down_count, below(stream, view.down_count)
+    for index in range(count):
+        place = first + index if first + index < count else first + index - count
+        flips.rated.actions[index] = view.down_cells[np.uint64(place)]
+    flips.rated.count = count
     rate_draws(weights, flips.described, flips.rated)
 
 

@@ -18,7 +18,14 @@ from kernels.games.three_line.cell_sets import only, without_first
 from kernels.games.three_line.grid import NOWHERE, PADDED_CELLS
 from kernels.games.three_line.players.choices import corner_hole
 from kernels.games.three_line.players.counts import add_first, add_second, crosses
-from kernels.games.three_line.players.sight import has_enough, holes_of, look
+from kernels.games.three_line.players.sight import (
+    Sight,
+    has_enough,
+    has_rulebook_lines,
+    holes_of,
+    look,
+    look_at_pair,
+)
 from kernels.games.three_line.state import FACE_DOWN, KINDS, NO_KIND
 
 _PADDED_KINDS = 32
@@ -54,6 +61,7 @@ _SET = np.uint64, WORDS
 _NOTE = record(
     lucky=_SET,  # now and soon, side by side
     gaps=_SET,
+    soon=_SET,  # those, and the gaps that one pull makes
     ditto_now=_SET,  # the gaps that a Ditto can fill
     ditto_soon=_SET,
     pulls=_SET,
@@ -62,10 +70,10 @@ _NOTE = record(
     watched=_SET,  # It changes only if one of its tiles moves, or one of these holes is filled.
 )
 _OUTLOOK = record(
-    # By cell: how many hidden tiles would be lucky there.
+    # By cell: how many hidden tiles would be lucky there. Each starts on a cache line.
     luck_now=(np.uint8, PADDED_CELLS),
+    grades=(np.uint8, _PADDED_KINDS),  # by kind: the distance and the opening
     luck_soon=(np.uint8, PADDED_CELLS),
-    grades=(np.uint8, _PADDED_KINDS),  # the distance and the opening
     # Masks of kinds, without the Ditto.
     kinds=np.int64,  # that have a note
     in_line=np.int64,
@@ -110,13 +118,14 @@ def _move_luck(outlook: Record, old: Record, new: Record, lucky: Bits, tiles: in
 
 
 @inline
-def _note_kind(board: Record, rules: Record, kind: int, before: Record, after: Record) -> None:
-    place, holes, outlook = np.uint64(kind), holes_of(board, rules), after.outlook
-    note, sight = after.notes[place], look(board, rules, kind, holes, NOWHERE)
-    gaps, is_enough = sight.gaps, has_enough(board, rules, kind)
+def _note_kind(
+    board: Record, rules: Record, kind: int, sight: Sight, is_enough: bool, scan: Record
+) -> None:
+    place, holes, outlook = np.uint64(kind), holes_of(board, rules), scan.outlook
+    note, gaps = scan.notes[place], sight.gaps
     soon = gaps | sight.later_pure | sight.later_by_ditto | sight.later_with_ditto
-    _move_luck(outlook, before.notes[place], note, crosses(gaps, soon), board.hidden[place])
     store_bits(note.gaps, gaps)
+    store_bits(note.soon, soon)
     store_bits(note.ditto_now, sight.ditto_gaps)
     store_bits(note.ditto_soon, sight.ditto_gaps | sight.later_pure)
     store_bits(note.pulls, sight.pulls)
@@ -137,6 +146,20 @@ def _note_kind(board: Record, rules: Record, kind: int, before: Record, after: R
     outlook.grade_signature += (grade - as_int64(outlook.grades[place])) * _SALTS[place]
     outlook.grades[place] = grade
     outlook.in_line |= bool(sight.lines) << kind
+
+
+@inline
+def _note_kinds(board: Record, rules: Record, kinds: int, scan: Record) -> None:
+    holes, has_ditto = holes_of(board, rules), board.showing[rules.ditto] > 0
+    while kinds:
+        kind = lowest_bit(kinds)
+        is_enough = has_enough(board, rules, kind)
+        if has_rulebook_lines(rules) and not (has_ditto or is_enough):
+            _note_kind(board, rules, kind, look_at_pair(board, kind, holes), False, scan)
+        else:
+            sight = look(board, rules, kind, holes, NOWHERE)
+            _note_kind(board, rules, kind, sight, is_enough, scan)
+        kinds &= kinds - 1
 
 
 @inline
@@ -165,15 +188,21 @@ def mend_scan(board: Record, rules: Record, kinds: int, before: Record, after: R
     outlook.in_line &= ~kinds
     outlook.one_pull &= ~kinds
     outlook.two_pulls &= ~kinds
-    now, soon = _add_ditto_gaps(before, outlook.kinds & board.pairs & ~kinds, no_bits(), no_bits())
-    while kinds:
-        kind = lowest_bit(kinds)
-        _note_kind(board, rules, kind, before, after)
-        note = after.notes[np.uint64(kind)]
+    _note_kinds(board, rules, kinds, after)
+    # Luck has a short loop of its own, so that the processor can overlap its rounds.
+    now, soon, rest = no_bits(), no_bits(), kinds
+    while rest:
+        place = np.uint64(lowest_bit(rest))
+        note = after.notes[place]
+        lucky = crosses(load_bits(note.gaps), load_bits(note.soon))
+        _move_luck(outlook, before.notes[place], note, lucky, board.hidden[place])
         now, soon = now | load_bits(note.ditto_now), soon | load_bits(note.ditto_soon)
-        kinds &= kinds - 1
-    lucky = crosses(now, soon)
-    _move_luck(outlook, before.notes[ditto], after.notes[ditto], lucky, board.hidden[ditto])
+        rest &= rest - 1
+    # Only pairs give a Ditto its gaps.
+    if kinds & board.pairs and board.hidden[ditto]:
+        now, soon = _add_ditto_gaps(before, outlook.kinds & board.pairs & ~kinds, now, soon)
+        lucky = crosses(now, soon)
+        _move_luck(outlook, before.notes[ditto], after.notes[ditto], lucky, board.hidden[ditto])
     outlook.best_luck[0], outlook.whole_luck[0] = _luck_of_flips(board, outlook.luck_now)
     outlook.best_luck[1], outlook.whole_luck[1] = _luck_of_flips(board, outlook.luck_soon)
 

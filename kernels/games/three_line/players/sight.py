@@ -205,6 +205,30 @@ def _look_along(
 
 
 @inline
+def has_rulebook_lines(rules: Record) -> bool:
+    return rules.line_length != LONG_LINE and not rules.diagonals
+
+
+@inline
+def _look_straight(board: Record, tiles: Match, holes: Bits, reach: _Reach) -> Sight:
+    """Look for the rulebook's lines, which take half the time as their shape is known."""
+    none = no_bits()
+    sight = Sight(none, none, none, none, none, none, none, none, none)
+    scene = _Scene(tiles.pure, holes, load_bits(board.free), ~none)
+    return _look_along(sight, tiles, scene, reach, STRAIGHT, False)
+
+
+@inline
+def look_at_pair(board: Record, kind: int, holes: Bits) -> Sight:
+    """A quicker `look` at a kind with two tiles showing and no Ditto, for the rulebook's lines."""
+    row, none = np.uint64(kind), no_bits()
+    counts = _count_in((none, none, none, none), board.cells[row, 0])
+    reach = _reach(_count_in(counts, board.cells[row, 1]), none, STRAIGHT, False)
+    seen = _look_straight(board, Match(load_bits(board.sets[row]), none), holes, reach)
+    return Sight(none, seen.gaps, seen.gaps, none, seen.pulls, seen.later_pure, none, none, none)
+
+
+@inline
 def look(board: Record, rules: Record, kind: int, holes: Bits, anchor: int) -> Sight:
     """See a kind's chances in the windows through one cell, or in all if it is NOWHERE.
 
@@ -213,13 +237,10 @@ def look(board: Record, rules: Record, kind: int, holes: Bits, anchor: int) -> S
     tiles, is_long = tiles_of(board, rules, kind), rules.line_length == LONG_LINE
     counts, ditto = _lane_counts(board, kind), _lane_counts(board, rules.ditto)[0]
     ditto |= swap_pairs(ditto)
+    if anchor == NOWHERE and has_rulebook_lines(rules):
+        return _look_straight(board, tiles, holes, _reach(counts, ditto, STRAIGHT, False))
     none = no_bits()
     sight = Sight(none, none, none, none, none, none, none, none, none)
-    if anchor == NOWHERE and not (is_long or rules.diagonals):
-        # The rulebook's lines take half the time once the compiler knows their shape.
-        scene = _Scene(tiles.pure, holes, load_bits(board.free), ~none)
-        reach = _reach(counts, ditto, STRAIGHT, False)
-        return _look_along(sight, tiles, scene, reach, STRAIGHT, False)
     for slant in range(1 + as_int64(rules.diagonals)):
         windows = windows_through(rules, slant, anchor)
         scene = _Scene(tiles.pure, holes, load_bits(board.free), windows)
