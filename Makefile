@@ -3,13 +3,22 @@ BIN := .venv/bin
 READY := .venv/ready
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test lint bench strength mutations fit fit-experts clean
+.PHONY: run test check lint bench strength mutations fit fit-experts clean
 
 run: $(READY)
 	$(BIN)/analyzer balance
 
 test: $(READY)
 	$(BIN)/pytest
+
+# The quick part of the tests: the rules, the statistics, the readers and the stored formats.
+check: $(READY)
+	$(BIN)/pytest tests/common tests/stats tests/engine/test_scheduler.py tests/cli/test_help.py \
+		tests/games/test_*_rules.py tests/games/test_seeded_results.py tests/games/test_decks.py \
+		tests/games/test_toy_game.py tests/game_files/test_effects.py tests/game_files/test_mistakes.py \
+		tests/inputs/test_playtest_sheets.py tests/inputs/test_game_logs.py \
+		tests/inputs/test_player_files.py tests/runs/test_released_*.py \
+		tests/studies/test_strategy_studies.py tests/studies/test_minutes.py
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -196,11 +196,12 @@ def play_games(
 
 
 def _followed_among(games: range) -> list[int]:
-    """Game 0, and each whose number is a power of 2. Python is a thousand times slower.
+    """Game 0, and each whose number is a power of 16. Python is a thousand times slower.
 
     They go by number, so the same games are followed however a run is cut into chunks.
     """
-    return [n for n in (0, *(2**power for power in range(games.stop.bit_length()))) if n in games]
+    powers = (2**bit for bit in range(0, games.stop.bit_length(), 4))
+    return [number for number in (0, *powers) if number in games]
 
 
 def _rules_fault(setup: Setup, seed: int, state: Record, fault: str) -> StrategyError:

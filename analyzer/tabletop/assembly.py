@@ -135,9 +135,7 @@ def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
         shape_at=lambda rules: at(rules).shape,
         observation_at=lambda rules: observation_of(at(rules)),
         flaw_at=lambda rules: table_of(at(rules)).flaw,
-        follow=lambda rules, state, is_shown: faults.fault_in(
-            at(rules), state.secrets, None, is_shown
-        ),
+        follow=lambda rules, state, is_shown: faults.follow(at(rules), state.secrets, is_shown),
         explain=lambda rules, state: faults.explain_fault(
             at(rules), state.secrets, stop_in(at(rules), state)
         ),

@@ -12,8 +12,21 @@ from kernels.game_files.state import PEEKED
 _MOST_TOLD = 12  # moves, in a message
 
 
+def follow(game: Declaration, secrets: Record, is_shown: bool = False) -> str | None:
+    """What Python finds wrong with a game that the kernel has played without a fault.
+
+    The kernel has checked every move, so that is done again only to explain a difference.
+    """
+    found = fault_in(game, secrets, None, is_shown, checks_moves=False)
+    return found and (fault_in(game, secrets, None, is_shown) or found)
+
+
 def fault_in(
-    game: Declaration, secrets: Record, stop: Stop | None = None, is_shown: bool = False
+    game: Declaration,
+    secrets: Record,
+    stop: Stop | None = None,
+    is_shown: bool = False,
+    checks_moves: bool = True,
 ) -> str | None:
     """What is wrong with a game that the kernel has played, or has stopped in. None if nothing.
 
@@ -23,6 +36,7 @@ def fault_in(
     if stop and stop.limit:
         return _at(stop)
     plain, moves = following(game, secrets)
+    plain.checks_moves = checks_moves
     try:
         plain.set_up()
         for move in moves:

@@ -43,6 +43,7 @@ class PlainGame:
         self.game, self.dice, self.story = game, dice, Story(game.players)
         self.made = self.rounds = 0
         self.offered = 0  # legal moves, in all
+        self.checks_moves = True  # for values out of range, and a `legal` that changes any
         self.sealed: list[int] = []
         self.s = s = type("State", (), {"__slots__": [*_HIDDEN, *game.fields]})()
         s._throw, s._players = lambda sides: self.dice.below(sides), game.players
@@ -86,11 +87,10 @@ class PlainGame:
 
     def legal_moves(self) -> list[int]:
         """The moves of the seat that is asked. Listing them must change nothing."""
-        before, dice, seat = self.fields(), copy.copy(self.dice), self.seat
+        before, seat = self._snapshot(), self.seat
         moves = self._list_legal()
         self.offered += len(moves)
-        has_changed = self.fields() != before or vars(self.dice) != vars(dice)
-        if has_changed or self.is_over or self.s._rounds:
+        if self._snapshot() != before or self.is_over or self.s._rounds:
             raise self._mistake(
                 "legal", "legal must only look: it changes the state or uses chance"
             )
@@ -145,6 +145,9 @@ class PlainGame:
         finally:
             STORY.reset(token)
 
+    def _snapshot(self) -> object:
+        return self.checks_moves and (self.fields(), dict(vars(self.dice)))
+
     def _list_legal(self) -> list[int]:
         """Ask `legal` about each move. Whatever it says is left out of the story."""
         moves = range(len(self.game.moves))
@@ -160,13 +163,14 @@ class PlainGame:
     def _carry_out(self, name: str, *arguments: Any) -> None:
         """Run a move. If it leaves a value out of range, run it again to find the line."""
         s, game = self.s, self.game
-        before, dice = self.fields() | {"turn": s.turn}, copy.copy(self.dice)
+        before = self.fields() | {"turn": s.turn} if self.checks_moves else {}
+        dice = copy.copy(self.dice)
         if name in game.functions:
             self.call(name, s, *map(_copied, arguments))
         self.rounds, s._rounds = self.rounds + s._rounds, 0
         if self.rounds > (game.limit or state.LONGEST):
             raise self._mistake(name, "the game has more rounds than LONGEST allows it moves")
-        for field, path, fault in self._strays():
+        for field, path, fault in self._strays() if self.checks_moves else ():
 
             def watched(field: str = field, path: tuple[int, ...] = path) -> Any:
                 value = getattr(s, field)
@@ -254,7 +258,10 @@ def following(game: Declaration, secrets: Any) -> tuple[PlainGame, list[int]]:
 
 
 def _copied(value: Any) -> Any:
-    return [_copied(each) for each in value] if isinstance(value, list) else value
+    """A copy of a field's value: a number, a list of them, or a list of such lists."""
+    if not isinstance(value, list):
+        return value
+    return list(map(_copied, value)) if value and isinstance(value[0], list) else value[:]
 
 
 def _strays_in(value: Any, each: Placed, high: Any) -> Iterator[tuple[tuple[int, ...], str]]:

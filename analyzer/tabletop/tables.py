@@ -18,7 +18,7 @@ from analyzer.model.game import Flaw
 from analyzer.tabletop import effects, rewriting
 from analyzer.tabletop import layout as layout_module
 from analyzer.tabletop.declaration import Declaration
-from analyzer.tabletop.faults import explain_fault, fault_in
+from analyzer.tabletop.faults import explain_fault, follow
 from analyzer.tabletop.layout import lay_out, secrets_type
 from analyzer.user_code import copies, idioms, unset_variables
 from analyzer.user_code.compile_faults import IN_RULES, explain
@@ -123,7 +123,7 @@ def _try_out(game: Declaration, table: CompiledTable) -> Flaw | None:
         followed = 0
         for number in range(_FOLLOWED_GAMES):
             followed += play(range(number, number + 1))[Row.DECISIONS, 0]
-            if fault := fault_in(game, state.secrets):
+            if fault := follow(game, state.secrets):
                 return Flaw(fault, number)
             if followed > _FOLLOWED_MOVES:
                 break
