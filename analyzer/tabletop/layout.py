@@ -70,6 +70,8 @@ def lay_out(game: Declaration) -> Record:
         for owner, cells in each.rows():
             for viewer in range(game.players):
                 layout.shown[viewer, cells] = -each.is_seen(owner, viewer)
+    last_spare = np.flatnonzero(layout.spare < layout.low)[-1]
+    layout.cells_with_spares = 16 * (last_spare // 16 + 1)  # in whole vector steps
     _add_piles(game, layout)
     _add_inputs(game, layout)
     return layout

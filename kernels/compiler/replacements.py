@@ -45,6 +45,8 @@ def replacement_for(name: str, operation: Operation) -> Replacement | None:
     if name == "sum" and len(kinds) == 1 and kinds[0] != Kind.FIELD:
         member = member_of(operands[0])
         return (_whole_sum, TOO_LARGE) if member and kind_of(member) == Kind.WHOLE else None
+    if name == "list" and kinds == [Kind.FIELD]:
+        return _list_of_field, None
     if name == "setitem" and kinds[:2] == [Kind.FIELD, Kind.SLICE]:
         return _fill_part, "a list of the state keeps its size, so a slice of it must too"
     return None
@@ -163,6 +165,15 @@ def _index(items: Any, wanted: Any) -> int:
         if _are_equal(item, wanted):
             return place
     raise ValueError
+
+
+@register_jitable
+def _list_of_field(field: Any) -> list[int]:
+    """Copy a field into a list. Numba's own is right, but slow, as it grows the list in steps."""
+    numbers = [0] * len(field)
+    for place in range(len(field)):
+        numbers[place] = field[place]
+    return numbers
 
 
 @register_jitable

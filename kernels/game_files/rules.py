@@ -52,11 +52,14 @@ def ask(state: Record) -> bool:
 def _is_in_range(state: Record) -> bool:
     """Whether every cell has a value that its field allows."""
     layout, cells, strays = layout_of(state.known), state.secrets.cells, 0
-    for cell in range(layout.cells):
+    for cell in range(layout.cells_with_spares):
         value = cells[cell]
         is_outside = (value < layout.low[cell]) | (value > layout.high[cell])
         strays |= is_outside & (value != layout.spare[cell])
-    return not strays
+    signs = 0
+    for cell in range(np.uint64(layout.cells_with_spares), np.uint64(layout.cells)):
+        signs |= (cells[cell] - layout.low[cell]) | (layout.high[cell] - cells[cell])
+    return not strays and signs >= 0
 
 
 @inline
