@@ -6,7 +6,17 @@ the file --run for each table--> Declaration --+--> layout, compiled rules --> t
                                                +--> plain Python: checks, faults and replays
 """
 
-from analyzer.tabletop.declaring import cards, number, option, players, points, say, seat
+from analyzer.tabletop.declaring import (
+    cards,
+    number,
+    option,
+    players,
+    points,
+    roles,
+    say,
+    seat,
+    teams,
+)
 from kernels.game_files.state import EVERYONE, NOBODY
 from kernels.game_files.verbs import draw, end_round, finish, roll, shuffle, tie, win
 
@@ -21,10 +31,12 @@ __all__ = [
     "option",
     "players",
     "points",
+    "roles",
     "roll",
     "say",
     "seat",
     "shuffle",
+    "teams",
     "tie",
     "win",
 ]

@@ -34,6 +34,7 @@ _ARGUMENTS = {
 }
 # What the state or a strategy's view already has.
 _RESERVED = ("turn", "seat", "legal", "players", "options", "sizes", "chance", "memory")
+_ONE_TO_A_GAME = ("points", "teams", "roles")
 
 
 class Placed(NamedTuple):
@@ -115,6 +116,14 @@ class Declaration:
     @property
     def points(self) -> Field | None:
         return next((f for f, *_ in self.fields.values() if f.kind == "points"), None)
+
+    @property
+    def teams(self) -> Placed | None:
+        return next((each for each in self.fields.values() if each.field.kind == "teams"), None)
+
+    @property
+    def roles(self) -> Placed | None:
+        return next((each for each in self.fields.values() if each.field.kind == "roles"), None)
 
 
 def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> Declaration:
@@ -261,8 +270,10 @@ def _place(state: Any, players: int) -> dict[str, Placed]:
                 raise InputError(f"the name {name} is taken. Give this field another.")
             shape = (players, *field.size) if field.per_seat else field.size
             first = POINTS if field.kind == "points" else free
-            if any(each.first == first for each in placed.values()):
-                raise InputError("a game has only one field of points. Make this a number.")
+            if field.kind in _ONE_TO_A_GAME and any(
+                each.field.kind == field.kind for each in placed.values()
+            ):
+                raise InputError(f"a game has only one field of {field.kind}. Make this a number.")
             free = max(free, first + prod(shape))
             if free > MOST_CELLS:
                 raise InputError(f"the state has over {MOST_CELLS - FIRST_FIELD} numbers in all.")

@@ -58,9 +58,9 @@ STORY = ContextVar[Story]("story")
 
 @dataclass(frozen=True)
 class Field:
-    """One line of a file's class State, as `number`, `seat`, `cards` or `points` makes it."""
+    """One line of a file's class State, as `number`, `cards` or the like makes it."""
 
-    kind: str  # number, seat, cards or points
+    kind: str  # number, seat, cards, points, teams or roles
     low: int
     high: int
     size: tuple[int, ...]
@@ -167,6 +167,18 @@ def points(
     return replace(made, unit=str(unit), is_running=bool(running))
 
 
+def teams(names: Iterable[str], *, seen: str = "all") -> Any:
+    """Each seat's team, as its place among the names. All start in the first."""
+    listed = _distinct_names(names, "teams", '["loyal", "spies"]')
+    return replace(_field("teams", 0, len(listed) - 1, (), True, seen, 0), names=listed)
+
+
+def roles(names: Iterable[str], *, seen: str = "all") -> Any:
+    """Each seat's character or faction, as its place among the names. All start as the first."""
+    listed = _distinct_names(names, "roles", '["Monk", "Smith"]')
+    return replace(_field("roles", 0, len(listed) - 1, (), True, seen, 0), names=listed)
+
+
 def say(*words: object, to: int = EVERYONE) -> None:
     """Add a line to the game's replay. In `play` everyone sees it, or only the seat `to`."""
     if story := STORY.get(None):
@@ -205,6 +217,16 @@ def whole(value: Any, what: str, low: int = -LARGEST, high: int = LARGEST) -> in
             f"{what} must be a whole number from {low:,} to {high:,}, not {repr(value)[:60]}."
         )
     return int(value)
+
+
+def _distinct_names(names: Any, function: str, example: str) -> tuple[str, ...]:
+    """The names that a field is given, in their order. Results are listed by them."""
+    is_listed = isinstance(names, Iterable) and not isinstance(names, str | set | frozenset)
+    if not (listed := tuple(map(str, names)) if is_listed else ()):
+        raise InputError(f"{function} takes a list of names, as in {function}({example}).")
+    if twice := [name for name in listed if listed.count(name) > 1]:
+        raise InputError(f"{function} is given {quoted(twice[0])} twice. Name each only once.")
+    return listed
 
 
 def _field(
