@@ -10,7 +10,7 @@ from analyzer.common.errors import StrategyError
 from analyzer.engine.chunks import COMPILING, compile_for, seat_for
 from analyzer.inputs.player_files import Arrays
 from analyzer.model.setup import Lesson
-from analyzer.model.strategy import Code
+from analyzer.model.strategy import Code, Network
 from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
 from kernels.learning.training import Table, Training, begin, train
@@ -32,14 +32,20 @@ class Practised(NamedTuple):
     training: Arrays
     games: int
     seconds_per_game: float  # on one core, and 0 if too few were played to tell
+    games_left: int  # that it now expects to play, which may yet grow
+    network: Network | None  # once the lesson is finished, or at its pause
 
 
 def practise(practice: Practice) -> Practised:
     """Train for a short while. The clock decides where it stops, but not what is learned."""
     lesson, kernel = practice.lesson, practice.lesson.setup.game.kernel
+    learning = lesson.setup.game.require(lesson.setup.game.learning, "master")
+    usual = learning.games_at(lesson.setup.rules, learning.first_use_games)
+    games = usual if lesson.games is None else lesson.games
+    end = games if lesson.pause is None else lesson.pause
     if practice.training is None:
         start = lesson.start.weights.astype("f4") if lesson.start else None
-        training = begin(kernel, start, lesson.games, lesson.seed)
+        training = begin(kernel, start, games, lesson.seed)
     else:
         training = Training.from_arrays(practice.training)
     compile_for([lesson.setup])
@@ -49,14 +55,12 @@ def practise(practice: Practice) -> Practised:
             ThreadPoolExecutor(practice.threads) if practice.threads > 1 else nullcontext() as pool
         ):
             with COMPILING:
-                train(kernel, training, tables, min(first + 1, lesson.until), pool)
+                train(kernel, training, tables, min(first + 1, end), pool)
             started, timed = time.perf_counter(), training.played
-            while (
-                training.played < lesson.until and time.perf_counter() - started < practice.seconds
-            ):
+            while training.played < end and time.perf_counter() - started < practice.seconds:
                 # A quarter more each time, since each call has a fixed cost.
                 until = training.played + 1 + (training.played - first) // 4
-                train(kernel, training, tables, min(until, lesson.until), pool)
+                train(kernel, training, tables, min(until, end), pool)
     except RulesError as fault:
         file, rules = lesson.setup.game.origin, lesson.setup.rules
         raise StrategyError(
@@ -69,7 +73,10 @@ def practise(practice: Practice) -> Practised:
         raise kind(f"{opponent} {fault}.") from fault
     spent, counted = (time.perf_counter() - started) * practice.threads, training.played - timed
     pace = spent / counted if counted else 0
-    return Practised(training.to_arrays(), training.played - first, pace)
+    learned_for = lesson.setup.learned_for | {"games": training.played}
+    network = Network.of(training.weights, learned_for) if training.played >= end else None
+    left = games - training.played
+    return Practised(training.to_arrays(), training.played - first, pace, left, network)
 
 
 def _training_table(lesson: Lesson) -> Table:

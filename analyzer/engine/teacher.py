@@ -50,7 +50,7 @@ class Teacher:
     def __init__(self, backend: Backend, run_folder: Path | None, watcher: Watcher) -> None:
         self._backend, self._watcher, self._store = backend, watcher, NetworkStore(run_folder)
         self._masters: dict[Setup, Network] = {}  # by the table of self-play
-        self._begun: set[Lesson] = set()
+        self._games_left: dict[Lesson, int] = {}  # of those begun, as the watcher was last told
 
     def with_masters(self, setups: Sequence[Setup]) -> list[Setup]:
         """The same tables, in which each master has its network."""
@@ -73,7 +73,8 @@ class Teacher:
                 for each in timed
             ]
         pace = sum(trial.seconds_per_game for trial in trials) / len(trials)
-        return self._cost(len(lessons), sum(each.games for each in lessons), pace)
+        games = sum(each.games + each.games_left for each in trials) * len(lessons) // len(trials)
+        return self._cost(len(lessons), games, pace)
 
     def learn(self, lessons: Sequence[Lesson]) -> list[Network]:
         """Get each lesson's network, and train only those that are not stored."""
@@ -90,10 +91,9 @@ class Teacher:
             if table not in self._masters:
                 with on_compile(self._watcher.compiling):
                     interruptibly(table.refuse_flawed_rules)
-                learning = table.game.require(table.game.learning, "master")
-                usual = learning.games_at(table.rules, learning.first_use_games)
-                games = usual if table.learn_games is None else table.learn_games
-                lessons.append(Lesson(MASTER, table, games, starting_network(table.game)))
+                table.game.require(table.game.learning, "master")
+                start = starting_network(table.game)
+                lessons.append(Lesson(MASTER, table, table.learn_games, start))
         return lessons
 
     def _stored(self, lesson: Lesson) -> Network | None:
@@ -103,7 +103,7 @@ class Teacher:
             return pinned
         is_master = lesson.label == MASTER
         network = shipped_master(lesson.setup) if is_master else None
-        if is_master and network is None and not lesson.games and lesson.start:
+        if is_master and network is None and lesson.games == 0 and lesson.start:
             # One copy serves all the cells of a sweep.
             if pinned := self._store.pinned(game, START):
                 return pinned
@@ -114,10 +114,7 @@ class Teacher:
 
     def _train(self, lessons: Sequence[Lesson]) -> Iterable[tuple[Lesson, Network]]:
         """Share the lessons among the workers, and give each one's network as it is finished."""
-        new = [each for each in lessons if replace(each, label="", pause=None) not in self._begun]
-        self._begun.update(replace(each, label="", pause=None) for each in new)
-        games = sum(each.games - self._played(each) for each in new)
-        self._watcher.planned(games)
+        is_told = False
         waiting, running = deque(lessons), deque[tuple[Lesson, Future[Practised]]]()
         with self._backend.session() as submit:
             while waiting or running:
@@ -131,31 +128,28 @@ class Teacher:
                     running.append((lesson, submit(practise, piece)))
                 lesson, future = running.popleft()
                 done = awaited(future)
-                if min(int(done.training["played"]), lesson.until) < lesson.games:
+                if done.network is None or done.games_left:
                     self._store.keep_unfinished(lesson, done.training)
-                if new and done.seconds_per_game:
-                    self._tell(self._cost(len(new), games, done.seconds_per_game))
-                    new = []
+                whole = replace(lesson, label="", pause=None)
+                games = done.games + done.games_left
+                if not is_told and whole not in self._games_left and done.seconds_per_game:
+                    self._tell(self._cost(left, left * games, done.seconds_per_game))
+                    is_told = True
+                self._watcher.planned(games - self._games_left.get(whole, 0))
                 self._watcher.played(done.games)
-                if done.training["played"] < lesson.until:
+                self._games_left[whole] = done.games_left
+                if done.network is None:
                     waiting.appendleft(lesson)
                 else:
-                    yield lesson, self._finish(lesson, done)
+                    yield lesson, self._finish(lesson, done.network, done.games_left)
 
-    def _finish(self, lesson: Lesson, done: Practised) -> Network:
-        """Make the network of a finished training, and store it."""
-        table = lesson.setup.learned_for | {"games": int(done.training["played"])}
-        network = Network.of(done.training["weights"], table)
+    def _finish(self, lesson: Lesson, network: Network, games_left: int) -> Network:
+        """Store the network of a training that is finished or paused."""
         self._store.pin(lesson.setup.game, pinned_name(lesson), network)
         self._store.cache(lesson, network)
-        if lesson.until == lesson.games:
+        if not games_left:
             self._store.drop_unfinished(lesson)
         return network
-
-    def _played(self, lesson: Lesson) -> int:
-        """How many games of this lesson were already played, by a training that was cut off."""
-        training = self._store.unfinished(lesson)
-        return int(training["played"]) if training else 0
 
     def _cost(self, players: int, games: int, seconds_per_game: float) -> Cost:
         cores = min(self._backend.workers(), players * self._backend.most_threads)

@@ -225,16 +225,12 @@ class Lesson:
 
     label: str  # tells it from the run's other lessons at this table
     setup: Setup
-    games: int
+    games: int | None  # None goes on until it stops improving, up to the game's limit.
     start: Network | None  # None is from nothing.
     is_reply: bool = False
     seed: int = 0
     pause: int | None = None  # For a learning curve: the network as it is after this many games.
-
-    @property
-    def until(self) -> int:
-        """The number of games after which training stops."""
-        return self.games if self.pause is None else self.pause
+    start_table: Setup | None = None  # where `start` was learned, if under other rules of a file
 
 
 # A study may play thousands of line-ups on the same rules, so these two are shared.

@@ -65,13 +65,13 @@ class NetworkStore:
         path = self._unfinished_path(lesson)
         with suppress(InputError):
             training = self._unfinished.get(path.name) or read_arrays(path)
-            return training if training["until"] <= lesson.until else None
+            return training if training["until"] <= _until(lesson) else None
         return None
 
     def keep_unfinished(self, lesson: Lesson, training: Arrays) -> None:
         """Keep a training that is under way. Only in a run folder is a failed write an error."""
         path = self._unfinished_path(lesson)
-        self._unfinished[path.name] = training = {**training, "until": np.array(lesson.until)}
+        self._unfinished[path.name] = training = {**training, "until": np.array(_until(lesson))}
         try:
             write_whole(path, [pack_arrays(training)])
         except RunError:
@@ -95,9 +95,14 @@ def pinned_name(lesson: Lesson) -> str:
     return f"{lesson.label}-{setup_digest(lesson.setup)[:16]}"
 
 
+def _until(lesson: Lesson) -> float:
+    """The number of games at which a lesson pauses."""
+    return np.inf if lesson.pause is None else lesson.pause
+
+
 def _key(lesson: Lesson) -> str:
     """A digest of all that decides what a lesson learns."""
-    effort = lesson.games, lesson.until, lesson.seed, lesson.start and lesson.start.digest
+    effort = lesson.games, lesson.pause, lesson.seed, lesson.start and lesson.start.digest
     rival = lesson.setup.lineup[-1].player
     code = source_hash(), rival.fingerprint if isinstance(rival, Code) else None
     return digest([setup_digest(lesson.setup), lesson.is_reply, effort, code])
