@@ -61,7 +61,7 @@ def play(given: PlayArguments, as_json: bool) -> None:
         ready = prepare_for_replay(setup, engine)
         sitting = Sitting(ready, own, given.seed, given.first, adviser, display.close)
         played = sitting.play()
-        is_over = bool(played.winners)
+        is_over = played.is_over
         if sheet and is_over:
             scores = played.scores or [int(at in played.winners) for at in range(setup.players)]
             helps = (plural(count, what) for what, count in sitting.helps.items())

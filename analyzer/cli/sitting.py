@@ -61,7 +61,7 @@ class Sitting:
                 show(line)
             told = len(story)
             show()
-            if position.winners:
+            if position.is_over:
                 return position
             show(drawn(position, [each.name for each in setup.lineup]))
             if not self._ask(position):

@@ -31,10 +31,18 @@ def narrate(played: Replay) -> Iterator[str]:
 
 def ending(played: Replay) -> Iterator[str]:
     """Tell the final scores, and who won."""
-    if played.scores:
-        yield f"Final {played.setup.game.terms.score}s: {', '.join(map(str, played.scores))}"
-    winners = in_words(f"seat {seat} ({played.lineup[seat]})" for seat in played.winners)
-    yield f"The win goes to {winners}."
+    terms, has_rivals = played.setup.game.terms, played.setup.game.has_rivals(played.setup.players)
+    if scores := played.scores:
+        whose = " of each seat's team" if terms.has_teams and has_rivals else ""
+        shown = scores if has_rivals else scores[:1]
+        yield f"Final {terms.score}s{whose}: {', '.join(map(str, shown))}"
+    if not played.winners:
+        yield f"The game is {'cut off, and ' if played.state.history.unfinished else ''}lost."
+    elif has_rivals:
+        winners = in_words(f"seat {seat} ({played.lineup[seat]})" for seat in played.winners)
+        yield f"The win goes to {winners}."
+    elif played.setup.game.has("success", played.setup.players):
+        yield "The game is won."
 
 
 def _method_note(adviser: Adviser) -> str:
@@ -68,7 +76,7 @@ def explained(
     played: Replay, adviser: Adviser | None, who: dict[int, str] | None = None
 ) -> tuple[dict[str, Any], list[str]]:
     """Review a game's choices, as keys of its record and in words. `who` names the seats."""
-    if adviser is None or not played.winners or played.fault:
+    if adviser is None or not played.is_over or played.fault:
         return {}, []
     who = who or {seat: f"seat {seat} ({name})" for seat, name in enumerate(played.lineup)}
     choices = adviser.review(played, list(who))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from analyzer.common.errors import InputError
 from analyzer.common.text import phrase
 from analyzer.model.events import EventRate, EventTable
-from analyzer.model.metrics import STANDARD_METRICS, Metric, MetricDefinition
+from analyzer.model.metrics import SCORE, STANDARD_METRICS, SUCCESS, Metric, MetricDefinition
 from analyzer.model.options import Choice, Count, Option, Options, name_options
 from analyzer.model.rules import Rules
 
@@ -25,6 +25,9 @@ class Terms(NamedTuple):
     step: str = "turn"
     score: str = "point"
     prize: str = "point"  # what players take, such as a pot
+    for_points: bool = False  # and not to win
+    is_cooperative: bool = False
+    has_teams: bool = False
     has_one_prize_a_step: bool = False  # at most
     has_bonus: bool = False  # that is added at the end
     has_alike_seats: bool = False  # by the rules
@@ -37,9 +40,11 @@ class Terms(NamedTuple):
     rule_sentence: Callable[[str, Any], str] | None = None
     handicap_sentence: Callable[[str, str, int], str] = "The {} player has {} {}.".format
 
-    def stored(self) -> dict[str, str]:
-        """The words that a result keeps, so that it can be shown without running any file."""
-        return {name: getattr(self, name) for name in ("title", "step", "score", "prize")}
+    def stored(self) -> dict[str, Any]:
+        """What a result keeps of these, so that it can be shown without running any file."""
+        words = {name: getattr(self, name) for name in ("title", "step", "score", "prize")}
+        kinds = ("for_points", "is_cooperative", "has_teams")
+        return words | {name: True for name in kinds if getattr(self, name)}
 
 
 class Card(NamedTuple):
@@ -133,8 +138,7 @@ class Description:
     cards: CardSet | None = None
     claims: Claims | None = None
     own_metrics: Sequence[MetricDefinition] = ()
-    # Of what metrics need: a "score", "standings" after each step, an end "bonus", or "wins" as
-    # what it is played for.
+    # Of what metrics need: a "score", "standings" after each step, or an end "bonus".
     lacks: frozenset[str] = frozenset()
     pace: float = 10  # the seconds that a decision is assumed to take at the table
     terms: Terms = field(default_factory=Terms)
@@ -152,7 +156,21 @@ class Description:
     @property
     def for_points(self) -> bool:
         """Whether it is played for points, and not to win."""
-        return "wins" in self.lacks
+        return self.terms.for_points
+
+    def has_rivals(self, players: int) -> bool:
+        """Whether the players at a table of this size play against each other."""
+        return players > 1 and not self.terms.is_cooperative
+
+    def fair_share(self, players: int) -> float | None:
+        """Each player's equal share of the wins. Those who win together have none."""
+        return 1 / players if self.has_rivals(players) and not self.terms.has_teams else None
+
+    def aim(self, players: int) -> str:
+        """Name the metric that a table of this size plays for: score, success or win_share."""
+        if self.for_points:
+            return "score"
+        return "win_share" if self.has_rivals(players) else "success"
 
     @property
     def aim_unit(self) -> str:
@@ -196,20 +214,35 @@ class Description:
         """The standard metrics and its own, by name, whether or not they mean anything here."""
         return {str(each.key): each for each in (*STANDARD_METRICS, *self.own_metrics)}
 
-    def has(self, metric: Metric | str) -> bool:
-        """Whether a metric means anything in this game."""
-        return self._definition(metric).needs not in self.lacks
+    def has(self, metric: Metric | str, players: int | None = None) -> bool:
+        """Whether a metric means anything at a table of this size, or by default of any."""
+        needs, counts = self._definition(metric).needs, [players] if players else self.players
+        return any(needs not in self._lacks_at(count) for count in counts or [_USUAL_PLAYERS])
+
+    def _lacks_at(self, players: int) -> set[str]:
+        """Add what follows from who plays whom, and for what, to what the game itself lacks."""
+        lacks = {*self.lacks, "wins"} if self.for_points else {*self.lacks}
+        if not self.has_rivals(players):
+            lacks |= {"rivals", "wins", "standings"}
+        if not (self.terms.is_cooperative or self.aim(players) == "success"):
+            lacks.add("co-operation")
+        return lacks
 
     def unit_of(self, metric: Metric | str) -> str:
         """`rate`, `count`, `minutes`, or the game's own word for its steps or its score."""
         unit = self._definition(metric).unit
         return {"step": f"{self.terms.step}s", "score": f"{self.terms.score}s"}.get(unit, unit)
 
-    def listed_metrics(self, with_details: bool) -> list[Metric]:
-        """The metrics of a whole table that every result lists."""
+    def listed_metrics(self, with_details: bool, players: int | None = None) -> list[Metric]:
+        """The metrics that every result lists for a whole table of this size, or of any.
+
+        What a table with no rivals plays for comes first.
+        """
         wanted = ("always", "with details") if with_details else ("always",)
-        keys = (each.key for each in self.metrics.values() if each.listed in wanted)
-        return list(filter(self.has, keys))
+        keys = [each.key for each in self.metrics.values() if each.listed in wanted]
+        if not all(map(self.has_rivals, [players] if players else self.players)):
+            keys = [*((SCORE, SUCCESS) if self.for_points else (SUCCESS, SCORE)), *keys]
+        return [key for key in keys if self.has(key, players)]
 
     @cached_property
     def weighed_metrics(self) -> dict[str, MetricDefinition]:

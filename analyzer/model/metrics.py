@@ -34,6 +34,10 @@ class Metric(NamedTuple):
         return cls(name, of)
 
 
+# What a table with no rivals plays for. Each is that of seat 0, and so of every seat.
+SUCCESS, SCORE = Metric("success"), Metric("score")
+
+
 class MetricSpec(NamedTuple):
     """A metric at one table: for each game a whole number, which is its value times `scale`."""
 
@@ -94,6 +98,15 @@ def _detail(name: str) -> int:
 # In the order of a result's tables. The limits are rules of thumb, and the report states them.
 STANDARD_METRICS = (
     MetricDefinition(
+        "success",
+        phrase("success"),
+        listed="apart",
+        needs="co-operation",
+        title=phrase("Games won"),
+        rise="more success",
+        fall="less success",
+    ),
+    MetricDefinition(
         "length",
         phrase("length"),
         lambda rules, limits: MetricSpec(Row.LENGTH, 0, limits.steps),
@@ -114,6 +127,7 @@ STANDARD_METRICS = (
         "tie",
         phrase("tied games"),
         lambda rules, limits: rate_spec(Row.TIE),
+        needs="rivals",
         better=-1,
         limit=0.10,
         rank=6,

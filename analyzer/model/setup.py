@@ -39,6 +39,11 @@ class Setup:
 
     def __post_init__(self) -> None:
         _checked_limits(self.game, self.rules)
+        if self.match and not self.game.fair_share(self.players):
+            raise InputError(
+                f"a match ranks single players, and in {self.game.title} they play alone, together "
+                "or in teams. Leave out --match."
+            )
         for each in self.lineup:
             if each.network and each.network.learned_for.get("shape") != self._network_shape_hash:
                 raise InputError(

@@ -16,7 +16,7 @@ import pyarrow as pa
 from pyarrow import parquet
 
 from analyzer.common.errors import InputError, writing_to
-from analyzer.model.metrics import Metric, Outcomes
+from analyzer.model.metrics import SCORE, SUCCESS, Metric, Outcomes
 from analyzer.model.setup import Setup
 from analyzer.runs.files import draft_of, publish, sync_folder
 from analyzer.runs.migrations import REVISION, corrections_to
@@ -165,13 +165,15 @@ def _arrow_table(
     """Some games as an Arrow table. All have the same columns, so that the folder reads as one."""
 
     def values(metric: Metric) -> Any:
-        spec = metric_specs(setup)[metric]
+        if not (spec := metric_specs(setup).get(metric)):  # as success is, beside a solo table
+            return pa.nulls(len(numbers), pa.float64() if metric == SUCCESS else pa.int32())
         row = spec.values(outcomes)
         return pa.array(row / spec.scale if spec.scale > 1 else row.astype(np.int32))
 
     games = np.arange(numbers.start, numbers.stop)
     columns = {"cell": np.full(len(games), cell, np.int32), "game": games}
     tallied = {name: each.key for name, each in setup.game.metrics.items() if each.spec}
+    tallied |= {each.name: each for each in (SUCCESS, SCORE)}
     columns |= {
         name: values(each) for name, each in (tallied | _STAGE_COLUMNS).items() if name in names
     }

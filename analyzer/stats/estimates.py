@@ -85,7 +85,7 @@ class Sample:
 
     @property
     def metrics(self) -> list[Metric]:
-        return self.setup.game.listed_metrics(self.has_details)
+        return self.setup.game.listed_metrics(self.has_details, self.setup.players)
 
     def _is_mean(self, metric: Metric) -> bool:
         """Whether it is the mean of a value that each game has. Only those can be paired."""
@@ -95,7 +95,7 @@ class Sample:
         """Estimate any metric. The skill edge needs one player among weaker ones."""
         if metric == MINUTES:
             return self._in_minutes(self.estimate(tallied_as(self.setup.game, metric), error_rate))
-        if metric == SKILL_EDGE:
+        if metric == SKILL_EDGE and metric not in self.specs:
             return self.estimate(self._first_wins, error_rate).shifted(-1 / self.setup.players)
         if metric == SEAT_GAP:
             return self._seat_gap(error_rate)
@@ -176,7 +176,7 @@ class Sample:
         if metric == MINUTES:
             moments = tallied_as(self.setup.game, metric)
             return self._in_minutes(self.minus(baseline, moments, error_rate))
-        if metric == SKILL_EDGE:
+        if metric == SKILL_EDGE and metric not in self.specs:
             return self.minus(baseline, self._first_wins, error_rate)
         if not self._is_mean(metric):
             return self._unpaired_minus(baseline, metric, error_rate)

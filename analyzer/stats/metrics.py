@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 
 from analyzer.model.game import Game
-from analyzer.model.metrics import Metric, MetricSpec, rate_spec
+from analyzer.model.metrics import SCORE, SUCCESS, Metric, MetricSpec, Outcomes, rate_spec
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Strategy
 from kernels.core.details import STAGES, Detail
@@ -54,14 +54,32 @@ def metric_specs(setup: Setup) -> dict[Metric, MetricSpec]:
     for seat in range(players):
         specs[of_seat("win_share", seat)] = rate_spec(Row.SEAT_WIN + seat, WHOLE_WIN)
         specs[of_seat("score", seat)] = MetricSpec(Row.SEAT_SCORE + seat, lowest, highest)
+    if not setup.game.has_rivals(players):
+        specs[SUCCESS], specs[SCORE] = specs[of_seat("win_share", 0)], specs[of_seat("score", 0)]
+    elif setup.game.terms.has_teams:
+        specs[SKILL_EDGE] = _edge_in_teams(setup)
+    is_one_win = setup.game.fair_share(players) is not None  # in each game, for all the seats
     # A strategy's seats are added up within each game, because they are not independent.
     for index, strategy in enumerate(setup.strategies):
         seats = setup.lineup.count(strategy)
-        fewest_wins = WHOLE_WIN if seats == players else 0
+        fewest_wins = WHOLE_WIN if seats == players and is_one_win else 0
+        most_wins = WHOLE_WIN if is_one_win else WHOLE_WIN * seats
         specs[wins_of(strategy)] = MetricSpec(
-            Row.STRATEGY_WIN + index, fewest_wins, WHOLE_WIN, WHOLE_WIN * seats, is_rate=True
+            Row.STRATEGY_WIN + index, fewest_wins, most_wins, WHOLE_WIN * seats, is_rate=True
         )
         specs[Metric("score", strategy.name)] = MetricSpec(
             Row.STRATEGY_SCORE + index, lowest * seats, highest * seats, seats
         )
     return specs
+
+
+def _edge_in_teams(setup: Setup) -> MetricSpec:
+    """The first strategy's win share less the table's mean, which stands in for a fair share."""
+    players, seats = setup.players, setup.lineup.count(setup.lineup[0])
+
+    def edge(outcomes: Outcomes) -> Outcomes:
+        wins = outcomes[Row.SEAT_WIN : Row.SEAT_WIN + players].sum(axis=0)
+        return players * outcomes[Row.STRATEGY_WIN] - seats * wins
+
+    whole = WHOLE_WIN * players * seats
+    return MetricSpec(edge, -whole, whole, whole, is_rate=True)

@@ -35,6 +35,10 @@ class Replay:
         return self.state.known.scores[: self.setup.players].tolist()
 
     @property
+    def is_over(self) -> bool:
+        return bool(self.state.history.winners)
+
+    @property
     def winners(self) -> list[int]:
         winners = self.state.history.winners
         return [seat for seat in range(self.setup.players) if winners >> seat & 1]

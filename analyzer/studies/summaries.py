@@ -44,7 +44,7 @@ class TableSummary:
 
     variant: str | None = None  # in a comparison
     game: str
-    terms: dict[str, str]
+    terms: dict[str, Any]
     players: int
     games: int
     seed: int
@@ -67,7 +67,7 @@ def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
     setup, seats = sample.setup, range(sample.setup.players)
     if sample.has_details:
         labels["length_percentiles"] = {n: sample.estimate(each) for each, n in PERCENTILES.items()}
-    if sample.has_details and setup.game.has("leader_wins"):
+    if sample.has_details and setup.game.has("leader_wins", setup.players):
         labels["leader_wins"] = list(map(sample.estimate, LEADER_WINS))
     return TableSummary(
         game=setup.game.name,

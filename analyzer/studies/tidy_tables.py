@@ -39,7 +39,7 @@ def _flattened_columns(row: TidyRow) -> Iterator[tuple[str, Any]]:
 
 def metric_estimates(sample: Sample) -> dict[Metric, Estimate]:
     """Estimate each metric that a result lists for the whole table."""
-    has_gap = sample.has_details and sample.setup.game.has(SEAT_GAP)
+    has_gap = sample.has_details and sample.setup.game.has(SEAT_GAP, sample.setup.players)
     metrics = [*sample.metrics, SEAT_GAP] if has_gap else sample.metrics
     return {metric: sample.estimate(metric) for metric in metrics}
 

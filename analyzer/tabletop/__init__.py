@@ -18,7 +18,7 @@ from analyzer.tabletop.declaring import (
     teams,
 )
 from kernels.game_files.state import EVERYONE, NOBODY
-from kernels.game_files.verbs import draw, end_round, finish, roll, shuffle, tie, win
+from kernels.game_files.verbs import draw, end_round, finish, lose, roll, shuffle, tie, win
 
 __all__ = [
     "EVERYONE",
@@ -27,6 +27,7 @@ __all__ = [
     "draw",
     "end_round",
     "finish",
+    "lose",
     "number",
     "option",
     "players",

@@ -88,8 +88,11 @@ def assemble(usual: Declaration) -> Game:
             step="round" if usual.has_rounds or "play" not in usual.functions else "turn",
             score=unit,
             prize=unit,
+            for_points=usual.for_points,
+            is_cooperative=usual.is_cooperative,
+            has_teams=usual.teams is not None,
             phases=("move", "sealed move"),
-            caveats=lambda rules: [_aim_caveat(unit)] if usual.for_points else [],
+            caveats=lambda rules: list(_caveats(at(rules), unit)),
         ),
         roster=_ROSTER,
         learning=LEARNING._replace(effort=effort, best_reply=solve),
@@ -116,8 +119,8 @@ def _declarations(usual: Declaration) -> Callable[[Rules], Declaration]:
         game = declare(usual.text, rules.options, rules.players)
         if _constants(game) != _constants(usual) or game.players != rules.players:
             raise InputError(
-                f"{usual.path} must declare the same players, options, kind of points and rounds "
-                "at every table, with PLAYERS just as players() gives it."
+                f"{usual.path} must declare the same players, options, kind of points, rounds and "
+                "sides at every table, with PLAYERS just as players() gives it."
             )
         return game
 
@@ -146,7 +149,8 @@ def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
 def _constants(game: Declaration) -> object:
     """All that must be the same at every table."""
     points = game.points and (game.points.unit, game.points.is_running)
-    return game.counts, game.options, game.for_points, game.has_rounds, points
+    sides = game.is_cooperative, game.teams is None
+    return game.counts, game.options, game.for_points, game.has_rounds, points, sides
 
 
 def _lacks(game: Declaration) -> Iterator[str]:
@@ -156,13 +160,22 @@ def _lacks(game: Declaration) -> Iterator[str]:
         yield "score"
     if game.points is None or not game.points.is_running:
         yield "standings"
+
+
+def _caveats(game: Declaration, unit: str) -> Iterator[str]:
+    """Say what a win share means at this table, where that may not be what it seems."""
+    if game.is_cooperative or game.players == 1:
+        return
+    if table_of(game).is_always_shared and not game.teams:
+        yield tr(
+            "Every game at random was a shared win. If players win together, `teams` or "
+            "`COOPERATIVE = True` is probably meant."
+        )
     if game.for_points:
-        yield "wins"
-
-
-def _aim_caveat(unit: str) -> str:
-    message = phrase("Masters play for {unit}s, so a win share only says who came out ahead.")
-    return tr(message, unit=translated(unit))
+        message = phrase("Masters play for {unit}s, so a win share only says who came out ahead.")
+        yield tr(message, unit=translated(unit))
+    if game.teams:
+        yield tr("Each player has the win share of their team, and any score is the team's.")
 
 
 def _limits(game: Declaration) -> Limits:
@@ -170,4 +183,6 @@ def _limits(game: Declaration) -> Limits:
     if "play_together" in game.functions:
         moves += game.players - 1  # A sealed round that has begun is played out.
     low, high = (game.points.low, game.points.high) if game.points else (0, 0)
+    if game.is_cooperative or game.teams:  # A seat's score is then its team's.
+        low, high = min(low, low * game.players), max(high, high * game.players)
     return Limits(moves, len(game.moves), moves, moves, moves + 1, low, high)

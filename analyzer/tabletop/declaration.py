@@ -72,6 +72,7 @@ class Declaration:
     fields: Mapping[str, Placed]
     functions: Mapping[str, FunctionType]  # as plain Python
     for_points: bool
+    is_cooperative: bool  # as declared. A table of one is so anyway.
     limit: int | None  # on the moves of a game
     has_rounds: bool
     watches_legal: bool
@@ -85,14 +86,20 @@ class Declaration:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of all but the file's text, which does not show what it reads from others."""
-        return fingerprint([self.identity, self.shape, self.for_points, self.limit], self.path)
+        return fingerprint([self.identity, self.shape, *self._aims], self.path)
 
     @cached_property
     def version(self) -> str:
         """A hash of the rules at this table, which no comment or change of layout alters."""
         code = list(map(ast.unparse, self.text.trees().values()))
-        parts = [code, self.identity, self.shape, self.for_points, self.limit]
+        parts = [code, self.identity, self.shape, *self._aims]
         return fingerprint(parts, known_texts=self.text.sources)
+
+    @property
+    def _aims(self) -> list[object]:
+        """What decides who wins, besides the rules' code. Sides are listed only if it has any."""
+        sides = [self.is_cooperative, self.teams and self.teams.first]
+        return [self.for_points, self.limit, *(sides if any(sides) else ())]
 
     @cached_property
     def shape(self) -> str:
@@ -134,7 +141,7 @@ def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> De
         other = _run_plainly(text, TableRun(given, players, reverses_sets=True))
         _refuse_other_values(path, names, other)
     with blaming(path):
-        count = whole(_needed(names, "PLAYERS", "PLAYERS = 2"), "PLAYERS", 2, MAX_PLAYERS)
+        count = whole(_needed(names, "PLAYERS", "PLAYERS = 2"), "PLAYERS", 1, MAX_PLAYERS)
         moves = _moves(_needed(names, "MOVES", 'MOVES = ["roll", "hold"]'))
         fields = _place(_needed(names, "State", "class State:"), count)
         functions = _functions(names)
@@ -142,6 +149,10 @@ def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> De
         for_points = bool(names.get("FOR_POINTS"))
         if for_points and not any(each.field.kind == "points" for each in fields.values()):
             raise InputError("FOR_POINTS needs a field of points, such as chips = points(-9, 9).")
+        # A file may have a move or a card of this name, which is then a number.
+        is_cooperative = names.get("COOPERATIVE") is True
+        if is_cooperative and any(each.field.kind == "teams" for each in fields.values()):
+            raise InputError("a COOPERATIVE game has one team. Leave out either that or teams.")
     trees, depths = text.trees(), {name: each.cells.ndim for name, each in fields.items()}
     effects, sources = Effects(trees.values()), tuple(text.sources.values())
     for_module = rewriting.ForCompiling(sources, tuple(depths.items()))
@@ -173,6 +184,7 @@ def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> De
         fields,
         functions,
         for_points,
+        is_cooperative,
         limit,
         rewriting.ends_rounds(copy),
         "legal" in functions and effects.needs_watching(declared),

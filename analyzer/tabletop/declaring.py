@@ -81,7 +81,7 @@ class Field:
 
 def players(fewest: int, most: int) -> int:
     """Declare the player counts. Returns the number at this table."""
-    fewest = whole(fewest, "the fewest players", 2, MAX_PLAYERS)
+    fewest = whole(fewest, "the fewest players", 1, MAX_PLAYERS)
     most, table = whole(most, "the most players", fewest, MAX_PLAYERS), _current_table()
     table.counts = range(fewest, most + 1)
     return table.players or min(max(_USUAL_PLAYERS, fewest), most)

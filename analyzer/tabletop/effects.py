@@ -12,7 +12,7 @@ from math import inf
 
 from analyzer.tabletop.declaring import Field
 
-_VERBS = {"roll", "draw", "shuffle", "win", "tie", "finish", "end_round"}
+_VERBS = {"roll", "draw", "shuffle", "win", "lose", "tie", "finish", "end_round"}
 _ADDERS = {"append", "insert", "add", "setdefault"}
 _CHANGERS = _ADDERS | {"extend", "update", "pop", "remove", "discard", "clear", "sort", "reverse"}
 _WHOLLY_NEW = {"deepcopy", "defaultdict", "Counter"}

@@ -60,6 +60,8 @@ def lay_out(game: Declaration) -> Record:
     layout.watches_legal = game.watches_legal
     layout.has_turns, layout.has_sealed = (n in game.functions for n in ("play", "play_together"))
     layout.has_points, layout.for_points = game.points is not None, game.for_points
+    layout.is_cooperative = game.is_cooperative or game.players == 1
+    layout.first_team = game.teams.first if game.teams else 0
     layout.start[TURN], layout.spare[TURN] = 0 if layout.has_turns else EVERYONE, EVERYONE
     layout.high[:SEALED] = game.players - 1, game.players, state.CAPACITY.events
     layout.shown[:, TURN], layout.shown[:, MADE] = -1, -int(layout.has_limit)

@@ -25,6 +25,7 @@ from kernels.game_files.state import ASKED, EVERYONE, MADE, NOBODY, SEALED, TURN
 
 _SEATS = {NOBODY: "NOBODY", EVERYONE: "EVERYONE"}
 _HIDDEN = "_throw _players _has_points _ending _winners _rounds _standings _points turn".split()  # noqa: SIM905
+_HIDDEN += ["_for_points", "_is_cooperative", "_has_teams"]
 
 
 class Mistake(InputError):
@@ -48,6 +49,8 @@ class PlainGame:
         self.s = s = type("State", (), {"__slots__": [*_HIDDEN, *game.fields]})()
         s._throw, s._players = lambda sides: self.dice.below(sides), game.players
         s._has_points, s._ending, s._winners = game.points is not None, Ending.NONE, 0
+        s._for_points, s._has_teams = game.for_points, game.teams is not None
+        s._is_cooperative = game.is_cooperative or game.players == 1
         s._points, s._rounds = [0] * MAX_PLAYERS, 0
         s._standings = [s._points] * state.MOST_ROUNDS
         s.turn = 0 if "play" in game.functions else EVERYONE

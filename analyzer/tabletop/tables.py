@@ -54,6 +54,7 @@ class CompiledTable:
     code: CompiledRules
     flaw: Flaw | None = None
     decisions: float = 1  # in a random game, on average
+    is_always_shared: bool = False  # The win was, in every random game that ended.
 
 
 def table_of(game: Declaration) -> CompiledTable:
@@ -137,6 +138,8 @@ def _try_out(game: Declaration, table: CompiledTable) -> Flaw | None:
             "finish, or say at how many moves it is cut off, as in LONGEST = 500."
         )
         return Flaw(fault, int(outcomes[Row.UNFINISHED].argmax()))
+    ties = outcomes[Row.TIE, outcomes[Row.UNFINISHED] == 0]
+    table.is_always_shared = len(ties) > _TRIAL_GAMES // 2 and bool(ties.all())
     table.decisions = max(int(outcomes[Row.DECISIONS].sum()) / _TRIAL_GAMES, 1)
     if game.is_open:
         table.layout.longest_opening = int(table.decisions) - 1

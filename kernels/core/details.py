@@ -5,7 +5,7 @@ from typing import Any
 
 from kernels.compiler.intrinsics import count_bits, lowest_bit
 from kernels.compiler.jit import Record, inline, subroutine
-from kernels.core.outcomes import SHARE_OF_WIN, every_seat
+from kernels.core.outcomes import SHARE_OF_WIN, every_seat, winning_sides
 from kernels.core.records import ROWS
 
 STAGES = 5
@@ -56,7 +56,8 @@ def _ending(history: Record, scores: Any, seat: int) -> int:
 def _is_caught(history: Record, scores: Any, players: int, seat: int, loss: int) -> bool:
     caught, left = False, _ending(history, scores, seat) - loss
     for rival in range(players):
-        caught |= rival != seat and _ending(history, scores, rival) >= left
+        is_rival = rival != seat and not history.partners >> rival & 1
+        caught |= is_rival and _ending(history, scores, rival) >= left
     return caught
 
 
@@ -79,7 +80,7 @@ def write_details(outcome: Any, history: Record, scores: Any, players: int) -> N
 
     Nobody comes back in a draw, and nothing decides one.
     """
-    winners, steps = history.winners, history.steps
+    winners, steps = winning_sides(history), history.steps
     share = SHARE_OF_WIN[count_bits(winners)]
     outcome[Detail.MOMENTS.value] = history.moments
     for seat in range(players):

@@ -35,7 +35,7 @@ from kernels.core.event_log import log_event
 from kernels.core.events import MOVE, CapacityError, RulesError
 from kernels.core.lane_loop import LaneKernel
 from kernels.core.learners import Learner
-from kernels.core.outcomes import seat_count, write_outcome
+from kernels.core.outcomes import seat_count, winning_sides, write_outcome
 from kernels.core.records import MAX_PLAYERS, ROWS, STREAM, Capacity
 from kernels.core.seats import (
     PLAYER_STATE,
@@ -74,7 +74,7 @@ def _always(state: GameState) -> bool:
 
 @inline
 def win_share(state: GameState, seat: int) -> float:
-    return (state.history.winners >> seat & 1) / count_bits(state.history.winners)
+    return (state.history.winners >> seat & 1) / max(count_bits(winning_sides(state.history)), 1)
 
 
 @dataclass(frozen=True, eq=False)

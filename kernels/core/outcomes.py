@@ -9,6 +9,9 @@ them because some seats have further to go than others. A game that hands out po
 nobody earned sets `history.gift` to their number, and `history.gifted[step]` to the seats that
 get them in each step, counted from 0.
 
+In a game of teams, a team counts as its first seat, and the game marks the others as
+`history.partners`. Each of them has the team's share of the win. `LOST` is a game with no winner.
+
 The outcomes of a batch are an array of whole numbers, with a `Row` for each metric and a column for
 each game. Sets of seats are bit masks.
 """
@@ -20,7 +23,7 @@ import numpy as np
 from kernels.compiler.intrinsics import count_bits, select
 from kernels.compiler.jit import Record, inline
 from kernels.core.events import CapacityError
-from kernels.core.records import MAX_PLAYERS, WHOLE_WIN, Row
+from kernels.core.records import LOST, MAX_PLAYERS, WHOLE_WIN, Row
 
 SHARE_OF_WIN = np.array([0] + [WHOLE_WIN // winners for winners in range(1, MAX_PLAYERS + 1)])
 
@@ -51,6 +54,12 @@ def leaders(scores: Any, players: int) -> int:
 
 
 @inline
+def winning_sides(history: Record) -> int:
+    """The winners, with each team as one seat. They share the win equally."""
+    return history.winners & ~(history.partners | LOST)
+
+
+@inline
 def _note_standings(history: Record, scores: Any, players: int) -> None:
     step = history.steps
     for seat in range(len(scores)):
@@ -77,9 +86,10 @@ def close_step(history: Record, scores: Any, players: int) -> None:
 def _comeback(history: Record) -> int:
     if history.drawn:
         return 0
-    behind = count_bits(history.winners & ~history.leaders[history.steps // 2])
-    behind += count_bits(history.winners & ~history.leaders[(history.steps + 1) // 2])
-    return behind * SHARE_OF_WIN[count_bits(history.winners)] // 2
+    winners = winning_sides(history)
+    behind = count_bits(winners & ~history.leaders[history.steps // 2])
+    behind += count_bits(winners & ~history.leaders[(history.steps + 1) // 2])
+    return behind * SHARE_OF_WIN[count_bits(winners)] // 2
 
 
 @inline
@@ -97,14 +107,14 @@ def lead_changes(leaders_by_step: Any, steps: int, winners: int) -> int:
 @inline
 def write_outcome(outcome: Any, history: Record, scores: Any, order: Any) -> None:
     """Write a game's metrics into a zeroed column. `order` holds the strategy in each seat."""
-    players = len(order)
-    winner_count = count_bits(history.winners)
+    players, sides = len(order), winning_sides(history)
+    winner_count = count_bits(sides)
     outcome[Row.LENGTH.value] = history.steps
     outcome[Row.DECISIONS.value] = history.decisions
     outcome[Row.TIE.value] = winner_count > 1
     outcome[Row.UNFINISHED.value] = history.unfinished
     outcome[Row.COMEBACK.value] = _comeback(history)
-    outcome[Row.LEAD_CHANGES.value] = lead_changes(history.leaders, history.steps, history.winners)
+    outcome[Row.LEAD_CHANGES.value] = lead_changes(history.leaders, history.steps, sides)
     for seat in range(seat_count(players)):
         share = (history.winners >> seat & 1) * SHARE_OF_WIN[winner_count]
         outcome[Row.SEAT_WIN.value + seat] = share

@@ -16,6 +16,7 @@ from kernels.core.events import CapacityError, event_log_record
 # tallies count in these units, so they set the most players of any game.
 WHOLE_WIN = 120
 MAX_PLAYERS = 6
+LOST = 1 << MAX_PLAYERS  # stands for the winners of a game that is over, and that no seat has won
 
 TOP_LEVEL = 100  # of a player's dial
 MEMORY_SIZE = 8  # of its notes
@@ -46,6 +47,7 @@ def history_record(steps: int) -> np.dtype[np.void]:
         decisions=np.int64,
         moments=np.int64,
         winners=np.int64,
+        partners=np.int64,  # the seats whose team has an earlier seat, by which it is counted
         unfinished=np.bool_,
         drawn=np.bool_,
         credits=(np.int32, MAX_PLAYERS),

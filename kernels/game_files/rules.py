@@ -13,7 +13,7 @@ from kernels.compiler.jit import Record, inline, subroutine
 from kernels.core.events import RulesError
 from kernels.core.loop import win_share
 from kernels.core.outcomes import close_step, every_seat, leaders, open_history
-from kernels.core.records import MAX_PLAYERS
+from kernels.core.records import LOST, MAX_PLAYERS
 from kernels.game_files.listing import call, layout_of, list_legal
 from kernels.game_files.state import (
     ASKED,
@@ -63,6 +63,55 @@ def _is_in_range(state: Record) -> bool:
 
 
 @inline
+def _team_of(state: Record, seat: int) -> int:
+    """The seats that win and lose with this one, itself included."""
+    layout, cells, players = layout_of(state.known), state.secrets.cells, state.known.rules.players
+    if layout.is_cooperative:
+        return every_seat(players)
+    seats = 0
+    for other in range(players):
+        seats |= (cells[layout.first_team + other] == cells[layout.first_team + seat]) << other
+    return seats
+
+
+@inline
+def _pool(points: Any, team: int, players: int) -> None:
+    """Give each member of a team the sum of their points."""
+    total = 0
+    for seat in range(players):
+        total += points[seat] * (team >> seat & 1)
+    for seat in range(players):
+        points[seat] = total if team >> seat & 1 else points[seat]
+
+
+@subroutine
+def _end_in_teams(state: Record, ending: int) -> None:
+    """Record the winning teams. Scores and standings become those of the teams as they now are."""
+    history, view, players = state.history, state.known, state.known.rules.players
+    steps = history.steps + 1 if layout_of(view).has_points else 0
+    history.partners = named = 0
+    for seat in range(players):
+        if history.partners >> seat & 1:
+            continue
+        team = _team_of(state, seat)
+        history.partners |= team & ~(1 << seat)
+        named |= team if team & state.secrets._winners else 0
+        _pool(view.scores, team, players)
+        for step in range(steps):
+            _pool(history.standings[step], team, players)
+    for step in range(history.steps + 1):
+        history.leaders[step] = leaders(history.standings[step], players) & ~history.partners
+    # With no rival to share a draw with, or to be ahead of at the cut-off, a team has lost.
+    is_alone = history.partners == every_seat(players) - 1
+    if ending == Ending.LOST.value or (is_alone and (history.drawn or history.unfinished)):
+        history.winners, history.drawn = LOST, False
+    elif history.drawn:
+        history.winners = every_seat(players)
+    else:
+        history.winners = named if ending == Ending.WON.value else leaders(view.scores, players)
+
+
+@inline
 def _end(state: Record, ending: int) -> None:
     """Record the winners. With no ending of its own, the game has been cut off."""
     history, view = state.history, state.known
@@ -70,7 +119,9 @@ def _end(state: Record, ending: int) -> None:
     history.drawn = ending == Ending.TIED.value or (
         history.unfinished and not layout_of(view).has_points
     )
-    if history.drawn:
+    if layout_of(view).is_cooperative or layout_of(view).first_team:
+        _end_in_teams(state, ending)
+    elif history.drawn:
         history.winners = every_seat(view.rules.players)
     elif ending == Ending.WON.value:
         history.winners = state.secrets._winners
@@ -98,7 +149,7 @@ def _carry_out(state: Record, what: int) -> bool:
         return False
     for ended in range(secrets._rounds):
         close_step(history, secrets._standings[ended], players)
-    turn_ends = is_over or mover == EVERYONE or cells[TURN] != mover
+    turn_ends = is_over or mover == EVERYONE or cells[TURN] != mover or players == 1
     if turn_ends and what != SET_UP and not layout.has_rounds:
         close_step(history, view.scores, players)
     if is_over:
@@ -122,9 +173,11 @@ def set_up(state: Record) -> bool:
 @inline
 def take_table(state: Record) -> None:
     """Point the view at this state's secrets, and tell the verbs about the table."""
-    view, secrets = state.known, state.secrets
+    view, secrets, layout = state.known, state.secrets, layout_of(state.known)
     view.table = address_of_record(secrets)
-    secrets._players, secrets._has_points = view.rules.players, layout_of(view).has_points
+    secrets._players, secrets._has_points = view.rules.players, layout.has_points
+    secrets._for_points, secrets._is_cooperative = layout.for_points, layout.is_cooperative
+    secrets._has_teams, state.history.partners = layout.first_team != 0, 0
 
 
 @inline
@@ -210,7 +263,7 @@ def advance(state: Record, action: int) -> None:
 
 @inline
 def payoff(state: Record, seat: int) -> float:
-    """What a learner plays for: its share of the win, or its points scaled like one."""
+    """What a learner plays for: its team's share of the win, or points scaled like one."""
     layout = layout_of(state.known)
     if layout.for_points:
         return 0.5 + (state.known.scores[seat] - layout.usual_points) * layout.per_point

@@ -43,6 +43,7 @@ class Ending(IntEnum):
     WON = 1
     TIED = 2
     BY_POINTS = 3
+    LOST = 4
 
 
 # A sealed round that has begun is played out, whatever the limit.
@@ -74,6 +75,8 @@ LAYOUT = record(
     watches_legal=np.bool_,  # Reading it did not show that it only looks at what the seat sees.
     has_points=np.bool_,
     for_points=np.bool_,
+    is_cooperative=np.bool_,  # as is every table of one
+    first_team=np.int64,  # the cell of seat 0's team, or 0 in a game that has none
     # Learning is tuned to payoffs about as large as a win, so points are brought to that size.
     usual_points=np.float64,
     per_point=np.float64,
@@ -114,6 +117,9 @@ SECRETS = record(
     _stream=STREAM,
     _players=np.int64,
     _has_points=np.bool_,
+    _for_points=np.bool_,
+    _is_cooperative=np.bool_,
+    _has_teams=np.bool_,
     _ending=np.int64,
     _winners=np.int64,
     _rounds=np.int64,

@@ -9,9 +9,10 @@ from numba.extending import overload, register_jitable
 
 from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import below
-from kernels.game_files.state import MOST_ROUNDS, MOST_SCRIPTED, Ending
+from kernels.game_files.state import EVERYONE, MOST_ROUNDS, MOST_SCRIPTED, Ending
 
 _WON, _TIED, _BY_POINTS = Ending.WON.value, Ending.TIED.value, Ending.BY_POINTS.value
+_LOST = Ending.LOST.value
 
 
 def _throw(s: Any, sides: int) -> int:
@@ -72,32 +73,51 @@ def _end(s: Any, ending: int) -> None:
     """Record how the game ends. One move may end it in only one way."""
     if s._ending and s._ending != ending:
         raise ValueError(
-            "this move has already ended the game in another way. Only one of win, tie and finish "
-            "may be called: use elif, or return after the first"
+            "this move has already ended the game in another way. Only one of win, lose, tie and "
+            "finish may be called: use elif, or return after the first"
         )
     s._ending = ending
 
 
 @register_jitable
 def win(s: Any, seat: int) -> None:
-    """End the game after this move, with this seat as a winner. Call it for each who shares."""
+    """End the game after this move, won by this seat and its team. Call it for each who shares."""
+    if seat == EVERYONE and s._is_cooperative:
+        seat = 0
     if not 0 <= seat < s._players:
-        raise ValueError("the winner is not one of the seats")
+        raise ValueError(
+            "the winner is not one of the seats. EVERYONE wins only where COOPERATIVE = True"
+        )
     _end(s, _WON)
     s._winners |= 1 << seat
 
 
 @register_jitable
+def lose(s: Any) -> None:
+    """End the game after this move, lost by all."""
+    if not (s._is_cooperative or s._has_teams):
+        raise ValueError("lose needs COOPERATIVE = True, teams or one player. Here, name who wins")
+    _end(s, _LOST)
+
+
+@register_jitable
 def tie(s: Any) -> None:
     """End the game after this move, as a draw that all share."""
+    if s._is_cooperative:
+        raise ValueError("a co-operative or solo game has no ties. End it with win or lose")
     _end(s, _TIED)
 
 
 @register_jitable
 def finish(s: Any) -> None:
-    """End the game after this move. Those with the most points win."""
+    """End the game after this move. The seats or teams with the most points win."""
     if not s._has_points:
         raise ValueError("finish needs a field of points, such as score = points(0, 100)")
+    if s._is_cooperative and not s._for_points:
+        raise ValueError(
+            "a co-operative or solo game has no rival to outscore. End it with win or lose, or "
+            "say FOR_POINTS = True"
+        )
     _end(s, _BY_POINTS)
 
 
