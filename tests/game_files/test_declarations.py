@@ -31,7 +31,7 @@ PLAIN = state("x = number(0, 1)")
         (PLAY, "a game needs State"),
         ("class State: pass", "a game needs def play"),
         (f"PLAYERS = 7\n{PLAIN}", "PLAYERS must be a whole number from 1 to 6, not 7"),
-        (f"PLAYERS = players(1, 4)\n{PLAIN}", "line 3: the fewest players"),
+        (f"PLAYERS = players(0, 4)\n{PLAIN}", "line 3: the fewest players"),
         (f"MOVES = ['a', 'a']\n{PLAIN}", "'a' twice"),
         (f"MOVES = range(300)\n{PLAIN}", "two moves"),
         (f"FOR_POINTS = True\n{PLAIN}", "needs a field of points"),
