@@ -12,6 +12,7 @@ import pandas as pd
 from analyzer.api.groups import Running, SavingGames
 from analyzer.common.errors import InputError, writing_to
 from analyzer.common.numbers import worker_count
+from analyzer.common.text import plural
 from analyzer.displays.registry import result_data
 from analyzer.displays.run_files import record_earlier_outputs, write_outputs
 from analyzer.engine.cluster import open_cluster
@@ -22,6 +23,7 @@ from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup
 from analyzer.runs import database, folders
 from analyzer.runs.checkpoints import Checkpoints
+from analyzer.runs.growth import growth_of
 from analyzer.runs.manifest import make_manifest
 from analyzer.studies.results import StudyResult
 
@@ -47,18 +49,26 @@ def perform(
             return _with_games_table(given, command, study)
         return play_study(given, command, study)
 
+    setups = list(setups)
     manifest = make_manifest(command, seed, setups, arguments or {})
     folder = given.out or folders.default_folder(folder_name, manifest)
     claim = folders.claim_folder(folder, manifest)
-    del manifest  # A large sweep's takes much memory.
     with claim, database.open_database(folder, to_write=True) as opened:
-        checkpoints = Checkpoints(folder, opened)
+        growth = growth_of(folders.read_manifest(folder), manifest, setups)
+        del manifest  # A large sweep's takes much memory.
+        checkpoints = Checkpoints(folder, opened, growth)
         WATCHER.get().saving_to(folder)
         result = play_study(given, command, study, checkpoints)
         record_earlier_outputs(folder, opened)
+        checkpoints.games.renumber()
         database.store_result(opened, result)
-        result = replace(result, notices=checkpoints.games.notices)
-        return write_outputs(result, folder, given.workers)
+        notices = checkpoints.games.notices
+        if growth.left_out:
+            notices.append(
+                f"{folder} also keeps the games of {plural(growth.left_out, 'cell')} that this run "
+                "leaves out, which come back with their values."
+            )
+        return write_outputs(replace(result, notices=notices), folder, given.workers)
 
 
 def play_study(

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from analyzer.engine.teacher import Teacher
 from analyzer.engine.threads import Backend, Threads, awaited, interruptibly
 from analyzer.model.metrics import Outcomes
 from analyzer.model.setup import Setup
-from analyzer.runs.checkpoints import Cells, Checkpoints, Stored, tally_key
+from analyzer.runs.checkpoints import Cells, Checkpoints, Part
 from analyzer.stats.estimates import Sample
 from analyzer.stats.matches import match_lengths
 from analyzer.stats.tallies import Extra, Tally
@@ -88,34 +88,42 @@ class Engine:
     ) -> Iterator[list[Sample]]:
         """Play as `play` does, but give a group at a time, as all may not fit in memory."""
         setups, checkpoints = [setup for group in groups for setup in group], self.checkpoints
-        ready = iter(self._prepare(setups, games * len(setups), extra.needs_events))
+        prepared = self._prepare(setups, games * len(setups), extra.needs_events)
+        ready, numbers = iter(prepared), range(first, first + games)
+        if checkpoints:
+            checkpoints.recall_first_groups(setups, prepared)
         keeps_details = extra == Extra.DETAILS
         if checkpoints and cells:
             checkpoints.games.begin(setups, keeps_details)
             keeps_details = checkpoints.games.has_details
-        jobs = []
+        jobs: list[list[_Job]] = []  # by group
         for at, group in enumerate(groups):
-            seated, saved = tuple(islice(ready, len(group))), cells[at] if cells else ()
-            key = tally_key(seated, seed, extra, first) if checkpoints else ""
-            stored = checkpoints.resume(key, games, saved) if checkpoints else Stored()
-            numbers = range(first + stored.games, first + games)
-            rest = Chunk(seated, seed, numbers, extra, bool(cells), keeps_details)
-            jobs.append(_Job(key, stored, rest, saved))
-        if spared := sum(job.stored.games * len(job.rest.group) for job in jobs):
+            seated, parts = tuple(islice(ready, len(group))), [Part(range(len(group)))]
+            if checkpoints:
+                parts = checkpoints.resume(seated, seed, extra, numbers, cells[at] if cells else ())
+            whole = Chunk(seated, seed, numbers, extra, bool(cells), keeps_details)
+            jobs.append([_Job.of(part, whole) for part in parts])
+        rests = [job.rest for job in chain(*jobs)]
+        if spared := games * len(setups) - sum(len(each.games) * len(each.group) for each in rests):
             self.watcher.planned(-spared)
 
-        with closing(self._results(job.rest for job in jobs)) as results:
-            for group, job in zip(groups, jobs, strict=True):
-                tallies = job.stored.tallies() or [Tally() for _ in group]
-                while tallies[0].games < games:
-                    chunk, played = next(results)
-                    for tally, more in zip(tallies, played.tallies, strict=True):
-                        tally.add(more)
-                    if checkpoints:
-                        checkpoints.save_games(chunk.group, chunk.games, job.cells, played.outcomes)
-                        checkpoints.note(job.key, tallies, tallies[0].games == games)
-                    self.watcher.played(len(chunk.games) * len(group))
-                yield list(map(Sample, group, tallies))
+        with closing(self._results(rests)) as results:
+            for group, own in zip(groups, jobs, strict=True):
+                by_place: dict[int, Tally] = {}
+                for part, _ in own:
+                    tallies = part.tallies()
+                    while tallies[0].games < games:
+                        chunk, played = next(results)
+                        for tally, more in zip(tallies, played.tallies, strict=True):
+                            tally.add(more)
+                        if checkpoints:
+                            checkpoints.save_games(
+                                chunk.group, chunk.games, part.cells, played.outcomes
+                            )
+                            checkpoints.note(part.key, tallies, tallies[0].games == games)
+                        self.watcher.played(len(chunk.games) * len(chunk.group))
+                    by_place |= dict(zip(part.places, tallies, strict=True))
+                yield [Sample(setup, by_place[at]) for at, setup in enumerate(group)]
 
     def outcomes(self, tables: Sequence[tuple[Setup, int]], seed: int) -> list[Outcomes]:
         """Each table's games one by one, with details. No two share a deal, and none is stored."""
@@ -181,12 +189,15 @@ class Engine:
 
 
 class _Job(NamedTuple):
-    """One group's games: those that are stored, and the rest."""
+    """The games of a part of a group: those that are stored, and the rest."""
 
-    key: str
-    stored: Stored
+    part: Part
     rest: Chunk
-    cells: Cells
+
+    @classmethod
+    def of(cls, part: Part, whole: Chunk) -> "_Job":
+        group = tuple(whole.group[at] for at in part.places)
+        return cls(part, replace(whole, group=group, games=whole.games[part.games :]))
 
 
 def _pace_key(chunk: Chunk) -> object:

@@ -5,49 +5,96 @@ Nothing is written while an exception passes, as Ctrl-C may strike halfway throu
 
 import sqlite3
 import time
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from analyzer.model.metrics import Metric, Outcomes
 from analyzer.model.setup import Setup
 from analyzer.runs.database import pack, unpack
+from analyzer.runs.growth import Growth
 from analyzer.runs.manifest import digest, setup_digest
 from analyzer.runs.migrations import tally_revisions
 from analyzer.runs.saved_games import SavedGames
 from analyzer.stats.tallies import Extra, Tally
 
 _SECONDS_BETWEEN_WRITES = 1.0
+_LONGEST = "SELECT games, content FROM tallies WHERE key = ? AND games <= ? ORDER BY games DESC"
+_NOT_GROWN = Growth()
 
 # For each Setup of a group, the number under which its games are saved, if they are.
 Cells = Sequence[int | None]
 
 
-def tally_key(group: Sequence[Setup], seed: int, extra: Extra, first: int = 0) -> str:
-    """The name under which a group's tallies are stored, of the games from `first` on."""
-    parts = [list(map(setup_digest, group)), seed, extra, *tally_revisions(group, extra)]
+def tally_key(
+    group: Sequence[Setup], seed: int, extra: Extra, first: int = 0, digests: Sequence[str] = ()
+) -> str:
+    """The name under which a group's tallies are stored, of the games from `first` on.
+
+    With `digests` it is that of a larger group, of which only these Setups are at hand.
+    """
+    parts = [digests or list(map(setup_digest, group)), seed, extra, *tally_revisions(group, extra)]
     return digest([*parts, {"first": first}] if first else parts)
 
 
 class Stored(NamedTuple):
-    """A group's tallies of its first games, which stay packed until their turn comes."""
+    """Where one table's tally of its first games is: in a row, beside its baseline's."""
 
     games: int = 0
     content: bytes = b""
+    place: int = 0
+
+
+class Part(NamedTuple):
+    """Those of a group that have equally many games stored, led by the baseline."""
+
+    places: Sequence[int]  # in the group
+    cells: Cells = ()
+    key: str = ""
+    stored: Sequence[Stored] = ()
+
+    @property
+    def games(self) -> int:
+        return self.stored[0].games if self.stored else 0
 
     def tallies(self) -> list[Tally]:
-        return list(map(_from_stored, unpack(self.content))) if self.games else []
+        """Unpack the stored tallies. Until its turn comes, a part takes little memory."""
+        if not self.games:
+            return [Tally() for _ in self.places]
+        rows = {content: unpack(content) for content in {each.content for each in self.stored}}
+        return [_from_stored(rows[each.content][each.place]) for each in self.stored]
 
 
 class Checkpoints:
     """One run's stored tallies and saved games. New ones reach the disk about every second."""
 
-    def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
-        self.folder, self._database = folder, database
+    def __init__(
+        self, folder: Path, database: sqlite3.Connection, growth: Growth = _NOT_GROWN
+    ) -> None:
+        self.folder, self._database, self._growth = folder, database, growth
         self._unwritten: dict[tuple[str, int], tuple[list[Tally], bool]] = {}
         self._written_at = time.monotonic()
-        self.games = SavedGames(folder)
+        self.games = SavedGames(folder, growth.tables)
+        self._unlisted: dict[str, str] = {}  # by key, the groups that the database may not list
+        # The groups that earlier runs played, by the digests of a baseline and of one member.
+        self._groups = defaultdict[tuple[str, str], list[Sequence[str]]](list)
+        for (tables,) in database.execute("SELECT tables FROM groups") if growth.tables else ():
+            self._know(tables.split())
+
+    def _know(self, digests: Sequence[str]) -> None:
+        for each in digests:
+            self._groups[digests[0], each].append(digests)
+
+    def recall_first_groups(self, setups: Sequence[Setup], seated: Sequence[Setup]) -> None:
+        """Name the groups of the folder's first run, now that these tables have their masters."""
+        if self._growth.first_groups:
+            digests: dict[Any, str] = dict(zip(setups, map(setup_digest, seated), strict=True))
+            for group in self._growth.first_groups:
+                if group[0] in digests:
+                    self._know([digests.get(each) or str(each) for each in group])
 
     @contextmanager
     def keeping(self) -> Iterator[None]:
@@ -58,14 +105,43 @@ class Checkpoints:
         finally:
             self.games.abandon_file()
 
-    def resume(self, key: str, games: int, cells: Cells) -> Stored:
-        """The tallies of as many of the first of these games as are stored."""
-        games = min([games, *(self.games.saved[cell] for cell in cells if cell is not None)])
-        query = (
-            "SELECT games, content FROM tallies WHERE key = ? AND games <= ? ORDER BY games DESC"
-        )
-        row = self._database.execute(query, (key, games)).fetchone()
-        return Stored(*row or ())
+    def resume(
+        self, group: Sequence[Setup], seed: int, extra: Extra, numbers: range, cells: Cells
+    ) -> list[Part]:
+        """Cut a group into parts, each of which goes on from the tallies that are stored of it.
+
+        A tally depends only on its table and its baseline, so it may come from any group.
+        """
+        digests, cells = list(map(setup_digest, group)), cells or [None] * len(group)
+        at_hand = dict(zip(digests, group, strict=True))
+
+        @cache
+        def stored_row(tables: tuple[str, ...], most: int) -> tuple[int, bytes]:
+            known = [at_hand[each] for each in tables if each in at_hand]
+            key = tally_key(known, seed, extra, numbers.start, tables)
+            return self._database.execute(_LONGEST, (key, most)).fetchone() or (0, b"")
+
+        def longest(at: int) -> Stored:
+            cell, name = cells[at], digests[at]
+            most = len(numbers) if cell is None else min(len(numbers), self.games.count(cell))
+            # A table that repeats its baseline is paired with it, and the baseline itself is not.
+            found = (
+                Stored(*stored_row(tuple(tables), most), tables.index(name, 1) if at else 0)
+                for tables in [digests, *self._groups.get((digests[0], name), ())]
+                if not at or name in tables[1:]
+            )
+            return max(found, key=lambda each: each.games)
+
+        stored, parts = list(map(longest, range(len(group)))), []
+        for games in dict.fromkeys(each.games for each in stored):
+            alike = [at for at, each in enumerate(stored) if each.games == games]
+            places = [0, *filter(None, alike)]
+            key = tally_key([group[at] for at in places], seed, extra, numbers.start)
+            self._unlisted[key] = " ".join(digests[at] for at in places)
+            saved = [cells[at] if at in alike else None for at in places]
+            rows = [stored[alike[0]]._replace(place=0), *(stored[at] for at in places[1:])]
+            parts.append(Part(places, saved, key, rows))
+        return parts
 
     def save_games(
         self, group: Sequence[Setup], games: range, cells: Cells, kept: list[Outcomes]
@@ -92,6 +168,8 @@ class Checkpoints:
                 database.execute(overtaken, (key, games))
                 row = key, games, finished, pack(list(map(_to_stored, tallies)))
                 database.execute("INSERT OR IGNORE INTO tallies VALUES (?, ?, ?, ?)", row)
+                if tables := self._unlisted.pop(key, None):
+                    database.execute("INSERT OR IGNORE INTO groups VALUES (?)", (tables,))
         self._unwritten.clear()
         self._written_at = time.monotonic()
 

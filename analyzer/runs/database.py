@@ -20,6 +20,8 @@ DATABASE = "run.sqlite"
 DATABASE_FILES = {DATABASE + end for end in ("", "-wal", "-shm", "-journal")}
 _TABLES = (
     "tallies (key TEXT, games INTEGER, finished INTEGER, content BLOB, PRIMARY KEY (key, games))",
+    # The digests of the tables whose tallies share a row, with spaces between them.
+    "groups (tables TEXT PRIMARY KEY)",
     "result (name TEXT PRIMARY KEY, content BLOB)",
     # The document's packed lists, a block to a row. The summary has an empty list in their place.
     "result_lists (key TEXT, content BLOB)",

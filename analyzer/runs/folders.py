@@ -1,8 +1,9 @@
 """Claims a folder for a run, and never one that holds anything else."""
 
+import glob
 import json
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from filelock import FileLock, Timeout
 
 from analyzer.common.errors import InputError, writing_to
 from analyzer.common.text import command_line
+from analyzer.runs import growth
 from analyzer.runs.database import DATABASE, DATABASE_FILES, is_empty, open_database
 from analyzer.runs.files import draft_of, json_parts, write_whole
 from analyzer.runs.manifest import (
@@ -37,12 +39,35 @@ _DIFFERENCES = {
     "play_version": "a version of the analyzer that plays other games",
     FINGERPRINTS: "other values in a strategy, from a file or a module that it reads",
 }
+_GROWING_KEYS = ("decks", "strategies", "tables", FINGERPRINTS)
 
 
 def default_folder(name: str, manifest: dict[str, Any]) -> Path:
-    """A folder named after the experiment, so that the same command resumes and none clashes."""
+    """A folder named after the experiment, so that the same command resumes and none clashes.
+
+    A sweep that has only gained values, or only lost some, stays in the folder that it had.
+    """
     naming = {key: value for key, value in manifest.items() if key != FINGERPRINTS}
-    return Path("runs", f"{name}-{digest(naming)[:8]}")
+    own = Path("runs", f"{name}-{digest(naming)[:8]}")
+    if own.exists() or manifest["command"] not in growth.GROWING:
+        return own
+    sizes = {}
+    for folder in sorted(own.parent.glob(f"{glob.escape(name)}-{'[0-9a-f]' * 8}")):
+        with suppress(InputError):  # A damaged folder is only passed over.
+            stored = read_manifest(folder)
+            if stored and not _difference(stored, manifest) and growth.is_nested(stored, manifest):
+                sizes[folder] = len(stored["tables"])
+    return max(sizes, key=sizes.__getitem__, default=own)
+
+
+def _difference(stored: dict[str, Any], manifest: dict[str, Any]) -> str | None:
+    """The key that makes the stored experiment another one, if any does."""
+    known = upgraded_manifest(stored, manifest)
+    keys = [key for key in _DIFFERENCES if known.get(key) != manifest.get(key)]
+    if keys and manifest["command"] in growth.GROWING:
+        fixed = (key for key in keys if key not in _GROWING_KEYS)
+        return next(fixed, None) or growth.obstacle(stored, manifest)
+    return next(iter(keys), None)
 
 
 def claim_folder(folder: Path, manifest: dict[str, Any]) -> ExitStack:
@@ -58,17 +83,22 @@ def claim_folder(folder: Path, manifest: dict[str, Any]) -> ExitStack:
     with ExitStack() as claim:
         claim.enter_context(locked(folder))
         stored = _stored_manifest(folder)
-        known = upgraded_manifest(stored, manifest)
-        other = [_DIFFERENCES[key] for key in _DIFFERENCES if known.get(key) != manifest.get(key)]
+        other = _difference(stored, manifest)
         if other and stored and _holds_work(folder):
             raise InputError(
-                f"{folder} holds a different experiment, with {other[0]}. Give --out another "
-                f"folder. To see that one: {command_line('analyzer', 'report', folder)}"
+                f"{folder} holds a different experiment, with {_DIFFERENCES[other]}. Give --out "
+                f"another folder. To see that one: {command_line('analyzer', 'report', folder)}"
             )
-        if other or stored.get(FINGERPRINTS) != manifest.get(FINGERPRINTS):
-            parts = json_parts(manifest | {"versions": versions()})
-            write_whole(folder / MANIFEST, map(str.encode, parts))
+        if not other and manifest["command"] in growth.GROWING:
+            if any(stored.get(key) != manifest.get(key) for key in _GROWING_KEYS):
+                _write_manifest(folder, growth.joined(stored, manifest))
+        elif other or stored.get(FINGERPRINTS) != manifest.get(FINGERPRINTS):
+            _write_manifest(folder, manifest | {"versions": versions()})
         return claim.pop_all()
+
+
+def _write_manifest(folder: Path, manifest: dict[str, Any]) -> None:
+    write_whole(folder / MANIFEST, map(str.encode, json_parts(manifest)))
 
 
 @contextmanager

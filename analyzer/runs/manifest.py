@@ -3,7 +3,7 @@
 import hashlib
 import json
 import platform
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, TypedDict
 
@@ -27,6 +27,7 @@ PLAY_VERSION = 1
 
 class _StoredStrategy(TypedDict):
     name: str
+    source: str | None
     weights: dict[str, float]
     handicap: dict[str, int]
 
@@ -34,6 +35,7 @@ class _StoredStrategy(TypedDict):
 class _StoredTable(TypedDict):
     game: str
     rules: dict[str, Any]
+    deck: int
     lineup: Iterable[int]
 
 
@@ -90,7 +92,13 @@ def damaged_part(manifest: Mapping[str, Any]) -> str | None:
     if manifest.get("format_version") != FORMAT_VERSION:
         return "format_version"
     damaged = (key for key, shape in _SHAPE.items() if not fits(manifest.get(key), shape))
-    return next(damaged, None)
+    if part := next(damaged, None):
+        return part
+    decks, strategies = (range(len(manifest[key])) for key in ("decks", "strategies"))
+    for table in manifest["tables"]:
+        if table["deck"] not in decks or any(at not in strategies for at in table["lineup"]):
+            return "tables"
+    return None if fits(manifest.get("first_tables", 0), int) else "first_tables"
 
 
 def versions() -> dict[str, str]:
@@ -112,6 +120,14 @@ def setup_digest(setup: Setup) -> str:
     """A name for a table that is the same in every version. Stored tallies are found by it."""
     lineup = list(map(_strategy_digest, setup.lineup))
     return digest([_describe_table(setup), _deck_digest(setup.deck), lineup])
+
+
+def table_digests(manifest: Mapping[str, Any]) -> Iterator[str]:
+    """The `setup_digest` of each table of a manifest."""
+    decks, strategies = (list(map(digest, manifest[key])) for key in ("decks", "strategies"))
+    for table in manifest["tables"]:
+        described = {key: value for key, value in table.items() if key not in ("deck", "lineup")}
+        yield digest([described, decks[table["deck"]], [strategies[at] for at in table["lineup"]]])
 
 
 @lru_cache(maxsize=256)

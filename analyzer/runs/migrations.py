@@ -113,6 +113,20 @@ def tally_revisions(group: Sequence[Setup], extra: Extra) -> list[int | str]:
     return [*revisions, *(name for name in tallied if name not in _FIRST_METRICS)]
 
 
+def first_groups(command: str, players: Sequence[int]) -> Iterator[list[int]]:
+    """Which cells of a sweep or a comparison were played together, given each one's players.
+
+    Earlier versions kept no list of that. Never edit this.
+    """
+    families = [[at for at, each in enumerate(players) if each == size] for size in set(players)]
+    if command == "compare":
+        yield from families
+        return
+    for baseline, *others in [range(len(players))] if len(families) == len(players) else families:
+        for first in range(0, max(len(others), 1), 24):
+            yield [baseline, *others[first : first + 24]]
+
+
 # Results.
 
 # How releases quoted from a user's file. A balance report of two games puts a title before it.
