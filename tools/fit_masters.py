@@ -31,7 +31,7 @@ def fit_start(game: Game, practice: Any, workers: int) -> Network:
         Table(game.pack_rules(rules), list(map(game.pack_handicap, rules.handicaps)))
         for rules in map(practice.practice_rules, range(practice.PRACTICE_TABLES))
     ]
-    training = begin(game.kernel, None, practice.START_GAMES, seed=0)
+    training = begin(game.kernel, tables[0].rules, None, practice.START_GAMES, seed=0)
     with ThreadPoolExecutor(workers) as pool:
         train(game.kernel, training, tables, training.games, pool)
     return Network.of(training.weights, {"game": game.name})

@@ -128,7 +128,7 @@ def seat_for(setup: Setup, strategy: Strategy) -> Seat:
     elif strategy.player == SCRIPTED:
         parameters = np.array([*strategy.script, END_OF_SCRIPT], np.int64)
     elif strategy.network:
-        parameters = master_parameters(game.kernel, strategy.network.weights)
+        parameters = master_parameters(game.kernel, setup.packed_rules, strategy.network.weights)
     elif strategy.weights and game.roster and game.roster.pack_weights:
         parameters = game.roster.pack_weights(strategy.weights, setup.rules)
     player = _compiled_player(game, strategy.player, setup.observation)

@@ -45,7 +45,7 @@ def practise(practice: Practice) -> Practised:
     end = games if lesson.pause is None else lesson.pause
     if practice.training is None:
         start = lesson.start.weights.astype("f4") if lesson.start else None
-        training = begin(kernel, start, games, lesson.seed)
+        training = begin(kernel, lesson.setup.packed_rules, start, games, lesson.seed)
     else:
         training = Training.from_arrays(practice.training)
     compile_for([lesson.setup])

@@ -16,7 +16,7 @@ from analyzer.model.strategy import Network
 from kernels.learning.shards import learner_of
 
 PLAYER_FORMAT = 1
-_MOST_BYTES = 20_000_000  # once unpacked
+_MOST_BYTES = 80_000_000  # once unpacked: the training of the largest game file
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -53,7 +53,7 @@ def read_player(game: Game, path: Path) -> Network:
         raise InputError(f"{path} was learned for {quoted(name)}, not for {game.name}.")
     if layout != learner.layout:
         raise InputError(f"{path} holds a kind of network that this analyzer lacks. Upgrade it.")
-    if weights.dtype != "<f2" or weights.shape != (learner.size,) or not np.isfinite(weights).all():
+    if weights.dtype != "<f2" or not learner.can_hold(weights) or not np.isfinite(weights).all():
         raise InputError(
             f"{path} is damaged: its weights are not {learner.size:,} finite 16-bit numbers."
         )

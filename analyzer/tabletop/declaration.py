@@ -23,7 +23,7 @@ from analyzer.user_code.copies import copy_function, fingerprint
 from analyzer.user_code.running import Rewrite, load_file
 from kernels.compiler.user_code import UserFunction
 from kernels.core.records import MAX_PLAYERS
-from kernels.game_files.state import FIRST_FIELD, LONGEST, MOST_CELLS, MOST_MOVES, POINTS
+from kernels.game_files.state import FIRST_FIELD, LONGEST, MOST_MOVES, MOST_NUMBERS, POINTS
 
 _ARGUMENTS = {
     "setup": ("s",),
@@ -236,7 +236,7 @@ def _moves(given: Any) -> tuple[str, ...]:
     if not given or given[MOST_MOVES:]:  # A range may be too long for len().
         raise InputError(
             f"MOVES has {'too many moves' if given else 'no move'}, and there must be 1 to "
-            f"{MOST_MOVES}. A large choice can be made in two moves."
+            f"{MOST_MOVES:,}. A large choice can be made in two moves."
         )
     moves = tuple(map(str, given))
     if twice := [name for name in moves if moves.count(name) > 1]:
@@ -287,8 +287,8 @@ def _place(state: Any, players: int) -> dict[str, Placed]:
             ):
                 raise InputError(f"a game has only one field of {field.kind}. Make this a number.")
             free = max(free, first + prod(shape))
-            if free > MOST_CELLS:
-                raise InputError(f"the state has over {MOST_CELLS - FIRST_FIELD} numbers in all.")
+            if free > FIRST_FIELD + MOST_NUMBERS:
+                raise InputError(f"the state has over {MOST_NUMBERS:,} numbers in all.")
             cells = np.arange(first, first + prod(shape)).reshape(shape)
             high = np.broadcast_to(_highest(field, list(declared.values()), players), shape)
             placed[name] = Placed(field, cells, _start(field, shape, high), high)

@@ -15,7 +15,7 @@ from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.model.options import Count, Option, Switch
 from kernels.compiler.constants import is_numeric
 from kernels.core.records import MAX_PLAYERS
-from kernels.game_files.state import EVERYONE, MOST_CELLS, NOBODY
+from kernels.game_files.state import EVERYONE, MOST_NUMBERS, NOBODY
 
 LARGEST = 30_000  # The exact best reply stores cells in 16 bits.
 NARRATORS = {"say": ("to",), "print": ("sep", "end", "file", "flush")}  # with what each takes
@@ -236,7 +236,7 @@ def _field(
     low = whole(low, "the lowest value")
     high = whole(high, "the highest value", low)
     sizes = size if isinstance(size, tuple | list) else [size]
-    shape = tuple(whole(each, "a size", 1, MOST_CELLS) for each in sizes)
+    shape = tuple(whole(each, "a size", 1, MOST_NUMBERS) for each in sizes)
     if one_of(str(seen), ("all", "owner", "nobody"), "value of seen:") == "owner" and not per_seat:
         raise InputError('only a field with per_seat=True has an owner, for seen="owner".')
     if start is None:

@@ -9,7 +9,7 @@ from analyzer.common.errors import InputError
 from analyzer.tabletop.declaration import Declaration, Placed, is_same_deck
 from kernels.compiler.records import Record, blank
 from kernels.game_files import state
-from kernels.game_files.players import FIRST_ROW
+from kernels.game_files.players import SEAT_ROWS, first_input_row
 from kernels.game_files.state import EVERYONE, MADE, NOBODY, SEALED, SECRETS, TURN
 
 _BUCKETS = 12  # A wider range is blended.
@@ -103,7 +103,9 @@ def _add_piles(game: Declaration, layout: Record) -> None:
 
 def _add_inputs(game: Declaration, layout: Record) -> None:
     """Give each of the network's inputs its rows of weights."""
-    row, inputs = FIRST_ROW, [each for each in _inputs(game) if each.high > each.low]
+    layout.first_row = first_input_row(len(game.moves))
+    row = layout.first_row + SEAT_ROWS
+    inputs = [each for each in _inputs(game) if each.high > each.low]
     for entry, each in zip(layout.inputs, inputs, strict=False):
         values = each.high - each.low + 1
         entry["cell"][: game.players], entry["less"][: game.players] = each.cells, each.less
@@ -112,11 +114,6 @@ def _add_inputs(game: Declaration, layout: Record) -> None:
         entry["buckets"] = _BUCKETS if values > _BUCKETS else 0
         entry["per_bucket"] = (_BUCKETS - 1) / (values - 1)
         row += min(values, _BUCKETS)
-    if row > state.MOST_ROWS:
-        raise InputError(
-            f"a player would need {row:,} inputs to see this state, and the most is "
-            f"{state.MOST_ROWS:,}. Each number takes one for each value, up to {_BUCKETS}."
-        )
     layout.input_count, layout.rows = len(inputs), row
 
 

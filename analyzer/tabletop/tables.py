@@ -68,7 +68,7 @@ def table_of(game: Declaration) -> CompiledTable:
             KERNEL.compiled_loop(), KERNEL.player("random")
             code, rules = _compile(game), blank(RULES)
             layout.code, rules.layout = address_of(code.built), layout.base.ctypes.data
-            rules.players, rules.rows = game.players, layout.rows
+            rules.players, rules.moves, rules.rows = game.players, len(game.moves), layout.rows
             rules.is_guessing = game.is_open and layout.has_sealed
             table = CompiledTable(rules, layout, code)
             table.flaw = _try_out(game, table)

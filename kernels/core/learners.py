@@ -56,11 +56,16 @@ class Learner:
     reply: Schedule  # the same, against an opponent
     # Called before the recipe's `learn`, to draw play to the magnet: a slow average of weights.
     pull: Callable[[Any, float, Record, Record, Record], None] = no_pull
-    in_use: Callable[[Record], int] | None = None  # (rules) -> how many weights, from the first
-    # (schedule, rules) -> the schedule for self-play under those rules
-    adjusted: Callable[[Schedule, Record], Schedule] = lambda schedule, rules: schedule
+    # Where each table has a learner of its own, such as a network of its size: (rules) -> that one
+    at: Callable[[Record], "Learner"] | None = None
 
     @property
     def size(self) -> int:
         """The length of the weights as one flat array."""
         return self.weights.itemsize // np.dtype(np.float32).itemsize
+
+    def can_hold(self, weights: NDArray[Any]) -> bool:
+        """Whether these could be its weights. Where tables differ, its own size is the least."""
+        return weights.ndim == 1 and (
+            len(weights) >= self.size if self.at else len(weights) == self.size
+        )

@@ -1,5 +1,6 @@
 """The players of every game file: `random`, and a `master` whose inputs come from the layout."""
 
+from dataclasses import replace
 from typing import Any
 
 from kernels.compiler.intrinsics import count_bits, local, record_at
@@ -9,24 +10,40 @@ from kernels.core.records import MAX_PLAYERS, STREAM
 from kernels.core.streams import below
 from kernels.game_files.listing import layout_of
 from kernels.game_files.rules import look
-from kernels.game_files.state import ASKED, MADE, MOST_INPUTS, MOST_MOVES, MOST_ROWS, SECRETS, SIGHT
+from kernels.game_files.state import ASKED, MADE, MOST_INPUTS, MOST_MOVES, SECRETS, SIGHT
 from kernels.learning.actor_critic import make_actor_critic, make_pull, moves_record
 from kernels.learning.dial import make_master
 from kernels.learning.features import add, features_record
-from kernels.learning.network import make_network
+from kernels.learning.network import Network, make_network
 
-# The first rows say which seat is asked, and whether in turn or for a sealed move.
-FIRST_ROW = 2 * MAX_PLAYERS
+# The first inputs say which seat is asked, and whether in turn or for a sealed move.
+SEAT_ROWS = 2 * MAX_PLAYERS
 _WIDTH = 64
-_VALUE = MOST_MOVES
+_VALUE = 256  # The moves' heads lie on both sides of the value's.
 
-_NETWORK = make_network(MOST_ROWS, _WIDTH, _WIDTH, MOST_MOVES + 1)
-# The inputs come last, so that learning can leave out those that a game has no use for.
-_NETWORK = _NETWORK._replace(
-    weights=record(
-        **{name: _NETWORK.weights[name] for name in ("middle", "bias", "heads", "inputs")}
-    )
-)
+
+def _network(rows: int) -> Network:
+    """The network of a table whose inputs end at this row.
+
+    They come last, so that all tables share one compiled player, and each stores only its own rows.
+    """
+    network = make_network(rows, _WIDTH, _WIDTH, _VALUE + 1)
+    tables = {name: network.weights[name] for name in ("middle", "bias", "heads", "inputs")}
+    return network._replace(weights=record(**tables))
+
+
+_NETWORK = _network(SEAT_ROWS)
+
+
+def first_input_row(moves: int) -> int:
+    """Where a table's inputs begin. Heads that the table of heads has no room for come first."""
+    return max(moves - _VALUE, 0)
+
+
+@inline
+def head_of(move: int) -> int:
+    """The row of the heads that rates this move."""
+    return move + (move >= _VALUE)
 
 
 @subroutine
@@ -43,7 +60,7 @@ def _describe(view: Record, position: Record, moves: Record) -> None:
     layout, sight, seat = layout_of(view), local(SIGHT).cells, view.seat
     look(view, sight)
     position.count = 0
-    add(position, view.phase * MAX_PLAYERS + seat, 1.0)
+    add(position, layout.first_row + view.phase * MAX_PLAYERS + seat, 1.0)
     for index in range(layout.input_count):
         each = layout.inputs[index]
         value = sight[each.cell[seat]] - sight[each.less[seat]]
@@ -60,7 +77,7 @@ def _describe(view: Record, position: Record, moves: Record) -> None:
     moves.count = view.legal.count
     for index in range(moves.count):
         moves.actions[index], moves.features[index].count = view.legal.moves[index], 0
-        add(moves.features[index], view.legal.moves[index], 1.0)
+        add(moves.features[index], head_of(view.legal.moves[index]), 1.0)
 
 
 RECIPE = make_actor_critic(
@@ -134,17 +151,17 @@ def _pull_any_length(
     _pull(steps[_opening(steps) :], strength * _per_decision(steps), magnet, weights, gradient)
 
 
-def _weights_in_use(rules: Record) -> int:
-    return int(_NETWORK.weights.itemsize // 4 - (MOST_ROWS - rules.rows) * _WIDTH)
-
-
-def _adjusted(schedule: Schedule, rules: Record) -> Schedule:
-    """Adjust the learner's settings to this game.
-
-    With no hidden card to vary its play, a player is only as hard to read as it is mixed.
-    """
+def _learner_at(rules: Record) -> Learner:
+    """The learner for one table, with a network of its size."""
+    network = _network(int(rules.rows))
+    learner = replace(LEARNER, weights=network.weights, first_weights=network.first_weights)
     if not rules.is_guessing:
-        return schedule
+        return learner
+    return replace(learner, fresh=_kept_mixed(learner.fresh), warm=_kept_mixed(learner.warm))
+
+
+def _kept_mixed(schedule: Schedule) -> Schedule:
+    """With no hidden card to vary its play, a player is only as hard to read as it is mixed."""
     first = max(schedule.first_entropy, _GUESSING_ENTROPY)
     return schedule._replace(first_entropy=first, last_entropy=_GUESSING_ENTROPY)
 
@@ -160,8 +177,7 @@ LEARNER = Learner(
     warm=_FRESH._replace(rate=0.002, first_entropy=0.05),
     reply=Schedule(256, rate=0.002, first_entropy=0.1, last_entropy=0.003),
     pull=_pull_any_length,
-    in_use=_weights_in_use,
-    adjusted=_adjusted,
+    at=_learner_at,
 )
 
 # Level N makes N in 100 of its choices as the master would.

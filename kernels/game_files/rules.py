@@ -19,7 +19,6 @@ from kernels.game_files.state import (
     ASKED,
     EVERYONE,
     MADE,
-    MOST_MOVES,
     PLAY_TOGETHER,
     POINTS,
     SEALED,
@@ -242,7 +241,7 @@ def start(state: Record) -> None:
 
 @inline
 def is_legal(view: Record, action: int) -> bool:
-    return 0 <= action < MOST_MOVES and view.legal.allowed[action] != 0
+    return 0 <= action < view.rules.moves and view.legal.allowed[action] != 0
 
 
 @inline

@@ -57,7 +57,7 @@ def sample_world(view: Record, stream: Record, number: int, world: Record) -> No
 def _enter(view: Record, world: Record, state: Record) -> None:
     """Put the state in this world. A sealed round begins again, so nothing sealed is needed."""
     known, secrets = state.known, state.secrets
-    overwrite(known, view)
+    overwrite(known.rules, view.rules)
     rules.take_table(state)
     overwrite(secrets._stream, world.chance)
     secrets._is_scripted = False

@@ -5,6 +5,9 @@
 
 The file's own code sees the secrets under the names of its fields. The kernel sees only numbered
 cells, and a LAYOUT that says what range each has and who sees it.
+
+The records have room for the largest game. Only their used part is ever touched, so that a small
+game does not pay for the rest: never copy or clear a whole one.
 """
 
 from enum import IntEnum
@@ -17,11 +20,10 @@ from kernels.core.records import MAX_PLAYERS, STREAM, Capacity, state_record
 # Both are out of range as an index, so `s.score[NOBODY]` is a fault and not the last seat's score.
 NOBODY, EVERYONE = -100, -200
 
-MOST_MOVES = 256  # to choose from
+MOST_MOVES = 1000  # to choose from
 LONGEST = 2000  # moves in a game
-MOST_CELLS = 512
-MOST_PILES = 64
-MOST_ROWS = 2048  # of the network's inputs
+MOST_NUMBERS = 4000  # in the file's fields
+MOST_PILES = 256
 MOST_ROUNDS = 16  # that end in one move
 MOST_SCRIPTED = 32  # throws in one move, where chance is enumerated
 
@@ -29,6 +31,7 @@ TURN, ASKED, MADE = 0, 1, 2
 SEALED = 3
 POINTS = SEALED + MAX_PLAYERS
 FIRST_FIELD = POINTS + MAX_PLAYERS
+MOST_CELLS = -(-(FIRST_FIELD + MOST_NUMBERS) // 16) * 16  # in whole vector steps
 SIGHT_CELLS = MOST_CELLS + MOST_PILES
 MOST_INPUTS = SIGHT_CELLS + MAX_PLAYERS
 
@@ -91,12 +94,14 @@ LAYOUT = record(
     pool_cards=(np.int64, MOST_CELLS),
     input_count=np.int64,
     inputs=(INPUT, MOST_INPUTS),
+    first_row=np.int64,  # of the network's inputs
     rows=np.int64,
 )
 RULES = record(
     players=np.int64,
     layout=np.uint64,
-    rows=np.int64,
+    moves=np.int64,
+    rows=np.int64,  # the end of the network's inputs
     is_guessing=np.bool_,  # It has sealed moves, and hides nothing else.
 )
 

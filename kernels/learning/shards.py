@@ -41,10 +41,11 @@ class Table(NamedTuple):
     opponent: Seat | None = None
 
 
-def learner_of(kernel: GameKernel) -> Learner:
-    if kernel.learner is None:
+def learner_of(kernel: GameKernel, rules: Record = None) -> Learner:
+    """The game's learner, or the one that it has for these rules."""
+    if (learner := kernel.learner) is None:
         raise ValueError("this game has no player that learns.")
-    return kernel.learner
+    return learner if rules is None or learner.at is None else learner.at(rules)
 
 
 def aligned_zeros(*shape: int) -> NDArray[np.float32]:

@@ -7,9 +7,9 @@ Where a schedule has reviews, Adam then takes further steps, on one shard's game
 The cut never depends on the workers, and the schedule depends only on how many games have been
 played. So the same arguments give the same bits, however the work is shared out or interrupted.
 
-    training = begin(kernel, None, games=100_000, seed=0)
+    training = begin(kernel, rules, None, games=100_000, seed=0)
     train(kernel, training, [Table(rules, [(), ()])], until=training.games)
-    seat = Seat(kernel.player("master"), master_parameters(kernel, training.weights))
+    seat = Seat(kernel.player("master"), master_parameters(kernel, rules, training.weights))
 """
 
 import math
@@ -21,6 +21,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from kernels.compiler.records import Record
 from kernels.core.learners import Learner, Schedule, no_pull
 from kernels.core.loop import GameKernel
 from kernels.learning.adam import climb
@@ -56,12 +57,15 @@ class Training:
         return cls(weights, moments, is_warm=bool(arrays["is_warm"]), **counts)
 
 
-def begin(kernel: GameKernel, start: NDArray[np.float32] | None, games: int, seed: int) -> Training:
+def begin(
+    kernel: GameKernel, rules: Record, start: NDArray[np.float32] | None, games: int, seed: int
+) -> Training:
     """A training from nothing, or a gentler one from weights that already play well."""
-    weights = learner_of(kernel).first_weights(seed) if start is None else start
-    moments = aligned_zeros(_moment_rows(learner_of(kernel)), len(weights))
-    moments[_MAGNET:] = weights
-    return Training(master_parameters(kernel, weights), moments, games, seed, start is not None)
+    learner = learner_of(kernel, rules)
+    first = learner.first_weights(seed) if start is None else start
+    moments = aligned_zeros(_moment_rows(learner), learner.size)
+    moments[_MAGNET:] = weights = master_parameters(kernel, rules, first)
+    return Training(weights, moments, games, seed, start is not None)
 
 
 def train(
@@ -77,16 +81,14 @@ def train(
     left as it was after the last whole batch. After any other exception, Ctrl-C included, it may be
     part-way through one, so save it only between calls.
     """
-    learner = learner_of(kernel)
+    if not tables:
+        raise ValueError("there is no table to learn at.")
+    learner = learner_of(kernel, tables[0].rules)
     shapes = (learner.size,), (_moment_rows(learner), learner.size)
     if (training.weights.shape, training.moments.shape) != shapes:
         raise ValueError("this training is for another network.")
-    if not tables:
-        raise ValueError("there is no table to learn at.")
     schedule, packed = _schedule(learner, training, tables), pack_tables(kernel, tables)
-    in_use = learner.in_use or (lambda rules: learner.size)
-    used = max(in_use(table.rules) for table in tables)
-    gradients = aligned_zeros(SHARDS, used)
+    gradients = aligned_zeros(SHARDS, learner.size)
     kept = math.ceil(schedule.batch / SHARDS) if schedule.reviews else 1
     shards = [Shard(kernel, packed, gradient, kept) for gradient in gradients]
     while training.played < min(until, training.games):
@@ -96,23 +98,28 @@ def train(
         entropy, rate = schedule.last_entropy + fading, schedule.rate * left
         _play_batch(shards, training, batch, entropy, schedule.pull, pool)
         _update(training, gradients, rate)
-        for magnet in training.moments[_MAGNET:, :used]:
-            magnet += np.float32(schedule.follow) * (training.weights[:used] - magnet)
+        for magnet in training.moments[_MAGNET:]:
+            magnet += np.float32(schedule.follow) * (training.weights - magnet)
         for index in [*range(SHARDS)] * schedule.reviews:
             shards[index].review(training.weights, entropy)
             _update(training, gradients[index : index + 1], rate)
         training.played = batch.stop
 
 
-def master_parameters(kernel: GameKernel, weights: NDArray[np.floating]) -> NDArray[np.float32]:
-    """The weights, as the `Seat.parameters` of the game's `master`.
+def master_parameters(
+    kernel: GameKernel, rules: Record, weights: NDArray[np.floating]
+) -> NDArray[np.float32]:
+    """The weights, as the `Seat.parameters` of the game's `master` under these rules.
 
     They are rounded to float16, as in a file, so a master plays the same before and after saving.
+    Where tables differ in size, spare weights at the end are dropped and missing ones are 0.
     """
-    size = learner_of(kernel).size
-    if weights.shape != (size,):
-        raise ValueError(f"this game's network has {size} weights, not {weights.size}.")
-    return _aligned(weights.astype(np.float16))
+    learner = learner_of(kernel, rules)
+    if not learner_of(kernel).can_hold(weights):
+        raise ValueError(f"this game's network has {learner.size} weights, not {weights.size}.")
+    parameters = aligned_zeros(learner.size)
+    parameters[: weights.size] = weights[: learner.size].astype(np.float16)
+    return parameters
 
 
 def _aligned(numbers: NDArray[Any]) -> NDArray[np.float32]:
@@ -128,7 +135,7 @@ def _moment_rows(learner: Learner) -> int:
 def _schedule(learner: Learner, training: Training, tables: Sequence[Table]) -> Schedule:
     if all(table.opponent for table in tables):
         return learner.reply if training.is_warm else learner.fresh
-    return learner.adjusted(learner.warm if training.is_warm else learner.fresh, tables[0].rules)
+    return learner.warm if training.is_warm else learner.fresh
 
 
 def _update(training: Training, gradients: NDArray[np.float32], rate: float) -> None:

@@ -69,7 +69,7 @@ def numbers(text):
         ("weights", lambda weights: weights * np.float16("nan"), "damaged"),
         ("weights", lambda weights: weights.astype(str), "damaged"),
         ("weights", lambda _: np.array([Touches()]), "damaged"),
-        ("extra", lambda _: np.zeros(3_000_000), "over 20 MB"),
+        ("extra", lambda _: np.zeros(11_000_000), "over 80 MB"),
     ],
 )
 def test_a_wrong_file_is_refused(cli, arrays, key, change, cause):

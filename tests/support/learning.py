@@ -26,7 +26,7 @@ def duel_table(name, opponent=None):
 
 def trained(name, tables, games, start=None, seed=0, pool=None):
     kernel = load_game(name).kernel
-    training = begin(kernel, start, games, seed)
+    training = begin(kernel, tables[0].rules, start, games, seed)
     train(kernel, training, tables, games, pool)
     return training.weights
 
@@ -38,7 +38,7 @@ def short_training(name):
 
 def master(name, weights, level=TOP_LEVEL):
     kernel = load_game(name).kernel
-    return Seat(kernel.player("master"), master_parameters(kernel, weights), level=level)
+    return Seat(kernel.player("master"), master_parameters(kernel, None, weights), level=level)
 
 
 def named(name, strategy):
