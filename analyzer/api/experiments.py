@@ -43,7 +43,7 @@ def simulate(given: SimulateArguments) -> ResultData:
 
     table = given.table()
     setup, games = table.setup(), given.game_count(table.game.default_games, table.match_games)
-    extra = Extra.DETAILS if given.has_details else Extra.HISTOGRAMS
+    extra = Extra.detailed(table.game) if given.has_details else Extra.HISTOGRAMS
     play = partial(
         study.simulate, setup, table.rules_name, games, given.seed, extra, given.save_games
     )
@@ -103,7 +103,7 @@ def compare(given: CompareArguments) -> ResultData:
     if table.rules_name != "basic":
         notes.insert(0, f"Every variant is played with {table.rules_name.removeprefix('basic,')}.")
     names, games = [name for name, _ in compared], given.game_count(table.game.default_games)
-    extra = Extra.DETAILS if given.has_details else Extra.HISTOGRAMS
+    extra = Extra.detailed(table.game) if given.has_details else Extra.HISTOGRAMS
     play = partial(
         study.compare, by_count, names, games, given.seed, notes, extra, given.save_games
     )

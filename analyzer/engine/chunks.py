@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,15 +11,19 @@ from numpy.typing import NDArray
 
 from analyzer.common.errors import StrategyError
 from analyzer.inputs.strategy_files import compile_code
-from analyzer.model.events import EventRate, EventTable
+from analyzer.model.events import EventTable
+from analyzer.model.figures import Figure
 from analyzer.model.game import Game
-from analyzer.model.metrics import Outcomes
+from analyzer.model.metrics import Metric, Outcomes
+from analyzer.model.rules import Rules
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Code, Strategy
+from analyzer.stats.figures import blank_counts, count_figures
 from analyzer.stats.matches import count_matches, match_lengths
-from analyzer.stats.tallies import Extra, Tally, count_histograms, count_up
+from analyzer.stats.tallies import Extra, Tally, add_figures, count_histograms, count_up
 from kernels.compiler.records import Record
 from kernels.compiler.user_players import Observation
+from kernels.core.counts import Counts
 from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
 from kernels.core.records import ROWS
@@ -58,40 +62,55 @@ class Played(NamedTuple):
 def play_chunk(chunk: Chunk) -> Played:
     compile_for(chunk.group, chunk.extra.needs_events)
     started, games, extra = time.perf_counter(), chunk.games, chunk.extra
-    tallies, kept, baseline = [], [], None
+    tallies, kept, baseline, baseline_figures = [], [], None, dict[Metric, Figure]()
     for setup in chunk.group:
-        logs = new_logs(setup, len(games)) if extra.needs_events and not baseline else None
+        is_logged = extra.needs_events and not baseline and _from_events(setup, extra)
+        logs = new_logs(setup, len(games)) if is_logged else None
         numbers = range(games.start, games.stop + match_lengths(setup)[-1] - 1)
-        state, detailed = new_state(setup), extra == Extra.DETAILS
-        played = play_games(
-            setup, state, chunk.seed, numbers, logs, detailed or chunk.keeps_details
-        )
-        outcomes = played[: len(played) if detailed else ROWS, : len(games)]
+        counts = blank_counts(setup, len(numbers), extra.has_moves)
+        detailed = extra.has_details or chunk.keeps_details
+        played = play_games(setup, new_state(setup), chunk.seed, numbers, logs, detailed, counts)
+        outcomes = played[: len(played) if extra.has_details else ROWS, : len(games)]
         tally = count_up(setup, outcomes, baseline)
-        if extra in (Extra.HISTOGRAMS, Extra.DETAILS):
+        if extra == Extra.HISTOGRAMS or extra.has_details:
             tally.histograms.update(count_histograms(setup, outcomes))
         if setup.match:
             tally.matches.update(count_matches(setup, games, played))
-        if logs is not None:
-            our_seats = np.array([order.index(0) for order in setup.seat_orders])
-            events = EventTable.read(logs, outcomes, setup.players, our_seats)
-            for rate in _event_rates(setup, events, extra):
-                tally.event_rates[rate.topic, rate.case].update(rate.totals())
+        figures = {each.metric: each for each in _figures(chunk, setup, outcomes, counts, logs)}
+        add_figures(tally, setup.game, figures, baseline_figures)
         tallies.append(tally)
         if chunk.keeps_games:
             kept.append(played[:, : len(games)])
-        baseline = baseline or (setup, outcomes)
+        if not baseline:
+            baseline, baseline_figures = (setup, outcomes), figures
     return Played(tallies, kept, time.perf_counter() - started)
 
 
-def _event_rates(setup: Setup, events: EventTable, extra: Extra) -> Iterable[EventRate]:
+def _figures(
+    chunk: Chunk, setup: Setup, outcomes: Outcomes, counts: Counts, logs: NDArray[np.void] | None
+) -> Iterator[Figure]:
+    """A table's figures: from what the loop has counted, and from any logs of events."""
+    if not chunk.extra.needs_events:
+        yield from count_figures(setup, counts, outcomes)
+        return
+    by_order = np.array([order.index(0) for order in setup.seat_orders])
+    ours = by_order[np.array(chunk.games) % len(by_order)]
+    only = ours if chunk.extra == Extra.PLAYER_RATES else None
+    yield from count_figures(setup, counts, outcomes, only)
+    if logs is not None and (count := _from_events(setup, chunk.extra)):
+        yield from count(setup.rules, EventTable.read(logs, outcomes, setup.players, ours))
+
+
+def _from_events(
+    setup: Setup, extra: Extra
+) -> Callable[[Rules, EventTable], Iterator[Figure]] | None:
+    """The game's own function that counts these figures from its events, if it has one."""
     rates, cards = setup.game.event_rates, setup.game.cards
-    count = {
+    return {
         Extra.PLAYER_RATES: rates.of_player if rates else None,
         Extra.CELL_RATES: rates.of_cells if rates else None,
         Extra.CARD_RATES: cards.rates if cards else None,
     }[extra]
-    return count(setup.rules, events) if count else ()
 
 
 def compile_for(setups: Iterable[Setup], logged: bool = False) -> None:
@@ -153,6 +172,7 @@ def play_games(
     games: range,
     logs: NDArray[np.void] | None = None,
     detailed: bool = False,
+    counts: Counts | None = None,
 ) -> Outcomes:
     """Play these games, and raise a StrategyError for any fault in a user's code.
 
@@ -167,7 +187,7 @@ def play_games(
             raise _rules_fault(setup, seed, state, fault)
 
     try:
-        outcomes = kernel.play(state, seats, setup.seat_orders, seed, games, logs, detailed)
+        outcomes = kernel.play(state, seats, setup.seat_orders, seed, games, logs, detailed, counts)
         if len(games) == 1 and logs is not None:
             follow(state, True)
         elif origin.follow:

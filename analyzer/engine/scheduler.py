@@ -19,6 +19,7 @@ from analyzer.model.metrics import Outcomes
 from analyzer.model.setup import Setup
 from analyzer.runs.checkpoints import Cells, Checkpoints, Part
 from analyzer.stats.estimates import Sample
+from analyzer.stats.figures import figure_names
 from analyzer.stats.matches import match_lengths
 from analyzer.stats.tallies import Extra, Tally
 from kernels.compiler.jit import on_compile
@@ -28,10 +29,12 @@ _MOST_GAMES_IN_CHUNK = {
     Extra.NOTHING: 30_000,
     Extra.HISTOGRAMS: 30_000,
     Extra.DETAILS: 4000,
+    Extra.MOVES: 4000,
     Extra.PLAYER_RATES: 2000,
     Extra.CELL_RATES: 2000,
     Extra.CARD_RATES: 2000,
 }
+_MOST_COUNTS_IN_CHUNK = 1_000_000  # figures times games
 _LONGEST_CHUNK_SECONDS = 0.8
 _CHUNKS_PER_WORKER = 3
 
@@ -92,7 +95,7 @@ class Engine:
         ready, numbers = iter(prepared), range(first, first + games)
         if checkpoints:
             checkpoints.recall_first_groups(setups, prepared)
-        keeps_details = extra == Extra.DETAILS
+        keeps_details = extra.has_details
         if checkpoints and cells:
             checkpoints.games.begin(setups, keeps_details)
             keeps_details = checkpoints.games.has_details
@@ -168,6 +171,8 @@ class Engine:
     def _split(self, whole: Chunk) -> Iterator[Chunk]:
         """Cut some games into chunks, of the size that the last ones showed to be right."""
         pace, most = _pace_key(whole), _MOST_GAMES_IN_CHUNK[whole.extra]
+        if figures := figure_names(whole.group[0], whole.extra.has_moves):
+            most = min(most, _MOST_COUNTS_IN_CHUNK // len(figures))
         # A chunk plays its last match to the end, which must stay a small part of it.
         least = max(4 * (match_lengths(whole.group[0])[-1] - 1), 1)
         start = whole.games.start

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from analyzer.common.errors import InputError
 from analyzer.common.text import phrase
-from analyzer.model.events import EventRate, EventTable
+from analyzer.model.events import EventTable
+from analyzer.model.figures import Figure
 from analyzer.model.metrics import SCORE, STANDARD_METRICS, SUCCESS, Metric, MetricDefinition
 from analyzer.model.options import Choice, Count, Option, Options, name_options
 from analyzer.model.rules import Rules
@@ -60,7 +61,7 @@ class Card(NamedTuple):
 class CardMeasure(NamedTuple):
     """A rate that is taken of cards. Its words may have the game's {prize} and score {unit}."""
 
-    name: str  # the topic of its EventRates
+    name: str  # of its figures
     title: str
     is_win_share: bool = False
     # For a first page, with the {card} and the {players}: where its {wins} are far from the {fair}
@@ -80,7 +81,7 @@ class CardSet(NamedTuple):
     """A game's distinct cards, and what each does in some games, by its name."""
 
     listed: Callable[[Rules], Iterator[Card]]
-    rates: Callable[[Rules, EventTable], Iterator[EventRate]]
+    rates: Callable[[Rules, EventTable], Iterator[Figure]]
     measures: Sequence[CardMeasure] = TAKER_MEASURES
 
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer.model.figures import Figure, Integers
 from kernels.core.records import WHOLE_WIN, Row
 
-Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 
@@ -19,28 +19,6 @@ class Event(NamedTuple):
     seat: int
     subject: int
     amount: int
-
-
-class EventRate(NamedTuple):
-    """How often something was done. By game: the chances that there were, and those taken."""
-
-    topic: str
-    case: str
-    taken: Integers
-    chances: Integers
-    whole_games: bool = False  # The chances are parts of one result, such as its points.
-
-    def totals(self) -> dict[str, int]:
-        """The sums over the games, from which `stats` works out the rate and its interval."""
-        return {
-            "games": int(np.count_nonzero(self.chances)),
-            "most_independent": int((self.chances > 0 if self.whole_games else self.chances).sum()),
-            "taken": int(self.taken.sum()),
-            "chances": int(self.chances.sum()),
-            "taken_squares": int(self.taken @ self.taken),
-            "chance_squares": int(self.chances @ self.chances),
-            "products": int(self.taken @ self.chances),
-        }
 
 
 @dataclass(frozen=True)
@@ -61,14 +39,14 @@ class EventTable:
     def read(
         cls, logs: NDArray[np.void], outcomes: Integers, players: int, our_seats: Integers
     ) -> "EventTable":
-        """Join some games' logs. `our_seats` goes by seat order, which the games take in turn."""
+        """Join some games' logs. `our_seats` has the first strategy's seat in each game."""
         counts = logs["count"]
         game = np.repeat(np.arange(len(logs)), counts)
         place = np.arange(len(game)) - np.repeat(np.cumsum(counts) - counts, counts)
         kind, seat, subject, amount = (
             logs[name][game, place].astype(np.int64) for name in Event._fields
         )
-        ours = seat == our_seats[logs["game_number"] % len(our_seats)][game]
+        ours = seat == our_seats[game]
         by_seat = (outcomes[row : row + players] for row in (Row.SEAT_WIN, Row.SEAT_SCORE))
         return cls(game, kind, seat, subject, amount, ours, outcomes[Row.STRATEGY_WIN], *by_seat)
 
@@ -102,20 +80,20 @@ class EventTable:
         followed[self.latest(starts)[later]] = True
         return followed & starts
 
-    def rate(self, topic: str, case: str, chances: Flags, taken: Flags) -> EventRate:
+    def rate(self, topic: str, case: str, chances: Flags, taken: Flags) -> Figure:
         """Count the events that are chances, and those of them that were taken."""
-        return EventRate(topic, case, self.per_game(chances & taken), self.per_game(chances))
+        return Figure(topic, case, self.per_game(chances & taken), self.per_game(chances))
 
-    def win_share(self, topic: str, case: str, games: Flags) -> EventRate:
+    def win_share(self, topic: str, case: str, games: Flags) -> Figure:
         """Count the first strategy's wins in the marked games."""
-        return EventRate(topic, case, self.wins * games, WHOLE_WIN * games.astype(np.int64), True)
+        return Figure(topic, case, self.wins * games, WHOLE_WIN * games.astype(np.int64))
 
-    def seat_win_share(self, topic: str, case: str, seats: Flags) -> EventRate:
+    def seat_win_share(self, topic: str, case: str, seats: Flags) -> Figure:
         """The win share of the players who are marked, by seat and game."""
         wins = (self.seat_wins * seats).sum(axis=0)
-        return EventRate(topic, case, wins, WHOLE_WIN * seats.sum(axis=0), True)
+        return Figure(topic, case, wins, WHOLE_WIN * seats.sum(axis=0))
 
-    def of_takers(self, card: str, gains: Flags, points: Any = 1) -> tuple[EventRate, EventRate]:
+    def of_takers(self, card: str, gains: Flags, points: Any = 1) -> tuple[Figure, Figure]:
         """How the players fare who make these gains, and their part in the winners' scores."""
         won = self.seat_wins > 0
         part, whole = (
@@ -123,5 +101,5 @@ class EventTable:
         )
         return (
             self.seat_win_share("taker_wins", card, self.per_seat(gains) > 0),
-            EventRate("points_share", card, part, whole, whole_games=True),
+            Figure("points_share", card, part, whole),
         )

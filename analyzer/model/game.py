@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from analyzer.model.description import Description
+from analyzer.model.figures import Counted
 from analyzer.model.options import Options
 from analyzer.model.parts import Decks, EventRates, Learning, Narration, Roster, Screen
 from analyzer.model.rules import Limits, Rules
@@ -74,6 +75,7 @@ class Game(Description):
     narration: Narration | None = None
     screen: Screen | None = None
     event_rates: EventRates | None = None
+    counted: Callable[[Rules], Counted] = lambda rules: Counted()  # It needs the kernel's `cell`.
 
     @cached_property
     def kernel(self) -> "GameKernel":

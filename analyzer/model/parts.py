@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from numpy.typing import NDArray
 
 from analyzer.common.text import phrase
-from analyzer.model.events import Event, EventRate, EventTable
+from analyzer.model.events import Event, EventTable
+from analyzer.model.figures import Figure
 from analyzer.model.rules import ChangeAxis, Rules
 from analyzer.model.strategy import Strategy, Weight
 from kernels.compiler.records import Record
@@ -99,10 +100,10 @@ class Screen(NamedTuple):
 class EventRates(NamedTuple):
     """The functions that measure how often a player does each thing, for advice on play."""
 
-    of_player: Callable[[Rules, EventTable], Iterator[EventRate]]
+    of_player: Callable[[Rules, EventTable], Iterator[Figure]]
     dispensable: Callable[[Rules], Mapping[str, str]]
     # For a game with a board: how often each cell is part of a score, row by row.
-    of_cells: Callable[[Rules, EventTable], Iterator[EventRate]] | None = None
+    of_cells: Callable[[Rules, EventTable], Iterator[Figure]] | None = None
     row_stride: int = 1  # A cell's number is this times its row, plus its column.
 
 

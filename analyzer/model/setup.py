@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from analyzer.common.errors import InputError
 from analyzer.common.text import command_line
+from analyzer.model.figures import Counted
 from analyzer.model.game import Game
 from analyzer.model.options import Options, as_typed, name_options
 from analyzer.model.parts import card_records
@@ -77,6 +78,10 @@ class Setup:
     @property
     def limits(self) -> Limits:
         return _checked_limits(self.game, self.rules)
+
+    @cached_property
+    def counted(self) -> Counted:
+        return self.game.counted(self.rules)
 
     @property
     def seconds_per_decision(self) -> float:

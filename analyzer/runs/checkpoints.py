@@ -179,8 +179,10 @@ def _to_stored(tally: Tally) -> dict[str, Any]:
     stored: dict[str, Any] = {"games": tally.games, "histograms": tally.histograms}
     for part in ("sums", "squares", "products"):
         stored[part] = {str(metric): total for metric, total in getattr(tally, part).items()}
-    for part, counts in (("habits", tally.event_rates), ("matches", tally.matches)):
+    for part, counts in (("habits", tally.figures), ("matches", tally.matches)):
         stored[part] = {f"{first}|{second}": each for (first, second), each in counts.items()}
+    if tally.extremes:
+        stored["extremes"] = {str(metric): ends for metric, ends in tally.extremes.items()}
     return stored
 
 
@@ -189,7 +191,9 @@ def _from_stored(stored: dict[str, Any]) -> Tally:
     for part in ("sums", "squares", "products"):
         getattr(tally, part).update({Metric.parse(key): n for key, n in stored[part].items()})
     for key, counts in stored["habits"].items():
-        tally.event_rates[tuple(key.split("|"))].update(counts)
+        tally.figures[Metric(*key.split("|", 1))].update(counts)
+    for key, (least, most) in stored.get("extremes", {}).items():
+        tally.extremes[Metric.parse(key)] = least, most
     for key, counts in stored["matches"].items():
         length, name = key.split("|", 1)
         tally.matches[int(length), name].update(counts)

@@ -99,7 +99,7 @@ _FIRST_METRICS = {
 
 def tally_revisions(group: Sequence[Setup], extra: Extra) -> list[int | str]:
     """What sets today's tallies of a group apart from older ones, which are then played again."""
-    game, has_details = group[0].game, extra == Extra.DETAILS
+    game, has_details = group[0].game, extra.has_details
     revisions: list[int | str] = [
         *corrections_to(group, list(map(str, game.listed_metrics(has_details))))
     ]

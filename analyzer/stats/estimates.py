@@ -5,25 +5,31 @@ the top of that range, and the lower bound one more at the bottom. The games are
 weights, and a Beta distribution with the same mean and variance stands for their weighted mean.
 For a yes-or-no metric that is exactly the Clopper-Pearson interval, and for many games it is the
 usual normal one. Unlike that, it does not shrink to nothing when all games so far were alike.
+
+A figure is a ratio of two sums, and is treated as a mean of games that are weighted by their
+chances. Its variance is the delta method's, by game, so seats and moves need not be independent.
 """
 
 import math
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scipy.special import betaincinv, ndtri, stdtrit
 
 from analyzer.model.metrics import Metric, MetricSpec, rate_spec
 from analyzer.model.setup import Setup
+from analyzer.stats.figures import role_names
 from analyzer.stats.metrics import (
     DEFICIT,
     MINUTES,
     PERCENTILES,
+    ROLE_GAP,
     SEAT_GAP,
     SKILL_EDGE,
     metric_specs,
@@ -31,7 +37,7 @@ from analyzer.stats.metrics import (
     tallied_as,
     wins_of,
 )
-from analyzer.stats.tallies import Tally
+from analyzer.stats.tallies import CROSSED, Tally
 
 ERROR_RATE = 0.05
 # With both parameters beyond this, a Beta is normal to more digits than we print.
@@ -87,6 +93,37 @@ class Sample:
     def metrics(self) -> list[Metric]:
         return self.setup.game.listed_metrics(self.has_details, self.setup.players)
 
+    @cached_property
+    def figures(self) -> list[Metric]:
+        """The figures that had a chance in these games, and then any gap between roles."""
+        counted = [metric for metric, totals in self.tally.figures.items() if totals["chances"]]
+        return [*counted, ROLE_GAP] if len(self._roles) > 1 else counted
+
+    @property
+    def _roles(self) -> list[Metric]:
+        """The win share of each role that anybody held."""
+        shares = (Metric("win_share", name) for name in role_names(self.setup).values())
+        return [each for each in shares if self.has_figure(each)]
+
+    def has_figure(self, metric: Metric) -> bool:
+        """Whether this is one of its `figures`."""
+        if metric == ROLE_GAP:
+            return len(self._roles) > 1
+        return metric in self.tally.figures and self.tally.figures[metric]["chances"] != 0
+
+    def _figure_spec(self, metric: Metric) -> MetricSpec:
+        """The range of what one chance brings. A tally's is the widest that any game has shown."""
+        unit, limits = self.setup.game.unit_of(metric), self.setup.limits
+        if unit == "rate":
+            return rate_spec(0)
+        if unit != "count":
+            return MetricSpec(0, limits.lowest_score, limits.highest_score)
+        if metric not in self.tally.extremes:
+            return MetricSpec(0, 0, 1)
+        least, most = self.tally.extremes[metric]
+        seats = self.tally.figures[metric]["chances"] // self.tally.games
+        return MetricSpec(0, min(least // seats, 0), max(math.ceil(most / seats), 1))
+
     def _is_mean(self, metric: Metric) -> bool:
         """Whether it is the mean of a value that each game has. Only those can be paired."""
         return metric in self.specs or metric == MINUTES
@@ -98,7 +135,14 @@ class Sample:
         if metric == SKILL_EDGE and metric not in self.specs:
             return self.estimate(self._first_wins, error_rate).shifted(-1 / self.setup.players)
         if metric == SEAT_GAP:
-            return self._seat_gap(error_rate)
+            seats = range(self.setup.players)
+            return self._gap([of_seat("win_share", seat) for seat in seats], error_rate)
+        if metric == ROLE_GAP:
+            return self._gap(self._roles, error_rate)
+        if metric not in self.specs and metric not in PERCENTILES:
+            # Other rules may lack a card or a role, which then has no chance.
+            totals = self.tally.figures.get(metric, Counter())
+            return ratio(totals, self._figure_spec(metric), error_rate)
         if metric in PERCENTILES:
             return self._length_percentile(PERCENTILES[metric], error_rate)
         tally, spec = self.tally, self.specs[metric]
@@ -136,15 +180,12 @@ class Sample:
             max(sum(self.tally.squares[each] for each in scores) / count - mean**2, 0)
         )
 
-    def _seat_gap(self, error_rate: float) -> Estimate:
-        """The best seat's win share minus the worst's.
+    def _gap(self, metrics: list[Metric], error_rate: float) -> Estimate:
+        """The best of some win shares minus the worst.
 
-        The bounds hold if every seat's interval does, so they allow for picking the extremes.
+        The bounds hold if every share's interval does, so they allow for picking the extremes.
         """
-        seats = range(self.setup.players)
-        shares = [
-            self.estimate(of_seat("win_share", seat), error_rate / len(seats)) for seat in seats
-        ]
+        shares = [self.estimate(each, error_rate / len(metrics)) for each in metrics]
         means, lows, highs = zip(*shares, strict=True)
         return Estimate(
             max(means) - min(means), max(max(lows) - min(highs), 0), max(highs) - min(lows)
@@ -178,6 +219,8 @@ class Sample:
             return self._in_minutes(self.minus(baseline, moments, error_rate))
         if metric == SKILL_EDGE and metric not in self.specs:
             return self.minus(baseline, self._first_wins, error_rate)
+        if metric != ROLE_GAP and self.has_figure(metric) and baseline.has_figure(metric):
+            return self._figure_minus(baseline, metric, error_rate)
         if not self._is_mean(metric):
             return self._unpaired_minus(baseline, metric, error_rate)
         ours, theirs = self.specs[metric], baseline.specs[metric]
@@ -192,6 +235,21 @@ class Sample:
         low, high = new * ours.low - old * theirs.high, new * ours.high - old * theirs.low
         gap = MetricSpec(ours.row, low, high, scale, ours.is_rate)
         return estimate(self.tally.games, total, squares, gap, error_rate)
+
+    def _figure_minus(self, baseline: "Sample", metric: Metric, error_rate: float) -> Estimate:
+        """The difference in a figure, which is paired if the two were counted in one group."""
+        ours, theirs = self.tally.figures[metric], baseline.tally.figures[metric]
+        if not CROSSED.keys() <= ours.keys() or self.setup.plays_like(baseline.setup):
+            return self._unpaired_minus(baseline, metric, error_rate)
+        new, old = _rate(ours), _rate(theirs)
+        together = ours["taken_by_taken"] - old * ours["taken_by_chances"]
+        together -= new * (ours["chances_by_taken"] - old * ours["chances_by_chances"])
+        variance = _variance(ours) + _variance(theirs)
+        variance -= 2 * together / (ours["chances"] * theirs["chances"])
+        now, was = self._figure_spec(metric), baseline._figure_spec(metric)
+        gap = now._replace(low=now.low - was.high, high=now.high - was.low)
+        games = min(_effective_games(ours), _effective_games(theirs))
+        return _as_a_mean(new - old, variance, games, gap, error_rate)
 
     def _unpaired_minus(self, baseline: "Sample", metric: Metric, error_rate: float) -> Estimate:
         """The difference in a metric that cannot be paired. Both intervals must hold at once."""
@@ -227,29 +285,42 @@ def share(count: int, chances: int, games: int) -> Estimate:
     return estimate(games, count, count * seats, rate_spec(0, seats))
 
 
-def ratio(totals: Mapping[str, int]) -> Estimate:
-    """How often a chance was taken, where one game may bring several. See `EventRate.totals`.
+def ratio(totals: Mapping[str, int], spec: MetricSpec, error_rate: float = ERROR_RATE) -> Estimate:
+    """Estimate a figure from its totals. With no chance to go by, it may be anywhere in range."""
+    if not totals["chances"]:
+        return Estimate(float(min(max(0, spec.low), spec.high)), float(spec.low), float(spec.high))
+    return _as_a_mean(_rate(totals), _variance(totals), _effective_games(totals), spec, error_rate)
 
-    This is Korn and Graubard's interval: Clopper-Pearson, for as many independent chances as
-    would give the same variance. With no variance to go by, each game counts as one chance.
-    """
-    rate, games = Fraction(totals["taken"], totals["chances"]), totals["games"]
-    spread = _squared_residuals(totals, rate)
-    independent = float(games)
-    if spread:
-        # A variance from few games is itself in doubt, which Student's t allows for.
-        doubt = (stdtrit(games - 1, ERROR_RATE / 2) / ndtri(ERROR_RATE / 2)) ** 2
-        independent = float(rate * (1 - rate) * totals["chances"] ** 2 / spread)
-        independent *= (games - 1) / games / doubt
-        independent = min(independent, totals["most_independent"])
-    taken, missed = float(rate * independent), float((1 - rate) * independent)
-    low = float(betaincinv(taken, missed + 1, ERROR_RATE / 2)) if taken else 0.0
-    high = float(betaincinv(taken + 1, missed, 1 - ERROR_RATE / 2)) if missed else 1.0
-    return Estimate(float(rate), low, high)
+
+def _as_a_mean(
+    value: Fraction, variance: Fraction, games: Fraction, spec: MetricSpec, error_rate: float
+) -> Estimate:
+    """Bound a value as if it were the mean of so many games, and had this variance."""
+    if variance:  # No more games than could vary so much within the range.
+        games = min(games, (value - spec.low) * (spec.high - value) / variance)
+    sums: tuple[Any, Any, Any] = games, games * value, games * (value**2 + games * variance)
+    mean, low, high = estimate(*sums, spec, error_rate)
+    return Estimate(float(mean), *(None if end is None else float(end) for end in (low, high)))
+
+
+def _rate(totals: Mapping[str, int]) -> Fraction:
+    return Fraction(totals["taken"], totals["chances"])
+
+
+def _variance(totals: Mapping[str, int]) -> Fraction:
+    """The variance of a figure, from what each game took beyond that rate of its chances."""
+    rate = _rate(totals)
+    squares = totals["taken_squares"] - 2 * rate * totals["products"]
+    return (squares + rate**2 * totals["chance_squares"]) / totals["chances"] ** 2
+
+
+def _effective_games(totals: Mapping[str, int]) -> Fraction:
+    """Kish's number of games, which is less than their count where some bring more chances."""
+    return Fraction(totals["chances"] ** 2, totals["chance_squares"])
 
 
 def signed_ratio(totals: Mapping[str, int], games: int) -> Estimate | None:
-    """A part of a total, where either may be negative in a game. See `EventRate.totals`.
+    """A part of a total, where either may be negative in a game.
 
     The interval is the delta method's, so it is given only for many games that differ. Without a
     total that is clearly above 0, a share of it means nothing.
@@ -257,18 +328,11 @@ def signed_ratio(totals: Mapping[str, int], games: int) -> Estimate | None:
     whole = totals["chances"]
     if whole <= 0 or whole**2 < _CLEARLY**2 * (totals["chance_squares"] - whole**2 / games):
         return None
-    rate = Fraction(totals["taken"], whole)
-    spread = _squared_residuals(totals, rate)
-    if games < _MANY_GAMES or not spread:
+    rate, variance = _rate(totals), _variance(totals)
+    if games < _MANY_GAMES or not variance:
         return Estimate(float(rate), None, None)
-    reach = -stdtrit(games - 1, ERROR_RATE / 2) * float(spread * games / (games - 1)) ** 0.5 / whole
+    reach = -stdtrit(games - 1, ERROR_RATE / 2) * float(variance * games / (games - 1)) ** 0.5
     return Estimate(float(rate), float(rate - reach), float(rate + reach))
-
-
-def _squared_residuals(totals: Mapping[str, int], rate: Fraction) -> Fraction:
-    """Sum over the games the square of what each took, less this rate of its chances."""
-    squares = totals["taken_squares"] - 2 * rate * totals["products"]
-    return squares + rate**2 * totals["chance_squares"]
 
 
 def _lower_bound(games: int, total: int, squares: int, span: int, tail: float) -> float:
@@ -281,4 +345,4 @@ def _lower_bound(games: int, total: int, squares: int, span: int, tail: float) -
     alpha, beta = total / top * weight, (top - total) / top * weight
     if min(alpha, beta) > _NORMAL_FROM:
         return (total + float(ndtri(tail)) * (spread / (games + 2)) ** 0.5) / (games + 1)
-    return span * float(betaincinv(alpha, beta, tail))
+    return span * float(betaincinv(float(alpha), float(beta), tail))

@@ -17,6 +17,7 @@ MINUTES, MOMENTS = Metric("minutes"), Metric("moments")
 LEADER_WINS = tuple(Metric("leader_wins", f"stage {stage + 1}") for stage in range(STAGES))
 # These are no means over games, but are worked out from some.
 SKILL_EDGE, SEAT_GAP = Metric("skill_edge"), Metric("seat_gap")
+ROLE_GAP = Metric("role_gap")
 PERCENTILES = {Metric(f"length_p{percent}"): percent for percent in (5, 50, 95)}
 
 

@@ -1,18 +1,29 @@
 """Outcomes reduced to whole numbers, so that the order in which games are added cannot matter."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
 import numpy as np
 
+from analyzer.model.figures import Figure
+from analyzer.model.game import Game
 from analyzer.model.metrics import Metric
 from analyzer.model.metrics import Outcomes as Outcomes
 from analyzer.model.setup import Setup
 from analyzer.stats.metrics import metric_specs
 from kernels.core.records import ROWS, Row
 from kernels.core.totals import count_values, row_totals
+
+# The products that pair a figure with the baseline's: 0 is what was taken, and 1 the chances.
+CROSSED = {
+    "taken_by_taken": (0, 0),
+    "taken_by_chances": (0, 1),
+    "chances_by_taken": (1, 0),
+    "chances_by_chances": (1, 1),
+}
 
 
 class Extra(StrEnum):
@@ -21,9 +32,23 @@ class Extra(StrEnum):
     NOTHING = "nothing"
     HISTOGRAMS = "histograms"
     DETAILS = "details"  # and the histograms
+    MOVES = "moves"  # and opening hands, and the details
     PLAYER_RATES = "habits"  # of the baseline's first strategy
     CELL_RATES = "places"  # of the baseline's board
     CARD_RATES = "cards"  # of the baseline's cards
+
+    @classmethod
+    def detailed(cls, game: Game) -> "Extra":
+        """All that --details asks of this game."""
+        return cls.MOVES if game.kernel.cell else cls.DETAILS
+
+    @property
+    def has_details(self) -> bool:
+        return self in (Extra.DETAILS, Extra.MOVES)
+
+    @property
+    def has_moves(self) -> bool:
+        return self in (Extra.MOVES, Extra.PLAYER_RATES)
 
     @property
     def needs_events(self) -> bool:
@@ -42,8 +67,10 @@ class Tally:
     sums: Counter[Metric] = field(default_factory=Counter)
     squares: Counter[Metric] = field(default_factory=Counter)
     products: Counter[Metric] = field(default_factory=Counter)
-    # By topic and case, and by a match's length and a strategy's name.
-    event_rates: defaultdict[tuple[str, ...], Counter[str]] = field(default_factory=_counters)
+    figures: defaultdict[Metric, Counter[str]] = field(default_factory=_counters)
+    # The least and the most in one game, of each figure that has no range of its own.
+    extremes: dict[Metric, tuple[int, int]] = field(default_factory=dict)
+    # By a match's length and a strategy's name.
     matches: defaultdict[tuple[int, str], Counter[str]] = field(default_factory=_counters)
     histograms: defaultdict[str, Counter[int]] = field(default_factory=_counters)
 
@@ -51,13 +78,18 @@ class Tally:
         self.games += other.games
         for part in ("sums", "squares", "products"):
             getattr(self, part).update(getattr(other, part))
-        for part in ("event_rates", "matches", "histograms"):
+        for part in ("figures", "matches", "histograms"):
             for key, counts in getattr(other, part).items():
                 getattr(self, part)[key].update(counts)
+        for metric, ends in other.extremes.items():
+            both = *ends, *self.extremes.get(metric, ())
+            self.extremes[metric] = min(both), max(both)
 
     def followed_by(self, later: "Tally") -> "Tally":
         """The metrics of both sets of games, where the later ones have fewer."""
-        both = Tally(self.games + later.games)
+        both = Tally(later.games)
+        both.add(Tally(self.games, figures=self.figures, extremes=self.extremes))
+        both.add(Tally(figures=later.figures, extremes=later.extremes))
         for part in ("sums", "squares", "products"):
             for metric, total in getattr(later, part).items():
                 getattr(both, part)[metric] = getattr(self, part)[metric] + total
@@ -90,6 +122,38 @@ def _with_a_row_each(setup: Setup, outcomes: Outcomes) -> tuple[dict[Metric, int
         elif spec.row < len(outcomes):
             rows[metric] = spec.row
     return rows, np.vstack([outcomes, *added]) if added else outcomes
+
+
+def add_figures(
+    tally: Tally, game: Game, figures: Mapping[Metric, Figure], baseline: Mapping[Metric, Figure]
+) -> None:
+    """Put the totals of some figures in a new tally, each paired with the baseline's."""
+    if not figures:
+        return
+    rows = _rows_of(figures)
+    theirs = _rows_of(baseline) if baseline else rows
+    places = {metric: 2 * at for at, metric in enumerate(baseline)}
+    own, paired = [], []
+    for at, metric in enumerate(figures):
+        own += [(2 * at, 2 * at + 1), (2 * at + 1, 2 * at)]
+        if metric in places:
+            paired += [(2 * at + ours, places[metric] + other) for ours, other in CROSSED.values()]
+    sums = iter(row_totals(rows, rows, own))
+    crossed = iter(row_totals(rows, theirs, paired) if paired else ())
+    games = np.count_nonzero(rows[1::2], axis=1).tolist()
+    for (metric, figure), with_a_chance in zip(figures.items(), games, strict=True):
+        totals = tally.figures[metric]
+        totals["games"] = with_a_chance
+        totals["taken"], totals["taken_squares"], totals["products"] = next(sums)
+        totals["chances"], totals["chance_squares"], _ = next(sums)
+        for key in CROSSED if metric in places else ():
+            _, _, totals[key] = next(crossed)
+        if game.unit_of(metric) == "count":
+            tally.extremes[metric] = int(figure.taken.min()), int(figure.taken.max())
+
+
+def _rows_of(figures: Mapping[Metric, Figure]) -> Outcomes:
+    return np.array([row for each in figures.values() for row in (each.taken, each.chances)])
 
 
 def count_histograms(setup: Setup, outcomes: Outcomes) -> dict[str, Counter[int]]:

@@ -9,7 +9,7 @@ from analyzer.model.options import Options
 from analyzer.model.parts import EventRates
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Strategy
-from analyzer.stats.estimates import ERROR_RATE, ratio
+from analyzer.stats.estimates import ERROR_RATE
 from analyzer.stats.tallies import Extra
 from analyzer.studies.results import StudyResult
 from analyzer.studies.tidy_tables import TESTED, TESTED_WINS, change_row, tidy, ties_and_unfinished
@@ -41,9 +41,9 @@ def advise(
     [[whole, *deprived]] = engine.play([group], games, seed, Extra.PLAYER_RATES)
 
     habits = tidy(
-        {"topic": topic, "case": case, "games": totals["games"], "rate": ratio(totals)}
-        for (topic, case), totals in whole.tally.event_rates.items()
-        if totals["chances"]
+        {"topic": each.name, "case": each.of, "games": whole.tally.figures[each]["games"]}
+        | {"rate": whole.estimate(each)}
+        for each in whole.figures
     )
     choices = tidy(
         {"choice": phase, "without": without}

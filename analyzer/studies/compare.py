@@ -83,6 +83,12 @@ def paired_differences(
         for at, table in enumerate(tables)
         for contrast in _contrasts(table, skills[at] if skills else None)
     ]
+    contrasts += [
+        (index, None, metric, table)
+        for index in range(1, len(variants))
+        for table in tables
+        for metric in filter(table[index].has_figure, table[0].figures)
+    ]
     rows: list[TidyRow] = []
     for index, seat, metric, samples in contrasts:
         baseline, sample, setup = samples[0], samples[index], samples[0].setup

@@ -10,6 +10,7 @@ from analyzer.stats.estimates import ERROR_RATE, Sample
 from analyzer.stats.matches import match_lengths, match_share
 from analyzer.stats.metrics import of_seat
 from analyzer.stats.tallies import Extra
+from analyzer.studies.figure_rows import leaders
 from analyzer.studies.results import NOT_IN_JSON, StudyResult
 from analyzer.studies.summaries import TableSummary, summarise
 from analyzer.studies.tidy_tables import match_table, sample_tables
@@ -31,6 +32,7 @@ class Simulation(StudyResult, TableSummary):
     # By seat: 1 if it clearly wins more than the fair share, -1 if less, and else 0.
     seat_sides: list[int] = field(metadata=NOT_IN_JSON)
     better_player: BetterPlayer | None = field(metadata=NOT_IN_JSON)  # where matches are played
+    leaders: dict[str, list[str]] = field(metadata=NOT_IN_JSON)  # among roles, teams and cards
 
 
 def simulate(
@@ -54,6 +56,7 @@ def simulate(
         tables=tables,
         seat_sides=[_seat_side(sample, seat) for seat in range(setup.players)],
         better_player=_better_player(sample) if setup.match else None,
+        leaders=leaders(sample),
         **vars(summary),
     )
 

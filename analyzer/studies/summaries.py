@@ -11,7 +11,8 @@ from analyzer.model.options import Options
 from analyzer.stats.estimates import Estimate, Sample
 from analyzer.stats.matches import TIED, match_share
 from analyzer.stats.metrics import LEADER_WINS, PERCENTILES
-from analyzer.studies.tidy_tables import metric_estimates, player_estimates
+from analyzer.studies import figure_rows
+from analyzer.studies.tidy_tables import TidyRow, metric_estimates, player_estimates
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,10 @@ class TableSummary:
     seats: list[SeatSummary]
     strategies: list[StrategySummary]
     metrics: dict[Metric, Estimate]
+    roles: list[TidyRow] | None = None
+    teams: list[TidyRow] | None = None
+    moves: list[TidyRow] | None = None
+    openings: list[TidyRow] | None = None
     handicaps: dict[str, Mapping[str, int]] | None = None
     leader_wins: list[Estimate] | None = None
     length_percentiles: dict[int, Estimate] | None = None
@@ -84,6 +89,10 @@ def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
             for each in setup.strategies
         ],
         metrics=metric_estimates(sample),
+        roles=list(figure_rows.role_rows(sample)) or None,
+        teams=list(figure_rows.team_rows(sample)) or None,
+        moves=list(figure_rows.move_rows(sample)) or None,
+        openings=list(figure_rows.opening_rows(sample)) or None,
         handicaps={each.name: each.handicap for each in setup.strategies if each.handicap} or None,
         match=_match(sample, *setup.match) if setup.match else None,
         pace=setup.pace,

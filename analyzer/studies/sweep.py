@@ -154,7 +154,7 @@ def _grid(plan: Experiment) -> dict[str, Any]:
 
 
 def _extra(plan: Experiment) -> Extra:
-    return Extra.DETAILS if plan.details else Extra.NOTHING
+    return Extra.detailed(plan.cells[0].setup.game) if plan.details else Extra.NOTHING
 
 
 def _families(cells: Sequence[Cell]) -> list[list[int]]:
@@ -182,7 +182,9 @@ def _change(paired: Paired, metric: Metric) -> tuple[float | None, ...]:
     """The paired difference. A seat or a strategy has one only between tables of one size."""
     baseline, sample = paired
     is_comparable = not metric.of or baseline.setup.players == sample.setup.players
-    if is_comparable and tallied_as(sample.setup.game, metric) in sample.tally.products:
+    is_in_both = sample.has_figure(metric) and baseline.has_figure(metric)
+    is_in_both |= tallied_as(sample.setup.game, metric) in sample.tally.products
+    if is_comparable and is_in_both:
         return sample.minus(baseline, metric)
     return _UNKNOWN
 

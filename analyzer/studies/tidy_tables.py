@@ -11,10 +11,12 @@ from analyzer.model.metrics import Metric
 from analyzer.stats.estimates import Estimate, Sample, share
 from analyzer.stats.matches import TIED, match_lengths, match_share
 from analyzer.stats.metrics import SEAT_GAP, TIE, UNFINISHED
+from analyzer.studies.figure_rows import move_rows, opening_rows, role_rows, tally_rows, team_rows
 
 TidyRow = dict[str, Any]
 # The name of the one player whom a study varies. No strategy can be typed with it.
 TESTED = "tested"
+_OF_FIGURES = ("roles", "teams", "tallies", "moves", "openings")  # Most games lack some.
 TESTED_WINS = Metric("win_share", TESTED)
 
 
@@ -41,7 +43,7 @@ def metric_estimates(sample: Sample) -> dict[Metric, Estimate]:
     """Estimate each metric that a result lists for the whole table."""
     has_gap = sample.has_details and sample.setup.game.has(SEAT_GAP, sample.setup.players)
     metrics = [*sample.metrics, SEAT_GAP] if has_gap else sample.metrics
-    return {metric: sample.estimate(metric) for metric in metrics}
+    return {metric: sample.estimate(metric) for metric in (*metrics, *sample.figures)}
 
 
 def metric_rows(sample: Sample, estimates: dict[Metric, Estimate]) -> Iterator[TidyRow]:
@@ -69,11 +71,16 @@ def sample_tables(samples: Sequence[tuple[str, Sample]]) -> dict[str, pd.DataFra
     makers: dict[str, Callable[[Sample], Iterator[TidyRow]]] = {
         "seats": _seats,
         "strategies": _strategies,
+        "roles": lambda sample: _with_ties(sample, role_rows(sample)),
+        "teams": lambda sample: _with_ties(sample, team_rows(sample)),
+        "tallies": tally_rows,
+        "moves": move_rows,
+        "openings": opening_rows,
         "metrics": lambda sample: metric_rows(sample, metric_estimates(sample)),
         "scores": lambda sample: _distribution(sample, "score"),
         "lengths": lambda sample: _distribution(sample, "length"),
     }
-    return {
+    tables = {
         name: tidy(
             {"variant": variant, "players": sample.setup.players, **row}
             for variant, sample in samples
@@ -82,6 +89,7 @@ def sample_tables(samples: Sequence[tuple[str, Sample]]) -> dict[str, pd.DataFra
         for name, make in makers.items()
         if name != "scores" or samples[0][1].setup.game.has("score")
     }
+    return {name: each for name, each in tables.items() if len(each) or name not in _OF_FIGURES}
 
 
 def match_table(sample: Sample) -> pd.DataFrame:
@@ -103,6 +111,10 @@ def player_estimates(sample: Sample, who: str) -> dict[str, Estimate]:
     """The win share and any score of a strategy, or of a seat such as `seat 0`."""
     names = filter(sample.setup.game.has, ("win_share", "score"))
     return {name: sample.estimate(Metric(name, who)) for name in names}
+
+
+def _with_ties(sample: Sample, rows: Iterable[TidyRow]) -> Iterator[TidyRow]:
+    return (row | ties_and_unfinished(sample) for row in rows)
 
 
 def _seats(sample: Sample) -> Iterator[TidyRow]:

@@ -15,6 +15,7 @@ from analyzer.tabletop.declaring import (
     roles,
     say,
     seat,
+    tally,
     teams,
 )
 from kernels.game_files.state import EVERYONE, NOBODY
@@ -37,6 +38,7 @@ __all__ = [
     "say",
     "seat",
     "shuffle",
+    "tally",
     "teams",
     "tie",
     "win",

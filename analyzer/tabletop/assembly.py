@@ -6,13 +6,16 @@ from pathlib import PurePath
 
 from analyzer.common.errors import InputError
 from analyzer.common.text import readable
+from analyzer.model import figures
 from analyzer.model.description import Terms
+from analyzer.model.figures import Counted, SeatField
 from analyzer.model.game import Game, GameFile
 from analyzer.model.parts import Learning, Narration, Roster, Screen
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Strategy
 from analyzer.tabletop import faults, narration
-from analyzer.tabletop.declaration import Declaration, declare
+from analyzer.tabletop.declaration import Declaration, Placed, declare
+from analyzer.tabletop.declaring import Field
 from analyzer.tabletop.observation import observation_of
 from analyzer.tabletop.tables import stop_in, table_of
 from kernels.core.events import RulesError
@@ -108,6 +111,12 @@ def assemble(usual: Declaration) -> Game:
             lambda rules, state, events, names, legal: narration.draw(at(rules), state, names),
         ),
         origin=_origin(usual, at),
+        own_metrics=[
+            *([figures.ROLE_GAP] if usual.roles else []),
+            *map(figures.tally_metric, usual.tallies),
+            *figures.MOVE_FAMILIES,
+        ],
+        counted=lambda rules: _counted(at(rules)),
     )
 
 
@@ -119,8 +128,8 @@ def _declarations(usual: Declaration) -> Callable[[Rules], Declaration]:
         game = declare(usual.text, rules.options, rules.players)
         if _constants(game) != _constants(usual) or game.players != rules.players:
             raise InputError(
-                f"{usual.path} must declare the same players, options, kind of points, rounds and "
-                "sides at every table, with PLAYERS just as players() gives it."
+                f"{usual.path} must declare the same players, options, kind of points, rounds, "
+                "sides and tallies at every table, with PLAYERS just as players() gives it."
             )
         return game
 
@@ -146,11 +155,32 @@ def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
     )
 
 
+def _counted(game: Declaration) -> Counted:
+    """What results are split by. A hand is a seat's pile, or its one secret value with a name."""
+
+    def by_seat(name: str, placed: Placed) -> SeatField:
+        field, cells = placed.field, placed.cells.reshape(game.players, -1)
+        low = None if field.kind in ("cards", "tally") else field.low
+        return SeatField(name, field.names or ("",), cells, low)
+
+    def is_hand(field: Field) -> bool:
+        is_card = field.kind == "number" and field.seen == "owner" and not field.size
+        return field.per_seat and (field.kind == "cards" or (is_card and bool(field.names)))
+
+    return Counted(
+        game.moves,
+        [by_seat(name, each) for name, each in game.fields.items() if is_hand(each.field)],
+        by_seat("role", game.roles) if game.roles else None,
+        by_seat("team", game.teams) if game.teams else None,
+        [by_seat(name, each) for name, each in game.tallies.items()],
+    )
+
+
 def _constants(game: Declaration) -> object:
     """All that must be the same at every table."""
     points = game.points and (game.points.unit, game.points.is_running)
-    sides = game.is_cooperative, game.teams is None
-    return game.counts, game.options, game.for_points, game.has_rounds, points, sides
+    sides, tallies = (game.is_cooperative, game.teams is None), list(game.tallies)
+    return game.counts, game.options, game.for_points, game.has_rounds, points, sides, tallies
 
 
 def _lacks(game: Declaration) -> Iterator[str]:

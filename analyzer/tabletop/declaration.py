@@ -14,16 +14,26 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analyzer.common.errors import InputError, blaming, quoted
+from analyzer.model.figures import MOVE_FAMILIES, ROLE_GAP
+from analyzer.model.metrics import STANDARD_METRICS
 from analyzer.model.options import Option
 from analyzer.tabletop import rewriting
 from analyzer.tabletop.declaring import TABLE, Field, TableRun, whole
 from analyzer.tabletop.effects import Effects
+from analyzer.tabletop.tally_uses import refuse_misused_tallies
 from analyzer.tabletop.texts import GameText
 from analyzer.user_code.copies import copy_function, fingerprint
 from analyzer.user_code.running import Rewrite, load_file
 from kernels.compiler.user_code import UserFunction
 from kernels.core.records import MAX_PLAYERS
-from kernels.game_files.state import FIRST_FIELD, LONGEST, MOST_MOVES, MOST_NUMBERS, POINTS
+from kernels.game_files.state import (
+    FIRST_FIELD,
+    LONGEST,
+    MOST_CELLS,
+    MOST_MOVES,
+    MOST_NUMBERS,
+    POINTS,
+)
 
 _ARGUMENTS = {
     "setup": ("s",),
@@ -34,6 +44,7 @@ _ARGUMENTS = {
 }
 # What the state or a strategy's view already has.
 _RESERVED = ("turn", "seat", "legal", "players", "options", "sizes", "chance", "memory")
+_METRICS = {each.name for each in (*STANDARD_METRICS, ROLE_GAP, *MOVE_FAMILIES)}
 _ONE_TO_A_GAME = ("points", "teams", "roles")
 
 
@@ -70,6 +81,7 @@ class Declaration:
     values: Mapping[str, Any]  # of the options
     moves: tuple[str, ...]
     fields: Mapping[str, Placed]
+    tallies: Mapping[str, Placed]  # in the cells after the state's
     functions: Mapping[str, FunctionType]  # as plain Python
     for_points: bool
     is_cooperative: bool  # as declared. A table of one is so anyway.
@@ -86,7 +98,8 @@ class Declaration:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of all but the file's text, which does not show what it reads from others."""
-        return fingerprint([self.identity, self.shape, *self._aims], self.path)
+        tallies = [(name, each.field.names) for name, each in self.tallies.items()]
+        return fingerprint([self.identity, self.shape, *self._aims, *tallies], self.path)
 
     @cached_property
     def version(self) -> str:
@@ -113,8 +126,7 @@ class Declaration:
     @cached_property
     def cells(self) -> int:
         """How many the state has, rounded up so that loops over them are all in vector steps."""
-        used = max([FIRST_FIELD, *(int(each.cells.max()) + 1 for each in self.fields.values())])
-        return used + -used % 16
+        return _cells_of(self.fields)
 
     @property
     def is_open(self) -> bool:
@@ -144,6 +156,7 @@ def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> De
         count = whole(_needed(names, "PLAYERS", "PLAYERS = 2"), "PLAYERS", 1, MAX_PLAYERS)
         moves = _moves(_needed(names, "MOVES", 'MOVES = ["roll", "hold"]'))
         fields = _place(_needed(names, "State", "class State:"), count)
+        tallies = _place_tallies(names["State"], count, _cells_of(fields))
         functions = _functions(names)
         limit = whole(names["LONGEST"], "LONGEST", 1, LONGEST) if "LONGEST" in names else None
         for_points = bool(names.get("FOR_POINTS"))
@@ -157,6 +170,7 @@ def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> De
     effects, sources = Effects(trees.values()), tuple(text.sources.values())
     for_module = rewriting.ForCompiling(sources, tuple(depths.items()))
     for_game = replace(for_module, entry=(tuple(functions), len(moves)))
+    refuse_misused_tallies(trees, {key: each.cells.ndim for key, each in tallies.items()}, effects)
 
     def run(for_modules: Rewrite) -> ModuleType:
         with _at(TableRun(given, players)):
@@ -182,6 +196,7 @@ def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> De
         {name: given.get(name, each.default) for name, each in options.items()},
         moves,
         fields,
+        tallies,
         functions,
         for_points,
         is_cooperative,
@@ -280,6 +295,8 @@ def _place(state: Any, players: int) -> dict[str, Placed]:
         with blaming(f"line {field.line}"):
             if name in _RESERVED or name.startswith("_"):
                 raise InputError(f"the name {name} is taken. Give this field another.")
+            if field.kind == "tally":
+                continue
             shape = (players, *field.size) if field.per_seat else field.size
             first = POINTS if field.kind == "points" else free
             if field.kind in _ONE_TO_A_GAME and any(
@@ -292,6 +309,28 @@ def _place(state: Any, players: int) -> dict[str, Placed]:
             cells = np.arange(first, first + prod(shape)).reshape(shape)
             high = np.broadcast_to(_highest(field, list(declared.values()), players), shape)
             placed[name] = Placed(field, cells, _start(field, shape, high), high)
+    return placed
+
+
+def _cells_of(fields: Mapping[str, Placed]) -> int:
+    used = max([FIRST_FIELD, *(int(each.cells.max()) + 1 for each in fields.values())])
+    return used + -used % 16
+
+
+def _place_tallies(state: type, players: int, free: int) -> dict[str, Placed]:
+    """Give each tally of the class State its cells, from the first that is free."""
+    placed = {}
+    for name, field in vars(state).items():
+        if not (isinstance(field, Field) and field.kind == "tally"):
+            continue
+        shape = (players, *field.size)
+        with blaming(f"line {field.line}"):
+            if name in _METRICS:
+                raise InputError(f"there is a metric called {name}. Give this tally another name.")
+            if free + prod(shape) > MOST_CELLS:
+                raise InputError(f"with its tallies, the state has over {MOST_NUMBERS:,} numbers.")
+        cells = np.arange(free, free + prod(shape)).reshape(shape)
+        placed[name], free = Placed(field, cells, 0 * cells, 0 * cells), free + cells.size
     return placed
 
 

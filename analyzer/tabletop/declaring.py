@@ -60,7 +60,7 @@ STORY = ContextVar[Story]("story")
 class Field:
     """One line of a file's class State, as `number`, `cards` or the like makes it."""
 
-    kind: str  # number, seat, cards, points, teams or roles
+    kind: str  # number, seat, cards, points, teams, roles or tally
     low: int
     high: int
     size: tuple[int, ...]
@@ -177,6 +177,16 @@ def roles(names: Iterable[str], *, seen: str = "all") -> Any:
     """Each seat's character or faction, as its place among the names. All start as the first."""
     listed = _distinct_names(names, "roles", '["Monk", "Smith"]')
     return replace(_field("roles", 0, len(listed) - 1, (), True, seen, 0), names=listed)
+
+
+def tally(names: Iterable[str] | None = None) -> Any:
+    """A count for each seat, or one for each of the names. No player sees it, and no rule reads it.
+
+    It starts at 0, and its mean for one player is a metric.
+    """
+    listed = () if names is None else _distinct_names(names, "tally", '["Forge", "Library"]')
+    made = _field("tally", 0, 0, len(listed) or (), True, "nobody", 0)
+    return replace(made, names=listed)
 
 
 def say(*words: object, to: int = EVERYONE) -> None:

@@ -13,6 +13,7 @@ from math import inf
 from analyzer.tabletop.declaring import Field
 
 _VERBS = {"roll", "draw", "shuffle", "win", "lose", "tie", "finish", "end_round"}
+_GIVEN_STATE = ("setup", "legal", "play", "play_together")
 _ADDERS = {"append", "insert", "add", "setdefault"}
 _CHANGERS = _ADDERS | {"extend", "update", "pop", "remove", "discard", "clear", "sort", "reverse"}
 _WHOLLY_NEW = {"deepcopy", "defaultdict", "Counter"}
@@ -51,6 +52,42 @@ class Effects:
         return bool(self.first_change(call)) or any(
             self._calls_unknown(part) or _may_peek(part, fields) for part in parts
         )
+
+    def run_by(self, function: str) -> set[ast.AST]:
+        """Every node of the code that this function may run."""
+        call = ast.Call(ast.Name(function, ast.Load()), [], [])
+        return {node for part in self._reached(call) for node in ast.walk(part)}
+
+    def names_of_state(self) -> set[str]:
+        """The names under which the state may be known, as it is handed from call to call."""
+        nodes = [n for found in self._defined.values() for each in found for n in ast.walk(each)]
+        functions = [each for each in nodes if isinstance(each, ast.FunctionDef | ast.Lambda)]
+        arguments = [
+            (getattr(f, "name", ""), [each.arg for each in f.args.args]) for f in functions
+        ]
+        names = {first for name, own in arguments if name in _GIVEN_STATE for first in own[:1]}
+        given: list[tuple[str, ast.AST]] = []
+        for node in nodes:
+            given += [(t.id, value) for t, value in _assignments(node) if isinstance(t, ast.Name)]
+            if isinstance(node, ast.Call):
+                for own in self._possible_callees(node, arguments):
+                    given += zip(own, node.args, strict=False)
+                given += [(each.arg or "", each.value) for each in node.keywords]
+        while more := {
+            name for name, value in given if isinstance(value, ast.Name) and value.id in names
+        }.difference(names):
+            names |= more
+        return names
+
+    def _possible_callees(
+        self, call: ast.Call, arguments: list[tuple[str, list[str]]]
+    ) -> list[list[str]]:
+        """The arguments of each function that may be called. From a variable, that is any."""
+        called = _name_of(call.func)
+        named = [own for name, own in arguments if name and name == called]
+        if named or hasattr(builtins, called) or called in _VERBS:
+            return named
+        return [] if isinstance(call.func, ast.Attribute) else [own for _, own in arguments]
 
     def _reached(self, code: ast.AST) -> Iterator[ast.AST]:
         """The code, and the definition of all that it may call."""

@@ -53,6 +53,9 @@ def fault_in(
         return _at(stop)
     ours, theirs = plain.fields(), fields_in(game, secrets.cells)
     unlike = [f"s.{name}" for name in ours if ours[name] != theirs[name]]
+    for name, each in game.tallies.items():
+        if getattr(plain.s, name) != secrets.cells[each.cells].tolist():
+            unlike.append(f"s.{name}")
     if (plain.s._ending, plain.s._winners) != (secrets._ending, secrets._winners):
         unlike.append("the ending")
     if plain.offered != secrets.offered and not unlike:

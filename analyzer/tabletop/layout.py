@@ -32,7 +32,10 @@ def secrets_type(game: Declaration) -> np.dtype[np.void]:
     known: Any = SECRETS.fields
     start = known["cells"][1]
     places = {name: known[name][:2] for name in SECRETS.names or () if name.startswith("_")}
-    fields = {name: (each.first, each.cells.shape) for name, each in game.fields.items()}
+    fields = {
+        name: (each.first, each.cells.shape)
+        for name, each in (*game.fields.items(), *game.tallies.items())
+    }
     fields |= {"turn": (TURN, ()), "_sealed": (SEALED, (game.players,))}
     fields["_points"] = state.POINTS, (state.FIRST_FIELD - state.POINTS,)
     for name, (first, shape) in fields.items():
@@ -57,6 +60,7 @@ def lay_out(game: Declaration) -> Record:
     layout = blank(state.LAYOUT)
     layout.cells, layout.longest = game.cells, game.limit or state.LONGEST
     layout.has_limit, layout.has_rounds = game.limit is not None, game.has_rounds
+    layout.cells_with_tallies = game.cells + sum(each.cells.size for each in game.tallies.values())
     layout.watches_legal = game.watches_legal
     layout.has_turns, layout.has_sealed = (n in game.functions for n in ("play", "play_together"))
     layout.has_points, layout.for_points = game.points is not None, game.for_points

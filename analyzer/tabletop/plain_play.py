@@ -46,7 +46,7 @@ class PlainGame:
         self.offered = 0  # legal moves, in all
         self.checks_moves = True  # for values out of range, and a `legal` that changes any
         self.sealed: list[int] = []
-        self.s = s = type("State", (), {"__slots__": [*_HIDDEN, *game.fields]})()
+        self.s = s = type("State", (), {"__slots__": [*_HIDDEN, *game.fields, *game.tallies]})()
         s._throw, s._players = lambda sides: self.dice.below(sides), game.players
         s._has_points, s._ending, s._winners = game.points is not None, Ending.NONE, 0
         s._for_points, s._has_teams = game.for_points, game.teams is not None
@@ -55,6 +55,7 @@ class PlainGame:
         s._standings = [s._points] * state.MOST_ROUNDS
         s.turn = 0 if "play" in game.functions else EVERYONE
         self._restore({name: each.start.tolist() for name, each in game.fields.items()})
+        self._restore({name: each.start.tolist() for name, each in game.tallies.items()})
 
     @property
     def is_over(self) -> bool:

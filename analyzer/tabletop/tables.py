@@ -109,7 +109,7 @@ def _refuse_unknown_field(game: Declaration, name: str) -> None:
         if lines := [each.lineno for each in nodes if each.attr == name]:
             raise InputError(
                 f"{path}, line {min(lines)}: State has no field {name}. Its fields are "
-                f"{in_words(['turn', *game.fields])}."
+                f"{in_words(['turn', *game.fields, *game.tallies])}."
             )
 
 

@@ -30,6 +30,7 @@ from kernels.compiler.intrinsics import call_player, clear, count_bits, local, o
 from kernels.compiler.jit import OnDemand, Record, address_of, blank, compiled, inline
 from kernels.compiler.records import GameState, SeatView
 from kernels.compiler.user_players import Observation
+from kernels.core.counts import Counts, make_counters
 from kernels.core.details import DETAILED_ROWS, write_details
 from kernels.core.event_log import log_event
 from kernels.core.events import MOVE, CapacityError, RulesError
@@ -47,6 +48,8 @@ from kernels.core.seats import (
     make_scripted,
 )
 from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, below, open_stream
+
+_NO_COUNTS = Counts.blank(0, 0)
 
 
 class PlayerError(Exception):
@@ -94,6 +97,7 @@ class GameKernel:
     # (state) -> whether the seat to move is the last of those that choose together
     chooses_last: Callable[[Record], bool] = _always
     phases: Phases | None = None
+    cell: Callable[[GameState, int], int] | None = None  # (state, number) -> a value, for `Counts`
     inlined: Sequence[Player] = ()  # `@inline` players that the loop has its own copy of
     vectorises_loops: bool = True  # That slows a game whose loops are only over its few seats.
     lanes: LaneKernel | None = None
@@ -147,12 +151,13 @@ class GameKernel:
         games: range,
         logs: NDArray[np.void] | None = None,
         detailed: bool = False,
+        counts: Counts | None = None,
     ) -> NDArray[np.int64]:
         """Play these games and return their outcomes.
 
         Game K is seated as `orders[K % len(orders)]`, which are indices into `seats`. Given an
-        array of event logs, it fills one for each game. With logs, or at a fault, `state` is left
-        where the last game stopped.
+        array of event logs, it fills one for each game, and likewise any `counts`. With logs, or at
+        a fault, `state` is left where the last game stopped.
         """
         if lanes := self._lanes_for([seat.player for seat in seats], logs is not None):
             return lanes.play(state.known.rules, seats, orders, seed, games, detailed)
@@ -162,9 +167,9 @@ class GameKernel:
         copies = {player: number for number, player in enumerate(self.inlined, 1)}
         configs = np.array([seat.config(copies.get(seat.player.py_func, 0)) for seat in seats])
         table = state, configs, np.zeros(MAX_PLAYERS, self.player_state), np.array(orders, np.uint8)
-        loop = self.compiled_loop()
+        loop, counted = self.compiled_loop(), tuple(counts or _NO_COUNTS)
         try:
-            finished, action = loop(*table, seed, games.start, outcomes, logs)
+            finished, action = loop(*table, seed, games.start, outcomes, logs, counted)
         except CapacityError:
             raise
         except RulesError as error:
@@ -208,6 +213,7 @@ class GameKernel:
             types.int64,
             types.int64[:, ::1],
             numba.from_dtype(self.state["events"])[::1],
+            numba.typeof(tuple(_NO_COUNTS)),
         )
         return self.compiled(_loop_for(self), signature)
 
@@ -261,6 +267,8 @@ def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
     deal, start, is_legal, ask = kernel.deal, kernel.start, kernel.is_legal, _asker(kernel.inlined)
     waiting_seats, ask_first, seal, reveal = kernel.phases or _one_at_a_time(kernel.advance)
     take_seat, no_action, chooses_last = kernel.take_seat, kernel.no_action, kernel.chooses_last
+    is_counted = kernel.cell is not None
+    copy_cells, count_choice = make_counters(kernel.cell, is_legal)
 
     def play_games(
         state: GameState,
@@ -271,8 +279,10 @@ def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
         first_game: int,
         outcomes: Any,
         logs: Any,
+        counts: Any,
     ) -> tuple[bool, int]:
         view, history = state.known, state.history
+        opening_cells, openings, ending_cells, endings, moves = counts
         dealer = local(STREAM)
         for played in range(outcomes.shape[1]):
             number = first_game + played
@@ -285,6 +295,8 @@ def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
             state.events.game_number, state.events.count = number, 0
             deal(state, dealer)
             start(state)
+            if is_counted:
+                copy_cells(state, opening_cells, openings, played)
             decisions = moments = 0
             while not history.winners:
                 waiting = waiting_seats(state)
@@ -296,6 +308,8 @@ def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
                         action = no_action
                     if not is_legal(view, action):
                         return False, action
+                    if is_counted and moves.shape[3]:
+                        count_choice(view, action, moves[played, asked])
                     decisions += 1
                     moments += chooses_last(state)
                     log_event(state.events, MOVE, asked, view.phase, action)
@@ -306,6 +320,8 @@ def _loop_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
             write_outcome(outcomes[:, played], history, view.scores, order)
             if len(outcomes) > ROWS:
                 write_details(outcomes[:, played], history, view.scores, len(order))
+            if is_counted:
+                copy_cells(state, ending_cells, endings, played)
             if len(logs):
                 overwrite(logs[played], state.events)
         return True, 0

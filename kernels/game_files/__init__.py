@@ -12,6 +12,7 @@ KERNEL = GameKernel(
     is_legal=rules.is_legal,
     advance=rules.advance,
     chooses_last=rules.starts_moment,
+    cell=rules.cell_value,
     payoff=rules.payoff,
     players={"random": players.random, "master": players.master, "search_with": search.search_with},
     learner=players.LEARNER,

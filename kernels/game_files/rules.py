@@ -171,8 +171,10 @@ def set_up(state: Record) -> bool:
 
 @inline
 def take_table(state: Record) -> None:
-    """Point the view at this state's secrets, and tell the verbs about the table."""
+    """Point the view at this state's secrets, tell the verbs of the table, and zero the tallies."""
     view, secrets, layout = state.known, state.secrets, layout_of(state.known)
+    for cell in range(layout.cells, layout.cells_with_tallies):
+        secrets.cells[cell] = 0
     view.table = address_of_record(secrets)
     secrets._players, secrets._has_points = view.rules.players, layout.has_points
     secrets._for_points, secrets._is_cooperative = layout.for_points, layout.is_cooperative
@@ -242,6 +244,11 @@ def start(state: Record) -> None:
 @inline
 def is_legal(view: Record, action: int) -> bool:
     return 0 <= action < view.rules.moves and view.legal.allowed[action] != 0
+
+
+@inline
+def cell_value(state: Record, number: int) -> int:
+    return state.secrets.cells[number]
 
 
 @inline

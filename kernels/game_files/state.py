@@ -69,6 +69,7 @@ INPUT = record(
 LAYOUT = record(
     code=np.uint64,  # the address of the file's compiled rules
     cells=np.int64,
+    cells_with_tallies=np.int64,  # Those come after the state, and are no part of a position.
     cells_with_spares=np.int64,  # None after these has one, so they are quicker to check.
     longest=np.int64,
     has_limit=np.bool_,  # of its own

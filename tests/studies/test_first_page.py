@@ -9,12 +9,12 @@ import pytest
 
 import analyzer
 from analyzer.inputs.table_spec import read_table
-from analyzer.model.events import EventRate
 from analyzer.stats.estimates import Estimate, signed_ratio
 from analyzer.studies.balance import headlines, plan
 from analyzer.studies.balance.card_headlines import card_headlines
 from analyzer.studies.balance.luck import steps_between
 from analyzer.studies.tidy_tables import tidy
+from tests.support.figures import totals_of
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 PLAIN_PILE = "poop,1,8\npoop,2,8\npoop,3,6\npoop,-1,4\n"
@@ -151,10 +151,10 @@ def test_a_share_of_points_has_its_coverage_though_points_may_be_negative():
     for _ in range(1000):
         part = chance.choice([0, -5, 20], 500, p=[0.6, 0.3, 0.1])
         whole = part + chance.integers(0, 20, 500)
-        found = signed_ratio(EventRate("", "", part, whole).totals(), 500)
+        found = signed_ratio(totals_of(part, whole), 500)
         misses += found.side_of(0.5 / 10) != 0
     assert 30 < misses < 75
-    around_nothing = EventRate("", "", part, whole - 10).totals()
+    around_nothing = totals_of(part, whole - 10)
     assert signed_ratio(around_nothing, 500) is None
 
 

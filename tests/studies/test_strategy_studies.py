@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 from analyzer.games import GAMES, load_game
-from analyzer.model.events import EventRate
 from analyzer.stats import ratings
-from analyzer.stats.estimates import Estimate, ratio
+from analyzer.stats.estimates import Estimate
 from tests.games.test_players import win_share
 from tests.support.driver import setup_of
 
@@ -172,17 +171,6 @@ def test_three_line_habits_agree_with_the_told_games(cli, document):
         [row] = [row for (_, name), row in habits.items() if name.endswith(case)]
         assert row["rate"]["mean"] == counts[count] / counts["lines"] > 0
     assert run["choices"][1]["difference"]["high"] < 0
-
-
-@pytest.mark.parametrize(("games", "widest"), [(150, 0.98), (6, 1.01)])
-def test_a_habits_interval_allows_for_chances_that_come_together(games, widest):
-    random, covered = np.random.default_rng(0), []
-    for _ in range(1000):
-        chances = random.integers(1, 6, games)
-        taken = random.binomial(chances, random.choice([0.0, 0.6], games))
-        found = ratio(EventRate("", "", taken, chances).totals())
-        covered.append(found.low <= 0.3 <= found.high)
-    assert 0.935 < np.mean(covered) < widest
 
 
 def test_advice_leaves_out_what_the_rules_leave_out(document):

@@ -7,7 +7,8 @@ import numpy as np
 from analyzer.games.three_line.options import cell_count, has_ball, has_ditto
 from analyzer.games.three_line.sentences import rule_sentence
 from analyzer.model.description import Card
-from analyzer.model.events import EventRate, EventTable
+from analyzer.model.events import EventTable
+from analyzer.model.figures import Figure
 from analyzer.model.rules import Rules
 from kernels.core.events import MOVE
 from kernels.games.three_line.bit_grid import WINDOWS
@@ -23,7 +24,7 @@ def dispensable(rules: Rules) -> dict[str, str]:
     return ({"warp": "never warps"} if has_ball(rules.options) else {}) | {"swap": "never swaps"}
 
 
-def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+def of_player(rules: Rules, events: EventTable) -> Iterator[Figure]:
     """Count how often the first strategy does each thing, by topic and case."""
     kind, ours = events.kind, events.ours
     flip, warp, _, swap = ((kind == MOVE) & (events.subject == phase) for phase in Phase)
@@ -60,13 +61,13 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
         yield events.win_share("Its win share, by how the game went", case, games)
 
 
-def of_cells(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+def of_cells(rules: Rules, events: EventTable) -> Iterator[Figure]:
     """The share of games in which each cell ends up in a line."""
     line = events.kind == EventKind.LINE
     coined = np.zeros((CELLS, len(events.wins)), np.int64)
     coined[WINDOWS[events.subject[line], : rules["line_length"]], events.game[line, None]] = 1
     for cell in board_cells(rules["rows"], rules["columns"]):
-        yield EventRate("cell", str(cell), coined[cell], np.ones_like(coined[cell]))
+        yield Figure("cell", str(cell), coined[cell], np.ones_like(coined[cell]))
 
 
 def cards(rules: Rules) -> Iterator[Card]:
@@ -77,7 +78,7 @@ def cards(rules: Rules) -> Iterator[Card]:
         yield Card("ball", "special", tr("the Ball"), rules["balls"], rule_sentence("ball", True))
 
 
-def of_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+def of_cards(rules: Rules, events: EventTable) -> Iterator[Figure]:
     """Count the lines that Ditto and the Ball bring. One is the Ball's if its action had a warp."""
     line = events.kind == EventKind.LINE
     flip, warp, *_ = ((events.kind == MOVE) & (events.subject == phase) for phase in Phase)

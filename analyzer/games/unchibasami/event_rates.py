@@ -10,7 +10,8 @@ from analyzer.games.unchibasami.narration import EMPTYING, TAKING
 from analyzer.games.unchibasami.options import poop_cards
 from analyzer.games.unchibasami.sentences import rule_sentence
 from analyzer.model.description import TAKER_MEASURES, Card, CardMeasure
-from analyzer.model.events import EventRate, EventTable, Flags, Integers
+from analyzer.model.events import EventTable, Flags
+from analyzer.model.figures import Figure, Integers
 from analyzer.model.rules import Rules
 from kernels.core.events import MOVE
 from kernels.games.unchibasami.state import PASS, Back, EventKind, Phase
@@ -48,7 +49,7 @@ def dispensable(rules: Rules) -> dict[str, str]:
     return ({"upgrade": "never upgrades"} if can_upgrade else {}) | {"pinch": "never pinches"}
 
 
-def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+def of_player(rules: Rules, events: EventTable) -> Iterator[Figure]:
     """Count how often the first strategy does each thing, by topic and case."""
     kind, subject, amount = events.kind, events.subject, events.amount
     entry, upgrade, pinch = (events.ours & (kind == MOVE) & (subject == phase) for phase in Phase)
@@ -94,7 +95,7 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[EventRate]:
     for name, gained in gains.items():
         if in_play.get(name, True):
             topic = "Where its points come from when it wins"
-            yield EventRate(topic, name, gained * won, all_gains * won, whole_games=True)
+            yield Figure(topic, name, gained * won, all_gains * won)
 
     took_any, took_double = (events.per_game(pots) > 0 for pots in (our_pot, our_pot & doubled))
     top_bonus = events.per_game(bonus & (amount > 0) & (amount == max(rules["bonus"]))) > 0
@@ -136,7 +137,7 @@ def cards(rules: Rules) -> Iterator[Card]:
         yield Card(_DOUBLE, "special", "DOUBLE", rules["doubles"], power)
 
 
-def of_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+def of_cards(rules: Rules, events: EventTable) -> Iterator[Figure]:
     """Count the CARD_MEASURES of each card in these games."""
     yield from _of_bid_cards(rules, events)
     yield from _of_pots(rules, events)
@@ -146,7 +147,7 @@ def _plain_values(rules: Rules) -> Counter[int]:
     return Counter(value for value, back in poop_cards(rules) if back == Back.PLAIN)
 
 
-def _of_bid_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+def _of_bid_cards(rules: Rules, events: EventTable) -> Iterator[Figure]:
     """Count how each bid card fares: in the first hand, in taking pots, and unplayed."""
     kind, names = events.kind, rules.deck.bid_card_names
     takes = np.isin(kind, TAKING)
@@ -160,14 +161,14 @@ def _of_bid_cards(rules: Rules, events: EventTable) -> Iterator[EventRate]:
         yield events.seat_win_share("opening_wins", name, first_hands & copies != 0)
         for topic, held in (("takes_pot", took_pots), ("kept", ~played)):
             count = np.bitwise_count(held & copies).sum(axis=0, dtype=np.int64)
-            yield EventRate(topic, name, count, owned)
+            yield Figure(topic, name, count, owned)
 
 
 def _bit(cards: Integers) -> Integers:
     return 1 << cards.clip(0, PASS)
 
 
-def _of_pots(rules: Rules, events: EventTable) -> Iterator[EventRate]:
+def _of_pots(rules: Rules, events: EventTable) -> Iterator[Figure]:
     """Count what each poop card, and DOUBLE, brings the player who takes its pot."""
     kind, subject = events.kind, events.subject
     takes = np.isin(kind, TAKING)

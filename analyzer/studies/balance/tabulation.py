@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analyzer.model.metrics import Metric
-from analyzer.stats.estimates import Estimate, Sample, ratio, signed_ratio
+from analyzer.stats.estimates import Estimate, Sample, signed_ratio
 from analyzer.stats.metrics import LEADER_WINS, PERCENTILES, SKILL_EDGE, wins_of
 from analyzer.studies.balance.claims import check_claims
 from analyzer.studies.balance.evidence import Evidence, variants_of
@@ -41,8 +41,8 @@ def tabulate(evidence: Evidence) -> dict[str, pd.DataFrame]:
         tables["exploitability"] = tidy(each._asdict() for each in evidence.weaknesses)
     for [sample] in evidence.of("board"):
         tables["board"] = tidy(
-            {"players": sample.setup.players, "cell": int(cell), "rate": ratio(totals)}
-            for (_, cell), totals in sample.tally.event_rates.items()
+            {"players": sample.setup.players, "cell": int(cell.of), "rate": sample.estimate(cell)}
+            for cell in sample.figures
         )
     return tables | _master_tables(evidence)
 
@@ -116,7 +116,8 @@ def card_rows(sample: Sample) -> Iterator[TidyRow]:
 
 
 def _card_estimate(sample: Sample, measure: str, card: str) -> Estimate | None:
-    totals = sample.tally.event_rates.get((measure, card))
-    if not (totals and totals["chances"]):
+    if not sample.has_figure(metric := Metric(measure, card)):
         return None
-    return signed_ratio(totals, sample.tally.games) if measure == "points_share" else ratio(totals)
+    if measure == "points_share":
+        return signed_ratio(sample.tally.figures[metric], sample.tally.games)
+    return sample.estimate(metric)

@@ -1,0 +1,138 @@
+"""Shows the figures of a game's roles, teams, tallies, moves and opening cards."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+from rich.console import RenderableType
+
+from analyzer.common.text import in_words
+from analyzer.stats.metrics import ROLE_GAP
+from analyzer.studies.simulate import Simulation
+from reports.number_format import format_estimate, unit_of_change
+from reports.tables import cell_text
+from reports.terminal import frame_table
+
+NOT_WHY = (
+    "These figures show what happens, and not why: a card or a move may go with winning only "
+    "because those who are ahead can afford it. To see what it causes, change it and compare."
+)
+_MOST_NAMED = 8  # in a sentence
+_MOST_ROWS = 60  # in the terminal
+_SELDOM = 0.1  # of the average
+
+
+def notes(tables: Mapping[str, pd.DataFrame]) -> list[str]:
+    """What must be said of these tables."""
+    return [NOT_WHY] if {"roles", "teams", "tallies", "moves", "openings"} & tables.keys() else []
+
+
+def findings(result: Simulation) -> Iterator[str]:
+    """Say which role, team and opening card does best, and what is seldom or never used."""
+    tables, game = result.tables, result.setups[0].game
+    aim = "score" if game.for_points else "win_share"
+    for name, by, kind in (
+        ("roles", "role", "role"),
+        ("teams", "team", "team"),
+        ("openings", "card", "opening card"),
+    ):
+        if len(tables.get(name, ())) > 1:
+            yield _ranking(tables[name], by, kind, aim, result.leaders[by])
+    if (gap := result.metrics.get(ROLE_GAP)) and gap.side_of(0) > 0:
+        size = format_estimate(*gap, "rate").replace("%", "") + unit_of_change("rate")
+        yield f"The gap between the best role and the worst is {size}."
+    if "tallies" in tables:
+        for tally, rows in tables["tallies"].groupby("tally", sort=False):
+            yield from _tally_findings(str(tally), rows)
+    if "moves" in tables:
+        yield from _move_findings(tables["moves"])
+
+
+def _ranking(table: pd.DataFrame, by: str, kind: str, aim: str, leaders: Sequence[str]) -> str:
+    """Name the best and the worst, and any that are too close to the best to tell."""
+    verb = "scores" if aim == "score" else "wins"
+    if len(leaders) == len(table):
+        return f"No {kind} clearly {verb} more than another."
+    best, *_, worst = table.sort_values(aim, ascending=False).to_dict("records")
+    close = [name for name in leaders if name != best[by]]
+    doubt = f", though {_some(close, 'or')} may do as well" if close else ""
+    return (
+        f"The {kind} that {verb} most is {best[by]} ({cell_text(best, aim)}){doubt}. "
+        f"Last comes {worst[by]} ({cell_text(worst, aim)})."
+    )
+
+
+def _tally_findings(tally: str, rows: pd.DataFrame) -> Iterator[str]:
+    remarks = _tally_remarks(rows)
+    if never := rows["of"][remarks == "never"].tolist():
+        yield f"In no game did {tally} count {_some(never, 'or') or 'anything'}."
+    if seldom := rows[remarks == "seldom"].sort_values("value").to_dict("records"):
+        told = _some([f"{row['of']} ({cell_text(row, 'value')})" for row in seldom])
+        yield f"For one player, {tally} is under a tenth of its average for {told}."
+
+
+def _tally_remarks(rows: pd.DataFrame) -> "pd.Series[str]":
+    """Mark the counts of one tally that never came up, or far less than the others."""
+    is_seldom = (rows["value"] > 0) & (rows["value_high"] < _SELDOM * rows["value"].mean())
+    remarks = pd.Series("", rows.index).mask(is_seldom, "seldom")
+    return remarks.mask(rows["never"], "never")
+
+
+def _move_findings(moves: pd.DataFrame) -> Iterator[str]:
+    remarks = _move_remarks(moves)
+    for remark, opening in (
+        ("never chosen", "Never chosen, though legal"),
+        ("seldom", "Seldom chosen, at under a tenth of the average move's rate"),
+        ("never legal", "Never legal"),
+    ):
+        if named := moves[remarks == remark].sort_values("chosen", kind="stable")["move"].tolist():
+            yield f"{opening}: {_some(named)}."
+
+
+def _move_remarks(moves: pd.DataFrame) -> "pd.Series[str]":
+    """Mark the moves that are never made, or far less readily than the others."""
+    average = (moves["chosen"] * moves["legal"]).sum() / max(moves["legal"].sum(), 1)
+    remarks = pd.Series("", moves.index).mask(moves["chosen_high"] < _SELDOM * average, "seldom")
+    return remarks.mask(moves["chosen"] == 0, "never chosen").mask(
+        moves["legal"] == 0, "never legal"
+    )
+
+
+def _some(names: Sequence[str], joiner: str = "and") -> str:
+    """List some names, or the first few of many."""
+    if len(names) > _MOST_NAMED:
+        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1:,} others"]
+    return in_words(names, joiner)
+
+
+def terminal(tables: Mapping[str, pd.DataFrame], score: str) -> Iterator[RenderableType]:
+    """Give a table for each kind of figure that the game has. `score` heads a column of them."""
+    results = {"win_share": "win share", "score": score}
+    for name, by in (("roles", "role"), ("teams", "team")):
+        if name in tables:
+            yield frame_table(f"By {by}", tables[name], {by: by} | results)
+    if "tallies" in tables:
+        for tally, rows in tables["tallies"].groupby("tally", sort=False):
+            if rows["of"].any():
+                headers = {"of": str(tally), "value": "mean for one player", "remark": ""}
+                yield _ends("", rows.assign(remark=_tally_remarks(rows)), "value", headers)
+    if "moves" in tables:
+        moves = tables["moves"].assign(remark=_move_remarks(tables["moves"]))
+        moves["chosen"] = moves["chosen"].where(moves["legal"] > 0)
+        headers = {"move": "move", "chosen": "chosen when legal"}
+        headers |= {key: f"its maker's {each}" for key, each in results.items()}
+        yield _ends("By move", moves, "chosen", headers | {"remark": ""})
+    if "openings" in tables:
+        aim = "score" if "score" in tables["openings"] else "win_share"
+        cards = tables["openings"].sort_values(aim, ascending=False)
+        yield _ends("By opening card", cards, aim, {"card": "starts with"} | results)
+
+
+def _ends(title: str, table: pd.DataFrame, by: str, headers: Mapping[str, Any]) -> RenderableType:
+    """Show a table, or of a long one the rows that are highest and lowest in a column."""
+    if len(table) <= _MOST_ROWS:
+        return frame_table(title, table, headers)
+    ordered, half = table.dropna(subset=by).sort_values(by, ascending=False), _MOST_ROWS // 2
+    shown = pd.concat([ordered[:half], ordered[half:][-half:]])
+    footer = f"These are the highest and the lowest of {len(table):,}. --out and --json have all."
+    return frame_table(title, shown, headers, footer)

@@ -1,0 +1,192 @@
+"""Figures by role, team, tally, move and opening card."""
+
+import re
+from collections import defaultdict
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import analyzer
+from analyzer.inputs.table_spec import read_table
+
+# A role may be absent or held twice, and may change. The teams have any size.
+FAIR = """from analyzer.tabletop import *
+PLAYERS = 3
+GIFT = option("gift", 2, 0, 2)
+CARDS, ROLES = {"Ace": 3, "Two": 4, "Three": 2}, ["Monk", "Smith", "random", "Ghost"]
+MOVES = ["play Ace", "play Two", "play Three", "pass", "a>b|[c]"]
+class State:
+    deck = cards(CARDS, seen="nobody", full=True)
+    hand = cards(CARDS, per_seat=True, seen="owner")
+    trade = roles(ROLES)
+    side = teams(["Monk", "town"], seen="owner")
+    score = points(0, 9)
+    turns = number(0, 6)
+    played = tally(CARDS)
+    passes = tally()
+def setup(s):
+    for seat in range(PLAYERS):
+        s.trade[seat] = roll(s, 3) - 1
+        s.side[seat] = roll(s, 2) - 1
+        s.score[seat] = GIFT if s.trade[seat] == 0 else 0
+        for _ in range(2):
+            s.hand[seat][draw(s, s.deck)] += 1
+def legal(s, move):
+    return move == 3 or (move < 3 and s.hand[s.turn][move] > 0)
+def play(s, move):
+    if move == 3:
+        s.passes[s.turn] += 1
+    else:
+        s.hand[s.turn][move] -= 1
+        s.played[s.turn][move] += 1
+        s.score[s.turn] += move + 1
+        s.trade[s.turn] = 1 if move == 2 else s.trade[s.turn]
+    s.turns += 1
+    s.turn = s.turns % PLAYERS
+    if s.turns == 6:
+        finish(s)
+"""
+CARDS, ROLES, TEAMS = (
+    ["Ace", "Two", "Three"],
+    ["Monk", "Smith", "role random"],
+    ["team Monk", "town"],
+)
+MOVES = [*(f"play {card}" for card in CARDS), "pass"]
+GAMES = 150
+
+
+@pytest.fixture(autouse=True)
+def fair():
+    Path("fair.py").write_text(FAIR)
+
+
+def counted_from(replays, is_counted=lambda game, seat: True):
+    """Each figure's mean, by the rules as they are written above."""
+    values = defaultdict(list)
+    for game in replays:
+        deal, seats = game["deal"], [seat for seat in range(3) if is_counted(game, seat)]
+        sides = len({deal["side"][seat] for seat in game["winners"]})
+        wins = [Fraction(seat in game["winners"], sides) for seat in range(3)]
+        for team, seat in {TEAMS[deal["side"][seat]]: seat for seat in seats}.items():
+            values[f"win_share[{team}]"].append(wins[seat])
+        for seat in seats:
+            made = [move["action"] for move in game["moves"] if move["seat"] == seat]
+            hand = dict(zip(MOVES, [*deal["hand"][seat], 9], strict=True))
+            role = "Smith" if "play Three" in made else ROLES[deal["trade"][seat]]
+            values[f"win_share[{role}]"].append(wins[seat])
+            for of in (role, TEAMS[deal["side"][seat]]):
+                values[f"score[{of}]"].append(game["scores"][seat])
+            values["passes"].append(made.count("pass"))
+            for card in CARDS:
+                values[f"played[{card}]"].append(made.count(f"play {card}"))
+                if hand[f"play {card}"]:
+                    values[f"opening_wins[{card}]"].append(wins[seat])
+            for move in set(made):
+                values[f"move_wins[{move}]"].append(wins[seat])
+            for chosen in made:
+                for move in filter(hand.get, MOVES):
+                    values[f"move_chosen[{move}]"].append(move == chosen)
+                hand[chosen] -= 1
+    return {name: float(sum(each) / Fraction(len(each))) for name, each in values.items()}
+
+
+def replays(document, arguments):
+    return document(f"replay fair.py {arguments} --count {GAMES}")["games"]
+
+
+def means(rows, by, figure="win_share"):
+    return {row[by]: row[figure] and row[figure]["mean"] for row in rows}
+
+
+def test_every_figure_is_what_the_replays_show(document):
+    expected = counted_from(replays(document, "--strategy random"))
+    run = document(f"simulate fair.py --strategy random --details --games {GAMES}")
+    found = {name: each["mean"] for name, each in run["metrics"].items()}
+    assert {name: found[name] for name in found if "[" in name or name == "passes"} == expected
+
+    def family(name, names):
+        return [expected[f"{name}[{of}]"] for of in names]
+
+    shares = family("win_share", ROLES)
+    assert found["role_gap"] == max(shares) - min(shares)
+    assert means(run["roles"], "role") == dict(
+        zip(["Monk", "Smith", "random"], shares, strict=True)
+    )
+    assert list(means(run["teams"], "team").values()) == family("win_share", TEAMS)
+    assert list(means(run["openings"], "card").values()) == family("opening_wins", CARDS)
+    assert list(means(run["moves"], "move").values()) == [*family("move_wins", MOVES), None]
+    assert list(means(run["moves"], "move", "chosen").values()) == [
+        *family("move_chosen", MOVES),
+        0,
+    ]
+
+
+def test_moves_are_counted_only_on_request(document):
+    run = document("simulate fair.py --strategy random --games 20")
+    assert {"roles", "teams"} <= run.keys()
+    assert not {"moves", "openings"} & run.keys()
+    assert "played[Ace]" in run["metrics"]
+
+
+@pytest.mark.usefixtures("no_charts")
+def test_a_folder_goes_on_to_the_figures_of_one_run(document, played):
+    command = "compare fair.py basic gift=0 --strategy random --details --learn-games 0 --games"
+    document(command, 40, "--out", "run")
+    played.clear()
+    extended = document(command, 100, "--out", "run")
+    assert min(numbers.start for numbers in played) == 40
+    assert extended | {"report": None} == document(command, 100, "--workers", 1) | {"report": None}
+
+
+def test_a_tally_changes_no_game_and_is_shown_to_nobody(cli):
+    plain = re.sub(r".* = tally.*\n", "", FAIR)
+    Path("plain.py").write_text(re.sub(r"s\.(played|passes).*", "pass", plain))
+    for command in ("replay {} --count 5", "exploit {} --games 50 --search-games 20 --json"):
+        counted, uncounted = (
+            cli(command.format(name), "--strategy", "master", "--learn-games", 300).stdout
+            for name in ("fair.py", "plain.py")
+        )
+        assert counted.replace("fair.py", "plain.py") == uncounted != ""
+    tables = [read_table(name).setup() for name in ("fair.py", "plain.py")]
+    assert len({each.game.origin.shape_at(each.rules) for each in tables}) == 1
+
+
+@pytest.mark.parametrize(
+    ("rules", "refusal"),
+    [
+        ("def play(s, move):\n    if s.n[0][move] > 1: tie(s)", "line 6: s.n is a tally, which no"),
+        (
+            "def play(s, move):\n    row = s.n[0]\n    row[0] += 1",
+            "line 6: .*s.n.seat..kind. \\+= 1",
+        ),
+        ("def play(s, move):\n    s.n[0][0] = s.n[0][1]", "line 6: s.n is a tally"),
+        ("def play(s, move):\n    say(s.n)", "line 6: s.n is a tally"),
+        ("def f(x, g):\n    return g.n[0][0]\ndef play(s, m):\n    f(1, s)", "line 6: g.n is a"),
+        ("F = [lambda g: g.n[0][0]]\ndef play(s, m):\n    F[0](s)", "line 5: g.n is a"),
+        ("def legal(s, m):\n    s.n[0][0] += 1\ndef play(s, m): pass", "line 6: legal must only"),
+        ("    length = tally()", "line 5: there is a metric called length"),
+        ("    k = tally(['x', 'x'])", "line 5: tally is given 'x' twice"),
+    ],
+)
+def test_a_misused_tally_is_refused_with_its_line(write, rules, refusal):
+    with pytest.raises(analyzer.InputError, match=refusal):
+        analyzer.rules(write(f"class State:\n    n = tally(MOVES)\n{rules}"))
+
+
+def test_a_tally_may_share_its_name_with_a_column_and_may_fall_but_not_overflow(write):
+    game = write("""
+        from collections import namedtuple
+        CARD = namedtuple("Card", "coins")(option("coins", -3, -3, 30_000))
+        class State:
+            coins = tally()
+        def worth(card):
+            return card.coins * 100
+        def play(s, move):
+            s.coins[0] += worth(CARD)
+            tie(s)
+    """)
+    coins = analyzer.simulate(game, strategy="random", games=50).document["metrics"]["coins"]
+    assert coins["low"] <= coins["mean"] == -150 < coins["high"] < -100
+    with pytest.raises(analyzer.InputError, match="the tally coins passes 1,000,000"):
+        analyzer.simulate(game, strategy="random", games=50, set={"coins": 30_000})
