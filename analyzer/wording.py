@@ -58,6 +58,8 @@ def describe_lineup(setup: Setup, with_handicaps: bool = True) -> str:
 def counts(players: Iterable[Any]) -> str:
     """Name some player counts: `2 to 5 players`, or `2 and 4 players`."""
     listed = sorted(set(players))
+    if listed == [1]:
+        return tr("1 player")
     if len(listed) > 2 and listed[-1] - listed[0] == len(listed) - 1:
         return tr("{fewest} to {most} players", fewest=listed[0], most=listed[-1])
     return tr("{count} players", count=listing(listed))

@@ -75,7 +75,9 @@ def balance(given: BalanceArguments) -> ResultData:
             deck=given.deck if given.game or game.decks else None,
             strategies=game.expert.name,
         )
-        tables = list(map(table.setup, player_counts(game, given.players) or game.usual_counts))
+        sizes = player_counts(game, given.players) or game.usual_counts
+        # A solo table has other questions than those with rivals, and is reported on by itself.
+        tables = list(map(table.setup, list(filter(game.has_rivals, sizes)) or sizes))
         count = given.game_count(int(game.report_games * effort.share))
         plans.append(plan.Plan(tables, effort, count, given.seed, given.margin, given.may_grow))
     setups = [

@@ -54,6 +54,7 @@ def tournament(given: TournamentArguments) -> ResultData:
         raise InputError("a tournament needs two or more different strategies.")
     one_each = table.players is None and len(table.strategies) in table.game.players
     setup = replace(table, strategies=()).setup(len(entrants) if one_each else None)
+    setup.require_rivals("a tournament ranks strategies")
     games = given.game_count(table.game.default_games // _TENTH)
     play = partial(study.tournament, setup, table.rules_name, entrants, games, given.seed)
     setups = [setup.one_among(entrant, entrant) for entrant in entrants]
@@ -217,6 +218,8 @@ def learn(given: LearnArguments) -> ResultData:
     learner = replace(start, name=MASTER)
     rival = find_strategy(game, given.opponent) if is_reply else learner
     seats = table.players or game.usual_players
+    if is_reply and seats == 1:
+        raise InputError("--opponent fills the other seats, and a game for one has none.")
     setup = replace(table, strategies=(learner, *[rival] * (seats - 1))).setup()
     games = given.game_count(learning.games_at(setup.rules, learning.first_use_games * _LONGER))
     play = partial(study.learn, setup, table.rules_name, is_reply, fresh, games, given.seed)

@@ -37,12 +37,16 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
-    from analyzer.displays.balance_charts import Charts
+    from analyzer.displays.balance_charts import Charts, level_charts
 
     document = result.document
     for part in document["by_game"]:
         game, tables = description_of(part), _tables_of(result, part["game"])
-        for chart in Charts(game, tables, part["focus"], document["margin"]).all():
+        if "levels" in tables:
+            charts = level_charts(game, tables["levels"], part["focus"])
+        else:
+            charts = Charts(game, tables, part["focus"], document["margin"]).all()
+        for chart in charts:
             name = f"{part['game']}-{chart.topic}"
             headlines = (
                 each["headline"] for each in document["evidence"] if each["exhibit"] == name

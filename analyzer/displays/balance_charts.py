@@ -85,6 +85,10 @@ class Charts:
         listed = [names] * len(frame) if isinstance(names, str) else list(names)
         return frame.assign(**{column: pd.Categorical(listed, self.series)})
 
+    def _fair(self, table: pd.DataFrame) -> dict[str, Any]:
+        """The column of each row's fair share, which a game of teams lacks."""
+        return {} if self.terms.has_teams else {"fair": 1 / table["players"]}
+
     def _forest(self, table: pd.DataFrame, verdict: str, series: Any, **more: Any) -> Any:
         frame = panels.valued(table, "adjusted_difference", "difference")
         frame = frame.assign(unit="rate", clear=frame[verdict].isin(DECISIVE), **more)
@@ -239,7 +243,10 @@ class Charts:
             "seats",
             _captioned(tr("Tables of experts."), tr("Shared wins are split.")),
             partial(
-                shares.win_shares, frame=seats.assign(seat=seats["seat"].map(seat_name)), by="seat"
+                shares.win_shares,
+                frame=seats.assign(seat=seats["seat"].map(seat_name)),
+                by="seat",
+                has_fair=not self.terms.has_teams,
             ),
             tr("The seats are alike by the rules") if self.terms.has_alike_seats else "",
         )
@@ -249,7 +256,7 @@ class Charts:
             frame = panels.valued(ladder, "score")
             frame = frame.assign(panel=tr("The stronger player's score"), unit="count")
         else:
-            frame = panels.valued(ladder, "win_share").assign(fair=1 / ladder["players"])
+            frame = panels.valued(ladder, "win_share").assign(**self._fair(ladder))
             frame = frame.assign(panel=tr("The stronger player's win share"), unit="rate")
         draw = partial(panels.lines, frame=frame.assign(x=frame["players"]), x_label=tr("players"))
         yield Chart("ladder", _captioned(tr("One stronger player takes each seat in turn.")), draw)
@@ -259,7 +266,7 @@ class Charts:
             panel=[counts([count]) for count in pairs["players"]],
             row=pairs["strategy"].map(translated),
             unit="rate",
-            fair=1 / pairs["players"],
+            **self._fair(pairs),
         )
         caption = _captioned(tr("The win share of one such player among experts."))
         yield Chart("strategies", caption, partial(panels.bars, frame=frame, columns=2))
@@ -334,6 +341,21 @@ class Charts:
         ]
         ties = table[table["metric"] == "tie"].assign(panel=titles["tie"])
         return pd.concat(parts or [ties])
+
+
+def level_charts(game: Description, levels: pd.DataFrame, focus: int) -> Iterator[Chart]:
+    """Chart how well each kind of player does in a game with no rivals, and how long it takes."""
+    score, length = (
+        tr("Mean {unit}", unit=units(each)) for each in (game.terms.score, game.terms.step)
+    )
+    for topic, metric, panel in (
+        ("levels", game.aim(focus), score if game.for_points else tr("Games won")),
+        ("lengths", "length", length),
+    ):
+        rows = levels[levels["metric"] == metric]
+        frame = rows.assign(panel=panel, x=rows["players"], series=rows["strategy"].map(translated))
+        draw = partial(panels.lines, frame=frame, x_label=tr("players"))
+        yield Chart(topic, _captioned(), draw, table="levels")
 
 
 def first_pages(result: ResultData) -> Iterator[DrawnFirstPage]:

@@ -16,7 +16,7 @@ from analyzer.model.result_data import ResultData
 from analyzer.stats.metrics import MINUTES
 from analyzer.studies.compare import Comparison, is_same_game
 from analyzer.studies.results import as_json
-from analyzer.wording import caveats, change_in_words, describe_lineup, title_of
+from analyzer.wording import caveats, change_in_words, counts, describe_lineup, title_of
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import metric_label, unit_of_change
 from reports.tables import cell_text
@@ -33,7 +33,7 @@ def words(result: Comparison) -> Words:
         for cell, setup in zip(result.cells, result.setups, strict=True)
     ]
     notes = [note for cell in cells if cell["players"] == first.players for note in cell["notes"]]
-    if "skill" not in result.tables:
+    if not first.game.roster:
         notes.append(f"{title_of(first)} has no hand-written players, so skill was not measured.")
     findings = []
     for variant, rows in result.differences.drop_duplicates().groupby("variant", sort=False):
@@ -55,14 +55,16 @@ def _effects(game: Description, rows: pd.DataFrame, baseline: str) -> Iterator[s
         yield f"is the same game as {baseline}."
         return
     clear, unmoved = rows[rows["clear"]], []
-    for name, metric in (game.weighed_metrics | game.metrics).items():
+    aims = {name: game.metrics[name] for name in ("success", "score")}
+    for name, metric in (aims | game.weighed_metrics | game.metrics).items():
         if len(changes := clear[clear["metric"] == name]):
             for _, alike in changes.groupby(
                 [changes["seat"].fillna(-1), changes["difference"] < 0]
             ):
                 yield f"gives {_change(metric, alike.to_dict('records'))}."
         elif (rows["metric"] == name).any():
-            unmoved.append(metric.noun)
+            is_of_table = name == "score" and rows["seat"].isna().all()
+            unmoved.append("the score" if is_of_table else metric.noun)
     if clear.empty:
         yield "makes no clear change. The intervals show how big one could still be."
     elif unmoved:
@@ -79,7 +81,7 @@ def _change(metric: MetricDefinition, rows: Sequence[Any]) -> str:
         change += ", but only slightly"
     size = cell_text(first, "difference") + unit_of_change(first["unit"])
     rest = "".join(f", {cell_text(row, 'difference')} at {row['players']}" for row in others)
-    return f"{change}: {size} at {first['players']} players{rest}"
+    return f"{change}: {size} at {counts([first['players']])}{rest}"
 
 
 def terminal(result: ResultData) -> Iterator[RenderableType]:
@@ -88,7 +90,11 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
     for variant, changes in table.groupby("variant", sort=False):
         rows: list[Sequence[str] | None] = []
         for players, part in changes.groupby("players"):
-            rows += [None, [f"{players} PLAYERS"], *map(_terminal_row, part.to_dict("records"))]
+            rows += [
+                None,
+                [counts([players]).upper()],
+                *map(_terminal_row, part.to_dict("records")),
+            ]
         headers = ["metric", baseline, str(variant), "difference"]
         yield text_table(f"{variant} against {baseline}", headers, rows[1:], footer)
 
@@ -109,7 +115,7 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
     labels = list(map(metric_label, rest["metric"], rest["unit"]))
     frame = pd.concat(
         [
-            rest.assign(panel=labels, row=rest["players"].map("{} players".format)),
+            rest.assign(panel=labels, row=[counts([each]) for each in rest["players"]]),
             seats.assign(
                 panel=seats["metric"].str.replace("_", " ")
                 + seats["players"].map(" at {} players".format),

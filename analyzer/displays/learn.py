@@ -8,7 +8,8 @@ from rich.console import RenderableType
 from analyzer.common.text import plural
 from analyzer.displays.shared import GAIN_VERDICTS, Words, fair_share, table_heading
 from analyzer.model.result_data import ResultData
-from analyzer.studies.learn import Against, Learned
+from analyzer.studies.learn import ITSELF, Against, Learned
+from analyzer.wording import counts
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import format_change, format_columns, format_estimate
 from reports.terminal import text_table
@@ -18,21 +19,24 @@ def words(result: Learned) -> Words:
     setup, to_play = result.setups
     way = f"a reply to {setup.lineup[-1].label}" if result.is_reply else "self-play"
     start = "nothing" if result.is_fresh else setup.lineup[0].name
-    played = f"{result.players} players, {way} from {start}, {plural(result.games, 'game')}"
-    findings = [_finding(each, result.players, result.unit) for each in result.against]
+    played = f"{counts([result.players])}, {way} from {start}, {plural(result.games, 'game')}"
+    findings = [_finding(each, result) for each in result.against]
     findings.append(f"To play it: {to_play.command('simulate')}")
     return Words(table_heading(result, played), findings, setup.game.terms.caveats(setup.rules))
 
 
-def _finding(result: Against, players: int, unit: str) -> str:
-    wins, gain = format_estimate(*result.win_share, "rate"), format_change(*result.gain, unit)
-    verdict = GAIN_VERDICTS[result.gain.side_of(0)]
-    if unit != "rate":
-        return f"Among {result.opponent} players, learning brought it {gain} a game: {verdict}."
-    return (
-        f"Among {result.opponent} players it wins {wins}, where a fair share is "
-        f"{fair_share(players)}. Learning changed that by {gain}: {verdict}."
-    )
+def _finding(row: Against, result: Learned) -> str:
+    wins, gain = format_estimate(*row.win_share, "rate"), format_change(*row.gain, result.unit)
+    verdict, where = GAIN_VERDICTS[row.gain.side_of(0)], _among(row.opponent)
+    where = where[0].upper() + where[1:]
+    if result.unit != "rate":
+        return f"{where}, learning brought it {gain} a game: {verdict}."
+    fair = "" if result.wins_together else f", where a fair share is {fair_share(result.players)}"
+    return f"{where} it wins {wins}{fair}. Learning changed that by {gain}: {verdict}."
+
+
+def _among(opponent: str) -> str:
+    return "in every seat" if opponent == ITSELF else f"among {opponent} players"
 
 
 def _aim(result: ResultData) -> tuple[str, str]:
@@ -47,7 +51,8 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
         [f"{games:,}", *(format_columns(row, aim, unit) for _, row in part.iterrows())]
         for games, part in curve.groupby("games")
     ]
-    headers = ["games learned from", *(f"among {name}" for name in curve["opponent"].unique())]
+    columns = map(_among, curve["opponent"].unique())
+    headers = ["games learned from", *(each.removesuffix(" players") for each in columns)]
     yield text_table(f"{aim.replace('_', ' ').capitalize()} while learning", headers, rows)
 
 
@@ -60,12 +65,12 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         panel=f"The learner's {aim.replace('_', ' ')}",
         unit=unit,
         x=curve["games"],
-        series="among " + curve["opponent"] + " players",
+        series=curve["opponent"].map(_among),
         fair=1 / result.document["players"],
     )
-    frame = frame if unit == "rate" else frame.drop(columns="fair")
+    if unit != "rate" or "wins_together" in result.document:
+        frame = frame.drop(columns="fair")
     draw = partial(panels.lines, frame=frame, x_label="games learned from")
-    caption = (
-        f"One learner takes each seat in turn, on deals that it never learned from. {WHISKERS}"
-    )
+    seats = "every seat" if (curve["opponent"] == ITSELF).all() else "each seat in turn"
+    caption = f"The learner takes {seats}, on deals that it never learned from. {WHISKERS}"
     yield Exhibit("curve", "The learning curve", caption, draw)

@@ -8,13 +8,14 @@ from rich.console import RenderableType
 from analyzer.common.text import in_words, plural
 from analyzer.displays.shared import Words, fair_share, table_heading
 from analyzer.games import description_of
+from analyzer.model.metrics import SCORE, SUCCESS
 from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup
 from analyzer.stats.matches import match_lengths
 from analyzer.stats.metrics import MINUTES, UNFINISHED
 from analyzer.studies.simulate import BetterPlayer, Simulation
 from analyzer.studies.summaries import MatchSummary
-from analyzer.wording import caveats, describe_lineup
+from analyzer.wording import caveats, counts, describe_lineup
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import format_columns, format_estimate, metric_label
 from reports.tables import cell_text
@@ -25,12 +26,27 @@ def words(result: Simulation) -> Words:
     [setup], findings = result.setups, list(_findings(result))
     if result.match:
         findings += _match_findings(setup, result.match, result.better_player)
-    played = f"{setup.players} players, {describe_lineup(setup)}, {plural(result.games, 'game')}"
+    played = f"{counts([setup.players])}, {describe_lineup(setup)}, {plural(result.games, 'game')}"
     return Words(table_heading(result, played), findings, caveats(setup, MINUTES in result.metrics))
 
 
 def _findings(result: Simulation) -> Iterator[str]:
+    [setup], metrics = result.setups, result.metrics
+    if SCORE in metrics and setup.game.for_points:
+        yield f"In {setup.game.terms.score}s, a game brings {format_estimate(*metrics[SCORE])}."
+    if SUCCESS in metrics:
+        yield f"{format_estimate(*metrics[SUCCESS], 'rate')} of games are won."
+    if setup.game.has_rivals(result.players):
+        yield from _seat_findings(result)
+    if metrics[UNFINISHED].mean:
+        lost = ", and so lost" if SUCCESS in metrics else ""
+        yield f"{format_estimate(*metrics[UNFINISHED], 'rate')} of games are unfinished{lost}."
+
+
+def _seat_findings(result: Simulation) -> Iterator[str]:
     [setup], fair = result.setups, f"the fair share of {fair_share(result.players)}"
+    if setup.game.terms.has_teams:
+        fair = "the seats' mean share"
     if setup.game.for_points:
         told = (
             f"{format_estimate(*row.score)} to seat {row.seat}" for row in result.seats if row.score
@@ -44,8 +60,6 @@ def _findings(result: Simulation) -> Iterator[str]:
         yield f"No seat clearly wins more or less than {fair}."
     elif setup.fixed_seats and len(setup.strategies) > 1:
         yield "The seats are fixed, so a seat's share reflects its strategy too."
-    if result.metrics[UNFINISHED].mean:
-        yield f"{format_estimate(*result.metrics[UNFINISHED], 'rate')} of games are unfinished."
 
 
 def _match_findings(
@@ -76,14 +90,16 @@ def _match_findings(
 
 def terminal(result: ResultData) -> Iterator[RenderableType]:
     tables, first = result.tables, result.tables["seats"].to_dict("records")[0]
-    score = f"score ({description_of(result.document).terms.score}s)"
-    footer = (
-        f"Fair share {fair_share(first['players'])}. Tied {cell_text(first, 'tie')}. "
-        f"Unfinished {cell_text(first, 'unfinished')}."
-    )
+    game, players = description_of(result.document), first["players"]
+    figures = {"win_share": "win share", "score": f"score ({game.terms.score}s)"}
+    if game.for_points:
+        figures = dict(reversed(figures.items()))
+    footer = f"Tied {cell_text(first, 'tie')}. Unfinished {cell_text(first, 'unfinished')}."
+    if game.fair_share(players):
+        footer = f"Fair share {fair_share(players)}. {footer}"
     for name, by in (("seats", "seat"), ("strategies", "strategy")):
-        headers = {by: by, "win_share": "win share", "score": score}
-        yield frame_table(f"By {by}", tables[name], headers, footer)
+        if game.has_rivals(players):  # Otherwise all have the same figures, which come next.
+            yield frame_table(f"By {by}", tables[name], {by: by, **figures}, footer)
     metrics = tables["metrics"]
     metrics = metrics.assign(metric=list(map(metric_label, metrics["metric"], metrics["unit"])))
     yield frame_table("Per game", metrics, {"metric": "metric", "value": "mean"})
@@ -99,14 +115,22 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
     from reports.charts import panels, shares
 
-    tables, terms = result.tables, description_of(result.document).terms
+    game = description_of(result.document)
+    tables, terms = result.tables, game.terms
+    if len(aims := tables["metrics"].query("metric in ('success', 'score')")):
+        rows = aims["variant"] + ", " + aims["players"].map(lambda count: counts([count]))
+        frame = aims.assign(panel=list(map(metric_label, aims["metric"], aims["unit"])), row=rows)
+        frame = frame.assign(unit=frame["unit"].where(frame["unit"] == "rate", "count"))
+        draw = partial(panels.bars, frame=frame)
+        yield Exhibit("success", "How well the game goes", WHISKERS, draw, "metrics")
     seats = tables["seats"].assign(seat=tables["seats"]["seat"].map("seat {}".format))
     for name, by, table in (
         ("seats", "seat", seats),
         ("strategies", "strategy", tables["strategies"]),
     ):
-        draw = partial(shares.win_shares, frame=table, by=by)
-        yield Exhibit(name, f"Win rate by {by}", f"{WHISKERS} Shared wins are split.", draw)
+        if len(frame := table[table["players"].map(game.has_rivals)]):
+            draw = partial(shares.win_shares, frame=frame, by=by, has_fair=not terms.has_teams)
+            yield Exhibit(name, f"Win rate by {by}", f"{WHISKERS} Shared wins are split.", draw)
     for of, unit in (("score", f"{terms.score}s"), ("length", f"{terms.step}s")):
         if f"{of}s" not in tables:
             continue

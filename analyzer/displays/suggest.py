@@ -125,7 +125,9 @@ def _obstacles(result: Suggestions) -> Iterator[str]:
 def _comes_to(figures: PairedFigures, metric: Metric) -> str:
     unit = figures.setup.game.unit_of(metric)
     value = format_estimate(*figures.value(metric), unit)
-    return f"{metric_label(str(metric), unit)} comes to {value} at {figures.setup.players} players"
+    return (
+        f"{metric_label(str(metric), unit)} comes to {value} at {counts([figures.setup.players])}"
+    )
 
 
 def _with_masters(summary: list[str], suggestions: Sequence[Suggestion]) -> list[str]:
@@ -267,7 +269,7 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         else "Nothing is shown to meet the targets: the nearest trade-offs"
     )
     draw = partial(panels.trade_offs, points=points, axes=[axes["x"], axes["y"]])
-    yield Exhibit("trade-offs", title, f"At {players} players. {WHISKERS}", draw, "suggestions")
+    yield Exhibit("trade-offs", title, f"At {counts([players])}. {WHISKERS}", draw, "suggestions")
 
     if (shifts := result.tables.get("sensitivity")) is not None:
         frame = panels.valued(shifts, "win_share").assign(
@@ -285,7 +287,7 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
     if not moved.empty:
         frame = moved.assign(
             panel=list(map(metric_label, moved["metric"], moved["unit"])),
-            row=moved["players"].map("{} players".format),
+            row=[counts([each]) for each in moved["players"]],
             # The rules as given have the first colour in the other chart.
             series=pd.Categorical(moved["suggestion"].map(names), ["", *names.values()]),
         )

@@ -12,10 +12,11 @@ from rich.console import RenderableType
 
 from analyzer.common.text import in_words, plural
 from analyzer.displays.shared import Words
+from analyzer.games import description_of
 from analyzer.inputs.grids import Cell, name_cell
 from analyzer.model.result_data import Packed, ResultData
 from analyzer.studies.sweep import GridResult, Sweep
-from analyzer.wording import caveats, describe_lineup, pace_note, title_of
+from analyzer.wording import caveats, counts, describe_lineup, pace_note, title_of
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import format_change, metric_label
 from reports.tables import cell_text
@@ -24,7 +25,7 @@ from reports.terminal import text_table
 _MOST_ROWS = 60
 _MOST_SERIES = 7
 _MOST_HEAT_MAPS = 4
-_LEFT_OUT = ("decisions", "score", "match_tie")
+_LEFT_OUT = ("decisions", "success", "score", "match_tie")
 
 _Places = NDArray[np.intp]  # of some rows in the table
 
@@ -42,7 +43,7 @@ def grid_words(result: GridResult, findings: list[str]) -> Words:
     plan, first, keys = result.plan, result.setups[0], result.vary
     shared = [first.game.title if "deck" in keys else title_of(first), plan.rules_name]
     if "players" not in keys and "strategy" not in keys:
-        shared.append(f"{first.players} players")
+        shared.append(counts([first.players]))
     if "strategy" not in keys:
         shared.append(describe_lineup(first, with_handicaps=":" not in "".join(keys)))
     by = f" by {in_words(keys)}" if keys else ""
@@ -152,20 +153,31 @@ def _panels(result: ResultData) -> dict[str, _Places]:
 
     is_strategy, is_whole = ~table["of"].str.fullmatch(r"seat \d"), table["of"] == ""
     is_mixed = table["cell"].iloc[rows_of("win_share", is_strategy)].duplicated().any()
-    for metric in ("win_share", "match_win_share") if is_mixed else ():
-        if len(rows := rows_of(metric, is_strategy)):
+    cell = result.document["cells"][0]
+    cell = cell.unpacked() if isinstance(cell, Packed) else cell
+    game = description_of(cell)
+    for metric in ("score", "success") if game.for_points else ("success", "score"):
+        if len(rows := rows_of(metric, is_whole)):
+            panels[metric_label(metric, game.unit_of(metric))] = rows
+    shares = ["score"] * game.for_points + ["win_share", "match_win_share"]
+    for metric in shares if is_mixed else ():
+        if len(rows := rows_of(metric, is_strategy & ~is_whole)):
             rows = rows[~table["cell"].iloc[rows].duplicated()]
             who, *others = table["of"].iloc[rows].unique()
             who = "the first listed" if others else who
-            panels[f"{metric_label(metric, 'rate')} of {who}"] = rows
-    first_ones, cell = {"unfinished": 0, "comeback": 1}, result.document["cells"][0]
-    if "pace" in (cell.unpacked() if isinstance(cell, Packed) else cell):
+            panels[f"{metric_label(metric, game.unit_of(metric))} of {who}"] = rows
+    if game.for_points and len(rows := rows_of("score", table["of"] == "seat 0")):
+        panels[f"{metric_label('score', game.unit_of('score'))} of seat 0"] = rows
+    first_ones = {"unfinished": 0, "comeback": 1}
+    if "pace" in cell:
         first_ones["minutes"] = -1
     for metric in sorted(table["metric"].unique(), key=lambda name: first_ones.get(name, 2)):
         rows = rows_of(metric, is_whole)
         if metric not in _LEFT_OUT and (table["value"].iloc[rows].any() or metric == "tie"):
             panels[metric_label(metric, table["unit"].iloc[rows[0]])] = rows
-    return panels | {"win share of seat 0": rows_of("win_share", table["of"] == "seat 0")}
+    if len(rows := rows_of("win_share", table["of"] == "seat 0")):
+        panels["win share of seat 0"] = rows
+    return panels
 
 
 def _figures(table: pd.DataFrame, panels: dict[str, _Places], wanted: Any) -> pd.DataFrame:
@@ -184,7 +196,7 @@ def _at_baseline(table: pd.DataFrame, keys: list[str]) -> tuple[NDArray[np.bool_
 
 
 def _named(rows: pd.DataFrame, key: str) -> Any:
-    return rows[key].map(lambda value: f"{value} players" if key == "players" else f"{key}={value}")
+    return rows[key].map(lambda value: counts([value]) if key == "players" else f"{key}={value}")
 
 
 def _slug(text: str) -> str:

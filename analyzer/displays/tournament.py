@@ -66,21 +66,21 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
         if name == "unfinished" and not pairs[name].any():
             yield "No game was unfinished."
         elif name in pairs:
-            yield _matrix(pairs, name, list(ratings["strategy"]))
+            yield _matrix(pairs, name, list(ratings["strategy"]), "in_teams" in result.document)
     if "equilibrium" in result.tables:
         ratings = ratings.merge(result.tables["equilibrium"])
     headers = {"strategy": "strategy", "rating": "rating", "part": "part of the equilibrium mix"}
     yield frame_table("Ratings", ratings, headers, "Elo scale: 400 more means ten times the odds.")
 
 
-def _matrix(pairs: pd.DataFrame, name: str, order: list[str]) -> RenderableType:
+def _matrix(pairs: pd.DataFrame, name: str, order: list[str], in_teams: bool) -> RenderableType:
     """Tabulate one figure of every pair. Columns are numbered, so that ten fit in 80 characters."""
     if name == "score":
         cells, footer = [cell_text(row, name) for row in pairs.to_dict("records")], ""
     else:
         cells = [f"{100 * rate:.1f}" for rate in pairs[name]]
         footer = f"Each is within {widest_reach(pairs, name)}."
-    if name == "win_share":
+    if name == "win_share" and not in_teams:
         footer = f"Fair share {fair_share(pairs['players'].iloc[0])}. {footer}"
     matrix = pairs.assign(cell=cells).pivot(index="strategy", columns="opponent", values="cell")
     matrix = matrix.loc[order, order].fillna("-")
@@ -94,8 +94,11 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
 
     pairs, ratings = result.tables["pairs"], result.tables["ratings"]
     players = result.document["players"]
+    middle, white = 1 / players, f"the fair share of {fair_share(players)}"
+    if "in_teams" in result.document:
+        middle, white = min(max(pairs["win_share"].mean(), 0.01), 0.99), "the mean of these shares"
     caption = (
-        f"White is the fair share of {fair_share(players)}. With 95% confidence each win share is "
+        f"White is {white}. With 95% confidence each win share is "
         f"within {widest_reach(pairs, 'win_share')}. Any figures under it are the tied and the "
         "unfinished games."
     )
@@ -107,7 +110,7 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         for name in ("opponent", "strategy")
     )
     frame = pairs.assign(x=x, y=y, panel="", shade=100 * pairs["win_share"], text=list(texts))
-    labels, span = ("among players of", "one player of", "win share (%)"), (0, 100 / players, 100)
+    labels, span = ("among players of", "one player of", "win share (%)"), (0, 100 * middle, 100)
     draw = partial(panels.heat_maps, frame=frame, labels=labels, span=span)
     yield Exhibit("pairs", "Who beats whom", caption, draw)
     frame = panels.valued(ratings, "rating").assign(panel="", row=ratings["strategy"], unit="count")

@@ -8,7 +8,7 @@ from typing import Any
 
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain, whole_number
-from analyzer.common.text import listed
+from analyzer.common.text import listed, plural
 from analyzer.common.text_files import sources
 from analyzer.inputs.game_files import find_deck, find_game
 from analyzer.inputs.strategy_files import find_strategy
@@ -143,7 +143,7 @@ def player_count(game: Game, given: object) -> int:
     except InputError:
         if len(game.players) > 1:
             raise
-        raise InputError(f"{game.title} is for {game.players[0]} players only.") from None
+        raise InputError(f"{game.title} is for {plural(game.players[0], 'player')} only.") from None
 
 
 def player_counts(game: Game, given: Any) -> list[int]:

@@ -67,6 +67,17 @@ class Setup:
             table = self.one_among(*[self.game.strategies["random"]] * 2)
             raise InputError(f"{flaw.message} To see it: {table.replay_command(0, flaw.game)}")
 
+    def require_rivals(self, purpose: str) -> None:
+        """Refuse a table with no rivals, for something that sets players against each other."""
+        if not self.game.has_rivals(self.players):
+            ranking = "--vary", "strategy=random,novice,casual,expert,master"
+            words = "analyzer", "sweep", self.game.typed, *ranking, "--players", self.players
+            raise InputError(
+                f"{purpose} by how they do against each other, and in {self.game.title} they play "
+                f"{'alone' if self.players == 1 else 'together'}. This shows how well each kind of "
+                f"player does: {command_line(*words, *self.rule_arguments())}"
+            )
+
     @property
     def players(self) -> int:
         return len(self.lineup)

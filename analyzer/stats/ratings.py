@@ -19,12 +19,13 @@ _RESAMPLES = 200
 
 
 def ratings(
-    names: Sequence[str], shares: Mapping[Pair, Estimate], players: int, games: int
+    names: Sequence[str], shares: Mapping[Pair, Estimate], players: float, games: int
 ) -> dict[str, Estimate]:
     """Bradley-Terry strengths on the Elo scale, with a mean of 0.
 
     A seat's chance is taken to be in proportion to its strength. All pairs play the same deals, so
     their errors are not independent, and the interval adds them up as if none cancelled another.
+    In a game of teams, `players` is as many as would each have the usual share of one win.
     """
     from scipy.optimize import root  # It is slow to import, and few commands need it.
 

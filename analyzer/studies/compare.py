@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
+from typing import Any
 
 import pandas as pd
 
@@ -21,7 +22,7 @@ from analyzer.studies.tidy_tables import TidyRow, change_row, sample_tables, tid
 class Comparison(StudyResult):
     """Each variant's figures, and its differences from the first."""
 
-    terms: dict[str, str]
+    terms: dict[str, Any]
     games: int
     baseline: str
     differences: pd.DataFrame
@@ -42,7 +43,9 @@ def compare(
     """Pair each variant with the first. `groups` has a Setup for each, at each player count."""
     first, numbers = groups[0][0], count()
     skill_groups = [
-        tuple(each.skill_table() for each in group) for group in groups if first.game.roster
+        tuple(each.skill_table() for each in group)
+        for group in groups
+        if first.game.roster and first.game.has_rivals(group[0].players)
     ]
     others = [group for group in skill_groups if group not in groups]
     engine.announce(games * len(variants) * (len(groups) + len(others)))
@@ -77,11 +80,12 @@ def paired_differences(
 
     `tables` and any `skills` go by player count and then by variant, the baseline first.
     """
+    skill_at = {skill[0].setup.players: skill for skill in skills}
     contrasts = [
         (index, *contrast)
         for index in range(1, len(variants))
-        for at, table in enumerate(tables)
-        for contrast in _contrasts(table, skills[at] if skills else None)
+        for table in tables
+        for contrast in _contrasts(table, skill_at.get(table[0].setup.players))
     ]
     contrasts += [
         (index, None, metric, table)
@@ -113,10 +117,12 @@ def _contrasts(
     table: list[Sample], skill: list[Sample] | None
 ) -> Iterator[tuple[int | None, Metric, list[Sample]]]:
     """Each comparison at one player count: any seat, the metric, and the samples that have it."""
-    game, seats = table[0].setup.game, range(table[0].setup.players)
+    game, players = table[0].setup.game, table[0].setup.players
+    seats = range(players if game.has_rivals(players) else 0)
+    if game.for_points:
+        yield from ((seat, of_seat("score", seat), table) for seat in seats)
     for metric in table[0].metrics:
         yield None, metric, table
     if skill and game.has(SKILL_EDGE):
         yield None, SKILL_EDGE, skill
-    for name in ("win_share", "score") if game.for_points else ("win_share",):
-        yield from ((seat, of_seat(name, seat), table) for seat in seats)
+    yield from ((seat, of_seat("win_share", seat), table) for seat in seats)

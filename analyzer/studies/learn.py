@@ -14,6 +14,7 @@ from analyzer.stats.estimates import Estimate
 from analyzer.studies.results import NOT_IN_JSON, StudyResult
 from analyzer.studies.tidy_tables import TESTED, TESTED_WINS, tested_aim, tidy, ties_and_unfinished
 
+ITSELF = "itself"  # in place of an opponent's name
 _PLAYER_FILE = "player.npz"
 _STAGES = 8
 # The final player is measured on as many games as it learned from, within these bounds. The points
@@ -41,6 +42,7 @@ class Learned(StudyResult):
     unit: str  # of the gain: rate, or the game's points
     against: list[Against]
     curve: pd.DataFrame
+    wins_together: bool | None = None  # Then no share of the wins is the fair one.
     is_reply: bool = field(metadata=NOT_IN_JSON)
     is_fresh: bool = field(metadata=NOT_IN_JSON)
 
@@ -59,6 +61,10 @@ def learn(
     rivals = [replace(game.expert, handicap=setup.lineup[-1].handicap)]
     if is_reply:
         rivals = list(dict.fromkeys([*rivals, setup.lineup[-1]]))
+    # With no rivals, what counts is how it does with its own kind, or with the given partners.
+    is_with_itself = not (is_reply or game.has_rivals(setup.players))
+    if not game.has_rivals(setup.players):
+        rivals = [setup.lineup[-1] if is_reply else replace(game.master, name=ITSELF)]
     check_games = min(max(games, _LEAST_CHECK_GAMES), game.report_games)
     checkpoints = sorted({games * stage // _STAGES for stage in range(_STAGES + 1)})
     curve_games = check_games // _CURVE_SHARE
@@ -67,7 +73,7 @@ def learn(
     def seated(network: Network, rival: Strategy) -> Setup:
         handicap = setup.lineup[0].handicap
         learner = replace(game.master, name=TESTED, typed="", network=network, handicap=handicap)
-        return setup.one_among(learner, rival)
+        return setup.one_among(learner, learner if is_with_itself else rival)
 
     networks, points, aim = [], [], tested_aim(game)
     for checkpoint in checkpoints:
@@ -91,7 +97,8 @@ def learn(
         against.append(Against(rival.name, wins, gain))
         rows.append(against[-1]._asdict() | ties_and_unfinished(last) | {"unit": game.aim_unit})
     curve = tidy(points).drop_duplicates(ignore_index=True)
-    to_play = setup.one_among(replace(setup.lineup[0], typed=str(path)), rivals[-1])
+    learned_player = replace(setup.lineup[0], typed=str(path))
+    to_play = setup.one_among(learned_player, learned_player if is_with_itself else rivals[-1])
     return Learned(
         rules_name=variant,
         is_reply=is_reply,
@@ -104,6 +111,7 @@ def learn(
         unit=game.aim_unit,
         against=against,
         curve=curve,
+        wins_together=None if game.fair_share(setup.players) else True,
         setups=[setup, to_play],
         tables={"against": tidy(rows), "curve": curve},
     )

@@ -1,6 +1,7 @@
 """Play one Setup many times."""
 
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 from typing import NamedTuple
 
 from analyzer.engine.scheduler import Engine
@@ -62,9 +63,14 @@ def simulate(
 
 
 def _seat_side(sample: Sample, seat: int) -> int:
-    metric, players = of_seat("win_share", seat), sample.setup.players
-    wins = sample.estimate(metric, ERROR_RATE / players)
-    return sample.doubted(metric, wins).side_of(1 / players)
+    """1 if the seat clearly wins more than its share, and -1 if less. In teams that is the mean."""
+    players = sample.setup.players
+    metrics = (of_seat("win_share", each) for each in range(players))
+    shares = [sample.doubted(each, sample.estimate(each, ERROR_RATE / players)) for each in metrics]
+    if fair := sample.setup.game.fair_share(players):
+        return shares[seat].side_of(fair)
+    _, least, most = (fmean(part) for part in zip(*shares, strict=True))
+    return (shares[seat].side_of(most) > 0) - (shares[seat].side_of(least) < 0)
 
 
 def _better_player(sample: Sample) -> BetterPlayer | None:

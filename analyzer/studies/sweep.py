@@ -16,6 +16,7 @@ from analyzer.engine.scheduler import Engine
 from analyzer.engine.teacher import Cost
 from analyzer.engine.threads import interruptibly
 from analyzer.inputs.grids import Cell, Experiment
+from analyzer.model.game import Game
 from analyzer.model.metrics import Metric
 from analyzer.model.result_data import Packed
 from analyzer.stats.estimates import ERROR_RATE, Estimate
@@ -130,7 +131,7 @@ def sweep(plan: Experiment, save_games: bool, engine: Engine) -> Sweep:
         cell = plan.cells[number]
         summary = summarise(paired.sample, plan.seed, values=cell.values)
         summaries[number] = Packed(as_json(summary))
-        for metric, value in _estimates(summary):
+        for metric, value in _estimates(summary, cell.setup.game):
             change = _UNKNOWN if number == baselines[number] else _change(paired, metric)
             rows.add(number, metric, *value, *change)
             if change[0] is not None:
@@ -141,7 +142,7 @@ def sweep(plan: Experiment, save_games: bool, engine: Engine) -> Sweep:
     return Sweep(
         **_grid(plan),
         cells=[summaries[number] for number in sorted(summaries)],
-        largest_changes=list(_largest_changes(table, largest)),
+        largest_changes=list(_largest_changes(table, largest, plan.cells[0].setup.game)),
         tables={"cells": table},
     )
 
@@ -167,8 +168,10 @@ def _families(cells: Sequence[Cell]) -> list[list[int]]:
     return list(by_players.values())
 
 
-def _estimates(summary: TableSummary) -> Iterator[tuple[Metric, Estimate]]:
+def _estimates(summary: TableSummary, game: Game) -> Iterator[tuple[Metric, Estimate]]:
     yield from summary.metrics.items()
+    if not game.has_rivals(summary.players):  # Each seat's figures are then the table's.
+        return
     for name in ("win_share", "score") if summary.seats[0].score else ("win_share",):
         yield from ((of_seat(name, row.seat), getattr(row, name)) for row in summary.seats)
         yield from ((Metric(name, row.strategy), getattr(row, name)) for row in summary.strategies)
@@ -190,10 +193,13 @@ def _change(paired: Paired, metric: Metric) -> tuple[float | None, ...]:
 
 
 def _largest_changes(
-    table: pd.DataFrame, largest: Mapping[str, _Change]
+    table: pd.DataFrame, largest: Mapping[str, _Change], game: Game
 ) -> Iterator[LargestChange]:
-    changes = table["metric"][table["difference"].notna() & (table["metric"] != "score")]
-    for _, metric, (baseline, sample), cell in map(largest.__getitem__, changes.unique()):
+    """Give each metric's largest change. A score is told only where it is the aim, or progress."""
+    is_told = (table["metric"] != "score") | game.for_points | game.terms.is_cooperative
+    changes = table["metric"][table["difference"].notna() & is_told]
+    names = sorted(changes.unique(), key=lambda name: not (game.for_points and name == "score"))
+    for _, metric, (baseline, sample), cell in map(largest.__getitem__, names):
         change = sample.minus(baseline, metric, ERROR_RATE / len(changes))
         yield LargestChange(metric, cell, change, sample.doubted(metric, change).side_of(0) != 0)
 

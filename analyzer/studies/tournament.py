@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
+from statistics import fmean
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from analyzer.model.setup import Setup
 from analyzer.model.strategy import MASTER, Strategy
 from analyzer.stats import ratings
 from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
+from analyzer.stats.metrics import of_seat
 from analyzer.studies.results import StudyResult
 from analyzer.studies.tidy_tables import tidy, ties_and_unfinished
 
@@ -32,6 +34,7 @@ class Tournament(StudyResult):
     dominant: str | None
     cycles: list[list[str]]
     beats: list[list[str]]
+    in_teams: bool | None = None  # Then no share of the wins is the fair one.
 
 
 def tournament(
@@ -48,7 +51,14 @@ def tournament(
         | ties_and_unfinished(sample)
         for pair, sample in samples.items()
     )
-    rated = ratings.ratings(names, shares, players, games)
+    # In teams a seat's usual share depends on their sizes, so it is taken from the games.
+    seats = (
+        each.estimate(of_seat("win_share", n)) for each in samples.values() for n in range(players)
+    )
+    usual = game.fair_share(players) or float(
+        np.clip(fmean(each.mean for each in seats), 0.01, 0.99)
+    )
+    rated = ratings.ratings(names, shares, 1 / usual, games)
     table = tidy({"strategy": name, "rating": rated[name]} for name in names)
     tables = {"pairs": pairs, "ratings": table.sort_values("rating", ascending=False)}
 
@@ -58,7 +68,7 @@ def tournament(
     dominant = next(
         (one for one in names if sum(pair[0] == one for pair in beats) == len(names) - 1), None
     )
-    if players == 2 and not game.for_points:
+    if game.fair_share(players) == 0.5 and not game.for_points:
         mix = ratings.equilibrium(names, shares, np.random.default_rng(seed))
         tables["equilibrium"] = tidy({"strategy": name, "part": mix[name]} for name in names)
     return Tournament(
@@ -74,6 +84,7 @@ def tournament(
         dominant=dominant,
         cycles=ratings.cycles(names, beats),
         beats=[list(pair) for pair in sorted(beats)],
+        in_teams=game.terms.has_teams or None,
         tables=tables,
     )
 
@@ -82,22 +93,19 @@ def _win_share_metric(pair: ratings.Pair) -> Metric:
     return Metric("win_share", pair[0])
 
 
-def _score_estimates(
-    pair: ratings.Pair, sample: Sample, error_rate: float = ERROR_RATE
-) -> dict[str, Estimate]:
-    return {
-        key: sample.estimate(Metric("score", name), error_rate)
-        for key, name in zip(("score", "opponent_score"), pair, strict=True)
-    }
+def _score_estimates(pair: ratings.Pair, sample: Sample) -> dict[str, Estimate]:
+    own, others = (sample.estimate(Metric("score", name)) for name in pair)
+    return {"score": own, "opponent_score": others}
 
 
 def _advantage_sign(pair: ratings.Pair, sample: Sample, error_rate: float) -> int:
     """1 if the pair's first clearly gets more than its share, -1 if clearly less, and else 0."""
-    if not sample.setup.game.for_points:
-        return sample.estimate(_win_share_metric(pair), error_rate).side_of(
-            1 / sample.setup.players
-        )
-    own, others = _score_estimates(pair, sample, error_rate / 2).values()
+    game, players = sample.setup.game, sample.setup.players
+    if (fair := game.fair_share(players)) and not game.for_points:
+        return sample.estimate(_win_share_metric(pair), error_rate).side_of(fair)
+    own, others = (
+        sample.estimate(Metric(game.aim(players), name), error_rate / 2) for name in pair
+    )
     if own.low is None or others.low is None:
         return 0
     if own.low > (others.high or 0):

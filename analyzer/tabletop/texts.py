@@ -18,6 +18,7 @@ from analyzer.user_code.copies import is_library
 from analyzer.user_code.running import Rewrite, new_module, run_file
 
 _INSTALLED = (sys.prefix, sys.base_prefix, site.getusersitepackages())
+_EVERYDAY_WORDS = {"lose", "roles", "sheet", "tally", "teams"}
 
 
 @dataclass(eq=False)
@@ -87,10 +88,12 @@ class _Importer:
         inside = [f"{whole}.{member}" for member in members or () if member != "*"]
         own = [each for each in (whole, *inside) if self._text.find_module(each)]
         if not own:
-            return builtins.__import__(name, names, local_names, members or (), level)
-        for each in own:
-            self._load(each)
-        return self._loaded[whole if members else whole.partition(".")[0]]
+            module = builtins.__import__(name, names, local_names, members or (), level)
+        else:
+            for each in own:
+                self._load(each)
+            module = self._loaded[whole if members else whole.partition(".")[0]]
+        return _sparing(names, module) if "*" in (members or ()) else module
 
     def _load(self, name: str) -> ModuleType:
         """Import a user's module, parents first. A folder with no __init__.py is an empty one."""
@@ -104,3 +107,13 @@ class _Importer:
             if parent:
                 setattr(parent, last, module)
         return self._loaded[name]
+
+
+def _sparing(own: Mapping[str, Any], module: ModuleType) -> ModuleType:
+    """The module for `import *`, without our everyday words where a file has its own."""
+    ours = vars(sys.modules["analyzer.tabletop"])
+    words = _EVERYDAY_WORDS & own.keys() & vars(module).keys()
+    if not (spared := {word for word in words if vars(module)[word] is ours.get(word)}):
+        return module
+    public = vars(module).get("__all__") or [each for each in vars(module) if each[0] != "_"]
+    return new_module({name: vars(module)[name] for name in public if name not in spared})

@@ -15,7 +15,7 @@ from reports.number_format import format_columns
 _TOO_RARE = 0.001
 
 
-def win_shares(canvas: Canvas, frame: pd.DataFrame, by: str) -> None:
+def win_shares(canvas: Canvas, frame: pd.DataFrame, by: str, has_fair: bool = True) -> None:
     """Draw each variant's win shares as bars, by seat or by strategy."""
     count = frame["variant"].nunique()
     for panel, table in _by_player_count(canvas, frame, 2.6 + 0.16 * count):
@@ -28,14 +28,16 @@ def win_shares(canvas: Canvas, frame: pd.DataFrame, by: str) -> None:
                 labels = [format_columns(row, "win_share", "rate") for _, row in rows.iterrows()]
                 labels = [wrapped(label, 11) for label in labels]
                 panel.bar_label(bars, labels, padding=4, size=8.5, bbox=BACKING)
-        panel.axhline(1 / players, color="black", linestyle="--", linewidth=1)
+        if has_fair:
+            panel.axhline(1 / players, color="black", linestyle="--", linewidth=1)
         ticks = [wrapped(name, 44 // len(names)) for name in names]
         panel.set_xticks(range(len(names)), ticks)
         panel.set_xlim(-0.7, len(names) - 0.3)
         panel.set_ylim(0, 1.3 * max(table["win_share_high"].max(), 1 / players))
         panel.set_ylabel(tr("win share") if by == "seat" else "win share, per seat played")
         panel.set_xlabel(_ties_and_unfinished(table), size=8, color=GREY, loc="left")
-    canvas.key(tr("fair share"), "black", line="--")
+    if has_fair:
+        canvas.key(tr("fair share"), "black", line="--")
 
 
 def distribution(canvas: Canvas, frame: pd.DataFrame, of: str, unit: str) -> None:
@@ -71,7 +73,10 @@ def _by_player_count(
     canvas: Canvas, frame: pd.DataFrame, height: float
 ) -> Iterator[tuple[Axes, pd.DataFrame]]:
     frame = frame.drop_duplicates().sort_values("players", kind="stable")
-    frame["panel"] = [tr("{count} players", count=count) for count in frame["players"]]
+    frame["panel"] = [
+        tr("1 player") if count == 1 else tr("{count} players", count=count)
+        for count in frame["players"]
+    ]
     return canvas.titled_panels(frame, 2, height + 1 if frame["players"].nunique() == 1 else height)
 
 

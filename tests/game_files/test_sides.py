@@ -1,13 +1,17 @@
 """Games for one, co-operative games and games of teams."""
 
+import re
 import shutil
 from fractions import Fraction
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 import analyzer
+from analyzer.cli import app
+from analyzer.studies import exploit
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 
@@ -160,3 +164,153 @@ def test_points_that_are_played_for_together_are_added_up(document):
     played = document("simulate haul.py --players 2 --set goal=12 --strategy random --games 20000")
     assert next(iter(played["metrics"])) == "score"
     assert holds(played["metrics"]["score"], 6)
+
+
+def test_simulate_leads_with_success_and_says_nothing_of_seats_or_ties(cli):
+    told = cli("simulate orchard.py --strategy random --games 2000 --details --out run").stdout
+    assert told.index("success") < told.index("length")
+    assert "of games are won" in told
+    assert not re.search(r"\b(seat|tied?|fair)\b", told, re.IGNORECASE)
+    assert (Path("run/success.png").exists(), Path("run/seats.png").exists()) == (True, False)
+
+
+def test_compare_sweep_and_suggest_go_by_success(cli, document):
+    table = "--players 1 --strategy random --games 5000"
+    compared = document(f"compare climb.py basic goal=6 {table}")
+    assert compared["findings"][0].startswith("goal=6 gives less success")
+    assert holds(compared["differences"][0]["difference"], (1 - 22) / 64)
+    assert not any("seat" in row for row in compared["differences"])
+    swept = cli(f"sweep climb.py --vary goal=4,6 {table}").stdout
+    assert re.search(r"goal +success", swept)
+    assert "The largest change in success is -3" in swept
+    found = document(f"suggest climb.py --target 0.6<success<0.7 --vary goal=2,3,5 {table}")
+    assert found["suggestions"][0]["arguments"] == ["--set", "goal=3"]
+
+
+def test_a_sweep_shows_the_points_that_are_played_for_and_doubts_a_win_that_all_share(cli, write):
+    game = write("""
+        FOR_POINTS = True
+        ODDS = option("odds", 1, 1, 50)
+        class State:
+            won = points(0, 1, running=False)
+        def play(s, move):
+            s.won[0] = s.won[1] = int(roll(s, ODDS) == 1)
+            finish(s)
+    """)
+    told = " ".join(
+        cli(f"sweep {game} --vary odds=1,50 --strategy random --games 5000").stdout.split()
+    )
+    assert told.index("score (points)") < told.index("length")
+    assert "The largest change in score (points) is -0.9" in told
+    assert "`teams` or `COOPERATIVE = True` is probably meant" in told
+    assert (
+        "probably" not in cli("simulate climb.py --players 2 --strategy random --games 10").stdout
+    )
+
+
+def test_players_learn_to_help_their_team_at_their_own_cost(document, write):
+    game = write("""
+        PLAYERS, FOR_POINTS = 4, True
+        class State:
+            side = teams(["north", "east"])
+            gold = points(0, 4)
+        def setup(s):
+            s.side[1] = s.side[3] = 1
+        def play_together(s, moves):
+            for seat in range(4):
+                s.gold[(seat + 2 * moves[seat]) % 4] += 1 + 2 * moves[seat]
+            finish(s)
+    """)
+    played = document(f"simulate {game} --strategy master --learn-games 60000 --games 1000")
+    assert min(row["score"]["mean"] for row in played["seats"]) > 5.5
+
+
+def test_a_lone_player_learns_and_cannot_be_bettered_by_much(document):
+    learned = document("learn climb.py --players 1 --games 60000")
+    [row] = learned["against"]
+    assert row["win_share"]["low"] > 0.9
+    assert "fair" not in learned["findings"][0]
+    attacked = document("exploit climb.py --players 1 --strategy random")
+    assert attacked["gain"]["mean"] == pytest.approx(1 - 22 / 64)
+
+
+def test_an_attack_is_measured_from_what_the_strategy_itself_gets(document, monkeypatch):
+    monkeypatch.setattr(exploit, "exact_gain", lambda *given: exploit.Unsolved.TOO_LARGE)
+    found = document("exploit orchard.py --strategy random --games 5000 --search-games 0")
+    assert abs(found["gain"]["mean"]) < 0.035  # The best play of all four gains no more.
+
+
+def test_balance_gives_success_by_player_count(document):
+    report = document("balance orchard.py --players 1 --players 3 --games 4000")
+    rows = [row for row in report["by_game"][0]["master_metrics"] if row["metric"] == "success"]
+    assert [row["players"] for row in rows] == [1, 3]
+    assert re.match(
+        r"Games won among masters: .* at 1 player and .* at 3 players", report["summary"][0]
+    )
+    told = " ".join([*report["summary"], *report["findings"], *report["method"].values()])
+    assert not re.search(r"\b(seats?|tied?|fair|behind|flaw)\b", told, re.IGNORECASE)
+
+
+def test_teams_are_held_to_no_fair_share(document):
+    Path("mine.py").write_text("def claimer(view):\n    return 2 if 2 in view.legal else 0")
+    played = document("tournament plot.py --players 4 --strategy random --strategy mine.py:claimer")
+    assert played["dominant"] == "mine.py:claimer"
+    seats = document("simulate plot.py --strategy random --games 20000")
+    assert min(row["win_share"]["low"] for row in seats["seats"]) > 0.25
+    assert any(each.startswith("Less than the seats' mean share") for each in seats["findings"])
+    report = document("balance plot.py --players 4 --games 500")
+    assert "fair share:" not in " ".join(report["findings"])
+
+
+def test_a_lost_game_is_over_in_play_and_in_a_replay():
+    played = CliRunner().invoke(app, ["play", "climb.py", "--players", "1"], input="rest\n" * 6)
+    assert "The game is cut off, and lost." in played.stdout
+    result = analyzer.replay("orchard.py", players=2, strategy="random", count=2)
+    assert [game["winners"] for game in result.document["games"]] == [[], [0, 1]]
+    assert re.findall("The game is (.*)", str(result)) == ["lost.", "won."]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("tournament orchard.py", "they play together. This shows"),
+        ("tournament climb.py --players 1", "they play alone"),
+        ("playtests orchard.py sheet.csv", "a playtest sheet rates people"),
+        ("play orchard.py --log sheet.csv", "--log keeps a playtest sheet"),
+        ("simulate plot.py --match 3", "a match ranks single players"),
+        ("learn climb.py --players 1 --opponent random", "a game for one has none"),
+        ("suggest orchard.py --target tie<0.1", "'tie'"),
+    ],
+)
+def test_a_question_that_has_no_meaning_is_refused(cli, words, cause):
+    result = cli(words)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in " ".join(result.stderr.split())
+
+
+@pytest.mark.parametrize(
+    ("head", "ending", "cause"),
+    [
+        ("COOPERATIVE = True", "tie(s)", "line 7: a co-operative or solo game has no ties"),
+        ("PLAYERS = 1", "finish(s)", "line 7: a co-operative or solo game has no rival"),
+        ("COOPERATIVE = 1", "lose(s)", "line 7: lose needs COOPERATIVE = True"),
+        ("pass", "win(s, EVERYONE)", "EVERYONE wins only where COOPERATIVE = True"),
+    ],
+)
+def test_an_ending_of_another_kind_of_game_is_a_mistake(cli, write, head, ending, cause):
+    game = write(f"{head}\nclass State:\n    x = points(0, 1)\ndef play(s, move):\n    {ending}")
+    result = cli("simulate --strategy random", game)
+    assert result.exit_code == 2
+    assert cause in " ".join(result.stderr.split())
+
+
+def test_a_file_may_have_its_own_teams_roles_and_lose(document):
+    Path("words.py").write_text("from analyzer.tabletop import *\nSIDES = 6")
+    Path("own.py").write_text(
+        "roles = [1, 0]\nfrom analyzer.tabletop import *\n"
+        "def lose(s, seat):\n    win(s, roles[seat])\nfrom words import *\n"
+        "PLAYERS = MOVES = 2\nclass State:\n    teams = number(0, SIDES)\n"
+        "def play(s, move):\n    lose(s, 0)"
+    )
+    played = document("simulate own.py --strategy random --games 10")
+    assert [row["win_share"]["mean"] for row in played["seats"]] == [0, 1]

@@ -98,6 +98,7 @@ class GameLog:
     """Adds a game to a file. Making one tries that out, so that no game is played in vain."""
 
     def __init__(self, path: Path, setup: Setup, seat: int, name: str) -> None:
+        setup.require_rivals("--log keeps a playtest sheet, which rates people")
         self.path, self._setup, self._names = path, setup, list[str]()
         used = Counter[str]()
         for place, strategy in enumerate(setup.lineup):

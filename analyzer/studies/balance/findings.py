@@ -218,9 +218,9 @@ class _Writer:
         figures = {
             among(*map(str, rung)): by_count(rows, "win_share") for rung, rows in rungs.items()
         }
-        figures[tr("fair share")] = {
-            counts([n]): f"{100 / n:.3g}%" for n in ladder["players"].unique()
-        }
+        if not self.game.terms.has_teams:
+            sizes = ladder["players"].unique()
+            figures[tr("fair share")] = {counts([n]): f"{100 / n:.3g}%" for n in sizes}
         commands = [
             self.plan.command(batch.group[0], "simulate", games=batch.games)
             for batch, _ in self.evidence.played
@@ -259,9 +259,9 @@ class _Writer:
         name, count = self.upsets[0]
         table = next(each for each in self.plan.tables if each.players == count)
         table = table.one_among(self.game.strategies[name], self.game.expert)
-        cure = table.command(
-            "suggest", "--target", f"win_share[{name}]<{1 / count:.3f}", "--vary", "options"
-        )
+        fair = self.game.fair_share(count)
+        target = f"win_share[{name}]<{f'{fair:.3f}' if fair else 'baseline'}"
+        cure = table.command("suggest", "--target", target, "--vary", "options")
         return Finding(headline, text, figures, "strategies", commands, cure, _FLAW_WEIGHT)
 
     def comebacks(self) -> Finding:

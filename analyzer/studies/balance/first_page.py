@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from analyzer.common.text import readable
+from analyzer.studies.balance import together
 from analyzer.studies.balance.advice import RuleAdvice, advice
 from analyzer.studies.balance.card_headlines import card_headlines
 from analyzer.studies.balance.evidence import Evidence
@@ -57,6 +58,8 @@ def first_page(
 
 
 def _ranked(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Headline]:
+    if not evidence.plan.has_rivals:
+        return together.headlines(evidence.plan, tables)
     found = list(headlines(evidence, tables))
     if "cards" in tables:
         found += card_headlines(evidence.plan, tables["cards"])
@@ -114,6 +117,8 @@ def _limits(evidence: Evidence) -> Iterator[str]:
                 gain=worst,
                 counts=counts([worst.players]),
             )
+    elif not plan.has_rivals:
+        yield tr("The best play may do better than these masters.")
     else:
         yield tr("How far these masters can be beaten was not measured.")
     yield tr("People may play differently.")

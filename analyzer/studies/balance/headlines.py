@@ -154,7 +154,7 @@ def _seats(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
     if found.depends("seat_gap"):
         text = paragraph(text, tr("That depends on how well people play."))
     weight = max(_weight(found, "seat_gap"), NOTABLE - 1)
-    rows = [row | {"fair": 1 / players} for row in rows]
+    rows = [row | {"fair": plan.game.fair_share(players)} for row in rows]
     yield Headline(weight, text, tr("Games won"), "rate", rows)
 
 

@@ -13,6 +13,13 @@ from reports.language import listing, paragraph, tr, translated
 def method(plans: Sequence[Plan]) -> Iterator[tuple[str, str]]:
     """Each topic, and what there is to say of it."""
     game = plans[0].game
+    if not plans[0].has_rivals:
+        played = tr("Each kind of player played with its own kind, on the same deals.")
+        yield (
+            tr("Players"),
+            paragraph(played, translated(game.roster.origin if game.roster else "")),
+        )
+        return
     rungs = [translated(each.name) for each in plans[0].ladder if not each.budget]
     players = tr(
         "They are programs, which see only what a person at the table sees. From weak to strong "

@@ -71,6 +71,11 @@ class Plan:
         return min(self.tables, key=lambda table: abs(table.players - self.game.usual_players))
 
     @property
+    def has_rivals(self) -> bool:
+        """Whether its players play against each other. All its tables are alike in that."""
+        return self.game.has_rivals(self.focus.players)
+
+    @property
     def expert_spread(self) -> float:
         """By how much a rate among experts is in doubt, where they are made from the master."""
         learning = self.game.learning
@@ -95,7 +100,9 @@ class Plan:
     @property
     def master_tables(self) -> list[Setup]:
         """The tables of masters. A quick report has only one, where they would have to learn."""
-        learns_one = self.effort.learns_little and not shipped_master(self.focus)
+        learns_one = (
+            self.effort.learns_little and self.has_rivals and not shipped_master(self.focus)
+        )
         master, tables = self.game.master, [self.focus] if learns_one else self.tables
         return [table.one_among(master, master) for table in tables]
 
@@ -130,7 +137,7 @@ class Plan:
     @property
     def dial_tables(self) -> dict[str, Setup]:
         """By variant, the smallest tables whose masters the report has anyway."""
-        if self.game.for_points:
+        if self.game.for_points or not self.game.fair_share(self.focus.players):
             return {}
         given = min(self.master_tables, key=lambda table: table.players)
         tables = {"basic": given}

@@ -6,9 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from analyzer.common.text import command_line
 from analyzer.engine.scheduler import Engine
 from analyzer.model.options import as_typed
-from analyzer.studies.balance import flaws
+from analyzer.studies.balance import flaws, together
 from analyzer.studies.balance.evidence import Evidence, games_in, gather
 from analyzer.studies.balance.findings import findings
 from analyzer.studies.balance.first_page import FirstPage, first_page
@@ -42,21 +43,30 @@ class Balance(WordedResult):
 
 def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine) -> Balance:
     """Play each game's plan, and write the report on them all in the current language."""
-    engine.announce(sum(map(games_in, plans)))
+    engine.announce(
+        sum((games_in if each.has_rivals else together.games_in)(each) for each in plans)
+    )
     tables: dict[str, pd.DataFrame] = {}
     evidence, games, summary, notes, total = list[Finding](), [], list[str](), list[str](), 0
     for plan in plans:
-        played, game, focus = gather(plan, engine), plan.game, plan.focus
-        own, part = tabulate(played), translated(game.title)
+        game, focus, part = plan.game, plan.focus, translated(plan.game.title)
+        if plan.has_rivals:
+            own = tabulate(played := gather(plan, engine))
+            found = findings(played, own)
+        else:
+            own = together.tabulate(played := together.gather(plan, engine))
+            found = together.findings(plan, own)
         evidence += [
-            replace(each, part=part, exhibit=f"{game.name}-{each.exhibit}")
-            for each in findings(played, own)
+            replace(each, part=part, exhibit=f"{game.name}-{each.exhibit}") for each in found
         ]
         page, own["first-page"] = first_page(played, own)
         tables |= {f"{game.name}-{name}": table for name, table in own.items() if len(table)}
         prefix = f"{part}: " if len(plans) > 1 else ""
         summary += [prefix + line for line in page.findings]
         notes += [prefix + note for note in caveats(focus, with_minutes=True)]
+        if plan.has_rivals and 1 in game.players:
+            alone = command_line("analyzer", "balance", game.typed, "--players", 1)
+            notes.append(tr("The game for one has a report of its own: {command}", command=alone))
         games.append(_game_document(played, own, page))
         total += played.games
 
@@ -110,7 +120,9 @@ def _game_document(
         "source": paragraph(source, *caveats(plan.focus)),
         "metrics": tables["metrics"],
         "seats": tables["seats"],
-        "best_players": flaws.best_counts(plan.game, tables["metrics"], plan.expert_spread),
+        "best_players": flaws.best_counts(plan.game, tables["metrics"], plan.expert_spread)
+        if plan.has_rivals
+        else [each.players for each in plan.tables],
         "master_metrics": tables["master-metrics"],
         "master_seats": tables["master-seats"],
         "cards": [row for [sample] in played.of_masters().of("cards") for row in card_rows(sample)],

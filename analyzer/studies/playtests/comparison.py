@@ -62,8 +62,10 @@ def comparisons(
         seats = sum(map(len, scored))
         yield compare("the mean score", points, slice(0, OWN.stop * people, OWN.stop), seats)
         yield compare("the top score", points, column(shared + Figure.TOP), len(scored))
-        yield compare("the winning margin", points, column(shared + Figure.MARGIN), len(scored))
-    yield compare("the share of ties", "rate", column(shared + Figure.TIE), games)
+    if not game.terms.has_teams:  # There the first two are mostly partners, with one score.
+        if scored:
+            yield compare("the winning margin", points, column(shared + Figure.MARGIN), len(scored))
+        yield compare("the share of ties", "rate", column(shared + Figure.TIE), games)
     if counted := sum(each.length is not None for each in sheet.games):
         yield compare("the length", f"{game.terms.step}s", column(shared + Figure.LENGTH), counted)
     for index, name in enumerate(sheet.people):
@@ -82,6 +84,8 @@ def histograms(lineups: Sequence[Lineup], fit: Fit) -> Iterator[TidyRow]:
     drawn = {f"Scores ({points})": Figure.SCORE, f"Winning margins ({points})": Figure.MARGIN}
     if not any(each.has_points for each in lineups):
         drawn = {"Ties (1 is a tie)": Figure.TIE}
+    if game.terms.has_teams:
+        drawn = {f"Scores ({points})": Figure.SCORE}
     for title, figure in (drawn | {f"Lengths ({game.terms.step}s)": Figure.LENGTH}).items():
         real, simulated = Counter[float](), Counter[float]()
         for lineup, rehearsed in zip(lineups, fit.rehearsal.figures, strict=True):

@@ -60,7 +60,9 @@ class Lineup:
 def bare_table(table: TableSpec) -> Setup:
     """The rules, with nobody in particular at the table."""
     masters = replace(table, strategies=(table.game.master,), handicaps=())
-    return masters.setup(table.game.players[0])
+    setup = masters.setup(min(max(table.game.players[0], 2), table.game.players[-1]))
+    setup.require_rivals("a playtest sheet rates people")
+    return setup
 
 
 def lineups_of(sheet: PlaytestSheet, table: TableSpec) -> list[Lineup]:
@@ -78,6 +80,7 @@ def lineups_of(sheet: PlaytestSheet, table: TableSpec) -> list[Lineup]:
     lineups = []
     for (names, is_fixed, *known), alike in groupby(sorted(sheet.games, key=kind), kind):
         games, setup = list(alike), seated(table, names, is_fixed)
+        setup.require_rivals("a playtest sheet rates people")
         scores = np.array([[game.scores[name] for name in names] for game in games], float)
         won = np.array([[name in game.winners for name in names] for game in games])
         figures = _figures(setup, scores, won, np.array([game.length or 0 for game in games]))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from analyzer.engine.scheduler import Engine
-from analyzer.model.metrics import Metric
+from analyzer.model.metrics import SCORE, SUCCESS, Metric
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.stats.metrics import EMPTY_HANDED, LENGTH, MINUTES, SEAT_GAP, SKILL_EDGE, wins_of
@@ -99,7 +99,8 @@ def suggest(
         games = _games_to_confirm(raced, games, error_rate)
 
     def confirm(candidates: Sequence[Candidate], adapted: bool) -> dict[Candidate, Trial]:
-        setups, with_skill = list(map(space.setups, candidates)), first.game.roster is not None
+        setups = list(map(space.setups, candidates))
+        with_skill = first.game.roster is not None and first.game.has(SKILL_EDGE, first.players)
         size = games, seed, engine
         played = play_trials(space.tables, setups, goals, with_skill, *size, adapted, error_rate)
         return dict(zip(candidates, played, strict=True))
@@ -185,11 +186,15 @@ def _choose(trials: dict[Candidate, Trial]) -> list[Candidate]:
 def _metrics(trial: Trial) -> list[Metric]:
     """The metrics that are reported: the targets' first."""
     first, game = trial.by_count[0], trial.by_count[0].setup.game
-    shares = map(wins_of, first.setup.strategies) if len(first.setup.strategies) > 1 else []
-    others = [*shares, LENGTH, MINUTES, *game.listed_metrics(with_details=False)]
+    shares = [wins_of(each) for each in first.setup.strategies if len(first.setup.strategies) > 1]
+    sizes = [each.setup.players for each in trial.by_count]
+    others = [*shares, LENGTH, MINUTES, *game.listed_metrics(False, max(sizes))]
+    if not game.has_rivals(max(sizes)):
+        others = [SUCCESS, SCORE, *others[len(shares) :]]
     others += [SKILL_EDGE, SEAT_GAP] if first.skill else [SEAT_GAP]
-    others += game.listed_metrics(with_details=True)
-    return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *filter(game.has, others)]))
+    others += game.listed_metrics(True, max(sizes))
+    others = [each for each in others if all(game.has(each, size) for size in sizes)]
+    return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *others]))
 
 
 def _confirmed_fields(trial: Trial) -> dict[str, Any]:

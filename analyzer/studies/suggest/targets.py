@@ -76,7 +76,10 @@ def _parse_metric(name: str, tables: Sequence[Setup]) -> Metric:
     skill = [SKILL_EDGE] if smallest.game.roster else []
     means = [MINUTES if each == MOMENTS else each for each in metric_specs(smallest)]
     known = {str(each): each for each in [*means, SEAT_GAP, *skill, *PERCENTILES]}
-    known = {key: each for key, each in known.items() if smallest.game.has(each)}
+    game, sizes = smallest.game, [table.players for table in tables]
+    known = {key: each for key, each in known.items() if all(game.has(each, n) for n in sizes)}
+    if game.has_rivals(max(sizes)):  # Each seat then has a score of its own.
+        known.pop("score", None)
     name = re.sub(r"\[(?:seat ?)?(\d)\]$", r"[seat \1]", name)
     try:
         return known[one_of(name, known, "metric")]
