@@ -56,7 +56,11 @@ def _rulebook_parts(book: Mapping[str, Any]) -> Iterator[RenderableType]:
         yield text_table(
             "Handicaps (--handicap NAME:KEY=VALUE)", ["key", "values", "meaning"], handicaps
         )
-    if book["cards"]:
+    if book["is_sheet"]:
+        for columns, cards in groupby(book["cards"], list):
+            texts = ([str(cell) for cell in card.values()] for card in cards)
+            yield text_table("Cards (--set ROW.COLUMN=NUMBER)", columns, texts)
+    elif book["cards"]:
         yield _card_table("Cards", book["cards"])
     yield from book["notes"]
     if book["assumptions"]:

@@ -11,7 +11,7 @@ from analyzer.common.errors import InputError, one_of
 from analyzer.common.text import command_line, in_words, listed
 from analyzer.common.text_files import sheet_file, to_path
 from analyzer.games import EXAMPLES
-from analyzer.inputs.game_files import find_deck, find_game
+from analyzer.inputs.game_files import find_game, with_deck
 from analyzer.model.result_data import ResultData
 from analyzer.runs.files import write_new
 
@@ -34,7 +34,7 @@ def rules(given: RulesArguments) -> ResultData:
     from analyzer.studies.rulebook import rulebook
 
     game = find_game(given.game)
-    return ResultData("rules", game.title, rulebook(game, find_deck(game, given.deck)), {})
+    return ResultData("rules", game.title, rulebook(*with_deck(game, given.deck)), {})
 
 
 class DeckArguments(Arguments):
@@ -67,7 +67,6 @@ def deck(given: DeckArguments) -> ResultData:
     from analyzer.games.unchibasami.deck import BUILT_IN
     from analyzer.games.unchibasami.deck_files import deck_bytes, parse_deck
     from analyzer.games.unchibasami.sentences import deck_caveats
-    from analyzer.model.parts import card_records
 
     cards, remarks = BUILT_IN, list[str]()
     if given.file is not None:
@@ -82,8 +81,8 @@ def deck(given: DeckArguments) -> ResultData:
         remarks += deck_caveats(cards)
     if given.out is not None:
         write_new(given.out, deck_bytes(cards, given.out.suffix), "Give --out a new name.")
-    document = {"cards": card_records(cards), "notes": [*cards.notes, *deck_caveats(cards)]}
-    lines = ["{kind} {value}: {count}".format(**row) for row in card_records(cards)]
+    document = {"cards": cards.records(), "notes": [*cards.notes, *deck_caveats(cards)]}
+    lines = ["{kind} {value}: {count}".format(**row) for row in cards.records()]
     heading = "\n".join([cards.path or "The built-in deck", *lines])
     return ResultData("deck", heading, document, {}, notices=remarks)
 

@@ -19,6 +19,7 @@ _QUICKEST_PACE, _SLOWEST_PACE = 0.01, 3600
 _PROPORTION = re.compile(r"(?P<number>[0-9]{0,9}\.?[0-9]{1,20}(e-?[0-9]{1,2})?) ?(?P<percent>%?)")
 _SECONDS = re.compile(r"(?P<number>[0-9]{0,9}\.?[0-9]{1,20}) ?s?")
 _WHOLE = re.compile(r"[+-]?[0-9]{1,30}")
+_DECIMAL = re.compile(r"[+-]?[0-9]{0,30}\.?[0-9]{1,20}(e-?[0-9]{1,2})?")
 _POINT_FOR_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3}){1,6}")
 _GAMES = re.compile(
     r"(?P<number>([0-9]{1,3}(,[0-9]{3}){1,6}|[0-9]{1,30}(_[0-9]{1,30}){0,6})"
@@ -37,6 +38,15 @@ def whole_number(text: object, name: str, low: int, high: int) -> int:
         return int(plain(text))
     raise InputError(
         f"{name} must be a whole number from {low:,} to {high:,}, not {quoted(str(text))}."
+    )
+
+
+def decimal_number(text: object, name: str, low: int, high: int) -> float:
+    """Reads a number from low to high, which may have decimals."""
+    if _DECIMAL.fullmatch(plain(text)) and low <= float(plain(text)) <= high:
+        return float(plain(text))
+    raise InputError(
+        f"{name} must be a number from {low:,} to {high:,}, such as 0.5, not {quoted(str(text))}."
     )
 
 

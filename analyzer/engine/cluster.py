@@ -23,11 +23,11 @@ from analyzer.common.version import VERSION
 from analyzer.engine.progress import WATCHER
 from analyzer.engine.threads import Pending, Submit, interruptibly
 from analyzer.games import load_game
-from analyzer.inputs.game_files import game_from
 from analyzer.inputs.strategy_files import load_code
 from analyzer.model.game import Game
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Code
+from analyzer.tabletop.assembly import game_from
 from analyzer.tabletop.texts import GameText
 from kernels.compiler.cache import hash_of
 

@@ -9,7 +9,6 @@ from analyzer.games import load_game
 
 if TYPE_CHECKING:
     from analyzer.model.game import Game
-    from analyzer.tabletop.texts import GameText
 
 
 def find_deck(game: "Game", path: object, folder: Path = Path()) -> Any:
@@ -22,6 +21,14 @@ def find_deck(game: "Game", path: object, folder: Path = Path()) -> Any:
     return game.decks.read(*sheet_file(path, "a deck", folder))
 
 
+def with_deck(game: "Game", path: object, folder: Path = Path()) -> tuple["Game", Any]:
+    """Read a deck as `find_deck` does, and give the game too, as it is with those cards."""
+    deck = find_deck(game, path, folder)
+    if deck and game.decks and game.decks.game_with:
+        game = game.decks.game_with(deck)
+    return game, deck
+
+
 def find_game(given: str | Path, folder: Path = Path()) -> "Game":
     """The built-in game of this name, or FILE.py in the folder as it stands now."""
     if not (name := str(given)).lower().endswith(".py"):
@@ -29,15 +36,8 @@ def find_game(given: str | Path, folder: Path = Path()) -> "Game":
             return load_game(name)
         except InputError as error:
             raise InputError(f"{error} A game of your own is given as FILE.py.") from None
+    from analyzer.tabletop.assembly import game_from
     from analyzer.tabletop.texts import GameText
 
     path = in_folder(folder, name)
     return game_from(GameText(path, read_text(path)))
-
-
-def game_from(text: "GameText") -> "Game":
-    """A new Game, which runs the file afresh. Only its compiled rules are shared with others."""
-    from analyzer.tabletop.assembly import assemble
-    from analyzer.tabletop.declaration import declare
-
-    return assemble(declare(text, {}, None))

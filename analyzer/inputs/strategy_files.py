@@ -22,6 +22,7 @@ from analyzer.user_code.copies import as_user_function, copy_function, fingerpri
 from analyzer.user_code.idioms import HELPERS, rewrite_idioms
 from analyzer.user_code.running import load_file, new_module, run_file
 from analyzer.user_code.unset_variables import flag_unset_variables
+from kernels.compiler.table_data import Block, Linked, MachineCode
 from kernels.compiler.user_code import UserCodeError, UserFunction
 from kernels.compiler.user_players import Observation, compile_user_player
 from kernels.core.records import TOP_LEVEL
@@ -141,17 +142,35 @@ def _copy_player(function: FunctionType, name: str) -> UserFunction:
 
 
 def compile_code(game: Game, code: Code, observation: Observation | None) -> Any:
-    """A user's function as a player of this game, compiled once."""
+    """A user's function as a player at one table. Other values of options compile nothing."""
     observation = game.require(observation, "view for strategies of your own")
-    return _compiled(code, observation, game.kernel.player_signature)
+    return _linked(code, observation, game.kernel.player_signature)
+
+
+_compiled: dict[tuple[Any, ...], MachineCode | InputError] = {}
 
 
 @functools.cache
-def _compiled(code: Code, observation: Observation, signature: Any) -> Any:
+def _linked(code: Code, observation: Observation, signature: Any) -> Linked:
+    """Link the first form of the function that compiles to this table's values."""
+    for function in [code.copy] if code.copy else observation.strategies[code.function]:
+        (block := Block()).add(observation.options)
+        emptied = block.take_values(function)
+        key = code, observation.observe, signature, fingerprint(emptied, code.path)
+        if key not in _compiled:
+            _compiled[key] = _compile(code, observation, signature, emptied)
+        if isinstance(found := _compiled[key], MachineCode):
+            return Linked(found, block)
+    raise found
+
+
+def _compile(
+    code: Code, observation: Observation, signature: Any, function: UserFunction
+) -> MachineCode | InputError:
     try:
-        return compile_user_player(observation, signature, code.copy)
+        return compile_user_player(observation, signature, function)
     except UserCodeError as error:
-        raise InputError(f"{code} {error}.") from None
+        return InputError(f"{code} {error}.")
     except Exception as error:
         # Besides its own errors, Numba lets built-in ones out for some code that it cannot compile.
-        raise InputError(f"{code} does not compile{explain(error, code.copy)}") from None
+        return InputError(f"{code} does not compile{explain(error, function)}")

@@ -10,7 +10,7 @@ from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain, whole_number
 from analyzer.common.text import listed, plural
 from analyzer.common.text_files import sources
-from analyzer.inputs.game_files import find_deck, find_game
+from analyzer.inputs.game_files import find_game, with_deck
 from analyzer.inputs.strategy_files import find_strategy
 from analyzer.model.game import Game
 from analyzer.model.options import Options, name_options
@@ -18,7 +18,7 @@ from analyzer.model.setup import Match, Setup
 from analyzer.model.strategy import CASUAL, NOVICE, Handicap, Strategy
 
 _LONGEST_MATCH = 1000
-_COMMA_BEFORE_KEY = re.compile(r",(?=\s*[A-Za-z_][\w-]*\s*=)")
+_COMMA_BEFORE_KEY = re.compile(r",(?=[^,=]+=)")
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class TableSpec:
         """Make the checked Setup, for this many players or else as many as the user gave."""
         game = self.game
         deck = self.deck or (game.decks and game.decks.built_in)
-        options = game.resolve(game.defaults | self.variant | self.settings, deck)
+        options = game.resolve(game.defaults_on(deck) | self.variant | self.settings, deck)
         lineup = self._lineup(players or self.players)
         for handicap in self.handicaps:
             lineup = _handicapped(lineup, handicap)
@@ -99,14 +99,14 @@ def read_table(
     pace: float | None = None,
 ) -> TableSpec:
     """Read a table from the forms that the public functions take. Paths start from `folder`."""
-    game = find_game(game_name, folder)
+    game, cards = with_deck(find_game(game_name, folder), deck, folder)
     pairs = split_settings(game, settings)
     return TableSpec(
         game,
         f"{variant},{name_options(pairs)}" if pairs else variant,
         read_variant(game, variant),
         read_options(game, pairs),
-        find_deck(game, deck, folder),
+        cards,
         tuple(find_strategy(game, name, folder) for name in sources(strategies)),
         read_handicaps(game, handicaps),
         fixed_seats,

@@ -86,6 +86,12 @@ class Game(Description):
         """What a command takes as its GAME."""
         return self.origin.path or self.name
 
+    def defaults_on(self, deck: Any) -> Options:
+        """The options' defaults, which a deck's own numbers may be."""
+        if deck is None or self.decks is None or deck is self.decks.built_in:
+            return self.defaults
+        return self.decks.defaults(self.defaults, deck)
+
     @cached_property
     def strategies(self) -> dict[str, Strategy]:
         """Its built-in strategies, by name. Every game has `random`."""

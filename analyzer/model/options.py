@@ -8,10 +8,11 @@ from typing import Any
 from immutabledict import immutabledict
 
 from analyzer.common.errors import InputError, one_of, quoted
-from analyzer.common.numbers import plain, whole_number
+from analyzer.common.numbers import decimal_number, plain, whole_number
 
 # Values by the option's name.
 Options = immutabledict[str, Any]
+LARGEST_CELL = 10**9
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,26 @@ class Numbers(Option):
             )
         name = f"each number of {self.name}"
         return tuple(whole_number(part, name, -self.limit, self.limit) for part in parts)
+
+
+@dataclass(frozen=True)
+class Cell(Option):
+    """A number or a truth in a designer's sheet. It takes the kind of value that it has."""
+
+    row: str
+    column: str
+    low: float  # of its column
+    high: float
+
+    @property
+    def allowed(self) -> str:
+        return {bool: "true or false", int: "a whole number", float: "a number"}[type(self.default)]
+
+    def parse(self, given: object) -> Any:
+        if isinstance(self.default, bool):
+            return Switch(self.name, self.default, self.meaning).parse(given)
+        read = whole_number if isinstance(self.default, int) else decimal_number
+        return read(as_typed(given), self.name, -LARGEST_CELL, LARGEST_CELL)
 
 
 def house_rules(*options: Option) -> list[Option]:

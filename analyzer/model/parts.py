@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from analyzer.common.text import phrase
 from analyzer.model.events import Event, EventTable
 from analyzer.model.figures import Figure
+from analyzer.model.options import Options
 from analyzer.model.rules import ChangeAxis, Rules
 from analyzer.model.strategy import Strategy, Weight
 from kernels.compiler.records import Record
@@ -63,14 +64,18 @@ class Learning(NamedTuple):
 class Decks(NamedTuple):
     """How a game's decks are read, written and changed.
 
-    A deck has `cards()`, `notes` on its reading, and a `path` (empty for the built-in one).
+    A deck has `records()` as JSON, `notes` on its reading, and a `path` (empty for the game's own).
     """
 
     built_in: Any
     read: Callable[[bytes, str], Any]  # (content, path)
-    write: Callable[[Any], bytes]
+    write: Callable[[Any], bytes] | None = None
     # Other decks that `suggest` may try, by the name that --vary takes.
-    changes: Callable[[Any], Mapping[str, Sequence[ChangeAxis]]]
+    changes: Callable[[Any], Mapping[str, Sequence[ChangeAxis]]] = lambda deck: {}
+    # Where a deck's cards and numbers are moves and options: the game as it is with that deck,
+    # and the defaults of some options on it.
+    game_with: Callable[[Any], Any] | None = None
+    defaults: Callable[[Options, Any], Options] = lambda options, deck: options
 
 
 class Narration(NamedTuple):
@@ -105,8 +110,3 @@ class EventRates(NamedTuple):
     # For a game with a board: how often each cell is part of a score, row by row.
     of_cells: Callable[[Rules, EventTable], Iterator[Figure]] | None = None
     row_stride: int = 1  # A cell's number is this times its row, plus its column.
-
-
-def card_records(deck: Any) -> list[dict[str, Any]]:
-    """A deck as JSON, with the names that its file has."""
-    return [dict(zip(("kind", "value", "count"), cards, strict=True)) for cards in deck.cards()]

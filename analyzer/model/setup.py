@@ -11,7 +11,6 @@ from analyzer.common.text import command_line
 from analyzer.model.figures import Counted
 from analyzer.model.game import Game
 from analyzer.model.options import Options, as_typed, name_options
-from analyzer.model.parts import card_records
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, NOVICE, Network, Strategy
 from kernels.compiler.records import Record
@@ -119,7 +118,7 @@ class Setup:
             "game": self.game.name,
             "players": self.players,
             "rules": self.changed_options,
-            "cards": self.deck and card_records(self.deck),
+            "cards": self.deck and self.deck.records(),
             "handicaps": [dict(each.handicap) for each in self.self_play.lineup if each.handicap],
         }
         if self._network_shape_hash:
@@ -149,10 +148,14 @@ class Setup:
 
     def is_default(self, key: str) -> bool:
         """Whether an option has its default, or the value that its default resolves to."""
-        if self.options[key] == self.game.defaults[key]:
+        if self.options[key] == self._defaults[key]:
             return True
-        reset = self.game.resolve(self.options.set(key, self.game.defaults[key]), self.deck)
+        reset = self.game.resolve(self.options.set(key, self._defaults[key]), self.deck)
         return reset[key] == self.options[key]
+
+    @cached_property
+    def _defaults(self) -> Options:
+        return self.game.defaults_on(self.deck)
 
     @property
     def changed_options(self) -> dict[str, Any]:

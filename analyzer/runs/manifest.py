@@ -12,7 +12,6 @@ import numpy as np
 
 from analyzer.common.shapes import fits
 from analyzer.common.version import VERSION
-from analyzer.model.parts import card_records
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import MASTER, Code, Strategy
 from analyzer.runs.migrations import ALWAYS_LISTED
@@ -69,7 +68,7 @@ def make_manifest(
         "command": command,
         "seed": seed,
         "arguments": _as_stored(arguments),
-        "decks": _as_stored([deck and card_records(deck) for deck in decks]),
+        "decks": _as_stored([deck and deck.records() for deck in decks]),
         "strategies": _as_stored([_describe_strategy(strategy) for strategy in strategies]),
         "tables": tables,
     }
@@ -137,7 +136,7 @@ def _strategy_digest(strategy: Strategy) -> str:
 
 @lru_cache(maxsize=256)
 def _deck_digest(deck: Any) -> str:
-    return digest(deck and card_records(deck))
+    return digest(deck and deck.records())
 
 
 def _describe_table(setup: Setup) -> dict[str, Any]:

@@ -3,8 +3,7 @@
 from typing import Any
 
 from analyzer.model.game import Game
-from analyzer.model.options import as_typed, name_options
-from analyzer.model.parts import card_records
+from analyzer.model.options import Cell, as_typed, name_options
 
 
 def rulebook(game: Game, deck: Any = None) -> dict[str, Any]:
@@ -23,12 +22,14 @@ def rulebook(game: Game, deck: Any = None) -> dict[str, Any]:
                 "house_rule": option.is_house_rule,
             }
             for option in game.options
+            if not isinstance(option, Cell)
         ],
         "handicaps": [
             {"handicap": option.name, "values": option.allowed, "meaning": option.meaning}
             for option in game.handicaps
         ],
-        "cards": card_records(deck) if deck else [],
+        "cards": deck.records() if deck else [],
+        "is_sheet": bool(game.decks and game.decks.game_with),
         "notes": list(deck.notes) if deck else [],
         "variants": [
             {"variant": name, "options": name_options(each.items())}

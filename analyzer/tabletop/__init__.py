@@ -15,6 +15,7 @@ from analyzer.tabletop.declaring import (
     roles,
     say,
     seat,
+    sheet,
     tally,
     teams,
 )
@@ -37,6 +38,7 @@ __all__ = [
     "roll",
     "say",
     "seat",
+    "sheet",
     "shuffle",
     "tally",
     "teams",

@@ -1,23 +1,27 @@
 """Puts a Game together from a file."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import PurePath
 
-from analyzer.common.errors import InputError
+from analyzer.common.errors import InputError, blaming, one_of
 from analyzer.common.text import readable
 from analyzer.model import figures
 from analyzer.model.description import Terms
 from analyzer.model.figures import Counted, SeatField
 from analyzer.model.game import Game, GameFile
+from analyzer.model.options import Option, Options
 from analyzer.model.parts import Learning, Narration, Roster, Screen
 from analyzer.model.rules import Limits, Rules
-from analyzer.model.strategy import MASTER, Strategy
+from analyzer.model.strategy import MASTER, Code, Strategy
 from analyzer.tabletop import faults, narration
+from analyzer.tabletop.decks import cells_of, decks_of
 from analyzer.tabletop.declaration import Declaration, Placed, declare
 from analyzer.tabletop.declaring import Field
 from analyzer.tabletop.observation import observation_of
 from analyzer.tabletop.tables import stop_in, table_of
+from analyzer.tabletop.texts import GameText
+from analyzer.user_code.copies import fingerprint
 from kernels.core.events import RulesError
 from kernels.core.seats import Seat
 from kernels.game_files import KERNEL
@@ -73,22 +77,28 @@ def assemble(usual: Declaration) -> Game:
             raise InputError(fault) from None
 
     points, name = usual.points, readable(PurePath(usual.path).name)
+    decks = decks_of(usual.text, game_from) if usual.text.sheets else None
+    with blaming(usual.path):
+        options = [*usual.options.values(), *(cells_of(decks.built_in.sheets) if decks else ())]
     unit = points.unit if points else "point"
     return Game(
         name=name,
         players=usual.counts,
-        options=list(usual.options.values()),
+        options=options,
+        variants=_variants_of(usual, options),
+        decks=decks,
         load_kernel=lambda: KERNEL,
         pack_rules=lambda rules: table_of(at(rules)).rules,
         limits=lambda rules: _limits(at(rules)),
         default_games=200_000,
         report_games=100_000,
-        most_values_tried=12,  # Each is compiled, and perhaps learned.
+        most_values_tried=12,  # Each may have to be learned.
         lacks=frozenset(_lacks(usual)),
         terms=Terms(
             title=usual.title or name,
             summary=usual.summary,
             step="round" if usual.has_rounds or "play" not in usual.functions else "turn",
+            instead_of_deck='To give it one, read its cards with sheet("cards.csv").',
             score=unit,
             prize=unit,
             for_points=usual.for_points,
@@ -97,7 +107,7 @@ def assemble(usual: Declaration) -> Game:
             phases=("move", "sealed move"),
             caveats=lambda rules: list(_caveats(at(rules), unit)),
         ),
-        roster=_ROSTER,
+        roster=_ROSTER._replace(strategies=[*_ROSTER.strategies, *_strategies_of(usual)]),
         learning=LEARNING._replace(effort=effort, best_reply=solve),
         narration=Narration(
             lambda rules, state: narration.read_deal(at(rules), state),
@@ -120,16 +130,21 @@ def assemble(usual: Declaration) -> Game:
     )
 
 
+def game_from(text: GameText) -> Game:
+    """A new Game, which runs the file afresh. Only its compiled rules are shared with others."""
+    return assemble(declare(text, {}, None))
+
+
 def _declarations(usual: Declaration) -> Callable[[Rules], Declaration]:
     """The function that gives each table's declaration, running the file once for each."""
 
     @cache
     def at(rules: Rules) -> Declaration:
-        game = declare(usual.text, rules.options, rules.players)
+        game = declare(usual.text, rules.options, rules.players, rules.deck and rules.deck.sheets)
         if _constants(game) != _constants(usual) or game.players != rules.players:
             raise InputError(
-                f"{usual.path} must declare the same players, options, kind of points, rounds, "
-                "sides and tallies at every table, with PLAYERS just as players() gives it."
+                f"{usual.path} must declare the same players, options, strategies, kind of points, "
+                "rounds, sides and tallies at every table, with PLAYERS just as players() gives it."
             )
         return game
 
@@ -145,7 +160,7 @@ def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
         fingerprint_at=lambda rules: at(rules).fingerprint,
         version_at=lambda rules: at(rules).version,
         shape_at=lambda rules: at(rules).shape,
-        observation_at=lambda rules: observation_of(at(rules)),
+        observation_at=cache(lambda rules: observation_of(at(rules))),
         flaw_at=lambda rules: table_of(at(rules)).flaw,
         follow=lambda rules, state, is_shown: faults.follow(at(rules), state.secrets, is_shown),
         explain=lambda rules, state: faults.explain_fault(
@@ -176,11 +191,30 @@ def _counted(game: Declaration) -> Counted:
     )
 
 
+def _strategies_of(game: Declaration) -> Iterator[Strategy]:
+    """The file's own players. Each table has its own copy of their code."""
+    for name, forms in game.strategies.items():
+        whole = fingerprint([game.text.source, forms.with_constants], game.path)
+        yield Strategy(name, Code(game.path, name, "", whole, None), game.descriptions[name])
+
+
+def _variants_of(game: Declaration, options: Sequence[Option]) -> dict[str, Options]:
+    """The file's named rules, checked. One is left out if --deck has taken away its card."""
+    known, variants = {each.name: each for each in options}, {"basic": Options()}
+    for name, given in game.variants.items():
+        if game.text.deck_path and any("." in key and key not in known for key in given):
+            continue
+        with blaming(f"{game.path}, in the variant {name}"):
+            keys = [one_of(key, known, "option") for key in given]
+            variants[name] = Options({key: known[key].parse(given[key]) for key in keys})
+    return variants
+
+
 def _constants(game: Declaration) -> object:
     """All that must be the same at every table."""
     points = game.points and (game.points.unit, game.points.is_running)
-    sides, tallies = (game.is_cooperative, game.teams is None), list(game.tallies)
-    return game.counts, game.options, game.for_points, game.has_rounds, points, sides, tallies
+    sides, names = (game.is_cooperative, game.teams is None), ([*game.tallies], [*game.strategies])
+    return game.counts, game.options, game.for_points, game.has_rounds, points, sides, names
 
 
 def _lacks(game: Declaration) -> Iterator[str]:

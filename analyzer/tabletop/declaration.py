@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 from inspect import signature
 from math import prod
 from types import FunctionType, ModuleType
@@ -18,11 +18,14 @@ from analyzer.model.figures import MOVE_FAMILIES, ROLE_GAP
 from analyzer.model.metrics import STANDARD_METRICS
 from analyzer.model.options import Option
 from analyzer.tabletop import rewriting
+from analyzer.tabletop.card_sheets import CardSheet
 from analyzer.tabletop.declaring import TABLE, Field, TableRun, whole
 from analyzer.tabletop.effects import Effects
 from analyzer.tabletop.tally_uses import refuse_misused_tallies
-from analyzer.tabletop.texts import GameText
-from analyzer.user_code.copies import copy_function, fingerprint
+from analyzer.tabletop.extras import STRATEGIES, read_strategies, read_variants
+from analyzer.tabletop.settings import Trial, code_of, names_that_vary
+from analyzer.tabletop.texts import GameText, SheetName, Sheets
+from analyzer.user_code.copies import copy_function, fingerprint, functions_in
 from analyzer.user_code.running import Rewrite, load_file
 from kernels.compiler.user_code import UserFunction
 from kernels.core.records import MAX_PLAYERS
@@ -46,6 +49,13 @@ _ARGUMENTS = {
 _RESERVED = ("turn", "seat", "legal", "players", "options", "sizes", "chance", "memory")
 _METRICS = {each.name for each in (*STANDARD_METRICS, ROLE_GAP, *MOVE_FAMILIES)}
 _ONE_TO_A_GAME = ("points", "teams", "roles")
+
+
+class Forms(NamedTuple):
+    """A function of the file, ready to compile in two ways."""
+
+    with_data: UserFunction  # It reads from memory the values that options and sheets decide.
+    with_constants: UserFunction  # for where only their values show that it can be compiled
 
 
 class Placed(NamedTuple):
@@ -88,8 +98,12 @@ class Declaration:
     limit: int | None  # on the moves of a game
     has_rounds: bool
     watches_legal: bool
-    copy: UserFunction  # of the rules, to compile
-    identity: UserFunction  # the same, with any modules as they were written
+    varying: frozenset[str]  # the names whose values options and sheets decide
+    rules: Forms
+    identity: UserFunction  # the rules again, with any modules as they were written
+    strategies: Mapping[str, Forms]
+    descriptions: Mapping[str, str]  # of the strategies
+    variants: Mapping[str, Mapping[str, Any]]
 
     @property
     def path(self) -> str:
@@ -99,12 +113,18 @@ class Declaration:
     def fingerprint(self) -> str:
         """A hash of all but the file's text, which does not show what it reads from others."""
         tallies = [(name, each.field.names) for name, each in self.tallies.items()]
-        return fingerprint([self.identity, self.shape, *self._aims, *tallies], self.path)
+        players = (each.with_constants for each in self.strategies.values())
+        return fingerprint([self.identity, self.shape, *self._aims, *tallies, *players], self.path)
+
+    @cached_property
+    def bytecode(self) -> str:
+        """A hash of the rules' code, which tells apart two functions of one name and line."""
+        return fingerprint([each.code for each in functions_in(self.rules.with_constants)])
 
     @cached_property
     def version(self) -> str:
         """A hash of the rules at this table, which no comment or change of layout alters."""
-        code = list(map(ast.unparse, self.text.trees().values()))
+        code = list(map(code_of, self.text.sources.values()))
         parts = [code, self.identity, self.shape, *self._aims]
         return fingerprint(parts, known_texts=self.text.sources)
 
@@ -145,12 +165,21 @@ class Declaration:
         return next((each for each in self.fields.values() if each.field.kind == "roles"), None)
 
 
-def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> Declaration:
-    """Run the file with these options and players. None is its usual number of players."""
+def declare(
+    text: GameText, given: Mapping[str, Any], players: int | None, sheets: Sheets | None = None
+) -> Declaration:
+    """Run the file with these options, players and sheets. None is what it usually has."""
     path = text.path
-    names = _run_plainly(text, table := TableRun(given, players))
+
+    def new_run(reverses_sets: bool = False) -> TableRun:
+        def find_sheet(name: SheetName) -> CardSheet:
+            return (sheets and sheets.get(name)) or text.sheet(name)
+
+        return TableRun(given, players, find_sheet, reverses_sets=reverses_sets)
+
+    names = _run_plainly(text, table := new_run())
     if table.has_ordered_set:
-        other = _run_plainly(text, TableRun(given, players, reverses_sets=True))
+        other = _run_plainly(text, new_run(reverses_sets=True))
         _refuse_other_values(path, names, other)
     with blaming(path):
         count = whole(_needed(names, "PLAYERS", "PLAYERS = 2"), "PLAYERS", 1, MAX_PLAYERS)
@@ -166,24 +195,32 @@ def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> De
         is_cooperative = names.get("COOPERATIVE") is True
         if is_cooperative and any(each.field.kind == "teams" for each in fields.values()):
             raise InputError("a COOPERATIVE game has one team. Leave out either that or teams.")
+        strategies, variants = read_strategies(text, names), read_variants(text, names)
     trees, depths = text.trees(), {name: each.cells.ndim for name, each in fields.items()}
-    effects, sources = Effects(trees.values()), tuple(text.sources.values())
+    sources = tuple(text.sources.values())
     for_module = rewriting.ForCompiling(sources, tuple(depths.items()))
     for_game = replace(for_module, entry=(tuple(functions), len(moves)))
-    refuse_misused_tallies(trees, {key: each.cells.ndim for key, each in tallies.items()}, effects)
+    tally_depths = tuple((name, each.cells.ndim) for name, each in tallies.items())
+    _refuse_misused_tallies(tuple(trees.items()), tally_depths)
 
-    def run(for_modules: Rewrite) -> ModuleType:
-        with _at(TableRun(given, players)):
-            return text.run(for_game, for_modules, rewriting.NAMES)
+    def run(game: Rewrite, modules: Rewrite) -> ModuleType:
+        with _at(new_run()):
+            return text.run(game, modules, rewriting.NAMES)
 
-    def take(compiled_names: dict[str, Any]) -> UserFunction:
+    def take(compiled_names: dict[str, Any]) -> tuple[UserFunction, ...]:
+        """Copy the rules, and then each strategy."""
+        own = compiled_names[STRATEGIES] if strategies else ()
         with blaming(path):
-            return copy_function(compiled_names[rewriting.ENTRY])
+            return tuple(map(copy_function, [compiled_names[rewriting.ENTRY], *own]))
 
     # A fingerprint holds a module's bytecode, which must not follow our ways of rewriting it.
-    identity = load_file(path, lambda: run(rewriting.as_written), take)
-    copy = take(vars(run(for_module))) if text.modules else identity
-    rewriting.refuse_departures(trees, depths, effects, copy)
+    identities = load_file(path, lambda: run(for_game, rewriting.as_written), take)
+    constant = marked = take(vars(run(for_game, for_module))) if text.modules else identities
+    if varying := _varying(text, count):
+        marked = take(vars(run(*(replace(e, varying=varying) for e in (for_game, for_module)))))
+    rules, *players_forms = map(Forms, marked, constant)
+    compiled = ((each.code.co_filename, each.code.co_name) for each in functions_in(constant[0]))
+    _refuse_departures(tuple(trees.items()), for_module.depths, frozenset(compiled))
     options, declared = table.options, {name: each.field for name, each in fields.items()}
     title, _, summary = (ast.get_docstring(trees[path]) or "").partition("\n")
     return Declaration(
@@ -201,11 +238,45 @@ def declare(text: GameText, given: Mapping[str, Any], players: int | None) -> De
         for_points,
         is_cooperative,
         limit,
-        rewriting.ends_rounds(copy),
-        "legal" in functions and effects.needs_watching(declared),
-        copy,
-        identity,
+        rewriting.ends_rounds(rules.with_constants),
+        "legal" in functions and Effects(trees.values()).needs_watching(declared),
+        varying,
+        rules,
+        identities[0],
+        dict(zip(strategies, players_forms, strict=True)),
+        strategies,
+        variants,
     )
+
+
+@lru_cache(maxsize=16)
+def _varying(text: GameText, players: int) -> frozenset[str]:
+    """The names whose values this file's code reads from memory, at any table of these players."""
+    usual = TableRun({}, players, text.sheet)
+
+    def run(given: Mapping[str, Any]) -> Trial:
+        names = _run_plainly(text, TableRun(given, players, text.sheet) if given else usual)
+        fields = _place(names.get("State"), players).values()
+        shape = len(_moves(names.get("MOVES"))), [each.cells.shape for each in fields]
+        own = names[STRATEGIES] if read_strategies(text, names) else ()
+        rules = [each for name, each in _functions(names).items() if name != "show"]
+        return Trial(shape, tuple(map(copy_function, [*rules, *own])))
+
+    try:
+        return names_that_vary(run, usual.options.values(), list(text.sheets.values()))
+    except InputError:  # These players may need other options than the defaults.
+        return frozenset()
+
+
+@lru_cache(maxsize=16)
+def _refuse_misused_tallies(trees: Any, depths: Any) -> None:
+    refuse_misused_tallies(dict(trees), dict(depths), Effects(dict(trees).values()))
+
+
+@lru_cache(maxsize=16)
+def _refuse_departures(trees: Any, depths: Any, compiled: frozenset[tuple[str, str]]) -> None:
+    """Check the text once for all the tables that compile the same functions."""
+    rewriting.refuse_departures(dict(trees), dict(depths), compiled)
 
 
 def _run_plainly(text: GameText, table: TableRun) -> dict[str, Any]:

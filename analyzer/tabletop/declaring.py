@@ -4,15 +4,20 @@ The file is run once for each table, and `players` and `option` then return plai
 """
 
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import namedtuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import repeat
 from numbers import Integral
 from typing import Any, NamedTuple
 
 from analyzer.common.errors import InputError, one_of, quoted
+from analyzer.common.text import in_words
 from analyzer.model.options import Count, Option, Switch
+from analyzer.tabletop.card_sheets import CardSheet
+from analyzer.tabletop.texts import SheetName
 from kernels.compiler.constants import is_numeric
 from kernels.core.records import MAX_PLAYERS
 from kernels.game_files.state import EVERYONE, MOST_NUMBERS, NOBODY
@@ -30,6 +35,7 @@ class TableRun:
 
     given: Mapping[str, Any]
     players: int | None  # None is the usual number.
+    find_sheet: Callable[[SheetName], CardSheet]
     options: dict[str, Option] = field(default_factory=dict)
     counts: range | None = None
     # A set of texts has another order in each process. A second run turns them round.
@@ -109,6 +115,32 @@ def option(
         high = whole(high, f"the highest value of {name}", low=default)
         table.options[name] = Count(name, default, str(meaning), low, high)
     return table.given.get(name, default)
+
+
+def sheet(file: str, tab: str | None = None) -> list[Any]:
+    """The rows of a sheet beside the file, with the columns as attributes: `card.cost`.
+
+    The first column names the row, and --set Forge.cost=5 changes a cell.
+    """
+    table = _current_table()
+    found = table.find_sheet(SheetName(str(file), tab and str(tab)))
+    return [
+        _row_type(found.columns)._make(
+            table.given.get(f"{name}.{column}", cell)
+            for column, cell in zip(found.columns, row, strict=True)
+        )
+        for name, row in zip(found.names, found.rows, strict=True)
+    ]
+
+
+@cache
+def _row_type(columns: tuple[str, ...]) -> Any:
+    def missing(row: Any, name: str) -> None:
+        raise AttributeError(f"the sheet has no column {name}. It has {in_words(columns)}")
+
+    made: Any = namedtuple("Card", columns)  # type: ignore[misc]
+    made.__getattr__ = missing  # type: ignore[attr-defined]
+    return made
 
 
 def number(

@@ -9,30 +9,20 @@ from analyzer.tabletop.declaration import Declaration
 from analyzer.tabletop.layout import piles_of
 from kernels.compiler.intrinsics import read_only
 from kernels.compiler.jit import inline
+from kernels.compiler.table_data import Block, current
 from kernels.compiler.user_players import Observation
 from kernels.core.streams import uniform
 from kernels.game_files.rules import look
 from kernels.game_files.state import SIGHT_CELLS
 
-_observations: dict[tuple[str, ...], Observation] = {}
+_observers: dict[str, Any] = {}  # the function that fills the view, by all that it is made from
 
 
 def observation_of(game: Declaration) -> Observation:
     """Return the Observation that shows this table to a user's strategy.
 
-    Equal tables share one, so a strategy is compiled once for them.
-    """
-    key = game.text.source, game.shape, repr(game.values)
-    if key not in _observations:
-        # If two threads get here, both use the first one's.
-        _observations.setdefault(key, _build_observation(game))
-    return _observations[key]
-
-
-def _build_observation(game: Declaration) -> Observation:
-    """Make the view, and the compiled function that fills it.
-
-    A named tuple cannot be filled in a loop, so the function that does it is written out.
+    A named tuple cannot be filled in a loop, so the function that does it is written out. Tables
+    with the same fields share that function, so a strategy is compiled once for them.
     """
     places: dict[str, tuple[int, tuple[int, ...]]] = {"_cells": (0, (SIGHT_CELLS,))}
 
@@ -59,20 +49,28 @@ def _build_observation(game: Declaration) -> Observation:
         if each.field.kind == "cards":
             sizes[name] = add_buffer(game.cells + piles.index((name, 0)), each.cells.shape[:-1])
     names: dict[str, Any] = {"look": look, "read_only": read_only, "uniform": uniform}
-    for part, members in (("sizes", sizes), ("options", game.values)):
-        if members:
-            names[part] = namedtuple(part, members, rename=True)
-            parts[part] = f"{part}({', '.join(map(str, members.values()))})"
-    names["View"] = namedtuple("View", parts)
-    exec(
-        "def observe(view, player_state, buffers):\n"
-        "    look(view, buffers._cells)\n"
-        f"    return View({', '.join(parts.values())})",
-        names,
-    )
+    if sizes:
+        names["sizes"] = namedtuple("sizes", sizes, rename=True)
+        parts["sizes"] = f"sizes({', '.join(sizes.values())})"
+    options = namedtuple("options", game.values, rename=True)._make(game.values.values())  # type: ignore[attr-defined]
+    if options:
+        names |= {"current": current, "OPTIONS": Block().add(options)}
+        parts["options"] = "current(OPTIONS)"
+    key = repr([parts, places, list(sizes), names.get("OPTIONS")])
+    if key not in _observers:
+        names["View"] = namedtuple("View", parts)
+        exec(
+            "def observe(view, player_state, buffers):\n"
+            "    look(view, buffers._cells)\n"
+            f"    return View({', '.join(parts.values())})",
+            names,
+        )
+        # If two threads get here, both use the first one's.
+        _observers.setdefault(key, inline(names["observe"]))
     buffers = {
         "names": list(places),
         "formats": [np.dtype((np.int64, shape)) for _, shape in places.values()],
         "offsets": [8 * first for first, _ in places.values()],
     }
-    return Observation(np.dtype(buffers, align=True), inline(names["observe"]))  # type: ignore[call-overload]
+    room = np.dtype(buffers, align=True)  # type: ignore[call-overload]
+    return Observation(room, _observers[key], options, game.strategies)

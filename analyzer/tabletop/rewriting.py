@@ -8,16 +8,19 @@ which `kernels.compiler.allowed` refuses.
 import ast
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import count
 from types import FunctionType
 from typing import Any
 
 from analyzer.common.errors import InputError
 from analyzer.tabletop.declaring import NARRATORS, count_laps, in_order, tell_replay
 from analyzer.tabletop.effects import Effects
+from analyzer.tabletop.settings import MarkUses
 from analyzer.user_code.copies import functions_in
 from analyzer.user_code.idioms import HELPERS, expression, filled, rewrite_idioms
 from analyzer.user_code.unset_variables import flag_unset_variables
 from kernels.compiler.stand_ins import fill, sliced
+from kernels.compiler.table_data import CURRENT, current
 from kernels.compiler.user_code import UserFunction, instructions
 from kernels.game_files import verbs
 from kernels.game_files.state import LIST_LEGAL, PLAY_TOGETHER, SET_UP
@@ -25,7 +28,7 @@ from kernels.game_files.state import LIST_LEGAL, PLAY_TOGETHER, SET_UP
 ENTRY = "_rules"
 # What the rewritten text must be given, for plain play and for compiling.
 PLAIN_NAMES = {"print": tell_replay, "_py_count_laps": count_laps, "_py_in_order": in_order}
-NAMES = {"print": tell_replay, "_sliced": sliced, "_fill": fill, **HELPERS}
+NAMES = {"print": tell_replay, "_sliced": sliced, "_fill": fill, CURRENT: current, **HELPERS}
 # These keep no hold on a list that they are given.
 _READERS = {"len", "sum", "min", "max", "any", "all", "list", "sorted", "set", "draw", "shuffle"}
 _READERS |= {"enumerate", "zip", "map", "filter", "reversed", "say", "print"}
@@ -55,11 +58,12 @@ class ForCompiling:
     sources: tuple[str, ...]  # of the game file and its modules
     depths: tuple[tuple[str, int], ...]
     entry: tuple[tuple[str, ...], int] | None = None  # the game file's functions and moves
+    varying: frozenset[str] = frozenset()  # the names whose values are read from memory
 
     def __call__(self, tree: ast.Module) -> ast.Module:
         effects = Effects(map(ast.parse, self.sources))
         tree = _OrderFree(effects).visit(_AsFields(dict(self.depths)).visit(tree))
-        tree = rewrite_idioms(flag_unset_variables(tree))
+        tree = MarkUses(self.varying).visit(rewrite_idioms(flag_unset_variables(tree)))
         return _with_entry(*self.entry, tree) if self.entry else tree
 
 
@@ -150,7 +154,7 @@ class _AsFields(ast.NodeTransformer):
     """Drops what only tells the game, and makes a field's slices and stores a list's."""
 
     def __init__(self, depths: Depths) -> None:
-        self._depths = depths
+        self._depths, self._counter = depths, count()
 
     def visit_Expr(self, node: ast.Expr) -> Any:
         return filled("pass", node) if _is_narration(node) else self.generic_visit(node)
@@ -172,7 +176,7 @@ class _AsFields(ast.NodeTransformer):
             return node
         reads, writes = [], []
         for number, (target, value) in enumerate(_pairs(node)):
-            new = f"_new_{node.lineno}_{number}"
+            new = f"_new_{next(self._counter)}"
             is_copied = is_list[number] and len(pairs) > 1
             reads += filled(f"{new} = {'list(_V)' if is_copied else '_V'}", node, _V=value)
             if is_list[number]:
@@ -190,10 +194,13 @@ def _is_narration(node: ast.AST) -> bool:
 
 
 def refuse_departures(
-    trees: Mapping[str, ast.Module], depths: Depths, effects: Effects, rules: UserFunction
+    trees: Mapping[str, ast.Module], depths: Depths, compiled: Collection[tuple[str, str]]
 ) -> None:
-    """Refuse what rewriting cannot make the same as in Python. The trees go by their paths."""
-    compiled = {(each.code.co_filename, each.code.co_name) for each in functions_in(rules)}
+    """Refuse what rewriting cannot make the same as in Python.
+
+    The trees go by their paths, and the functions that are compiled by their paths and names.
+    """
+    effects = Effects(trees.values())
     paths = {
         node: path
         for path, tree in trees.items()

@@ -1,4 +1,4 @@
-"""The text of a game file and of the modules that it imports, and how they are run together."""
+"""The text of a game file, of its modules and of its sheets, and how they are run together."""
 
 import ast
 import builtins
@@ -7,13 +7,17 @@ import site
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.util import resolve_name
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
-from analyzer.common.text_files import read_text
+from immutabledict import immutabledict
+
+from analyzer.common.text_files import read_bytes, read_text
+from analyzer.tabletop.card_sheets import CardSheet, read_cards, uses_in
 from analyzer.user_code.copies import is_library
 from analyzer.user_code.running import Rewrite, new_module, run_file
 
@@ -21,18 +25,30 @@ _INSTALLED = (sys.prefix, sys.base_prefix, site.getusersitepackages())
 _EVERYDAY_WORDS = {"lose", "roles", "sheet", "tally", "teams"}
 
 
+class SheetName(NamedTuple):
+    """A sheet as a game file asks for it."""
+
+    file: str
+    tab: str | None
+
+
+Sheets = immutabledict[SheetName, CardSheet]
+
+
 @dataclass(eq=False)
 class GameText:
-    """The source code of a game file and of the user's modules that it imports.
+    """The source code of a game file and of the user's modules that it imports, and its sheets.
 
-    A module is read when it is first imported, so every table of a run has the same version.
+    Each is read when it is first asked for, so every table of a run has the same version.
     """
 
     path: str
     source: str
     modules: dict[str, tuple[str, str]] = field(default_factory=dict)  # path and source, by name
+    sheets: dict[SheetName, CardSheet] = field(default_factory=dict)
+    deck_path: str = ""  # of a file that has taken the first sheet's place
     # A worker that is sent the same text by a later run must read any other file again.
-    run_id: str = field(default_factory=lambda: uuid4().hex)
+    run_id: str = field(default_factory=lambda: uuid4().hex, init=False)
 
     @property
     def sources(self) -> dict[str, str]:
@@ -40,7 +56,19 @@ class GameText:
         return {self.path: self.source} | dict(sorted(self.modules.values()))
 
     def trees(self) -> dict[str, ast.Module]:
-        return {path: ast.parse(source, path) for path, source in self.sources.items()}
+        """Each file's syntax tree. They are shared, so they may not be changed."""
+        return {path: _parsed(source, path) for path, source in self.sources.items()}
+
+    def sheet(self, name: SheetName) -> CardSheet:
+        """The sheet of this name beside the game file."""
+        if name not in self.sheets:
+            path = str(Path(self.path).parent / name.file)
+            self.sheets[name] = self.read_sheet(read_bytes(path), path, name.tab)
+        return self.sheets[name]
+
+    def read_sheet(self, content: bytes, path: str, tab: str | None) -> CardSheet:
+        """Read a sheet from a file's bytes, for this game's use."""
+        return read_cards(content, path, tab, uses_in(_parsed(self.source, self.path)))
 
     def run(
         self, rewrite_game: Rewrite, rewrite_modules: Rewrite, given: Mapping[str, Any]
@@ -63,6 +91,11 @@ class GameText:
             if found := next(filter(os.path.isfile, paths), None):
                 self.modules[name] = found, read_text(found)
         return name in self.modules
+
+
+@lru_cache(maxsize=64)
+def _parsed(source: str, path: str) -> ast.Module:
+    return ast.parse(source, path)
 
 
 class _Importer:

@@ -19,6 +19,7 @@ import numpy as np
 
 from analyzer.common.errors import InputError
 from kernels.compiler.constants import SetCopy
+from kernels.compiler.table_data import Slot
 from kernels.compiler.user_code import UserFunction, UserModule, instructions
 
 # The compiler knows these by name, and every worker has them.
@@ -164,6 +165,8 @@ def fingerprint(value: Any, path: str = "", known_texts: Collection[str] = ()) -
             return "set", *sorted(repr(canonical(each)) for each in value)
         if isinstance(value, int | float | complex | str | bytes | range | slice | np.dtype | None):
             return repr(value)
+        if isinstance(value, Slot):
+            return value.name
         return type(value).__name__, getattr(value, "__name__", ""), getattr(value, "_fields", ())
 
     return hashlib.sha256(repr(canonical(value)).encode()).hexdigest()[:32]

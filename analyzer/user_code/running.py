@@ -98,6 +98,10 @@ def _generators_restored() -> Iterator[None]:
 
 
 def _changed_name(first: Any, second: Any, path: str) -> str:
+    if isinstance(first, tuple) and isinstance(second, tuple):
+        for one, other in zip(first, second, strict=False):
+            if fingerprint(one, path) != fingerprint(other, path):
+                return _changed_name(one, other, path)
     if isinstance(first, UserFunction | UserModule) and type(first) is type(second):
         for name, value in first.values.items():
             if fingerprint(value, path) != fingerprint(other := second.values.get(name), path):

@@ -34,10 +34,10 @@ _PARTS = "members", "contents", "fields"
 
 
 @dataclass(frozen=True, eq=False)
-class _Constant:
+class Constant:
     """A list, set or dictionary as Numba is given it. Numbers are in arrays, all else in tuples."""
 
-    kind: type["_ConstantType"]
+    kind: type["ConstantType"]
     given: Any
     members: Any  # what a loop gives
     contents: Any = ()  # a dictionary's, made alike so that a variable can be the key
@@ -53,7 +53,7 @@ class _Constant:
         return getattr(wanted, "given", wanted) in self.given
 
     def __eq__(self, other: Any) -> bool:
-        return isinstance(other, _Constant) and self.given == other.given
+        return isinstance(other, Constant) and self.given == other.given
 
     __hash__ = object.__hash__
 
@@ -93,11 +93,9 @@ def _alike(values: Sequence[Any]) -> list[Any]:
         return bool(values) and all(isinstance(value, kinds) for value in values)
 
     if all_are(list | range):
-        return list(map(partial(_Constant, ConstantList), values, _stores(values)))
+        return list(map(partial(Constant, ConstantList), values, _stores(values)))
     if all_are(set | frozenset):
-        return list(
-            map(partial(_Constant, ConstantSet), values, _stores([*map(_in_order, values)]))
-        )
+        return list(map(partial(Constant, ConstantSet), values, _stores([*map(_in_order, values)])))
     if all_are(dict):
         return _dictionaries(values)
     if all_are(tuple) and len({(type(value), len(value)) for value in values}) == 1:
@@ -109,7 +107,7 @@ def _alike(values: Sequence[Any]) -> list[Any]:
     return list(map(as_constant, values))
 
 
-def _dictionaries(tables: Sequence[dict[Any, Any]]) -> list[_Constant]:
+def _dictionaries(tables: Sequence[dict[Any, Any]]) -> list[Constant]:
     """Constants of one type for these dictionaries."""
     names = tuple(tables[0])
     are_texts = all(isinstance(name, str) for name in names)
@@ -117,7 +115,7 @@ def _dictionaries(tables: Sequence[dict[Any, Any]]) -> list[_Constant]:
         names = ()
     keys, values = _stores(tables), _stores([table.values() for table in tables])
     fields = _by_column([[table[name] for name in names] for table in tables])
-    return list(map(partial(_Constant, ConstantDict, names=names), tables, keys, values, fields))
+    return list(map(partial(Constant, ConstantDict, names=names), tables, keys, values, fields))
 
 
 def _by_column(rows: Sequence[Sequence[Any]]) -> list[tuple[Any, ...]]:
@@ -135,7 +133,7 @@ def _stores(groups: Sequence[Any]) -> list[Any]:
     return [tuple(islice(alike, len(group))) for group in groups]
 
 
-class _ConstantType(types.IterableType):  # type: ignore[misc]
+class ConstantType(types.IterableType):  # type: ignore[misc]
     """Numba's type for a constant, from the types of its parts."""
 
     def __init__(self, parts: tuple[Any, ...], names: tuple[str, ...]) -> None:
@@ -154,37 +152,37 @@ class _ConstantType(types.IterableType):  # type: ignore[misc]
         return self.parts[0].iterator_type
 
 
-class ConstantList(_ConstantType):
+class ConstantList(ConstantType):
     pass
 
 
-class ConstantSet(_ConstantType):
+class ConstantSet(ConstantType):
     pass
 
 
-class ConstantDict(_ConstantType):
+class ConstantDict(ConstantType):
     pass
 
 
 class _Model(models.StructModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, kind: _ConstantType) -> None:
+    def __init__(self, manager: Any, kind: ConstantType) -> None:
         super().__init__(manager, kind, list(zip(_PARTS, kind.parts, strict=True)))
 
 
 for _kind in (ConstantList, ConstantSet, ConstantDict):
     register_model(_kind)(_Model)
 for _part in _PARTS:
-    make_attribute_wrapper(_ConstantType, _part, _part)
+    make_attribute_wrapper(ConstantType, _part, _part)
 
 
-@typeof_impl.register(_Constant)
-def _type_of(constant: _Constant, context: Any) -> Any:
+@typeof_impl.register(Constant)
+def _type_of(constant: Constant, context: Any) -> Any:
     parts = tuple(numba.typeof(getattr(constant, part), context.purpose) for part in _PARTS)
     return constant.kind(parts, constant.names)
 
 
-@lower_constant(_ConstantType)
-def _lower(context: Any, builder: Any, kind: _ConstantType, constant: _Constant) -> Any:
+@lower_constant(ConstantType)
+def _lower(context: Any, builder: Any, kind: ConstantType, constant: Constant) -> Any:
     parts = [
         context.get_constant_generic(builder, part_type, getattr(constant, part))
         for part, part_type in zip(_PARTS, kind.parts, strict=True)
@@ -192,7 +190,7 @@ def _lower(context: Any, builder: Any, kind: _ConstantType, constant: _Constant)
     return cgutils.make_anonymous_struct(builder, parts)
 
 
-@lower_builtin("getiter", _ConstantType)
+@lower_builtin("getiter", ConstantType)
 def _iterate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     iterate = context.get_function("getiter", signature.return_type(signature.args[0].parts[0]))
     return iterate(builder, [builder.extract_value(arguments[0], 0)])
@@ -212,13 +210,13 @@ def _place(constant: Any, wanted: Any) -> int:
 
 @overload(len)
 def _length(constant):
-    if isinstance(constant, _ConstantType):
+    if isinstance(constant, ConstantType):
         return lambda constant: len(constant.members)
 
 
 @overload(sum)
 def _sum(constant):
-    if isinstance(constant, _ConstantType):
+    if isinstance(constant, ConstantType):
         return lambda constant: sum(constant.members)
 
 
@@ -230,7 +228,7 @@ def _array(constant):
 
 @overload(bool)
 def _truth(constant):
-    if isinstance(constant, _ConstantType):
+    if isinstance(constant, ConstantType):
         return lambda constant: len(constant.members) > 0
 
 
@@ -245,11 +243,11 @@ def _is_empty(items):
 
 @overload(operator.contains)
 def _contains(constant, wanted):
-    if isinstance(constant, _ConstantType):
+    if isinstance(constant, ConstantType):
         return lambda constant, wanted: _place(constant, wanted) >= 0
 
 
-@overload(operator.getitem, prefer_literal=True)
+@overload(operator.getitem, prefer_literal=True, jit_options={"forceinline": True})
 def _item(constant, key):
     """Indexing, of a list by a number or a slice and of a dictionary by a key."""
     if isinstance(constant, ConstantList):

@@ -73,8 +73,10 @@ class OnDemand:
 
 
 def address_of(function: Any) -> int:
-    """The address of some machine code: one result of the compiler, or a function's latest."""
-    *_, built = function.overloads.values() if callable(function) else [function]
+    """The address of some machine code: a function's latest, or a copy that knows its own."""
+    if not callable(function):
+        return function.address
+    *_, built = function.overloads.values()
     return built.library.get_pointer_to_function(built.fndesc.llvm_func_name)
 
 

@@ -11,6 +11,7 @@ from numba import types
 from numba.core import ir
 
 from kernels.compiler.constants import ConstantDict, ConstantList, ConstantSet
+from kernels.compiler.table_data import Slot
 
 
 class Kind(Flag):
@@ -36,7 +37,7 @@ class Kind(Flag):
     GENERATOR = auto()  # of the user's own, which may never end
     SLICE = auto()
     STATE = auto()
-    FUNCTION = auto()  # or a class, or a module
+    FUNCTION = auto()  # or a class, a module or a slot
     OTHER = auto()
 
 
@@ -56,7 +57,7 @@ _KINDS = {
     Kind.ITERATOR: (types.IteratorType, types.SimpleIterableType),
     Kind.SLICE: types.SliceType,
     Kind.STATE: types.Record,
-    Kind.FUNCTION: (types.Callable, types.Module, types.EnumClass),
+    Kind.FUNCTION: (types.Callable, types.Module, types.EnumClass, Slot),
 }
 _NUMBERS = {types.int64: Kind.WHOLE, types.float64: Kind.FRACTION}
 _OPERATORS = ("binop", "inplace_binop", "unary")

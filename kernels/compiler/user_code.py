@@ -1,9 +1,10 @@
 """Users' functions, compiled with every index checked."""
 
 import dis
+import functools
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
@@ -90,12 +91,11 @@ def _refuse_unsound_code(function: UserFunction) -> None:
             raise UserCodeError(f"may not use {step.argval}, whose indices go unchecked", *place)
 
 
-def instructions(code: CodeType) -> Iterator[dis.Instruction]:
+@functools.lru_cache(maxsize=1024)
+def instructions(code: CodeType) -> Sequence[dis.Instruction]:
     """The bytecode of this code, and of the functions and comprehensions inside it."""
-    yield from dis.get_instructions(code)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from instructions(constant)
+    inner = (each for each in code.co_consts if isinstance(each, CodeType))
+    return (*dis.get_instructions(code), *(step for each in inner for step in instructions(each)))
 
 
 @contextmanager

@@ -7,14 +7,16 @@ nor change the game.
     view -> observe -> observation -> the user's function -> action
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numba import types
 
 from kernels.compiler.intrinsics import local
 from kernels.compiler.jit import Record, uncached
+from kernels.compiler.table_data import MachineCode
 from kernels.compiler.user_code import UserCodeError, UserFunction, checked_indices, jitted
 
 _WRONG_RETURNS = {
@@ -24,16 +26,22 @@ _WRONG_RETURNS = {
 }
 
 
-class Observation(NamedTuple):
-    """How a game shows itself to a user's function."""
+@dataclass(frozen=True, eq=False)
+class Observation:
+    """How a game shows itself to a user's function, at one table or at all."""
 
     buffers: np.dtype[np.void]  # room for the copies
     observe: Callable[[Record, Record, Record], Any]  # (view, player_state, buffers)
+    options: tuple[Any, ...] = ()  # what `observe` reads from the first slot of a Block
+    # A game file's own strategies, each in the forms that may be tried.
+    strategies: Mapping[str, Sequence[UserFunction]] = field(default_factory=dict)
 
 
-def compile_user_player(observation: Observation, signature: Any, function: UserFunction) -> Any:
+def compile_user_player(
+    observation: Observation, signature: Any, function: UserFunction
+) -> MachineCode:
     """Compile a user's function as a player, if it returns whole numbers and draws no chance."""
-    choose, (buffers, observe) = jitted(function), observation
+    choose, buffers, observe = jitted(function), observation.buffers, observation.observe
 
     def player(view: Record, config: Record, player_state: Record) -> Any:
         return choose(observe(view, player_state, local(buffers)))
@@ -52,4 +60,4 @@ def compile_user_player(observation: Observation, signature: Any, function: User
             raise UserCodeError(
                 "draws its own random numbers, which no seed repeats: use view.chance"
             )
-        return uncached(player, signature)
+        return MachineCode.of(*uncached(player, signature).overloads.values())

@@ -1,10 +1,8 @@
-"""A game file's rules as one function of machine code, which is kept on the disk."""
+"""A game file's rules as one function of machine code."""
 
-import hashlib
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
@@ -14,37 +12,32 @@ from numba import types
 from numba.core import compiler, ir, ir_utils, registry
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.runtime import rtsys
 from numba.core.typed_passes import NativeLowering
 from numba.core.untyped_passes import MakeFunctionToJitFunction
 
-from kernels.compiler.cache import SealedFiles
 from kernels.compiler.guards import FINDINGS, Findings, GuardedLower, Stop
 from kernels.compiler.pipelines import HelperCompiler
+from kernels.compiler.table_data import MachineCode
 from kernels.compiler.user_code import UserCodeError, UserFunction, checked_indices, jitted
 
+Line = tuple[str, int]  # a path, and a number in that file
 _MAY_FAIL = ("call", "getitem", "static_getitem", "binop", "inplace_binop", "exhaust_iter")
 
 
 class CompiledRules(NamedTuple):
-    built: Any  # Numba's result, which owns the machine code
+    code: MachineCode
     stops: dict[int, Stop]  # by the status that the code returns there
 
 
 def compile_rules(
-    entry: UserFunction, signature: Any, identity: str, folder: Path
+    entry: UserFunction, signature: Any, name: str, lines: Sequence[Line]
 ) -> CompiledRules:
-    """Compile the rules, unless the folder has them. `identity` covers all that is compiled."""
-    context = registry.cpu_target.target_context
-    name = hashlib.sha256(identity.encode()).hexdigest()[:24]
-    files, key = SealedFiles(folder, name), ("", context.codegen().magic_tuple(), None)
+    """Compile the rules. `name` is a hash of all that is compiled.
+
+    A stop on one of these lines is given with no path and its place among them, which an edit to a
+    comment leaves as it is.
+    """
     with checked_indices():
-        if stored := files.load(key):
-            with global_compiler_lock:
-                rtsys.initialize(context)
-                return CompiledRules(
-                    compiler.CompileResult._rebuild(context, *stored[0]), stored[1]
-                )
         outermost = jitted(entry, _jit_for(name, entry.code))
         findings = Findings()
         token = FINDINGS.set(findings)
@@ -58,10 +51,12 @@ def compile_rules(
                 path, line, fault = min(findings.refusals, key=lambda each: each[:2])
                 raise UserCodeError(fault, line, path)
     [built] = outermost.overloads.values()
-    stops = {status: stop for stop, status in findings.stops.items()}
-    if not built.library.has_dynamic_globals:
-        files.save(key, (built._reduce(), stops))
-    return CompiledRules(built, stops)
+    places = {line: ("", place) for place, line in enumerate(lines)}
+    stops = {
+        status: Stop(*places.get((path, line), (path, line)), limit)
+        for (path, line, limit), status in findings.stops.items()
+    }
+    return CompiledRules(MachineCode.of(built), stops)
 
 
 @contextmanager
@@ -151,7 +146,7 @@ def _jit_for(name: str, entry: CodeType) -> Callable[[FunctionType], Any]:
     """The decorator that compiles each function of one file's rules."""
 
     def jit(function: FunctionType) -> Any:
-        # Stored code from many processes meets in one, where a name must mean one thing.
+        # Numba links by name, so a name must mean one thing in a process.
         function.__qualname__ = f"{function.__name__}_{name}"
         function.__module__ = function.__globals__["__name__"] = __name__
         pipeline = _AsWhole if function.__code__ is entry else _AsPart

@@ -44,6 +44,10 @@ class Deck:
         flies = [f"F{number}" for number in sorted(self.flies)]
         return flies + [f"M{number}" for number in sorted(self.maggots)]
 
+    def records(self) -> list[dict[str, object]]:
+        """The cards as JSON, with the names that a deck's file has."""
+        return [dict(zip(("kind", "value", "count"), each, strict=True)) for each in self.cards()]
+
     def cards(self) -> list[Cards]:
         """List the cards, with alike ones counted together."""
         by_kind = self.poops, self.doubles, self.toilets, self.flies, self.maggots

@@ -73,7 +73,7 @@ def _rules_of(setup: Setup, names: Sequence[str]) -> str:
     seats = zip(names, setup.lineup, strict=True)
     words += sorted(f"{name}:{k}={v}" for name, seat in seats for k, v in seat.handicap.items())
     if setup.game.decks and setup.deck != setup.game.decks.built_in:
-        words.append(f"deck:{_digest(list(map(tuple, setup.deck.cards())))}")
+        words.append(f"deck:{_digest([tuple(row.values()) for row in setup.deck.records()])}")
     if version := setup.game.origin.version_at(setup.rules):
         words.append(f"file:{version[:8]}")
     text = " ".join(words) or "basic"

@@ -81,7 +81,7 @@ def _of_game(plan: Plan) -> Iterator[tuple[str, str]]:
                 "doubling of the odds of winning, and the steps of the five add up."
             ),
         )
-    if deck := plan.focus.deck:
+    if hasattr(deck := plan.focus.deck, "cards"):
         listed = {
             translated(kind): [each.value for each in rows for _ in range(each.copies)]
             for kind, rows in groupby(deck.cards(), lambda cards: cards.kind)

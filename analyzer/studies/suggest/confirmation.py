@@ -113,9 +113,10 @@ def suggest(
     for number, candidate in enumerate(chosen, 1):
         trial, setup = trials[candidate], space.setups(candidate)[0]
         shifted = sensitivity(setup, trial, games, seed, engine)
-        if first.game.decks and engine.checkpoints and any(each.edit for each in candidate.changes):
+        write = first.game.decks and first.game.decks.write
+        if write and engine.checkpoints and any(each.edit for each in candidate.changes):
             path = engine.checkpoints.folder / f"suggestion-{number}.csv"
-            files[path.name] = first.game.decks.write(setup.deck).decode()
+            files[path.name] = write(setup.deck).decode()
             setup = replace(setup, deck=replace(setup.deck, path=str(path)))
         suggestion = Suggestion(
             arguments=setup.rule_arguments(),

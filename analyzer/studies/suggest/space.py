@@ -1,10 +1,10 @@
 """The changes that a search may make, and the tables that they lead to."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, product
-from math import prod
+from math import ceil, prod
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,16 @@ from analyzer.common.errors import InputError, one_of
 from analyzer.common.text import listed
 from analyzer.inputs.grids import split_values
 from analyzer.inputs.table_spec import TableSpec
-from analyzer.model.options import Choice, Count, DeckCount, Numbers, Option, Options, as_typed
+from analyzer.model.options import (
+    Cell,
+    Choice,
+    Count,
+    DeckCount,
+    Numbers,
+    Option,
+    Options,
+    as_typed,
+)
 from analyzer.model.rules import ChangeAxis, RuleChange, number_axis
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Handicap, Strategy
@@ -136,8 +145,12 @@ def read_space(
     chosen = spec.variant | spec.settings
     fixed = {*game.readings, *game.house_rules, *chosen}
     free = [key for key, each in options.items() if not (key in fixed or isinstance(each, Numbers))]
+    cells = [each for key in free if isinstance(each := options[key], Cell)]
+    # Most blank cells are powers that a card lacks. They are tried where their group is named.
+    blank = {each.name for each in cells if not table.options[each.name]}
     groups = {
-        "options": free,
+        **_groups_of(cells, options),
+        "options": [key for key in free if key not in blank],
         "readings": list(game.readings),
         "house": [key for key in game.house_rules if key not in chosen],
         "handicaps": list(players),
@@ -177,6 +190,15 @@ def read_space(
     return Space(spec, tables, movable)
 
 
+def _groups_of(cells: Sequence[Cell], taken: Collection[str]) -> dict[str, list[str]]:
+    """The cells of each row and of each column of a sheet, unless an option has its name."""
+    groups: dict[str, list[str]] = {}
+    for cell in cells:
+        for name in {cell.row, cell.column}.difference(taken):
+            groups.setdefault(name, []).append(cell.name)
+    return groups
+
+
 def _option_axes(table: Setup, option: Option, values: list[Any]) -> list[ChangeAxis]:
     """The axes along which one option may move: to these values, or by default to any."""
     name, now = option.name, table.options[option.name]
@@ -199,6 +221,12 @@ def _option_axes(table: Setup, option: Option, values: list[Any]) -> list[Change
         # An option that follows another has to be set, to stay as it is while that one moves.
         may_stay = option.default in table.options and now in (given or [now])
         return [axis._replace(up=(change(now, 0), *axis.up)) if may_stay else axis]
+    if isinstance(option, Cell) and not isinstance(now, bool):
+        return [
+            number_axis(
+                now, given or _values_for(option, now, table.game.most_values_tried), change
+            )
+        ]
     if isinstance(option, Numbers):
         # Distances are measured against the whole list, as some of its numbers are 0.
         size = max(sum(map(abs, now)), 1)
@@ -214,6 +242,14 @@ def _option_axes(table: Setup, option: Option, values: list[Any]) -> list[Change
         return [ChangeAxis((), tuple(change(new, gaps[new] / size) for new in nearest))]
     both = [option.default, option.other] if isinstance(option, Choice) else [True, False]
     return [ChangeAxis((), tuple(change(value, 1) for value in given or both if value != now))]
+
+
+def _values_for(cell: Cell, now: Any, most: int) -> Sequence[Any]:
+    """The values to try in a cell: from 0 or its column's lowest, to a little past its highest."""
+    low, high = min(cell.low, now, 0), max(cell.high, now * 1.5, now + isinstance(now, int))
+    if isinstance(now, int):
+        return _values_about(now, int(low), ceil(high), most)
+    return [float(f"{value:.3g}") for value in np.linspace(low, high, most)]
 
 
 def _values_about(now: int, low: int, high: int, most: int) -> Sequence[int]:
