@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 
+_MOST_LISTED = 60
+
 
 class InputError(ValueError):
     """Bad arguments or input. The message names the cause and is shown as it stands."""
@@ -29,7 +31,8 @@ def one_of(word: str, valid: Collection[str], what: str, nearest: Sequence[str] 
         return word
     nearest = nearest or get_close_matches(word.lower()[:60], list(valid), n=1)
     hint = f"Did you mean {nearest[0]!r}? " if nearest else ""
-    raise InputError(f"unknown {what} {quoted(word)}. {hint}Choose from: {', '.join(valid)}.")
+    listed = ", ".join(list(valid)[:_MOST_LISTED]) + (" and more" * (len(valid) > _MOST_LISTED))
+    raise InputError(f"unknown {what} {quoted(word)}. {hint}Choose from: {listed}.")
 
 
 @contextmanager

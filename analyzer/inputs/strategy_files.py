@@ -147,7 +147,7 @@ def compile_code(game: Game, code: Code, observation: Observation | None) -> Any
     return _linked(code, observation, game.kernel.player_signature)
 
 
-_compiled: dict[tuple[Any, ...], MachineCode | InputError] = {}
+_compiled: dict[tuple[Any, ...], MachineCode | str] = {}  # or why it does not compile
 
 
 @functools.cache
@@ -161,16 +161,16 @@ def _linked(code: Code, observation: Observation, signature: Any) -> Linked:
             _compiled[key] = _compile(code, observation, signature, emptied)
         if isinstance(found := _compiled[key], MachineCode):
             return Linked(found, block)
-    raise found
+    raise InputError(found)
 
 
 def _compile(
     code: Code, observation: Observation, signature: Any, function: UserFunction
-) -> MachineCode | InputError:
+) -> MachineCode | str:
     try:
         return compile_user_player(observation, signature, function)
     except UserCodeError as error:
-        return InputError(f"{code} {error}.")
+        return f"{code} {error}."
     except Exception as error:
         # Besides its own errors, Numba lets built-in ones out for some code that it cannot compile.
-        return InputError(f"{code} does not compile{explain(error, function)}")
+        return f"{code} does not compile{explain(error, function)}"

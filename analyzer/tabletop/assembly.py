@@ -92,7 +92,7 @@ def assemble(usual: Declaration) -> Game:
         limits=lambda rules: _limits(at(rules)),
         default_games=200_000,
         report_games=100_000,
-        most_values_tried=12,  # Each may have to be learned.
+        most_values_tried=24,  # Each may have to be learned.
         lacks=frozenset(_lacks(usual)),
         terms=Terms(
             title=usual.title or name,

@@ -4,7 +4,7 @@ import ast
 import keyword
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -29,8 +29,11 @@ from analyzer.user_code.copies import is_library
 MOST_ROWS = 1000
 _CURRENCY = "[$€£¥円]"
 _BLANK = re.compile("[-‐-―]?")  # noqa: RUF001
-_FRACTION = re.compile(r"(?P<number>[-+]?([0-9]{1,9}|[0-9]{0,9}[.,][0-9]{1,20})) ?(?P<percent>%?)")
+_FRACTION = re.compile(
+    r"(?P<number>[-+]?([0-9]{1,9}|[0-9]{0,9}[.,][0-9]{1,20})(e[-+]?[0-9]{1,2})?) ?(?P<percent>%?)"
+)
 _THOUSAND_OR_FRACTION = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_NO_VALUE = re.compile(r"=.|#[A-Z/0]+[!?]$|#N/A$")
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _SPLIT_WRONGLY = re.compile(r"[;\t|]|,\S")
 
@@ -54,7 +57,7 @@ class Uses(NamedTuple):
     """What a game's text shows of how it uses a sheet's columns."""
 
     words: Collection[object] | None  # all that may name one, or None where that cannot be told
-    as_text: Collection[str]  # those that it compares with a text, and never with a number
+    texts: Mapping[str, set[str]]  # that it compares a column with, if never with a number
 
     def has(self, column: str) -> bool:
         return self.words is None or column in self.words
@@ -62,7 +65,7 @@ class Uses(NamedTuple):
 
 def uses_in(tree: ast.Module) -> Uses:
     """Read a game file for its use of columns. A module that it imports may use any."""
-    words, is_whole, compared = set[object](), True, defaultdict[bool, set[str]](set)
+    words, is_whole, compared = set[object](), True, defaultdict[str, set[Any]](set)
     for node in ast.walk(tree):
         match node:
             case ast.Attribute(attr=word) | ast.Constant(value=word):
@@ -72,10 +75,10 @@ def uses_in(tree: ast.Module) -> Uses:
             case ast.ImportFrom(module=module):
                 is_whole &= is_library(module)
             case ast.Compare(left=ast.Attribute(attr=column), comparators=[other]):
-                for each in getattr(other, "elts", [other]):
-                    if isinstance(each, ast.Constant):
-                        compared[isinstance(each.value, str)].add(column)
-    return Uses(words if is_whole else None, compared[True] - compared[False])
+                listed = getattr(other, "elts", [other])
+                compared[column] |= {e.value for e in listed if isinstance(e, ast.Constant)}
+    texts = {key: each for key, each in compared.items() if {*map(type, each)} == {str}}
+    return Uses(words if is_whole else None, texts)
 
 
 def read_cards(content: bytes, path: str, tab: str | None, uses: Uses) -> CardSheet:
@@ -88,7 +91,7 @@ def read_cards(content: bytes, path: str, tab: str | None, uses: Uses) -> CardSh
         sheet = _toml_sheet(content) if is_toml else read_sheet(content, _LAYOUT)
     with blaming(sheet.called(path)):
         table = _only_table(sheet, tab)
-        rows, columns = _card_rows(sheet, table), {}
+        rows, columns = _card_rows(sheet, table), dict[str, list[Any]]()
         for at in table.used():
             if at not in table.headings:
                 sheet.notes["Ignored, as it has no heading"].append(f"column {table.name(at)}")
@@ -97,8 +100,10 @@ def read_cards(content: bytes, path: str, tab: str | None, uses: Uses) -> CardSh
             if name in columns:
                 raise InputError(f"{table.header.place}: two columns are both called {name}.")
             is_free = not columns or table.roles[at] == NOTES.role or not uses.has(name)
-            texts = [row.cell(at) for row in rows]
-            cells = texts if name in uses.as_text else _column(sheet, rows, at, name, is_free)
+            if name in uses.texts:
+                cells = _texts(rows, at, uses.texts[name])
+            else:
+                cells = _column(sheet, rows, at, name, is_free)
             if not columns or uses.has(name) or not isinstance(cells[0], str):
                 columns[name] = cells
         names = _row_names(rows, min(table.headings))
@@ -228,16 +233,32 @@ def _row_names(rows: Sequence[Line], first: int) -> tuple[str, ...]:
     return names
 
 
+def _texts(rows: Sequence[Line], at: int, wanted: Collection[str]) -> list[Any]:
+    """A column that the rules compare with these texts. A cell that nearly matches is refused."""
+    spellings = {_bare(text): text for text in wanted if text}
+    for row in rows:
+        if (cell := row.cell(at)) not in wanted and (meant := spellings.get(_bare(cell))):
+            raise InputError(
+                f"{row.place} has {quoted(cell)}, where the rules look for {quoted(meant)}. Spell "
+                "the two alike."
+            )
+    return [row.cell(at) for row in rows]
+
+
+def _bare(text: str) -> str:
+    return plain(text).rstrip(".")
+
+
 def _column(sheet: Sheet, rows: Sequence[Line], at: int, name: str, is_free: bool) -> list[Any]:
     """A column's values, where a blank is 0, False or no text. A free one may mix their kinds."""
     cells = [row.cell(at) for row in rows]
     filled = [row for row in rows if not _BLANK.fullmatch(row.cell(at))]
     words = [row for row in filled if _number(row.cell(at)) is None]
-    for row in rows:
-        if at in row.unsure and at not in row.cells and not is_free:
+    for row in () if is_free else words:
+        if _NO_VALUE.match(row.cell(at)):
             raise InputError(
-                f"{row.place}: its {name} is merged with another cell, or is a formula that has "
-                "no value saved. Type the value."
+                f"{row.place}: {name} is {quoted(row.cell(at))}, a formula with no value saved. "
+                "Type the value, or save the file from a spreadsheet."
             )
     if words and all(plain(row.cell(at)) in _TRUTHS for row in filled):
         return [_TRUTHS.get(plain(cell), False) for cell in cells]

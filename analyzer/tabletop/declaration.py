@@ -21,9 +21,9 @@ from analyzer.tabletop import rewriting
 from analyzer.tabletop.card_sheets import CardSheet
 from analyzer.tabletop.declaring import TABLE, Field, TableRun, whole
 from analyzer.tabletop.effects import Effects
-from analyzer.tabletop.tally_uses import refuse_misused_tallies
 from analyzer.tabletop.extras import STRATEGIES, read_strategies, read_variants
 from analyzer.tabletop.settings import Trial, code_of, names_that_vary
+from analyzer.tabletop.tally_uses import refuse_misused_tallies
 from analyzer.tabletop.texts import GameText, SheetName, Sheets
 from analyzer.user_code.copies import copy_function, fingerprint, functions_in
 from analyzer.user_code.running import Rewrite, load_file
@@ -98,6 +98,7 @@ class Declaration:
     limit: int | None  # on the moves of a game
     has_rounds: bool
     watches_legal: bool
+    has_other_numbers: bool  # in its options or sheets, than the file gives them
     varying: frozenset[str]  # the names whose values options and sheets decide
     rules: Forms
     identity: UserFunction  # the rules again, with any modules as they were written
@@ -240,6 +241,7 @@ def declare(
         limit,
         rewriting.ends_rounds(rules.with_constants),
         "legal" in functions and Effects(trees.values()).needs_watching(declared),
+        table.has_other_numbers,
         varying,
         rules,
         identities[0],

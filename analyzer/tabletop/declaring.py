@@ -41,6 +41,13 @@ class TableRun:
     # A set of texts has another order in each process. A second run turns them round.
     reverses_sets: bool = False
     has_ordered_set: bool = False
+    has_other_numbers: bool = False  # than the file's own
+
+    def value_of(self, key: str, default: Any) -> Any:
+        """The value of an option or a cell at this table."""
+        value = self.given.get(key, default)
+        self.has_other_numbers |= value != default and not isinstance(value, bool)
+        return value
 
 
 class StoryLine(NamedTuple):
@@ -114,7 +121,7 @@ def option(
         low = whole(low, f"the lowest value of {name}", high=default)
         high = whole(high, f"the highest value of {name}", low=default)
         table.options[name] = Count(name, default, str(meaning), low, high)
-    return table.given.get(name, default)
+    return table.value_of(name, default)
 
 
 def sheet(file: str, tab: str | None = None) -> list[Any]:
@@ -126,7 +133,7 @@ def sheet(file: str, tab: str | None = None) -> list[Any]:
     found = table.find_sheet(SheetName(str(file), tab and str(tab)))
     return [
         _row_type(found.columns)._make(
-            table.given.get(f"{name}.{column}", cell)
+            table.value_of(f"{name}.{column}", cell)
             for column, cell in zip(found.columns, row, strict=True)
         )
         for name, row in zip(found.names, found.rows, strict=True)

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from types import FunctionType
 from typing import Any
 
@@ -54,15 +55,20 @@ def _declared(
     """The value of this name, or None if the file lacks it or has a use of its own for it."""
     if name not in names:
         return None
-    readers = [
-        statement
-        for tree in text.trees().values()
-        for statement in tree.body
-        for node in ast.walk(statement)
-        if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
-    ]
+    readers = [each for tree in text.trees().values() for each in _readers(tree, name)]
     if fits(names[name]):
         return None if any(isinstance(each, ast.FunctionDef) for each in readers) else names[name]
     if not readers:
         raise InputError(f"write it as in {name} = {example}.")
     return None
+
+
+@lru_cache(maxsize=64)
+def _readers(tree: ast.Module, name: str) -> list[ast.stmt]:
+    """The statements at the top of a file that read this name."""
+    return [
+        statement
+        for statement in tree.body
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
+    ]

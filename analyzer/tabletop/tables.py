@@ -20,7 +20,8 @@ from kernels.core.seats import Seat
 from kernels.game_files import KERNEL
 from kernels.game_files.state import LONGEST, RULES
 
-_TRIAL_GAMES = 2000
+# Where only numbers have been changed, the short trial will do. A table is measured by that one.
+_TRIAL_GAMES, _SHORT_TRIAL_GAMES = 2000, 200
 _FOLLOWED_GAMES, _FOLLOWED_MOVES = 100, 1000  # in plain Python: whichever is reached first
 
 _tables: dict[tuple[str, ...], "CompiledTable"] = {}
@@ -67,13 +68,13 @@ def _try_out(game: Declaration, table: CompiledTable) -> Flaw | None:
 
     try:
         followed = 0
-        for number in range(_FOLLOWED_GAMES):
+        for number in range(1 if game.has_other_numbers else _FOLLOWED_GAMES):
             followed += play(range(number, number + 1))[Row.DECISIONS, 0]
             if fault := follow(game, state.secrets):
                 return Flaw(fault, number)
             if followed > _FOLLOWED_MOVES:
                 break
-        outcomes = play(range(_TRIAL_GAMES))
+        outcomes = play(range(_SHORT_TRIAL_GAMES if game.has_other_numbers else _TRIAL_GAMES))
     except RulesError:
         stop = table.code.stops.get(int(state.secrets.stop))
         return Flaw(explain_fault(game, state.secrets, stop), int(state.events.game_number))
@@ -84,8 +85,9 @@ def _try_out(game: Declaration, table: CompiledTable) -> Flaw | None:
         )
         return Flaw(fault, int(outcomes[Row.UNFINISHED].argmax()))
     ties = outcomes[Row.TIE, outcomes[Row.UNFINISHED] == 0]
-    table.is_always_shared = len(ties) > _TRIAL_GAMES // 2 and bool(ties.all())
-    table.decisions = max(int(outcomes[Row.DECISIONS].sum()) / _TRIAL_GAMES, 1)
+    table.is_always_shared = 2 * len(ties) > outcomes.shape[1] and bool(ties.all())
+    outcomes = outcomes[:, :_SHORT_TRIAL_GAMES]
+    table.decisions = max(int(outcomes[Row.DECISIONS].sum()) / _SHORT_TRIAL_GAMES, 1)
     if game.is_open:
         table.layout.longest_opening = int(table.decisions) - 1
     points = outcomes[Row.SEAT_SCORE : Row.SEAT_SCORE + game.players]

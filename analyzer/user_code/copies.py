@@ -41,6 +41,8 @@ def copy_function(function: FunctionType) -> UserFunction:
     copies: dict[FunctionType, UserFunction] = {}
 
     def copy(value: Any, callers: tuple[FunctionType, ...], modules: tuple[Any, ...] = ()) -> Any:
+        if type(value) in (int, str):  # first, as most are
+            return value
         if helper := as_user_function(value):
             # Compiled code has no limit on depth, so runaway recursion would crash the process.
             if helper in callers:
@@ -134,6 +136,8 @@ def fingerprint(value: Any, path: str = "", known_texts: Collection[str] = ()) -
 
     def canonical(value: Any) -> Any:
         """Reduce a value to nested tuples whose repr is the same in any process."""
+        if type(value) in (int, str):  # first, as most are
+            return repr(value)
         if isinstance(value, UserFunction):
             own = {k: each for k, each in value.values.items() if not k.startswith(HELPER_PREFIX)}
             return "function", *map(canonical, (value.code, own, value.defaults))

@@ -3,6 +3,7 @@
 import ast
 import io
 import itertools
+import pickle
 import random
 import sys
 import traceback
@@ -83,8 +84,8 @@ def _bytecode(path: str, source: str, rewrite: Rewrite) -> CodeType:
     return compile(rewrite(ast.parse(source, path)), path, "exec")
 
 
-def _generators() -> str:
-    return fingerprint([random.getstate(), np.random.get_state()])
+def _generators() -> bytes:
+    return pickle.dumps([random.getstate(), np.random.get_state()])
 
 
 @contextmanager

@@ -11,7 +11,7 @@ spares every function a further argument.
 
 import operator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import llvmlite.binding as binding
@@ -33,7 +33,6 @@ from kernels.compiler.user_code import UserFunction, UserModule, instructions
 CURRENT = "_py_current"  # what rewritten code calls `current`
 _BLOCK = "analyzer_table_data"
 _WORD = llvm.IntType(64)
-_NUMBERS = {"b": types.boolean, "i": types.int64, "f": types.float64}
 _ENCODINGS = {1: "latin-1", 2: "utf-16-le", 4: "utf-32-le"}  # as Python holds a text
 
 binding.add_symbol(_BLOCK, 1)  # Numba links all that it compiles, though only our copies are run.
@@ -176,7 +175,7 @@ class Linked:
     py_func = None  # Unlike a built-in player, it has no second form.
 
     def __init__(self, code: MachineCode, block: Block) -> None:
-        self._code, self._words = code, block.words()
+        self.code, self._words = code, block.words()
         with global_compiler_lock:
             rtsys.initialize(cpu_target.target_context)  # The code may allocate.
             machine = binding.Target.from_default_triple().create_target_machine()
@@ -227,7 +226,7 @@ register_model(_Reader)(
 typeof_impl.register(Slot)(lambda slot, context: slot)
 
 
-def _address(builder, place, pointed=_WORD):
+def _address(builder: Any, place: Any, pointed: Any) -> Any:
     """A pointer to this word of the block."""
     block = builder.module.globals.get(_BLOCK)
     if block is None:
@@ -238,19 +237,19 @@ def _address(builder, place, pointed=_WORD):
     return builder.inttoptr(address, pointed.as_pointer())
 
 
-def _read(context, builder, held, start):
+def _read(context: Any, builder: Any, held: Any, start: Any) -> Any:
     """The value of this type whose words start here."""
-    places = (builder.add(start, _WORD(offset)) for offset in range(2**31))
+    places = (builder.add(start, _WORD(offset)) for offset in count())
 
-    def word(pointed=_WORD):
+    def word(pointed: Any = _WORD) -> Any:
         loaded = builder.load(_address(builder, next(places), pointed))
         loaded.set_metadata("invariant.load", builder.module.add_metadata([]))
         return loaded
 
-    def value(held):
+    def value(held: Any) -> Any:
         if held == types.boolean:
             return builder.trunc(word(), cgutils.bool_t)
-        if held in _NUMBERS.values():
+        if isinstance(held, types.Number):
             return word(context.get_value_type(held))
         if isinstance(held, _Series):
             return cgutils.make_anonymous_struct(builder, [word(), word()])

@@ -207,7 +207,7 @@ def test_no_later_code_can_be_linked_to_the_rules_own_copy_of_a_function(write):
     draws = "\n    ".join(f"s.x += draw(s, s.grid[{n % 2}])" for n in range(6))
     file = write(f"{STATE}def play(s, move):\n    {draws}\n    s.x = len(s.hand[:move]); tie(s)")
     game = declare(GameText(file, Path(file).read_text()), {}, None)
-    code = table_of(game).code.built.library.get_llvm_str()
-    private = re.findall(r"^define internal .*?@(.+?)\(", code, re.MULTILINE)
+    names = re.findall(rb"\0(_ZN[^\0]+)", table_of(game).code.linked.code.content)
+    private = [each for each in names if b"draw" in each and b"NumbaEnv" not in each]
     assert private
-    assert all(".private" in name for name in private)
+    assert all(b".private" in name for name in private)
