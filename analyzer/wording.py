@@ -4,7 +4,7 @@ These are the displays' phrases. They stand below `studies/` only for the balanc
 writes its own sentences.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 from typing import Any
 
@@ -13,8 +13,7 @@ import pandas as pd
 from analyzer.common.text import in_words, readable
 from analyzer.model.description import CardMeasure, Description
 from analyzer.model.metrics import MetricDefinition
-from analyzer.model.options import as_typed
-from analyzer.model.parts import Learning
+from analyzer.model.options import as_typed, name_options
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate
 from kernels.core.records import TOP_LEVEL
@@ -27,6 +26,30 @@ _LEARNED_FOR = {
     "cards": "other cards",
     "handicaps": "other handicaps",
 }
+# What is wrong with a weak master, and what to do.
+_WEAKNESSES = {
+    "loses": (
+        phrase("It loses to {rivals}."),
+        phrase("Give a larger --learn-games, or seat the stronger player with --strategy."),
+    ),
+    "never scores": (
+        phrase("It never scored or won, so either the game is too hard or it has not found how."),
+        phrase("Try easier rules, a larger --learn-games, or a plain player of your own."),
+    ),
+    "still improving": (
+        phrase("It was still improving when its lesson ended."),
+        phrase("Give a larger --learn-games."),
+    ),
+    "cut short": (
+        phrase("Its lesson was stopped before a tenth of the usual length."),
+        phrase("Leave out --learn-games, or give a larger one."),
+    ),
+}
+_MOST_TABLES_NAMED = 4
+SEATS_NOT_ESTABLISHED = phrase(
+    "Which seat is better is not established. With no chance and nothing hidden, only a solution "
+    "settles that, and other strong players may give quite other shares."
+)
 _SEATS = (
     *(phrase("the first seat"), phrase("the second seat"), phrase("the third seat")),
     *(phrase("the fourth seat"), phrase("the fifth seat"), phrase("the sixth seat")),
@@ -113,12 +136,9 @@ def _learning_caveats(setup: Setup) -> Iterator[str]:
         if each.name in setup.game.strategies and each.level < TOP_LEVEL
     ]:
         yield tr("On the dial from random play to the master, {levels}.", levels=listing(levels))
-    if setup.has_masters and (learning := setup.game.learning):
-        yield tr("{spread}, which intervals leave out.", spread=spread_in_words(learning))
-        if setup.learn_games == 0 and learning.has_start:
-            yield tr("Where no master is stored, the starting network played as it is.")
-        elif setup.learn_games == 0:
-            yield tr("The master has learned nothing, so it plays almost at random.")
+    learning = setup.game.learning
+    if setup.has_masters and setup.learn_games == 0 and learning and learning.has_start:
+        yield tr("Where no master is stored, the starting network played as it is.")
 
 
 def _player_file_caveats(setup: Setup) -> Iterator[str]:
@@ -136,14 +156,48 @@ def _player_file_caveats(setup: Setup) -> Iterator[str]:
                 yield f"{each.name} was learned before {name} changed, and may play worse here."
 
 
-def spread_in_words(learning: Learning) -> str:
-    """Say by how much two masters of one table may differ."""
-    wider = "".join(
-        tr(", and {metric} by {size:g}", metric=name, size=100 * each)
-        for name, each in learning.wider_spreads.items()
-    )
-    message = phrase("A master learned afresh may move a rate by {size:g} in 100{wider}")
-    return tr(message, size=100 * learning.rate_spread, wider=wider)
+def trust_reason(table: Setup) -> str:
+    """Say what the check of a table's masters found."""
+    check = table.check
+    assert check, "its masters must be seated"
+    rivals = listing([translated(each) for each in check.rivals])
+    if check.weakness:
+        return tr(_WEAKNESSES[check.weakness][0], rivals=rivals)
+    if check.trust == "solved":
+        return tr("The game was solved.")
+    if check.trust == "unchecked":
+        return tr("It was stored without a check.")
+    met = tr("It does not lose to {rivals}.", rivals=rivals)
+    sentences = [met if rivals else tr("It met no plain player: the file has no STRATEGIES.")]
+    if check.learned > 1:
+        message = phrase("Of {learned} seeds, {kept} held their own against the others.")
+        sentences.append(tr(message, learned=check.learned, kept=len(check.kept)))
+    return paragraph(*sentences)
+
+
+def weakness_warnings(tables: Sequence[Setup]) -> list[str]:
+    """Say at which of these tables the masters are weak, why, and what to do. Often it is none."""
+    by_reason: dict[str, list[Setup]] = {}
+    for table in tables:
+        if table.check and table.check.weakness:
+            advice = tr(_WEAKNESSES[table.check.weakness][1])
+            by_reason.setdefault(paragraph(trust_reason(table), advice), []).append(table)
+    message = phrase("The master is weak at {tables}, so no conclusion is drawn about the game.")
+    return [
+        paragraph(tr(message, tables=_name_tables(weak)), reason)
+        for reason, weak in by_reason.items()
+    ]
+
+
+def _name_tables(tables: Sequence[Setup]) -> str:
+    """Name some tables by their player counts and changed rules, or else the first few."""
+    by_rules: dict[str, list[int]] = {}
+    for table in tables:
+        by_rules.setdefault(name_options(table.changed_options.items()), []).append(table.players)
+    names = [counts(each) + (f" ({rules})" if rules else "") for rules, each in by_rules.items()]
+    if len(names) > _MOST_TABLES_NAMED:
+        names[_MOST_TABLES_NAMED - 1 :] = [tr("other tables")]
+    return listing(names)
 
 
 def pace_note(setup: Setup) -> str:

@@ -142,6 +142,13 @@ class Size(Arguments):
         optional(numbers.game_count, "--learn-games", 0),
         table_part="learn_games",
     )
+    learn_seed: Argument[Number, int] = Argument(
+        "N",
+        "Learn the masters from other seeds, even where one is shipped.",
+        lambda value: numbers.whole_number(value, "--learn-seed", 0, 2**32),
+        default=0,
+        table_part="learn_seed",
+    )
     seed: Argument[Number, int] = Argument(
         "S", "The same arguments and seed give the same numbers.", numbers.seed_number, default=0
     )

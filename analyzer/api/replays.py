@@ -48,12 +48,14 @@ class Replayer:
 
     def __init__(self, given: ReplayArguments) -> None:
         from analyzer.displays.run_files import stamp, write_document
+        from analyzer.displays.trust import masters_key
         from analyzer.engine.scheduler import Engine
         from analyzer.engine.threads import Threads
         from analyzer.runs.folders import claim_folder
         from analyzer.runs.manifest import make_manifest
         from analyzer.studies.hints import Adviser
         from analyzer.studies.replay import narration_of, prepare_for_replay
+        from analyzer.wording import weakness_warnings
 
         self.setup, self._seed = given.table().setup(), given.seed
         narration_of(self.setup)
@@ -63,6 +65,9 @@ class Replayer:
         engine = Engine(Threads(worker_count(None)))
         self._prepared = prepare_for_replay(self.setup, engine)
         self._adviser = Adviser(self.setup, engine).ready() if given.explain else None
+        self.keys = masters_key(engine.teacher.seated)
+        for warning in weakness_warnings(engine.teacher.seated):
+            engine.watcher.said(warning)
         self.fault: InputError | None = None  # of the last game told, by the user's own code
         self.written: list[Path] = []
         if given.out is not None:
@@ -89,7 +94,9 @@ class Replayer:
 
     def json_parts(self, **first_keys: Any) -> Iterator[str]:
         """The text of the JSON document, a game at a time."""
-        yield json.dumps(first_keys | {"notes": self.notes, "games": []}).removesuffix("]}")
+        yield json.dumps(first_keys | self.keys | {"notes": self.notes, "games": []}).removesuffix(
+            "]}"
+        )
         for index, game in enumerate(self.tell()):
             yield (",\n" if index else "\n") + json.dumps(game.record)
         yield "\n]}\n"
@@ -121,5 +128,5 @@ def replay(given: ReplayArguments) -> ResultData:
     if rounds:
         tables["rounds"] = pd.DataFrame(rounds)
     tables = {name: table.convert_dtypes() for name, table in tables.items()}
-    document = {"notes": replayer.notes, "games": list(games)}
+    document = replayer.keys | {"notes": replayer.notes, "games": list(games)}
     return ResultData("replay", words, document, tables, folder=given.out)

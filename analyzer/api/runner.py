@@ -78,7 +78,8 @@ def play_study(
     address, workers = given.scheduler, given.workers
     opening = nullcontext(Threads(workers)) if address is None else open_cluster(address, workers)
     with opening as backend, checkpoints.keeping() if checkpoints else nullcontext():
-        return result_data(command, study(Engine(backend, checkpoints)))
+        engine = Engine(backend, checkpoints)
+        return result_data(command, study(engine), engine.teacher.seated)
 
 
 def _with_games_table(given: Running, command: str, study: Study) -> ResultData:

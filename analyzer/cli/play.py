@@ -44,13 +44,14 @@ def play(given: PlayArguments, as_json: bool) -> None:
     """Play a game yourself, against any strategies, with hints from the master."""
     from analyzer.cli.sitting import Sitting
     from analyzer.displays.replay import ending, explained
+    from analyzer.displays.trust import masters_key
     from analyzer.engine.scheduler import Engine
     from analyzer.engine.threads import Threads
     from analyzer.inputs.playtests.log import GameLog
     from analyzer.studies.hints import Adviser
     from analyzer.studies.play import seat_person
     from analyzer.studies.replay import prepare_for_replay
-    from analyzer.wording import caveats
+    from analyzer.wording import caveats, weakness_warnings
 
     with watched() as display:
         setup, own = seat_person(given.table(), given.seat)
@@ -59,6 +60,8 @@ def play(given: PlayArguments, as_json: bool) -> None:
         sheet = None if given.log is None else GameLog(to_path(given.log), setup, own, given.name)
         setup.refuse_flawed_rules()
         ready = prepare_for_replay(setup, engine)
+        for warning in weakness_warnings([ready]):
+            say(warning, err=True)
         sitting = Sitting(ready, own, given.seed, given.first, adviser, display.close)
         played = sitting.play()
         is_over = played.is_over
@@ -72,6 +75,7 @@ def play(given: PlayArguments, as_json: bool) -> None:
 
     if as_json:
         keys |= {"seed": given.seed, "finished": is_over, "notes": caveats(setup)}
+        keys |= masters_key(engine.teacher.seated)
         print_json(played.document() | keys)
     if is_over:
         say("\n".join([*ending(played), *words]), as_json)

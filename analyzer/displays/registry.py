@@ -1,12 +1,13 @@
 """Finds each command's display, and through it gives a result its words and its charts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
 from analyzer.displays.privacy import without_private_texts
 from analyzer.displays.shared import Words
+from analyzer.displays.trust import with_trust
 from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup
 from analyzer.studies.results import StudyResult, WordedResult, as_json
@@ -20,14 +21,18 @@ _COMMANDS = (
 DISPLAYS: dict[str, Any] = {name: import_module(f"{__package__}.{name}") for name in _COMMANDS}
 
 
-def result_data(command: str, result: StudyResult) -> ResultData:
-    """Put a study's result into words, and into the form that is stored and shown."""
+def result_data(command: str, result: StudyResult, masters: Sequence[Setup] = ()) -> ResultData:
+    """Put a study's result into words, and into the form that is stored and shown.
+
+    `masters` are the tables whose masters it seated.
+    """
     if isinstance(result, WordedResult):
         words, document = Words(result.heading, result.findings, result.notes), as_json(result)
     else:
         words = DISPLAYS[command].words(result)
         document = {"game": result.setups[0].game.name} | as_json(result)
     document |= {**words.keys, "findings": words.findings, "notes": words.notes}
+    document = with_trust(command, document, masters)
     paths = {path for setup in result.setups for path in _paths(setup)}
     notes = {note for setup in result.setups if setup.deck for note in setup.deck.notes}
     private, files = sorted({*notes, *result.private_notes}), {**result.files, **words.files}

@@ -11,11 +11,12 @@ from analyzer.games import description_of
 from analyzer.model.metrics import SCORE, SUCCESS
 from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup
+from analyzer.stats.estimates import Unsettled
 from analyzer.stats.matches import match_lengths
 from analyzer.stats.metrics import MINUTES, UNFINISHED
 from analyzer.studies.simulate import BetterPlayer, Simulation
 from analyzer.studies.summaries import MatchSummary
-from analyzer.wording import caveats, counts, describe_lineup
+from analyzer.wording import SEATS_NOT_ESTABLISHED, caveats, counts, describe_lineup
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import format_columns, format_estimate, metric_label
 from reports.tables import cell_text
@@ -56,7 +57,9 @@ def _seat_findings(result: Simulation) -> Iterator[str]:
         if seats := [row for row in result.seats if result.seat_sides[row.seat] == side]:
             told = (f"seat {row.seat} ({format_estimate(*row.win_share, 'rate')})" for row in seats)
             yield f"{than} than {fair} goes to {in_words(told)}."
-    if not any(result.seat_sides):
+    if isinstance(result.seats[0].win_share, Unsettled):
+        yield SEATS_NOT_ESTABLISHED
+    elif not any(result.seat_sides):
         yield f"No seat clearly wins more or less than {fair}."
     elif setup.fixed_seats and len(setup.strategies) > 1:
         yield "The seats are fixed, so a seat's share reflects its strategy too."

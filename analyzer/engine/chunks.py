@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from analyzer.model.metrics import Metric, Outcomes
 from analyzer.model.rules import Rules
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Code, Strategy
+from analyzer.model.turns import turns_in
 from analyzer.stats.figures import blank_counts, count_figures
 from analyzer.stats.matches import count_matches, match_lengths
 from analyzer.stats.tallies import Extra, Tally, add_figures, count_histograms, count_up
@@ -60,7 +61,22 @@ class Played(NamedTuple):
 
 
 def play_chunk(chunk: Chunk) -> Played:
+    """Play and tally a chunk. Where masters take turns, each one's games are also tallied apart."""
     compile_for(chunk.group, chunk.extra.needs_events)
+    counts = [setup.master_count for setup in chunk.group]
+    if max(counts) == 1:
+        return _play_piece(chunk)
+    started, tallies, kept = time.perf_counter(), [Tally() for _ in chunk.group], []
+    for turn, games in turns_in(chunk.games):
+        played = _play_piece(replace(chunk, games=games))
+        kept.append(played.outcomes)
+        for tally, more, count in zip(tallies, played.tallies, counts, strict=True):
+            tally.add(replace(more, by_master={turn % count: more}) if count > 1 else more)
+    outcomes = [np.hstack(pieces) for pieces in zip(*kept, strict=True)]
+    return Played(tallies, outcomes, time.perf_counter() - started)
+
+
+def _play_piece(chunk: Chunk) -> Played:
     started, games, extra = time.perf_counter(), chunk.games, chunk.extra
     tallies, kept, baseline, baseline_figures = [], [], None, dict[Metric, Figure]()
     for setup in chunk.group:
@@ -179,6 +195,16 @@ def play_games(
     Some games of a game file are followed in plain Python too: one that is logged alone, and else
     those that `_followed_among` picks.
     """
+    if setup.master_count > 1:
+        pieces = []
+        for turn, own in turns_in(games):
+            at = slice(own.start - games.start, own.stop - games.start)
+            room = counts and counts._replace(
+                openings=counts.openings[at], endings=counts.endings[at], moves=counts.moves[at]
+            )
+            table, log = setup.with_master(turn), None if logs is None else logs[at]
+            pieces.append(play_games(table, state, seed, own, log, detailed, room))
+        return np.hstack(pieces)
     seats = [seat_for(setup, each) for each in setup.strategies]
     kernel, origin = setup.game.kernel, setup.game.origin
 

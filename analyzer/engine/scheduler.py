@@ -53,7 +53,8 @@ class Engine:
     @cached_property
     def teacher(self) -> Teacher:
         folder = self.checkpoints.folder if self.checkpoints else None
-        return Teacher(self.backend, folder, self.watcher)
+        unstored = Engine(self.backend, None, self.watcher)
+        return Teacher(self.backend, folder, self.watcher, unstored.play)
 
     def announce(self, games: int) -> None:
         """Count the games of several calls to `play` as one run, for the progress bar."""
@@ -110,6 +111,7 @@ class Engine:
         if spared := games * len(setups) - sum(len(each.games) * len(each.group) for each in rests):
             self.watcher.planned(-spared)
 
+        checks = (each.check for each in prepared)
         with closing(self._results(rests)) as results:
             for group, own in zip(groups, jobs, strict=True):
                 by_place: dict[int, Tally] = {}
@@ -126,7 +128,7 @@ class Engine:
                             checkpoints.note(part.key, tallies, tallies[0].games == games)
                         self.watcher.played(len(chunk.games) * len(chunk.group))
                     by_place |= dict(zip(part.places, tallies, strict=True))
-                yield [Sample(setup, by_place[at]) for at, setup in enumerate(group)]
+                yield [Sample(each, by_place[at], next(checks)) for at, each in enumerate(group)]
 
     def outcomes(self, tables: Sequence[tuple[Setup, int]], seed: int) -> list[Outcomes]:
         """Each table's games one by one, with details. No two share a deal, and none is stored."""

@@ -1,6 +1,6 @@
-"""Finds each table's master, and learns what is not stored yet.
+"""Finds each table's masters, and learns and checks what is not stored yet.
 
-    the run folder -> shipped with the game -> the user's cache -> learned now, from the start
+    the run folder -> shipped with the game -> the user's cache -> learned now, from several seeds
 
 Lessons go to the workers as short pieces of practice. So they share the cores, show progress, and
 lose only a moment to Ctrl-C.
@@ -16,15 +16,19 @@ from pathlib import Path
 from typing import NamedTuple
 
 from analyzer.common.text import duration, plural
+from analyzer.engine.checks import Play, check_masters, together
 from analyzer.engine.practice import Practice, Practised, practise
 from analyzer.engine.progress import Watcher
 from analyzer.engine.threads import Backend, awaited, interruptibly
-from analyzer.inputs.shipped_masters import START, shipped_master, starting_network
+from analyzer.inputs.shipped_masters import START, shipped_check, shipped_master, starting_network
 from analyzer.model.setup import Lesson, Setup
 from analyzer.model.strategy import MASTER, Network
+from analyzer.model.trust import UNCHECKED, Check
 from analyzer.runs.networks import NetworkStore, pinned_name
 from kernels.compiler.jit import on_compile
 
+SEEDS = 3  # for each table
+_SEEDS_APART = 16  # for each --learn-seed
 _PRACTICE_SECONDS = 2.0
 _TIMED_LESSONS, _TIMED_SECONDS = 4, 0.25
 _WORTH_SAYING_SECONDS = 3
@@ -47,15 +51,27 @@ class Cost(NamedTuple):
 class Teacher:
     """Gets the networks that one run needs, from where they are stored or by learning them."""
 
-    def __init__(self, backend: Backend, run_folder: Path | None, watcher: Watcher) -> None:
-        self._backend, self._watcher, self._store = backend, watcher, NetworkStore(run_folder)
+    def __init__(self, backend: Backend, folder: Path | None, watcher: Watcher, play: Play) -> None:
+        self._backend, self._watcher, self._store = backend, watcher, NetworkStore(folder)
+        self._play = play  # for checks
         self._masters: dict[Setup, Network] = {}  # by the table of self-play
         self._games_left: dict[Lesson, int] = {}  # of those begun, as the watcher was last told
 
+    @property
+    def seated(self) -> list[Setup]:
+        """The tables of self-play that the run's result rests on, with their masters."""
+        tables = (table.with_network(masters) for table, masters in self._masters.items())
+        return [each for each in tables if not each.is_rough]
+
     def with_masters(self, setups: Sequence[Setup]) -> list[Setup]:
-        """The same tables, in which each master has its network."""
-        lessons = self._master_lessons(setups)
-        self._masters |= zip((each.setup for each in lessons), self.learn(lessons), strict=True)
+        """The same tables, in which each master has its networks."""
+        found = {table: self._stored_masters(table) for table in self._new_tables(setups)}
+        lessons = {table: self._lessons(table) for table in found if not found[table]}
+        learned = iter(self.learn([each for own in lessons.values() for each in own]))
+        for table, masters in found.items():
+            self._masters[table] = masters or self._checked(
+                table, [next(learned) for _ in lessons[table]]
+            )
         return [
             each.with_network(self._masters[each.self_play]) if each.has_masters else each
             for each in setups
@@ -63,7 +79,8 @@ class Teacher:
 
     def cost(self, setups: Sequence[Setup]) -> Cost:
         """Estimate the cost of learning these tables' masters, from a moment's practice."""
-        lessons = [each for each in self._master_lessons(setups) if not self._stored(each)]
+        tables = [each for each in self._new_tables(setups) if not self._stored_masters(each)]
+        lessons = [each for at in tables for each in self._lessons(at) if not self._stored(each)]
         if not lessons:
             return Cost(0, 0, 0)
         timed = lessons[:: ceil(len(lessons) / _TIMED_LESSONS)]
@@ -84,31 +101,67 @@ class Teacher:
                 found |= self._train(missing)
         return [network for lesson in lessons if (network := found[lesson])]
 
-    def _master_lessons(self, setups: Iterable[Setup]) -> list[Lesson]:
-        """Make a lesson for each master of these tables that this run has not met yet."""
-        lessons = []
-        for table in dict.fromkeys(each.self_play for each in setups if each.has_masters):
-            if table not in self._masters:
-                with on_compile(self._watcher.compiling):
-                    interruptibly(table.refuse_flawed_rules)
-                table.game.require(table.game.learning, "master")
-                start = starting_network(table.game)
-                lessons.append(Lesson(MASTER, table, table.learn_games, start))
-        return lessons
+    def _new_tables(self, setups: Iterable[Setup]) -> list[Setup]:
+        """The tables of self-play for these, of which this run has not met the masters yet."""
+        tables = dict.fromkeys(each.self_play for each in setups if each.has_masters)
+        new = [each for each in tables if each not in self._masters]
+        for table in new:
+            table.game.require(table.game.learning, "master")
+            with on_compile(self._watcher.compiling):
+                interruptibly(table.refuse_flawed_rules)
+        return new
+
+    def _lessons(self, table: Setup) -> list[Lesson]:
+        """The lessons of a table's masters."""
+        count = 1 if table.is_rough or table.learn_games == 0 else SEEDS
+        return [self._lesson(table, number) for number in range(count)]
+
+    def _lesson(self, table: Setup, number: int) -> Lesson:
+        seed, start = table.learn_seed * _SEEDS_APART + number, starting_network(table.game)
+        return Lesson(f"seed-{number}", table, table.learn_games, start, seed=seed)
+
+    def _checked(self, table: Setup, networks: list[Network]) -> Network:
+        """The masters to keep of these, with their check."""
+        if table.is_rough:
+            return networks[0]
+        check = self._check(table, networks)
+        if len(check.kept) == 1 < len(networks):  # One alone shows no disagreement.
+            networks = [*networks, *self.learn([self._lesson(table, SEEDS)])]
+            check = self._check(table, networks)
+        return replace(together(networks, check.kept), check=check)
+
+    def _check(self, table: Setup, networks: Sequence[Network]) -> Check:
+        """Find the check of these masters, or else carry it out. It is pinned either way."""
+        if not (check := self._store.pinned_check(table, networks)):
+            if not (check := self._store.cached_check(table, networks)):
+                check = check_masters(table, networks, self._play)
+                self._store.cache_check(table, networks, check)
+            self._store.pin_check(table, networks, check)
+        return check
+
+    def _stored_masters(self, table: Setup) -> Network | None:
+        """Find the one master of a table that takes no lessons, and pin it in the run folder."""
+        game, name = table.game, pinned_name(MASTER, table)
+        if network := self._store.pinned(game, name):
+            return replace(network, check=self._store.pinned_check(table, [network]) or UNCHECKED)
+        if not table.learn_seed and (network := shipped_master(table)):
+            check = shipped_check(game, network)
+            self._store.pin_check(table, [network], check)  # First, or Ctrl-C might lose it.
+            self._store.pin(game, name, network)
+            return replace(network, check=check)
+        if table.learn_games == 0 and (start := starting_network(game)):
+            # One copy serves all the cells of a sweep.
+            if not (network := self._store.pinned(game, START)):
+                self._store.pin(game, START, network := start)
+            return replace(network, check=UNCHECKED)
+        return None
 
     def _stored(self, lesson: Lesson) -> Network | None:
-        """Find a lesson's network. One from outside the run folder is then pinned in it."""
-        game, name = lesson.setup.game, pinned_name(lesson)
+        """Find a lesson's network. One from the cache is then pinned in the run folder."""
+        game, name = lesson.setup.game, pinned_name(lesson.label, lesson.setup)
         if pinned := self._store.pinned(game, name):
             return pinned
-        is_master = lesson.label == MASTER
-        network = shipped_master(lesson.setup) if is_master else None
-        if is_master and network is None and lesson.games == 0 and lesson.start:
-            # One copy serves all the cells of a sweep.
-            if pinned := self._store.pinned(game, START):
-                return pinned
-            name, network = START, lesson.start
-        if network := network or self._store.cached(lesson):
+        if network := self._store.cached(lesson):
             self._store.pin(game, name, network)
         return network
 
@@ -145,7 +198,7 @@ class Teacher:
 
     def _finish(self, lesson: Lesson, network: Network, games_left: int) -> Network:
         """Store the network of a training that is finished or paused."""
-        self._store.pin(lesson.setup.game, pinned_name(lesson), network)
+        self._store.pin(lesson.setup.game, pinned_name(lesson.label, lesson.setup), network)
         self._store.cache(lesson, network)
         if not games_left:
             self._store.drop_unfinished(lesson)

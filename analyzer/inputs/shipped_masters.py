@@ -10,6 +10,7 @@ from analyzer.inputs.table_spec import TableSpec
 from analyzer.model.game import Game
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Network
+from analyzer.model.trust import UNCHECKED, Check
 
 START = "start"
 
@@ -41,6 +42,20 @@ def shipped_master(setup: Setup) -> Network | None:
     if name is None or any(setup.rules.real_handicaps):
         return None
     return _read(setup.game, name)
+
+
+def checks_path(game: Game) -> Path:
+    """The file of each shipped master's check, by its digest, and of the masters' disagreement."""
+    return shipped_path(game, START).with_name("checks.json")
+
+
+@cache
+def shipped_check(game: Game, network: Network) -> Check:
+    """What was measured of a shipped master."""
+    stored = json.loads(path.read_bytes()) if (path := checks_path(game)).exists() else {}
+    if check := stored.get("checks", {}).get(network.digest):
+        return Check.from_json(check | {"disagreement": stored["disagreement"]})
+    return UNCHECKED
 
 
 def gains_path(game: Game) -> Path:

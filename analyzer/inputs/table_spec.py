@@ -37,6 +37,8 @@ class TableSpec:
     match: Match | None = None
     learn_games: int | None = None
     pace: float | None = None
+    learn_seed: int = 0
+    is_rough: bool = False
 
     @property
     def match_games(self) -> int:
@@ -59,9 +61,8 @@ class TableSpec:
         lineup = self._lineup(players or self.players)
         for handicap in self.handicaps:
             lineup = _handicapped(lineup, handicap)
-        return Setup(
-            game, options, deck, lineup, self.fixed_seats, self.match, self.learn_games, self.pace
-        )
+        rest = self.fixed_seats, self.match, self.learn_games, self.pace
+        return Setup(game, options, deck, lineup, *rest, self.learn_seed, self.is_rough)
 
     def _lineup(self, players: int | None) -> tuple[Strategy, ...]:
         game, given = self.game, len(self.strategies)
@@ -97,6 +98,7 @@ def read_table(
     folder: Path = Path(),
     learn_games: int | None = None,
     pace: float | None = None,
+    learn_seed: int = 0,
 ) -> TableSpec:
     """Read a table from the forms that the public functions take. Paths start from `folder`."""
     game, cards = with_deck(find_game(game_name, folder), deck, folder)
@@ -114,6 +116,7 @@ def read_table(
         _read_match(game, match, match_by),
         learn_games,
         pace,
+        learn_seed,
     )
 
 

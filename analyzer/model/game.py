@@ -44,6 +44,7 @@ class GameFile(NamedTuple):
     # A network suits only tables of its own shape.
     shape_at: Callable[[Rules], str | None] = lambda rules: None
     observation_at: Callable[[Rules], "Observation | None"] = lambda rules: None
+    has_no_luck_at: Callable[[Rules], bool] = lambda rules: False  # and nothing hidden
     flaw_at: Callable[[Rules], Flaw | None] = lambda rules: None  # what a short check finds
     # (rules, the state after a game, whether a person is shown it) -> what Python finds wrong
     follow: Callable[[Rules, Record, bool], str | None] | None = None

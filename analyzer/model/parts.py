@@ -36,11 +36,6 @@ class Learning(NamedTuple):
     reply_games: int  # for a learned attack
     search_games: int  # to measure an attack by search on, at two players
     search_budget: int
-    # The most by which two masters of one table, from other seeds or efforts, were seen to differ.
-    # `make strength` measures it.
-    rate_spread: float
-    wider_spreads: Mapping[str, float]  # of the rates that differ by more, by name
-    count_spread: float  # of any other metric, as a share of its value
     effort: Callable[[Rules], float] = lambda rules: 1  # what those numbers of games are times
     # (rules, a strategy's seat, whether it is on the dial, the attacker's seat) -> exact payoffs
     # of the best reply, and of the strategy. It raises TooLargeError beyond its size.
@@ -55,10 +50,6 @@ class Learning(NamedTuple):
         """Scale one of the usual numbers of games to these rules, in two figures."""
         effort = self.effort(rules)
         return usual if effort == 1 else max(int(float(f"{usual * effort:.2g}")), 1)
-
-    def spread_of(self, rate: str) -> float:
-        """The most by which two masters of one table were seen to differ in this rate."""
-        return self.wider_spreads.get(rate, self.rate_spread)
 
 
 class Decks(NamedTuple):

@@ -13,6 +13,7 @@ from analyzer.model.game import Game
 from analyzer.model.options import Options, as_typed, name_options
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, NOVICE, Network, Strategy
+from analyzer.model.trust import Check
 from kernels.compiler.records import Record
 from kernels.compiler.user_players import Observation
 
@@ -36,6 +37,8 @@ class Setup:
     match: Match | None = None
     learn_games: int | None = None  # for a master that is not stored. None is the game's usual.
     pace: float | None = None  # in seconds for a decision. None is the game's assumed one.
+    learn_seed: int = 0
+    is_rough: bool = False  # One unchecked master will do, as no result is shown of it.
 
     def __post_init__(self) -> None:
         _checked_limits(self.game, self.rules)
@@ -98,8 +101,31 @@ class Setup:
         return self.pace or self.game.pace
 
     @property
+    def has_no_luck(self) -> bool:
+        """Whether the game has no chance and nothing hidden, so that best play has one result."""
+        return self.game.origin.has_no_luck_at(self.rules)
+
+    @property
     def has_masters(self) -> bool:
         return any(each.is_master for each in self.lineup)
+
+    @property
+    def _networks(self) -> list[Network]:
+        return [found for each in self.strategies if (found := (each.inner or each).network)]
+
+    @property
+    def master_count(self) -> int:
+        """How many masters take turns at this table, once it has them. It is 1 with none."""
+        return 1 + max((len(each.others) for each in self._networks), default=0)
+
+    @property
+    def check(self) -> Check | None:
+        """What the check of this table's masters found, once it has them."""
+        return next((each.check for each in self._networks if each.check), None)
+
+    def with_master(self, turn: int) -> "Setup":
+        """The same table, with only the one of its masters that has this turn."""
+        return replace(self, lineup=tuple(each.with_master(turn) for each in self.lineup))
 
     @cached_property
     def self_play(self) -> "Setup":
@@ -216,6 +242,11 @@ class Setup:
                 words += ["--handicap", f"{strategy.typed or strategy.name}:{key}={value}"]
         return words
 
+    def learning_arguments(self) -> list[str]:
+        """The flags that give these masters."""
+        words = [] if self.learn_games is None else ["--learn-games", str(self.learn_games)]
+        return [*words, "--learn-seed", str(self.learn_seed)] if self.learn_seed else words
+
     def command(self, name: str, *more: object) -> str:
         """The command line for this table, with any further words after the game."""
         # In `compare`, --set would undo the variants, and --variant is what they start from.
@@ -227,8 +258,8 @@ class Setup:
             words += ["--strategy", strategy.typed]
         if self.fixed_seats:
             words.append("--fixed-seats")
-        if self.learn_games is not None and any(each.player == MASTER for each in self.lineup):
-            words += ["--learn-games", str(self.learn_games)]
+        if any(each.player == MASTER for each in self.lineup):
+            words += self.learning_arguments()
         if self.pace:
             words += ["--pace", f"{self.pace:.15g}"]
         return command_line(*words)

@@ -11,6 +11,7 @@ import numpy as np
 from immutabledict import immutabledict
 from numpy.typing import NDArray
 
+from analyzer.model.trust import Check
 from kernels.core.records import TOP_LEVEL
 
 MOST_BUDGET = 1_000_000
@@ -19,18 +20,28 @@ NOVICE, CASUAL, EXPERT, MASTER = "novice", "casual", "expert", "master"
 
 @dataclass(frozen=True)
 class Network:
-    """What a learned player knows. Two are equal if their weights are."""
+    """What a learned player knows. Two are equal if their weights are.
+
+    A table's first master brings its `others` along, which take turns with it.
+    """
 
     digest: str
     weights: NDArray[np.float16] = field(compare=False, repr=False)
     # A Setup's `learned_for`, and the number of `games` in the last lesson.
     learned_for: Mapping[str, Any] = field(compare=False, repr=False)
+    others: tuple["Network", ...] = ()
+    check: Check | None = field(default=None, compare=False, repr=False)  # of a table's masters
 
     @classmethod
     def of(cls, weights: NDArray[np.floating], learned_for: Mapping[str, Any]) -> "Network":
         """Make a Network of these weights, rounded as they are stored."""
         rounded = weights.astype("<f2")
         return cls(hashlib.sha256(rounded.tobytes()).hexdigest()[:32], rounded, learned_for)
+
+    def alone(self, turn: int) -> "Network":
+        """The one of a table's masters that has this turn, as a player like any other."""
+        masters = self, *self.others
+        return replace(masters[turn % len(masters)], others=(), check=None)
 
 
 @dataclass(frozen=True)
@@ -92,6 +103,11 @@ class Strategy:
         """The name, with any handicap."""
         given = ", ".join(f"{key}={value}" for key, value in self.handicap.items())
         return f"{self.name} with {given}" if given else self.name
+
+    def with_master(self, turn: int) -> "Strategy":
+        """The same strategy, with only the one of its masters that has this turn."""
+        network, inner = self.network and self.network.alone(turn), self.inner
+        return replace(self, network=network, inner=inner and inner.with_master(turn))
 
     def with_weights(self, weights: Mapping[str, float]) -> "Strategy":
         return replace(self, weights=self.weights.update(dict(weights)), typed="")

@@ -183,6 +183,8 @@ def _to_stored(tally: Tally) -> dict[str, Any]:
         stored[part] = {f"{first}|{second}": each for (first, second), each in counts.items()}
     if tally.extremes:
         stored["extremes"] = {str(metric): ends for metric, ends in tally.extremes.items()}
+    if tally.by_master:
+        stored["by_master"] = {str(key): _to_stored(each) for key, each in tally.by_master.items()}
     return stored
 
 
@@ -199,4 +201,6 @@ def _from_stored(stored: dict[str, Any]) -> Tally:
         tally.matches[int(length), name].update(counts)
     for name, counts in stored["histograms"].items():
         tally.histograms[name].update({int(value): n for value, n in counts.items()})
+    for master, each in stored.get("by_master", {}).items():
+        tally.by_master[int(master)] = _from_stored(each)
     return tally

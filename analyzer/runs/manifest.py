@@ -156,6 +156,8 @@ def _describe_table(setup: Setup) -> dict[str, Any]:
     }
     if setup.has_masters:
         table["learn_games"] = setup.learn_games
+    if setup.learn_seed:
+        table["learn_seed"] = setup.learn_seed
     return table
 
 
@@ -164,6 +166,8 @@ def _describe_strategy(strategy: Strategy) -> dict[str, Any]:
     learned: dict[str, Any] = {}
     if strategy.player == MASTER:
         learned = {"level": strategy.level, "network": strategy.network and strategy.network.digest}
+    if strategy.network and strategy.network.others:
+        learned["others"] = [each.digest for each in strategy.network.others]
     if strategy.inner:
         learned = {"inner": _describe_strategy(strategy.inner)}
     return {

@@ -1,9 +1,11 @@
-"""Where learned networks are kept: in the run's folder, and in the user's cache.
+"""Where learned networks and their checks are kept: in the run's folder, and in the user's cache.
 
 The folder pins what the run used, under a name that no later version changes. The cache only saves
 time. Its names cover the code too, and a file that cannot be read or written there is passed over.
 """
 
+import json
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -12,10 +14,12 @@ import numpy as np
 
 from analyzer.common.caches import cache_folder, trim_cache
 from analyzer.common.errors import InputError, RunError
+from analyzer.common.version import VERSION
 from analyzer.inputs.player_files import Arrays, pack_arrays, player_bytes, read_arrays, read_player
 from analyzer.model.game import Game
-from analyzer.model.setup import Lesson
+from analyzer.model.setup import Lesson, Setup
 from analyzer.model.strategy import Code, Network
+from analyzer.model.trust import Check
 from analyzer.runs.files import write_whole
 from analyzer.runs.manifest import digest, setup_digest
 from kernels.compiler.cache import source_hash
@@ -60,6 +64,31 @@ class NetworkStore:
             write_whole(path, [player_bytes(lesson.setup.game, network)])
             trim_cache(self._cache)
 
+    def pinned_check(self, table: Setup, networks: Sequence[Network]) -> Check | None:
+        """The check of these masters in the run's folder."""
+        if not (self._pinned and (path := self._pinned / _check_name(table, networks)).exists()):
+            return None
+        if check := _read_check(path, networks):
+            return check
+        raise InputError(f"{path} is damaged. Delete that file to go on without it.")
+
+    def pin_check(self, table: Setup, networks: Sequence[Network], check: Check) -> None:
+        """Keep a check in the run's folder, if there is one."""
+        if self._pinned is not None:
+            write_whole(self._pinned / _check_name(table, networks), [_check_bytes(check)])
+
+    def cached_check(self, table: Setup, networks: Sequence[Network]) -> Check | None:
+        """The check of these masters in the user's cache, if it is there and can be read."""
+        return _read_check(self._cached_check_path(table, networks), networks)
+
+    def cache_check(self, table: Setup, networks: Sequence[Network], check: Check) -> None:
+        """Keep a check in the user's cache, if that can be written."""
+        with suppress(RunError):
+            write_whole(self._cached_check_path(table, networks), [_check_bytes(check)])
+
+    def _cached_check_path(self, table: Setup, networks: Sequence[Network]) -> Path:
+        return self._cache / _check_name(table, networks, VERSION, source_hash())
+
     def unfinished(self, lesson: Lesson) -> Arrays | None:
         """The training of this lesson, as far as it got without passing the lesson's pause."""
         path = self._unfinished_path(lesson)
@@ -90,9 +119,27 @@ class NetworkStore:
         return (self._pinned or self._cache) / name
 
 
-def pinned_name(lesson: Lesson) -> str:
-    """The name of a lesson's network in a run folder, whose manifest fixes the rest of it."""
-    return f"{lesson.label}-{setup_digest(lesson.setup)[:16]}"
+def pinned_name(label: str, table: Setup) -> str:
+    """The name of a table's network in a run folder, whose manifest fixes the rest of it."""
+    return f"{label}-{setup_digest(table)[:16]}"
+
+
+def _check_name(table: Setup, networks: Sequence[Network], *code: str) -> str:
+    digests = [each.digest for each in networks]
+    return f"check-{digest([setup_digest(table), digests, code])[:16]}.json"
+
+
+def _check_bytes(check: Check) -> bytes:
+    return json.dumps(check.as_json()).encode()
+
+
+def _read_check(path: Path, networks: Sequence[Network]) -> Check | None:
+    """Read the check of these masters, unless the file is missing or damaged."""
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        check = Check.from_json(json.loads(path.read_bytes()))
+        if check.kept and {*check.kept} <= {*range(len(networks))}:
+            return check
+    return None
 
 
 def _until(lesson: Lesson) -> float:

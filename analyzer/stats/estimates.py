@@ -8,15 +8,17 @@ usual normal one. Unlike that, it does not shrink to nothing when all games so f
 
 A figure is a ratio of two sums, and is treated as a mean of games that are weighted by their
 chances. Its variance is the delta method's, by game, so seats and moves need not be independent.
+
+Among masters, a Sample adds the error of learning to each interval: see `disagreement.py`.
 """
 
 import math
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -24,6 +26,8 @@ from scipy.special import betaincinv, ndtri, stdtrit
 
 from analyzer.model.metrics import Metric, MetricSpec, rate_spec
 from analyzer.model.setup import Setup
+from analyzer.model.trust import Check
+from analyzer.stats.disagreement import Games, Measured, shipped_reach, stretch
 from analyzer.stats.figures import role_names
 from analyzer.stats.metrics import (
     DEFICIT,
@@ -55,15 +59,17 @@ class Estimate(NamedTuple):
 
     def shifted(self, by: float) -> "Estimate":
         low, high = (None if bound is None else bound + by for bound in (self.low, self.high))
-        return Estimate(self.mean + by, low, high)
+        return type(self)(self.mean + by, low, high)
 
     def scaled(self, by: float) -> "Estimate":
         low, high = (None if bound is None else bound * by for bound in (self.low, self.high))
-        return Estimate(self.mean * by, low, high)
+        return type(self)(self.mean * by, low, high)
 
-    def widened(self, by: float) -> "Estimate":
-        """Move each bound outwards by this much."""
-        return Estimate(self.mean, self.shifted(-by).low, self.shifted(by).high)
+    def widened(self, by: float, least: float = -math.inf, most: float = math.inf) -> "Estimate":
+        """Move each bound outwards by this much, as far as the metric can go."""
+        if self.low is None or self.high is None or not by:
+            return self
+        return Estimate(self.mean, max(self.low - by, least), min(self.high + by, most))
 
     def side_of(self, value: float) -> int:
         """1 if the whole interval is above the value, -1 if it is below, and else 0."""
@@ -74,12 +80,32 @@ class Estimate(NamedTuple):
         return -1 if self.high < value else 0
 
 
+class Unsettled(Estimate):
+    """What some masters do, where better play might give anything. No conclusion follows."""
+
+    def side_of(self, value: float) -> int:
+        return 0
+
+
 @dataclass(frozen=True)
 class Sample:
     """The games played on one Setup."""
 
     setup: Setup
     tally: Tally
+    check: Check | None = None  # of its masters. Without one, intervals cover only luck.
+    # How its masters disagree, on it and on changes, by the `id` of the baseline's tally.
+    _measured: dict[int, Measured] = field(default_factory=dict, init=False, compare=False)
+
+    @cached_property
+    def by_luck(self) -> "Sample":
+        """The same games, with intervals that leave out the error of learning."""
+        return Sample(self.setup, self.tally)
+
+    @cached_property
+    def by_master(self) -> list["Sample"]:
+        """Each master's own games, where several took turns."""
+        return [Sample(self.setup, tally) for _, tally in sorted(self.tally.by_master.items())]
 
     @cached_property
     def specs(self) -> dict[Metric, MetricSpec]:
@@ -139,6 +165,10 @@ class Sample:
             return self._gap([of_seat("win_share", seat) for seat in seats], error_rate)
         if metric == ROLE_GAP:
             return self._gap(self._roles, error_rate)
+        if self.check:
+            reach = self._learning_reach(metric) * stretch(error_rate)
+            found = self.by_luck.estimate(metric, error_rate).widened(reach, *self._range(metric))
+            return found if self.settles(metric) else Unsettled(*found)
         if metric not in self.specs and metric not in PERCENTILES:
             # Other rules may lack a card or a role, which then has no chance.
             totals = self.tally.figures.get(metric, Counter())
@@ -151,22 +181,92 @@ class Sample:
     def _in_minutes(self, moments: Estimate) -> Estimate:
         return moments.scaled(self.setup.seconds_per_decision / 60)
 
-    def doubted(self, metric: Metric, found: Estimate) -> Estimate:
-        """Widen an estimate among masters by what another learning seed might change."""
-        spread = self.spread(metric, found.mean)
-        return found.widened(spread) if spread and found != (0, 0, 0) else found
+    def measure(
+        self,
+        figure: Callable[[Tally, float], Estimate | None],
+        like: Metric,
+        error_rate: float = ERROR_RATE,
+        ends: tuple[float, float] = (0, 1),
+    ) -> Estimate | None:
+        """Estimate something that is no metric, with the error that learning adds to it.
 
-    def spread(self, metric: Metric, value: float = 0) -> float:
-        """How far another learning seed may move a metric. One that is no mean needs its value."""
-        learning = self.setup.game.learning
-        if not (learning and self.setup.has_masters):
+        `figure` works it out from a tally and an error rate, and `ends` are how far it can go.
+        """
+        if (found := figure(self.tally, error_rate)) is None or not self.check:
+            return found
+
+        def games_of(sample: Sample) -> Games:
+            return Games(sample.tally.games, lambda _: figure(sample.tally, ERROR_RATE))
+
+        reach = Measured(games_of(self), list(map(games_of, self.by_master))).reach(like)
+        if shipped := self.check.disagreement:
+            reach = _shipped(shipped.figures, shipped.degrees_of_freedom, games_of(self), like)
+        found = found.widened(reach * stretch(error_rate), *ends)
+        return found if self.settles(like) else Unsettled(*found)
+
+    def settles(self, metric: Metric) -> bool:
+        """Whether these players are good enough for a conclusion on a metric."""
+        if self.check is None or self.check.trust == "solved":
+            return True
+        is_of_seats = metric == SEAT_GAP or metric.of.startswith("seat ")
+        return self.check.trust != "weak" and not (is_of_seats and self.setup.has_no_luck)
+
+    def readings(self, baseline: "Sample | None" = None) -> Games:
+        """These games as luck alone leaves their metrics, or the changes from a baseline."""
+        return Games(self.tally.games, partial(self.by_luck._read, baseline and baseline.by_luck))
+
+    def _read(self, baseline: "Sample | None", metric: Metric) -> Estimate | None:
+        """A metric or its change, unless it is a figure that had no chance."""
+        is_figure = metric not in self.specs and metric not in (*PERCENTILES, SEAT_GAP)
+        if is_figure and not all(each.has_figure(metric) for each in (self, baseline or self)):
+            return None
+        return self.minus(baseline, metric) if baseline else self.estimate(metric)
+
+    def _learning_reach(self, metric: Metric) -> float:
+        """How far the masters' disagreement on a metric reaches, at 95%."""
+        if self.check and (shipped := self.check.disagreement):
+            return _shipped(shipped.figures, shipped.degrees_of_freedom, self.readings(), metric)
+        return self._measured_reach(None, metric)
+
+    def _change_reach(self, baseline: "Sample", metric: Metric) -> float:
+        """The same for a change. Where seeds are paired, what a seed does to both cancels."""
+        ours, theirs = ([part.tally.games for part in each.by_master] for each in (self, baseline))
+        if ours and ours == theirs:
+            return self._measured_reach(baseline, metric)
+        shipped, other = (each.check and each.check.disagreement for each in (self, baseline))
+        if shipped and other and shipped.changes:
+            changes = self.readings(baseline)
+            return _shipped(shipped.changes, shipped.degrees_of_freedom, changes, metric)
+        return math.hypot(self._learning_reach(metric), baseline._learning_reach(metric))
+
+    def _measured_reach(self, baseline: "Sample | None", metric: Metric) -> float:
+        if not self.by_master:
             return 0
-        if self.setup.game.unit_of(metric) == "rate":
-            return learning.spread_of(metric.name)
-        if metric.name == "score" and self.setup.game.for_points:
-            return learning.rate_spread * self.stake
-        size = self.estimate(metric).mean if self._is_mean(metric) else value
-        return learning.count_spread * abs(size)
+        key = id(baseline and baseline.tally)
+        if key not in self._measured:
+            paired = baseline.by_master if baseline else [None] * len(self.by_master)
+            masters = list(map(Sample.readings, self.by_master, paired))
+            self._measured[key] = Measured(self.readings(baseline), masters)
+        if metric in self.tally.figures:
+            is_count = self.setup.game.unit_of(metric) == "count"
+            return self._measured[key].reach(metric, self._families[metric.name], is_count)
+        means = self.tally.products if baseline else self.tally.sums
+        return self._measured[key].reach(metric, tuple(means))
+
+    @cached_property
+    def _families(self) -> dict[str, tuple[Metric, ...]]:
+        """The figures by their name, such as all the cards of one tally."""
+        names = {metric.name for metric in self.tally.figures}
+        return {name: tuple(m for m in self.tally.figures if m.name == name) for name in names}
+
+    def _range(self, metric: Metric) -> tuple[float, float]:
+        """The least and the most that a metric can be. A tally has no top."""
+        if spec := self.specs.get(metric):
+            return spec.low / spec.scale, spec.high / spec.scale
+        if metric in PERCENTILES:
+            return 0, math.inf
+        spec, is_count = self._figure_spec(metric), self.setup.game.unit_of(metric) == "count"
+        return (-math.inf if spec.low else 0, math.inf) if is_count else (spec.low, spec.high)
 
     @property
     def stake(self) -> float:
@@ -187,7 +287,7 @@ class Sample:
         """
         shares = [self.estimate(each, error_rate / len(metrics)) for each in metrics]
         means, lows, highs = zip(*shares, strict=True)
-        return Estimate(
+        return type(shares[0])(
             max(means) - min(means), max(max(lows) - min(highs), 0), max(highs) - min(lows)
         )
 
@@ -219,6 +319,11 @@ class Sample:
             return self._in_minutes(self.minus(baseline, moments, error_rate))
         if metric == SKILL_EDGE and metric not in self.specs:
             return self.minus(baseline, self._first_wins, error_rate)
+        if self.check or baseline.check:
+            found = self.by_luck.minus(baseline.by_luck, metric, error_rate)
+            if found != (0, 0, 0):
+                found = found.widened(self._change_reach(baseline, metric) * stretch(error_rate))
+            return found if self.settles(metric) and baseline.settles(metric) else Unsettled(*found)
         if metric != ROLE_GAP and self.has_figure(metric) and baseline.has_figure(metric):
             return self._figure_minus(baseline, metric, error_rate)
         if not self._is_mean(metric):
@@ -259,6 +364,17 @@ class Sample:
         if old.low is None or old.high is None or new.low is None or new.high is None:
             return Estimate(new.mean - old.mean, None, None)
         return Estimate(new.mean - old.mean, new.low - old.high, new.high - old.low)
+
+
+def kind_of(metric: Metric) -> str:
+    """Name the metrics that share one shipped measurement of the masters' disagreement."""
+    return f"{metric.name}[seat]" if metric.of.startswith("seat ") else metric.name
+
+
+def _shipped(deviations: Mapping[str, float], degrees: int, games: Games, metric: Metric) -> float:
+    """The reach for a shipped master. A kind of metric that was not measured gets the widest."""
+    deviation = deviations.get(kind_of(metric), max(deviations.values()))
+    return shipped_reach(deviation, degrees, games.variance_per_game(metric))
 
 
 def estimate(

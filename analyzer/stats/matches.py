@@ -9,9 +9,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from analyzer.model.metrics import MetricSpec, Outcomes
+from analyzer.model.metrics import Metric, MetricSpec, Outcomes
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample, estimate
+from analyzer.stats.tallies import Tally
 from kernels.core.records import WHOLE_WIN, Row
 
 _LENGTHS = (1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 75, 100)
@@ -64,8 +65,15 @@ def _people_by_seat(setup: Setup, numbers: Outcomes) -> Outcomes:
 
 def match_share(sample: Sample, length: int, name: str, error_rate: float = ERROR_RATE) -> Estimate:
     """A strategy's win share of matches, per seat played, or the share that are TIED."""
-    totals = sample.tally.matches[length, name]
     seats = sum(strategy.name == name for strategy in sample.setup.lineup)
     fewest = WHOLE_WIN if seats == sample.setup.players else 0
     spec = MetricSpec(0, fewest, WHOLE_WIN, WHOLE_WIN * max(seats, 1), is_rate=True)
-    return estimate(totals["matches"], totals["sum"], totals["squares"], spec, error_rate)
+
+    def figure(tally: Tally, rate: float) -> Estimate | None:
+        if not (totals := tally.matches.get((length, name))) or not totals["matches"]:
+            return None
+        return estimate(totals["matches"], totals["sum"], totals["squares"], spec, rate)
+
+    found = sample.measure(figure, Metric("win_share", name), error_rate)
+    assert found, "the first game starts a match"
+    return found

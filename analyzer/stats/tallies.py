@@ -73,6 +73,8 @@ class Tally:
     # By a match's length and a strategy's name.
     matches: defaultdict[tuple[int, str], Counter[str]] = field(default_factory=_counters)
     histograms: defaultdict[str, Counter[int]] = field(default_factory=_counters)
+    # Where several masters take turns, the same totals over each one's own games.
+    by_master: dict[int, "Tally"] = field(default_factory=dict)
 
     def add(self, other: "Tally") -> None:
         self.games += other.games
@@ -84,6 +86,8 @@ class Tally:
         for metric, ends in other.extremes.items():
             both = *ends, *self.extremes.get(metric, ())
             self.extremes[metric] = min(both), max(both)
+        for master, tally in other.by_master.items():
+            self.by_master.setdefault(master, Tally()).add(tally)
 
     def followed_by(self, later: "Tally") -> "Tally":
         """The metrics of both sets of games, where the later ones have fewer."""
@@ -93,6 +97,9 @@ class Tally:
         for part in ("sums", "squares", "products"):
             for metric, total in getattr(later, part).items():
                 getattr(both, part)[metric] = getattr(self, part)[metric] + total
+        for master in {*self.by_master, *later.by_master}:
+            first, then = (each.by_master.get(master, Tally()) for each in (self, later))
+            both.by_master[master] = first.followed_by(then) if then.games else first
         return both
 
 

@@ -97,7 +97,7 @@ def paired_differences(
     for index, seat, metric, samples in contrasts:
         baseline, sample, setup = samples[0], samples[index], samples[0].setup
         # One in twenty 95% intervals misses, so a change is clear only if it allows for them all.
-        strict = sample.doubted(metric, sample.minus(baseline, metric, ERROR_RATE / len(contrasts)))
+        strict = sample.minus(baseline, metric, ERROR_RATE / len(contrasts))
         name = str(metric) if seat is None else metric.name
         rows.append(
             {"variant": variants[index], "players": setup.players, "metric": name}

@@ -53,9 +53,9 @@ def learn(
     """Learn on from the line-up's first player: by self-play, or as a reply to the others."""
     game, teacher = setup.game, engine.teacher
     if is_reply and setup.lineup[-1].is_master:
-        [setup] = teacher.with_masters([setup])
+        setup = teacher.with_masters([setup])[0].with_master(0)
     # A master that is not stored is no better a start than the network that it would start from.
-    [begun] = teacher.with_masters([replace(setup, learn_games=0)])
+    [begun] = teacher.with_masters([replace(setup, learn_games=0, is_rough=True)])
     start = None if fresh else begun.lineup[0].network
     table = setup if is_reply else setup.self_play
     rivals = [replace(game.expert, handicap=setup.lineup[-1].handicap)]

@@ -1,6 +1,7 @@
 """Many Setups, each paired with a baseline."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from analyzer.engine.scheduler import Engine
@@ -55,7 +56,7 @@ def play_on(
         tables = tuple(group[at].setup for at in places)
         [more] = engine.play([tables], games - first, seed, first=first)
         for at, each in zip(places, more, strict=True):
-            latest[at] = Sample(each.setup, latest[at].tally.followed_by(each.tally))
+            latest[at] = replace(each, tally=latest[at].tally.followed_by(each.tally))
         finished |= {at: Paired(latest[0], latest[at]) for at in wanted if wanted[at] == games}
     return finished
 

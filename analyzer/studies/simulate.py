@@ -66,7 +66,7 @@ def _seat_side(sample: Sample, seat: int) -> int:
     """1 if the seat clearly wins more than its share, and -1 if less. In teams that is the mean."""
     players = sample.setup.players
     metrics = (of_seat("win_share", each) for each in range(players))
-    shares = [sample.doubted(each, sample.estimate(each, ERROR_RATE / players)) for each in metrics]
+    shares = [sample.estimate(each, ERROR_RATE / players) for each in metrics]
     if fair := sample.setup.game.fair_share(players):
         return shares[seat].side_of(fair)
     _, least, most = (fmean(part) for part in zip(*shares, strict=True))

@@ -201,7 +201,7 @@ def _largest_changes(
     names = sorted(changes.unique(), key=lambda name: not (game.for_points and name == "score"))
     for _, metric, (baseline, sample), cell in map(largest.__getitem__, names):
         change = sample.minus(baseline, metric, ERROR_RATE / len(changes))
-        yield LargestChange(metric, cell, change, sample.doubted(metric, change).side_of(0) != 0)
+        yield LargestChange(metric, cell, change, change.side_of(0) != 0)
 
 
 def dry_run(plan: Experiment, engine: Engine) -> DryRun:
@@ -213,7 +213,7 @@ def dry_run(plan: Experiment, engine: Engine) -> DryRun:
     # A network plays as fast before it has learned as after.
     timed = engine.teacher.with_masters(
         [
-            replace(setups[int(n * stride)], learn_games=0)
+            replace(setups[int(n * stride)], learn_games=0, is_rough=True)
             for n in range(min(_TIMED_CELLS, len(setups)))
         ]
     )

@@ -1,6 +1,7 @@
 """Samples as tidy tables. An estimate fills three columns: X, X_low and X_high."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from math import nan
 from typing import Any
 
@@ -11,6 +12,7 @@ from analyzer.model.metrics import Metric
 from analyzer.stats.estimates import Estimate, Sample, share
 from analyzer.stats.matches import TIED, match_lengths, match_share
 from analyzer.stats.metrics import SEAT_GAP, TIE, UNFINISHED
+from analyzer.stats.tallies import Tally
 from analyzer.studies.figure_rows import move_rows, opening_rows, role_rows, tally_rows, team_rows
 
 TidyRow = dict[str, Any]
@@ -130,7 +132,10 @@ def _strategies(sample: Sample) -> Iterator[TidyRow]:
 
 
 def _distribution(sample: Sample, name: str) -> Iterator[TidyRow]:
-    counts = sample.tally.histograms[name]
-    chances = counts.total()
-    for value, count in sorted(counts.items()):
-        yield {name: value, "count": count, "share": share(count, chances, sample.tally.games)}
+    def figure(value: int, tally: Tally, _: float) -> Estimate:
+        counts = tally.histograms[name]
+        return share(counts[value], counts.total(), tally.games)
+
+    for value, count in sorted(sample.tally.histograms[name].items()):
+        found = sample.measure(partial(figure, value), Metric(name))
+        yield {name: value, "count": count, "share": found}

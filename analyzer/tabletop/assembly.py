@@ -52,9 +52,6 @@ LEARNING = Learning(
     reply_games=10_000_000,
     search_games=50_000,
     search_budget=200,
-    rate_spread=0.02,
-    wider_spreads={},
-    count_spread=0.03,
 )
 
 
@@ -161,6 +158,7 @@ def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
         version_at=lambda rules: at(rules).version,
         shape_at=lambda rules: at(rules).shape,
         observation_at=cache(lambda rules: observation_of(at(rules))),
+        has_no_luck_at=lambda rules: table_of(at(rules)).has_no_luck,
         flaw_at=lambda rules: table_of(at(rules)).flaw,
         follow=lambda rules, state, is_shown: faults.follow(at(rules), state.secrets, is_shown),
         explain=lambda rules, state: faults.explain_fault(

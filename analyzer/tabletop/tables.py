@@ -37,6 +37,7 @@ class CompiledTable:
     code: LinkedRules
     flaw: Flaw | None = None
     decisions: float = 1  # in a random game, on average
+    has_no_luck: bool = False  # Nothing is hidden or sealed, and no trial game drew on chance.
     is_always_shared: bool = False  # The win was, in every random game that ended.
 
 
@@ -67,9 +68,10 @@ def _try_out(game: Declaration, table: CompiledTable) -> Flaw | None:
         return KERNEL.play(state, seats, [[0] * game.players], 0, numbers)
 
     try:
-        followed = 0
+        followed, table.has_no_luck = 0, game.is_open and not table.layout.has_sealed
         for number in range(1 if game.has_other_numbers else _FOLLOWED_GAMES):
             followed += play(range(number, number + 1))[Row.DECISIONS, 0]
+            table.has_no_luck &= bool(state.secrets["_stream"].state == state.secrets.first_stream)
             if fault := follow(game, state.secrets):
                 return Flaw(fault, number)
             if followed > _FOLLOWED_MOVES:

@@ -9,6 +9,7 @@ import analyzer
 from analyzer.common import caches
 from analyzer.engine import teacher
 from analyzer.engine.scheduler import Engine
+from analyzer.engine.teacher import SEEDS
 from analyzer.games import GAMES, load_game
 from analyzer.inputs import shipped_masters
 from analyzer.inputs.shipped_masters import shipped_master, shipped_tables, starting_network
@@ -67,9 +68,9 @@ def test_a_master_depends_on_the_handicaps_and_not_on_who_has_them(cache):
 
 def test_it_learns_once_whatever_the_seed_and_the_rest_of_the_run(document, practised, cache):
     first = document(LEARNING)
-    assert sum(practised) == 3000
+    assert sum(practised) == SEEDS * 3000
     assert document(LEARNING, "--seed", 1) != first
-    assert sum(practised) == 3000
+    assert sum(practised) == SEEDS * 3000
     shutil.rmtree(cache)
     sweep = "sweep unchibasami --players 2 --strategy master --vary doubles=0,1 --games 300"
     assert document(sweep, "--learn-games", 3000)["cells"][1]["seats"] == first["seats"]
@@ -78,11 +79,11 @@ def test_it_learns_once_whatever_the_seed_and_the_rest_of_the_run(document, prac
 @pytest.mark.parametrize("where", ["--workers 1", "--workers 3", "--scheduler local --workers 2"])
 def test_it_is_the_same_wherever_it_learns(document, cache, monkeypatch, where):
     expected = document(LEARNING, "--workers", 2)
-    [learned] = [path.read_bytes() for path in cache.iterdir()]
+    learned = {path.name: path.read_bytes() for path in cache.iterdir()}
     shutil.rmtree(cache)
     monkeypatch.setattr(teacher, "_PRACTICE_SECONDS", 0.005)
     assert document(f"{LEARNING} {where}") == expected
-    assert [path.read_bytes() for path in cache.iterdir()] == [learned]
+    assert {path.name: path.read_bytes() for path in cache.iterdir()} == learned
 
 
 @pytest.mark.parametrize("out", ["", "--out run"])
@@ -99,10 +100,10 @@ def test_learning_resumes_after_ctrl_c(cli, document, cache, practised, monkeypa
     with monkeypatch.context() as patch:
         patch.setattr(teacher, "_PRACTICE_SECONDS", 0)
         patch.setattr(networks.NetworkStore, "keep_unfinished", interrupt)
-        assert cli(f"{LEARNING} {out}").exit_code == 130
-    assert 1000 < sum(practised) < 3000
+        assert cli(f"{LEARNING} {out} --workers 1").exit_code == 130
+    assert 1000 < sum(practised) < SEEDS * 3000
     assert document(f"{LEARNING} {out}") == expected
-    assert sum(practised) == 3000
+    assert sum(practised) == SEEDS * 3000
     assert [*cache.glob("unfinished*"), *Path().glob("run/networks/unfinished*")] == []
 
 
@@ -131,14 +132,17 @@ def test_another_effort_is_another_experiment(cli):
 def test_with_no_effort_the_starting_network_plays_and_the_result_says_so(document, practised):
     start = starting_network(load_game("unchibasami"))
     assert master_of("unchibasami", deck=INPUTS / "deck.csv", learn_games=0) == start
-    assert "the starting network played" in document(NEW_RULES, "--learn-games", 0)["notes"][-1]
+    result = document(NEW_RULES, "--learn-games", 0)
+    assert "the starting network played" in result["notes"][-2]
+    assert "leave out the error of learning" in result["notes"][-1]
+    assert [row["trust"] for row in result["masters"]] == ["unchecked"]
     assert practised == []
 
 
 def test_a_damaged_or_blocked_cache_only_costs_time(document, cache):
     expected = document(LEARNING)
-    [path] = cache.iterdir()
-    path.write_bytes(path.read_bytes()[:999])
+    for path in cache.iterdir():
+        path.write_bytes(path.read_bytes()[:99])
     assert document(LEARNING) == expected
     shutil.rmtree(cache)
     cache.touch()
@@ -149,21 +153,21 @@ def test_the_cache_drops_the_longest_unused(cache, practised, monkeypatch):
     def use(effort):
         practised.clear()
         master_of("unchibasami", settings="doubles=1", learn_games=effort)
-        return sum(practised)
+        return sum(practised) / SEEDS
 
     use(1)
-    [path] = cache.iterdir()
-    monkeypatch.setattr(caches, "MOST_CACHED_BYTES", 2.5 * path.stat().st_size)
+    size = sum(path.stat().st_size for path in cache.iterdir())
+    monkeypatch.setattr(caches, "MOST_CACHED_BYTES", 2.1 * size)
     assert [use(effort) for effort in (2, 1, 3, 1, 2)] == [2, 0, 3, 0, 2]
-    assert len(list(cache.iterdir())) == 2
+    assert len(list(cache.glob("*.npz"))) == 2 * SEEDS
 
 
 def test_a_dry_run_says_what_learning_will_cost_and_keeps_nothing(document, cache):
     sweep = "sweep unchibasami --strategy master --vary doubles=2,1,0 --learn-games 2k --games 9"
     plan = document(sweep, "--dry-run")
-    assert (plan["learning"]["players"], plan["learning"]["games"]) == (2, 4000)
+    assert (plan["learning"]["players"], plan["learning"]["games"]) == (6, 12_000)
     assert 0 < plan["learning"]["seconds"] < plan["seconds"]
-    assert "Learning 2 players from 4,000 games" in plan["findings"][0]
+    assert "Learning 6 players from 12,000 games" in plan["findings"][0]
     assert not cache.exists()
     document(sweep)
     assert "learning" not in document(sweep, "--dry-run")
@@ -171,7 +175,7 @@ def test_a_dry_run_says_what_learning_will_cost_and_keeps_nothing(document, cach
 
 def test_the_cost_is_said_when_learning_begins(cli, monkeypatch):
     monkeypatch.setattr(teacher, "_WORTH_SAYING_SECONDS", 0)
-    assert cli(LEARNING).stderr.count("Learning 1 player from 3,000 games takes roughly") == 1
+    assert cli(LEARNING).stderr.count("Learning 3 players from 9,000 games takes roughly") == 1
 
 
 def test_a_printed_command_replays_the_same_master(document):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import analyzer
-from analyzer.tabletop import assembly
+from analyzer.wording import SEATS_NOT_ESTABLISHED
 from kernels.game_files import best_reply
 
 pytestmark = pytest.mark.usefixtures("no_charts", "examples")
@@ -189,18 +189,18 @@ def test_a_learned_player_says_when_the_rules_have_changed_since(document):
 
 
 def test_balance_warns_first_of_a_weak_master():
-    result = analyzer.balance("kuhn.py", games=200, learn_games=100, size="quick")
-    assert "too weak to trust" in result.document["summary"][0]
+    result = analyzer.balance("kuhn.py", games=200, learn_games=10, size="quick", out="run")
+    [warning], page = result.document["summary"], result.document["by_game"][0]["first_page"]
+    assert warning.startswith("The master is weak at 2 players")
+    assert [each["headline"] for each in result.document["evidence"]] == [warning]
+    assert (page["about"].startswith(warning), page["findings"]) == (True, [])
+    assert warning in Path("run/report.html").read_text()
     [weakness] = result.document["by_game"][0]["exploitability"]
-    exact = analyzer.exploit("kuhn.py", strategy="master", learn_games=100).document["gain"]
+    exact = analyzer.exploit("kuhn.py", strategy="master", learn_games=10).document["gain"]
     assert (weakness["exact"], weakness["gain"]) == (True, exact)
 
 
-def test_a_report_takes_any_options_name_and_tells_of_seats_that_it_cannot_settle(
-    write, monkeypatch
-):
-    # More doubt about the master must not make the seats look any closer.
-    monkeypatch.setattr(assembly, "LEARNING", assembly.LEARNING._replace(rate_spread=0.5))
+def test_a_report_takes_any_options_name_and_tells_of_seats_that_it_cannot_settle(write):
     file = write("""
         BONUS = option("bonus", 3, 0, 6, "Unchibasami has an option of this name too.")
         class State:
@@ -209,20 +209,18 @@ def test_a_report_takes_any_options_name_and_tells_of_seats_that_it_cannot_settl
             s.score[roll(s, 2) - 1] = BONUS
             finish(s)
     """)
-    found = analyzer.balance(file, games=200, learn_games=0, size="quick", out="run").document
+    found = analyzer.balance(file, games=200, learn_games=500, size="quick", out="run").document
     assert "do not show whether the seats are fair" in " ".join(found["summary"])
 
 
-def test_a_flaw_among_experts_allows_for_another_master(monkeypatch):
-    def seats(spread):
-        monkeypatch.setattr(assembly, "LEARNING", assembly.LEARNING._replace(rate_spread=spread))
-        Path("game.py").write_text(Path("tic-tac-toe.py").read_text() + f"# {spread}")
-        found = analyzer.balance("game.py", games=2000, learn_games=0, size="quick").document
-        assert not any("simple way" in each["headline"] for each in found["evidence"])
-        return next(each for each in found["evidence"] if each["exhibit"] == "game.py-seats")
-
-    assert "We call it a flaw" in seats(0.01)["text"]
-    assert "do not show" in seats(0.4)["headline"]
+def test_only_a_solution_settles_the_seats_of_a_game_without_luck():
+    sizes = {"games": 2000, "learn_games": 100}
+    found = analyzer.balance("tic-tac-toe.py", size="quick", **sizes).document
+    assert not any("simple way" in each["headline"] for each in found["evidence"])
+    [seats] = [each for each in found["evidence"] if each["exhibit"] == "tic-tac-toe.py-seats"]
+    played = analyzer.simulate("tic-tac-toe.py", strategy="master", **sizes)
+    assert played.document["seats"][0]["win_share"]["low"] > 0.5
+    assert [seats["headline"]] == played.findings == [SEATS_NOT_ESTABLISHED]
 
 
 def test_a_game_too_large_to_solve_gets_a_lower_bound(monkeypatch):

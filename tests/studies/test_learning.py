@@ -6,9 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-import analyzer
 from analyzer.displays.shared import DEPENDS
-from analyzer.games import load_game
 from analyzer.inputs.table_spec import read_table
 from analyzer.stats.estimates import Estimate
 from analyzer.studies.balance import plan
@@ -92,19 +90,6 @@ def test_a_gain_is_over_what_the_strategy_itself_wins(document):
     assert result["gain"]["mean"] == pytest.approx(wins - 1 / 3)
 
 
-def test_a_change_among_masters_is_clear_only_beyond_their_spread(monkeypatch):
-    def is_clear():
-        result = analyzer.compare(
-            "unchibasami", "basic", "reduction", players=4, strategy="master", games=20_000
-        )
-        return result.tables["differences"].set_index("metric").loc["comeback", "clear"]
-
-    game = load_game("unchibasami")
-    assert is_clear()
-    monkeypatch.setitem(vars(game), "learning", game.learning._replace(rate_spread=0.1))
-    assert not is_clear()
-
-
 def test_suggest_says_first_that_a_cure_fails_among_masters(document):
     command = "suggest three-line --target unfinished<0.05 --vary lines_to_win=2 --games 1500"
     result = document(command, "--strategy", "expert", "--learn-games", 0)
@@ -128,7 +113,7 @@ def test_masters_take_only_the_experts_seats_with_their_handicaps():
 def test_suggest_among_masters_learns_only_for_its_finalists(document, practised):
     command = "suggest unchibasami --players 2 --strategy master --target tie<0.001 --games 400"
     result = document(command, "--learn-games", 10)
-    assert 0 < sum(practised) <= 10 * result["finalists"] < 10 * result["tried"]
+    assert 0 < sum(practised) <= 30 * result["finalists"] < 30 * result["tried"]
 
 
 def test_balance_checks_the_claim_with_masters_under_keys_of_their_own(document, monkeypatch):
@@ -147,7 +132,7 @@ def test_balance_checks_the_claim_with_masters_under_keys_of_their_own(document,
 def test_a_quick_report_on_new_cards_learns_at_one_player_count(document, practised):
     command = "balance unchibasami --size quick --games 40 --learn-games 8 --deck"
     result = document(command, INPUTS / "deck.csv")
-    assert ({row["players"] for row in result["master_claims"]}, sum(practised)) == ({4}, 3 * 8)
+    assert ({row["players"] for row in result["master_claims"]}, sum(practised)) == ({4}, 3 * 3 * 8)
 
 
 @pytest.mark.parametrize(
@@ -157,7 +142,7 @@ def test_a_quick_report_on_new_cards_learns_at_one_player_count(document, practi
         (0.03, 0.075, f"{DEPENDS}. At 4 players, only masters show the flaw of unfinished games"),
         (0.07, 0.025, f"{DEPENDS}. At 4 players, only experts show the flaw"),
         (0.30, 0.34, "Stronger players overturn no finding. At 4"),
-        (0.045, 0.055, "Stronger players are not shown"),  # within the spread of the limit
+        (0.045, 0.0505, "Stronger players are not shown"),  # Its interval holds the limit.
     ],
 )
 def test_what_counts_as_depending_on_the_players(experts, masters, headline):

@@ -67,9 +67,6 @@ GAME = Game(
         reply_games=2 * practice.FIRST_USE_GAMES,
         search_games=8000,
         search_budget=SEARCH_BUDGET,
-        rate_spread=0.008,
-        wider_spreads={"empty_handed": 0.012},
-        count_spread=0.01,
     ),
     decks=Decks(
         BUILT_IN,

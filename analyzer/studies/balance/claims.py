@@ -11,7 +11,14 @@ from analyzer.model.description import Claim
 from analyzer.model.metrics import Metric
 from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
 from analyzer.studies.balance.evidence import Evidence, PlayedBatches
-from analyzer.studies.balance.verdicts import Verdict, games_needed, is_at_margin, judge, weigh
+from analyzer.studies.balance.verdicts import (
+    Verdict,
+    games_needed,
+    is_at_margin,
+    judge,
+    learning_reach,
+    weigh,
+)
 from analyzer.studies.tidy_tables import TidyRow, tidy
 from reports.language import tr
 
@@ -29,8 +36,7 @@ class _Check(NamedTuple):
     def difference(self, comparisons: int = 1) -> Estimate:
         """Estimate the change from the baseline, allowing for this many comparisons."""
         found = self.sample.minus(self.baseline, self.metric, ERROR_RATE / comparisons)
-        mean, *bounds = found
-        return Estimate(mean / self.scale, *(bound and bound / self.scale for bound in bounds))
+        return found.scaled(1 / self.scale)
 
 
 def check_claims(evidence: Evidence, among_masters: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -60,10 +66,11 @@ def check_claims(evidence: Evidence, among_masters: bool) -> tuple[pd.DataFrame,
 
 def _row(check: _Check, comparisons: int, margin: float) -> TidyRow:
     """Judge one check, allowing for the comparisons in its family."""
-    strict, games = check.difference(comparisons), check.sample.tally.games
+    adjusted, games = check.difference(comparisons), check.sample.tally.games
     # No number of games narrows the part of an interval that allows for learning.
-    spread = 0 if strict == (0, 0, 0) else check.sample.spread(check.metric) / check.scale
-    adjusted = strict.widened(spread)
+    lucky = check._replace(baseline=check.baseline.by_luck, sample=check.sample.by_luck)
+    strict = lucky.difference(comparisons)
+    spread = learning_reach(adjusted, strict)
     verdict = judge(adjusted, margin, check.claim.hoped)
     at_margin = verdict == "undecided" and is_at_margin(strict, margin)
     is_open = verdict == "undecided" and not at_margin

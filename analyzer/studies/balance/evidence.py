@@ -19,6 +19,7 @@ from analyzer.stats.metrics import (
     DEFICIT,
     LEAD_CHANGES,
     LENGTH,
+    SEAT_GAP,
     TIE,
     UNFINISHED,
     metric_specs,
@@ -27,7 +28,7 @@ from analyzer.stats.metrics import (
 from analyzer.stats.tallies import Extra
 from analyzer.studies.balance.luck import Depth, depth_games, depths
 from analyzer.studies.balance.plan import Plan
-from analyzer.studies.balance.verdicts import games_to_settle
+from analyzer.studies.balance.verdicts import games_to_settle, learning_reach
 from analyzer.studies.balance.weaknesses import Weakness, weaknesses
 from analyzer.studies.pairing import Paired, games_to_play_on, play_on
 from analyzer.studies.tournament import Tournament, default_entrants, pairings, tournament
@@ -79,11 +80,17 @@ class Evidence:
     biggest_comeback: tuple[int, int]  # the game, and the deficit that its winner overcame
     weaknesses: list[Weakness]
     depths: list[Depth]
+    warnings: Sequence[str] = ()  # of weak masters, from which nothing is concluded
 
     @property
     def masters(self) -> list[Sample]:
         """The main tables of masters under the rules as given, by player count."""
         return [samples[0] for samples in self.of_masters().of("main")]
+
+    @property
+    def has_open_seats(self) -> bool:
+        """Whether only a solution could settle the seats, and there is none."""
+        return any(each.setup.has_no_luck and not each.settles(SEAT_GAP) for each in self.masters)
 
     def of_masters(self) -> "Evidence":
         """The same evidence, with the masters' batches in place of the experts'."""
@@ -178,11 +185,12 @@ def _games_wanted(
         for (place, sample), claim in product(
             enumerate(samples, 1), plan.claims_at(batch.is_mixed)
         ):
+            by_luck = sample.by_luck.minus(baseline.by_luck, batch.measure_of(claim))
             needed = games_to_settle(
-                sample.minus(baseline, batch.measure_of(claim)),
+                by_luck,
                 pilot.games,
                 plan.margin,
-                sample.spread(batch.measure_of(claim)),
+                learning_reach(sample.minus(baseline, batch.measure_of(claim)), by_luck),
                 len(plan.claims) * len(tables) * len(plan.claimed),
                 plan.effort.finest * plan.margin,
             )

@@ -16,7 +16,16 @@ from analyzer.studies.balance.master_findings import master_finding
 from analyzer.studies.balance.points_findings import points_findings
 from analyzer.studies.balance.weaknesses import weakness_finding
 from analyzer.studies.compare import is_same_game
-from analyzer.wording import among, by_count, change_in_words, counts, over_counts, pace_note, units
+from analyzer.wording import (
+    SEATS_NOT_ESTABLISHED,
+    among,
+    by_count,
+    change_in_words,
+    counts,
+    over_counts,
+    pace_note,
+    units,
+)
 from reports.exhibits import Figures, Finding
 from reports.language import listing, paragraph, phrase, tr, tr_count, translated
 
@@ -36,8 +45,10 @@ def findings(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> list[Fin
     found += [writer.dominance()] if writer.upsets or not game.expert.is_master else []
     found += [writer.comebacks(), writer.deciders()] if has_standings else []
     found += [*writer.other_limits(), *writer.specials(), writer.length(), *writer.board()]
+    if evidence.warnings:  # The rest is of the masters.
+        return sorted(found, key=lambda finding: -finding.weight)
     if evidence.weaknesses:
-        found.append(weakness_finding(evidence.plan, evidence.weaknesses, evidence.masters))
+        found.append(weakness_finding(evidence.plan, evidence.weaknesses))
     if "master-claims" in tables:
         found += claim_findings(evidence.plan, tables)
     found.append(master_finding(evidence.plan, tables))
@@ -51,8 +62,7 @@ class _Writer:
         self.evidence, self.tables, self.plan = evidence, tables, evidence.plan
         self.game, self.focus = self.plan.game, self.plan.focus
         self.prize, self.step = translated(self.game.terms.prize), translated(self.game.terms.step)
-        self.spread = self.plan.expert_spread
-        self.excesses = flaws.excesses(self.game, tables["metrics"], self.spread)
+        self.excesses = flaws.excesses(self.game, tables["metrics"])
         self.upsets = [
             (one, each.players)
             for each in evidence.tournaments
@@ -90,8 +100,7 @@ class _Writer:
             wider += reversed(list(self.game.decks.changes(self.focus.deck)))
         for each in ["options", *wider] if wider else []:
             words += ["--vary", each]
-        if self.focus.learn_games is not None:
-            words += ["--learn-games", str(self.focus.learn_games)]
+        words += self.focus.learning_arguments()
         cure = self._command("suggest", flawed["players"], *words) if self.game.options else ""
         text = paragraph(
             finding.text, tr("We call it a flaw {limit}.", limit=flaws.limit_in_words(definition))
@@ -104,7 +113,7 @@ class _Writer:
     def best_counts(self) -> Iterator[Finding]:
         """Say which player counts work best, and which flaws each has."""
         players = [table.players for table in self.plan.tables]
-        best = flaws.best_counts(self.game, self.tables["metrics"], self.spread)
+        best = flaws.best_counts(self.game, self.tables["metrics"])
         by_flaws: dict[tuple[str, ...], list[int]] = {}
         for count in players:
             names = [
@@ -134,12 +143,14 @@ class _Writer:
         """Say whether the seats are fair."""
         if self.game.terms.has_alike_seats:
             return
+        if self.evidence.has_open_seats:
+            yield Finding(tr(SEATS_NOT_ESTABLISHED), "", {}, "seats", self.simulations, weight=1)
+            return
         gaps, flawed, seats = self._rows("seat_gap"), self._flawed("seat_gap"), self.tables["seats"]
         # No limit shields this from chance, so it allows for all the figures that are judged.
         strict = ERROR_RATE / len(self.excesses)
         is_unequal = [
-            each[0].estimate(SEAT_GAP, strict).side_of(self.spread) > 0
-            for each in self.evidence.of("main")
+            each[0].estimate(SEAT_GAP, strict).side_of(0) > 0 for each in self.evidence.of("main")
         ]
         unequal = gaps[is_unequal] if flawed.empty else flawed
         limit = flaws.limits(self.game)["seat_gap"]

@@ -43,6 +43,9 @@ def first_page(
     evidence: Evidence, tables: Mapping[str, pd.DataFrame]
 ) -> tuple[FirstPage, pd.DataFrame]:
     """Write the page, and the rows of its charts by the number of the finding."""
+    if evidence.warnings:
+        page = _page(evidence, tables, [])
+        return page._replace(about=paragraph(*evidence.warnings, page.about), advice=[]), tidy([])
     # Every language has the findings that fit in English.
     with speaking(ENGLISH):
         found = _ranked(evidence, tables)[:_MOST_FINDINGS]

@@ -28,12 +28,12 @@ def target(metric: MetricDefinition) -> str:
     return f"{metric.key}{'>' if metric.better > 0 else '<'}{metric.limit:g}"
 
 
-def excesses(game: Description, metrics: pd.DataFrame, spread: float = 0) -> pd.DataFrame:
+def excesses(game: Description, metrics: pd.DataFrame) -> pd.DataFrame:
     """For each limit and player count, the least and the most share by which it may be passed."""
     rows = metrics[metrics["metric"].isin(list(limits(game)))].reset_index(drop=True)
     bound = rows["metric"].map(limits(game)).astype(float)
     worse = [-1 if game.metrics[name].better > 0 else 1 for name in rows["metric"]]
-    ends = (rows["value_low"] - spread, rows["value_high"] + spread)
+    ends = rows["value_low"], rows["value_high"]
     passed = pd.concat([((end - bound) * worse).clip(lower=0) / bound for end in ends], axis=1)
     return rows.assign(least=passed.min(axis=1), most=passed.max(axis=1))
 
@@ -43,9 +43,9 @@ def clearly_past(excesses: pd.DataFrame, metric: str) -> pd.DataFrame:
     return excesses[(excesses["metric"] == metric) & (excesses["least"] > 0)]
 
 
-def best_counts(game: Description, metrics: pd.DataFrame, spread: float = 0) -> list[int]:
+def best_counts(game: Description, metrics: pd.DataFrame) -> list[int]:
     """The player counts whose clear flaws, added up, are not clearly worse than another's."""
-    found = excesses(game, metrics, spread)
+    found = excesses(game, metrics)
     found["most"] = found["most"].where(found["least"] > 0, 0)
     totals = found.groupby("players")[["least", "most"]].sum()
     return totals.index[totals["least"] <= totals["most"].min()].tolist()

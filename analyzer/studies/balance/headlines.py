@@ -13,9 +13,16 @@ from analyzer.studies.balance.evidence import Evidence
 from analyzer.studies.balance.master_findings import Contrast, compared_rates, contrast
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.balance.points_findings import seat_scores
-from analyzer.studies.balance.weaknesses import BEFORE_ALL, weakness_finding
 from analyzer.studies.tidy_tables import TidyRow
-from analyzer.wording import counts, describe_variant, estimate_in, over_counts, seat_name, units
+from analyzer.wording import (
+    SEATS_NOT_ESTABLISHED,
+    counts,
+    describe_variant,
+    estimate_in,
+    over_counts,
+    seat_name,
+    units,
+)
 from reports.language import paragraph, phrase, tr, tr_count, translated
 
 # The order of the page, from the top.
@@ -39,22 +46,14 @@ class Headline(NamedTuple):
 def headlines(evidence: Evidence, tables: Mapping[str, pd.DataFrame]) -> Iterator[Headline]:
     """Give every headline that is not about cards, in no order."""
     plan, found = evidence.plan, contrast(evidence.plan, tables)
-    yield from _weakness_headline(evidence)
     yield from _rates(plan, tables, found)
-    yield from _seats(plan, tables, found)
+    for each in _seats(plan, tables, found):
+        unsettled = each._replace(text=tr(SEATS_NOT_ESTABLISHED), weight=NOTABLE)
+        yield unsettled if evidence.has_open_seats else each
     if "master-claims" in tables:
         yield from _claims(plan, tables)
     if "luck" in tables:
         yield from _luck(tables["luck"])
-
-
-def _weakness_headline(evidence: Evidence) -> Iterator[Headline]:
-    if found := evidence.weaknesses:
-        finding = weakness_finding(evidence.plan, found, evidence.masters)
-        if finding.weight == BEFORE_ALL:
-            rows = [{"row": counts([each.players]), "value": each.gain} for each in found]
-            unit = "change" if found[0].unit == "rate" else "count"
-            yield Headline(BEFORE_ALL, finding.headline, tr("A rival's gain"), unit, rows)
 
 
 def _rates(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> Iterator[Headline]:
@@ -65,7 +64,7 @@ def _rates(plan: Plan, tables: Mapping[str, pd.DataFrame], found: Contrast) -> I
     rates = [each for each in plan.game.weighed_metrics.values() if each.unit == "rate"]
     # Of equal weights, those with a limit come first. The seats have a headline of their own.
     rates.sort(key=lambda each: (-_weight(found, str(each.key)), not each.limit, each.better))
-    best, works = flaws.best_counts(plan.game, found.doubted), ""
+    best, works = flaws.best_counts(plan.game, tables["master-metrics"]), ""
     # Only the first finding that could say each of these does so.
     if len(best) < len(plan.master_tables):
         works = tr("The game works best at {counts}.", counts=counts(best))

@@ -27,8 +27,7 @@ _FIRST, _UNREMARKABLE = 2000, 1
 class Contrast(NamedTuple):
     """How masters and experts differ. Flaws go by metric, with the counts that have them."""
 
-    doubted: pd.DataFrame  # the masters' metrics, with intervals that allow for learning
-    excesses: pd.DataFrame  # of those over their limits
+    excesses: pd.DataFrame  # of the masters' metrics over their limits
     moves: list[Any]  # each rate's largest clear change, the largest first
     masters_flaws: dict[str, list[int]]
     experts_flaws: dict[str, list[int]]
@@ -46,13 +45,9 @@ class Contrast(NamedTuple):
 def contrast(plan: Plan, tables: Mapping[str, pd.DataFrame]) -> Contrast:
     """Find the rates and the flaws in which masters differ from experts."""
     experts, masters = tables["metrics"], tables["master-metrics"]
-    spread = masters["metric"].map(plan.game.require(plan.game.learning, "master").spread_of)
-    doubted = masters.assign(
-        value_low=masters["value_low"] - spread, value_high=masters["value_high"] + spread
-    )
-    ours, theirs = flaws.excesses(plan.game, doubted), flaws.excesses(plan.game, experts)
+    ours, theirs = flaws.excesses(plan.game, masters), flaws.excesses(plan.game, experts)
     only = _flaws_only_among(ours, theirs), _flaws_only_among(theirs, ours)
-    return Contrast(doubted, ours, _clear_rate_changes(plan, experts, doubted), *only)
+    return Contrast(ours, _clear_rate_changes(plan, experts, masters), *only)
 
 
 def compared_rates(game: Description) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import groupby
 from analyzer.model.description import Claims
 from analyzer.studies.balance import flaws
 from analyzer.studies.balance.plan import Plan
-from analyzer.wording import counts, spread_in_words
+from analyzer.wording import counts
 from reports.language import listing, paragraph, tr, translated
 
 
@@ -65,11 +65,10 @@ def _of_game(plan: Plan) -> Iterator[tuple[str, str]]:
             tr("masters"),
             tr(
                 "A master is a small network that learned one table's rules and cards by playing "
-                "itself. Games at each table of {counts}: {games:,}. {spread}. What is said of "
-                "masters allows for that much beyond their intervals.",
+                "itself. Games at each table of {counts}: {games:,}. Masters that learn from other "
+                "seeds play differently, and each interval includes how far they disagree.",
                 counts=counts(each.players for each in plan.master_tables),
                 games=plan.games_for("masters"),
-                spread=spread_in_words(game.learning),
             ),
         )
     if plan.dial_tables:

@@ -76,12 +76,6 @@ class Plan:
         return self.game.has_rivals(self.focus.players)
 
     @property
-    def expert_spread(self) -> float:
-        """By how much a rate among experts is in doubt, where they are made from the master."""
-        learning = self.game.learning
-        return learning.rate_spread if learning and self.game.expert.is_master else 0
-
-    @property
     def ladder(self) -> list[Strategy]:
         """The players, from the weakest to the strongest."""
         known = self.game.strategies

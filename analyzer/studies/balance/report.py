@@ -17,7 +17,7 @@ from analyzer.studies.balance.method import method
 from analyzer.studies.balance.plan import Plan, at_main_tables
 from analyzer.studies.balance.tabulation import card_rows, tabulate
 from analyzer.studies.results import WordedResult
-from analyzer.wording import caveats, title_of
+from analyzer.wording import caveats, title_of, weakness_warnings
 from reports.exhibits import Finding
 from reports.language import current_language, listing, paragraph, phrase, tr, translated
 
@@ -50,19 +50,21 @@ def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine)
     evidence, games, summary, notes, total = list[Finding](), [], list[str](), list[str](), 0
     for plan in plans:
         game, focus, part = plan.game, plan.focus, translated(plan.game.title)
-        if plan.has_rivals:
-            own = tabulate(played := gather(plan, engine))
-            found = findings(played, own)
-        else:
-            own = together.tabulate(played := together.gather(plan, engine))
-            found = together.findings(plan, own)
+        played = (gather if plan.has_rivals else together.gather)(plan, engine)
+        warnings = weakness_warnings([each for each in engine.teacher.seated if each.game is game])
+        played = replace(played, warnings=warnings)
+        own = (tabulate if plan.has_rivals else together.tabulate)(played)
+        found = [Finding(each, "") for each in warnings]
+        if not (warnings and game.expert.is_master):
+            found += findings(played, own) if plan.has_rivals else together.findings(plan, own)
         evidence += [
-            replace(each, part=part, exhibit=f"{game.name}-{each.exhibit}") for each in found
+            replace(each, part=part, exhibit=each.exhibit and f"{game.name}-{each.exhibit}")
+            for each in found
         ]
         page, own["first-page"] = first_page(played, own)
         tables |= {f"{game.name}-{name}": table for name, table in own.items() if len(table)}
         prefix = f"{part}: " if len(plans) > 1 else ""
-        summary += [prefix + line for line in page.findings]
+        summary += [prefix + line for line in [*played.warnings, *page.findings]]
         notes += [prefix + note for note in caveats(focus, with_minutes=True)]
         if plan.has_rivals and 1 in game.players:
             alone = command_line("analyzer", "balance", game.typed, "--players", 1)
@@ -106,6 +108,7 @@ def _game_document(
 ) -> dict[str, Any]:
     """Gather one game's part of the JSON."""
     plan = played.plan
+    is_weak = played.warnings and plan.game.expert.is_master
     source = tr(
         "{game}: simulated players, {games}, seed {seed}.",
         game=_name(plan),
@@ -120,8 +123,8 @@ def _game_document(
         "source": paragraph(source, *caveats(plan.focus)),
         "metrics": tables["metrics"],
         "seats": tables["seats"],
-        "best_players": flaws.best_counts(plan.game, tables["metrics"], plan.expert_spread)
-        if plan.has_rivals
+        "best_players": flaws.best_counts(plan.game, tables["metrics"])
+        if plan.has_rivals and not is_weak
         else [each.players for each in plan.tables],
         "master_metrics": tables["master-metrics"],
         "master_seats": tables["master-seats"],

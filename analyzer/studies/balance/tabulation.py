@@ -1,6 +1,7 @@
 """A report's games as tidy tables."""
 
 from collections.abc import Iterator
+from math import inf
 
 import pandas as pd
 
@@ -119,5 +120,9 @@ def _card_estimate(sample: Sample, measure: str, card: str) -> Estimate | None:
     if not sample.has_figure(metric := Metric(measure, card)):
         return None
     if measure == "points_share":
-        return signed_ratio(sample.tally.figures[metric], sample.tally.games)
+        return sample.measure(
+            lambda tally, _: signed_ratio(tally.figures[metric], tally.games),
+            metric,
+            ends=(-inf, inf),
+        )
     return sample.estimate(metric)

@@ -50,6 +50,11 @@ def reach_of(found: Estimate) -> float:
     return math.inf if found.low is None or found.high is None else (found.high - found.low) / 2
 
 
+def learning_reach(found: Estimate, by_luck: Estimate) -> float:
+    """The part of an interval's reach that is not luck."""
+    return 0 if by_luck.low is None else reach_of(found) - reach_of(by_luck)
+
+
 def is_at_margin(undecided: Estimate, margin: float) -> bool:
     """Whether it is known so closely that it is undecided only for lying by the margin."""
     return reach_of(undecided) <= _CLOSELY * margin

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.shipped_masters import shipped_gain, shipped_master
-from analyzer.stats.estimates import Estimate, Sample
+from analyzer.stats.estimates import Estimate
 from analyzer.studies.balance.plan import Plan
 from analyzer.studies.exploit import (
     Attack,
@@ -17,11 +17,8 @@ from analyzer.studies.exploit import (
 )
 from analyzer.wording import counts
 from reports.exhibits import Finding
-from reports.language import paragraph, tr, translated
+from reports.language import tr, translated
 from reports.number_format import format_estimate
-
-_MOST_GAIN = 0.03  # of the stake
-BEFORE_ALL, _WORTH_SAYING = 3000, 1
 
 
 class Weakness(NamedTuple):
@@ -45,7 +42,7 @@ def weaknesses(plan: Plan, engine: Engine) -> Iterator[Weakness]:
     for given in plan.master_tables:
         is_focus = given.players == plan.focus.players
         if learning and learning.best_reply:
-            [table] = engine.teacher.with_masters([given])
+            table = engine.teacher.with_masters([given])[0].with_master(0)
             if isinstance(gain := exact_gain(table, engine), Estimate):
                 yield Weakness(table.players, True, gain, unit)
             elif is_focus:
@@ -62,47 +59,25 @@ def weaknesses(plan: Plan, engine: Engine) -> Iterator[Weakness]:
             yield Weakness(given.players, False, found.gain, unit)
 
 
-def weakness_finding(plan: Plan, found: Sequence[Weakness], masters: Sequence[Sample]) -> Finding:
-    """Say how far the masters can be beaten, and whether that is too far to trust them."""
-    limits = {each.setup.players: _MOST_GAIN * each.stake for each in masters}
-    weak = [each for each in found if each.gain.side_of(limits[each.players]) > 0]
-    worst = max(weak or found, key=lambda each: each.gain.mean)
-    values = {"gain": worst, "counts": counts([worst.players])}
-    if weak:
-        headline = tr(
-            "The master is too weak to trust at {counts}: a rival who knows its habits gains "
-            "{gain}.",
-            counts=counts(each.players for each in weak),
-            gain=worst,
-        )
-    elif all(each.exact for each in found):
-        headline = tr("The master is hard to beat: no rival can gain over {gain}.", **values)
+def weakness_finding(plan: Plan, found: Sequence[Weakness]) -> Finding:
+    """Say how far the masters can be beaten. That alone does not make them weak."""
+    worst = max(found, key=lambda each: each.gain.mean)
+    if all(each.exact for each in found):
+        headline = tr("No rival can gain over {gain} on a master.", gain=worst)
     else:
         headline = tr(
             "Our best attack on the masters gains {gain} at {counts}, and another might gain more.",
-            **values,
+            gain=worst,
+            counts=counts([worst.players]),
         )
-    limit = limits[worst.players]
-    most = _amount(f"{100 * limit:g}" if worst.unit == "rate" else f"{limit:.2g}", worst.unit)
-    text = tr(
-        "One attacker takes each seat in turn among masters. We distrust them beyond a gain of "
-        "{limit}.",
-        limit=most,
-    )
-    if plan.game.expert.is_master:
-        advice = tr(
-            "Every other player here but random is made from the master. A larger --learn-games "
-            "may help, and so may a field for whatever a person would remember."
-        )
-        text = paragraph(text, advice)
+    text = tr("One attacker, who knows their habits, takes each seat in turn among masters.")
     figures = {
         label: {counts([each.players]): str(each) for each in alike}
         for label, exact in ((tr("Exact gain"), True), (tr("Gain, as a lower bound"), False))
         if (alike := [each for each in found if each.exact == exact])
     }
     commands = [each.command("exploit") for each in plan.master_tables]
-    weight = BEFORE_ALL if weak else _WORTH_SAYING
-    return Finding(headline, text, figures, "exploitability", commands, weight=weight)
+    return Finding(headline, text, figures, "exploitability", commands, weight=1)
 
 
 def _amount(figure: str, unit: str) -> str:

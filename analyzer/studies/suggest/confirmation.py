@@ -242,7 +242,7 @@ def _is_clear(trial: Trial, figures: PairedFigures, metric: Metric) -> bool:
     """Whether a metric's change is significant, allowing for the number of comparisons."""
     comparisons = len(_metrics(trial)) * len(trial.by_count)
     strict = figures.difference(metric, ERROR_RATE / comparisons)
-    return figures.doubted(metric, strict).side_of(0) != 0
+    return strict.side_of(0) != 0
 
 
 def _is_notable(trial: Trial, metric: Metric) -> bool:

@@ -56,7 +56,7 @@ def sensitivity(
         return None
     if learning.has_start and not setup.has_masters:
         # Levels are matched by their results, so the starting network serves, and saves a lesson.
-        setup = replace(setup, learn_games=0)
+        setup = replace(setup, learn_games=0, is_rough=True)
     metric, given = wins_of(player), trial.by_count[0].value(wins_of(player))
     dial = _Dial(setup, metric, min(games, 2 * setup.game.report_games), seed, engine)
     levels = {}

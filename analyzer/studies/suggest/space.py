@@ -73,8 +73,9 @@ class Space:
         if learning and not learning.has_start:
             games = learning.games_at(self.tables[0].rules, learning.first_use_games // _HASTE)
             games = games if self.spec.learn_games is None else min(games, self.spec.learn_games)
-        tables = [replace(table, learn_games=games) for table in self.tables]
-        return replace(self, spec=replace(self.spec, learn_games=games), tables=tables)
+        tables = [replace(table, learn_games=games, is_rough=True) for table in self.tables]
+        spec = replace(self.spec, learn_games=games, is_rough=True)
+        return replace(self, spec=spec, tables=tables)
 
     def at(self, steps: Sequence[int]) -> Candidate:
         """The candidate at these steps along the axes, without any that another would undo."""

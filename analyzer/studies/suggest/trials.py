@@ -41,12 +41,7 @@ class PairedFigures:
 
     def bounded(self, goal: Goal, error_rate: float = ERROR_RATE) -> Estimate:
         """Estimate what a goal bounds: the metric, or its change."""
-        found = (self.difference if goal.is_relative else self.value)(goal.metric, error_rate)
-        return self.doubted(goal.metric, found)
-
-    def doubted(self, metric: Metric, found: Estimate) -> Estimate:
-        """Widen an estimate among masters by what another learning seed might change."""
-        return self._pair(metric).sample.doubted(metric, found)
+        return (self.difference if goal.is_relative else self.value)(goal.metric, error_rate)
 
     def _pair(self, metric: Metric) -> Paired:
         return self.skill if metric == SKILL_EDGE and self.skill else self.table

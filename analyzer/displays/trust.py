@@ -1,0 +1,44 @@
+"""Says how far a result's masters can be trusted, for every command that seats one."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from analyzer.model.setup import Setup
+from analyzer.wording import SEATS_NOT_ESTABLISHED, trust_reason, weakness_warnings
+from reports.language import tr
+
+# These find out about a player or about real games, so their findings stay beside a weak master.
+_KEEP_FINDINGS = ("exploit", "learn", "tune", "playtests")
+_COMPARE_SEATS = ("compare", "sweep", "suggest")
+
+
+def masters_key(tables: Sequence[Setup]) -> dict[str, Any]:
+    """The key `masters` of a document, if it seats any, from tables that have their masters."""
+    rows = [
+        {"game": table.game.name, "players": table.players, "rules": table.learned_for["rules"]}
+        | {"trust": table.check.trust, "reason": trust_reason(table), "seeds": table.master_count}
+        for table in tables
+        if table.check
+    ]
+    return {"masters": rows} if rows else {}
+
+
+def with_trust(command: str, document: dict[str, Any], tables: Sequence[Setup]) -> dict[str, Any]:
+    """A document with its `masters`. Where one is weak, that is said in place of the findings."""
+    notes = [*document["notes"], *dict.fromkeys(_notes(command, tables))]
+    document = document | masters_key(tables) | {"notes": notes}
+    if command != "balance" and (warnings := weakness_warnings(tables)):  # It writes its own.
+        if command not in _KEEP_FINDINGS:
+            document |= {key: [] for key in ("findings", "summary", "evidence") if key in document}
+        for key in {"findings", "summary"} & document.keys():
+            document[key] = [*warnings, *document[key]]
+    return document
+
+
+def _notes(command: str, tables: Sequence[Setup]) -> Iterator[str]:
+    for table in tables:
+        if (check := table.check) and check.trust in ("sound", "unchecked"):
+            if table.master_count == 1 and not check.disagreement:
+                yield tr("Where a master played alone, intervals leave out the error of learning.")
+            if table.has_no_luck and command in _COMPARE_SEATS:
+                yield tr(SEATS_NOT_ESTABLISHED)
