@@ -22,7 +22,7 @@ from analyzer.model.game import Game
 from analyzer.model.setup import Lesson
 from analyzer.model.strategy import Network
 from analyzer.runs.files import write_whole
-from kernels.learning.training import Table, begin, train
+from kernels.learning.training import Course, Table, begin, train
 
 
 def fit_start(game: Game, practice: Any, workers: int) -> Network:
@@ -31,9 +31,9 @@ def fit_start(game: Game, practice: Any, workers: int) -> Network:
         Table(game.pack_rules(rules), list(map(game.pack_handicap, rules.handicaps)))
         for rules in map(practice.practice_rules, range(practice.PRACTICE_TABLES))
     ]
-    training = begin(game.kernel, tables[0].rules, None, practice.START_GAMES, seed=0)
+    training = begin(game.kernel, tables[0].rules, None, Course([practice.START_GAMES]), seed=0)
     with ThreadPoolExecutor(workers) as pool:
-        train(game.kernel, training, tables, training.games, pool)
+        train(game.kernel, training, tables, pool=pool)
     return Network.of(training.weights, {"game": game.name})
 
 

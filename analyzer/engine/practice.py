@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
+from math import inf
 from typing import NamedTuple
 
 from analyzer.common.errors import StrategyError
@@ -13,7 +14,7 @@ from analyzer.model.setup import Lesson
 from analyzer.model.strategy import Code, Network
 from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
-from kernels.learning.training import Table, Training, begin, train
+from kernels.learning.training import Course, Table, Training, begin, open_course, train
 
 
 @dataclass(frozen=True)
@@ -39,28 +40,25 @@ class Practised(NamedTuple):
 def practise(practice: Practice) -> Practised:
     """Train for a short while. The clock decides where it stops, but not what is learned."""
     lesson, kernel = practice.lesson, practice.lesson.setup.game.kernel
-    learning = lesson.setup.game.require(lesson.setup.game.learning, "master")
-    usual = learning.games_at(lesson.setup.rules, learning.first_use_games)
-    games = usual if lesson.games is None else lesson.games
-    end = games if lesson.pause is None else lesson.pause
-    if practice.training is None:
-        start = lesson.start.weights.astype("f4") if lesson.start else None
-        training = begin(kernel, lesson.setup.packed_rules, start, games, lesson.seed)
-    else:
-        training = Training.from_arrays(practice.training)
     compile_for([lesson.setup])
+    training = Training.from_arrays(practice.training) if practice.training else _begin(lesson)
     tables, first = [_training_table(lesson)], training.played
+    pause = inf if lesson.pause is None else lesson.pause
+
+    def has_stopped() -> bool:
+        return training.is_finished or training.played >= pause
+
     try:
         with (
             ThreadPoolExecutor(practice.threads) if practice.threads > 1 else nullcontext() as pool
         ):
             with COMPILING:
-                train(kernel, training, tables, min(first + 1, end), pool)
+                train(kernel, training, tables, min(first + 1, pause), pool)
             started, timed = time.perf_counter(), training.played
-            while training.played < end and time.perf_counter() - started < practice.seconds:
+            while not has_stopped() and time.perf_counter() - started < practice.seconds:
                 # A quarter more each time, since each call has a fixed cost.
                 until = training.played + 1 + (training.played - first) // 4
-                train(kernel, training, tables, min(until, end), pool)
+                train(kernel, training, tables, min(until, pause), pool)
     except RulesError as fault:
         file, rules = lesson.setup.game.origin, lesson.setup.rules
         raise StrategyError(
@@ -73,10 +71,34 @@ def practise(practice: Practice) -> Practised:
         raise kind(f"{opponent} {fault}.") from fault
     spent, counted = (time.perf_counter() - started) * practice.threads, training.played - timed
     pace = spent / counted if counted else 0
+    network = _network(lesson, training) if has_stopped() else None
+    return Practised(
+        training.to_arrays(), training.played - first, pace, training.games_left, network
+    )
+
+
+def _begin(lesson: Lesson) -> Training:
+    setup, game = lesson.setup, lesson.setup.game
+    start = lesson.start.weights if lesson.start else None
+    if lesson.games is None:
+        learning = game.require(game.learning, "master")
+        usual = learning.games_at(setup.rules, learning.first_use_games)
+        course = open_course(game.kernel, setup.packed_rules, start is not None, usual)
+    else:
+        course = Course([lesson.games])
+    return begin(game.kernel, setup.packed_rules, start, course, lesson.seed)
+
+
+def _network(lesson: Lesson, training: Training) -> Network:
+    """The network of a training that has stopped, with a record of its lesson."""
     learned_for = lesson.setup.learned_for | {"games": training.played}
-    network = Network.of(training.weights, learned_for) if training.played >= end else None
-    left = games - training.played
-    return Practised(training.to_arrays(), training.played - first, pace, left, network)
+    if training.last_gain:
+        learned_for |= {
+            "decisions": training.decisions,
+            "last_gain": round(training.last_gain.mean, 4),
+            "still_improving": training.is_still_improving,
+        }
+    return Network.of(training.weights, learned_for)
 
 
 def _training_table(lesson: Lesson) -> Table:

@@ -113,10 +113,12 @@ def _add_inputs(game: Declaration, layout: Record) -> None:
     for entry, each in zip(layout.inputs, inputs, strict=False):
         values = each.high - each.low + 1
         entry["cell"][: game.players], entry["less"][: game.players] = each.cells, each.less
-        entry["low"], entry["row"], entry["usual"] = each.low, row, each.usual
+        entry["low"], entry["row"], entry["rows"] = each.low, row, min(values, _BUCKETS)
+        entry["usual"] = NOBODY if each.is_seat else each.low if values > _BUCKETS else each.usual
         entry["is_seat"] = each.is_seat
         entry["buckets"] = _BUCKETS if values > _BUCKETS else 0
         entry["per_bucket"] = (_BUCKETS - 1) / (values - 1)
+        layout.lowest_row = layout.lowest_row or row * (values > _BUCKETS)
         row += min(values, _BUCKETS)
     layout.input_count, layout.rows = len(inputs), row
 

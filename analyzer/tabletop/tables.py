@@ -90,12 +90,14 @@ def _try_out(game: Declaration, table: CompiledTable) -> Flaw | None:
     table.is_always_shared = 2 * len(ties) > outcomes.shape[1] and bool(ties.all())
     outcomes = outcomes[:, :_SHORT_TRIAL_GAMES]
     table.decisions = max(int(outcomes[Row.DECISIONS].sum()) / _SHORT_TRIAL_GAMES, 1)
+    table.layout.decisions = table.decisions
     if game.is_open:
         table.layout.longest_opening = int(table.decisions) - 1
     points = outcomes[Row.SEAT_SCORE : Row.SEAT_SCORE + game.players]
     mean, mean_square = int(points.sum()) / points.size, int((points * points).sum()) / points.size
     table.layout.usual_points = mean
-    table.layout.per_point = 0.5 / (sqrt(max(mean_square - mean * mean, 0)) or 1)
+    # Where points are rare, their spread is luck. So one point never counts for more than a win.
+    table.layout.per_point = 0.5 / sqrt(max(mean_square - mean * mean, 0.25))
     return None
 
 

@@ -57,6 +57,11 @@ def where_positive(code: Code, gate: Any, row: Any) -> Any:
     return code.select(code.fcmp_ordered(">", gate, row.type(None)), row, row.type(None))
 
 
+@operation(lambda row: row(row))
+def square_root(code: Code, row: Any) -> Any:
+    return code.llvm("sqrt", row)
+
+
 @operation(lambda row: types.int64(row))
 def positive_lanes(code: Code, row: Any) -> Any:
     """A bit mask of the lanes that are above 0, for a row of at most 64."""

@@ -1,29 +1,30 @@
 """What a game declares so that its `master` can be trained. `kernels.learning` does the rest."""
 
 from collections.abc import Callable
+from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.compiler.jit import Record, inline
-from kernels.compiler.records import Weights
+from kernels.compiler.jit import Record
 
 
 class Schedule(NamedTuple):
-    """How a training runs from its first batch to its last."""
+    """How each stage of a training runs, from its first batch to its last."""
 
-    batch: int  # games that are played with the same weights
+    batch: int  # games that are played with the same weights, or a game file's decisions
     rate: float  # Adam's, which falls to 0
     first_entropy: float = 0.0  # the bonus for keeping choices mixed
     last_entropy: float = 0.0
     # Where playing costs far more than learning: how often to go over each batch again, with an
     # update for each shard. The recipe's `learn` must then leave its steps as they are.
     reviews: int = 0
-    # For a learner that has a `pull`: its strength, and how far the magnet moves after each batch.
-    pull: float = 0.0
-    follow: float = 0.0
+    # An open-ended course, in usual lessons: where its stages end, and where it may first stop.
+    stages: tuple[float, ...] = (1,)
+    least: float = 2
+    cooling: float = 1.0  # each stage's first entropy, as a share of the one before
 
 
 class Recipe(NamedTuple):
@@ -38,11 +39,13 @@ class Recipe(NamedTuple):
     learn: Callable[[Any, Any, float, Record, Record], None]
 
 
-@inline
-def no_pull(
-    steps: Any, strength: float, magnet: Weights, weights: Weights, gradient: Weights
-) -> None:
-    pass
+class Trainer(Protocol):
+    """Takes a training on, batch by batch. It is made of (kernel, training, tables, schedule)."""
+
+    def learn_batch(
+        self, most_games: int, rate: float, entropy: float, pool: Executor | None
+    ) -> None:
+        """Play a batch, and bring the training's weights and counts up to date."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +53,13 @@ class Learner:
     layout: str  # changes whenever stored weights stop meaning the same
     weights: np.dtype[np.void]  # a record of float32 arrays
     first_weights: Callable[[int], NDArray[np.float32]]  # from a seed
-    recipe: Recipe
+    recipe: Recipe | Callable[..., Trainer]
     fresh: Schedule  # from `first_weights`
     warm: Schedule  # from weights that already play well
     reply: Schedule  # the same, against an opponent
-    # Called before the recipe's `learn`, to draw play to the magnet: a slow average of weights.
-    pull: Callable[[Any, float, Record, Record, Record], None] = no_pull
+    # Where games may grow much longer or shorter as play improves, a course counts decisions.
+    game_length: float = 0.0  # It is then this many for each game of the usual lesson.
+    per_point: float = 0.0  # in wins, where the game is played for points
     # Where each table has a learner of its own, such as a network of its size: (rules) -> that one
     at: Callable[[Record], "Learner"] | None = None
 

@@ -17,7 +17,7 @@ from kernels.core.outcomes import open_history
 from kernels.core.records import TOP_LEVEL
 from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG
 from kernels.game_files.listing import layout_of
-from kernels.game_files.players import LEARNER, RECIPE
+from kernels.game_files.players import WEIGHTS, rate_moves
 from kernels.game_files.rules import (
     ask,
     is_forced,
@@ -50,7 +50,6 @@ class Stop(IntEnum):
 
 
 _CHANCES = record(by_place=(np.float64, MOST_MOVES), moves=(np.int64, MOST_MOVES))
-_STEP, _WEIGHTS, _decide = RECIPE.step, LEARNER.weights, RECIPE.decide
 # A master gives every move some chance. Below this, following it would only cost time.
 _NEGLIGIBLE = 1e-7
 
@@ -70,11 +69,11 @@ def _strategy(view: Record, config: Record, has_dial: bool, chances: Any) -> boo
         for place in range(count):
             chances[place] = view.legal.moves[place] == move
         return is_legal(view, move)
-    care, step = config.level / TOP_LEVEL, local(_STEP)
+    care = config.level / TOP_LEVEL
     if care:
-        _decide(view, record_at(config.parameters, _WEIGHTS), player_state.stream, step)
+        rate_moves(view, record_at(config.parameters, WEIGHTS), chances)
     for place in range(count):
-        chances[place] = (1 - care) / count + (care * step.chances[place] if care else 0.0)
+        chances[place] = (1 - care) / count + (care * chances[place] if care else 0.0)
     return True
 
 

@@ -1,49 +1,67 @@
 """The players of every game file: `random`, and a `master` whose inputs come from the layout."""
 
-from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from kernels.compiler.intrinsics import count_bits, local, record_at
+import numpy as np
+
+from kernels.compiler.intrinsics import local
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.core.learners import Learner, Schedule
-from kernels.core.records import MAX_PLAYERS, STREAM
+from kernels.compiler.records import Weights
+from kernels.compiler.vectors import load, positive_lanes, total
+from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import below
 from kernels.game_files.listing import layout_of
 from kernels.game_files.rules import look
-from kernels.game_files.state import ASKED, MADE, MOST_INPUTS, MOST_MOVES, SECRETS, SIGHT
-from kernels.learning.actor_critic import make_actor_critic, make_pull, moves_record
+from kernels.game_files.state import MOST_INPUTS, MOST_MOVES, SIGHT
+from kernels.learning.actor_critic import pick
 from kernels.learning.dial import make_master
-from kernels.learning.features import add, features_record
-from kernels.learning.network import Network, make_network
+from kernels.learning.features import features_record
+from kernels.learning.network import Network, make_network, softmax
 
 # The first inputs say which seat is asked, and whether in turn or for a sealed move.
 SEAT_ROWS = 2 * MAX_PLAYERS
-_WIDTH = 64
-_VALUE = 256  # The moves' heads lie on both sides of the value's.
+WIDTH = 64
+VALUE = 256  # The moves' heads lie on both sides of the value's.
 
 
-def _network(rows: int) -> Network:
+def network_of(rows: int) -> Network:
     """The network of a table whose inputs end at this row.
 
     They come last, so that all tables share one compiled player, and each stores only its own rows.
     """
-    network = make_network(rows, _WIDTH, _WIDTH, _VALUE + 1)
+    network = make_network(rows, WIDTH, WIDTH, VALUE + 1)
     tables = {name: network.weights[name] for name in ("middle", "bias", "heads", "inputs")}
     return network._replace(weights=record(**tables))
 
 
-_NETWORK = _network(SEAT_ROWS)
+NETWORK = network_of(SEAT_ROWS)
+WEIGHTS, ACTIVATIONS, _forward = NETWORK.weights, NETWORK.activations, NETWORK.forward
+# Where the heads and the inputs begin, with all the weights seen as one table of rows.
+HEADS_ROW = WIDTH + 1
+INPUTS_ROW = HEADS_ROW + VALUE + 1
+
+_FEATURES = features_record(2 * MOST_INPUTS + 1)
+_UNUSUAL = record(inputs=(np.uint16, MOST_INPUTS + 1))
+_CHANCES = record(by_place=(np.float64, MOST_MOVES))
+
+
+class Features(NamedTuple):
+    """What a `features_record` holds, in arrays of any length."""
+
+    count: int  # type: ignore[assignment]
+    rows: Any
+    values: Any
 
 
 def first_input_row(moves: int) -> int:
     """Where a table's inputs begin. Heads that the table of heads has no room for come first."""
-    return max(moves - _VALUE, 0)
+    return max(moves - VALUE, 0)
 
 
 @inline
 def head_of(move: int) -> int:
     """The row of the heads that rates this move."""
-    return move + (move >= _VALUE)
+    return move + (move >= VALUE)
 
 
 @subroutine
@@ -51,136 +69,70 @@ def random(view: Record, config: Record, player_state: Record) -> int:
     return view.legal.moves[below(player_state.stream, view.legal.count)]
 
 
-@inline
-def _describe(view: Record, position: Record, moves: Record) -> None:
-    """Turn what the seat sees into the network's features.
+@subroutine
+def describe(view: Record, uses_lowest: bool, rows: Any, values: Any) -> int:
+    """List what the seat sees as the network's features, and return their number.
 
-    A narrow range has a row for each value. A wide one blends the two nearest buckets.
+    A narrow range has a row for each value but its usual one. A wide one blends the two nearest
+    buckets, of which the lowest counts only with `uses_lowest`. So most inputs add nothing.
     """
-    layout, sight, seat = layout_of(view), local(SIGHT).cells, view.seat
+    layout, sight, seat = layout_of(view), local(SIGHT).cells, np.uint64(view.seat)
     look(view, sight)
-    position.count = 0
-    add(position, layout.first_row + view.phase * MAX_PLAYERS + seat, 1.0)
+    unusual, found = local(_UNUSUAL).inputs, 0
     for index in range(layout.input_count):
-        each = layout.inputs[index]
+        each, unusual[np.uint64(found)] = layout.inputs[index], index
+        value = sight[each.cell[seat]] - sight[each.less[seat]]
+        found += (value != each.usual) | (uses_lowest & (each.buckets > 0))
+    rows[0], values[0], count = layout.first_row + view.phase * MAX_PLAYERS + view.seat, 1.0, 1
+    for index in range(found):
+        each, last = layout.inputs[unusual[index]], np.uint64(count)
         value = sight[each.cell[seat]] - sight[each.less[seat]]
         if each.buckets:
             place = (value - each.low) * each.per_bucket
             bucket = min(int(place), each.buckets - 2)
-            add(position, each.row + bucket, 1 - (place - bucket))
-            add(position, each.row + bucket + 1, place - bucket)
-        elif each.is_seat:
-            onward = value - seat + view.rules.players * (value < seat)
-            add(position, each.row + onward, value >= 0)
+            rows[last], values[last] = each.row + bucket, 1 - (place - bucket)
+            count += (place - bucket != 1) & (uses_lowest | (bucket > 0))
+            last = np.uint64(count)
+            rows[last], values[last] = each.row + bucket + 1, place - bucket
+            count += place != bucket
         else:
-            add(position, each.row + value - each.low, value != each.usual)
-    moves.count = view.legal.count
-    for index in range(moves.count):
-        moves.actions[index], moves.features[index].count = view.legal.moves[index], 0
-        add(moves.features[index], head_of(view.legal.moves[index]), 1.0)
-
-
-RECIPE = make_actor_critic(
-    _NETWORK, features_record(2 * MOST_INPUTS + 1), moves_record(MOST_MOVES, 1), _describe, _VALUE
-)
-_decide, _learn, _pull = RECIPE.decide, RECIPE.learn, make_pull(_NETWORK)
-_STEP = RECIPE.step
-_IN_OPENING = -1  # in place of a step's choice
+            onward = value - view.seat + view.rules.players * (value < view.seat)
+            rows[last] = each.row + (onward if each.is_seat else value - each.low)
+            values[last], count = 1.0, count + 1
+    return count
 
 
 @inline
-def choose(view: Record, weights: Record, stream: Record) -> int:
-    """Pick a move as the network would.
-
-    By a list of features, which leaves out the many inputs that have their usual value.
-    """
-    return _decide(view, weights, stream, local(_STEP))
+def rating(weights: Weights, head: int, activations: Record) -> float:
+    """One head's answer, for the position that the network has been through."""
+    return total(load(weights.heads[np.uint64(head)], WIDTH) * load(activations.summary, WIDTH))
 
 
 @inline
-def _decide_or_stray(view: Record, weights: Record, stream: Record, step: Record) -> int:
-    """Choose a move in practice, by the network or at random.
-
-    Half of all practice games have an opening in which one seat moves at random.
-
-    Nothing is learned from the opening. It leads to positions that good play avoids, and into which
-    an attacker would steer. The layout allows none where it would teach false beliefs.
-    """
-    secrets, chance = record_at(view.table, SECRETS), local(STREAM)
-    chance.state = ~secrets.first_stream
-    length = below(chance, 2) * below(chance, layout_of(view).longest_opening + 1)
-    move = _decide(view, weights, stream, step)
-    if secrets.cells[MADE] - secrets.cells[ASKED] >= length:
-        return move
-    step.chosen = _IN_OPENING
-    strays = below(chance, view.rules.players) == view.seat
-    return view.legal.moves[below(stream, view.legal.count)] if strays else move
+def rate_moves(view: Record, weights: Weights, chances: Any) -> None:
+    """Fill in the chance that this network makes each of the legal moves."""
+    features, activations = local(_FEATURES), local(ACTIVATIONS)
+    # Learning leaves the rows of all lowest buckets at 0. A stored network may have used them.
+    lowest = load(weights.inputs[layout_of(view).lowest_row], WIDTH)
+    uses_lowest = positive_lanes(lowest * lowest) != 0
+    features.count = describe(view, uses_lowest, features.rows, features.values)
+    _forward(weights, features, activations)
+    for place in range(view.legal.count):
+        chances[place] = rating(weights, head_of(view.legal.moves[place]), activations)
+    softmax(chances, view.legal.count, chances)
 
 
 @inline
-def _opening(steps: Any) -> int:
-    first = 0
-    while first < len(steps) and steps[first].chosen == _IN_OPENING:
-        first += 1
-    return first
+def choose(view: Record, weights: Weights, stream: Record) -> int:
+    """Pick a move as the network would."""
+    chances = local(_CHANCES).by_place
+    chances[0] = 1.0
+    if view.legal.count > 1:
+        rate_moves(view, weights, chances)
+    return view.legal.moves[pick(chances, view.legal.count, stream)]
 
-
-@inline
-def _per_decision(steps: Any) -> float:
-    """Scale a bonus to the length of the game.
-
-    A bonus is paid at every decision, so in a long game it must be smaller.
-    """
-    seats = 0
-    for index in range(len(steps)):
-        seats |= 1 << steps[index].seat
-    return count_bits(seats) / max(len(steps), 1)
-
-
-@inline
-def _learn_any_length(
-    steps: Any, shares: Any, entropy: float, weights: Record, gradient: Record
-) -> None:
-    _learn(steps[_opening(steps) :], shares, entropy * _per_decision(steps), weights, gradient)
-
-
-@inline
-def _pull_any_length(
-    steps: Any, strength: float, magnet: Record, weights: Record, gradient: Record
-) -> None:
-    _pull(steps[_opening(steps) :], strength * _per_decision(steps), magnet, weights, gradient)
-
-
-def _learner_at(rules: Record) -> Learner:
-    """The learner for one table, with a network of its size."""
-    network = _network(int(rules.rows))
-    learner = replace(LEARNER, weights=network.weights, first_weights=network.first_weights)
-    if not rules.is_guessing:
-        return learner
-    return replace(learner, fresh=_kept_mixed(learner.fresh), warm=_kept_mixed(learner.warm))
-
-
-def _kept_mixed(schedule: Schedule) -> Schedule:
-    """With no hidden card to vary its play, a player is only as hard to read as it is mixed."""
-    first = max(schedule.first_entropy, _GUESSING_ENTROPY)
-    return schedule._replace(first_entropy=first, last_entropy=_GUESSING_ENTROPY)
-
-
-_GUESSING_ENTROPY = 0.15
-_FRESH = Schedule(256, rate=0.005, first_entropy=0.5, last_entropy=0.02, pull=0.3, follow=0.01)
-LEARNER = Learner(
-    layout="game-file-1",
-    weights=_NETWORK.weights,
-    first_weights=_NETWORK.first_weights,
-    recipe=RECIPE._replace(decide=_decide_or_stray, learn=_learn_any_length),
-    fresh=_FRESH,
-    warm=_FRESH._replace(rate=0.002, first_entropy=0.05),
-    reply=Schedule(256, rate=0.002, first_entropy=0.1, last_entropy=0.003),
-    pull=_pull_any_length,
-    at=_learner_at,
-)
 
 # Level N makes N in 100 of its choices as the master would.
 master = make_master(
-    "master_game_file", _NETWORK.weights, choose, random, [tenth / 10 for tenth in range(11)]
+    "master_game_file", WEIGHTS, choose, random, [tenth / 10 for tenth in range(11)]
 )

@@ -61,6 +61,7 @@ INPUT = record(
     less=(np.uint16, MAX_PLAYERS),
     low=np.int32,
     row=np.int32,
+    rows=np.int32,
     usual=np.int32,  # a value that needs no row
     is_seat=np.bool_,
     buckets=np.int32,  # 0 where each value has a row
@@ -84,6 +85,7 @@ LAYOUT = record(
     # Learning is tuned to payoffs about as large as a win, so points are brought to that size.
     usual_points=np.float64,
     per_point=np.float64,
+    decisions=np.float64,  # in a random game, on average
     longest_opening=np.int64,  # of a practice game, in moves
     start=(np.int64, MOST_CELLS),
     low=(np.int64, MOST_CELLS),
@@ -96,6 +98,7 @@ LAYOUT = record(
     input_count=np.int64,
     inputs=(INPUT, MOST_INPUTS),
     first_row=np.int64,  # of the network's inputs
+    lowest_row=np.int64,  # of the first input that has buckets
     rows=np.int64,
 )
 RULES = record(

@@ -38,13 +38,19 @@ def moves_record(most: int, features: int) -> np.dtype[np.void]:
 
 
 @inline
-def _draw(logits: Any, count: int, chances: Any, stream: Record) -> int:
-    softmax(logits, count, chances)
+def pick(chances: Any, count: int, stream: Record) -> int:
+    """Draw one of the first `count` places, by their chances."""
     chosen, luck = 0, uniform(stream)
     for move in range(count - 1):
         luck -= chances[move]
         chosen += luck >= 0
     return chosen
+
+
+@inline
+def _draw(logits: Any, count: int, chances: Any, stream: Record) -> int:
+    softmax(logits, count, chances)
+    return pick(chances, count, stream)
 
 
 def make_choose(
@@ -101,7 +107,6 @@ def make_actor_critic(
         chosen=np.int64,  # among the moves
         logits=(np.float64, most_moves),
         chances=(np.float64, most_moves),
-        gaps=(np.float64, most_moves),  # room for `pull`
         activations=network.activations,
         moves=moves_type,
         position=position_type,
@@ -147,33 +152,3 @@ def make_actor_critic(
             backward(weights, step.position, step.activations, gradient)
 
     return Recipe(step_type, decide, learn)
-
-
-def make_pull(network: Network) -> Callable[[Any, float, Record, Record, Record], None]:
-    """Make the pull of magnetic mirror descent: a penalty for diverging from the magnet's choices.
-
-    It damps the circling of self-play. Unlike the bonus for entropy, it is 0 once play has settled.
-    """
-    forward, answer, blame = network[2:5]
-    activations_type = network.activations
-
-    @inline
-    def pull(
-        steps: Any, strength: float, magnet: Weights, weights: Weights, gradient: Weights
-    ) -> None:
-        activations = local(activations_type)
-        for index in range(len(steps) if strength else 0):
-            step = steps[index]
-            moves, mean_gap = step.moves, 0.0
-            if moves.count == 1:
-                continue
-            forward(magnet, step.position, activations)
-            for move in range(moves.count):
-                theirs = answer(magnet, activations, moves.features[move])
-                step.gaps[move] = step.logits[move] - theirs
-                mean_gap += step.chances[move] * step.gaps[move]
-            for move in range(moves.count):
-                slope = -strength * step.chances[move] * (step.gaps[move] - mean_gap)
-                blame(weights, step.activations, moves.features[move], slope, gradient)
-
-    return pull

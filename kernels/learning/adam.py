@@ -13,12 +13,14 @@ from numpy.typing import NDArray
 
 from kernels.compiler.jit import compiled
 
-_MEAN_DECAY, _SQUARE_DECAY = np.float32(0.9), np.float32(0.99)
-_MEAN_GAIN, _SQUARE_GAIN = 1 - _MEAN_DECAY, 1 - _SQUARE_DECAY
+MEAN_DECAY, SQUARE_DECAY = np.float32(0.9), np.float32(0.99)
+_MEAN_GAIN, _SQUARE_GAIN = 1 - MEAN_DECAY, 1 - SQUARE_DECAY
 # Gradients are summed over a batch. This keeps a row that is seldom used from leaping on noise.
-_EPSILON = np.float32(0.01)
+EPSILON = np.float32(0.01)
 # The moments of a row that falls out of use would decay into subnormal numbers, which are slow.
 _NEGLIGIBLE, _ZERO = np.float32(1e-15), np.float32(0)
+# The first steps move every weight by the full rate, which would undo much of a warm start.
+_WARM_UP_UPDATES = 50
 
 _ROW, _ROWS = types.float32[::1], types.float32[:, ::1]
 
@@ -34,9 +36,14 @@ def climb(
 
     `moments` has two rows: the running means of the gradient and of its square.
     """
-    rate *= math.sqrt(1 - _power(_SQUARE_DECAY, updates)) / (1 - _power(_MEAN_DECAY, updates))
     update = compiled(_update, types.void(_ROW, _ROW, _ROW, _ROWS, types.float32))
-    update(weights, moments[0], moments[1], shards, rate)
+    update(weights, moments[0], moments[1], shards, step_size(rate, updates))
+
+
+def step_size(rate: float, updates: int) -> float:
+    """The rate for step number `updates`, corrected for moments that began at 0."""
+    rate *= min(updates / _WARM_UP_UPDATES, 1)
+    return rate * (math.sqrt(1 - _power(SQUARE_DECAY, updates)) / (1 - _power(MEAN_DECAY, updates)))
 
 
 def _power(base: np.float32, exponent: int) -> float:
@@ -56,8 +63,8 @@ def _update(weights: Any, means: Any, squares: Any, shards: Any, rate: Any) -> N
             gradient[index] += part[index]
     for index in range(len(weights)):
         slope = gradient[index]
-        mean = _MEAN_DECAY * means[index] + _MEAN_GAIN * slope
-        square = _SQUARE_DECAY * squares[index] + _SQUARE_GAIN * slope * slope
+        mean = MEAN_DECAY * means[index] + _MEAN_GAIN * slope
+        square = SQUARE_DECAY * squares[index] + _SQUARE_GAIN * slope * slope
         means[index] = mean if abs(mean) > _NEGLIGIBLE else _ZERO
         squares[index] = square if square > _NEGLIGIBLE else _ZERO
-        weights[index] += rate * mean / (np.sqrt(square) + _EPSILON)
+        weights[index] += rate * mean / (np.sqrt(square) + EPSILON)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from kernels.compiler.intrinsics import call_player, clear, local, overwrite, record_at
 from kernels.compiler.jit import Record, record
 from kernels.core.events import CapacityError, RulesError
-from kernels.core.learners import Learner
+from kernels.core.learners import Learner, Recipe
 from kernels.core.loop import GameKernel, PlayerError
 from kernels.core.outcomes import every_seat
 from kernels.core.records import MAX_PLAYERS, STREAM
@@ -24,7 +24,7 @@ from kernels.core.seats import MAX_HANDICAPS, SEAT_CONFIG, Seat
 from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, open_stream
 
 # Far beyond any run's game numbers, so that no player is measured on a deal that it learned on.
-_FIRST_DEAL = 1 << 62
+FIRST_DEAL = 1 << 62
 # A game that has been played, and where its steps lie.
 _GAME = record(first=np.int64, end=np.int64, players=np.int64, shares=(np.float64, MAX_PLAYERS))
 _CACHE_LINE = 64
@@ -82,6 +82,30 @@ def pack_tables(kernel: GameKernel, tables: Sequence[Table]) -> NDArray[np.void]
     return packed
 
 
+def checked_play(states: NDArray[np.void], play: Any, *arguments: Any) -> int:
+    """Call a compiled loop of games in the first of these states, and raise any fault in them.
+
+    The loop returns whether it finished, and then a count, or else an illegal action.
+    """
+
+    def fault(what: str) -> PlayerError:
+        number, seat = states[0]["events"]["game_number"], states[0]["known"]["seat"]
+        return PlayerError(f"{what}, in learning game {number}, seat {seat}")
+
+    try:
+        finished, returned = play(*arguments)
+    except CapacityError:
+        raise
+    except RulesError as error:
+        error.state = states.view(np.recarray)[0]
+        raise
+    except Exception as error:
+        raise fault(f"raised {type(error).__name__}: {error}") from error
+    if not finished:
+        raise fault(f"returned {returned}, which is not a legal action")
+    return returned
+
+
 class Shard:
     """One thread's room to play in, and the row that its gradient goes to.
 
@@ -89,80 +113,53 @@ class Shard:
     """
 
     def __init__(
-        self, kernel: GameKernel, tables: NDArray[np.void], gradient: NDArray[np.float32], kept: int
+        self,
+        kernel: GameKernel,
+        learner: Learner,
+        tables: NDArray[np.void],
+        gradient: NDArray[np.float32],
+        kept: int,
     ) -> None:
-        self._kernel, self._play, self._gradient = kernel, _compiled_play(kernel), gradient
-        self._state = np.zeros(1, kernel.state)
+        assert isinstance(learner.recipe, Recipe)
+        self._parts, self._gradient = (kernel, learner.weights, learner.recipe), gradient
+        self._play, self._state = _compiled_play(*self._parts), np.zeros(1, kernel.state)
         # Every decision is an event, so there are no more steps than those.
-        self._steps = np.empty(kept * kernel.capacity.events, learner_of(kernel).recipe.step)
+        self._steps = np.empty(kept * kernel.capacity.events, learner.recipe.step)
         self._games, self._played = np.zeros(kept, _GAME), 0
         player_states = np.zeros(MAX_PLAYERS, kernel.player_state)
         self._room = self._state, tables, player_states, self._steps, self._games
 
-    def play(
-        self,
-        weights: NDArray[np.float32],
-        seed: int,
-        games: range,
-        entropy: float,
-        magnet: NDArray[np.float32] | None = None,
-        pull: float = 0.0,
-    ) -> None:
+    def play(self, weights: NDArray[np.float32], seed: int, games: range, entropy: float) -> int:
+        """Work out the gradient of these games, and return how many decisions it learned from."""
         self._gradient.fill(0)
         self._played = len(games)
-        addresses = weights.ctypes.data, self._gradient.ctypes.data
-        pulling = (0, 0.0) if magnet is None else (magnet.ctypes.data, pull)
-        try:
-            finished, action = self._play(
-                *self._room, *addresses, seed, games.start, games.stop, entropy, *pulling
-            )
-        except CapacityError:
-            raise
-        except RulesError as error:
-            error.state = self._state.view(np.recarray)[0]
-            raise
-        except Exception as error:
-            raise self._fault(f"raised {type(error).__name__}: {error}") from error
-        if not finished:
-            raise self._fault(f"returned {action}, which is not a legal action")
+        given = weights.ctypes.data, self._gradient.ctypes.data, seed, games.start, games.stop
+        return checked_play(self._state, self._play, *self._room, *given, entropy)
 
     def review(self, weights: NDArray[np.float32], entropy: float) -> None:
         """The gradient of the same games again, for weights that have moved on."""
         self._gradient.fill(0)
         addresses = weights.ctypes.data, self._gradient.ctypes.data
-        _compiled_review(self._kernel)(
+        _compiled_review(*self._parts)(
             self._steps, self._games[: self._played], *addresses, entropy
         )
 
-    def _fault(self, what: str) -> PlayerError:
-        state = self._state[0]
-        number, seat = state["events"]["game_number"], state["known"]["seat"]
-        return PlayerError(f"{what}, in learning game {number}, seat {seat}")
-
 
 @functools.cache
-def _compiled_play(kernel: GameKernel) -> Any:
-    arrays = (
-        kernel.state,
-        _table_record(kernel),
-        kernel.player_state,
-        learner_of(kernel).recipe.step,
-        _GAME,
-    )
+def _compiled_play(kernel: GameKernel, weights_type: np.dtype[np.void], recipe: Recipe) -> Any:
+    arrays = kernel.state, _table_record(kernel), kernel.player_state, recipe.step, _GAME
     signature = types.Tuple([types.boolean, types.int64])(
         *(numba.from_dtype(each)[::1] for each in arrays),
         *[types.uint64] * 2,
         *[types.int64] * 3,
         types.float64,
-        types.uint64,
-        types.float64,
     )
-    return kernel.compiled(_play_for(kernel), signature)
+    return kernel.compiled(_play_for(kernel, weights_type, recipe), signature)
 
 
 @functools.cache
-def _compiled_review(kernel: GameKernel) -> Any:
-    weights_type, (step_type, _, learn) = learner_of(kernel).weights, learner_of(kernel).recipe
+def _compiled_review(kernel: GameKernel, weights_type: np.dtype[np.void], recipe: Recipe) -> Any:
+    step_type, _, learn = recipe
 
     def review_shard(
         steps: Any, games: Any, weights_address: int, gradient_address: int, entropy: float
@@ -179,11 +176,12 @@ def _compiled_review(kernel: GameKernel) -> Any:
     return kernel.compiled(review_shard, signature)
 
 
-def _play_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
+def _play_for(
+    kernel: GameKernel, weights_type: np.dtype[np.void], recipe: Recipe
+) -> Callable[..., tuple[bool, int]]:
     deal, start, is_legal, advance = kernel.deal, kernel.start, kernel.is_legal, kernel.advance
     take_seat, no_action, room = kernel.take_seat, kernel.no_action, kernel.capacity.events
-    weights_type, (_, decide, learn) = learner_of(kernel).weights, learner_of(kernel).recipe
-    payoff, pull = kernel.payoff, learner_of(kernel).pull
+    payoff, (_, decide, learn) = kernel.payoff, recipe
 
     def play_shard(
         states: Any,
@@ -197,12 +195,10 @@ def _play_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
         first_game: int,
         end_game: int,
         entropy: float,
-        magnet_address: int,
-        strength: float,
     ) -> tuple[bool, int]:
         weights = record_at(weights_address, weights_type)
         gradient = record_at(gradient_address, weights_type)
-        state, dealer = states[0], local(STREAM)
+        state, dealer, decisions = states[0], local(STREAM), 0
         view, history = state.known, state.history
         for number in range(first_game, end_game):
             table, visit = tables[number % len(tables)], number // len(tables)
@@ -213,8 +209,8 @@ def _play_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
                 take_seat(view, seat, table.handicaps[(seat - visit) % table.players])
                 clear(player_states[seat])
                 lane = FIRST_SEAT_LANE + seat
-                open_stream(player_states[seat].stream, seed, _FIRST_DEAL + number, lane)
-            open_stream(dealer, seed, _FIRST_DEAL + number, DEAL_LANE)
+                open_stream(player_states[seat].stream, seed, FIRST_DEAL + number, lane)
+            open_stream(dealer, seed, FIRST_DEAL + number, DEAL_LANE)
             state.events.game_number = number
             deal(state, dealer)
             start(state)
@@ -238,10 +234,9 @@ def _play_for(kernel: GameKernel) -> Callable[..., tuple[bool, int]]:
             game.players, shares = table.players, game.shares[: table.players]
             for seat in range(table.players):
                 shares[seat] = payoff(state, seat)
-            magnet = record_at(magnet_address, weights_type)
-            pull(steps[game.first : game.end], strength, magnet, weights, gradient)
             learn(steps[game.first : game.end], shares, entropy, weights, gradient)
-        return True, 0
+            decisions += game.end - game.first
+        return True, decisions
 
     play_shard.__qualname__ = f"{advance.__module__}.play_shard"
     return play_shard

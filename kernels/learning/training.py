@@ -1,38 +1,53 @@
 """Training a game's `master`, in pieces that can be saved and resumed.
 
-    weights -> a batch of games, cut into SHARDS -> a gradient from each -> Adam -> weights
+A training follows a *course* of stages. In each, the rate and the bonus for entropy fall to their
+least, so each ends with a finished master. An open-ended course doubles its length with each stage,
+and stops once the new master gains too little on the one before:
 
-Where a schedule has reviews, Adam then takes further steps, on one shard's games at a time.
+    stage    1   2   3       4               5
+             |---|---|-------|---------------|-------------------------------|
+                                             trial: it gained 3 points       trial: 0.4, so stop
 
-The cut never depends on the workers, and the schedule depends only on how many games have been
-played. So the same arguments give the same bits, however the work is shared out or interrupted.
+All of it depends only on how much has been played, and never on the workers or the clock. So the
+same arguments give the same bits, however the work is shared out or interrupted.
 
-    training = begin(kernel, rules, None, games=100_000, seed=0)
-    train(kernel, training, [Table(rules, [(), ()])], until=training.games)
+    training = begin(kernel, rules, None, Course((100_000,)), seed=0)
+    train(kernel, training, [Table(rules, [(), ()])])
     seat = Seat(kernel.player("master"), master_parameters(kernel, rules, training.weights))
 """
 
+import json
 import math
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor, wait
-from dataclasses import dataclass, fields
-from typing import Any, Self
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from kernels.compiler.records import Record
-from kernels.core.learners import Learner, Schedule, no_pull
+from kernels.core.learners import Learner, Recipe, Schedule
 from kernels.core.loop import GameKernel
 from kernels.learning.adam import climb
 from kernels.learning.shards import Shard, Table, aligned_zeros, learner_of, pack_tables
+from kernels.learning.trials import Gain, gain
 
-__all__ = ["Table", "Training", "begin", "master_parameters", "train"]
+__all__ = ["Course", "Table", "Training", "begin", "master_parameters", "open_course", "train"]
 
 SHARDS = 8
-# Adam's first steps move every weight by the full rate, which would undo much of a warm start.
-_WARM_UP_UPDATES = 50
-_MAGNET = 2
+# In shares of a win: the gain of a stage that is worth another, and one that leaves more to learn.
+_WORTH_GOING_ON, _FAR_FROM_DONE = 0.01, 0.03
+_TRIAL_SHARE, _MOST_TRIAL_GAMES = 1 / 16, 10_000  # of the games so far
+_ARRAYS = ("weights", "moments", "previous")
+
+
+class Course(NamedTuple):
+    """Where each stage of a training ends, counted from its start."""
+
+    ends: Sequence[int]
+    least: float = math.inf  # From this length on, a trial ends each stage.
+    counts_decisions: bool = False  # or else games
 
 
 @dataclass(eq=False)
@@ -40,42 +55,87 @@ class Training:
     """All that a training carries from one batch to the next."""
 
     weights: NDArray[np.float32]
-    moments: NDArray[np.float32]  # Adam's two rows, and then any magnet
-    games: int  # to play in all
+    moments: NDArray[np.float32]  # Adam's two rows
+    previous: NDArray[np.float32]  # the weights at the start of this stage
+    course: Course
     seed: int
     is_warm: bool
+    notes: dict[str, NDArray[np.float32]] = field(default_factory=dict)  # a trainer's own
     played: int = 0
+    decisions: int = 0
     updates: int = 0
+    stage: int = 0
+    last_gain: Gain | None = None  # of the latest stage that had a trial
+    is_finished: bool = False
+
+    @property
+    def length(self) -> int:
+        """How far it has come, in its course's unit."""
+        return self.decisions if self.course.counts_decisions else self.played
+
+    @property
+    def games_left(self) -> int:
+        """About how many more games it takes to reach the next point at which it may stop."""
+        if self.is_finished:
+            return 0
+        ends, least, _ = self.course
+        end = next((each for each in ends[self.stage :] if each >= least), ends[-1])
+        return math.ceil((end - self.length) * (self.played / self.length if self.length else 1))
+
+    @property
+    def is_still_improving(self) -> bool:
+        """Whether its last stage clearly gained so much that the next would too."""
+        last = self.last_gain
+        return last is not None and last.mean - 2 * last.error > _FAR_FROM_DONE
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
-        return {field.name: np.array(getattr(self, field.name)) for field in fields(self)}
+        parts = {each.name: getattr(self, each.name) for each in fields(self)}
+        arrays = {name: parts.pop(name) for name in _ARRAYS}
+        arrays |= {f"notes.{name}": each for name, each in parts.pop("notes").items()}
+        others = {"counts": np.frombuffer(json.dumps(parts).encode(), np.uint8)}
+        return arrays | others | {"played": np.array(self.played)}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray[Any]]) -> Self:
-        counts = {name: int(arrays[name]) for name in ("games", "seed", "played", "updates")}
-        weights, moments = _aligned(arrays["weights"]), _aligned(arrays["moments"])
-        return cls(weights, moments, is_warm=bool(arrays["is_warm"]), **counts)
+        parts = json.loads(arrays["counts"].tobytes())
+        parts |= {name: _aligned(arrays[name]) for name in _ARRAYS}
+        parts["course"] = Course(*parts["course"])
+        parts["last_gain"] = parts["last_gain"] and Gain(*parts["last_gain"])
+        noted = (name for name in arrays if name.startswith("notes."))
+        notes = {name.removeprefix("notes."): _aligned(arrays[name]) for name in noted}
+        return cls(**parts, notes=notes)
+
+
+def open_course(kernel: GameKernel, rules: Record, is_warm: bool, usual_games: int) -> Course:
+    """The course of self-play that goes on until it stops improving, for a lesson of this size."""
+    learner = learner_of(kernel, rules)
+    schedule, usual = learner.warm if is_warm else learner.fresh, float(usual_games)
+    if learner.game_length:
+        usual = float(f"{usual_games * learner.game_length:.2g}")
+    ends = [math.ceil(usual * share) for share in schedule.stages]
+    return Course(ends, usual * schedule.least, learner.game_length > 0)
 
 
 def begin(
-    kernel: GameKernel, rules: Record, start: NDArray[np.float32] | None, games: int, seed: int
+    kernel: GameKernel, rules: Record, start: NDArray[np.floating] | None, course: Course, seed: int
 ) -> Training:
     """A training from nothing, or a gentler one from weights that already play well."""
     learner = learner_of(kernel, rules)
-    first = learner.first_weights(seed) if start is None else start
-    moments = aligned_zeros(_moment_rows(learner), learner.size)
-    moments[_MAGNET:] = weights = master_parameters(kernel, rules, first)
-    return Training(weights, moments, games, seed, start is not None)
+    weights = master_parameters(
+        kernel, rules, learner.first_weights(seed) if start is None else start
+    )
+    parts = weights, aligned_zeros(2, learner.size), _aligned(weights)
+    return Training(*parts, course, seed, start is not None, is_finished=not course.ends[-1])
 
 
 def train(
     kernel: GameKernel,
     training: Training,
     tables: Sequence[Table],
-    until: int,
+    until: float = math.inf,
     pool: Executor | None = None,
 ) -> None:
-    """Play whole batches, at each table in turn, until that many games have been played in all.
+    """Play whole batches, at each table in turn, to the end or until that many games in all.
 
     The pool must be of threads. If an opponent faults, it raises PlayerError, and the training is
     left as it was after the last whole batch. After any other exception, Ctrl-C included, it may be
@@ -84,26 +144,20 @@ def train(
     if not tables:
         raise ValueError("there is no table to learn at.")
     learner = learner_of(kernel, tables[0].rules)
-    shapes = (learner.size,), (_moment_rows(learner), learner.size)
-    if (training.weights.shape, training.moments.shape) != shapes:
+    if training.weights.shape != (learner.size,):
         raise ValueError("this training is for another network.")
-    schedule, packed = _schedule(learner, training, tables), pack_tables(kernel, tables)
-    gradients = aligned_zeros(SHARDS, learner.size)
-    kept = math.ceil(schedule.batch / SHARDS) if schedule.reviews else 1
-    shards = [Shard(kernel, packed, gradient, kept) for gradient in gradients]
-    while training.played < min(until, training.games):
-        batch = range(training.played, min(training.played + schedule.batch, training.games))
-        left = 1 - training.played / training.games
-        fading = (schedule.first_entropy - schedule.last_entropy) * left * left * left
-        entropy, rate = schedule.last_entropy + fading, schedule.rate * left
-        _play_batch(shards, training, batch, entropy, schedule.pull, pool)
-        _update(training, gradients, rate)
-        for magnet in training.moments[_MAGNET:]:
-            magnet += np.float32(schedule.follow) * (training.weights - magnet)
-        for index in [*range(SHARDS)] * schedule.reviews:
-            shards[index].review(training.weights, entropy)
-            _update(training, gradients[index : index + 1], rate)
-        training.played = batch.stop
+    schedule, ends = _schedule(learner, training, tables), [0, *training.course.ends]
+    make_trainer = _Sharded if isinstance(learner.recipe, Recipe) else learner.recipe
+    trainer = make_trainer(kernel, training, tables, schedule)
+    while not training.is_finished and training.played < until:
+        first, end = ends[training.stage : training.stage + 2]
+        left = 1 - (training.length - first) / (end - first)
+        hottest = math.prod([schedule.cooling] * training.stage, start=schedule.first_entropy)
+        fading = max(hottest - schedule.last_entropy, 0) * left * left * left
+        rate = schedule.rate * left
+        trainer.learn_batch(end - training.length, rate, schedule.last_entropy + fading, pool)
+        while not training.is_finished and training.length >= ends[training.stage + 1]:
+            _end_stage(kernel, training, tables[0])
 
 
 def master_parameters(
@@ -122,49 +176,70 @@ def master_parameters(
     return parameters
 
 
+def _end_stage(kernel: GameKernel, training: Training, table: Table) -> None:
+    """Go on to the next stage, unless this is the last or a trial shows that it gained little."""
+    ends, least, _ = training.course
+    master = master_parameters(kernel, table.rules, training.weights)
+    training.is_finished = training.stage == len(ends) - 1
+    if ends[training.stage] >= least:
+        games = min(math.ceil(training.played * _TRIAL_SHARE), _MOST_TRIAL_GAMES)
+        training.last_gain = gain(kernel, table, master, training.previous, training.seed, games)
+        training.is_finished |= training.last_gain.mean < _WORTH_GOING_ON
+    training.previous, training.stage = master, training.stage + 1
+
+
 def _aligned(numbers: NDArray[Any]) -> NDArray[np.float32]:
     copy = aligned_zeros(*numbers.shape)
     copy[...] = numbers
     return copy
 
 
-def _moment_rows(learner: Learner) -> int:
-    return _MAGNET + (learner.pull is not no_pull)
-
-
 def _schedule(learner: Learner, training: Training, tables: Sequence[Table]) -> Schedule:
-    if all(table.opponent for table in tables):
-        return learner.reply if training.is_warm else learner.fresh
-    return learner.warm if training.is_warm else learner.fresh
+    if not training.is_warm:
+        return learner.fresh
+    return learner.reply if all(table.opponent for table in tables) else learner.warm
 
 
-def _update(training: Training, gradients: NDArray[np.float32], rate: float) -> None:
-    training.updates += 1
-    rate *= min(training.updates / _WARM_UP_UPDATES, 1)
-    climb(
-        training.weights[: gradients.shape[1]], training.moments, gradients, rate, training.updates
-    )
+class _Sharded:
+    """Learns by a Recipe, on any number of threads.
 
+        weights -> a batch of games, cut into SHARDS -> a gradient from each -> Adam -> weights
 
-def _play_batch(
-    shards: Sequence[Shard],
-    training: Training,
-    batch: range,
-    entropy: float,
-    pull: float,
-    pool: Executor | None,
-) -> None:
-    magnet = training.moments[_MAGNET] if pull else None
+    Where a schedule has reviews, Adam then takes further steps, on one shard's games at a time.
+    """
 
-    def play(index: int) -> None:
-        games = batch[len(batch) * index // SHARDS : len(batch) * (index + 1) // SHARDS]
-        shards[index].play(training.weights, training.seed, games, entropy, magnet, pull)
+    def __init__(
+        self, kernel: GameKernel, training: Training, tables: Sequence[Table], schedule: Schedule
+    ) -> None:
+        self._training, self._schedule = training, schedule
+        self._gradients = aligned_zeros(SHARDS, len(training.weights))
+        kept = math.ceil(schedule.batch / SHARDS) if schedule.reviews else 1
+        learner, packed = learner_of(kernel, tables[0].rules), pack_tables(kernel, tables)
+        self._shards = [Shard(kernel, learner, packed, each, kept) for each in self._gradients]
 
-    if pool is None:
-        for index in range(SHARDS):
-            play(index)
-        return
-    futures = [pool.submit(play, index) for index in range(SHARDS)]
-    wait(futures)
-    for future in futures:  # In order, so that a fault is that of the first game to have one.
-        future.result()
+    def learn_batch(
+        self, most_games: int, rate: float, entropy: float, pool: Executor | None
+    ) -> None:
+        training, shards = self._training, self._shards
+        batch = range(training.played, training.played + min(self._schedule.batch, most_games))
+
+        def play(index: int) -> int:
+            games = batch[len(batch) * index // SHARDS : len(batch) * (index + 1) // SHARDS]
+            return shards[index].play(training.weights, training.seed, games, entropy)
+
+        if pool is None:
+            decisions = sum(map(play, range(SHARDS)))
+        else:
+            wait(futures := [pool.submit(play, index) for index in range(SHARDS)])
+            # In order, so that a fault is that of the first game to have one.
+            decisions = sum(future.result() for future in futures)
+        self._update(self._gradients, rate)
+        for index in [*range(SHARDS)] * self._schedule.reviews:
+            shards[index].review(training.weights, entropy)
+            self._update(self._gradients[index : index + 1], rate)
+        training.played, training.decisions = batch.stop, training.decisions + decisions
+
+    def _update(self, gradients: NDArray[np.float32], rate: float) -> None:
+        training = self._training
+        training.updates += 1
+        climb(training.weights, training.moments, gradients, rate, training.updates)

@@ -11,7 +11,7 @@ from analyzer.games import GAMES, load_game
 from kernels.compiler.jit import uncached
 from kernels.core.loop import PlayerError
 from kernels.core.seats import Seat
-from kernels.learning.training import Training, begin, master_parameters, train
+from kernels.learning.training import Course, Training, begin, master_parameters, train
 from tests.support.learning import (
     SHORT_TRAINING,
     duel,
@@ -64,7 +64,7 @@ def test_the_weights_depend_on_the_seed_and_not_on_the_workers(name):
 def test_a_saved_training_resumes_exactly(name, warm):
     kernel, tables, games = load_game(name).kernel, mixed_tables(name), FEW_GAMES[name]
     start = short_training(name) if warm else None
-    training = begin(kernel, None, start, games, seed=0)
+    training = begin(kernel, None, start, Course([games]), seed=0)
     train(kernel, training, tables, until=games // 3)
     assert games // 3 <= training.played < games
     np.savez("training.npz", **training.to_arrays())
@@ -88,7 +88,7 @@ def test_a_reply_learns_to_beat_its_opponent(name):
 def test_an_opponents_illegal_move_stops_the_training_where_it_was(name):
     kernel = load_game(name).kernel
     cheat = Seat(uncached(lambda view, config, notes: 99, kernel.player_signature), np.empty(0))
-    training = begin(kernel, None, None, 100, seed=0)
+    training = begin(kernel, None, None, Course([100]), seed=0)
     before = training.weights.copy()
     with pytest.raises(PlayerError, match=r"returned 99, .* in learning game 0, seat 1"):
         train(kernel, training, [duel_table(name, cheat)], until=100)

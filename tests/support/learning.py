@@ -8,7 +8,7 @@ from analyzer.engine.chunks import seat_for
 from analyzer.games import load_game
 from kernels.core.records import TOP_LEVEL, WHOLE_WIN, Row
 from kernels.core.seats import Seat
-from kernels.learning.training import Table, begin, master_parameters, train
+from kernels.learning.training import Course, Table, begin, master_parameters, train
 from tests.support.driver import setup_of
 
 # Enough to play far better than at random.
@@ -26,7 +26,7 @@ def duel_table(name, opponent=None):
 
 def trained(name, tables, games, start=None, seed=0, pool=None):
     kernel = load_game(name).kernel
-    training = begin(kernel, tables[0].rules, start, games, seed)
+    training = begin(kernel, tables[0].rules, start, Course([games]), seed)
     train(kernel, training, tables, games, pool)
     return training.weights
 
