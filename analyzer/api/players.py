@@ -62,21 +62,24 @@ def tournament(given: TournamentArguments) -> ResultData:
 
 
 class AdviseArguments(ManyTables):
-    strategy: Unparsed[StrategySource | None] = Argument(
-        "NAME", "The strategy whose play is shown. Default: expert.", table_part="strategies"
+    strategy: Unparsed[StrategySources] = Argument(
+        "NAME",
+        "The strategy whose play is shown, and any second to set beside it. Default: expert.",
+        table_part="strategies",
     )
     opponent: Unparsed[StrategySource | None] = Argument(
-        "NAME", "The strategy in the other seats. Default: the same."
+        "NAME", "The strategy in the other seats. Default: the same, or the second of two."
     )
     players = groups.PlayerCount.players.meaning("How many play. Default: 4.")
 
 
 @public(AdviseArguments)
 def advise(given: AdviseArguments) -> ResultData:
-    """Show what a strategy does, how that pays, and what each kind of choice is worth.
+    """Show what a strategy does, how that pays, and where another strategy differs most.
 
     Returns:
-        A Result with the tables `habits` and `choices`.
+        A Result with the table `habits`. A built-in game adds `choices`, and a second strategy or
+        another opponent adds `differences`.
 
     Example:
         >>> result = analyzer.advise("unchibasami", players=3, opponent="casual", games=1000)
@@ -87,13 +90,19 @@ def advise(given: AdviseArguments) -> ResultData:
     from analyzer.studies import advise as study
 
     table = given.table()
-    rates = table.game.require(table.game.event_rates, "events to count, which advise needs")
-    one = table.strategies[0] if table.strategies else table.game.expert
-    rival = one if given.opponent is None else find_strategy(table.game, given.opponent)
-    setup = table.setup().one_among(one, rival)
+    table.game.require(table.game.event_rates or table.game.kernel.cell, "events to count")
+    if len(table.strategies) > 2:
+        raise InputError("advise takes one --strategy or two. `tournament` takes more.")
+    one, *second = table.strategies or [table.game.expert]
+    rival = [one, *second][-1]
+    if given.opponent is not None:
+        rival = find_strategy(table.game, given.opponent)
+    setup = replace(table, strategies=(one,)).setup().one_among(one, rival)
+    other = next((each for each in (*second, rival) if each != one), None)
     games = given.game_count(table.game.default_games // _TENTH)
-    play = partial(study.advise, setup, rates, table.rules_name, games, given.seed)
-    return perform(given, "advise", play, given.seed, [setup])
+    play = partial(study.advise, setup, other, table.rules_name, games, given.seed)
+    setups = [setup, *(setup.one_among(each, rival) for each in second)]
+    return perform(given, "advise", play, given.seed, setups)
 
 
 class TuneArguments(

@@ -1,7 +1,6 @@
 """Shows the figures of a game's roles, teams, tallies, moves and opening cards."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 import pandas as pd
 from rich.console import RenderableType
@@ -115,24 +114,31 @@ def terminal(tables: Mapping[str, pd.DataFrame], score: str) -> Iterator[Rendera
         for tally, rows in tables["tallies"].groupby("tally", sort=False):
             if rows["of"].any():
                 headers = {"of": str(tally), "value": "mean for one player", "remark": ""}
-                yield _ends("", rows.assign(remark=_tally_remarks(rows)), "value", headers)
+                yield table_of_ends("", rows.assign(remark=_tally_remarks(rows)), "value", headers)
     if "moves" in tables:
         moves = tables["moves"].assign(remark=_move_remarks(tables["moves"]))
         moves["chosen"] = moves["chosen"].where(moves["legal"] > 0)
         headers = {"move": "move", "chosen": "chosen when legal"}
         headers |= {key: f"its maker's {each}" for key, each in results.items()}
-        yield _ends("By move", moves, "chosen", headers | {"remark": ""})
+        yield table_of_ends("By move", moves, "chosen", headers | {"remark": ""})
     if "openings" in tables:
         aim = "score" if "score" in tables["openings"] else "win_share"
         cards = tables["openings"].sort_values(aim, ascending=False)
-        yield _ends("By opening card", cards, aim, {"card": "starts with"} | results)
+        yield table_of_ends("By opening card", cards, aim, {"card": "starts with"} | results)
 
 
-def _ends(title: str, table: pd.DataFrame, by: str, headers: Mapping[str, Any]) -> RenderableType:
-    """Show a table, or of a long one the rows that are highest and lowest in a column."""
-    if len(table) <= _MOST_ROWS:
-        return frame_table(title, table, headers)
-    ordered, half = table.dropna(subset=by).sort_values(by, ascending=False), _MOST_ROWS // 2
-    shown = pd.concat([ordered[:half], ordered[half:][-half:]])
+def ends_of(table: pd.DataFrame, by: str, most: int) -> pd.DataFrame:
+    """A table, or of a longer one than `most` the rows that are highest and lowest in a column."""
+    if len(table) <= most:
+        return table
+    ordered, half = table.dropna(subset=by).sort_values(by, ascending=False), most // 2
+    return pd.concat([ordered[:half], ordered[half:][-half:]])
+
+
+def table_of_ends(
+    title: str, table: pd.DataFrame, by: str, headers: Mapping[str, str]
+) -> RenderableType:
+    """Show a table, or both ends of a long one."""
     footer = f"These are the highest and the lowest of {len(table):,}. --out and --json have all."
-    return frame_table(title, shown, headers, footer)
+    shown = ends_of(table, by, _MOST_ROWS)
+    return frame_table(title, shown, headers, footer if len(shown) < len(table) else "")

@@ -10,6 +10,7 @@ from analyzer.model.figures import Figure, Integers
 from kernels.core.records import WHOLE_WIN, Row
 
 Flags = NDArray[np.bool_]
+HOW_IT_WENT = "Its win share, by how the game went"
 
 
 class Event(NamedTuple):
@@ -84,9 +85,9 @@ class EventTable:
         """Count the events that are chances, and those of them that were taken."""
         return Figure(topic, case, self.per_game(chances & taken), self.per_game(chances))
 
-    def win_share(self, topic: str, case: str, games: Flags) -> Figure:
+    def win_share(self, case: str, games: Flags) -> Figure:
         """Count the first strategy's wins in the marked games."""
-        return Figure(topic, case, self.wins * games, WHOLE_WIN * games.astype(np.int64))
+        return Figure(HOW_IT_WENT, case, self.wins * games, WHOLE_WIN * games.astype(np.int64))
 
     def seat_win_share(self, topic: str, case: str, seats: Flags) -> Figure:
         """The win share of the players who are marked, by seat and game."""

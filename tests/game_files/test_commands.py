@@ -133,7 +133,6 @@ def test_a_run_resumes_keeps_the_text_and_report_never_runs_it(cli, document, pl
 @pytest.mark.parametrize(
     "words",
     [
-        "advise pig.py",
         "tune pig.py",
         "simulate pig.py --deck cards.csv",
         "simulate pig.py --strategy search",

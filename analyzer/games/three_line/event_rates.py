@@ -58,7 +58,7 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[Figure]:
         ("made the first line", events.per_game(first_line & ours) > 0),
         ("a rival made the first line", events.per_game(first_line & ~ours) > 0),
     ):
-        yield events.win_share("Its win share, by how the game went", case, games)
+        yield events.win_share(case, games)
 
 
 def of_cells(rules: Rules, events: EventTable) -> Iterator[Figure]:

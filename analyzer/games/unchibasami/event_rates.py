@@ -106,7 +106,7 @@ def of_player(rules: Rules, events: EventTable) -> Iterator[Figure]:
         ("took no pot", ~took_any),
         ("got the top bonus", top_bonus),
     ):
-        yield events.win_share("Its win share, by how the game went", case, games)
+        yield events.win_share(case, games)
 
 
 def _under_double(events: EventTable) -> Flags:
