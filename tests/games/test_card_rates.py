@@ -43,7 +43,7 @@ class Account:
 
     def check(self, setup, seed, games):
         [tally] = play_chunk(Chunk((setup,), seed, range(games), Extra.CARD_RATES)).tallies
-        found = {key: (each["taken"], each["chances"]) for key, each in tally.event_rates.items()}
+        found = {key: (each["taken"], each["chances"]) for key, each in tally.figures.items()}
         assert found == {key: (each["taken"], each["chances"]) for key, each in self.totals.items()}
 
 
