@@ -11,7 +11,8 @@ from analyzer.common.text import in_words, plural
 from analyzer.displays import simulate
 from analyzer.displays.shared import FOREST_CAPTION, Words
 from analyzer.model.description import Description
-from analyzer.model.metrics import MetricDefinition
+from analyzer.model.figures import MOVE_FAMILIES
+from analyzer.model.metrics import Metric, MetricDefinition
 from analyzer.model.result_data import ResultData
 from analyzer.stats.metrics import MINUTES
 from analyzer.studies.compare import Comparison, is_same_game
@@ -24,6 +25,7 @@ from reports.terminal import text_table
 
 # A rate that moves by less than a point is called slight, however sure we are of it.
 _SLIGHT = 0.01
+_MOST_OF_A_FAMILY = 3  # of figures, in words
 
 
 def words(result: Comparison) -> Words:
@@ -65,10 +67,24 @@ def _effects(game: Description, rows: pd.DataFrame, baseline: str) -> Iterator[s
         elif (rows["metric"] == name).any():
             is_of_table = name == "score" and rows["seat"].isna().all()
             unmoved.append("the score" if is_of_table else metric.noun)
+    yield from _figure_effects(game, clear)
     if clear.empty:
         yield "makes no clear change. The intervals show how big one could still be."
     elif unmoved:
         yield f"makes no clear change to {in_words(unmoved, 'or')}."
+
+
+def _figure_effects(game: Description, clear: pd.DataFrame) -> Iterator[str]:
+    """Tell the largest clear changes of each family of figures, such as a tally's."""
+    figures = clear[clear["metric"].str.endswith("]")]
+    figures = figures.sort_values("difference", key=abs, ascending=False, kind="stable")
+    families = figures["metric"].map(lambda name: Metric.parse(name).name)
+    for name in filter(set(families).__contains__, game.metrics):
+        changes = figures[families == name]
+        for metric in changes["metric"].unique()[:_MOST_OF_A_FAMILY]:
+            rows = changes[changes["metric"] == metric].sort_values("players")
+            for _, alike in rows.groupby(rows["difference"] < 0):
+                yield f"gives {_change(game.metrics[name], alike.to_dict('records'))}."
 
 
 def _change(metric: MetricDefinition, rows: Sequence[Any]) -> str:
@@ -77,6 +93,8 @@ def _change(metric: MetricDefinition, rows: Sequence[Any]) -> str:
     change = change_in_words(metric, first["difference"])
     if pd.notna(first["seat"]):
         change += f" for seat {first['seat']}"
+    elif of := Metric.parse(first["metric"]).of:
+        change += f" for {of}"
     if metric.unit == "rate" and all(abs(row["difference"]) < _SLIGHT for row in rows):
         change += ", but only slightly"
     size = cell_text(first, "difference") + unit_of_change(first["unit"])
@@ -87,7 +105,10 @@ def _change(metric: MetricDefinition, rows: Sequence[Any]) -> str:
 def terminal(result: ResultData) -> Iterator[RenderableType]:
     baseline, table = result.document["baseline"], result.tables["differences"].drop_duplicates()
     footer = "* Clear, allowing for the number of comparisons. Rates differ in percentage points."
-    for variant, changes in table.groupby("variant", sort=False):
+    is_of_move = table["metric"].str.startswith(tuple(f"{each.name}[" for each in MOVE_FAMILIES))
+    if is_of_move.any():
+        footer += " Moves and opening cards are listed only where their change is clear."
+    for variant, changes in table[table["clear"] | ~is_of_move].groupby("variant", sort=False):
         rows: list[Sequence[str] | None] = []
         for players, part in changes.groupby("players"):
             rows += [
@@ -112,6 +133,7 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
 
     table = result.tables["differences"].drop_duplicates()
     seats, rest = table[table["seat"].notna()], table[table["seat"].isna()]
+    rest = rest[~rest["metric"].str.endswith("]")]
     labels = list(map(metric_label, rest["metric"], rest["unit"]))
     frame = pd.concat(
         [

@@ -36,7 +36,7 @@ def findings(result: Simulation) -> Iterator[str]:
         ("openings", "card", "opening card"),
     ):
         if len(tables.get(name, ())) > 1:
-            yield _ranking(tables[name], by, kind, aim, result.leaders[by])
+            yield ranking(tables[name], by, kind, aim, result.leaders[by])
     if (gap := result.metrics.get(ROLE_GAP)) and gap.side_of(0) > 0:
         size = format_estimate(*gap, "rate").replace("%", "") + unit_of_change("rate")
         yield f"The gap between the best role and the worst is {size}."
@@ -47,7 +47,7 @@ def findings(result: Simulation) -> Iterator[str]:
         yield from _move_findings(tables["moves"])
 
 
-def _ranking(table: pd.DataFrame, by: str, kind: str, aim: str, leaders: Sequence[str]) -> str:
+def ranking(table: pd.DataFrame, by: str, kind: str, aim: str, leaders: Sequence[str]) -> str:
     """Name the best and the worst, and any that are too close to the best to tell."""
     verb = "scores" if aim == "score" else "wins"
     if len(leaders) == len(table):
@@ -104,12 +104,13 @@ def _some(names: Sequence[str], joiner: str = "and") -> str:
     return in_words(names, joiner)
 
 
-def terminal(tables: Mapping[str, pd.DataFrame], score: str) -> Iterator[RenderableType]:
-    """Give a table for each kind of figure that the game has. `score` heads a column of them."""
-    results = {"win_share": "win share", "score": score}
+def terminal(
+    tables: Mapping[str, pd.DataFrame], results: Mapping[str, str]
+) -> Iterator[RenderableType]:
+    """Give a table for each kind of figure that the game has. `results` heads wins and scores."""
     for name, by in (("roles", "role"), ("teams", "team")):
         if name in tables:
-            yield frame_table(f"By {by}", tables[name], {by: by} | results)
+            yield frame_table(f"By {by}", tables[name], {by: by, **results})
     if "tallies" in tables:
         for tally, rows in tables["tallies"].groupby("tally", sort=False):
             if rows["of"].any():
@@ -124,7 +125,7 @@ def terminal(tables: Mapping[str, pd.DataFrame], score: str) -> Iterator[Rendera
     if "openings" in tables:
         aim = "score" if "score" in tables["openings"] else "win_share"
         cards = tables["openings"].sort_values(aim, ascending=False)
-        yield table_of_ends("By opening card", cards, aim, {"card": "starts with"} | results)
+        yield table_of_ends("By opening card", cards, aim, {"card": "starts with", **results})
 
 
 def ends_of(table: pd.DataFrame, by: str, most: int) -> pd.DataFrame:

@@ -6,6 +6,7 @@ from functools import partial
 from rich.console import RenderableType
 
 from analyzer.common.text import in_words, plural
+from analyzer.displays import figures
 from analyzer.displays.shared import Words, fair_share, table_heading
 from analyzer.games import description_of
 from analyzer.model.metrics import SCORE, SUCCESS
@@ -24,11 +25,12 @@ from reports.terminal import frame_table, text_table
 
 
 def words(result: Simulation) -> Words:
-    [setup], findings = result.setups, list(_findings(result))
+    [setup], findings = result.setups, [*_findings(result), *figures.findings(result)]
     if result.match:
         findings += _match_findings(setup, result.match, result.better_player)
     played = f"{counts([setup.players])}, {describe_lineup(setup)}, {plural(result.games, 'game')}"
-    return Words(table_heading(result, played), findings, caveats(setup, MINUTES in result.metrics))
+    notes = [*caveats(setup, MINUTES in result.metrics), *figures.notes(result.tables)]
+    return Words(table_heading(result, played), findings, notes)
 
 
 def _findings(result: Simulation) -> Iterator[str]:
@@ -94,18 +96,19 @@ def _match_findings(
 def terminal(result: ResultData) -> Iterator[RenderableType]:
     tables, first = result.tables, result.tables["seats"].to_dict("records")[0]
     game, players = description_of(result.document), first["players"]
-    figures = {"win_share": "win share", "score": f"score ({game.terms.score}s)"}
+    results = {"win_share": "win share", "score": f"score ({game.terms.score}s)"}
     if game.for_points:
-        figures = dict(reversed(figures.items()))
+        results = dict(reversed(results.items()))
     footer = f"Tied {cell_text(first, 'tie')}. Unfinished {cell_text(first, 'unfinished')}."
     if game.fair_share(players):
         footer = f"Fair share {fair_share(players)}. {footer}"
     for name, by in (("seats", "seat"), ("strategies", "strategy")):
         if game.has_rivals(players):  # Otherwise all have the same figures, which come next.
-            yield frame_table(f"By {by}", tables[name], {by: by, **figures}, footer)
-    metrics = tables["metrics"]
+            yield frame_table(f"By {by}", tables[name], {by: by, **results}, footer)
+    metrics = tables["metrics"][~tables["metrics"]["metric"].str.endswith("]")]
     metrics = metrics.assign(metric=list(map(metric_label, metrics["metric"], metrics["unit"])))
     yield frame_table("Per game", metrics, {"metric": "metric", "value": "mean"})
+    yield from figures.terminal(tables, results)
     if "matches" in tables:
         rows = []
         for games, part in tables["matches"].groupby("games"):

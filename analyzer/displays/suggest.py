@@ -8,15 +8,19 @@ import pandas as pd
 from rich.console import RenderableType
 
 from analyzer.common.text import command_line, in_words, plural
+from analyzer.displays.figures import ranking
 from analyzer.displays.shared import DEPENDS, FOREST_CAPTION, Words
 from analyzer.model.metrics import Metric
 from analyzer.model.result_data import ResultData
 from analyzer.stats.estimates import ERROR_RATE
+from analyzer.stats.metrics import ROLE_GAP
+from analyzer.studies.figure_rows import leading_roles, role_rows
 from analyzer.studies.results import as_json
 from analyzer.studies.suggest.confirmation import Suggestion, Suggestions
 from analyzer.studies.suggest.search import Search
 from analyzer.studies.suggest.sensitivity import LITTLE_SHIFT, Sensitivity
 from analyzer.studies.suggest.trials import PairedFigures, Trial
+from analyzer.studies.tidy_tables import tidy
 from analyzer.wording import caveats, counts, describe_lineup, pace_note, rule_sentence, title_of
 from reports.exhibits import WHISKERS, Exhibit, Finding
 from reports.number_format import format_estimate, format_mean, metric_label
@@ -74,6 +78,8 @@ def _summary(result: Suggestions) -> Iterator[str]:
         if result.suggestions[-1].changes:
             offer = "These are the nearest trade-offs, simplest first."
         yield " ".join(["Nothing that was tried meets the targets.", offer, *_obstacles(result)])
+    if any(goal.metric == ROLE_GAP for goal in result.search.goals):
+        yield from map(_roles_as_given, first.trial.by_count)
     if few := result.scarcity:
         terms = first.setup.game.terms
         yield (
@@ -84,6 +90,13 @@ def _summary(result: Suggestions) -> Iterator[str]:
             f"{few.prizes_needed:.1f} {terms.prize}s."
         )
     yield _scope(result.search, first.meets_targets)
+
+
+def _roles_as_given(figures: PairedFigures) -> str:
+    """Say which role is too strong, if one is."""
+    given = figures.table.baseline
+    ranked = ranking(tidy(role_rows(given)), "role", "role", "win_share", leading_roles(given))
+    return f"As given, at {counts([given.setup.players])}: {ranked[0].lower()}{ranked[1:]}"
 
 
 def _scope(search: Search, has_cure: bool) -> str:

@@ -14,6 +14,7 @@ from analyzer.common.text import in_words, plural
 from analyzer.displays.shared import Words
 from analyzer.games import description_of
 from analyzer.inputs.grids import Cell, name_cell
+from analyzer.model.metrics import Metric
 from analyzer.model.result_data import Packed, ResultData
 from analyzer.studies.sweep import GridResult, Sweep
 from analyzer.wording import caveats, counts, describe_lineup, pace_note, title_of
@@ -25,6 +26,7 @@ from reports.terminal import text_table
 _MOST_ROWS = 60
 _MOST_SERIES = 7
 _MOST_HEAT_MAPS = 4
+_MOST_FIGURES = 3
 _LEFT_OUT = ("decisions", "success", "score", "match_tie")
 
 _Places = NDArray[np.intp]  # of some rows in the table
@@ -152,9 +154,10 @@ def _panels(result: ResultData) -> dict[str, _Places]:
         return np.flatnonzero((table["metric"] == metric) & wanted)
 
     is_strategy, is_whole = ~table["of"].str.fullmatch(r"seat \d"), table["of"] == ""
+    is_figure = _is_figure(result)
+    is_strategy &= ~is_figure
     is_mixed = table["cell"].iloc[rows_of("win_share", is_strategy)].duplicated().any()
-    cell = result.document["cells"][0]
-    cell = cell.unpacked() if isinstance(cell, Packed) else cell
+    cell = _unpacked(result.document["cells"][0])
     game = description_of(cell)
     for metric in ("score", "success") if game.for_points else ("success", "score"):
         if len(rows := rows_of(metric, is_whole)):
@@ -168,7 +171,9 @@ def _panels(result: ResultData) -> dict[str, _Places]:
             panels[f"{metric_label(metric, game.unit_of(metric))} of {who}"] = rows
     if game.for_points and len(rows := rows_of("score", table["of"] == "seat 0")):
         panels[f"{metric_label('score', game.unit_of('score'))} of seat 0"] = rows
-    first_ones = {"unfinished": 0, "comeback": 1}
+    for metric, of in _most_moved(table[is_figure]):
+        panels[str(Metric(metric, of))] = rows_of(metric, table["of"] == of)
+    first_ones = {"role_gap": -2, "unfinished": 0, "comeback": 1}
     if "pace" in cell:
         first_ones["minutes"] = -1
     for metric in sorted(table["metric"].unique(), key=lambda name: first_ones.get(name, 2)):
@@ -178,6 +183,32 @@ def _panels(result: ResultData) -> dict[str, _Places]:
     if len(rows := rows_of("win_share", table["of"] == "seat 0")):
         panels["win share of seat 0"] = rows
     return panels
+
+
+def _unpacked(cell: Any) -> Any:
+    return cell.unpacked() if isinstance(cell, Packed) else cell
+
+
+def _is_figure(result: ResultData) -> "pd.Series[bool]":
+    """Mark the rows of roles, teams, tallies' names, moves and cards."""
+    table, cells = result.tables["cells"], result.document["cells"]
+    # A cell's own metrics have those, and no seat or strategy. Names may differ by the table.
+    firsts = table.drop_duplicates(["metric", "of"])["cell"].unique()
+    listed = (_unpacked(cells[number]) for number in firsts)
+    figures = {Metric.parse(name) for cell in listed for name in cell["metrics"] if "[" in name}
+    is_figure = pd.Series(False, table.index)
+    for name in {each.name for each in figures}:
+        names = [each.of for each in figures if each.name == name]
+        is_figure |= (table["metric"] == name) & table["of"].isin(names)
+    return is_figure
+
+
+def _most_moved(figures: pd.DataFrame) -> list[tuple[str, str]]:
+    """The few figures that change most, in widths of their intervals. Scores only echo wins."""
+    widths = figures["difference"].abs() / (figures["difference_high"] - figures["difference_low"])
+    moved = figures.assign(widths=widths).query("widths > 1 and metric != 'score'")
+    moved = moved.sort_values("widths", ascending=False).drop_duplicates(["metric", "of"])
+    return list(zip(moved["metric"], moved["of"], strict=True))[:_MOST_FIGURES]
 
 
 def _figures(table: pd.DataFrame, panels: dict[str, _Places], wanted: Any) -> pd.DataFrame:

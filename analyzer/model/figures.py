@@ -6,7 +6,7 @@ when two seats hold it. Seats of one game are not independent, so they are added
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,41 +58,23 @@ ROLE_GAP = MetricDefinition(
     rise="a wider gap between roles",
     fall="a narrower gap between roles",
 )
-# Each is a family, with one for each move or card.
+
+
+def _family(name: str, noun: str, unit: Literal["rate", "count", "score"]) -> MetricDefinition:
+    rise, fall = f"a higher {noun}", f"a lower {noun}"
+    return MetricDefinition(name, noun, unit=unit, listed="apart", rise=rise, fall=fall)
+
+
+# Each of these has a figure for each move or card.
 MOVE_CHOSEN, MOVE_WINS, MOVE_SCORE, OPENING_WINS, OPENING_SCORE = MOVE_FAMILIES = (
-    MetricDefinition(
-        "move_chosen", "any move's use", listed="apart", rise="more use", fall="less use"
-    ),
-    MetricDefinition(
-        "move_wins", "the wins after any move", listed="apart", rise="more wins", fall="fewer wins"
-    ),
-    MetricDefinition(
-        "move_score",
-        "the score after any move",
-        unit="score",
-        listed="apart",
-        rise="a higher score",
-        fall="a lower score",
-    ),
-    MetricDefinition(
-        "opening_wins",
-        "any opening card's wins",
-        listed="apart",
-        rise="more wins",
-        fall="fewer wins",
-    ),
-    MetricDefinition(
-        "opening_score",
-        "any opening card's score",
-        unit="score",
-        listed="apart",
-        rise="a higher score",
-        fall="a lower score",
-    ),
+    _family("move_chosen", "pick rate", "rate"),
+    _family("move_wins", "maker's win share", "rate"),
+    _family("move_score", "maker's score", "score"),
+    _family("opening_wins", "first holder's win share", "rate"),
+    _family("opening_score", "first holder's score", "score"),
 )
 
 
 def tally_metric(name: str) -> MetricDefinition:
     """Define the metric, or the family, that a designer's tally gives."""
-    words = name.replace("_", " ")
-    return MetricDefinition(name, words, unit="count", listed="apart")
+    return _family(name, f"count of {name}", "count")

@@ -9,6 +9,7 @@ import pytest
 
 import analyzer
 from analyzer.inputs.table_spec import read_table
+from analyzer.studies.suggest.targets import read_targets
 
 # A role may be absent or held twice, and may change. The teams have any size.
 FAIR = """from analyzer.tabletop import *
@@ -54,6 +55,7 @@ CARDS, ROLES, TEAMS = (
 )
 MOVES = [*(f"play {card}" for card in CARDS), "pass"]
 GAMES = 150
+WITHOUT_TEAMS = re.sub(r".*\bside\b.*\n", "", FAIR)
 
 
 @pytest.fixture(autouse=True)
@@ -137,6 +139,53 @@ def test_a_folder_goes_on_to_the_figures_of_one_run(document, played):
     extended = document(command, 100, "--out", "run")
     assert min(numbers.start for numbers in played) == 40
     assert extended | {"report": None} == document(command, 100, "--workers", 1) | {"report": None}
+
+
+def test_the_words_name_what_is_best_and_what_is_never_used(cli):
+    Path("bots.py").write_text("def low(view):\n    return view.legal[0]\n")
+    Path("fair.py").write_text(WITHOUT_TEAMS)
+    told = cli("simulate fair.py --strategy bots.py:low --details --games 4000").stdout
+    told = " ".join(told.split())
+    assert "The role that wins most is Monk" in told
+    assert "The opening card that wins most is Three" in told
+    assert "In no game did passes count anything." in told
+    assert "Never chosen, though legal: pass. - Never legal: a>b|[c]." in told
+    assert "what happens, and not why" in told
+
+
+def test_advice_counts_one_strategy_s_seat_and_says_where_another_differs(document):
+    Path("bots.py").write_text("def last(view):\n    return view.legal[-1]\n")
+    seated = "--strategy random --strategy bots.py:last"
+    games = replays(document, f"{seated} --strategy bots.py:last")
+    expected = counted_from(games, lambda game, seat: game["lineup"][seat] == "random")
+    run = document(f"advise fair.py {seated} --games {GAMES}")
+    found = {f"{row['topic']}[{row['case']}]": row["rate"]["mean"] for row in run["habits"]}
+    assert {name.removesuffix("[]"): mean for name, mean in found.items()} == expected
+    assert run["findings"][1].startswith("They differ most in the move 'pass': when it is legal")
+    assert "and bots.py:last 100.0%" in run["findings"][1]
+    twins = document("advise fair.py --strategy random --opponent level:0 --learn-games 0")
+    assert not any(row["clear"] for row in twins["differences"])
+
+
+def test_figures_are_compared_swept_and_aimed_at(cli, document):
+    Path("fair.py").write_text(WITHOUT_TEAMS)
+    size = "--strategy random --learn-games 0 --games 4000"
+    compared = document(f"compare fair.py basic gift=0 --details {size}")
+    changes = {row["metric"]: row for row in compared["differences"]}
+    assert changes["win_share[Monk]"]["clear"]
+    assert changes["played[Ace]"]["difference"]["mean"] == 0
+    assert any("fewer wins for Monk" in each for each in compared["findings"])
+    assert "win_share[Monk]" in "".join(cli(f"sweep fair.py --vary gift=2,0 {size}").stdout.split())
+
+    found = document(f"suggest fair.py --target win_share[Monk]<0.3 --target role_gap<0.3 {size}")
+    assert found["suggestions"][0]["changes"] == ["gift=0"]
+    assert found["suggestions"][0]["meets_targets"]
+
+
+@pytest.mark.parametrize("metric", ["played[Two]", "move_chosen[a>b|[c]]", "win_share[team Monk]"])
+def test_a_target_takes_any_figure(metric):
+    [goal] = read_targets(f"0.1<{metric}", [read_table("fair.py").setup()])
+    assert (str(goal.metric), goal.sign) == (metric, ">")
 
 
 def test_a_tally_changes_no_game_and_is_shown_to_nobody(cli):

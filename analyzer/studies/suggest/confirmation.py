@@ -11,7 +11,15 @@ from analyzer.engine.scheduler import Engine
 from analyzer.model.metrics import SCORE, SUCCESS, Metric
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
-from analyzer.stats.metrics import EMPTY_HANDED, LENGTH, MINUTES, SEAT_GAP, SKILL_EDGE, wins_of
+from analyzer.stats.metrics import (
+    EMPTY_HANDED,
+    LENGTH,
+    MINUTES,
+    ROLE_GAP,
+    SEAT_GAP,
+    SKILL_EDGE,
+    wins_of,
+)
 from analyzer.studies.results import NOT_IN_JSON, StudyResult
 from analyzer.studies.suggest.search import MOST_PARTS_OF_A_MISS, Search
 from analyzer.studies.suggest.sensitivity import Sensitivity, sensitivity
@@ -195,7 +203,10 @@ def _metrics(trial: Trial) -> list[Metric]:
     others += [SKILL_EDGE, SEAT_GAP] if first.skill else [SEAT_GAP]
     others += game.listed_metrics(True, max(sizes))
     others = [each for each in others if all(game.has(each, size) for size in sizes)]
-    return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *others]))
+    samples = [sample for each in trial.by_count for sample in each.table]
+    sides = [each for each in samples[0].figures if each.name in ("win_share", ROLE_GAP.name)]
+    sides = [each for each in sides if all(sample.has_figure(each) for sample in samples)]
+    return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *sides, *others]))
 
 
 def _confirmed_fields(trial: Trial) -> dict[str, Any]:

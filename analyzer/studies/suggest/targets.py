@@ -10,7 +10,16 @@ from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate
-from analyzer.stats.metrics import MINUTES, MOMENTS, PERCENTILES, SEAT_GAP, SKILL_EDGE, metric_specs
+from analyzer.stats.figures import figure_names
+from analyzer.stats.metrics import (
+    MINUTES,
+    MOMENTS,
+    PERCENTILES,
+    ROLE_GAP,
+    SEAT_GAP,
+    SKILL_EDGE,
+    metric_specs,
+)
 
 EXAMPLE = '"unfinished<0.05", "0.4<win_share[novice]<0.6" or "comeback<baseline-0.05"'
 
@@ -48,8 +57,11 @@ class Goal(NamedTuple):
 
 def read_targets(text: str, tables: Sequence[Setup]) -> list[Goal]:
     """Read a target as one goal, or as two where the metric stands between its bounds."""
-    cleaned = unicodedata.normalize("NFKC", text).translate(_SIGNS).strip().strip("'\"")
-    parts = [part.strip() for part in re.split("(<=|>=|<|>)", cleaned)]
+    cleaned = _plain(text).strip().strip("'\"")
+    # A sign within the brackets is part of a name, as of the move a->b.
+    name = next(iter(re.findall(r"\[.*\]", cleaned)), "[]")
+    parts = re.split("(<=|>=|<|>)", cleaned.replace(name, "[]"))
+    parts = [part.strip().replace("[]", name) for part in parts]
     terms, signs = parts[::2], parts[1::2]
     bounds = [_BOUND.fullmatch(term.lower().replace(" ", "")) if term else None for term in terms]
     shape = [bound is not None for bound in bounds]
@@ -71,6 +83,11 @@ def read_targets(text: str, tables: Sequence[Setup]) -> list[Goal]:
     return goals
 
 
+def _plain(text: str) -> str:
+    """Put full-width letters and mathematical signs in their usual forms."""
+    return unicodedata.normalize("NFKC", text).translate(_SIGNS)
+
+
 def _parse_metric(name: str, tables: Sequence[Setup]) -> Metric:
     smallest = min(tables, key=lambda table: table.players)
     skill = [SKILL_EDGE] if smallest.game.roster else []
@@ -80,7 +97,12 @@ def _parse_metric(name: str, tables: Sequence[Setup]) -> Metric:
     known = {key: each for key, each in known.items() if all(game.has(each, n) for n in sizes)}
     if game.has_rivals(max(sizes)):  # Each seat then has a score of its own.
         known.pop("score", None)
-    name = re.sub(r"\[(?:seat ?)?(\d)\]$", r"[seat \1]", name)
+    figures = [figure_names(table, with_moves=True) for table in tables]
+    known |= {_plain(str(each)): each for each in figures[0] if all(each in own for own in figures)}
+    if smallest.counted.roles:
+        known[str(ROLE_GAP)] = ROLE_GAP
+    if name not in known:
+        name = re.sub(r"\[(?:seat ?)?(\d)\]$", r"[seat \1]", name)
     try:
         return known[one_of(name, known, "metric")]
     except InputError as error:

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import zip_longest
 
 from analyzer.engine.scheduler import Engine
+from analyzer.model.figures import MOVE_FAMILIES
 from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
@@ -119,7 +120,9 @@ def play_trials(
     if adapted:
         families = [list(map(Setup.adapted, family)) for family in families]
         among = [list(map(Setup.adapted, family)) for family in among]
-    tables = list(pair_in_turn(families, games, seed, Extra.DETAILS, engine))
+    has_moves = any(goal.metric.name == each.name for goal in goals for each in MOVE_FAMILIES)
+    extra = Extra.MOVES if has_moves else Extra.DETAILS
+    tables = list(pair_in_turn(families, games, seed, extra, engine))
     skills = pair_in_turn(among, games, seed, Extra.NOTHING, engine)
     # These go by player count, and then by candidate after the baseline.
     figures = [PairedFigures(table, skill) for table, skill in zip_longest(tables, skills)]
