@@ -221,6 +221,8 @@ def learn(given: LearnArguments) -> ResultData:
     start = find_strategy(game, MASTER if given.strategy is None else given.strategy)
     if start.network is None and start != game.master:
         raise InputError(f"learning goes on from a FILE.npz, not from {start.name}.")
+    if start.is_solved:
+        raise InputError(f"{start.name} is solved, so it has no network to go on from.")
     if given.fresh and start.network:
         raise InputError("give --fresh or --strategy, not both.")
     fresh = given.fresh or not (start.network or learning.has_start)

@@ -143,7 +143,7 @@ def compile_for(setups: Iterable[Setup], logged: bool = False) -> None:
 
 
 def _players_of(setup: Setup) -> tuple[str | Code, ...]:
-    return tuple(one.player for each in setup.lineup for one in (each, each.inner or each))
+    return tuple(one.kernel_player for each in setup.lineup for one in (each, each.inner or each))
 
 
 def new_state(setup: Setup) -> Record:
@@ -162,15 +162,16 @@ def seat_for(setup: Setup, strategy: Strategy) -> Seat:
         parameters = inner.config()
     elif strategy.player == SCRIPTED:
         parameters = np.array([*strategy.script, END_OF_SCRIPT], np.int64)
+    elif strategy.network and strategy.is_solved:
+        parameters = strategy.network.weights
     elif strategy.network:
         parameters = master_parameters(game.kernel, setup.packed_rules, strategy.network.weights)
     elif strategy.weights and game.roster and game.roster.pack_weights:
         parameters = game.roster.pack_weights(strategy.weights, setup.rules)
-    player = _compiled_player(game, strategy.player, setup.observation)
+    player = _compiled_player(game, strategy.kernel_player, setup.observation)
     handicaps = game.pack_handicap(strategy.handicap)
-    return Seat(
-        player, parameters, strategy.budget, strategy.skipped, handicaps, strategy.level, inner
-    )
+    settings = strategy.budget, strategy.skipped, handicaps, strategy.level
+    return Seat(player, parameters, *settings, inner, strategy.is_solved)
 
 
 def _compiled_player(game: Game, player: str | Code, observation: Observation | None) -> Any:

@@ -19,11 +19,12 @@ from analyzer.common.text import duration, plural
 from analyzer.engine.checks import Play, check_masters, together
 from analyzer.engine.practice import Practice, Practised, practise
 from analyzer.engine.progress import Watcher
+from analyzer.engine.solving import may_solve, solved_master
 from analyzer.engine.threads import Backend, awaited, interruptibly
 from analyzer.inputs.shipped_masters import START, shipped_check, shipped_master, starting_network
 from analyzer.model.setup import Lesson, Setup
 from analyzer.model.strategy import MASTER, Network
-from analyzer.model.trust import UNCHECKED, Check
+from analyzer.model.trust import SOLVED, UNCHECKED, Check
 from analyzer.runs.networks import NetworkStore, pinned_name
 from kernels.compiler.jit import on_compile
 
@@ -32,6 +33,7 @@ _SEEDS_APART = 16  # for each --learn-seed
 _PRACTICE_SECONDS = 2.0
 _TIMED_LESSONS, _TIMED_SECONDS = 4, 0.25
 _WORTH_SAYING_SECONDS = 3
+_NO_SEED = -1  # of a solution, which the cache keeps as it does a lesson's network
 
 
 class Cost(NamedTuple):
@@ -143,7 +145,8 @@ class Teacher:
         """Find the one master of a table that takes no lessons, and pin it in the run folder."""
         game, name = table.game, pinned_name(MASTER, table)
         if network := self._store.pinned(game, name):
-            return replace(network, check=self._store.pinned_check(table, [network]) or UNCHECKED)
+            check = SOLVED if network.is_solved else self._store.pinned_check(table, [network])
+            return replace(network, check=check or UNCHECKED)
         if not table.learn_seed and (network := shipped_master(table)):
             check = shipped_check(game, network)
             self._store.pin_check(table, [network], check)  # First, or Ctrl-C might lose it.
@@ -154,7 +157,21 @@ class Teacher:
             if not (network := self._store.pinned(game, START)):
                 self._store.pin(game, START, network := start)
             return replace(network, check=UNCHECKED)
+        # Where a lesson is stored, solving has been tried already.
+        if may_solve(table) and not self._stored(self._lesson(table, 0)):
+            return self._solved(table)
         return None
+
+    def _solved(self, table: Setup) -> Network | None:
+        """Find the table's solution in the cache, or else try to solve it. It is then pinned."""
+        in_cache = Lesson(MASTER, table, None, None, seed=_NO_SEED)
+        if not (network := self._store.cached(in_cache)):
+            with on_compile(self._watcher.compiling):
+                if not (network := solved_master(table)):
+                    return None
+            self._store.cache(in_cache, network)
+        self._store.pin(table.game, pinned_name(MASTER, table), network)
+        return replace(network, check=SOLVED)
 
     def _stored(self, lesson: Lesson) -> Network | None:
         """Find a lesson's network. One from the cache is then pinned in the run folder."""

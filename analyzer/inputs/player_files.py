@@ -12,21 +12,24 @@ from numpy.typing import NDArray
 
 from analyzer.common.errors import InputError, quoted
 from analyzer.model.game import Game
-from analyzer.model.strategy import Network
+from analyzer.model.strategy import SOLVED, Network
 from kernels.learning.shards import learner_of
+from kernels.solving.solutions import is_whole
 
 PLAYER_FORMAT = 1
 _MOST_BYTES = 80_000_000  # once unpacked: the training of the largest game file
+_SOLUTION_LAYOUT = "solution-1"
 
 Arrays = Mapping[str, NDArray[Any]]
 
 
 def player_bytes(game: Game, network: Network) -> bytes:
     """A network as the content of a player file."""
+    layout = _SOLUTION_LAYOUT if network.is_solved else learner_of(game.kernel).layout
     return pack_arrays(
         {
             "format_version": np.array(PLAYER_FORMAT, "<i8"),
-            "layout": _as_numbers(learner_of(game.kernel).layout),
+            "layout": _as_numbers(layout),
             "learned_for": _as_numbers(network.learned_for),
             "weights": network.weights,
         }
@@ -51,9 +54,12 @@ def read_player(game: Game, path: Path) -> Network:
         raise InputError(f"{path} is not a player file. `analyzer learn` writes one.") from None
     if name != game.name:
         raise InputError(f"{path} was learned for {quoted(name)}, not for {game.name}.")
-    if layout != learner.layout:
+    if layout != (_SOLUTION_LAYOUT if table.get(SOLVED) else learner.layout):
         raise InputError(f"{path} holds a kind of network that this analyzer lacks. Upgrade it.")
-    if weights.dtype != "<f2" or not learner.can_hold(weights) or not np.isfinite(weights).all():
+    if table.get(SOLVED):
+        if not is_whole(weights):
+            raise InputError(f"{path} is damaged: its table of moves is not whole.")
+    elif weights.dtype != "<f2" or not learner.can_hold(weights) or not np.isfinite(weights).all():
         raise InputError(
             f"{path} is damaged: its weights are not {learner.size:,} finite 16-bit numbers."
         )

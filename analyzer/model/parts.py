@@ -38,8 +38,9 @@ class Learning(NamedTuple):
     search_budget: int
     effort: Callable[[Rules], float] = lambda rules: 1  # what those numbers of games are times
     # (rules, a strategy's seat, whether it is on the dial, the attacker's seat) -> exact payoffs
-    # of the best reply, and of the strategy. It raises TooLargeError beyond its size.
+    # of the best reply, and of the strategy. It raises UnsolvableError beyond its size.
     best_reply: Callable[[Rules, "Seat", bool, int], tuple[float, float]] | None = None
+    solve: Callable[[Rules], NDArray[Any] | None] | None = None  # the solution, if there is one
 
     @property
     def has_start(self) -> bool:

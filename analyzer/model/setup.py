@@ -53,6 +53,12 @@ class Setup:
                     f"{each.name} was learned for other fields, ranges, moves or players than "
                     f"{self.game.name} has here, so its weights mean nothing at this table."
                 )
+            if each.network and each.is_solved and each.typed.lower().endswith(".npz"):
+                self._refuse_other_rules(each.name, each.network)
+
+    def _refuse_other_rules(self, name: str, solution: Network) -> None:
+        if solution.learned_for.get("version") != self.game.origin.version_at(self.rules):
+            raise InputError(f"{name} solves other rules than {self.game.name} has here.")
 
     @property
     def _network_shape_hash(self) -> str | None:
@@ -189,7 +195,12 @@ class Setup:
 
     @property
     def packed_rules(self) -> Record:
-        return _packed_rules(self.game, self.rules)
+        packed = _packed_rules(self.game, self.rules)
+        networks = ((each.inner or each).network for each in self.lineup)
+        if any(each and each.remembers for each in networks):
+            packed = packed.copy()
+            packed.remembers = True
+        return packed
 
     @cached_property
     def strategies(self) -> tuple[Strategy, ...]:

@@ -16,6 +16,7 @@ from kernels.core.records import TOP_LEVEL
 
 MOST_BUDGET = 1_000_000
 NOVICE, CASUAL, EXPERT, MASTER = "novice", "casual", "expert", "master"
+SOLVED, BY_SIGHT, BY_MEMORY = "solved", "by sight", "by memory"
 
 
 @dataclass(frozen=True)
@@ -33,15 +34,25 @@ class Network:
     check: Check | None = field(default=None, compare=False, repr=False)  # of a table's masters
 
     @classmethod
-    def of(cls, weights: NDArray[np.floating], learned_for: Mapping[str, Any]) -> "Network":
+    def of(cls, weights: NDArray[Any], learned_for: Mapping[str, Any]) -> "Network":
         """Make a Network of these weights, rounded as they are stored."""
-        rounded = weights.astype("<f2")
+        rounded = weights if learned_for.get(SOLVED) else weights.astype("<f2")
         return cls(hashlib.sha256(rounded.tobytes()).hexdigest()[:32], rounded, learned_for)
 
     def alone(self, turn: int) -> "Network":
         """The one of a table's masters that has this turn, as a player like any other."""
         masters = self, *self.others
         return replace(masters[turn % len(masters)], others=(), check=None)
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether its `weights` are no network's, but a solution's table of moves."""
+        return bool(self.learned_for.get(SOLVED))
+
+    @property
+    def remembers(self) -> bool:
+        """Whether it is a solution that plays by all that a seat has seen."""
+        return self.learned_for.get(SOLVED) == BY_MEMORY
 
 
 @dataclass(frozen=True)
@@ -97,6 +108,14 @@ class Strategy:
     def is_master(self) -> bool:
         """Whether it still needs the network of its table."""
         return self.player == MASTER and self.network is None and self.level > 0
+
+    @property
+    def is_solved(self) -> bool:
+        return bool(self.network and self.network.is_solved)
+
+    @property
+    def kernel_player(self) -> str | Code:
+        return SOLVED if self.is_solved else self.player
 
     @property
     def label(self) -> str:

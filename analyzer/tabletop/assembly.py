@@ -1,6 +1,7 @@
 """Puts a Game together from a file."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import PurePath
 
@@ -24,9 +25,10 @@ from analyzer.tabletop.texts import GameText
 from analyzer.user_code.copies import fingerprint
 from kernels.core.events import RulesError
 from kernels.core.seats import Seat
-from kernels.game_files import KERNEL
-from kernels.game_files.best_reply import Worth, best_reply
+from kernels.game_files import KERNEL, solving
 from kernels.game_files.state import LONGEST
+from kernels.solving.best_reply import Worth
+from kernels.solving.graphs import Numbers, UnsolvableError
 from reports.language import phrase, tr, translated
 
 _LEVELS = {"novice": 60, "casual": 80, "expert": 95}
@@ -64,11 +66,18 @@ def assemble(usual: Declaration) -> Game:
         cost = table.decisions * (_USUAL_INPUTS + int(table.layout.input_count)) / _USUAL_INPUTS
         return 1 / (cost + 1)
 
-    def solve(rules: Rules, seat: Seat, has_dial: bool, hero: int) -> Worth:
+    def solve(rules: Rules) -> Numbers | None:
+        table = table_of(at(rules))
+        # A mistake in the rules is left to the game that meets it, which can show the moves.
+        with suppress(UnsolvableError, RulesError):
+            return solving.solve(KERNEL.new_state(table.rules), table.layout)
+        return None
+
+    def reply(rules: Rules, seat: Seat, has_dial: bool, hero: int) -> Worth:
         game, table = at(rules), table_of(at(rules))
         state = KERNEL.new_state(table.rules)
         try:
-            return best_reply(state, table.layout, seat, has_dial, hero)
+            return solving.reply(state, table.layout, seat, has_dial, hero)
         except RulesError as error:
             fault = faults.explain_position(game, state.secrets, stop_in(game, state), *error.args)
             raise InputError(fault) from None
@@ -105,7 +114,7 @@ def assemble(usual: Declaration) -> Game:
             caveats=lambda rules: list(_caveats(at(rules), unit)),
         ),
         roster=_ROSTER._replace(strategies=[*_ROSTER.strategies, *_strategies_of(usual)]),
-        learning=LEARNING._replace(effort=effort, best_reply=solve),
+        learning=LEARNING._replace(effort=effort, best_reply=reply, solve=solve),
         narration=Narration(
             lambda rules, state: narration.read_deal(at(rules), state),
             lambda rules, move: at(rules).moves[move],

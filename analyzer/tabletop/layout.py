@@ -1,5 +1,6 @@
 """A declaration as the kernel reads it: ranges, who sees what, and the network's inputs."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -79,6 +80,7 @@ def lay_out(game: Declaration) -> Record:
     last_spare = np.flatnonzero(layout.spare < layout.low)[-1]
     layout.cells_with_spares = 16 * (last_spare // 16 + 1)  # in whole vector steps
     _add_piles(game, layout)
+    _add_keys(game, layout)
     _add_inputs(game, layout)
     return layout
 
@@ -103,6 +105,17 @@ def _add_piles(game: Declaration, layout: Record) -> None:
         layout.pool_cards[pool] = game.fields[name].high.reshape(-1, len(cells))[0] // (
             game.players if is_own else 1
         )
+
+
+def _add_keys(game: Declaration, layout: Record) -> None:
+    """Give each cell its multipliers for hashing. Stored solutions depend on these very numbers."""
+    layout.hides, cells = layout.has_sealed or not game.is_open, game.cells
+    keys = np.frombuffer(hashlib.shake_128(b"cells").digest(16 * cells), "<u8").reshape(2, cells)
+    layout.position_keys[:cells] = keys[0]
+    layout.position_keys[MADE] *= layout.has_limit
+    layout.sight_keys[:, :cells] = keys[0] * (layout.shown[:, :cells] != 0)
+    for pile in piles_of(game).values():
+        layout.sight_keys[:, pile] += keys[1, pile[0]]
 
 
 def _add_inputs(game: Declaration, layout: Record) -> None:

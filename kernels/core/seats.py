@@ -35,6 +35,7 @@ SEAT_CONFIG = record(
     skipped=np.int64,  # a mask of the phases in which the loop passes for it
     handicaps=(np.int64, MAX_HANDICAPS),  # in the game's order, with 0 for none
     level=np.int64,  # from 0 to TOP_LEVEL, for a player that has a dial
+    is_solved=np.bool_,  # A master's parameters are a solution, and not a network.
 )
 
 PLAYER_STATE = record(stream=STREAM, memory=(np.int64, MEMORY_SIZE))
@@ -50,12 +51,14 @@ class Seat(NamedTuple):
     handicaps: Sequence[int] = ()
     level: int = TOP_LEVEL
     inner: Any = None  # the Seat whose config is the parameters, kept alive here
+    is_solved: bool = False
 
     def config(self, inlined: int = 0) -> NDArray[np.void]:
         handicaps = np.zeros(MAX_HANDICAPS, np.int64)
         handicaps[: len(self.handicaps)] = self.handicaps
         calling = address_of(self.player), inlined, self.parameters.ctypes.data
-        return np.array((*calling, self.budget, self.skipped, handicaps, self.level), SEAT_CONFIG)
+        settings = self.budget, self.skipped, handicaps, self.level, self.is_solved
+        return np.array((*calling, *settings), SEAT_CONFIG)
 
 
 SCRIPTED = "scripted"

@@ -22,7 +22,8 @@ _WYRAND_STEP, _WYRAND_MASK = np.uint64(0xA0761D6478BD642F), np.uint64(0xE7037ED1
 
 
 @inline
-def _mix(bits: Any) -> Any:
+def mix(bits: Any) -> Any:
+    """Scramble 64 bits, one to one."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))
@@ -30,8 +31,8 @@ def _mix(bits: Any) -> Any:
 
 @inline
 def open_stream(stream: Record, seed: int, game_number: int, lane: int) -> None:
-    game_key = _mix(_mix(np.uint64(seed) + _STEP) + as_uint64(game_number))
-    stream.state = _mix(game_key + as_uint64(lane) * _STEP)
+    game_key = mix(mix(np.uint64(seed) + _STEP) + as_uint64(game_number))
+    stream.state = mix(game_key + as_uint64(lane) * _STEP)
 
 
 @inline

@@ -1,7 +1,7 @@
 """The one kernel of all games that users write as a file. It calls their rules by address."""
 
 from kernels.core.loop import GameKernel
-from kernels.game_files import learner, players, rules, search, state
+from kernels.game_files import chances, learner, players, rules, search, state
 
 KERNEL = GameKernel(
     state=state.STATE,
@@ -14,7 +14,12 @@ KERNEL = GameKernel(
     chooses_last=rules.starts_moment,
     cell=rules.cell_value,
     payoff=rules.payoff,
-    players={"random": players.random, "master": players.master, "search_with": search.search_with},
+    players={
+        "random": players.random,
+        "master": players.master,
+        "solved": chances.solved,
+        "search_with": search.search_with,
+    },
     learner=learner.LEARNER,
     weigh=search.weigh,
 )

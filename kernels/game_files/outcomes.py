@@ -1,109 +1,192 @@
-"""Every way in which some positions can go on by one move, with the chance of each.
+"""Writes a game file out as a graph of every position, and of every way from one to the next.
 
 Chance is enumerated by playing a move again and again, while a script counts through its throws.
+
+A move that may go on throwing for ever is split instead, into a node for each throw. The rules'
+local variables cannot be seen, so such a node is known by what comes of it: two are the same if the
+same further throws end alike. Each match is tried with fresh throws, and one failure gives up.
 """
 
-from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
-import numba
 import numpy as np
-from numba import types
 
-from kernels.compiler.intrinsics import call_player, local, record_at
-from kernels.compiler.jit import Record, compiled, inline, record, subroutine
-from kernels.core.loop import win_share
+from kernels.compiler.intrinsics import as_int64, call_player, local
+from kernels.compiler.jit import Record, blank, inline, record, subroutine
+from kernels.core.events import RulesError
+from kernels.core.loop import PlayerError
 from kernels.core.outcomes import open_history
-from kernels.core.records import TOP_LEVEL
-from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG
+from kernels.core.records import MAX_PLAYERS
+from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG, Seat
+from kernels.core.streams import DEAL_LANE, below, mix, open_stream
+from kernels.game_files.chances import BY_PLACE, move_chances
 from kernels.game_files.listing import layout_of
-from kernels.game_files.players import WEIGHTS, rate_moves
 from kernels.game_files.rules import (
+    aim,
     ask,
+    end_game,
     is_forced,
     is_legal,
+    known_key,
     make_move,
     set_up,
+    sight_key,
     take_table,
 )
-from kernels.game_files.state import ASKED, MADE, MOST_MOVES, MOST_SCRIPTED, STATE
+from kernels.game_files.state import MADE, MOST_MOVES, MOST_SCRIPTED, POINTS, SET_UP, Ending
+from kernels.solving.graphs import CHANCE, OVER, Graph, Numbers, UnsolvableError, run
 
-OUTCOME = record(
-    source=np.int64,  # the position that it comes from
-    move=np.int64,  # where the hero made it, and else -1
-    habit=np.float64,  # the chance that the strategy would have made the hero's move
-    chance=np.float64,  # of all else: another seat's move, and the throws
-    is_over=np.bool_,
-    payoff=np.float64,  # the hero's
-    sight=np.uint64,  # a hash of what the hero then sees
-    position=np.uint64,  # and of all the cells
+MOST_POSITIONS = 5_000_000  # nodes of any kind
+PLAYS_PER_POSITION = 6  # that there is time for, on average
+MOST_SCRIPTS = 2.0**20  # of one move that is not split
+_USUAL_CELLS = 64  # A larger state lowers the limits in proportion.
+_PROBES, _CHECKS = 32, 4  # the ways of throwing on that know a node, and that test a match
+_NEGLIGIBLE = 1e-7  # A master gives every move some chance. To follow less would only cost time.
+_NO_HERO = -1
+
+_NODE = record(
+    key=np.uint64,
+    parent=np.int32,  # With the next two, the _Way to a node of chance.
+    step=np.int32,
+    throws=np.int32,
+    last_edge=np.int32,  # that leads here
+)
+_WORK = record(
+    hero=np.int64,  # who replies to the strategy
+    strategy=SEAT_CONFIG,
+    has_dial=np.bool_,
+    splits=np.bool_,
+    source=np.int64,  # the position that is loaded, or -1 before the set-up
+    nodes=np.int64,
+    edges=np.int64,
+    endings=np.int64,
+    plays=np.int64,
+)
+_MOVES = record(moves=(np.int64, MOST_MOVES))
+SAMPLE = record(
+    made=np.int64,
+    position=np.uint64,
+    sight=np.uint64,
+    history=np.uint64,  # the position, and all that the seats recall
+    moves=np.int64,
+    scripts=np.float64,  # the product of the sides of the throws that followed
 )
 
 
-class Stop(IntEnum):
-    """What is returned in place of a number of outcomes."""
+class _Room(NamedTuple):
+    nodes: Numbers
+    slots: Numbers  # a hash table of the nodes' numbers, plus 1
+    cells: Numbers
+    recalls: Numbers
+    endings: Numbers  # every seat's payoff, in each way that the game can end
 
-    FULL = -1
-    TOO_MANY_THROWS = -2
-    RULES_FAULT = -3
-    PLAYER_FAULT = -4
+
+class _Way(NamedTuple):
+    """One step from a node. It is a move, or the last of so many throws of a split move."""
+
+    node: int
+    step: int
+    throws: int
 
 
-_CHANCES = record(by_place=(np.float64, MOST_MOVES), moves=(np.int64, MOST_MOVES))
-# A master gives every move some chance. Below this, following it would only cost time.
-_NEGLIGIBLE = 1e-7
+class _EndlessThrowsError(UnsolvableError):
+    """A move has too many series of throws to count through."""
+
+
+def scaled(size: int, layout: Record) -> int:
+    """What a size comes to for a state as large as this one."""
+    return size * _USUAL_CELLS // max(int(layout.cells), _USUAL_CELLS)
+
+
+def write_out(
+    state: Record,
+    layout: Record,
+    most: int,
+    hero: int = _NO_HERO,
+    strategy: Seat | None = None,
+    has_dial: bool = False,
+) -> tuple[Graph, Numbers]:
+    """The game's graph of at most so many nodes, and its endings. With recall, it is a tree.
+
+    With a hero, it has that seat's payoffs and sights, and only the moves that the others'
+    strategy makes. Without, it has the first seat's payoffs, and what each mover knows.
+    A RulesError holds the cells of the position before the move that went wrong.
+    """
+    players, edges = int(state.known.rules.players), most * PLAYS_PER_POSITION
+    # Only a pile that gathers several large decks needs more than 16 bits.
+    cell = np.int16 if layout.high.max() <= np.iinfo(np.int16).max else np.int32
+    for splits in (False, True)[: 1 if layout.hides or state.known.rules.remembers else 2]:
+        work = blank(_WORK)
+        work.hero, work.has_dial, work.splits = hero, has_dial, splits
+        if strategy:
+            work.strategy = strategy.config()
+        room = _Room(
+            np.zeros(most, _NODE),
+            np.zeros(2 << most.bit_length(), np.int32),
+            np.empty((most, layout.cells), cell),
+            np.empty((most, players * int(state.known.rules.remembers)), np.uint64),
+            np.empty((most, players)),
+        )
+        kinds = np.int8, np.uint64, np.float64, np.int32
+        by_node = (np.zeros(most + 1, kind) for kind in kinds)
+        graph = Graph(*by_node, np.empty(edges, np.int32), np.empty(edges))
+        try:
+            run(_write_out, state, work, room, graph)
+        except _EndlessThrowsError:
+            continue
+        except RulesError:
+            cells = room.cells[work.source].tolist() if work.source >= 0 else None
+            raise RulesError(cells) from None
+        sizes = (*[work.nodes] * 3, work.nodes + 1, work.edges, work.edges)
+        parts = (part[:size] for part, size in zip(graph, sizes, strict=True))
+        return Graph(*parts), room.endings[: work.endings]
+    raise UnsolvableError
+
+
+def sample_positions(state: Record, count: int) -> tuple[Numbers, Numbers]:
+    """So many positions of random games, as SAMPLEs, and the endings of those games."""
+    samples, endings = np.zeros(count, SAMPLE), np.zeros((count, state.known.rules.players))
+    return samples, endings[: run(_sample, state, samples, endings)]
+
+
+def _sample(state: Record, samples: Any, endings: Any) -> int:
+    view, secrets, games = state.known, state.secrets, 0
+    secrets._is_scripted = True
+    for sample in samples:
+        _leave_to_chance(secrets, 0)
+        if games == 0 or state.history.winners:
+            open_stream(secrets._stream, 0, games, DEAL_LANE)
+            games, is_sound = games + 1, set_up(state)
+        else:
+            sample.made, sample.moves = secrets.cells[MADE], view.legal.count
+            sample.position = sample.history = _position_key(state)
+            sample.sight = sight_key(view, view.seat)
+            for seat in range(view.rules.players):
+                sample.history = mix(sample.history + secrets.recall[seat])
+            is_sound = make_move(state, view.legal.moves[below(secrets._stream, view.legal.count)])
+        if not is_sound:
+            raise RulesError
+        sample.scripts = _scripts(secrets)
+        for seat in range(view.rules.players if state.history.winners else 0):
+            endings[games - 1, seat] = aim(state, seat)
+    return games - (state.history.winners == 0)
 
 
 @inline
-def _mix(bits: Any, value: int) -> Any:
-    bits = (bits ^ np.uint64(value)) * np.uint64(0xBF58476D1CE4E5B9) + np.uint64(1)
-    return (bits ^ (bits >> np.uint64(29))) * np.uint64(0x94D049BB133111EB)
+def _leave_to_chance(secrets: Record, scripted: int) -> None:
+    """Have all but the first throws of the next move drawn from the stream."""
+    secrets._throws = 0
+    for throw in range(scripted, MOST_SCRIPTED):
+        secrets._script[throw] = -1
 
 
 @inline
-def _strategy(view: Record, config: Record, has_dial: bool, chances: Any) -> bool:
-    """The chance of each legal move. A player with no dial must leave nothing to chance."""
-    count, player_state = view.legal.count, local(PLAYER_STATE)
-    if not has_dial:
-        move = call_player(config.address, view, config, player_state)
-        for place in range(count):
-            chances[place] = view.legal.moves[place] == move
-        return is_legal(view, move)
-    care = config.level / TOP_LEVEL
-    if care:
-        rate_moves(view, record_at(config.parameters, WEIGHTS), chances)
-    for place in range(count):
-        chances[place] = (1 - care) / count + (care * chances[place] if care else 0.0)
-    return True
-
-
-@inline
-def _load(state: Record, cells: Any) -> None:
-    for cell in range(len(cells)):
-        state.secrets.cells[cell] = cells[cell]
-    open_history(state.history, state.known.scores, state.known.rules.players)
-
-
-@subroutine
-def _write(state: Record, hero: int, outcome: Record, position: Any) -> None:
-    """Record the position after a move, with its hashes and the hero's payoff."""
-    view, cells = state.known, state.secrets.cells
-    layout = layout_of(view)
-    outcome.is_over, outcome.payoff = state.history.winners != 0, 0.0
-    if outcome.is_over:
-        outcome.payoff = view.scores[hero] if layout.for_points else win_share(state, hero)
-    # Without a limit that needs the count, a position that comes round again is the same one.
-    cells[MADE] *= layout.has_limit
-    sight = whole = _mix(np.uint64(0), cells[ASKED])
-    for cell in range(layout.cells):
-        position[cell] = cells[cell]
-        sight, whole = _mix(sight, cells[cell] & layout.shown[hero, cell]), _mix(whole, cells[cell])
-    for pile in layout.piles[: layout.pile_count]:
-        size = 0
-        for kind in range(pile.kinds):
-            size += cells[pile.first + kind]
-        sight = _mix(sight, size)
-    outcome.sight, outcome.position = sight, whole
+def _scripts(secrets: Record) -> float:
+    """One over the chance of the last move's throws."""
+    product = 1.0 if secrets._throws <= MOST_SCRIPTED else np.inf
+    for throw in range(min(secrets._throws, MOST_SCRIPTED)):
+        product *= secrets._sides[throw]
+    return product
 
 
 @inline
@@ -117,69 +200,197 @@ def _next_script(secrets: Record) -> bool:
     return False
 
 
-def _list_outcomes(
-    state: Record,
-    configs: Any,
-    has_dial: bool,
-    hero: int,
-    sources: Any,
-    is_start: bool,
-    outcomes: Any,
-    positions: Any,
-) -> tuple[int, int]:
-    """List every outcome of each source position.
+@inline
+def _position_key(state: Record) -> Any:
+    """A hash of the position. Games that have ended with the same payoffs have the same one."""
+    layout, key = layout_of(state.known), np.uint64(0)
+    if state.history.winners:
+        for seat in range(state.known.rules.players):
+            key = mix(key + np.uint64(as_int64(aim(state, seat) * 2**20) + 2**60))
+        return key
+    for cell in range(layout.cells):
+        key += layout.position_keys[cell] * np.uint64(state.secrets.cells[cell])
+    return mix(key)
 
-    Returns their number or a Stop, and the source that it had reached.
-    """
-    view, secrets, listed, count = state.known, state.secrets, local(_CHANCES), 0
+
+@inline
+def _load(state: Record, room: _Room, node: int) -> None:
+    cells = state.secrets.cells
+    for cell in range(room.cells.shape[1]):
+        cells[cell] = room.cells[node, cell]
+    for seat in range(room.recalls.shape[1]):
+        state.secrets.recall[seat] = room.recalls[node, seat]
+    for seat in range(MAX_PLAYERS):
+        state.known.scores[seat] = cells[POINTS + seat]
+    open_history(state.history, state.known.scores, state.known.rules.players)
+
+
+@subroutine
+def _play(state: Record, work: Record, room: _Room, way: _Way) -> None:
+    """Play the move that goes this way, from the position at which it begins."""
+    node, step, throws = way
+    for throw in range(throws - 1, -1, -1):
+        state.secrets._script[throw] = step
+        node, step, _ = _way_to(room.nodes[node])
+    work.source, work.plays, state.secrets._throws = node, work.plays + 1, 0
+    if work.plays > len(room.nodes) * PLAYS_PER_POSITION:
+        raise UnsolvableError
+    if node >= 0:
+        _load(state, room, node)
+    if not (make_move(state, step) if node >= 0 else set_up(state)):
+        raise RulesError
+
+
+@inline
+def _way_to(node: Record) -> _Way:
+    return _Way(as_int64(node.parent), as_int64(node.step), as_int64(node.throws))
+
+
+@inline
+def _way_key(way: _Way) -> Any:
+    return mix(np.uint64(way.node * MOST_MOVES + way.step + 1))
+
+
+@subroutine
+def _probe(state: Record, work: Record, room: _Room, way: _Way, seeds: range) -> Any:
+    """A hash of how a split move ends, when it goes this way and throws on from each seed."""
+    secrets, key = state.secrets, np.uint64(0)
+    for seed in seeds:
+        open_stream(secrets._stream, 1, seed, DEAL_LANE)
+        _leave_to_chance(secrets, way.throws)
+        _play(state, work, room, way)
+        key = mix(key + _position_key(state) + np.uint64(secrets._throws - way.throws))
+        key += np.uint64(secrets._sides[way.throws])
+    return key
+
+
+@inline
+def _find(work: Record, room: _Room, key: Any) -> tuple[int, bool]:
+    """The node that has this key, and whether it had to be added."""
+    last = len(room.slots) - 1
+    slot = as_int64(key) & last
+    while room.slots[slot]:
+        if room.nodes[room.slots[slot] - 1].key == key:
+            return room.slots[slot] - 1, False
+        slot = (slot + 1) & last
+    if work.nodes == len(room.nodes):
+        raise UnsolvableError
+    room.nodes[work.nodes].key, room.nodes[work.nodes].last_edge = key, -1
+    room.slots[slot] = work.nodes = work.nodes + 1
+    return work.nodes - 1, True
+
+
+@subroutine
+def _arrive(state: Record, work: Record, room: _Room, graph: Graph, way: _Way) -> int:
+    """The node of the position that has just been reached, by this way."""
+    view, secrets, key = state.known, state.secrets, _position_key(state)
+    is_over, hero = state.history.winners != 0, work.hero
+    if view.rules.remembers and not is_over:
+        key = mix(key + _way_key(way))
+    node, is_new = _find(work, room, key)
+    if not is_new:
+        return node
+    if is_over:
+        graph.seats[node], graph.sights[node] = OVER, key
+        for seat in range(view.rules.players):
+            room.endings[work.endings, seat] = aim(state, seat)
+        work.endings += 1
+    else:
+        # Without a limit that needs the count, a position that comes round again is the same one.
+        secrets.cells[MADE] *= layout_of(view).has_limit
+        for cell in range(room.cells.shape[1]):
+            room.cells[node, cell] = secrets.cells[cell]
+        for seat in range(room.recalls.shape[1]):
+            room.recalls[node, seat] = secrets.recall[seat]
+        sight = known_key(view, view.rules.remembers) if hero < 0 else sight_key(view, hero)
+        graph.seats[node], graph.sights[node] = view.seat, sight
+        end_game(state, Ending.NONE.value)
+    graph.payoffs[node] = aim(state, max(hero, 0))
+    return node
+
+
+@subroutine
+def _go(state: Record, work: Record, room: _Room, graph: Graph, way: _Way) -> int:
+    """The node that this way leads to: a position, or one of chance if there is more to throw."""
+    _leave_to_chance(state.secrets, way.throws)
+    _play(state, work, room, way)
+    if state.secrets._throws == way.throws:
+        return _arrive(state, work, room, graph, way)
+    if way.throws == MOST_SCRIPTED:
+        raise UnsolvableError
+    key = _probe(state, work, room, way, range(_PROBES)) if work.splits else ~_way_key(way)
+    node, is_new = _find(work, room, key)
+    found, fresh = room.nodes[node], range(work.plays, work.plays + _CHECKS)
+    if is_new:
+        found.parent, found.step, found.throws = way
+        graph.seats[node], graph.payoffs[node] = CHANCE, graph.payoffs[way.node]
+    elif _probe(state, work, room, way, fresh) != _probe(state, work, room, _way_to(found), fresh):
+        raise UnsolvableError
+    return node
+
+
+@inline
+def _add_edge(work: Record, graph: Graph, target: int, chance: float) -> None:
+    graph.targets[work.edges], graph.chances[work.edges] = target, chance
+    work.edges += 1
+
+
+@inline
+def _add_throws(state: Record, work: Record, room: _Room, graph: Graph, node: int) -> None:
+    """Add the edges of a node of chance."""
+    secrets, way, has_more = state.secrets, _way_to(room.nodes[node]), True
+    if work.splits:
+        _leave_to_chance(secrets, way.throws)
+        _play(state, work, room, way)
+        sides = secrets._sides[way.throws]
+        for face in range(sides):
+            target = _go(state, work, room, graph, _Way(node, face, way.throws + 1))
+            _add_edge(work, graph, target, 1 / sides)
+        return
+    secrets._script[:] = 0
+    while has_more:
+        _play(state, work, room, way)
+        if _scripts(secrets) > MOST_SCRIPTS:
+            raise _EndlessThrowsError
+        target = _arrive(state, work, room, graph, way)
+        if room.nodes[target].last_edge < graph.first_edge[node]:
+            room.nodes[target].last_edge = work.edges
+            _add_edge(work, graph, target, 0.0)
+        graph.chances[room.nodes[target].last_edge] += 1 / _scripts(secrets)
+        has_more = _next_script(secrets)
+
+
+@inline
+def _add_moves(state: Record, work: Record, room: _Room, graph: Graph, node: int) -> None:
+    """Add the edges of a seat's node. A player with no dial must leave nothing to chance."""
+    view, moves, chances = state.known, local(_MOVES).moves, local(BY_PLACE).chances
+    _load(state, room, node)
+    ask(state)
+    count, is_free = view.legal.count, work.hero < 0 or work.hero == view.seat
+    for place in range(count):
+        moves[place], chances[place] = view.legal.moves[place], 1.0
+    if work.has_dial:
+        move_chances(view, work.strategy, chances)
+    elif work.hero >= 0 and not is_forced(state):
+        move = call_player(work.strategy.address, view, work.strategy, local(PLAYER_STATE))
+        if not is_legal(view, move):
+            raise PlayerError("returned an action that is not legal")
+        for place in range(count):
+            chances[place] = moves[place] == move
+    for place in range(count):
+        if is_free or chances[place] > _NEGLIGIBLE:
+            target = _go(state, work, room, graph, _Way(node, moves[place], 0))
+            _add_edge(work, graph, target, chances[place])
+
+
+def _write_out(state: Record, work: Record, room: _Room, graph: Graph) -> None:
     take_table(state)
-    secrets._is_scripted = True
-    for throw in range(MOST_SCRIPTED):
-        secrets._script[throw] = 0
-    for source in range(len(sources)):
-        choices, is_heros = 1, False
-        listed.by_place[0] = 1.0
-        if not is_start:
-            _load(state, sources[source])
-            ask(state)
-            choices, is_heros = view.legal.count, view.seat == hero
-            for place in range(choices):
-                listed.moves[place] = view.legal.moves[place]
-            if not (is_forced(state) or _strategy(view, configs[0], has_dial, listed.by_place)):
-                return Stop.PLAYER_FAULT.value, source
-        for place in range(choices):
-            has_more = is_heros or listed.by_place[place] > _NEGLIGIBLE
-            while has_more:
-                _load(state, sources[source])
-                secrets._throws = 0
-                if not (set_up(state) if is_start else make_move(state, listed.moves[place])):
-                    return Stop.RULES_FAULT.value, source
-                if secrets._throws > MOST_SCRIPTED:
-                    return Stop.TOO_MANY_THROWS.value, source
-                if count == len(outcomes):
-                    return Stop.FULL.value, source
-                outcome = outcomes[count]
-                outcome.source, outcome.move = source, listed.moves[place] if is_heros else -1
-                outcome.habit = listed.by_place[place] if is_heros else 1.0
-                outcome.chance = 1.0 if is_heros else listed.by_place[place]
-                for throw in range(secrets._throws):
-                    outcome.chance /= secrets._sides[throw]
-                _write(state, hero, outcome, positions[count])
-                count += 1
-                has_more = _next_script(secrets)
-    return count, len(sources)
-
-
-def list_outcomes(cell: np.dtype[Any]) -> Any:
-    """The compiled function, for positions whose cells are stored as this type."""
-    signature = types.UniTuple(types.int64, 2)(
-        numba.from_dtype(STATE),
-        numba.from_dtype(SEAT_CONFIG)[::1],
-        types.boolean,
-        types.int64,
-        numba.from_dtype(cell)[:, ::1],
-        types.boolean,
-        numba.from_dtype(OUTCOME)[::1],
-        numba.from_dtype(cell)[:, ::1],
-    )
-    return compiled(_list_outcomes, signature)
+    state.secrets._is_scripted, node = True, 0
+    _go(state, work, room, graph, _Way(-1, SET_UP, 0))
+    while node < work.nodes:
+        if graph.seats[node] == CHANCE:
+            _add_throws(state, work, room, graph, node)
+        elif graph.seats[node] != OVER:
+            _add_moves(state, work, room, graph, node)
+        node += 1
+        graph.first_edge[node] = work.edges

@@ -133,6 +133,5 @@ def choose(view: Record, weights: Weights, stream: Record) -> int:
 
 
 # Level N makes N in 100 of its choices as the master would.
-master = make_master(
-    "master_game_file", WEIGHTS, choose, random, [tenth / 10 for tenth in range(11)]
-)
+CARE_BY_TENTH = [tenth / 10 for tenth in range(11)]
+master = make_master("master_game_file", WEIGHTS, choose, random, CARE_BY_TENTH)

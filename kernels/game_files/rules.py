@@ -14,6 +14,7 @@ from kernels.core.events import RulesError
 from kernels.core.loop import win_share
 from kernels.core.outcomes import close_step, every_seat, leaders, open_history
 from kernels.core.records import LOST, MAX_PLAYERS
+from kernels.core.streams import mix
 from kernels.game_files.listing import call, layout_of, list_legal
 from kernels.game_files.state import (
     ASKED,
@@ -111,7 +112,7 @@ def _end_in_teams(state: Record, ending: int) -> None:
 
 
 @inline
-def _end(state: Record, ending: int) -> None:
+def end_game(state: Record, ending: int) -> None:
     """Record the winners. With no ending of its own, the game has been cut off."""
     history, view = state.history, state.known
     history.unfinished = ending == Ending.NONE.value
@@ -152,9 +153,11 @@ def _carry_out(state: Record, what: int) -> bool:
     if turn_ends and what != SET_UP and not layout.has_rounds:
         close_step(history, view.scores, players)
     if is_over:
-        _end(state, secrets._ending)
+        end_game(state, secrets._ending)
         return True
     cells[ASKED], secrets.is_first_asked = 0, True
+    for seat in range(players * view.rules.remembers):
+        secrets.recall[seat] = mix(secrets.recall[seat] + sight_key(view, seat))
     return (layout.has_sealed if is_sealed(state) else layout.has_turns) and ask(state)
 
 
@@ -166,6 +169,7 @@ def set_up(state: Record) -> bool:
     take_table(state)
     for cell in range(layout.cells):
         secrets.cells[cell] = layout.start[cell]
+    secrets.recall[:] = 0
     return _carry_out(state, SET_UP)
 
 
@@ -187,6 +191,9 @@ def make_move(state: Record, move: int) -> bool:
     secrets, cells = state.secrets, state.secrets.cells
     secrets.moves[cells[MADE]] = move
     cells[MADE] += 1
+    if state.known.rules.remembers:
+        mover = cells[ASKED] if is_sealed(state) else cells[TURN]
+        secrets.recall[mover] = mix(secrets.recall[mover] + np.uint64(move + 1))
     if not is_sealed(state):
         return _carry_out(state, move)
     cells[SEALED + cells[ASKED]] = move
@@ -225,6 +232,23 @@ def look(view: Record, sight: Any) -> None:
         sight[layout.cells + index] = size
 
 
+@subroutine
+def sight_key(view: Record, seat: int) -> Any:
+    """A hash of what this seat sees: its cells, and the size of each pile."""
+    layout, cells, key = layout_of(view), record_at(view.table, SECRETS).cells, np.uint64(seat)
+    for cell in range(layout.cells):
+        key += layout.sight_keys[seat, cell] * np.uint64(cells[cell])
+    return mix(key)
+
+
+@inline
+def known_key(view: Record, remembers: bool) -> Any:
+    """A hash of what the seat to move knows: all that it has seen and done, or what it sees now."""
+    if remembers:
+        return record_at(view.table, SECRETS).recall[view.seat]
+    return sight_key(view, view.seat)
+
+
 # What the batch loop calls
 
 
@@ -233,6 +257,8 @@ def deal(state: Record, stream: Record) -> None:
     """Take the dealer's stream, from which chance is drawn as the game goes."""
     state.secrets._stream.state = state.secrets.first_stream = stream.state
     state.secrets.offered = 0
+    # A game that is logged may be asked for hints, by a solved player that has no seat in it.
+    state.known.rules.remembers |= state.events.wanted
 
 
 @subroutine
@@ -265,6 +291,12 @@ def advance(state: Record, action: int) -> None:
     state.secrets.is_first_asked = False
     if not (make_move(state, action) and skip_forced(state)):
         raise RulesError
+
+
+@inline
+def aim(state: Record, seat: int) -> float:
+    """A seat's result in the game's own unit: its team's share of the win, or its points."""
+    return state.known.scores[seat] if layout_of(state.known).for_points else win_share(state, seat)
 
 
 @inline

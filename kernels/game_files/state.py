@@ -92,6 +92,10 @@ LAYOUT = record(
     high=(np.int64, MOST_CELLS),
     spare=(np.int64, MOST_CELLS),  # one more value that is allowed, such as NOBODY
     shown=(np.int64, (MAX_PLAYERS, MOST_CELLS)),  # all ones where that seat sees the cell
+    hides=np.bool_,  # a field or a sealed move
+    # A position's hash is the sum of its cells times these, and a seat's sight likewise.
+    position_keys=(np.uint64, MOST_CELLS),
+    sight_keys=(np.uint64, (MAX_PLAYERS, MOST_CELLS)),
     pile_count=np.int64,
     piles=(PILE, MOST_PILES),
     pool_cards=(np.int64, MOST_CELLS),
@@ -107,6 +111,7 @@ RULES = record(
     moves=np.int64,
     rows=np.int64,  # the end of the network's inputs
     is_guessing=np.bool_,  # It has sealed moves, and hides nothing else.
+    remembers=np.bool_,  # whether `recall` is kept, which takes time
 )
 
 LEGAL = record(count=np.int64, moves=(np.int64, MOST_MOVES + 1), allowed=(np.uint8, MOST_MOVES))
@@ -139,6 +144,7 @@ SECRETS = record(
     _sides=(np.int64, MOST_SCRIPTED),
     cells=(np.int64, MOST_CELLS),
     is_first_asked=np.bool_,
+    recall=(np.uint64, MAX_PLAYERS),  # a hash of all that each seat has seen and done
     # With these, a game can be played again in plain Python.
     first_stream=np.uint64,
     moves=(np.int16, _ROOM),

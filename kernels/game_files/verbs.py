@@ -22,7 +22,7 @@ def _throw(s: Any, sides: int) -> int:
 
 @overload(_throw)
 def _compiled_throw(s, sides):
-    """The same once compiled: from the dealer's stream, or the script of an enumeration."""
+    """The same once compiled: from the dealer's stream, or a script that has the throw."""
 
     def throw(s, sides):
         if not s._is_scripted:
@@ -31,6 +31,8 @@ def _compiled_throw(s, sides):
         if s._throws > MOST_SCRIPTED:
             return below(s._stream, sides)
         s._sides[s._throws - 1] = sides
+        if s._script[s._throws - 1] < 0:
+            s._script[s._throws - 1] = below(s._stream, sides)
         return s._script[s._throws - 1]
 
     return throw if isinstance(sides, types.Integer) else None

@@ -8,7 +8,7 @@ import pytest
 
 import analyzer
 from analyzer.wording import SEATS_NOT_ESTABLISHED
-from kernels.game_files import best_reply
+from kernels.game_files import solving
 
 pytestmark = pytest.mark.usefixtures("no_charts", "examples")
 
@@ -223,7 +223,7 @@ def test_only_a_solution_settles_the_seats_of_a_game_without_luck():
 
 
 def test_a_game_too_large_to_solve_gets_a_lower_bound(monkeypatch):
-    monkeypatch.setattr(best_reply, "MOST_POSITIONS", 10)
+    monkeypatch.setattr(solving, "MOST_POSITIONS", 10)
     sizes = {"games": 20_000, "learn_games": 50_000, "search_games": 2000}
     found = analyzer.exploit("kuhn.py", strategy="random", **sizes).document
     assert (found["exact"], "too large to solve" in " ".join(found["notes"])) == (False, True)
