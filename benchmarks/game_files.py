@@ -31,8 +31,10 @@ from analyzer.tabletop.texts import GameText
 from benchmarks.references import goofspiel_gain, optimal_pig
 from benchmarks.strength import SEED
 from benchmarks.timing import interleaved, print_header, print_row, ratios, summary
+from kernels.compiler.jit import uncached
 from kernels.game_files import state
-from kernels.game_files.outcomes import OUTCOME, list_outcomes
+from kernels.game_files.chances import move_chances
+from kernels.game_files.rules import ask, take_table
 from reports.number_format import format_estimate
 
 ENGINE = Engine(Threads(1))
@@ -149,13 +151,12 @@ def _goofspiel_chances(setup: Setup) -> Any:
     """Of each card, for `goofspiel_gain`."""
     path, seat = setup.game.typed, seat_for(setup, setup.lineup[0])
     game = declare(GameText(path, Path(path).read_text("utf-8")), setup.options, 2)
-    room = np.empty(100, OUTCOME), np.empty((100, game.cells), np.int16)
     position = new_state(setup)
 
     def chances(asked: int, hands: Any, prizes: Any, prize: int, scores: Any) -> dict[int, float]:
         if setup.lineup[0].network is None:
             return dict.fromkeys(hands[asked], 1 / len(hands[asked]))
-        cells, suit = np.zeros((1, game.cells), np.int16), range(1, len(game.moves) + 1)
+        cells, suit = position.secrets.cells, range(1, len(game.moves) + 1)
         values = {
             "hand": [[card in hand for card in suit] for hand in hands],
             "prizes": [card in prizes for card in suit],
@@ -163,14 +164,21 @@ def _goofspiel_chances(setup: Setup) -> Any:
             "score": scores,
         }
         for name, value in values.items():
-            cells[0, game.fields[name].cells] = value
+            cells[game.fields[name].cells] = value
         made = 2 * (len(suit) - len(hands[0])) + asked
-        cells[0, : state.SEALED + 1] = state.EVERYONE, asked, made, asked * (min(hands[0]) - 1)
-        configs = np.array([seat.config()])
-        count, _ = list_outcomes(cells.dtype)(position, configs, True, asked, cells, False, *room)
-        return {int(each["move"]) + 1: each["habit"] for each in room[0][:count]}
+        cells[: state.SEALED + 1] = state.EVERYONE, asked, made, asked * (min(hands[0]) - 1)
+        by_place = np.zeros(len(hands[asked]))
+        _ask_chances(position, seat.config()[()], by_place)
+        return dict(zip(sorted(hands[asked]), by_place, strict=True))
 
     return chances
+
+
+@uncached
+def _ask_chances(position: Any, config: Any, chances: Any) -> None:
+    take_table(position)
+    ask(position)
+    move_chances(position.known, config, chances)
 
 
 def unchibasami() -> None:

@@ -34,7 +34,7 @@ from kernels.game_files.rules import (
     take_table,
 )
 from kernels.game_files.state import MADE, MOST_MOVES, MOST_SCRIPTED, POINTS, SET_UP, Ending
-from kernels.solving.graphs import CHANCE, OVER, Graph, Numbers, UnsolvableError, run
+from kernels.solving.graphs import CHANCE, KINDS, OVER, Graph, Numbers, UnsolvableError, run
 
 MOST_POSITIONS = 5_000_000  # nodes of any kind
 PLAYS_PER_POSITION = 6  # that there is time for, on average
@@ -127,9 +127,7 @@ def write_out(
             np.empty((most, players * int(state.known.rules.remembers)), np.uint64),
             np.empty((most, players)),
         )
-        kinds = np.int8, np.uint64, np.float64, np.int32
-        by_node = (np.zeros(most + 1, kind) for kind in kinds)
-        graph = Graph(*by_node, np.empty(edges, np.int32), np.empty(edges))
+        graph = Graph(*map(np.zeros, (most, most, most, most + 1, edges, edges), KINDS))
         try:
             run(_write_out, state, work, room, graph)
         except _EndlessThrowsError:

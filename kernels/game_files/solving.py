@@ -61,7 +61,8 @@ def reply(state: Record, layout: Record, strategy: Seat, has_dial: bool, hero: i
 def _work_back(graph: Graph, endings: Numbers) -> Numbers:
     sides, counts, chooses = _sides(endings), np.diff(graph.first_edge), graph.seats >= 0
     # With no rival, nothing is gained by waiting.
-    draw = graph.payoffs.min() if sides.min() > 0 else endings[0, [0, sides.argmin()]].mean()
+    rivals = endings[0, sides < 0]
+    draw = (endings[0, 0] + rivals[0]) / 2 if len(rivals) else graph.payoffs.min()
     is_best = best_moves(graph, sides, draw)[np.repeat(chooses, counts)]
     return pack(graph.sights[chooses], counts[chooses], is_best, bits=1)
 
@@ -83,7 +84,7 @@ def _check_rivals(endings: Numbers) -> None:
 
 
 def _count(keys: Numbers) -> int:
-    return np.count_nonzero(np.diff(np.sort(keys)))
+    return int(np.count_nonzero(np.diff(np.sort(keys))))
 
 
 def _check_size(samples: Numbers, key: str, most: int) -> None:

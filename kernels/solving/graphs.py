@@ -46,6 +46,9 @@ class Graph(NamedTuple):
         return owners, np.arange(len(owners), dtype=np.int32) + shifts[owners]
 
 
+KINDS = np.int8, np.uint64, np.float64, np.int32, np.int32, np.float64  # of those arrays
+
+
 def run(kernel: Any, *arguments: Any) -> Any:
     """Call a kernel, compiled for the types of these arguments."""
     return compiled(kernel, tuple(map(numba.typeof, arguments)))(*arguments)
