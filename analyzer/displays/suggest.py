@@ -38,7 +38,8 @@ def words(result: Suggestions) -> Words:
     notes = caveats(first)
     if first.has_masters and first.game.learning and not first.game.learning.has_start:
         notes.append(
-            "The search used masters with a short lesson. Only the finalists had a whole one."
+            "Where masters had to learn, the search gave them a short lesson, and only the "
+            "finalists a whole one."
         )
     verdict, *scope = _summary(result)
     summary = _with_masters(

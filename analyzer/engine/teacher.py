@@ -1,6 +1,6 @@
 """Finds each table's masters, and learns and checks what is not stored yet.
 
-    the run folder -> shipped with the game -> the user's cache -> learned now, from several seeds
+    the run folder -> shipped with the game -> the user's cache -> solved, or learned from seeds
 
 Lessons go to the workers as short pieces of practice. So they share the cores, show progress, and
 lose only a moment to Ctrl-C.

@@ -15,7 +15,6 @@ from kernels.learning.dial import make_master
 from kernels.solving.solutions import SOLUTION, WORD_BITS, weight_of
 
 BY_PLACE = record(chances=(np.float64, MOST_MOVES))
-_RATED = record(chances=(np.float32, MOST_MOVES))
 
 
 @inline
@@ -49,9 +48,6 @@ def move_chances(view: Record, config: Record, chances: Any) -> None:
     if care and config.is_solved:
         _look_up(view, record_at(config.parameters, SOLUTION), chances)
     elif care:
-        rated = local(_RATED).chances
-        rate_moves(view, record_at(config.parameters, WEIGHTS), rated)
-        for place in range(count):
-            chances[place] = rated[place]
+        rate_moves(view, record_at(config.parameters, WEIGHTS), chances)
     for place in range(count):
         chances[place] = (1 - care) / count + (care * chances[place] if care else 0.0)

@@ -39,7 +39,8 @@ def test_suggest_finds_an_option(document):
     assert "goal=10" in found["suggestions"][0]["arguments"]
 
 
-def test_the_search_of_suggest_has_players_that_have_learned(practised):
+def test_the_search_of_suggest_has_players_that_have_learned(practised, monkeypatch):
+    monkeypatch.setattr(solving, "MOST_POSITIONS", 10)
     table = {"set": {"goal": 20}, "strategy": "master", "games": 20_000}
     found = analyzer.suggest("pig.py", **table, target="length<5", vary={"goal": [18, 4]})
     assert "short lesson" in " ".join(found.notes)
