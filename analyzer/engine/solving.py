@@ -16,8 +16,8 @@ def may_solve(table: Setup) -> bool:
 
 def solved_master(table: Setup) -> Network | None:
     """The table's solution. None if it is too large, or of a kind that has none."""
-    assert table.game.learning and table.game.learning.solve
-    solution = interruptibly(partial(table.game.learning.solve, table.rules))
+    solve = table.game.learning and table.game.learning.solve
+    solution = interruptibly(partial(solve, table.rules)) if solve else None
     if solution is None:
         return None
     how = BY_MEMORY if remembers(solution) else BY_SIGHT

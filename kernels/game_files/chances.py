@@ -7,10 +7,10 @@ import numpy as np
 from kernels.compiler.intrinsics import local, record_at
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.core.records import TOP_LEVEL
-from kernels.core.streams import uniform
 from kernels.game_files.players import CARE_BY_TENTH, WEIGHTS, random, rate_moves
 from kernels.game_files.rules import known_key
 from kernels.game_files.state import MOST_MOVES
+from kernels.learning.actor_critic import pick
 from kernels.learning.dial import make_master
 from kernels.solving.solutions import SOLUTION, WORD_BITS, weight_of
 
@@ -30,12 +30,9 @@ def _look_up(view: Record, solution: Record, chances: Any) -> None:
 
 @inline
 def _choose(view: Record, solution: Record, stream: Record) -> int:
-    chances, left, chosen = local(BY_PLACE).chances, uniform(stream), 0
+    chances = local(BY_PLACE).chances
     _look_up(view, solution, chances)
-    for place in range(view.legal.count):
-        if chances[place] and left >= 0:
-            chosen, left = place, left - chances[place]
-    return view.legal.moves[chosen]
+    return view.legal.moves[pick(chances, view.legal.count, stream)]
 
 
 solved = make_master("solved_game_file", SOLUTION, _choose, random, CARE_BY_TENTH)

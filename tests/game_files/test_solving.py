@@ -47,10 +47,7 @@ def trust(game, **arguments):
 
 
 def replays(game, strategy, games, **arguments):
-    numbers = f"0..{games - 1}"
-    return analyzer.replay(game, strategy=strategy, game_number=numbers, **arguments).document[
-        "games"
-    ]
+    return analyzer.replay(game, strategy=strategy, count=games, **arguments).document["games"]
 
 
 @pytest.mark.parametrize(
