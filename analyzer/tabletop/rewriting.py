@@ -83,7 +83,9 @@ def _with_entry(functions: Collection[str], moves: int, tree: ast.Module) -> ast
     else:
         {"play(s, call)" if "play" in functions else "pass"}
     return count"""
-    return ast.Module([*tree.body, *filled(entry, tree.body[0])], [])
+    line = tree.body[0].lineno  # only one, however long the file's docstring grows
+    place = ast.Pass(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
+    return ast.Module([*tree.body, *filled(entry, place)], [])
 
 
 class _LapCounter(ast.NodeTransformer):

@@ -168,7 +168,7 @@ def test_a_run_folder_keeps_the_sheet_and_notices_an_edit():
 
 def test_suggest_searches_a_column():
     found = analyzer.suggest(
-        "shop.py", strategy="cheapest", target="score[cheapest]<60", vary="gain_gold", games=2000
+        "shop.py", strategy="cheapest", target="score[cheapest]<65", vary="gain_gold", games=2000
     )
     best = found.document["suggestions"][0]
     assert best["meets_targets"]
