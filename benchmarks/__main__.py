@@ -25,6 +25,7 @@ def main(folder: Path) -> None:
         "dask": batches.dask,
         "start-up": processes.start_up,
         "first-run": processes.first_run,
+        "prices": lambda: processes.prices(folder),
         "memory": processes.memory,
         "balance": lambda: processes.balance_report(folder),
     }

@@ -61,6 +61,36 @@ def first_run() -> None:
         print_row([game, *map(summary, times.values())])
 
 
+def prices(scratch: Path) -> None:
+    """A sweep over twenty prices of a card beside one over two, with the rules compiled or not."""
+    command = [sys.executable, "-m", "analyzer"]
+    game = str(scratch / "guilds.py")
+    subprocess.run(
+        [*command, "new", game, "--from", "deck-builder"], capture_output=True, check=True
+    )
+
+    def cpu_seconds(values: str, strategy: str, is_edited: bool) -> float:
+        table = ["--players", "2", "--strategy", strategy, "--games", "1000"]
+        with tempfile.TemporaryDirectory() as empty:
+            variables = os.environ | {"XDG_CACHE_HOME": empty if is_edited else str(scratch)}
+            before = os.times()
+            sweep = [*command, "sweep", game, "--vary", f"Library.cost={values}", *table]
+            subprocess.run(
+                [*sweep, "--out", f"{empty}/run"], env=variables, capture_output=True, check=True
+            )
+        return sum(os.times()[2:4]) - sum(before[2:4])
+
+    cpu_seconds("5", "random", is_edited=False)
+    print_header("CPU seconds of a sweep", "two prices", "twenty", "ratio")
+    for strategy, is_edited in (("random", True), ("random", False), ("money", False)):
+        trials = {
+            each: partial(cpu_seconds, each, strategy, is_edited) for each in ("4,5", "3..22")
+        }
+        few, many = interleaved(trials, 3).values()
+        label = f"`{strategy}`, {'after an edit' if is_edited else 'once compiled'}"
+        print_row([label, summary(few), summary(many), summary(ratios(many, few))])
+
+
 def memory() -> None:
     print_header("peak memory", "a short run", "a long run", "ratio")
     for game, counts in _MEMORY_GAMES.items():

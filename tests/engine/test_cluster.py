@@ -13,6 +13,7 @@ import analyzer
 from analyzer.common.errors import RunError
 from analyzer.engine import cluster
 from analyzer.engine.progress import WATCHER, Watcher
+from tests.game_files.test_table_data import CARDS, SHOP
 from tests.support.places import ANALYZER, INPUTS, ROOT
 
 distributed = pytest.importorskip("distributed")
@@ -107,6 +108,17 @@ def test_workers_play_only_the_version_of_a_game_that_the_run_began_with(start):
         first_seat("race.py", players=2)
     shutil.copy("chance.csv", "elsewhere")
     assert first_seat("race.py", players=2) == pytest.approx(0.5, abs=0.03)
+
+
+def test_workers_are_sent_a_games_sheet_and_its_own_strategies(start):
+    address, *_ = start(1)
+    Path("shop.py").write_text(SHOP, encoding="utf-8")
+    Path("cards.csv").write_text(CARDS, encoding="utf-8")
+    Path("other.csv").write_text(CARDS.replace("Forge,4,3", "Mill,0,5"), encoding="utf-8")
+    table = {"strategy": "cheapest", "games": 100, "vary": "Hut.cost=0,5"}
+    for deck in (None, "other.csv"):
+        here = analyzer.sweep("shop.py", deck=deck, **table).document
+        assert analyzer.sweep("shop.py", deck=deck, **table, scheduler=address).document == here
 
 
 def test_a_local_cluster_prints_the_same_json_and_nothing_else(cli):
