@@ -5,6 +5,7 @@ writes its own sentences.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 from pathlib import PurePath
 from typing import Any
 
@@ -70,12 +71,19 @@ def title_of(setup: Setup) -> str:
     return translated(setup.game.title)
 
 
-def describe_lineup(setup: Setup, with_handicaps: bool = True) -> str:
-    """Say who plays, and in a mixed line-up how they are seated."""
+def describe_lineup(setup: Setup, with_handicaps: bool = True, any_size: bool = False) -> str:
+    """Say who plays, and in a mixed line-up how they are seated.
+
+    With `any_size` it stands for tables of other sizes too, which its last strategy fills.
+    """
     names = [strategy.label if with_handicaps else strategy.name for strategy in setup.lineup]
     if len(setup.strategies) == 1:
         return f"all {names[0]}"
-    return f"{', '.join(names)} ({'fixed seats' if setup.fixed_seats else 'seats rotated'})"
+    told = ", ".join(names)
+    if any_size:
+        *given, (filler, _) = ((name, list(seats)) for name, seats in groupby(names))
+        told = f"{', '.join(name for _, seats in given for name in seats)} among {filler} players"
+    return f"{told} ({'fixed seats' if setup.fixed_seats else 'seats rotated'})"
 
 
 def counts(players: Iterable[Any]) -> str:

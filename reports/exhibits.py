@@ -1,7 +1,12 @@
 """What a page shows: findings, and charts that are not drawn until a picture is asked for."""
 
+import functools
+import hashlib
+import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib import metadata
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from reports.language import ENGLISH, paragraph, phrase, tr
@@ -33,6 +38,10 @@ class Finding:
         return paragraph(self.headline, self.text, *lines)
 
 
+class TooSmall(ValueError):
+    """A chart does not fit the size that was asked for."""
+
+
 class Pictures(NamedTuple):
     """Two files that stand alone, and two bare SVGs for the page, which has its own words."""
 
@@ -55,3 +64,29 @@ class Exhibit:
     source: str = ""  # what was played, and what is assumed
     heading: str = ""  # the user's title for the whole run
     language: str = ENGLISH
+    subtitle: str = ""
+    warning: str = ""  # under those
+    is_small: bool = False  # It stands beside a sentence, and is no file of its own.
+    says_nothing: bool = False  # Then it is drawn only for someone who asks for it by name.
+
+    def fingerprint(self) -> str:
+        """A digest of all that decides its pictures: its words, its numbers and the code."""
+        content = json.dumps([vars(self), _drawing_code()], default=_in_plain)
+        return hashlib.sha256(content.encode()).hexdigest()
+
+
+def _in_plain(value: Any) -> Any:
+    """What JSON cannot hold of an exhibit. A pickle would differ with how a table is in memory."""
+    if isinstance(value, functools.partial):
+        return [value.func.__module__, value.func.__qualname__, value.args, value.keywords]
+    if hasattr(value, "to_csv"):
+        orders = [list(each.cat.categories) for _, each in value.select_dtypes("category").items()]
+        return [value.to_csv(index=False), orders]
+    return value.item()  # a number of NumPy's
+
+
+@functools.cache
+def _drawing_code() -> list[str]:
+    files = (path for kind in ("py", "po") for path in Path(__file__).parent.rglob(f"*.{kind}"))
+    digests = (hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(files))
+    return [metadata.version("matplotlib"), *digests]

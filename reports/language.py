@@ -2,6 +2,7 @@
 
 import functools
 import gettext
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -12,6 +13,7 @@ ENGLISH = "en"
 _LOCALES = {ENGLISH: "en_GB", "ja": "ja"}
 LANGUAGES = tuple(_LOCALES)
 CATALOGUES = Path(__file__).parent / "translations"
+_FIELD = re.compile(r"\{(\w+)[^}]*\}")
 _current = ContextVar("language", default=ENGLISH)
 
 
@@ -47,6 +49,32 @@ def phrase(message: str) -> str:
 def translated(text: str) -> str:
     """Translate a text that has no braces. One that the catalogue lacks stays as it is."""
     return text and _catalogue(_current.get()).gettext(text)
+
+
+def retranslated(sentence: str) -> str:
+    """Translate a sentence that was stored in English, by the message that it was made of."""
+    for pattern, message in _patterns(_current.get()):
+        if found := pattern.fullmatch(sentence):
+            values = {name: translated(value) for name, value in found.groupdict().items()}
+            return _FIELD.sub(r"{\1}", translated(message)).format(**values)
+    return translated(sentence)
+
+
+@functools.cache
+def _patterns(language: str) -> list[tuple[re.Pattern[str], str]]:
+    """A pattern for each sentence that has words enough to be known by, the wordiest first."""
+    messages = filter(
+        lambda key: isinstance(key, str), getattr(_catalogue(language), "_catalog", ())
+    )
+    patterns = []
+    for message in sorted(messages, key=lambda each: -len(_FIELD.sub("", each))):
+        words, names = (_FIELD.split(message)[first::2] for first in (0, 1))
+        is_sentence = message.endswith(".") and len("".join(words).split()) > 4
+        if is_sentence and names and len(set(names)) == len(names):
+            groups = [*(f"(?P<{name}>.+?)" for name in names), ""]
+            pieces = (re.escape(word) + group for word, group in zip(words, groups, strict=True))
+            patterns.append((re.compile("".join(pieces)), message))
+    return patterns
 
 
 def listing(items: Iterable[object]) -> str:

@@ -4,8 +4,9 @@ Each is a body that `@public` joins to a class of arguments. It checks all that 
 it plays. Heavy libraries are imported inside the bodies, which keeps --help quick.
 """
 
+from analyzer.api.charts import chart
 from analyzer.api.design import balance, suggest
-from analyzer.api.experiments import compare, report, run, simulate, sweep
+from analyzer.api.experiments import compare, load, report, run, simulate, sweep
 from analyzer.api.players import advise, exploit, learn, tournament, tune
 from analyzer.api.public import Result
 from analyzer.api.real_games import playtests
@@ -19,10 +20,12 @@ __all__ = [
     "RunError",
     "advise",
     "balance",
+    "chart",
     "compare",
     "deck",
     "exploit",
     "learn",
+    "load",
     "new",
     "playtests",
     "replay",

@@ -54,6 +54,7 @@ class CompareArguments(
     groups.PlayerCounts,
     groups.SeatedTable,
     groups.Measures,
+    groups.Title,
     groups.Size,
     groups.SavingGames,
     without=("match", "match_by"),
@@ -89,13 +90,12 @@ def compare(given: CompareArguments) -> ResultData:
     compared = [pair for each in given.variants for pair in read_variants(table.game, each)]
     if len(compared) < 2:
         raise InputError("compare needs a baseline and at least one other variant.")
-    every = table.game.usual_counts if len(table.strategies) < 2 else [table.setup().players]
     by_count = [
         tuple(table.with_variant(options).setup(seats) for _, options in compared)
-        for seats in player_counts(table.game, given.players) or every
+        for seats in player_counts(table.game, given.players) or table.usual_counts
     ]
     notes = [
-        f"--set overrides {key} in {name}."
+        f"{key} is set otherwise than in {name}."
         for name, options in compared
         for key, value in options.items()
         if table.settings.get(key, value) != value
@@ -105,7 +105,15 @@ def compare(given: CompareArguments) -> ResultData:
     names, games = [name for name, _ in compared], given.game_count(table.game.default_games)
     extra = Extra.detailed(table.game) if given.has_details else Extra.HISTOGRAMS
     play = partial(
-        study.compare, by_count, names, games, given.seed, notes, extra, given.save_games
+        study.compare,
+        by_count,
+        names,
+        games,
+        given.seed,
+        given.title,
+        notes,
+        extra,
+        given.save_games,
     )
     return perform(given, "compare", play, given.seed, chain(*by_count))
 
@@ -203,3 +211,19 @@ def report(given: ReportArguments) -> ResultData:
     from analyzer.api.runner import redraw
 
     return redraw(given.folder)
+
+
+@public(ReportArguments)
+def load(given: ReportArguments) -> ResultData:
+    """Open a run folder, and neither draw nor write anything.
+
+    Returns:
+        The folder's last finished Result.
+
+    Example:
+        >>> played = analyzer.simulate("three-line", games=100, out="runs/mine")
+        >>> seats = analyzer.load("runs/mine").tables["seats"]
+    """
+    from analyzer.api.runner import stored_run
+
+    return stored_run(given.folder)[0]

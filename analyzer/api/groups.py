@@ -4,7 +4,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analyzer.api.arguments import Argument, Arguments, Unparsed, optional, positional, switch
-from analyzer.api.forms import Counts, Number, Pairs, PathName, SheetSource, StrategySources
+from analyzer.api.forms import (
+    Counts,
+    Number,
+    Pairs,
+    PathName,
+    SheetSource,
+    StrategySource,
+    StrategySources,
+)
 from analyzer.common import numbers
 from analyzer.common.errors import InputError
 from analyzer.common.text import readable
@@ -83,6 +91,9 @@ class SeatedTable(GameRules, PlayerCount, Handicaps):
         "A name such as expert, or level:N, FILE.toml, FILE.npz or FILE.py:NAME. Give it once for "
         "all seats, or once for each. Default: casual.",
         table_part="strategies",
+    )
+    among: Unparsed[StrategySource | None] = Argument(
+        "NAME", "Fills the seats that `strategy` leaves, at every player count.", table_part="among"
     )
     fixed_seats: Argument[bool, bool] = switch(
         "Keep the line-up in order, instead of rotating it.", table_part="fixed_seats"

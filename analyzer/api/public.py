@@ -8,11 +8,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar, cast
 
 from analyzer.api.arguments import Arguments
-from analyzer.api.forms import PYTHON_WORDS, describe_form
-from analyzer.common.errors import InputError, one_of
+from analyzer.api.forms import PYTHON_WORDS, PathName, describe_form
 from analyzer.model.result_data import ResultData, is_packed_list
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 Call = ParamSpec("Call")
@@ -46,36 +46,48 @@ class Result(ResultData):
 
     @property
     def charts(self) -> list[str]:
-        """The names that `plot` takes."""
-        return list(self._exhibits())
-
-    def _exhibits(self) -> dict[str, Any]:
-        """Each chart, ready to draw, by its name."""
+        """The names of its own charts, which `plot` takes."""
         from analyzer.displays.registry import DISPLAYS, exhibits
 
-        if self.command not in DISPLAYS:
-            return {}
         # As plain data, of which our displays unpack no more than they show.
-        return {each.name: each for each in exhibits(ResultData(**vars(self)))}
+        own = exhibits(ResultData(**vars(self))) if self.command in DISPLAYS else ()
+        return [each.name for each in own]
 
-    def plot(self, chart: str | None = None) -> "Figure":
-        """Draw one chart.
+    def plot(
+        self,
+        chart: str | None = None,
+        *,
+        metric: str | None = None,
+        x: str | None = None,
+        series: str | None = None,
+        panel: str | None = None,
+        kind: str | None = None,
+        difference: bool = False,
+        title: str | None = None,
+        size: str | tuple[float, float] | None = None,
+        lang: str | None = None,
+        out: PathName | None = None,
+        ax: "Axes | None" = None,
+    ) -> "Figure":
+        """Draw a chart. The arguments from `metric` to `out` are those of `analyzer.chart`.
 
         Args:
-            chart: One of `charts`. Default: the first.
+            chart: One of `charts`, in place of a metric and its keys.
+            ax: Matplotlib axes to draw in.
 
         Returns:
-            A matplotlib figure, which pyplot does not know of.
+            The figure of those axes, or else a new one, which pyplot does not know of. With no
+            arguments it has the win rates of an experiment, and else the first of `charts`.
 
         Example:
-            >>> analyzer.simulate("three-line", games=100).plot("seats").savefig("seats.png")
+            >>> result = analyzer.sweep("three-line", vary={"players": "2..4"}, games=100)
+            >>> result.plot(metric="length", kind="lines").savefig("length.png")
         """
-        from reports.charts.pictures import draw_figure
+        from analyzer.api.drawing import plot
 
-        if not (drawn := self._exhibits()):
-            raise InputError("this result has no chart.")
-        name = next(iter(drawn)) if chart is None else one_of(str(chart), drawn, "chart")
-        return draw_figure(drawn[name])[0]
+        keys = {"metric": metric, "x": x, "series": series, "panel": panel, "kind": kind}
+        looks = {"difference": difference, "title": title, "size": size, "lang": lang}
+        return plot(ResultData(**vars(self)), chart, ax, out, keys | looks)
 
     def __repr__(self) -> str:
         from reports.text import printable

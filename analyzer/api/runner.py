@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
+from sqlite3 import Connection
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -68,7 +69,7 @@ def perform(
                 f"{folder} also keeps the games of {plural(growth.left_out, 'cell')} that this run "
                 "leaves out, which come back with their values."
             )
-        return write_outputs(replace(result, notices=notices), folder, given.workers)
+        return write_outputs(replace(result, notices=notices), folder, opened, given.workers)
 
 
 def play_study(
@@ -98,17 +99,34 @@ def _with_games_table(given: Running, command: str, study: Study) -> ResultData:
 
 def redraw(folder: Path) -> ResultData:
     """A folder's last finished result, with its files written anew. No game is played."""
+    manifest = _run_manifest(folder)
+    with folders.locked(folder), database.open_database(folder) as opened:
+        result = _finished_result(folder, opened, manifest)
+        record_earlier_outputs(folder, opened)
+        return write_outputs(result, folder, opened, worker_count(None))
+
+
+def stored_run(folder: Path) -> tuple[ResultData, dict[str, Any]]:
+    """A folder's last finished result, and its manifest. Nothing is written, drawn or locked."""
+    manifest = _run_manifest(folder)
+    with database.read_database(folder) as opened:
+        return replace(_finished_result(folder, opened, manifest), folder=folder), manifest
+
+
+def _run_manifest(folder: Path) -> dict[str, Any]:
     manifest = folders.read_manifest(folder)
     if not manifest:
         raise InputError(f"{folder} is not a run folder: it has no {folders.MANIFEST} of ours.")
     if manifest["command"] == "replay":
         raise InputError(f"{folder} holds replayed games, which have no tables or charts to draw.")
-    with folders.locked(folder), database.open_database(folder) as opened:
-        result = database.load_result(opened, manifest)
-        if result is None:
-            raise InputError(
-                f"{folder} holds no finished result to draw. To finish an interrupted run, give "
-                f"its `analyzer {manifest['command']}` command again."
-            )
-        record_earlier_outputs(folder, opened)
-        return write_outputs(result, folder, worker_count(None))
+    return manifest
+
+
+def _finished_result(folder: Path, opened: Connection, manifest: dict[str, Any]) -> ResultData:
+    result = database.load_result(opened, manifest)
+    if result is None:
+        raise InputError(
+            f"{folder} holds no finished result to draw. To finish an interrupted run, give "
+            f"its `analyzer {manifest['command']}` command again."
+        )
+    return result

@@ -33,6 +33,7 @@ _EXAMPLES = {
         "compare unchibasami basic reduction --players 4",
         "sweep unchibasami --vary doubles=2,1,0 --vary players=2,4",
         "run examples/double-by-toilet.toml",
+        "chart runs/mine --metric win_share --x seat --size 16x9 --out seats.png",
         "report runs/mine",
     ],
     "Sit at the table": [
@@ -53,6 +54,7 @@ _ACTIONS: dict[str, Action] = {
     "new": showing.show_new,
     "deck": showing.show_deck,
     "rules": showing.show_rules,
+    "chart": showing.show_chart,
     "play": play,
     "replay": showing.show_replays,
 }

@@ -76,6 +76,14 @@ def show_new(given: NewArguments, as_json: bool) -> None:
         say(result.heading)
 
 
+def show_chart(given: Arguments, as_json: bool) -> None:
+    """Write a chart, and say what it warns of, what differs between its runs or is left out."""
+    result = COMMANDS["chart"].body(given)
+    if as_json:
+        print_json(result.document)
+    say("\n".join([*result.findings, result.heading]), err=as_json)
+
+
 def show_deck(given: DeckArguments, as_json: bool) -> None:
     """Print how a deck was read, or else the built-in deck as CSV."""
     from analyzer.games.unchibasami.deck import BUILT_IN

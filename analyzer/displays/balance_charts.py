@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from analyzer.displays.charts.chart import distribution
 from analyzer.displays.shared import FOREST_CAPTION
 from analyzer.games import load_game
 from analyzer.model.description import Claim, Description
@@ -16,12 +17,12 @@ from analyzer.studies.balance.claim_findings import DECISIVE
 from analyzer.studies.balance.headlines import variant_label
 from analyzer.studies.balance.master_findings import compared_rates
 from analyzer.wording import among, counts, measure_title, seat_name, units
-from reports.charts import panels, shares
-from reports.charts.pictures import draw_small
-from reports.exhibits import WHISKERS
+from reports.charts import panels
+from reports.charts.plots import plot
+from reports.exhibits import WHISKERS, Exhibit, Pictures
 from reports.html.page import ChartedFinding, DrawnFirstPage
 from reports.language import paragraph, phrase, tr, translated
-from reports.number_format import widest_reach
+from reports.number_format import format_columns, widest_reach
 
 _MOST_PRIZES_DRAWN = 16
 _OWN_SCALES = phrase("Each panel has its own scale.")
@@ -43,6 +44,14 @@ class Chart(NamedTuple):
 
 def _captioned(*sentences: str) -> str:
     return paragraph(*sentences, tr(WHISKERS))
+
+
+def _with_ties(row: Any) -> str:
+    """Name a player count with the two rates without which its win shares would mislead."""
+    rates = {name: format_columns(row, name, "rate") for name in ("tie", "unfinished")}
+    both, tied = phrase("tied {tie}, unfinished {unfinished}"), phrase("tied {tie}")
+    told = tr(both if row["unfinished"] > 0 else tied, **rates)
+    return tr("{key}: {value}", key=counts([row["players"]]), value=told)
 
 
 class Charts:
@@ -195,7 +204,7 @@ class Charts:
             name: each.limit for name, each in self.game.weighed_metrics.items() if each.better <= 0
         }
         frame = rows.assign(x=rows["players"], harmless=rows["metric"].map(limits))
-        return partial(panels.lines, frame=frame, x_label=tr("players"))
+        return partial(plot, frame=frame, x_label=tr("players"))
 
     def beside_masters(self) -> Iterator[Chart]:
         """The main rates among masters and experts, and in a game for points the seats."""
@@ -209,7 +218,7 @@ class Charts:
             seats = panels.valued(self.tables["master-seats"], "score")
             frame = seats.assign(panel=tr("Score"), unit="count", x=seats["seat"].map(seat_name))
             frame = self._with_series(frame, (counts([count]) for count in seats["players"]))
-            draw = partial(panels.lines, frame=frame, x_label="")
+            draw = partial(plot, frame=frame, x_label="")
             yield Chart("master-seats", _captioned(tr("Tables of masters.")), draw)
 
     def gains(self) -> Iterator[Chart]:
@@ -238,16 +247,17 @@ class Charts:
         )
         yield Chart("metrics", _captioned(tr(_OWN_SCALES)), self._by_players(rows))
 
-        seats = self._with_series(self.tables["seats"], self.experts, "variant")
+        seats = panels.valued(self._with_series(self.tables["seats"], self.experts), "win_share")
+        frame = seats.assign(
+            panel=[_with_ties(row) for row in seats.to_dict("records")],
+            unit="rate",
+            x=seats["seat"].map(seat_name),
+            fair=[self.game.fair_share(count) or nan for count in seats["players"]],
+        )
         yield Chart(
             "seats",
             _captioned(tr("Tables of experts."), tr("Shared wins are split.")),
-            partial(
-                shares.win_shares,
-                frame=seats.assign(seat=seats["seat"].map(seat_name)),
-                by="seat",
-                has_fair=not self.terms.has_teams,
-            ),
+            partial(plot, frame=frame, kind="bars", y_label=tr("win share")),
             tr("The seats are alike by the rules") if self.terms.has_alike_seats else "",
         )
 
@@ -258,7 +268,7 @@ class Charts:
         else:
             frame = panels.valued(ladder, "win_share").assign(**self._fair(ladder))
             frame = frame.assign(panel=tr("The stronger player's win share"), unit="rate")
-        draw = partial(panels.lines, frame=frame.assign(x=frame["players"]), x_label=tr("players"))
+        draw = partial(plot, frame=frame.assign(x=frame["players"]), x_label=tr("players"))
         yield Chart("ladder", _captioned(tr("One stronger player takes each seat in turn.")), draw)
 
         pairs = self.tables["strategies"][self.tables["strategies"]["opponent"] == "expert"]
@@ -284,7 +294,7 @@ class Charts:
             tr("Joint leaders share the lead."),
             tr("At 100% the end bonus is still to come.") if self.terms.has_bonus else "",
         )
-        draw = partial(panels.lines, frame=frame, x_label=tr("% of the game played"))
+        draw = partial(plot, frame=frame, x_label=tr("% of the game played"))
         yield Chart("leader", caption, draw)
 
     def effects(self) -> Iterator[Chart]:
@@ -298,17 +308,18 @@ class Charts:
 
     def lengths(self) -> Iterator[Chart]:
         """How often each length of game came up."""
-        frame = self._with_series(self.tables["lengths"], self.experts, "variant")
-        draw = partial(shares.distribution, frame=frame, of="length", unit=units(self.terms.step))
+        labels = tr("length ({unit})", unit=units(self.terms.step)), tr("share of games")
+        table = self._with_series(self.tables["lengths"], self.experts, "variant")
+        draw = distribution(table, "length", *labels)
         yield Chart("lengths", _captioned(tr("Tables of experts.")), draw)
 
     def board(self) -> Iterator[Chart]:
         """How often each cell of the board scores."""
         if rates := load_game(self.game.name).event_rates:
             rows, columns = divmod(self.tables["board"]["cell"], rates.row_stride)
-            cells = self.tables["board"].assign(x=columns + 1, y=rows + 1, panel="")
+            cells = self.tables["board"].assign(x=columns + 1, series=rows + 1, panel="", unit="")
             cells = cells.assign(
-                shade=cells["rate"], text=(100 * cells["rate"]).map("{:.0f}".format)
+                value=cells["rate"], text=(100 * cells["rate"]).map("{:.0f}".format)
             )
             caption = tr(
                 "The percentage of games of {players} experts in which each cell was part of a "
@@ -317,10 +328,9 @@ class Charts:
                 prize=translated(self.terms.prize),
                 reach=widest_reach(cells, "rate"),
             )
-            top, labels = max(cells["rate"].max(), 0.01), (tr("column"), tr("row"), "")
-            draw = partial(
-                panels.heat_maps, frame=cells, labels=labels, span=(-top, 0, top), aspect="equal"
-            )
+            top = max(cells["rate"].max(), 0.01)
+            style: Any = {"x_label": tr("column"), "y_label": tr("row"), "span": (-top, 0, top)}
+            draw = partial(plot, frame=cells, kind="map", aspect="equal", **style)
             yield Chart("board", caption, draw)
 
     def _panelled(self, table: pd.DataFrame, metrics: Sequence[str], value: str) -> pd.DataFrame:
@@ -354,12 +364,22 @@ def level_charts(game: Description, levels: pd.DataFrame, focus: int) -> Iterato
     ):
         rows = levels[levels["metric"] == metric]
         frame = rows.assign(panel=panel, x=rows["players"], series=rows["strategy"].map(translated))
-        draw = partial(panels.lines, frame=frame, x_label=tr("players"))
+        draw = partial(plot, frame=frame, x_label=tr("players"))
         yield Chart(topic, _captioned(), draw, table="levels")
 
 
-def first_pages(result: ResultData) -> Iterator[DrawnFirstPage]:
-    """Draw each game's first page. Reports that an earlier version stored have none."""
+def small_charts(result: ResultData) -> Iterator[Exhibit]:
+    """The chart beside each finding of the first pages."""
+    for part in result.document.get("by_game", ()):
+        if (table := result.tables.get(f"{part['game']}-first-page")) is not None:
+            for number, rows in table.groupby("finding"):
+                draw, axis = partial(panels.bars, frame=rows.assign(panel="")), rows["axis"].iloc[0]
+                name = f"{part['game']}-finding-{number}"
+                yield Exhibit(name, axis, "", draw, language=result.language, is_small=True)
+
+
+def first_pages(result: ResultData, pictures: Mapping[str, Pictures]) -> Iterator[DrawnFirstPage]:
+    """Put each game's first page together. Reports that an earlier version stored have none."""
     for part in result.document.get("by_game", ()):
         if not (page := part.get("first_page")):
             continue
@@ -367,7 +387,7 @@ def first_pages(result: ResultData) -> Iterator[DrawnFirstPage]:
         for number, text in enumerate(page["findings"], 1):
             table = result.tables[f"{part['game']}-first-page"]
             rows = table[table["finding"] == number]
-            picture = draw_small(partial(panels.bars, frame=rows.assign(panel=rows["axis"])))
+            picture = pictures[f"{part['game']}-finding-{number}"].narrow
             points.append(ChartedFinding(text, rows["axis"].iloc[0], picture))
             marks |= set(rows.dropna(axis="columns", how="all").columns)
         yield DrawnFirstPage(

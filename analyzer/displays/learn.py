@@ -57,7 +57,7 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
-    from reports.charts import panels
+    from reports.charts import panels, plots
 
     aim, unit = _aim(result)
     curve = panels.valued(result.tables["curve"], aim)
@@ -70,7 +70,7 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
     )
     if unit != "rate" or "wins_together" in result.document:
         frame = frame.drop(columns="fair")
-    draw = partial(panels.lines, frame=frame, x_label="games learned from")
+    draw = partial(plots.plot, frame=frame, x_label="games learned from")
     seats = "every seat" if (curve["opponent"] == ITSELF).all() else "each seat in turn"
     caption = f"The learner takes {seats}, on deals that it never learned from. {WHISKERS}"
     yield Exhibit("curve", "The learning curve", caption, draw)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
+from analyzer.displays.charts.words import weak_masters, without_flags
 from analyzer.displays.privacy import without_private_texts
 from analyzer.displays.shared import Words
 from analyzer.displays.trust import with_trust
@@ -50,14 +51,18 @@ def _paths(setup: Setup) -> Iterator[str]:
         yield from (strategy.name, strategy.typed)
 
 
-def exhibits(result: ResultData) -> list[Exhibit]:
+def exhibits(result: ResultData, even_if_idle: bool = False) -> list[Exhibit]:
     """List a result's charts. Each says where it comes from, since it may be passed on alone."""
     result = without_private_texts(result)
-    source, title = " ".join([f"{result.heading}.", *result.notes]), result.document.get("title")
+    source = " ".join([f"{result.heading}.", *without_flags(result.notes)])
     with speaking(result.language):
+        shared = {
+            "heading": result.document.get("title") or "",
+            "warning": weak_masters([result.document]),
+            "language": result.language,
+        }
         return [
-            replace(
-                each, source=each.source or source, heading=title or "", language=result.language
-            )
+            replace(each, source=each.source or source, **shared)
             for each in DISPLAYS[result.command].exhibits(result)
+            if even_if_idle or not each.says_nothing
         ]

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from analyzer.runs.folders import read_manifest
 from analyzer.runs.manifest import FORMAT_VERSION
 from analyzer.runs.migrations import record_outputs
 from analyzer.runs.outputs import Outputs
+from analyzer.runs.pictures import kept_or_drawn
 from reports.exhibits import Finding
 from reports.language import speaking
 from reports.tables import csv_parts, parquet_bytes
@@ -27,7 +29,9 @@ _ALSO_AS_PARQUET = {"cells"}
 _MOST_BYTES_EMBEDDED = 4 * 2**20
 
 
-def write_outputs(result: ResultData, folder: Path, workers: int) -> ResultData:
+def write_outputs(
+    result: ResultData, folder: Path, database: sqlite3.Connection, workers: int
+) -> ResultData:
     """Write a result's files, and return it with where they are and what was left alone."""
     if "report" in result.document:
         result = replace(result, document=result.document | {"report": str(folder / PAGE)})
@@ -35,7 +39,7 @@ def write_outputs(result: ResultData, folder: Path, workers: int) -> ResultData:
     outputs, shared = Outputs(folder), without_private_texts(result)
     written = [outputs.write(name, [text.encode()]) for name, text in shared.files.items()]
     with speaking(result.language):
-        _write_page(shared, _write_tables(shared, outputs), outputs, workers)
+        _write_page(shared, _write_tables(shared, outputs), outputs, database, workers)
     notices = [*shared.notices, *outputs.notices]
     return replace(result, folder=folder, written=written, notices=notices)
 
@@ -54,23 +58,33 @@ def _write_tables(result: ResultData, outputs: Outputs) -> dict[str, bytes]:
 
 
 def _write_page(
-    result: ResultData, csv_files: dict[str, bytes], outputs: Outputs, workers: int
+    result: ResultData,
+    csv_files: dict[str, bytes],
+    outputs: Outputs,
+    database: sqlite3.Connection,
+    workers: int,
 ) -> None:
     """Write each chart, and the page that holds them all."""
-    from analyzer.displays.balance_charts import first_pages
+    from analyzer.displays.balance_charts import first_pages, small_charts
     from reports.charts.processes import draw_all
     from reports.html.page import Page, render_page
 
-    shown = exhibits(result)
-    pictures = draw_all(shown, workers)
-    for name, drawn in pictures.items():
-        outputs.write(f"{name}.png", [drawn.png])
-        outputs.write(f"{name}.svg", [drawn.svg])
+    every = exhibits(result, even_if_idle=True)
+    shown, draw = (
+        [each for each in every if not each.says_nothing],
+        partial(draw_all, workers=workers),
+    )
+    pictures, earlier = kept_or_drawn(database, [*shown, *small_charts(result)], draw)
+    for name in (each.name for each in shown):
+        outputs.write(f"{name}.png", [pictures[name].png])
+        outputs.write(f"{name}.svg", [pictures[name].svg])
+    for name in {*earlier, *(each.name for each in every)} - pictures.keys():
+        outputs.remove(f"{name}.png", f"{name}.svg")
     document = result.document
     page = Page(
         title=document.get("title"),
         heading=result.heading,
-        first_pages=list(first_pages(result)),
+        first_pages=list(first_pages(result, pictures)),
         summary=document.get("summary", ()),
         findings=[Finding(**each) for each in document.get("evidence", ())]
         or [Finding("", text) for text in result.findings],
@@ -90,7 +104,7 @@ def record_earlier_outputs(folder: Path, database: sqlite3.Connection) -> None:
     if outputs.has_record or not (stored := load_result(database, read_manifest(folder))):
         return
     # A sweep's charts may have been named after a path.
-    charts = zip(exhibits(replace(stored, paths=())), exhibits(stored), strict=True)
+    charts = zip(exhibits(replace(stored, paths=()), True), exhibits(stored, True), strict=True)
     record_outputs(outputs, stored, {old.name: new.name for old, new in charts})
 
 

@@ -7,6 +7,8 @@ from rich.console import RenderableType
 
 from analyzer.common.text import in_words, plural
 from analyzer.displays import figures
+from analyzer.displays.charts.chart import distribution, stock_chart
+from analyzer.displays.charts.estimates import Estimates, estimates_of
 from analyzer.displays.shared import Words, fair_share, table_heading
 from analyzer.games import description_of
 from analyzer.model.metrics import SCORE, SUCCESS
@@ -22,6 +24,8 @@ from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import format_columns, format_estimate, metric_label
 from reports.tables import cell_text
 from reports.terminal import frame_table, text_table
+
+_SPLITS = {"seats": "seat", "strategies": "strategy", "roles": "role", "teams": "team"}
 
 
 def words(result: Simulation) -> Words:
@@ -119,36 +123,37 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
-    from reports.charts import panels, shares
+    return table_charts(estimates_of(result))
 
-    game = description_of(result.document)
-    tables, terms = result.tables, game.terms
-    if len(aims := tables["metrics"].query("metric in ('success', 'score')")):
-        rows = aims["variant"] + ", " + aims["players"].map(lambda count: counts([count]))
-        frame = aims.assign(panel=list(map(metric_label, aims["metric"], aims["unit"])), row=rows)
-        frame = frame.assign(unit=frame["unit"].where(frame["unit"] == "rate", "count"))
-        draw = partial(panels.bars, frame=frame)
-        yield Exhibit("success", "How well the game goes", WHISKERS, draw, "metrics")
-    seats = tables["seats"].assign(seat=tables["seats"]["seat"].map("seat {}".format))
-    for name, by, table in (
-        ("seats", "seat", seats),
-        ("strategies", "strategy", tables["strategies"]),
+
+def table_charts(run: Estimates) -> Iterator[Exhibit]:
+    """Chart who wins at one or more tables, and how their games go."""
+    from reports.charts import panels, plots
+
+    result, game, tables = run.result, run.game, run.result.tables
+    for metric in run.rows.query("of == '' and metric in ('success', 'score')")["metric"].unique():
+        yield stock_chart(metric, run, "metrics", metrics=[metric])
+    rivalry = run.at(run.cells["players"].map(game.has_rivals))
+    for name, key in _SPLITS.items():
+        if name in tables and len(rivalry.rows):
+            yield stock_chart(name, rivalry, metrics=["win_share"], x=key)
+    if game.for_points and len(rivalry.rows):
+        yield stock_chart("seat-scores", rivalry, "seats", metrics=["score"], x="seat")
+    for of, unit, whose in (
+        ("score", game.terms.score, "players"),
+        ("length", game.terms.step, "games"),
     ):
-        if len(frame := table[table["players"].map(game.has_rivals)]):
-            draw = partial(shares.win_shares, frame=frame, by=by, has_fair=not terms.has_teams)
-            yield Exhibit(name, f"Win rate by {by}", f"{WHISKERS} Shared wins are split.", draw)
-    for of, unit in (("score", f"{terms.score}s"), ("length", f"{terms.step}s")):
-        if f"{of}s" not in tables:
-            continue
-        draw = partial(shares.distribution, frame=tables[f"{of}s"], of=of, unit=unit)
-        caption = "Bands and whiskers are 95% intervals. The far tails are left out."
-        yield Exhibit(f"{of}s", f"Distribution of {of}s", caption, draw)
+        if f"{of}s" in tables:
+            rows = tables[f"{of}s"].merge(run.cells)
+            draw = distribution(rows, of, f"{of} ({unit}s)", f"share of {whose}")
+            caption = "Bands and whiskers are 95% intervals. The far tails are left out."
+            yield Exhibit(f"{of}s", f"Distribution of {of}s", caption, draw)
     if "matches" in tables:
         panel = f"win share of matches decided by {result.document['match']['by']}, per seat played"
         frame = panels.valued(tables["matches"], "win_share")
         frame = frame.assign(panel=panel, unit="rate", x=frame["games"], series=frame["strategy"])
         frame = frame.assign(fair=1 / result.document["players"])
-        draw = partial(panels.lines, frame=frame, x_label="games in a match")
+        draw = partial(plots.plot, frame=frame, x_label="games in a match")
         fewest, most = tables["matches"]["matches"].agg(["min", "max"])
         caption = (
             f"The same games make {most:,} of the shortest matches, and {fewest:,} of the longest. "

@@ -257,7 +257,7 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
-    from reports.charts import panels
+    from reports.charts import panels, plots
 
     table, suggestions = result.tables["suggestions"], result.document["suggestions"]
     names = {
@@ -294,7 +294,7 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         )
         wanted = _wanted(result, f"win_share[{shifts['player'].iloc[0]}]", None)
         x_label = "levels by which the other players are stronger"
-        draw = partial(panels.lines, frame=frame, x_label=x_label, wanted=wanted)
+        draw = partial(plots.plot, frame=frame, x_label=x_label, wanted=wanted)
         yield Exhibit("sensitivity", "Whom each suggestion is for", WHISKERS, draw)
 
     moved = table[table.groupby("metric")["difference"].transform("any")]

@@ -1,8 +1,7 @@
 """Shows a grid: lines along each key, and heat maps across the two longest."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,8 @@ from numpy.typing import NDArray
 from rich.console import RenderableType
 
 from analyzer.common.text import in_words, plural
+from analyzer.displays.charts.chart import stock_chart
+from analyzer.displays.charts.estimates import estimates_of
 from analyzer.displays.shared import Words
 from analyzer.games import description_of
 from analyzer.inputs.grids import Cell, name_cell
@@ -18,13 +19,13 @@ from analyzer.model.metrics import Metric
 from analyzer.model.result_data import Packed, ResultData
 from analyzer.studies.sweep import GridResult, Sweep
 from analyzer.wording import caveats, counts, describe_lineup, pace_note, title_of
-from reports.exhibits import WHISKERS, Exhibit
+from reports.exhibits import Exhibit
 from reports.number_format import format_change, metric_label
 from reports.tables import cell_text
 from reports.terminal import text_table
 
 _MOST_ROWS = 60
-_MOST_SERIES = 7
+_MOST_PANELS = 15
 _MOST_HEAT_MAPS = 4
 _MOST_FIGURES = 3
 _LEFT_OUT = ("decisions", "success", "score", "match_tie")
@@ -47,7 +48,8 @@ def grid_words(result: GridResult, findings: list[str]) -> Words:
     if "players" not in keys and "strategy" not in keys:
         shared.append(counts([first.players]))
     if "strategy" not in keys:
-        shared.append(describe_lineup(first, with_handicaps=":" not in "".join(keys)))
+        largest = max(result.setups, key=lambda setup: setup.players)
+        shared.append(describe_lineup(largest, ":" not in "".join(keys), "players" in keys))
     by = f" by {in_words(keys)}" if keys else ""
     heading = (
         f"{', '.join(shared)}: {plural(len(plan.cells), 'cell')}{by}, "
@@ -99,51 +101,24 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
-    from reports.charts.panels import lines
-
-    table, panels = result.tables["cells"], _panels(result)
-    sizes = {key: table[key].nunique() for key in result.document["vary"]}
-    keys = [key for key, size in sizes.items() if size > 1] or ["players"]
-    by_size = sorted(keys, key=lambda key: (key == "players", -sizes.get(key, 1)))
+    run, metrics = estimates_of(result), {}
+    for title, places in _panels(result).items():
+        rows = run.rows.iloc[places]
+        of = rows["of"].iloc[0] if rows["of"].nunique() == 1 else ""
+        metrics[title] = str(Metric(rows["metric"].iloc[0], of))
+    sizes = run.cells[result.document["vary"]].nunique()
+    keys = [str(key) for key, size in sizes.items() if size > 1] or ["players"]
     if len(keys) > 1:
-        x, y, *others = by_size
-        facet = [key for key in others[::-1] if sizes[key] <= 6][:1]
-        wanted, held = _at_baseline(table, [key for key in others if key not in facet])
-        for panel in list(panels)[:_MOST_HEAT_MAPS]:
-            rows = _figures(table, {panel: panels[panel]}, wanted)
-            names = _named(rows, facet[0]) if facet else ""
-            frame = rows.assign(x=rows[x], y=rows[y], panel=names)
-            caption = f"The colour is the change from the baseline. The table has intervals.{held}"
-            draw = _heat_maps(frame, x, y)
-            title = f"{panel[0].upper()}{panel[1:]} by {x} and {y}"
-            yield Exhibit(f"map-{_slug(panel)}", title, caption, draw, "cells")
+        x, y, *_ = sorted(keys, key=lambda key: (key == "players", -sizes[key]))
+        for title, metric in list(metrics.items())[:_MOST_HEAT_MAPS]:
+            name = f"map-{_slug(title)}"
+            style = {"kind": "map", "shades_changes": True}
+            yield stock_chart(name, run, "cells", metrics=[metric], x=x, series=y, **style)
     for number, key in enumerate(keys, 1):
-        series = [
-            other for other in by_size[::-1] if other != key and sizes[other] <= _MOST_SERIES
-        ][:1]
-        wanted, held = _at_baseline(table, [other for other in keys if other not in (key, *series)])
-        part = _figures(table, panels, wanted)
-        frame = part.assign(x=part[key])
-        if series:
-            frame["series"] = _named(part, series[0])
-        draw = partial(lines, frame=frame, x_label=key)
-        name = key if key.isidentifier() else f"{number}-{_slug(key)}"
-        yield Exhibit(f"by-{name}", f"By {key}", WHISKERS + held, draw, "cells")
-
-
-def _heat_maps(frame: pd.DataFrame, x_label: str, y_label: str) -> Callable[[Any], None]:
-    """Get ready to draw the values, coloured by their change, on one scale for all panels."""
-    from reports.charts.panels import heat_maps
-
-    is_rate = frame["unit"].iloc[0] == "rate"
-    changes = frame["difference"].fillna(0) * (100 if is_rate else 1)
-    texts = frame["value"].map(("{:.1%}" if is_rate else "{:.2f}").format)
-    top = max(changes.abs().max(), 1 if is_rate else 0.01)
-    colour_label = f"change from the baseline{', in percentage points' if is_rate else ''}"
-    frame = frame.assign(shade=changes, text=texts)
-    return partial(
-        heat_maps, frame=frame, labels=(x_label, y_label, colour_label), span=(-top, 0, top)
-    )
+        name = f"by-{key}" if key.isidentifier() else f"by-{number}-{_slug(key)}"
+        shown = list(dict.fromkeys(metrics.values()))[:_MOST_PANELS]
+        series = "players" if "players" in keys and key != "players" else None
+        yield stock_chart(name, run, "cells", metrics=shown, x=key, series=series, kind="lines")
 
 
 def _panels(result: ResultData) -> dict[str, _Places]:
@@ -155,7 +130,7 @@ def _panels(result: ResultData) -> dict[str, _Places]:
 
     is_strategy, is_whole = ~table["of"].str.fullmatch(r"seat \d"), table["of"] == ""
     is_figure = _is_figure(result)
-    is_strategy &= ~is_figure
+    is_strategy &= ~is_figure & ~is_whole
     is_mixed = table["cell"].iloc[rows_of("win_share", is_strategy)].duplicated().any()
     cell = _unpacked(result.document["cells"][0])
     game = description_of(cell)
@@ -164,7 +139,7 @@ def _panels(result: ResultData) -> dict[str, _Places]:
             panels[metric_label(metric, game.unit_of(metric))] = rows
     shares = ["score"] * game.for_points + ["win_share", "match_win_share"]
     for metric in shares if is_mixed else ():
-        if len(rows := rows_of(metric, is_strategy & ~is_whole)):
+        if len(rows := rows_of(metric, is_strategy)):
             rows = rows[~table["cell"].iloc[rows].duplicated()]
             who, *others = table["of"].iloc[rows].unique()
             who = "the first listed" if others else who
@@ -215,19 +190,6 @@ def _figures(table: pd.DataFrame, panels: dict[str, _Places], wanted: Any) -> pd
     """Pick the panels' rows that are wanted. To copy them all would take much memory."""
     chosen = {title: rows[np.asarray(wanted)[rows]] for title, rows in panels.items()}
     return pd.concat(table.iloc[rows].assign(panel=title) for title, rows in chosen.items())
-
-
-def _at_baseline(table: pd.DataFrame, keys: list[str]) -> tuple[NDArray[np.bool_], str]:
-    """Which rows have these keys at their first value, and a sentence that says so."""
-    wanted = np.ones(len(table), bool)
-    for key in keys:
-        wanted &= (table[key] == table[key].iloc[0]).to_numpy()
-    held = [f"{key}={table[key].iloc[0]}" for key in keys]
-    return wanted, f" Shown at {in_words(held)}." if held else ""
-
-
-def _named(rows: pd.DataFrame, key: str) -> Any:
-    return rows[key].map(lambda value: counts([value]) if key == "players" else f"{key}={value}")
 
 
 def _slug(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import pandas as pd
 from rich.console import RenderableType
@@ -90,7 +91,7 @@ def _matrix(pairs: pd.DataFrame, name: str, order: list[str], in_teams: bool) ->
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
-    from reports.charts import panels
+    from reports.charts import panels, plots
 
     pairs, ratings = result.tables["pairs"], result.tables["ratings"]
     players = result.document["players"]
@@ -109,9 +110,14 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         pd.Categorical(pairs[name], ratings["strategy"], ordered=True)
         for name in ("opponent", "strategy")
     )
-    frame = pairs.assign(x=x, y=y, panel="", shade=100 * pairs["win_share"], text=list(texts))
-    labels, span = ("among players of", "one player of", "win share (%)"), (0, 100 * middle, 100)
-    draw = partial(panels.heat_maps, frame=frame, labels=labels, span=span)
+    frame = panels.valued(pairs, "win_share").assign(x=x, series=y, panel="", unit="rate")
+    labels: Any = {
+        "x_label": "among players of",
+        "y_label": "one player of",
+        "colour_label": "win share",
+    }
+    frame["text"] = list(texts)
+    draw = partial(plots.plot, frame=frame, kind="map", span=(0, middle, 1), **labels)
     yield Exhibit("pairs", "Who beats whom", caption, draw)
     frame = panels.valued(ratings, "rating").assign(panel="", row=ratings["strategy"], unit="count")
     caption = f"On the Elo scale, 400 more means ten times the odds. {WHISKERS}"

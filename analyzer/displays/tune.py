@@ -49,11 +49,11 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
-    from reports.charts import panels
+    from reports.charts import plots
 
     shares = result.tables["progress"].melt("generation", ["best", "median", "worst"], "series")
     exact = {"value_low": shares["value"], "value_high": shares["value"]}
     frame = shares.assign(panel="", unit="rate", x=shares["generation"], **exact)
     caption = "These are the games of the fit, so the best are partly lucky."
-    draw = partial(panels.lines, frame=frame, x_label="generation")
+    draw = partial(plots.plot, frame=frame, x_label="generation")
     yield Exhibit("progress", "Win share of the candidates", caption, draw)

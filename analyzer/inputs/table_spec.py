@@ -39,10 +39,18 @@ class TableSpec:
     pace: float | None = None
     learn_seed: int = 0
     is_rough: bool = False
+    among: Strategy | None = None  # With this, `strategies` have a seat each, and it has the rest.
 
     @property
     def match_games(self) -> int:
         return self.match.games if self.match else 1
+
+    @property
+    def usual_counts(self) -> list[int]:
+        """The player counts that a study of several covers, unless it is told which."""
+        given, counts = len(self.strategies), self.game.usual_counts
+        fitting = [each for each in counts if (each > given if self.among else given < 2)]
+        return fitting or [self.setup().players]
 
     def with_variant(self, options: Options) -> "TableSpec":
         return replace(self, variant=self.variant | options)
@@ -66,6 +74,11 @@ class TableSpec:
 
     def _lineup(self, players: int | None) -> tuple[Strategy, ...]:
         game, given = self.game, len(self.strategies)
+        if self.among:
+            players = players or max(game.usual_players, min(given + 1, game.players[-1]))
+            if given > players:
+                raise InputError(f"{given} strategies were given for a table of {players}.")
+            return self.strategies + (self.among,) * (players - given)
         if given < 2:
             usual = game.strategies[CASUAL if game.roster else "random"]
             return (self.strategies or (usual,)) * (players or game.usual_players)
@@ -99,6 +112,7 @@ def read_table(
     learn_games: int | None = None,
     pace: float | None = None,
     learn_seed: int = 0,
+    among: Any = None,
 ) -> TableSpec:
     """Read a table from the forms that the public functions take. Paths start from `folder`."""
     game, cards = with_deck(find_game(game_name, folder), deck, folder)
@@ -117,6 +131,7 @@ def read_table(
         learn_games,
         pace,
         learn_seed,
+        among=next((find_strategy(game, name, folder) for name in sources(among)), None),
     )
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator, Mapping
@@ -36,14 +37,38 @@ _PATIENCE_SECONDS = 5.0
 def open_database(folder: Path, to_write: bool = False) -> Iterator[sqlite3.Connection]:
     """Open a folder's database, or make it. SQLite's errors within become our own."""
     path = folder / DATABASE
+    with _own_errors(path), closing(sqlite3.connect(path, timeout=_PATIENCE_SECONDS)) as database:
+        if to_write:
+            # With a write-ahead log, another program that reads the file holds nothing up.
+            database.execute("PRAGMA journal_mode = WAL")
+        for table in _TABLES:
+            database.execute(f"CREATE TABLE IF NOT EXISTS {table}")
+        yield database
+
+
+@contextmanager
+def read_database(folder: Path) -> Iterator[sqlite3.Connection]:
+    """Open a folder's database and change nothing, even while a run goes on or it is read-only."""
+    path = folder / DATABASE
+    # SQLite can read a write-ahead log only if it may make files beside it.
+    mode = "mode=rw" if os.access(folder, os.W_OK) else "immutable=1"
+    address = f"{path.absolute().as_uri()}?{mode}" if path.exists() else "file::memory:"
+    with (
+        _own_errors(path),
+        closing(sqlite3.connect(address, _PATIENCE_SECONDS, uri=True)) as database,
+    ):
+        database.execute("BEGIN")  # So that all of a result is from one moment.
+        known = [name for (name,) in database.execute("SELECT name FROM sqlite_master")]
+        for table in _TABLES:
+            if table.split()[0] not in known:
+                database.execute(f"CREATE TEMPORARY TABLE {table}")
+        yield database
+
+
+@contextmanager
+def _own_errors(path: Path) -> Iterator[None]:
     try:
-        with closing(sqlite3.connect(path, timeout=_PATIENCE_SECONDS)) as database:
-            if to_write:
-                # With a write-ahead log, another program that reads the file holds nothing up.
-                database.execute("PRAGMA journal_mode = WAL")
-            for table in _TABLES:
-                database.execute(f"CREATE TABLE IF NOT EXISTS {table}")
-            yield database
+        yield
     except sqlite3.OperationalError as error:
         if error.sqlite_errorname.startswith("SQLITE_BUSY"):
             raise InputError(

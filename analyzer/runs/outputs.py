@@ -36,6 +36,13 @@ class Outputs:
             )
         return path
 
+    def remove(self, *names: str) -> None:
+        """Delete files that would show the figures of an earlier run, unless they were edited."""
+        for path in (self._folder / name for name in names):
+            with writing_to(path):
+                if path.exists() and _digest_of(path) in self._ours:
+                    path.unlink()
+
     def record(self, parts: Iterable[bytes]) -> None:
         """Take any file with this content for ours."""
         for _ in self._recorded(parts):

@@ -25,6 +25,8 @@ class Comparison(StudyResult):
     terms: dict[str, Any]
     games: int
     baseline: str
+    title: str | None = None
+    same_games: dict[str, str] | None = None  # by a variant, an earlier one that plays just like it
     differences: pd.DataFrame
     cells: list[TableSummary]
     overrides: Sequence[str] = field(metadata=NOT_IN_JSON)  # the caller's notes on the variants
@@ -35,6 +37,7 @@ def compare(
     variants: Sequence[str],
     games: int,
     seed: int,
+    title: str | None,
     notes: Sequence[str],
     extra: Extra,
     save_games: bool,
@@ -67,10 +70,22 @@ def compare(
         games=games,
         seed=seed,
         baseline=variants[0],
+        title=title,
+        same_games=dict(_same_games(groups, variants)) or None,
         differences=differences,
         cells=[summarise(sample, seed, variant=name) for name, sample in samples],
         tables=tables,
     )
+
+
+def _same_games(groups: Sequence[Group], variants: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Pair each variant with the first before it that is the same game at every count, if any."""
+    for at, name in enumerate(variants):
+        for earlier in range(at):
+            if all(group[at].plays_like(group[earlier]) for group in groups):
+                if name not in variants[1:at]:  # One that is listed again has its rows only once.
+                    yield name, variants[earlier]
+                break
 
 
 def paired_differences(
@@ -119,6 +134,9 @@ def _contrasts(
     """Each comparison at one player count: any seat, the metric, and the samples that have it."""
     game, players = table[0].setup.game, table[0].setup.players
     seats = range(players if game.has_rivals(players) else 0)
+    if seats and len(strategies := table[0].setup.strategies) > 1:
+        for name in dict.fromkeys([game.aim(players), "win_share"]):
+            yield from ((None, Metric(name, each.name), table) for each in strategies)
     if game.for_points:
         yield from ((seat, of_seat("score", seat), table) for seat in seats)
     for metric in table[0].metrics:

@@ -27,7 +27,10 @@ YOU = Strategy("you", SCRIPTED, "A person.")
 def seat_person(table: TableSpec, seat: object) -> tuple[Setup, int]:
     """Seat a person, with one strategy for all the other seats or one for each of them."""
     rivals = list(table.strategies)
-    if len(rivals) < 2:
+    if table.among:
+        seated = replace(table, strategies=(YOU, *rivals), handicaps=())
+        rivals = list(seated.setup().lineup[1:])
+    elif len(rivals) < 2:
         rivals = list(replace(table, handicaps=()).setup().lineup[1:])
     elif table.players not in (None, len(rivals) + 1):
         raise InputError(
@@ -41,7 +44,7 @@ def seat_person(table: TableSpec, seat: object) -> tuple[Setup, int]:
         )
     own = whole_number(seat, "--seat", 0, len(rivals))
     rivals.insert(own, YOU)
-    return replace(table, strategies=tuple(rivals), fixed_seats=True).setup(), own
+    return replace(table, strategies=tuple(rivals), among=None, fixed_seats=True).setup(), own
 
 
 def screen_of(setup: Setup) -> Screen:

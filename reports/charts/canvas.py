@@ -1,11 +1,11 @@
 """The frame, colours and fonts that all charts share. No matplotlib setting is changed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
 from itertools import cycle
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from rich.cells import cell_len, chop_cells
 
+from reports.exhibits import TooSmall
 from reports.fonts import chart_families, japanese_letters
 from reports.text import printable
 
@@ -26,14 +27,26 @@ from reports.text import printable
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 GREY = "#555555"
 BAND = "#E4E4E4"
-BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 _MARKERS = "osD^vP"
+DOTS_PER_INCH = 130
 # In inches. A narrow chart is for a phone. A small one stands beside a sentence, and has no key.
 _WIDE, _NARROW, _SMALL = 10.0, 4.3, 3.6
-_TITLE_LINE, _CAPTION_LINE, _KEY_LINE = 0.26, 0.15, 0.22
-_CLOSING_MARKS = re.compile("\n([、。」\N{FULLWIDTH RIGHT PARENTHESIS}]+)\n?")
+_SLIDE_AREA = 10 * 5.625  # A chart of any other given size has its letters scaled to suit.
+_GAP, _LEAST_PLOT, _COLOUR_BAR = 0.07, 0.45, 0.95
+# A word with the spaces before it. In Japanese that is a letter, with its brackets and stops.
+_WORD = re.compile(" *[「（]*(?:[\u2e80-\uffff]|[^ \u2e80-\uffff]+)[、。」）：ー]*")  # noqa: RUF001
+_AFTER_A_JOINT = re.compile(r"(?<=\w[-+,/_=:])")
 
 Look = tuple[str, str]
+
+
+class Words(NamedTuple):
+    """The words around a chart."""
+
+    title: str = ""
+    subtitle: str = ""
+    warning: str = ""
+    caption: str = ""
 
 
 class _Chart(Figure):
@@ -45,28 +58,62 @@ class _Chart(Figure):
 
 
 class Canvas:
-    """A chart function asks for panels, draws on them, and names its keys."""
+    """A chart function asks for panels, draws on them, and names its keys.
 
-    def __init__(self, narrow: bool = False, is_small: bool = False) -> None:
-        self.figure, self.narrow, self.is_small = _Chart(layout="constrained"), narrow, is_small
-        # It keeps one renderer, and so remembers the sizes of texts.
-        FigureCanvasAgg(self.figure)
-        self._width = _SMALL if is_small else _NARROW if narrow else _WIDE
-        self._height, self._columns = 0.0, 1
+    The chart is as high as its panels ask, unless it has a `size` in inches, or is drawn `within`
+    some axes of the caller's.
+    """
+
+    def __init__(
+        self,
+        narrow: bool = False,
+        is_small: bool = False,
+        size: tuple[float, float] | None = None,
+        within: Axes | None = None,
+    ) -> None:
+        self.figure: Any = within.figure.figure if within else _Chart(dpi=DOTS_PER_INCH)
+        self.narrow, self.is_small, self._within, self._size = narrow, is_small, within, size
+        self._scale = max((size[0] * size[1] / _SLIDE_AREA) ** 0.5, 0.7) if size else 1
+        # All lengths are in inches before that scale.
+        self.width = _SMALL if is_small else _NARROW if narrow else _WIDE
+        if within:
+            self.width = within.bbox.width / self.figure.dpi
+        else:
+            FigureCanvasAgg(self.figure)  # It keeps one renderer, which remembers sizes of texts.
+            self.width = size[0] / self._scale if size else self.width
+        self.columns, self._row_height = 1, 0.0
+        self._panels: list[Axes] = []
+        self._margins = np.zeros((0, 4))  # that each panel's labels take: left, below, right, above
+        self._titles: dict[Axes, Text] = {}
         self._keys: dict[str, Artist] = {}
+        self._colour_bar: Axes | None = None
+
+    @property
+    def panel_width(self) -> float:
+        """About how wide a panel is between its labels."""
+        return (self.width - _COLOUR_BAR * bool(self._colour_bar)) / self.columns - 0.6
 
     def panels(self, count: int, columns: int, height: float) -> list[Axes]:
         """Make empty panels of this height in inches. A narrow chart has one column."""
-        self._columns = 1 if self.narrow else min(columns, count)
-        rows = ceil(count / self._columns)
-        self._height = rows * height
-        grid = self.figure.add_gridspec(rows, self._columns)
-        axes = [self.figure.add_subplot(grid[divmod(at, self._columns)]) for at in range(count)]
-        for panel in axes:
+        if self._size:  # The panels come nearest to a pleasant shape.
+            shape = 0.8 * self._size[0] / self._size[1]
+            columns = ceil(count / max(round((count / shape) ** 0.5), 1))
+        self.columns, self._row_height = 1 if self.narrow else min(columns, count), height
+        rows = ceil(count / self.columns)
+        if not self._within:
+            self.figure.set_size_inches(self._scale * self.width, self._scale * rows * height)
+        for row, column in (divmod(at, self.columns) for at in range(count)):
+            wide, high = 1 / self.columns, 1 / rows
+            box = wide * column, 1 - high * (row + 0.82), 0.8 * wide, 0.7 * high
+            if not self._within:
+                self._panels.append(self.figure.add_axes(box))
+            else:
+                self._panels.append(self._within.inset_axes(box) if count > 1 else self._within)
+        for panel in self._panels:
             panel.spines[["top", "right"]].set_visible(False)
             panel.set_axisbelow(True)
-            panel.tick_params(labelsize=8.5 if self.is_small else 9)
-        return axes
+            panel.tick_params(labelsize=8.5 if self.is_small else 9, pad=3.5 * self._scale)
+        return self._panels
 
     def titled_panels(
         self, frame: pd.DataFrame, columns: int, height: float
@@ -75,51 +122,149 @@ class Canvas:
         tables = frame.groupby("panel", sort=False)
         panels = self.panels(tables.ngroups, columns, height)
         for panel, (title, table) in zip(panels, tables, strict=True):
-            self._title_panel(panel, str(title))
+            text = wrapped(title, int(9.5 * self.width / self.columns))
+            # A fixed height spares matplotlib measuring every tick again.
+            self._titles[panel] = panel.set_title(text, loc="left", size=10.5, y=1)
             yield panel, table
 
-    def _title_panel(self, panel: Axes, text: str) -> None:
-        if self.is_small:
-            self.figure.suptitle(wrapped(text, 54), x=0.01, ha="left", size=8.5, color=GREY)
-            return
-        letters = int(8.5 * self._width / self._columns)
-        # A fixed height spares matplotlib measuring every tick again.
-        panel.set_title(wrapped(text, letters), loc="left", size=10.5, y=1)
-
-    def key(self, label: str, colour: str, marker: str = "", line: Any = "") -> None:
+    def key(self, label: str, colour: str, marker: str = "", line: Any = "", **style: Any) -> None:
         """Add an entry to the key. With no marker and no line, it is a block of colour."""
-        if self.is_small:
-            return
-        drawn = Line2D([], [], color=colour, marker=marker, linestyle=line, linewidth=1)
-        self._keys[wrapped(label, int(12 * self._width))] = (
-            drawn if marker or line else Patch(color=colour)
-        )
+        if marker or line:
+            style |= {"color": colour, "marker": marker, "linestyle": line, "linewidth": 1}
+            self._keys[label] = Line2D([], [], **style)
+        else:
+            self._keys[label] = Patch(facecolor=colour, **style)
 
-    def finish(self, title: str = "", caption: str = "") -> tuple[Figure, tuple[float, float]]:
-        """Add the words. Return the figure, and the heights in inches between title and caption."""
-        figure, width = self.figure, self._width
-        title, caption = wrapped(title, int(8 * width)), wrapped(caption, int(15 * width))
-        above = _TITLE_LINE * len(title.splitlines()) + (0.12 if title else 0)
-        below = _CAPTION_LINE * len(caption.splitlines()) + (0.12 if caption else 0)
-        longest = max((cell_len(line) for key in self._keys for line in key.split("\n")), default=1)
-        across = max(int(width / (0.65 + 0.075 * longest)), 1)
-        lines = [key.count("\n") + 1 for key in self._keys]
-        rows = sum(lines) if across == 1 else max(lines, default=0) * ceil(len(lines) / across)
-        keys = _KEY_LINE * rows + (0.08 if lines else 0)
-        height = above + keys + self._height + below
-        figure.set_size_inches(width, height)
-        figure.set_layout_engine("constrained", rect=(0, below / height, 1, self._height / height))
-        figure.text(0.01, 1 - 0.08 / height, title, va="top", size=14, weight="bold")
-        figure.text(0.01, 0.05 / height, caption, va="bottom", size=8.5, color=GREY)
-        if self._keys:
-            place: Any = {"loc": "upper left", "bbox_to_anchor": (0, 1 - above / height)}
-            handles, labels = list(self._keys.values()), list(self._keys)
-            figure.legend(handles, labels, ncols=across, frameon=False, fontsize=9, **place)
-        for text in figure.findobj(Text):
-            text.set(text=printable(text.get_text()), parse_math=False)
-            if japanese_letters(text.get_text()):
-                text.set_fontfamily(chart_families())
-        return figure, (below, height - above)
+    def colour_bar(self, colours: Any, label: str, **style: Any) -> None:
+        """Show a scale of colours to the right of the panels."""
+        holder = self._within.inset_axes if self._within else self.figure.add_axes
+        self._colour_bar = holder((1.03, 0.2, 0.025, 0.6))
+        bar = self.figure.colorbar(colours, self._colour_bar, **style)
+        bar.set_label(wrapped(label, 34), size=8.5, color=GREY)
+        bar.ax.tick_params(labelsize=8.5)
+
+    def finish(self, words: Words) -> tuple[float, float]:
+        """Lay the chart out. Return the heights in inches between its title and its caption."""
+        if self._within:
+            self._finish_within(self._within, words)
+            return 0, 0
+        self._restyle(self.figure)
+        self._margins = np.array([self._measure(panel) for panel in self._panels])
+        return self._arrange(words)
+
+    def stack(self) -> None:
+        """Put a finished chart's panels in one column, without its words, for a phone."""
+        self.width, self.columns = max(self.width / self.columns, _NARROW), 1
+        for each in [*self.figure.texts, *self.figure.legends]:
+            each.remove()
+        self._arrange(Words())
+
+    def _restyle(self, artist: Artist) -> None:
+        """Keep every text as it was written, give it a font that has its letters, and scale all."""
+        for each in artist.findobj():
+            if isinstance(each, Text):
+                each.set_parse_math(False)
+                each.set_fontsize(self._scale * float(each.get_fontsize()))
+                if japanese_letters(each.get_text()):
+                    each.set_fontfamily(chart_families())
+            elif isinstance(each, Line2D):
+                each.set_markersize(self._scale * each.get_markersize())
+            if self._scale != 1 and hasattr(each, "set_linewidth"):
+                each.set_linewidth(np.multiply(self._scale, each.get_linewidth()))  # type: ignore[attr-defined]
+
+    def _measure(self, panel: Axes) -> Sequence[float]:
+        """Find how far a panel's labels reach on each side."""
+        for axis in (panel.xaxis, panel.yaxis):
+            if not axis.get_label_text():  # Or matplotlib would measure the ticks to place it.
+                axis.set_label_coords(0, 0)
+        outer: Any = panel.get_tightbbox(bbox_extra_artists=panel.texts, for_layout_only=True)
+        reach = (outer.extents - panel.bbox.extents) * [-1, -1, 1, 1]
+        return np.maximum(reach / self.figure.dpi / self._scale, 0) + _GAP
+
+    def _arrange(self, words: Words) -> tuple[float, float]:
+        """Size the figure, and place its words, its key and its panels from the top down."""
+        figure, width, scale = self.figure, self.width, self._scale
+        weight = "normal" if japanese_letters(words.title) else "bold"  # Their font has no bold.
+        title = self._text(words.title, 7.6, size=14, weight=weight)
+        subtitle = self._text(words.subtitle, 11, size=8.5 if self.is_small else 10.5, color=GREY)
+        warning = self._text(words.warning, 11, size=10.5, color=COLOURS[1])
+        caption = self._text(words.caption, 14.5, size=8.5, color=GREY)
+        key = self._add_key(figure, width, loc="upper left", borderaxespad=0.4)
+        above = [self._height_of(each) for each in (title, subtitle, warning, key)]
+        below = self._height_of(caption)
+
+        grid = np.zeros((ceil(len(self._panels) / self.columns), self.columns, 4))
+        grid.reshape(-1, 4)[: len(self._panels)] = self._margins
+        (left, right), (under, over) = grid.max(0).T[::2], grid.max(1).T[1::2]
+        room = width - _COLOUR_BAR * bool(self._colour_bar) - left.sum() - right.sum()
+        taken = sum(above) + below + under.sum() + over.sum()
+        wide, high = room / self.columns, self._row_height - (under + over).mean()
+        if self._size:
+            high = (self._size[1] / scale - taken) / len(grid)
+            if min(wide, high) < _LEAST_PLOT:
+                raise TooSmall
+        else:
+            wide, high = max(wide, _LEAST_PLOT), max(high, self._row_height / 2)
+        height = taken + high * len(grid)
+
+        figure.set_size_inches(self._size or (width, height))
+        lefts = np.cumsum(left + wide + right) - wide - right
+        bottoms = height - sum(above) - np.cumsum(over + high + under) + under
+        for at, panel in enumerate(self._panels):
+            x, y = lefts[at % self.columns], bottoms[at // self.columns]
+            panel.set_position((x / width, y / height, wide / width, high / height))
+            if heading := self._titles.get(panel):  # A long one starts over the labels.
+                inches = heading.get_window_extent().width / figure.dpi / scale
+                heading.set_x(min((wide + right[at % self.columns] - _GAP - inches) / wide, 0))
+        if self._colour_bar:
+            x, y = width - _COLOUR_BAR + _GAP, bottoms[0]
+            self._colour_bar.set_position((x / width, y / height, 0.12 / width, high / height))
+        *tops, key_top = height - np.cumsum([0, *above[:-1]])
+        for text, top in zip((title, subtitle, warning, caption), [*tops, below], strict=True):
+            text.set_position((0.1 / width, (top - _GAP) / height))
+        if key:
+            key.set_bbox_to_anchor((0, key_top / height))
+        return below, key_top
+
+    def _text(self, text: str, letters_an_inch: float, **style: Any) -> Text:
+        added = self.figure.text(0, 0, wrapped(text, int(letters_an_inch * self.width)), **style)
+        added.set(va="top", linespacing=1.25)
+        self._restyle(added)
+        return added
+
+    def _height_of(self, artist: Artist | None) -> float:
+        dots = artist.get_window_extent().height if artist else 0
+        return dots / self.figure.dpi / self._scale + 1.6 * _GAP if dots else 0
+
+    def _add_key(self, holder: Any, width: float, **place: Any) -> Any:
+        """Add a legend to a figure or some axes, with as many columns as fit."""
+        if self.is_small or not self._keys:
+            return None
+        labels = [wrapped(label, int(11 * width)) for label in self._keys]
+        widths = [0.65 + 0.075 * max(map(cell_len, label.split("\n"))) for label in labels]
+        across = len(labels) if sum(widths) < width else max(int(width / max(widths)), 1)
+        style = {"ncols": across, "frameon": False, "fontsize": 9 * self._scale, "borderpad": 0.2}
+        key = holder.legend(list(self._keys.values()), labels, **style, **place)
+        self._restyle(key)
+        for text in key.get_texts():
+            text.set_fontsize(9 * self._scale)
+        return key
+
+    def _finish_within(self, axes: Axes, words: Words) -> None:
+        """Add the words to the caller's axes, whose layout is theirs."""
+        title = "\n".join(filter(None, [words.title, words.subtitle, axes.get_title("left")]))
+        axes.set_title(wrapped(title, int(11 * self.width)), loc="left", size=10.5, y=1)
+        under: Any = {
+            "xycoords": ("axes fraction", axes.xaxis.label),
+            "textcoords": "offset points",
+        }
+        if axes not in self._panels:
+            axes.set_axis_off()
+            under["xycoords"] = "axes fraction"
+        caption = wrapped(f"{words.warning} {words.caption}", int(17 * self.width))
+        axes.annotate(caption, (0, 0), (0, -6), va="top", size=7, color=GREY, **under)
+        self._add_key(axes, 1.5 + self.width / 2, loc="best")
+        self._restyle(axes)
 
 
 def distinct(names: Iterable[Any]) -> list[Any]:
@@ -154,15 +299,19 @@ def error_bars(rows: pd.DataFrame, name: str) -> Any:
 
 
 def wrapped(text: object, width: int) -> str:
-    """Break a text into lines. `textwrap` would not suit Japanese, whose letters are wide."""
+    """Break a text into lines. `textwrap` would not suit Japanese, whose letters are wide.
+
+    A word that is longer than a line breaks at a joint such as `+` or `/`, if it has one.
+    """
     lines = []
     for paragraph in printable(text).splitlines():
         line = ""
-        for word in (part for run in paragraph.split(" ") for part in chop_cells(run, width)):
-            if line and cell_len(f"{line} {word}") > width:
-                lines.append(line)
-                line = ""
-            line = f"{line} {word}" if line else word
+        for word in _WORD.findall(paragraph):
+            parts = _AFTER_A_JOINT.split(word) if cell_len(word.strip()) > width else [word]
+            for piece in (each for part in parts for each in chop_cells(part, max(width, 4) + 1)):
+                if line and cell_len(line + piece) > width:
+                    lines.append(line)
+                    line = ""
+                line = (line + piece).lstrip()
         lines.append(line)
-    # No Japanese line starts with a closing mark.
-    return _CLOSING_MARKS.sub("\\1\n", "\n".join(lines)).removesuffix("\n")
+    return "\n".join(lines)

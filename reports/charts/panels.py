@@ -1,13 +1,11 @@
-"""Small multiples of any estimates. A frame has a `panel` and a `unit`, and may have a `series`."""
+"""Estimates in rows, and trade-offs. A frame has a `panel`, a `unit` and perhaps a `series`."""
 
-from collections.abc import Iterator, Sequence
-from math import ceil
-from typing import Any, Literal
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import TwoSlopeNorm
 from matplotlib.ticker import MaxNLocator
 
 from reports.charts.canvas import (
@@ -15,79 +13,20 @@ from reports.charts.canvas import (
     COLOURS,
     GREY,
     Canvas,
-    Look,
-    distinct,
     error_bars,
     looks,
     percents,
     wrapped,
 )
+from reports.charts.plots import LEAST_SPAN, figures, series_of
 from reports.language import tr
 
-_MOST_TICKS = 12
-_MOST_LABELLED_CELLS = 144
-# An axis of rates spans at least this, so that noise does not fill a panel.
-_LEAST_SPAN = 0.02
 _ROW_INCHES, _LABEL_LETTERS = 0.19, 24  # of a bar
 
 
 def valued(table: pd.DataFrame, name: str, becomes: str = "value") -> pd.DataFrame:
     """The table, with one of its estimates under the name that a plot looks for."""
     return table.assign(**{becomes + end: table[name + end] for end in ("", "_low", "_high")})
-
-
-def lines(
-    canvas: Canvas, frame: pd.DataFrame, x_label: str, wanted: tuple[float, float] | None = None
-) -> None:
-    """Draw `value` by `x`, with any `fair` share, and any level up to which it is `harmless`."""
-    count = frame["panel"].nunique()
-    columns = 2 if count in (2, 4) else 3
-    for panel, table in canvas.titled_panels(frame, columns, 3.4 if count == 1 else 2.4):
-        is_numeric = pd.api.types.is_numeric_dtype(table["x"])
-        names = list(table["x"].unique())
-        series = list(_series(canvas, frame, table))
-        for index, (rows, (colour, marker)) in enumerate(series):
-            rows = rows.sort_values("x") if is_numeric else rows
-            places = rows["x"] if is_numeric else rows["x"].map(names.index)
-            if is_numeric and len(names) == 1:  # Side by side, or their whiskers would merge.
-                places = places + 0.6 * (index - (len(series) - 1) / 2) / len(series)
-                panel.set_xlim(names[0] - 0.5, names[0] + 0.5)
-            style: Any = {"marker": marker, "ms": 4.5 if len(rows) < 20 else 1.5, "lw": 1.2}
-            style["linestyle"] = "-" if is_numeric else ":"
-            panel.errorbar(places, rows["value"], error_bars(rows, "value"), c=colour, **style)
-        if is_numeric:
-            panel.xaxis.set_major_locator(
-                MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
-            )
-        else:
-            _name_ticks(panel.xaxis, names)
-            panel.set_xlim(-0.4, len(names) - 0.6)
-        if "fair" in table:
-            levels = table.drop_duplicates("x").sort_values("x")
-            if levels["fair"].nunique() > 1:
-                panel.plot(levels["x"], levels["fair"], "k--", linewidth=1)
-            else:
-                panel.axhline(levels["fair"].iloc[0], color="black", linestyle="--", linewidth=1)
-        if "harmless" in table and pd.notna(level := table["harmless"].iloc[0]):
-            panel.axhspan(0, level, color=BAND, zorder=0)
-        panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
-        if table["unit"].iloc[0] == "rate":
-            low, high = panel.get_ylim()
-            spare = max(_LEAST_SPAN - (high - low), 0) / 2
-            floor = -0.02 * (high - low + 2 * spare) if table["value"].min() >= 0 else -1
-            panel.set_ylim(max(low - spare, floor), high + spare)
-            panel.yaxis.set_major_formatter(percents())
-        if wanted:
-            ends = panel.get_ylim()
-            panel.axhspan(*np.clip(wanted, *ends), color=BAND, zorder=0)
-            panel.set_ylim(ends)
-            canvas.key("on target", BAND)
-        panel.grid(axis="y", alpha=0.3)
-        panel.set_xlabel(x_label, size=9, color=GREY)
-    if "fair" in frame:
-        canvas.key(tr("fair share"), "black", line="--")
-    if "harmless" in frame and frame["harmless"].notna().any():
-        canvas.key(tr("too small to matter"), BAND)
 
 
 def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0) -> None:
@@ -104,7 +43,7 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
     for panel, table in canvas.titled_panels(frame, columns, height):
         names, is_rate = list(table["row"].unique()), table["unit"].iloc[0] == "rate"
         scale = 100 if is_rate else 1
-        for index, (rows, (colour, marker)) in enumerate(_series(canvas, frame, table)):
+        for index, (rows, (colour, marker)) in enumerate(series_of(canvas, frame, table)):
             places = (
                 rows["row"].map(names.index) + 0.7 * (index % series - (series - 1) / 2) / series
             )
@@ -121,7 +60,7 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
         if margin:
             panel.axvspan(-scale * margin, scale * margin, color=BAND, zorder=0)
         left, right = panel.get_xlim()
-        least = scale * max(_LEAST_SPAN / 2, 1.5 * margin) if is_rate else 0
+        least = scale * max(LEAST_SPAN / 2, 1.5 * margin) if is_rate else 0
         panel.set_xlim(min(left, -least), max(right, least))
         panel.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         panel.grid(axis="x", alpha=0.3)
@@ -173,49 +112,8 @@ def _draw_bars(canvas: Canvas, panel: Axes, table: pd.DataFrame) -> None:
         panel.xaxis.set_major_formatter(percents("%" if unit == "rate" else ""))
     # The figures stand in a column of their own, where no mark can run into them.
     beside: Any = {"xycoords": ("axes fraction", "data"), "textcoords": "offset points"}
-    for place, label in zip(places, _bar_labels(rows["value"], unit), strict=True):
+    for place, label in zip(places, figures(rows["value"], unit), strict=True):
         panel.annotate(label, (1, place), (30, 0), ha="right", va="center", size=8.5, **beside)
-
-
-def _bar_labels(values: "pd.Series[float]", unit: str) -> list[str]:
-    largest = values.abs().max()
-    if unit == "change":
-        return [f"{100 * value:+z.1f}" for value in values]
-    if unit == "rate":
-        return [f"{value:z.{0 if largest >= 0.1 else 1}%}" for value in values]
-    return [f"{value:z.{0 if largest >= 100 else 1 if largest >= 1 else 2}f}" for value in values]
-
-
-def heat_maps(
-    canvas: Canvas,
-    frame: pd.DataFrame,
-    labels: tuple[str, str, str],
-    span: tuple[float, float, float],
-    aspect: Literal["auto", "equal"] = "auto",
-) -> None:
-    """Draw `text` at `x` and `y`, coloured by `shade`: red, white and blue across the span.
-
-    The labels are those of the two axes and of any colour bar. A phone shows one line of text.
-    """
-    (x_label, y_label, colour_label), (low, middle, high) = labels, span
-    scale, panels = TwoSlopeNorm(middle, low, high), []
-    height = min(1.5 + 0.42 * frame["y"].nunique(), 5.5)
-    columns = 2 if frame["panel"].nunique() == 4 else 3
-    for panel, table in canvas.titled_panels(frame, columns, height):
-        xs, ys = (distinct(table[axis]) for axis in "xy")
-        shades = table.pivot(index="y", columns="x", values="shade").loc[ys, xs]
-        image = panel.imshow(shades, cmap="RdBu", norm=scale, aspect=aspect)
-        for row in table.to_dict("records") if len(table) <= _MOST_LABELLED_CELLS else ():
-            text = row["text"].partition("\n")[0] if canvas.narrow else row["text"]
-            ink = "white" if abs(scale(row["shade"]) - 0.5) > 0.28 else "black"
-            place = xs.index(row["x"]), ys.index(row["y"])
-            panel.text(*place, text, ha="center", va="center", color=ink, size=8)
-        _name_ticks(panel.xaxis, xs)
-        _name_ticks(panel.yaxis, ys)
-        panel.set(xlabel=x_label, ylabel=y_label)
-        panels.append(panel)
-    if colour_label:
-        canvas.figure.colorbar(image, ax=panels, label=wrapped(colour_label, 26))
 
 
 def trade_offs(
@@ -248,28 +146,8 @@ def trade_offs(
     canvas.key("on target", BAND)
 
 
-def _series(
-    canvas: Canvas, frame: pd.DataFrame, table: pd.DataFrame
-) -> Iterator[tuple[pd.DataFrame, Look]]:
-    """Yield each series' rows and look. A categorical one has the look of its category."""
-    if "series" not in frame:
-        yield table, looks([""])[""]
-        return
-    styles = looks(frame["series"])
-    for name, rows in table.groupby("series", sort=False, observed=True):
-        canvas.key(str(name), *styles[name])
-        yield rows, styles[name]
-
-
 def _draw_other_players(canvas: Canvas, panel: Axes, ends: pd.DataFrame, offset: float) -> None:
     """Mark under each row the least and the most that other kinds of player find."""
     for place, pair in enumerate(ends.to_numpy()):
         panel.plot(pair, [place + offset] * 2, "-|", color=COLOURS[1], lw=1.6, ms=5, mew=1.6)
     canvas.key(tr("other kinds of player"), COLOURS[1], "|", "-")
-
-
-def _name_ticks(axis: Any, names: Sequence[Any]) -> None:
-    places = range(0, len(names), ceil(len(names) / _MOST_TICKS))
-    labels = [wrapped(names[place], 18) for place in places]
-    is_tight = axis.axis_name == "x" and len(labels) * max(map(len, labels)) > 28
-    axis.set_ticks(places, labels, **({"rotation": 35, "ha": "right"} if is_tight else {}))

@@ -2,56 +2,68 @@
 
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 
 from matplotlib.figure import Figure
 
-from reports.charts.canvas import Canvas
+from reports.charts.canvas import DOTS_PER_INCH, Canvas, Words
 from reports.exhibits import Exhibit, Pictures
 from reports.language import paragraph, speaking
 
 
-def draw_figure(exhibit: Exhibit) -> tuple[Figure, tuple[float, float]]:
+def draw_figure(exhibit: Exhibit, canvas: Canvas) -> tuple[float, float]:
     """Draw an exhibit, and give the heights between which it has neither title nor caption."""
-    canvas = Canvas()
-    title = "\n".join(filter(None, [exhibit.heading, exhibit.title]))
-    with speaking(exhibit.language):
+    title, *below = filter(None, [exhibit.heading, exhibit.title, exhibit.subtitle])
+    with speaking(exhibit.language), _any_letters():
         exhibit.draw(canvas)
-        return canvas.finish(title, paragraph(exhibit.caption, exhibit.source))
-
-
-def draw_small(draw: Callable[[Canvas], None]) -> bytes:
-    """Draw a small chart as SVG, to stand beside a sentence."""
-    canvas = Canvas(narrow=True, is_small=True)
-    draw(canvas)
-    return _image_bytes(canvas.finish()[0], "svg")
+        caption = paragraph(exhibit.caption, exhibit.source)
+        return canvas.finish(Words(title, "\n".join(below), exhibit.warning, caption))
 
 
 def draw_pictures(exhibit: Exhibit) -> Pictures:
-    """Draw an exhibit as a PNG and an SVG, and for the page both wide and narrow."""
-    figure, (bottom, top) = draw_figure(exhibit)
-    png, svg = _image_bytes(figure, "png"), _image_bytes(figure, "svg")
-    phone = Canvas(narrow=True)
-    with speaking(exhibit.language):
-        exhibit.draw(phone)
+    """Draw an exhibit as a PNG and an SVG, and for the page both wide and narrow.
+
+    A small one, which stands beside a sentence, has only the last.
+    """
+    if exhibit.is_small:
+        return Pictures(b"", b"", b"", _draw_narrow(exhibit))
+    bottom, top = draw_figure(exhibit, canvas := Canvas())
+    figure = canvas.figure
+    png, svg = image_bytes(figure, "png"), image_bytes(figure, "svg")
     wide = _cropped(svg, figure.get_figwidth(), figure.get_figheight() - top, top - bottom)
-    return Pictures(png, svg, wide, _image_bytes(phone.finish()[0], "svg"))
+    if canvas.columns == 1:
+        return Pictures(png, svg, wide, _draw_narrow(exhibit))
+    with _any_letters():  # Its panels are narrow already, so they need only be moved.
+        canvas.stack()
+    return Pictures(png, svg, wide, image_bytes(figure, "svg"))
 
 
-def _image_bytes(figure: Figure, kind: str) -> bytes:
+def _draw_narrow(exhibit: Exhibit) -> bytes:
+    canvas = Canvas(narrow=True, is_small=exhibit.is_small)
+    with speaking(exhibit.language), _any_letters():
+        exhibit.draw(canvas)
+        canvas.finish(Words(subtitle=exhibit.title if exhibit.is_small else ""))
+    return image_bytes(canvas.figure, "svg")
+
+
+def image_bytes(figure: Figure, kind: str, dots_per_inch: float = DOTS_PER_INCH) -> bytes:
+    """Save a figure as png, svg or pdf."""
     buffer = BytesIO()
+    with _any_letters():
+        figure.savefig(buffer, format=kind, dpi=dots_per_inch)
+    return buffer.getvalue()
+
+
+@contextmanager
+def _any_letters() -> Iterator[None]:
+    """Let a letter that neither font has be drawn as a box. The page still shows it."""
     with warnings.catch_warnings():
-        # A letter that neither font has is drawn as a box. The page still shows it.
         warnings.filterwarnings(
             "ignore", "Glyph .* missing from font|Matplotlib currently does not"
         )
-        # Left to `savefig`, the layout would cost a whole extra drawing for each format.
-        if engine := figure.get_layout_engine():
-            engine.execute(figure)
-            figure.set_layout_engine(None)
-        figure.savefig(buffer, format=kind, dpi=130)
-    return buffer.getvalue()
+        yield
 
 
 def _cropped(svg: bytes, width: float, top: float, height: float) -> bytes:

@@ -51,7 +51,7 @@ def test_every_released_function_keeps_its_arguments():
     released = json.loads((FIXTURES / "public-arguments.json").read_text())
     for name, arguments in released.items():
         assert set(arguments.split()) <= set(inspect.signature(getattr(analyzer, name)).parameters)
-    assert {name for name in analyzer.__all__ if name.islower()} == set(released)
+    assert {name for name in analyzer.__all__ if name.islower()} == {*released, "chart", "load"}
 
 
 def test_a_number_serves_as_a_title():

@@ -124,7 +124,7 @@ def test_compare_covers_every_player_count_and_matches_simulate(document):
 def test_compare_warns_where_a_setting_undoes_a_variant(document):
     run = document("compare unchibasami basic reduction --set toilets=1 --games 10 --players 2")
     assert [cell["rules"]["toilets"] for cell in run["cells"]] == [1, 1]
-    assert "--set overrides toilets in reduction." in run["notes"]
+    assert "toilets is set otherwise than in reduction." in run["notes"]
 
 
 def test_one_game_gives_null_where_nothing_can_be_known(document, cli, tmp_path):

@@ -35,7 +35,7 @@ def test_the_version(cli):
     assert (result.exit_code, result.stdout) == (0, f"analyzer {analyzer.__version__}\n")
 
 
-@pytest.mark.parametrize("name", [name for name in analyzer.__all__ if name.islower()])
+@pytest.mark.parametrize("name", sorted(COMMANDS.keys() - {"play"}))
 def test_a_command_has_just_its_functions_arguments(name):
     arguments = inspect.signature(getattr(analyzer, name)).parameters
     assert [each.name for each in COMMANDS[name].params] == [*arguments, "as_json"]

@@ -8,6 +8,14 @@ from analyzer.model.rules import Rules
 from reports.language import phrase, tr, tr_count
 
 _UNIT = phrase("lines")  # Marked so that the catalogues know it.
+# The same for the options and their values, as a chart names them.
+_OPTIONS = (
+    *(phrase("lines to win"), phrase("actions"), phrase("first turn actions"), phrase("ditto")),
+    *(phrase("ball"), phrase("opening"), phrase("mover"), phrase("exhausted"), phrase("rows")),
+    *(phrase("columns"), phrase("line length"), phrase("kinds"), phrase("copies")),
+    *(phrase("dittos"), phrase("balls"), phrase("diagonals"), phrase("nine"), phrase("none")),
+    *(phrase("flipped"), phrase("any face up"), phrase("most lines"), phrase("draw")),
+)
 _ENDINGS = {
     "most_lines": phrase(
         "A game is unfinished if the tiles run out. It is assumed that the most lines win."

@@ -8,6 +8,17 @@ from reports.language import phrase, tr, tr_count
 
 # The kinds of card, marked so that the catalogues know them.
 _KINDS = phrase("poop"), phrase("double"), phrase("toilet"), phrase("fly"), phrase("maggot")
+# The same for the options and their values, as a chart names them.
+_OPTIONS = (
+    *(phrase("doubles"), phrase("toilets"), phrase("second double"), phrase("entry")),
+    *(phrase("mismatch"), phrase("specials"), phrase("short round"), phrase("bonus")),
+    *(phrase("hand"), phrase("entry flips"), phrase("upgrade flips"), phrase("pinch flips")),
+    *(phrase("upgrade"), phrase("pinch wins"), phrase("forced wins"), phrase("double factor")),
+    *(phrase("catch up"), phrase("head start"), phrase("discard"), phrase("cancel")),
+    *(phrase("optional"), phrase("mandatory"), phrase("forces"), phrase("carries")),
+    *(phrase("on show"), phrase("on draw"), phrase("end"), phrase("play")),
+    *(phrase("lowest"), phrase("highest")),
+)
 _ASSUMED = {
     "deck": phrase("The built-in deck is assumed: the rulebook does not list the cards."),
     "pile": phrase("The deck lists no pile, so the built-in cards are assumed there."),
