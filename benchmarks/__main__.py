@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import batches, learning, processes, throughput
+from benchmarks import batches, drawing, learning, processes, throughput
 from benchmarks.yardstick import Yardstick
 from kernels.compiler.lanes import WIDTH
 
@@ -27,6 +27,7 @@ def main(folder: Path) -> None:
         "first-run": processes.first_run,
         "prices": lambda: processes.prices(folder),
         "memory": processes.memory,
+        "redraw": lambda: drawing.redraw(folder),
         "balance": lambda: processes.balance_report(folder),
     }
     if not set(sys.argv[1:]) <= parts.keys():

@@ -11,7 +11,7 @@ from pathlib import Path
 from analyzer.games import GAMES
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, summary
 
-_ROOT, _FIRST_RELEASE = Path(__file__).parent.parent, "d2e220c"
+ROOT, _FIRST_RELEASE = Path(__file__).parent.parent, "d2e220c"
 _IMPORTS = [sys.executable, "-c", "import numba, pandas, scipy.special"]
 _MEMORY_GAMES = {"unchibasami": (10_000_000, 100_000_000), "three-line": (300_000, 3_000_000)}
 
@@ -101,14 +101,20 @@ def memory() -> None:
         print_row([game, *cells, f"{peaks[1] / peaks[0]:.2f}"])
 
 
+def checked_out(commit: str, scratch: Path) -> Path | None:
+    """An earlier version, taken from the repository's history if that is there."""
+    archive = ["git", "archive", "--format=zip", "--output", f"{scratch / commit}.zip", commit]
+    if subprocess.run(archive, cwd=ROOT, capture_output=True).returncode:
+        return None
+    shutil.unpack_archive(f"{scratch / commit}.zip", scratch / commit)
+    return scratch / commit
+
+
 def balance_report(scratch: Path) -> None:
-    """Beside the first release, which had no masters. It is taken from the repository's history."""
-    places = {"today": _ROOT, "first": scratch / "first-release"}
-    archive = ["git", "archive", "--format=zip", "--output", f"{places['first']}.zip"]
-    if subprocess.run([*archive, _FIRST_RELEASE], cwd=_ROOT, capture_output=True).returncode:
-        del places["first"]
-    else:
-        shutil.unpack_archive(f"{places['first']}.zip", places["first"])
+    """Beside the first release, which had no masters."""
+    places = {"today": ROOT}
+    if first_release := checked_out(_FIRST_RELEASE, scratch):
+        places["first"] = first_release
 
     def run(place: Path, size: str, *more: str) -> float:
         with tempfile.TemporaryDirectory() as folder:
