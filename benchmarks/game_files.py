@@ -227,7 +227,7 @@ def speed() -> None:
     )
     built_in = decisions("unchibasami", 4)
     for example in EXAMPLES:
-        ours = decisions(path_of(example), 4 if example == "unchibasami" else 2)
+        ours = decisions(path_of(example), 4 if example in ("unchibasami", "draft") else 2)
         found = interleaved({"ours": ours, "built in": built_in})
         seconds = [compiling(example) for _ in range(3)]
         rates = found["ours"], ratios(found["ours"], found["built in"])
@@ -238,7 +238,7 @@ def spread() -> None:
     """Between masters of two learning seeds."""
     print_header("the widest gap", "in a rate, in points", "in length")
     for example in EXAMPLES:
-        setup = table(example, "master", players=4 if example == "unchibasami" else 2)
+        setup = table(example, "master", players=4 if example in ("unchibasami", "draft") else 2)
         samples = [play(learned(setup, seed=seed)[0], 200_000) for seed in range(2)]
         rates = [
             each for each in (FIRST_WINS, TIE, COMEBACK) if samples[0].setup.game.has(each.name)

@@ -9,6 +9,7 @@ from tests.support.places import ROOT
 PROGRAM = """
 import sys, analyzer, kernels, reports
 assert all(each.__file__.startswith(sys.argv[1]) for each in (analyzer, kernels, reports))
+assert "Castle" in open(analyzer.new("deck-builder").document["sheet"]).read()
 print(analyzer.balance("unchibasami", players=2, size="quick", games=5, title="上級").folder)
 """
 

@@ -1,5 +1,6 @@
 """Showing a game: its rules, its cards, or a file to start from. None of these imports pandas."""
 
+import json
 from importlib import resources
 from pathlib import Path
 
@@ -13,7 +14,9 @@ from analyzer.common.text_files import sheet_file, to_path
 from analyzer.games import EXAMPLES
 from analyzer.inputs.game_files import find_game, with_deck
 from analyzer.model.result_data import ResultData
-from analyzer.runs.files import write_new
+from analyzer.runs.files import refuse_existing, write_new
+
+_ANOTHER_NAME = "Give another name."
 
 
 class RulesArguments(groups.GameRules, without=("variant", "set")):
@@ -89,13 +92,15 @@ def deck(given: DeckArguments) -> ResultData:
 
 class NewArguments(Arguments):
     name: Argument[PathName, Path] = positional(
-        "NAME", "Writes NAME.py, but never over a file.", kw_only=False, parse=to_path
+        "NAME",
+        "Writes NAME.py and any card sheet, but never over a file.",
+        kw_only=False,
+        parse=to_path,
     )
-    example: Argument[str, str] = Argument(
+    example: Argument[str | None, str | None] = Argument(
         "EXAMPLE",
-        f"The game to copy: {in_words(EXAMPLES, 'or')}.",
-        lambda value: one_of(value, EXAMPLES, "example"),
-        default="pig",
+        f"The game to copy: {in_words(EXAMPLES, 'or')}. Default: the one called NAME, or pig.",
+        optional(lambda value: one_of(value, EXAMPLES, "example")),
         flag="--from",
     )
 
@@ -105,14 +110,24 @@ def new(given: NewArguments) -> ResultData:
     """Start a game of your own, as one Python file copied from an example.
 
     Returns:
-        A Result whose `document["file"]` is the path.
+        A Result whose `document["file"]` is the path, as is `document["sheet"]` of any card sheet.
 
     Example:
         >>> file = analyzer.new("duel", example="kuhn").document["file"]
     """
-    text = resources.files("analyzer").joinpath("examples", f"{given.example}.py").read_bytes()
     path = given.name if given.name.suffix.lower() == ".py" else Path(f"{given.name}.py")
-    write_new(path, text, "Give another name.")
+    example = given.example or (path.stem if path.stem in EXAMPLES else "pig")
+    folder, sheet = resources.files("analyzer") / "examples", f"{example}-cards.csv"
+    text, document = (folder / f"{example}.py").read_bytes(), {"file": str(path)}
+    if (folder / sheet).is_file():
+        # Each game gets a sheet of its own, so that several can share a folder.
+        own = path.with_name(f"{path.stem}-cards.csv")
+        quoted = json.dumps(own.name, ensure_ascii=False)
+        text = text.replace(f'"{sheet}"'.encode(), quoted.encode(errors="backslashreplace"))
+        refuse_existing(path, _ANOTHER_NAME)
+        write_new(own, (folder / sheet).read_bytes(), _ANOTHER_NAME)
+        document["sheet"] = str(own)
+    write_new(path, text, _ANOTHER_NAME)
     check = command_line("analyzer", "replay", path, "--strategy", "random")
-    heading = f"Wrote {path}. Edit it, and try it with: {check}"
-    return ResultData("new", heading, {"file": str(path)}, {})
+    heading = f"Wrote {in_words(document.values())}. Edit it, and try it with: {check}"
+    return ResultData("new", heading, document, {})

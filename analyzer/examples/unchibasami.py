@@ -8,6 +8,9 @@ from analyzer.tabletop import *
 
 PLAYERS = players(2, 5)
 LONGEST = 30 * PLAYERS
+DOUBLES = option("doubles", 2, 0, 2, "How many DOUBLE cards act. The rest count as their faces.")
+TOILETS = option("toilets", 2, 0, 2, "The same for toilets.")
+VARIANTS = {"reduction": {"doubles": 0, "toilets": 0}}
 
 BID_CARDS = dict.fromkeys(["F1", "F2", "F3", "F4", "M1", "M2", "M3", "M4"], 1)
 NUMBER = [1, 2, 3, 4, 1, 2, 3, 4]
@@ -17,8 +20,10 @@ PASS = len(BID_CARDS)
 BONUS = [[0, 2, 10], [1, 5, 0], [0, 0, 0]]  # by flies, and then by maggots
 
 POOPS = {-5: 1, -4: 1, -3: 2, -2: 2, -1: 2, 1: 5, 2: 4, 3: 4, 4: 2, 5: 2}
+for face in [2, -1][DOUBLES:] + [3, -1][TOILETS:]:  # of the specials that do not act
+    POOPS[face] += 1
 VALUE = list(POOPS)
-BACKS = {"plain": sum(POOPS.values()), "DOUBLE": 2, "toilet": 2}
+BACKS = {"plain": sum(POOPS.values()), "DOUBLE": DOUBLES, "toilet": TOILETS}
 PLAIN, DOUBLE, TOILET = 0, 1, 2
 
 ENTRY, UPGRADE, PINCH = 0, 1, 2
@@ -26,9 +31,9 @@ ENTRY, UPGRADE, PINCH = 0, 1, 2
 
 class State:
     phase = number(ENTRY, PINCH, names=["entry", "upgrade", "pinch"])
-    score = points(-30, 140)
-    pot = number(-25, 45)
-    unsigned_pot = number(0, 65)  # the sum of its absolute values
+    score = points(-30, 155)
+    pot = number(-25, 50)
+    unsigned_pot = number(0, 75)  # the sum of its absolute values
     doubled = number(0, 1)
     entry = number(0, PASS, per_seat=True, start=PASS, names=MOVES)
     hand = cards(BID_CARDS, per_seat=True, seen="owner")

@@ -15,7 +15,16 @@ GAMES = {
     "three-line": "analyzer.games.three_line",
 }
 # The game files in analyzer/examples/, which `analyzer new` copies.
-EXAMPLES = ("pig", "kuhn", "tic-tac-toe", "goofspiel", "unchibasami")
+EXAMPLES = (
+    "pig",
+    "kuhn",
+    "tic-tac-toe",
+    "goofspiel",
+    "deck-builder",
+    "co-op",
+    "draft",
+    "unchibasami",
+)
 
 
 def description_of(document: Mapping[str, Any]) -> "Description":

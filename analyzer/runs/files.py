@@ -42,10 +42,15 @@ def write_whole(path: Path, parts: Iterable[bytes], fault: type[Exception] = Run
 
 def write_new(path: Path, content: bytes, advice: str) -> None:
     """Write a file for the user to edit. If there is one already, refuse with this advice."""
+    refuse_existing(path, advice)
+    write_whole(path, [content], InputError)
+
+
+def refuse_existing(path: Path, advice: str) -> None:
+    """Raise an InputError with this advice, if the path is taken."""
     with writing_to(path, InputError):
         if path.exists():
             raise InputError(f"{path} already exists. {advice}")
-    write_whole(path, [content], InputError)
 
 
 def publish(path: Path) -> None:

@@ -28,6 +28,37 @@ def test_new_writes_an_example_once(cli, document):
     assert Path("games/mine.py").read_text() == Path("kuhn.py").read_text()
 
 
+def test_new_writes_a_card_sheet_of_the_games_own_and_never_over_a_file(cli, document):
+    written = document("new --from deck-builder", "lab/川の guilds")
+    assert written["sheet"] == str(Path("lab/川の guilds-cards.csv"))
+    sheet = Path(written["sheet"])
+    sheet.write_text(sheet.read_text().replace("Forge,4", "Forge,7"))
+    cards = document("rules", written["file"])["cards"]
+    assert {row["name"]: row["cost"] for row in cards}["Forge"] == 7
+    for taken, other in [("a.py", "a-cards.csv"), ("b-cards.csv", "b.py")]:
+        Path(taken).write_text("mine")
+        assert cli(f"new {taken[0]} --from deck-builder").exit_code == 2
+        assert (Path(taken).read_text(), Path(other).exists()) == ("mine", False)
+    for name, example in [("draft", "draft"), ("mine", "pig")]:
+        copy = Path(document(f"new lab/{name}")["file"])
+        assert copy.read_text() == Path(f"{example}.py").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "strategy", "decisions", "figure", "value"),
+    [
+        ("deck-builder", "forge", 83.8165, "score", 26.674),
+        ("co-op", "sensible", 47.3275, "win_share", 0.1815),
+        ("draft", "greedy", 36.389, "score", 19.234),
+    ],
+)
+def test_an_example_plays_the_games_of_its_prototype(name, strategy, decisions, figure, value):
+    """These are the figures of guilds.py, dikes.py and banquet.py, with their bots."""
+    played = analyzer.simulate(f"{name}.py", strategy=[strategy] * 3 + ["random"], games=2000)
+    assert played.document["metrics"]["decisions"]["mean"] == decisions
+    assert played.document["seats"][0][figure]["mean"] == value
+
+
 def test_random_tic_tac_toe():
     played = at_random("tic-tac-toe.py")
     assert near(played["metrics"]["tie"], 8 / 63)
@@ -38,10 +69,12 @@ def test_random_kuhn_poker():
     assert near(at_random("kuhn.py")["seats"][0]["score"], 1 / 8)
 
 
+@pytest.mark.parametrize("variant", ["basic", "reduction"])
 @pytest.mark.parametrize("players", [2, 5])
-def test_unchibasami_plays_as_the_built_in_game_does(players):
+def test_unchibasami_plays_as_the_built_in_game_does(players, variant):
     ours, built_in = (
-        at_random(game, players=players) for game in ("unchibasami.py", "unchibasami")
+        at_random(game, players=players, variant=variant)
+        for game in ("unchibasami.py", "unchibasami")
     )
     for name in ("length", "decisions", "tie", "comeback", "lead_changes"):
         assert near(ours["metrics"][name], built_in["metrics"][name]["mean"]), name
@@ -50,7 +83,7 @@ def test_unchibasami_plays_as_the_built_in_game_does(players):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_replay_is_the_game_that_was_simulated(cli, document, name):
-    arguments = f"{name}.py --strategy random --players 2 --seed 5"
+    arguments = f"{name}.py --strategy random --players {3 if name == 'draft' else 2} --seed 5"
     [game] = document(f"replay {arguments}")["games"]
     played = document(f"simulate {arguments} --games 1")
     assert [seat["seat"] for seat in played["seats"] if seat["win_share"]["mean"]] == game[

@@ -65,7 +65,11 @@ def test_games_stay_within_the_declared_limits_and_share_out_one_win(name):
         assert outcomes[Row.LEAD_CHANGES].max() <= limits.lead_changes
         assert limits.lowest_score <= scores.min() <= scores.max() <= limits.highest_score
         assert logs["count"].max() <= limits.events
-        assert (outcomes[Row.SEAT_WIN + seats].sum(axis=0) == WHOLE_WIN).all()
+        shares = outcomes[Row.SEAT_WIN + seats]
+        if setup.game.has_rivals(setup.players):
+            assert (shares.sum(axis=0) == WHOLE_WIN).all()
+        else:
+            assert set(shares.sum(axis=0)) <= {0, WHOLE_WIN * setup.players}
         moves = [np.count_nonzero(log["kind"][: log["count"]] == MOVE) for log in logs]
         assert moves == list(outcomes[Row.DECISIONS])
 
