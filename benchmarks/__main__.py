@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import batches, drawing, learning, processes, throughput
+from benchmarks import batches, drawing, learning, processes, solving, throughput
 from benchmarks.yardstick import Yardstick
 from kernels.compiler.lanes import WIDTH
 
@@ -20,6 +20,8 @@ def main(folder: Path) -> None:
         "open-spiel": throughput.against_open_spiel,
         "scaling": lambda: throughput.scaling(yardstick),
         "learning": lambda: learning.speed(folder),
+        "solving": solving.known_games,
+        "open-spiel-solver": solving.against_open_spiel,
         "sweep": batches.sweep,
         "largest-sweep": batches.largest_sweep,
         "dask": batches.dask,

@@ -17,7 +17,7 @@ _LEAST_GAIN, _MOST_GAIN = 1e-5, 5e-4
 _MOST_VISITS = 500_000_000  # to pairs and sequences
 _ITERATIONS = 250  # between two looks at the gain
 # Iteration T plays at random with this chance over T, to learn the sets that good play avoids.
-_TREMBLE = 0.01
+_TREMBLE = 0.1
 _TINY = 1e-100  # A regret that went on halving would become a subnormal number, which is slow.
 
 

@@ -2,6 +2,7 @@
 
 import shutil
 from functools import reduce
+from itertools import product
 from operator import xor
 from pathlib import Path
 
@@ -10,7 +11,10 @@ import pytest
 
 import analyzer
 from analyzer.engine import teacher
+from analyzer.engine.chunks import new_logs, new_state, seat_for
+from analyzer.engine.scheduler import Engine
 from analyzer.inputs.player_files import pack_arrays, read_arrays
+from analyzer.inputs.table_spec import read_table
 from analyzer.tabletop import assembly
 from benchmarks.references import optimal_pig
 from kernels.game_files import solving
@@ -199,3 +203,23 @@ def test_a_solution_plays_from_its_file_at_its_own_rules_alone(cli):
     arrays = read_arrays(file)
     file.write_bytes(pack_arrays({**arrays, "weights": arrays["weights"][:-1]}))
     assert "is damaged" in refusal("simulate")
+
+
+def test_hidden_cards_change_no_choice():
+    """Each game of Leduc poker is played with every deal, and the players' own luck the same."""
+    table = read_table("leduc.py", "memory=false", strategies="master").setup(2)
+    [setup] = Engine().teacher.with_masters([table])
+    seats, state, logs = [seat_for(setup, setup.lineup[0])], new_state(setup), new_logs(setup, 1)
+    state.secrets._is_scripted, choices = True, {}
+    for number, throws in product(range(8), product(range(6), range(5), range(4))):
+        state.secrets._throws, state.secrets._script[:3] = 0, throws
+        setup.game.kernel.play(state, seats, [[0, 0]], 0, range(number, number + 1), logs)
+        deck = list("JJQQKK")
+        *hands, board = (deck.pop(throw) for throw in throws)
+        moves, seat, shown = state.secrets.moves[: state.history.decisions].tolist(), 0, None
+        for made, move in enumerate(moves):
+            known = number, hands[seat], shown, *moves[:made]
+            assert choices.setdefault(known, move) == move
+            turns_up = shown is None and made > 0 and move == 1
+            seat, shown = (0, board) if turns_up else (1 - seat, shown)
+    assert len({move for known, move in choices.items() if len(known) == 3}) > 1
