@@ -149,7 +149,8 @@ class Size(Arguments):
     )
     learn_games: Argument[Number | None, int | None] = Argument(
         "N",
-        "How many games a master learns from, where none is stored. 0 learns nothing.",
+        "How many games a master learns from, where none is stored, even in a game that could be "
+        "solved. 0 learns nothing.",
         optional(numbers.game_count, "--learn-games", 0),
         table_part="learn_games",
     )

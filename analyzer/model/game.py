@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 _RANDOM = Strategy("random", "random", "Picks any legal action with equal chance.")
 _MASTER = Strategy(
-    MASTER, MASTER, "A small network, learned by self-play for this table's rules and cards."
+    MASTER,
+    MASTER,
+    "A small network that learned this table by self-play, or a small game's solution.",
 )
 
 

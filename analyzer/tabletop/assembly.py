@@ -42,9 +42,7 @@ _ROSTER = Roster(
         )
         for name, n in _LEVELS.items()
     ],
-    origin=phrase(
-        "Each is a point on the dial from random play to the master, which learned these rules."
-    ),
+    origin=phrase("Each is a point on the dial from random play to the master of these rules."),
 )
 # The sizes of lessons and searches are for a game whose one decision costs this much.
 _USUAL_INPUTS = 40

@@ -40,7 +40,7 @@ MOST_POSITIONS = 5_000_000  # nodes of any kind
 PLAYS_PER_POSITION = 6  # that there is time for, on average
 MOST_SCRIPTS = 2.0**20  # of one move that is not split
 _USUAL_CELLS = 64  # A larger state lowers the limits in proportion.
-_PROBES, _CHECKS = 32, 4  # the ways of throwing on that know a node, and that test a match
+_PROBES = 32  # ways of throwing on, by which a split move's node is known
 _NEGLIGIBLE = 1e-7  # A master gives every move some chance. To follow less would only cost time.
 _NO_HERO = -1
 
@@ -115,7 +115,7 @@ def write_out(
     players, edges = int(state.known.rules.players), most * PLAYS_PER_POSITION
     # Only a pile that gathers several large decks needs more than 16 bits.
     cell = np.int16 if layout.high.max() <= np.iinfo(np.int16).max else np.int32
-    for splits in (False, True)[: 1 if layout.hides or state.known.rules.remembers else 2]:
+    for splits in [False] if layout.hides or state.known.rules.remembers else [False, True]:
         work = blank(_WORK)
         work.hero, work.has_dial, work.splits = hero, has_dial, splits
         if strategy:
@@ -318,7 +318,9 @@ def _go(state: Record, work: Record, room: _Room, graph: Graph, way: _Way) -> in
         raise UnsolvableError
     key = _probe(state, work, room, way, range(_PROBES)) if work.splits else ~_way_key(way)
     node, is_new = _find(work, room, key)
-    found, fresh = room.nodes[node], range(work.plays, work.plays + _CHECKS)
+    # A match gets 4,000 trials at first and 4 in the end, so a small game is well tested too.
+    trials = 4 + 2**26 // (work.plays + 2**14)
+    found, fresh = room.nodes[node], range(work.plays, work.plays + trials)
     if is_new:
         found.parent, found.step, found.throws = way
         graph.seats[node], graph.payoffs[node] = CHANCE, graph.payoffs[way.node]

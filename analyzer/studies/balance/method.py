@@ -61,16 +61,15 @@ def _of_game(plan: Plan) -> Iterator[tuple[str, str]]:
         ),
     )
     if game.learning:
-        yield (
-            tr("masters"),
-            tr(
-                "A master is a small network that learned one table's rules and cards by playing "
-                "itself. Games at each table of {counts}: {games:,}. Masters that learn from other "
-                "seeds play differently, and each interval includes how far they disagree.",
-                counts=counts(each.players for each in plan.master_tables),
-                games=plan.games_for("masters"),
-            ),
+        learned = tr(
+            "A master is a small network that learned one table's rules and cards by playing "
+            "itself. Games at each table of {counts}: {games:,}. Masters that learn from other "
+            "seeds play differently, and each interval includes how far they disagree.",
+            counts=counts(each.players for each in plan.master_tables),
+            games=plan.games_for("masters"),
         )
+        solved = tr("Where the game is small enough to solve, the master is its solution instead.")
+        yield tr("masters"), paragraph(learned, solved) if game.learning.solve else learned
     if plan.dial_tables:
         yield (
             tr("steps of skill"),
