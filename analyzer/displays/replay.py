@@ -6,7 +6,8 @@ from typing import Any
 
 from rich.console import RenderableType
 
-from analyzer.common.text import in_words
+from analyzer.common.text import in_words, plural
+from analyzer.stats.estimates import Estimate
 from analyzer.studies.hints import Adviser, Hint, ReviewedMove
 from analyzer.studies.replay import Replay
 from analyzer.studies.results import as_json
@@ -16,6 +17,7 @@ from reports.terminal import text_table
 
 _MOST_HINTS = 6
 _WIDTH = 79
+_TOO_FEW = "too few games were found that agree with all that the seat has seen."
 
 
 def narrate(played: Replay) -> Iterator[str]:
@@ -49,27 +51,28 @@ def _method_note(adviser: Adviser) -> str:
     if adviser.is_judged:
         return "The chances are the master's own judgement, which may be some points out."
     return (
-        "Masters played on from there many times, with whatever the seat cannot see dealt at "
-        "random. Nothing is read into a rival's earlier moves."
+        "Masters played on many times, from games that agree with all that the seat has seen. "
+        "A rival's earlier moves were read as the master's, allowing for slips."
     )
 
 
 def hint_table(hints: Sequence[Hint], adviser: Adviser) -> RenderableType:
     """Show the best few moves, with the master's choice and what each is worth."""
-    if not hints:
-        return "There is no hint: the rules went wrong when the unseen cards were dealt at random."
     rows = [
-        [
-            each.move,
-            f"{each.share:.0%} of the time" if each.share else "",
-            f"{each.worth.mean:.1%}"
-            if each.worth.low is None
-            else format_estimate(*each.worth, adviser.unit),
-        ]
+        [each.move, f"{each.share:.0%} of the time" if each.share else ""]
+        + ([_format_worth(each.worth, adviser.unit)] if each.worth else [])
         for each in hints[:_MOST_HINTS]
     ]
+    if hints[0].worth is None:
+        return text_table(
+            "", ["move", "the master plays it"], rows, f"No move is rated: {_TOO_FEW}"
+        )
     worth = "chance of winning" if adviser.unit == "rate" else f"expected {adviser.unit}"
     return text_table("", ["move", "the master plays it", worth], rows, _method_note(adviser))
+
+
+def _format_worth(worth: Estimate, unit: str) -> str:
+    return f"{worth.mean:.1%}" if worth.low is None else format_estimate(*worth, unit)
 
 
 def explained(
@@ -80,7 +83,7 @@ def explained(
         return {}, []
     who = who or {seat: f"seat {seat} ({name})" for seat, name in enumerate(played.lineup)}
     choices = adviser.review(played, list(who))
-    keys = {"explained": as_json(choices)}
+    keys = {"explained": as_json(choices), "unweighed": adviser.unweighed}
     return keys, list(_tell_review(choices, who, adviser))
 
 
@@ -101,6 +104,8 @@ def _tell_review(
         for each in gainful:
             yield from _tell_choice(each, f"The next best, {each.other},", adviser.unit)
     yield ""
+    if adviser.unweighed:
+        yield from wrap(f"{plural(adviser.unweighed, 'choice')} went unrated: {_TOO_FEW}", _WIDTH)
     what = "a chance of winning" if adviser.unit == "rate" else "an expected score"
     yield from wrap(
         f"Each figure is {what}, from what that seat knew. {_method_note(adviser)}", _WIDTH

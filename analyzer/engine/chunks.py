@@ -171,7 +171,10 @@ def seat_for(setup: Setup, strategy: Strategy) -> Seat:
     player = _compiled_player(game, strategy.kernel_player, setup.observation)
     handicaps = game.pack_handicap(strategy.handicap)
     settings = strategy.budget, strategy.skipped, handicaps, strategy.level
-    return Seat(player, parameters, *settings, inner, strategy.is_solved)
+    seat = Seat(player, parameters, *settings, inner, strategy.is_solved)
+    if strategy.budget and game.kernel.workspace:
+        return seat._replace(workspace=game.kernel.workspace(setup.packed_rules, seat.budget, 0))
+    return seat
 
 
 def _compiled_player(game: Game, player: str | Code, observation: Observation | None) -> Any:

@@ -1,36 +1,50 @@
 """What the master would do at a decision, and which choices of a game mattered most.
 
-A move is weighed from the view of the seat that makes it, so hindsight plays no part.
+A move is weighed in worlds that agree with all that its seat has seen, so hindsight plays no part.
+The worlds of one sample are alike, so an interval comes from how far separate samples disagree.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from heapq import nlargest
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri
+from scipy.special import stdtrit
 
 from analyzer.engine.chunks import seat_for
 from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import interruptibly
 from analyzer.model.setup import Setup
+from analyzer.model.strategy import MASTER, Strategy
+from analyzer.model.turns import turns_in
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.studies.play import legal_moves, screen_of, scripted
 from analyzer.studies.replay import Replay, prepare_for_replay
 from kernels.compiler.jit import on_compile
 from kernels.core.events import MOVE
 from kernels.core.positions import choices_of, worths_of
+from kernels.core.records import TOP_LEVEL
 from kernels.core.seats import Seat
 
 _WORLDS, _FEW_WORLDS = 4000, 400
 _ROLLOUTS = 2_000_000  # for a decision at most, times the game's effort
+_SAMPLES, _MOST_FAILED = 16, 2
+_SAMPLE_SIZES = 256, 64, 16  # in worlds. The largest is used that is quick to find.
+_QUICK, _MOST_EFFORT = 300_000, 1_200_000  # in moves that are tried, for one sample
+_MOST_ALIKE = 0.1  # the share of a result's variance that may be the luck of its sample
+# The share of a rival's moves that are read as the master's. Even a master may be another one.
+_MOST_CARE, _CARE_OF_OTHERS = 0.998, 0.9
 _TRIES = 100
 _USUAL_SHARE = 0.1  # A master that mixes its moves counts any that it makes this often as its own.
 _NAMED, _WEIGHED_AGAIN = 3, 5
 _LEAST_GAP = 0.005
+
+# Each move's results, by sample and world. It is empty where no good sample can be had.
+_Results = dict[str, NDArray[np.float64]]
 
 
 class Hint(NamedTuple):
@@ -38,7 +52,7 @@ class Hint(NamedTuple):
 
     move: str
     share: float  # of the master's choices
-    worth: Estimate
+    worth: Estimate | None  # None where no good sample of worlds can be had
 
 
 @dataclass(frozen=True)
@@ -56,6 +70,7 @@ class ReviewedMove:
 
 
 class _Candidate(NamedTuple):
+    sign: int  # 1 if the master makes the move too, and else -1
     gap: float
     move: int
     position: Replay
@@ -71,18 +86,21 @@ class Adviser:
         screen_of(setup)
         self.unit = setup.game.aim_unit
         self.is_judged = False  # by a network and not by rollouts, once a move has been weighed
+        self.unweighed = 0  # choices of the last review, for want of a good sample
 
     def ready(self) -> "Adviser":
         """Find or learn the master now, and not when it is first asked."""
-        _ = self._master
+        _ = self._masters
         return self
 
     def hints(self, position: Replay) -> list[Hint]:
         """Weigh each legal move: the master's own first, and then the others from the best down."""
         moves, shares = legal_moves(position), self._shares(position)
-        worths = self._move_values(position, moves, _WORLDS, 0)
-        hints = [Hint(name, shares[name], _mean(each)) for name, each in worths.items()]
-        return sorted(hints, key=lambda each: (-each.share, -each.worth.mean))
+        [worths] = self._move_values([(position, moves)], _SAMPLE_SIZES, 0)
+        if not worths:
+            return [Hint(name, share, None) for name, share in shares.most_common()]
+        best_first = sorted(moves, key=lambda name: (-shares[name], -worths[name].mean()))
+        return [Hint(name, shares[name], _mean(worths[name], self.unit)) for name in best_first]
 
     def review(self, played: Replay, seats: Sequence[int]) -> list[ReviewedMove]:
         """For each seat, the choices that cost most, and then those of the master's that gained."""
@@ -90,27 +108,41 @@ class Adviser:
             (seat, sign): [] for seat in seats for sign in (-1, 1)
         }
         scripts: dict[int, list[int]] = {seat: [] for seat in range(played.setup.players)}
+        # A seat's one rough sample follows it through the game.
+        rough, self.unweighed = (
+            {seat: self._imagining(played, _SAMPLE_SIZES[-1]) for seat in seats},
+            0,
+        )
         moves = (event for event in played.events if event.kind == MOVE)
         for move, (_, seat, _, action) in enumerate(moves):
             if seat in seats:
                 position = scripted(played.setup, played.seed, played.number, scripts)
-                for sign, candidate in self._candidates(move, position, action):
-                    found[seat, sign].append(candidate)
+                for candidate in self._candidates(move, position, action, rough[seat]):
+                    found[seat, candidate.sign].append(candidate)
             scripts[seat].append(action)
 
         choices = []
-        for (_, sign), candidates in found.items():
+        for seat in seats:
             # The largest of many gaps is partly luck, so those are weighed again in new worlds.
-            largest = sorted(candidates, key=lambda each: -sign * each.gap)[:_WEIGHED_AGAIN]
-            weighed = (each for candidate in largest for each in self._weighed_again(candidate))
-            clear = [each for each in weighed if _is_clear(each.difference, sign)]
-            choices += sorted(clear, key=lambda each: -sign * each.difference.mean)[:_NAMED]
+            largest = [
+                each
+                for sign in (-1, 1)
+                for each in nlargest(_WEIGHED_AGAIN, found[seat, sign], lambda c: c.sign * c.gap)
+            ]
+            weighed = list(self._weighed_again(sorted(largest, key=lambda each: each.move)))
+            for sign in (-1, 1):
+                clear = [
+                    each
+                    for own, each in weighed
+                    if own == sign and _is_clear(each.difference, sign)
+                ]
+                choices += sorted(clear, key=lambda each: -sign * each.difference.mean)[:_NAMED]
         return choices
 
     def _candidates(
-        self, move: int, position: Replay, action: int
-    ) -> Iterator[tuple[int, _Candidate]]:
-        """Weigh a move roughly against its best rival. The sign is 1 if the master makes it too."""
+        self, move: int, position: Replay, action: int, master: Seat
+    ) -> Iterator[_Candidate]:
+        """Weigh a move roughly against its best rival."""
         moves = legal_moves(position)
         if len(moves) == 1:
             return
@@ -119,64 +151,136 @@ class Adviser:
         is_masters = chosen == favourite or shares[chosen] >= _USUAL_SHARE
         if not is_masters:
             moves = {name: moves[name] for name in (chosen, favourite)}
-        worths = self._move_values(position, moves, _FEW_WORLDS, 1)
-        if worths:
+        worlds = self._worlds(moves) * _FEW_WORLDS // _WORLDS
+        worths = dict(zip(moves, self._sample(position, master, moves, worlds, 1).T, strict=True))
+        self.unweighed += not worths[chosen].size
+        if worths[chosen].size:
             other = max(sorted(moves.keys() - {chosen}), key=lambda name: worths[name].mean())
             gap = float(np.mean(worths[chosen] - worths[other]))
             pair = {name: moves[name] for name in (chosen, other)}
-            yield (1 if is_masters else -1), _Candidate(gap, move, position, pair)
+            yield _Candidate(1 if is_masters else -1, gap, move, position, pair)
 
-    def _weighed_again(self, candidate: _Candidate) -> Iterator[ReviewedMove]:
-        """Weigh a candidate in many new worlds, unless the rules go wrong in them."""
-        position, (chosen, other) = candidate.position, candidate.pair
-        if worths := self._move_values(position, candidate.pair, _WORLDS, 2):
-            yield ReviewedMove(
-                candidate.move,
-                int(position.state.known.seat),
-                screen_of(self._setup).situation(
-                    self._setup.rules, position.state, position.events
-                ),
-                chosen,
-                other,
-                float(worths[chosen].mean()),
-                float(worths[other].mean()),
-                _mean(worths[chosen] - worths[other]),
-            )
+    def _weighed_again(self, candidates: list[_Candidate]) -> Iterator[tuple[int, ReviewedMove]]:
+        """Weigh one seat's candidates in many new worlds, and give each with its sign."""
+        decisions = [(each.position, each.pair) for each in candidates]
+        results = self._move_values(decisions, _SAMPLE_SIZES[1:], 2) if decisions else []
+        self.unweighed += sum(not each for each in results)
+        for (sign, _, move, position, (chosen, other)), worths in zip(
+            candidates, results, strict=True
+        ):
+            if worths:
+                seen = self._setup.rules, position.state, position.events
+                yield (
+                    sign,
+                    ReviewedMove(
+                        move,
+                        int(position.state.known.seat),
+                        screen_of(self._setup).situation(*seen),
+                        chosen,
+                        other,
+                        float(worths[chosen].mean()),
+                        float(worths[other].mean()),
+                        _mean(worths[chosen] - worths[other]),
+                    ),
+                )
 
     @cached_property
-    def _master(self) -> Seat:
-        table = prepare_for_replay(self._setup.self_play, self._engine)
+    def _masters(self) -> Setup:
+        return prepare_for_replay(self._setup.self_play, self._engine)
+
+    def _master(self, position: Replay) -> Seat:
+        """The one of the table's masters that plays in this game."""
+        [(turn, _)] = turns_in(range(position.number, position.number + 1))
+        table = self._masters.with_master(turn)
         return seat_for(table, table.lineup[0])
 
     def _name(self, action: int) -> str:
         return screen_of(self._setup).name_action(self._setup.rules, action)
 
     def _shares(self, position: Replay) -> Counter[str]:
-        made = choices_of(self._setup.game.kernel, position.state.known, self._master, _TRIES)
+        made = choices_of(
+            self._setup.game.kernel, position.state.known, self._master(position), _TRIES
+        )
         counts = Counter(map(self._name, made))
         return Counter({name: count / _TRIES for name, count in counts.items()})
 
-    def _move_values(
-        self, position: Replay, moves: dict[str, int], worlds: int, luck: int
-    ) -> dict[str, NDArray[np.float64]]:
-        """Estimate each move's value in each sampled world, unless the rules fail in nearly all."""
+    def _imagining(self, position: Replay, size: int) -> Seat:
+        """The master, with room for a sample of this many worlds."""
+        master, make = self._master(position), self._setup.game.kernel.workspace
+        workspace = make(self._setup.packed_rules, 0, size) if make else master.workspace
+        return master._replace(workspace=workspace, budget=_MOST_EFFORT)
+
+    def _worlds(self, moves: dict[str, int]) -> int:
         most = self._learning.games_at(self._setup.rules, _ROLLOUTS) // len(moves)
-        worlds = max(worlds * min(most, _WORLDS) // _WORLDS, _FEW_WORLDS // 10)
-        asked = position.state.known, self._master, list(moves.values()), worlds, luck
+        return max(min(most, _WORLDS), _FEW_WORLDS // 4)
+
+    def _sample(
+        self, position: Replay, master: Seat, moves: dict[str, int], worlds: int, luck: int
+    ) -> NDArray[np.float64]:
+        """Each move's result, by world. There are no rows if the rules go wrong in most."""
+        care = list(map(_care_of, self._setup.seated(position.number)))
+        asked = position.state, master, care, list(moves.values()), worlds, luck
         with on_compile(self._engine.watcher.compiling):
             worths = interruptibly(partial(worths_of, self._setup.game.kernel, *asked))
         self.is_judged = len(worths) == 1
-        worths = worths[np.isfinite(worths).all(1)]
-        is_enough = len(worths) >= (1 if self.is_judged else _FEW_WORLDS // 20)
-        return dict(zip(moves, worths.T, strict=True)) if is_enough else {}
+        finished = worths[np.isfinite(worths).all(1)]
+        return finished if 2 * len(finished) > len(worths) else finished[:0]
+
+    def _move_values(
+        self, decisions: Sequence[tuple[Replay, dict[str, int]]], sizes: Sequence[int], luck: int
+    ) -> list[_Results]:
+        """Weigh some moves at each of one seat's decisions, which are in the order of play."""
+
+        def sample(master: Seat, number: int) -> list[NDArray[np.float64]]:
+            return [
+                self._sample(
+                    position, master, moves, self._worlds(moves) // _SAMPLES, 3 * number + luck
+                )
+                for position, moves in decisions
+            ]
+
+        for size in sizes:
+            master = self._imagining(decisions[0][0], size)
+            samples = [sample(master if size == sizes[-1] else master._replace(budget=_QUICK), 0)]
+            if all(map(len, samples[0])):
+                break
+        if any(map(len, samples[0])) and not self.is_judged:
+            samples += [sample(master, number) for number in range(1, _SAMPLES)]
+        return [
+            _pooled(moves, found) for (_, moves), *found in zip(decisions, *samples, strict=True)
+        ]
 
 
-def _mean(values: NDArray[np.float64]) -> Estimate:
-    mean = float(values.mean())
-    if len(values) == 1:
+def _pooled(moves: Iterable[str], samples: Sequence[NDArray[np.float64]]) -> _Results:
+    """Put a decision's samples together, unless too many failed or each is too much alike."""
+    found = [each.T for each in samples if len(each)]
+    if len(found) < max(len(samples) - _MOST_FAILED, 1):
+        return {}
+    worlds = min(each.shape[1] for each in found)
+    results = np.stack([each[:, :worlds] for each in found], 1)
+    between, whole = results.mean(2).var(1).sum(), results.var((1, 2)).sum()
+    is_good = between <= (_MOST_ALIKE + 2 / worlds) * whole
+    return dict(zip(moves, results, strict=True)) if is_good else {}
+
+
+def _care_of(rival: Strategy) -> float:
+    """The share of this rival's moves that are read as the master's, and not as random."""
+    if rival.player == MASTER:
+        return min(rival.level / TOP_LEVEL, _MOST_CARE)
+    return 0 if rival.player == "random" else _CARE_OF_OTHERS
+
+
+def _mean(results: NDArray[np.float64], unit: str = "") -> Estimate:
+    """The mean of results by sample and world. A rate allows for what never came up."""
+    mean, samples = float(results.mean()), len(results)
+    if samples == 1:
         return Estimate(mean, None, None)
-    reach = float(-ndtri(ERROR_RATE / 2) * values.std(ddof=1) / len(values) ** 0.5)
-    return Estimate(mean, mean - reach, mean + reach)
+    error = results.mean(1).std(ddof=1) / samples**0.5
+    reach = float(stdtrit(samples - 1, 1 - ERROR_RATE / 2) * error)
+    if unit != "rate":
+        return Estimate(mean, mean - reach, mean + reach)
+    reach = max(reach, 3 / results.size)
+    return Estimate(mean, max(mean - reach, 0), min(mean + reach, 1))
 
 
 def _is_clear(difference: Estimate, sign: int) -> bool:

@@ -41,6 +41,14 @@ _ROSTER = Roster(
             level=n,
         )
         for name, n in _LEVELS.items()
+    ]
+    + [
+        Strategy(
+            "search",
+            "search",
+            "Tree search with random play-outs, in games that agree with all that it has seen.",
+            budget=1000,
+        )
     ],
     origin=phrase("Each is a point on the dial from random play to the master of these rules."),
 )

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analyzer.common.errors import InputError
-from analyzer.tabletop.declaration import Declaration, Placed, is_same_deck
+from analyzer.tabletop.declaration import Declaration, Placed
 from kernels.compiler.records import Record, blank
 from kernels.game_files import state
 from kernels.game_files.players import SEAT_ROWS, first_input_row
@@ -62,7 +62,7 @@ def lay_out(game: Declaration) -> Record:
     layout.cells, layout.longest = game.cells, game.limit or state.LONGEST
     layout.has_limit, layout.has_rounds = game.limit is not None, game.has_rounds
     layout.cells_with_tallies = game.cells + sum(each.cells.size for each in game.tallies.values())
-    layout.watches_legal = game.watches_legal
+    layout.watches_legal, layout.is_open = game.watches_legal, game.is_open
     layout.has_turns, layout.has_sealed = (n in game.functions for n in ("play", "play_together"))
     layout.has_points, layout.for_points = game.points is not None, game.for_points
     layout.is_cooperative = game.is_cooperative or game.players == 1
@@ -86,25 +86,12 @@ def lay_out(game: Declaration) -> Record:
 
 
 def _add_piles(game: Declaration, layout: Record) -> None:
-    """List the piles, and which of them share their cards.
-
-    Where each seat starts with a deck of its own, its cards are taken to stay its own.
-    """
     piles = piles_of(game)
     if len(piles) > state.MOST_PILES:
         raise InputError(f"there are {len(piles)} piles, and the most is {state.MOST_PILES}.")
     layout.pile_count = len(piles)
-    for index, ((name, owner), cells) in enumerate(piles.items()):
-        field = game.fields[name].field
-        alike = {key: each for key, each in game.fields.items() if is_same_deck(each.field, field)}
-        is_own = all(each.field.per_seat for each in alike.values()) and any(
-            each.field.start for each in alike.values()
-        )
-        pool = piles[next(iter(alike)), owner if is_own else 0]
-        layout.piles[index] = cells[0], len(cells), pool[0]
-        layout.pool_cards[pool] = game.fields[name].high.reshape(-1, len(cells))[0] // (
-            game.players if is_own else 1
-        )
+    for index, cells in enumerate(piles.values()):
+        layout.piles[index] = cells[0], len(cells)
 
 
 def _add_keys(game: Declaration, layout: Record) -> None:

@@ -25,7 +25,7 @@ from kernels.game_files.state import ASKED, EVERYONE, MADE, NOBODY, SEALED, TURN
 
 _SEATS = {NOBODY: "NOBODY", EVERYONE: "EVERYONE"}
 _HIDDEN = "_throw _players _has_points _ending _winners _rounds _standings _points turn".split()  # noqa: SIM905
-_HIDDEN += ["_for_points", "_is_cooperative", "_has_teams"]
+_HIDDEN += ["_for_points", "_is_cooperative", "_has_teams", "_is_keyed"]
 
 
 class Mistake(InputError):
@@ -51,7 +51,7 @@ class PlainGame:
         s._has_points, s._ending, s._winners = game.points is not None, Ending.NONE, 0
         s._for_points, s._has_teams = game.for_points, game.teams is not None
         s._is_cooperative = game.is_cooperative or game.players == 1
-        s._points, s._rounds = [0] * MAX_PLAYERS, 0
+        s._points, s._rounds, s._is_keyed = [0] * MAX_PLAYERS, 0, False
         s._standings = [s._points] * state.MOST_ROUNDS
         s.turn = 0 if "play" in game.functions else EVERYONE
         self._restore({name: each.start.tolist() for name, each in game.fields.items()})

@@ -106,6 +106,11 @@ class GameKernel:
     player_state: np.dtype[np.void] = PLAYER_STATE
     observation: Observation | None = None
     learner: Learner | None = None
+    # (rules, a budget of play-outs, or for hints a number of worlds) -> a Seat's workspace
+    workspace: Callable[[Record, int, int], NDArray[np.uint8]] | None = None
+    # Before `weigh`, it fills the master's workspace with what the seat to move may believe.
+    # (a logged state, config, stream, how far each seat plays as the master) -> whether it could
+    read_rivals: Callable[[GameState, Record, Record, Any], bool] | None = None
     weigh: Weigh | None = None  # for hints
 
     def player(self, name: str) -> Any:

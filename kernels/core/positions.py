@@ -1,4 +1,4 @@
-"""What Python may ask of a game that has stopped at a decision. All of it goes by the view."""
+"""What Python may ask of a game that has stopped at a decision. It gives away no secret."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from kernels.compiler.jit import blank
-from kernels.compiler.records import SeatView
+from kernels.compiler.records import GameState, SeatView
 from kernels.core.loop import GameKernel
 from kernels.core.records import STREAM
 from kernels.core.seats import SEAT_CONFIG, Seat
@@ -27,15 +27,30 @@ def choices_of(kernel: GameKernel, view: SeatView, seat: Seat, tries: int) -> li
 
 
 def worths_of(
-    kernel: GameKernel, view: SeatView, master: Seat, actions: Sequence[int], worlds: int, luck: int
+    kernel: GameKernel,
+    state: GameState,
+    master: Seat,
+    care: Sequence[float],
+    actions: Sequence[int],
+    worlds: int,
+    luck: int,
 ) -> NDArray[np.float64]:
     """What each action is worth to a master, by world and action.
 
-    The same `luck` gives the same worlds.
+    `care` is the share of each seat's moves that are read as the master's, and the rest as random.
+    The same `luck` gives the same worlds. There are none if none is found that could be true.
     """
-    records = map(numba.from_dtype, (kernel.state["known"], SEAT_CONFIG, STREAM))
-    signature = types.int64(*records, types.int64[::1], types.float64[:, ::1])
-    weigh = kernel.compiled(kernel.weigh, signature)
-    stream, worths = blank(STREAM), np.zeros((worlds, len(actions)))
+    view, whole, *records = map(
+        numba.from_dtype, (kernel.state["known"], kernel.state, SEAT_CONFIG, STREAM)
+    )
+    config, stream, worths = master.config()[()], blank(STREAM), np.zeros((worlds, len(actions)))
     stream.state = luck
-    return worths[: weigh(view, master.config()[()], stream, np.array(actions, np.int64), worths)]
+    if kernel.read_rivals:
+        read = kernel.compiled(
+            kernel.read_rivals, types.boolean(whole, *records, types.float64[::1])
+        )
+        if not read(state, config, stream, np.array(care, float)):
+            return worths[:0]
+    signature = types.int64(view, *records, types.int64[::1], types.float64[:, ::1])
+    weigh = kernel.compiled(kernel.weigh, signature)
+    return worths[: weigh(state.known, config, stream, np.array(actions, np.int64), worths)]

@@ -31,6 +31,7 @@ SEAT_CONFIG = record(
     address=np.uint64,  # of the player
     inlined=np.int64,  # the number, from 1, of the batch loop's own copy of it, if it has one
     parameters=np.uint64,  # the address of its array
+    workspace=np.uint64,  # the address of memory that it may write to
     budget=np.int64,  # play-outs for each decision, for a player that searches
     skipped=np.int64,  # a mask of the phases in which the loop passes for it
     handicaps=(np.int64, MAX_HANDICAPS),  # in the game's order, with 0 for none
@@ -52,13 +53,14 @@ class Seat(NamedTuple):
     level: int = TOP_LEVEL
     inner: Any = None  # the Seat whose config is the parameters, kept alive here
     is_solved: bool = False
+    workspace: NDArray[np.uint8] = np.empty(0, np.uint8)  # of a search, for one thread
 
     def config(self, inlined: int = 0) -> NDArray[np.void]:
         handicaps = np.zeros(MAX_HANDICAPS, np.int64)
         handicaps[: len(self.handicaps)] = self.handicaps
         calling = address_of(self.player), inlined, self.parameters.ctypes.data
         settings = self.budget, self.skipped, handicaps, self.level, self.is_solved
-        return np.array((*calling, *settings), SEAT_CONFIG)
+        return np.array((*calling, self.workspace.ctypes.data, *settings), SEAT_CONFIG)
 
 
 SCRIPTED = "scripted"

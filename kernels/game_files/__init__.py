@@ -1,7 +1,7 @@
 """The one kernel of all games that users write as a file. It calls their rules by address."""
 
 from kernels.core.loop import GameKernel
-from kernels.game_files import chances, learner, players, rules, search, state
+from kernels.game_files import chances, learner, players, rules, search, state, worlds
 
 KERNEL = GameKernel(
     state=state.STATE,
@@ -18,8 +18,11 @@ KERNEL = GameKernel(
         "random": players.random,
         "master": players.master,
         "solved": chances.solved,
+        "search": search.search,
         "search_with": search.search_with,
     },
     learner=learner.LEARNER,
+    workspace=search.workspace,
+    read_rivals=worlds.read_rivals,
     weigh=search.weigh,
 )

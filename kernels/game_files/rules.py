@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from kernels.compiler.intrinsics import address_of_record, record_at
+from kernels.compiler.intrinsics import address_of_record, overwrite, record_at
 from kernels.compiler.jit import Record, inline, subroutine
 from kernels.core.events import RulesError
 from kernels.core.loop import win_share
@@ -183,6 +183,14 @@ def take_table(state: Record) -> None:
     secrets._players, secrets._has_points = view.rules.players, layout.has_points
     secrets._for_points, secrets._is_cooperative = layout.for_points, layout.is_cooperative
     secrets._has_teams, state.history.partners = layout.first_team != 0, 0
+
+
+@inline
+def open_state(view: Record, state: Record) -> None:
+    """Make a state on the stack ready for games at this view's table."""
+    overwrite(state.known.rules, view.rules)
+    take_table(state)
+    state.secrets._is_scripted = state.secrets._is_keyed = False
 
 
 @inline

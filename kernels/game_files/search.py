@@ -1,84 +1,186 @@
-"""Search in a game file, in worlds that are dealt from the declaration alone.
+"""Search in a game file, over worlds that could be true.
 
-Hidden piles keep their sizes, and are filled from the cards that the seat cannot see. Any other
-hidden number is drawn from its range. That may give a position that the rules never reach, so a
-play-out in which they go wrong is simply dropped.
+`search` is Monte Carlo tree search with random play-outs. A node is what the mover sees, so each
+seat in the tree chooses by its own knowledge, and for its own payoff. `search_with` and `weigh`
+have a given player play on instead. A play-out in which the rules go wrong counts for nothing.
 """
 
-import numpy as np
+import math
 
-from kernels.compiler.intrinsics import local, overwrite
+import numpy as np
+from numpy.typing import NDArray
+
+from kernels.compiler.intrinsics import (
+    as_int64,
+    call_player,
+    highest_bit,
+    local,
+    overwrite,
+    record_at,
+)
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.core.outcomes import open_history
 from kernels.core.rated_actions import add_rating
-from kernels.core.records import MAX_PLAYERS, STREAM
-from kernels.core.seats import PLAYER_STATE
+from kernels.core.records import STREAM
+from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG
 from kernels.core.streams import below, branch
 from kernels.game_files import rules
-from kernels.game_files.listing import draw_from_range, layout_of
-from kernels.game_files.rules import ask, look, make_move, payoff, skip_forced
-from kernels.game_files.state import ASKED, MOST_MOVES, POINTS, SIGHT, SIGHT_CELLS, STATE
+from kernels.game_files.rules import aim, make_move, open_state, payoff, sight_key, skip_forced
+from kernels.game_files.state import CAPACITY, MADE, MOST_MOVES, STATE
+from kernels.game_files.verbs import lot
+from kernels.game_files.worlds import (
+    BELIEFS,
+    belief_of,
+    catch_up,
+    enter,
+    imagine,
+    new_beliefs,
+)
 from kernels.learning.search_with import PlayOuts, make_search_with, make_weigh
 
-WORLD = record(cells=(np.int64, SIGHT_CELLS), chance=STREAM, stream=STREAM)
+_EFFORT = 10_000  # moves that a decision may try for each world, to bring them up to date
+_EXPLORATION = math.sqrt(0.693)  # UCB1's bonus is the root of ln(tries at the node) / tries.
+
+# A move at a node. The tree is a hash table of these, and only as much of it is there as is needed.
+_EDGE = record(key=np.uint64, tries=np.int64, ends=np.int64, total=np.float64)
+_WORKSPACE = record(beliefs=BELIEFS, edges=(_EDGE, 2**24))
+_PATH = record(edges=(np.int64, CAPACITY.events), seats=(np.int64, CAPACITY.events))
+_WORLD = record(position=np.int64, chance=STREAM, stream=STREAM)
+
+
+def workspace(rules: Record, budget: int, worlds: int = 0) -> NDArray[np.uint8]:
+    """The memory for seats that search with this budget, or else for one seat's worlds."""
+    if worlds:
+        return new_beliefs(worlds, 1, 0)
+    tree = 2 * budget * int(rules.players) * _EDGE.itemsize
+    return new_beliefs(min(max(budget // 64, 4), 32), int(rules.players), tree)
+
+
+@inline
+def _node(view: Record, made: int) -> int:
+    return lot(sight_key(view, view.seat), made)
+
+
+@inline
+def _find(edges: Record, node: int, move: int) -> int:
+    """The place of this move's edge. Until it has been tried, that is a free one."""
+    key = lot(node, move)
+    place = as_int64((key >> np.uint64(32)) * np.uint64(len(edges)) >> np.uint64(32))
+    while edges[place].tries and edges[place].key != key:
+        place = place + 1 if place + 1 < len(edges) else 0
+    edges[place].key = key
+    return place
+
+
+@inline
+def _mean(edge: Record) -> float:
+    return edge.total / edge.ends if edge.ends else 0.5
 
 
 @subroutine
-def sample_world(view: Record, stream: Record, number: int, world: Record) -> None:
-    """Draw values for all that the seat cannot see."""
-    layout, cells, unseen = layout_of(view), world.cells, local(SIGHT).cells
-    shown = layout.shown[view.seat]
-    look(view, cells)
-    for cell in range(layout.cells):
-        unseen[cell] = layout.pool_cards[cell]
-        if cell >= POINTS and not shown[cell]:
-            cells[cell] = draw_from_range(layout, cell, stream)
-    for pile in layout.piles[: layout.pile_count]:
-        for kind in range(pile.kinds):
-            cells[pile.first + kind] &= shown[pile.first]
-            left = unseen[pile.pool + kind] - cells[pile.first + kind]
-            unseen[pile.pool + kind] = max(left, 0)
-    for index in range(layout.pile_count):
-        pile, left = layout.piles[index], 0
-        for kind in range(pile.kinds):
-            left += unseen[pile.pool + kind]
-        for dealt in range(0 if shown[pile.first] else min(cells[layout.cells + index], left)):
-            place, kind = below(stream, left - dealt), 0
-            while place >= unseen[pile.pool + kind]:
-                place -= unseen[pile.pool + kind]
-                kind += 1
-            unseen[pile.pool + kind] -= 1
-            cells[pile.first + kind] += 1
+def _select(edges: Record, node: int, legal: Record, stream: Record) -> int:
+    """A move that has not been tried here, or else the one with the best upper bound."""
+    offset, tries, best, best_bound = below(stream, legal.count), 0, 0, -np.inf
+    places = local(_PATH).edges
+    for index in range(legal.count):
+        place = index + offset - legal.count * (index + offset >= legal.count)
+        places[place] = _find(edges, node, legal.moves[place])
+        if not edges[places[place]].tries:
+            return legal.moves[place]
+        tries += edges[places[place]].tries
+    reach = _EXPLORATION * math.sqrt(highest_bit(tries) + 0.5)
+    for place in range(legal.count):
+        edge = edges[places[place]]
+        bound = _mean(edge) + reach / math.sqrt(edge.tries)
+        if bound > best_bound:
+            best, best_bound = place, bound
+    return legal.moves[best]
+
+
+@subroutine
+def _grow(edges: Record, state: Record, seat: int, stream: Record) -> None:
+    """Play one game on, by the tree until that gains an edge, and then at random."""
+    view, legal, path, depth = state.known, state.known.legal, local(_PATH), 0
+    is_in_tree = is_pending = is_sound = True
+    while is_sound and not state.history.winners:
+        if is_in_tree and legal.count > 1:
+            node = _node(view, state.secrets.cells[MADE])
+            move = _select(edges, node, legal, stream)
+            path.edges[depth], path.seats[depth] = _find(edges, node, move), view.seat
+            edges[path.edges[depth]].tries += 1
+            # In a sealed round, earlier seats choose before the one that searches.
+            is_pending &= view.seat != seat
+            is_in_tree = is_pending or edges[path.edges[depth]].tries > 1
+            depth += 1
+        else:
+            is_pending &= view.seat != seat
+            move = legal.moves[below(stream, legal.count)]
+        is_sound = make_move(state, move)
+    for index in range(depth if is_sound else 0):
+        edges[path.edges[index]].ends += 1
+        edges[path.edges[index]].total += payoff(state, path.seats[index])
+
+
+def search(view: Record, config: Record, player_state: Record) -> int:
+    legal, stream, belief = view.legal, player_state.stream, belief_of(view, config)
+    if legal.count == 1:
+        return legal.moves[0]
+    catch_up(view, belief, stream, _EFFORT * belief.size)
+    most_new = view.rules.players if view.phase else 1  # edges, in one play-out
+    edges = record_at(config.workspace, _WORKSPACE).edges[: 2 * config.budget * most_new]
+    for edge in edges:
+        edge.tries, edge.ends, edge.total = 0, 0, 0.0
+    state = local(STATE)
+    open_state(view, state)
+    for number in range(config.budget):
+        branch(stream, state.secrets._stream)
+        if enter(state, imagine(view, belief, number)):
+            _grow(edges, state, view.seat, stream)
+    root, best, best_rating = (
+        _node(view, belief.asked_at),
+        legal.moves[below(stream, legal.count)],
+        (0, 0.0),
+    )
+    for move in legal.moves[: legal.count]:
+        edge = edges[_find(edges, root, move)]
+        if edge.ends and (edge.ends, _mean(edge)) > best_rating:
+            best, best_rating = move, (edge.ends, _mean(edge))
+    return best
+
+
+# Play-outs by a given player
+
+
+@inline
+def _sample_world(view: Record, config: Record, stream: Record, number: int, world: Record) -> None:
+    world.position = imagine(view, belief_of(view, config), number)
     branch(stream, world.chance)
     branch(stream, world.stream)
 
 
 @subroutine
 def _enter(view: Record, world: Record, state: Record) -> None:
-    """Put the state in this world. A sealed round begins again, so nothing sealed is needed."""
-    known, secrets = state.known, state.secrets
-    overwrite(known.rules, view.rules)
-    rules.take_table(state)
-    overwrite(secrets._stream, world.chance)
-    secrets._is_scripted = False
-    for cell in range(layout_of(view).cells):
-        secrets.cells[cell] = world.cells[cell]
-    for seat in range(MAX_PLAYERS):
-        known.scores[seat] = world.cells[POINTS + seat]
-    open_history(state.history, known.scores, view.rules.players)
-    if not (ask(state) and skip_forced(state)) or state.history.winners:
-        secrets.cells[ASKED], known.seat = view.seat, view.seat
-        overwrite(known.legal, view.legal)
+    open_state(view, state)
+    overwrite(state.secrets._stream, world.chance)
+    enter(state, world.position)
+    if not skip_forced(state):  # The first move then meets the same fault.
+        enter(state, world.position)
 
 
 @inline
 def _step(view: Record, world: Record, state: Record, action: int) -> bool:
-    return make_move(state, action) and skip_forced(state) and not state.history.winners
+    is_sound = make_move(state, action) and skip_forced(state)
+    return is_sound and not state.history.winners
 
 
 @inline
-def _judge(view: Record, state: Record) -> float:
-    return payoff(state, view.seat) if state.history.winners else 0.0
+def _payoff(view: Record, state: Record) -> float:
+    return payoff(state, view.seat) if state.history.winners else np.nan
+
+
+@inline
+def _result(view: Record, state: Record) -> float:
+    """A play-out's result in the game's own unit."""
+    return aim(state, view.seat) if state.history.winners else np.nan
 
 
 @inline
@@ -88,18 +190,19 @@ def _list_challengers(view: Record, stream: Record, defender: int, challengers: 
             add_rating(challengers, move, 0.0)
 
 
-@inline
-def _result(view: Record, state: Record) -> float:
-    """A play-out's result in the game's own unit, or NaN where it was dropped."""
-    if not state.history.winners:
-        return np.nan
-    return state.known.scores[view.seat] if layout_of(view).for_points else payoff(state, view.seat)
-
-
-_PLAY_OUTS = PlayOuts(WORLD, _list_challengers, sample_world, _enter, _step, _judge)
-search_with = make_search_with(
-    "search_with_game_file", STATE, PLAYER_STATE, MOST_MOVES, -1, rules.is_legal, _PLAY_OUTS
+_PLAY_OUTS = PlayOuts(_WORLD, _list_challengers, _sample_world, _enter, _step, _payoff)
+_search_with = subroutine(
+    make_search_with("in_worlds", STATE, PLAYER_STATE, MOST_MOVES, -1, rules.is_legal, _PLAY_OUTS)
 )
 weigh = make_weigh(
     "weigh_game_file", STATE, PLAYER_STATE, rules.is_legal, _PLAY_OUTS._replace(judge=_result)
 )
+
+
+def search_with(view: Record, config: Record, player_state: Record) -> int:
+    """Search with the inner player. Where no world could be true, that player's choice stands."""
+    belief = belief_of(view, config)
+    if catch_up(view, belief, player_state.stream, _EFFORT * belief.size):
+        return _search_with(view, config, player_state)
+    inner = record_at(config.parameters, SEAT_CONFIG)
+    return call_player(inner.address, view, inner, player_state)

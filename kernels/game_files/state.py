@@ -26,6 +26,7 @@ MOST_NUMBERS = 4000  # in the file's fields
 MOST_PILES = 256
 MOST_ROUNDS = 16  # that end in one move
 MOST_SCRIPTED = 32  # throws in one move, where chance is enumerated
+KEYS = 64  # that decide the throws of one move, in an imagined game. Further throws share them.
 
 TURN, ASKED, MADE = 0, 1, 2
 SEALED = 3
@@ -53,8 +54,7 @@ class Ending(IntEnum):
 _ROOM = LONGEST + MAX_PLAYERS
 CAPACITY = Capacity(players=MAX_PLAYERS, steps=_ROOM, actions=MOST_MOVES, events=_ROOM)
 
-# The piles of one pool share their cards. `pool` is the first cell of its first pile.
-PILE = record(first=np.int64, kinds=np.int64, pool=np.int64)
+PILE = record(first=np.int64, kinds=np.int64)
 # One number that the network is told: a cell less another, each by the seat that looks.
 INPUT = record(
     cell=(np.uint16, MAX_PLAYERS),
@@ -74,6 +74,7 @@ LAYOUT = record(
     cells_with_spares=np.int64,  # None after these has one, so they are quicker to check.
     longest=np.int64,
     has_limit=np.bool_,  # of its own
+    is_open=np.bool_,  # All see every field.
     has_turns=np.bool_,
     has_sealed=np.bool_,
     has_rounds=np.bool_,
@@ -98,7 +99,6 @@ LAYOUT = record(
     sight_keys=(np.uint64, (MAX_PLAYERS, MOST_CELLS)),
     pile_count=np.int64,
     piles=(PILE, MOST_PILES),
-    pool_cards=(np.int64, MOST_CELLS),
     input_count=np.int64,
     inputs=(INPUT, MOST_INPUTS),
     first_row=np.int64,  # of the network's inputs
@@ -139,6 +139,8 @@ SECRETS = record(
     _rounds=np.int64,
     _standings=(np.int64, (MOST_ROUNDS, MAX_PLAYERS)),
     _is_scripted=np.bool_,
+    _is_keyed=np.bool_,
+    _keys=(np.uint32, KEYS),
     _throws=np.int64,
     _script=(np.int64, MOST_SCRIPTED),
     _sides=(np.int64, MOST_SCRIPTED),

@@ -4,15 +4,42 @@
 
 from typing import Any
 
+import numpy as np
 from numba import types
 from numba.extending import overload, register_jitable
 
+from kernels.compiler.jit import inline
 from kernels.core.records import MAX_PLAYERS
-from kernels.core.streams import below
-from kernels.game_files.state import EVERYONE, MOST_ROUNDS, MOST_SCRIPTED, Ending
+from kernels.core.streams import below, mix, open_stream
+from kernels.game_files.state import EVERYONE, KEYS, MOST_ROUNDS, MOST_SCRIPTED, Ending
 
 _WON, _TIED, _BY_POINTS = Ending.WON.value, Ending.TIED.value, Ending.BY_POINTS.value
 _LOST = Ending.LOST.value
+
+
+@inline
+def next_key(s: Any) -> Any:
+    """In an imagined game, start the stream afresh for one throw, and return its state."""
+    open_stream(s._stream, s._keys[s._throws % KEYS], s._throws, 0)
+    s._throws += 1
+    return s._stream.state
+
+
+@inline
+def lot(key: Any, number: int) -> Any:
+    """A random 64-bit number that depends on just these two."""
+    return mix(key + np.uint64(number + 1) * np.uint64(0x9E3779B97F4A7C15))
+
+
+@register_jitable
+def _draw_by_lots(s: Any, pile: Any) -> int:
+    """Draw a card in an imagined game. The same key gives the same card if others come and go."""
+    key, highest, drawn = next_key(s), np.uint64(0), 0
+    for kind in range(len(pile)):
+        for copy in range(pile[kind]):
+            if lot(key, kind << 32 | copy) >= highest:
+                highest, drawn = lot(key, kind << 32 | copy), kind
+    return drawn
 
 
 def _throw(s: Any, sides: int) -> int:
@@ -25,6 +52,8 @@ def _compiled_throw(s, sides):
     """The same once compiled: from the dealer's stream, or a script that has the throw."""
 
     def throw(s, sides):
+        if s._is_keyed:
+            next_key(s)
         if not s._is_scripted:
             return below(s._stream, sides)
         s._throws += 1
@@ -54,10 +83,13 @@ def draw(s: Any, pile: Any) -> int:
         size, signs = size + count, signs | count
     if size == 0 or signs < 0:
         raise ValueError("there is no card to draw, or a count is below 0. Test sum(pile) first")
-    place = _throw(s, size)
-    for count in pile:
-        place -= count
-        drawn += place >= 0
+    if s._is_keyed:
+        drawn = _draw_by_lots(s, pile)
+    else:
+        place = _throw(s, size)
+        for count in pile:
+            place -= count
+            drawn += place >= 0
     pile[drawn] -= 1
     return drawn
 

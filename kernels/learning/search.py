@@ -38,14 +38,14 @@ def make_search(
     action_count: int,
     world_type: np.dtype[np.void],
     list_candidates: Callable[[Record, Record, Record, Record], int],
-    sample_world: Callable[[Record, Record, int, Record], None],
+    sample_world: Callable[[Record, Record, Record, int, Record], None],
     play_out: Callable[[Record, Record, Record, int], float],
 ) -> Player:
     """A player that spends about `config.budget` play-outs on each decision.
 
     `list_candidates(view, config, player_state, challengers)` returns the defender.
-    `sample_world(view, stream, number, world)` fills in what the view does not show.
-    `play_out(view, config, world, action)` says how well the action turns out in that world.
+    `sample_world(view, config, stream, number, world)` fills in what the view does not show.
+    `play_out(view, config, world, action)` says how well the action turns out there, or NaN.
     """
     rated_type = rated_record(action_count)
     # By action: what it has gained on the defender.
@@ -61,13 +61,14 @@ def make_search(
             if not challengers.count:
                 return defender
             for _ in range(max(config.budget // (heats * (challengers.count + 1)), 1)):
-                sample_world(view, player_state.stream, worlds, world)
+                sample_world(view, config, player_state.stream, worlds, world)
                 worlds += 1
                 par = play_out(view, config, world, defender)
                 for action in challengers.actions[: challengers.count]:
                     gain = play_out(view, config, world, action) - par
-                    gains.totals[action] += gain
-                    gains.squares[action] += gain * gain
+                    if not math.isnan(gain):
+                        gains.totals[action] += gain
+                        gains.squares[action] += gain * gain
             hopeful = 0
             for index in range(challengers.count):
                 action = challengers.actions[index]

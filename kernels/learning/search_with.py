@@ -35,7 +35,8 @@ class PlayOuts(NamedTuple):
     world: np.dtype[np.void]  # what the view does not show, and a `stream` for the players
     # (view, stream, defender, challengers)
     list_challengers: Callable[[Record, Record, int, Record], None]
-    sample_world: Callable[[SeatView, Record, int, Record], None]  # (view, stream, number, world)
+    # (view, config, stream, number, world)
+    sample_world: Callable[[SeatView, Record, Record, int, Record], None]
     enter: Callable[[SeatView, Record, GameState], None]  # (view, world, state)
     step: Callable[[Record, Record, Record, int], bool]  # (view, world, state, action) -> go on?
     judge: Callable[[SeatView, GameState], float]  # (view, state)
@@ -107,7 +108,7 @@ def make_weigh(
     def weigh(view: SeatView, config: Record, stream: Record, actions: Any, worths: Any) -> int:
         world = local(world_type)
         for number in range(len(worths)):
-            sample_world(view, stream, number, world)
+            sample_world(view, config, stream, number, world)
             for index in range(len(actions)):
                 worths[number, index] = play_out(view, config, world, actions[index])
         return len(worths)

@@ -146,6 +146,8 @@ def train(
     learner = learner_of(kernel, tables[0].rules)
     if training.weights.shape != (learner.size,):
         raise ValueError("this training is for another network.")
+    if any(table.opponent and table.opponent.workspace.size for table in tables):
+        pool = None  # The threads would share it.
     schedule, ends = _schedule(learner, training, tables), [0, *training.course.ends]
     make_trainer = _Sharded if isinstance(learner.recipe, Recipe) else learner.recipe
     trainer = make_trainer(kernel, training, tables, schedule)

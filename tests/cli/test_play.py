@@ -5,6 +5,7 @@ import io
 import json
 import random
 from collections import defaultdict
+from math import comb
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +16,14 @@ from typer.testing import CliRunner
 
 import analyzer
 from analyzer.cli import app
+from analyzer.engine.chunks import seat_for
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.table_spec import read_table
 from analyzer.studies import hints
 from analyzer.studies.play import drawn, legal_moves, scripted, seat_person
 from analyzer.studies.replay import prepare_for_replay, replay
+from kernels.core.positions import worths_of
+from kernels.games.unchibasami.players.beliefs import ODDS, workspace
 from tests.games.test_against_referee import judge
 
 FIRST_MOVES = "1\n" * 400
@@ -265,6 +269,26 @@ def test_a_game_file_is_played_explained_and_logged(document):
         ["level:0", "1"],
         ["You", "-1"],
     ]
+
+
+def test_unchibasamis_odds_of_a_rivals_hand_come_true_among_masters():
+    setup = prepare_for_replay(read_table("unchibasami", strategies="master").setup(), Engine())
+    master = seat_for(setup, setup.lineup[0])._replace(workspace=workspace(None, 0, 1))
+    gains, said, held = [], [], []
+    odds = master.workspace.view(ODDS)["by_seat"][0, :, :256]
+    for played in replay(setup, 0, range(300)):
+        moves = [event for event in played.events if not event.kind]
+        before = [each.amount for each in moves[: len(moves) // 3] if each.seat == 0]
+        state = scripted(setup, 0, played.number, {0: before}).state
+        worths_of(setup.game.kernel, state, master, [0.998] * 4, [], 2, 0)
+        for rival in () if state.history.winners else (1, 2, 3):
+            chances, hand = odds[rival] / odds[rival].sum(), state.secrets.hands[rival]
+            gains.append(np.log(chances[hand] * comb(state.known.cards_left[rival].bit_count(), 2)))
+            said += [chances[np.arange(256) >> card & 1 > 0].sum() for card in range(8)]
+            held += [hand >> card & 1 for card in range(8)]
+    assert np.mean(gains) > 0.1  # over dealing at random
+    for part in np.array_split(np.argsort(said), 6):
+        assert np.take(held, part).mean() == pytest.approx(np.take(said, part).mean(), abs=0.04)
 
 
 @pytest.mark.parametrize("game", ["unchibasami", "three-line"])

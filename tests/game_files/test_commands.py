@@ -136,7 +136,6 @@ def test_a_run_resumes_keeps_the_text_and_report_never_runs_it(cli, document, pl
     [
         "tune pig.py",
         "simulate pig.py --deck cards.csv",
-        "simulate pig.py --strategy search",
         "simulate pig.py --handicap casual:goal=5",
         "simulate pig.py --players 3",
         "simulate pig.py --set goal=1",

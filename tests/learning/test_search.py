@@ -7,6 +7,7 @@ from numba import types
 
 from analyzer.studies.replay import replay
 from kernels.compiler.jit import blank, compiled
+from kernels.core.seats import SEAT_CONFIG
 from kernels.games.three_line.players import search as three_line
 from kernels.games.unchibasami.players import search as unchibasami
 from kernels.games.unchibasami.state import unpack_stock
@@ -21,11 +22,12 @@ def midgame(setup, moves):
 
 def worlds(module, table, count):
     stream = table.new_player_state(0).stream
-    view, source, world = map(numba.from_dtype, (table.view.dtype, stream.dtype, module.WORLD))
-    sample = compiled(module.sample_world, types.void(view, source, types.int64, world))
+    records = table.view.dtype, SEAT_CONFIG, stream.dtype, module.WORLD
+    view, config, source, world = map(numba.from_dtype, records)
+    sample = compiled(module.sample_world, types.void(view, config, source, types.int64, world))
     for number in range(count):
         sampled = blank(module.WORLD)
-        sample(table.view, stream, number, sampled)
+        sample(table.view, blank(SEAT_CONFIG), stream, number, sampled)
         yield sampled
 
 

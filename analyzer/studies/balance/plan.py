@@ -81,7 +81,7 @@ class Plan:
         known = self.game.strategies
         rungs = [known[name] for name in ("random", NOVICE, CASUAL, EXPERT)]
         for each in known.values():
-            if each.budget and self.effort.is_thorough:
+            if each.budget and each.weights and self.effort.is_thorough:  # It builds on the expert.
                 name = f"{each.name}:{_SEARCH_BUDGET}"
                 rungs.append(replace(each, name=name, typed=name, budget=_SEARCH_BUDGET))
         return rungs

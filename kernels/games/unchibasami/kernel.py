@@ -4,7 +4,7 @@ from kernels.compiler.user_players import Observation
 from kernels.core.loop import GameKernel, Phases
 from kernels.games.unchibasami import observation, rules, state
 from kernels.games.unchibasami.lanes.kernel import LANES
-from kernels.games.unchibasami.players import expert, master, search, simple
+from kernels.games.unchibasami.players import beliefs, expert, master, search, simple
 
 KERNEL = GameKernel(
     state=state.STATE,
@@ -32,5 +32,7 @@ KERNEL = GameKernel(
     },
     observation=Observation(observation.BUFFERS, observation.observe),
     learner=master.LEARNER,
+    workspace=beliefs.workspace,
+    read_rivals=beliefs.read_rivals,
     weigh=search.weigh,
 )

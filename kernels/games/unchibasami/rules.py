@@ -349,7 +349,7 @@ def _next_round(state: GameState) -> None:
 
 
 @inline
-def _close_phase(state: GameState) -> None:
+def close_phase(state: GameState) -> None:
     view = state.known
     if view.phase == Phase.PINCH:
         _resolve(state)
@@ -449,7 +449,7 @@ def reveal(state: GameState) -> None:
     """Play on from the last sealed choice, up to a phase in which someone has to choose."""
     state.secrets.waiting = 0
     while not state.secrets.waiting and not state.history.winners:
-        _close_phase(state)
+        close_phase(state)
 
 
 @inline

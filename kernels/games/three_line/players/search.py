@@ -40,7 +40,9 @@ WORLD = record(kinds=(np.uint8, MOST_TILES), stream=STREAM)
 
 
 @subroutine
-def sample_world(view: SeatView, stream: Record, number: int, world: Record) -> None:
+def sample_world(
+    view: SeatView, config: Record, stream: Record, number: int, world: Record
+) -> None:
     """Deal the hidden tiles at random.
 
     Worlds take turns at which tile comes first, which evens out most of the luck.

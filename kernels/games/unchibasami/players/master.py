@@ -15,7 +15,7 @@ _CARE = (0.0, 0.15, 0.29, 0.42, 0.53, 0.63, 0.72, 0.8, 0.87, 0.94, 1.0)
 
 NETWORK = make_network(features.INPUTS.count, 64, 64, features.HEADS.count, features.BANKS)
 _choose = make_choose(NETWORK, CAPACITY.actions, features.describe)
-_recipe = make_actor_critic(
+RECIPE = make_actor_critic(
     NETWORK, features.POSITION, features.MOVES, features.describe, features.VALUE
 )
 
@@ -23,7 +23,7 @@ LEARNER = Learner(
     layout=features.LAYOUT,
     weights=NETWORK.weights,
     first_weights=NETWORK.first_weights,
-    recipe=_recipe,
+    recipe=RECIPE,
     fresh=Schedule(batch=512, rate=0.005, first_entropy=0.08, last_entropy=0.003),
     warm=Schedule(batch=1024, rate=0.0012, first_entropy=0.008, last_entropy=0.001),
     reply=Schedule(batch=512, rate=0.001, first_entropy=0.008, last_entropy=0.0005),

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from kernels.compiler.intrinsics import count_bits, local, lowest_bit, overwrite
+from kernels.compiler.intrinsics import count_bits, local, lowest_bit, overwrite, record_at
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.compiler.records import GameState, SeatView
 from kernels.core.outcomes import open_history
 from kernels.core.rated_actions import add_rating
 from kernels.core.records import STREAM
 from kernels.core.seats import PLAYER_STATE
-from kernels.core.streams import branch, shuffle, shuffled_nibbles
+from kernels.core.streams import branch, shuffle, shuffled_nibbles, uniform
+from kernels.games.unchibasami.players.beliefs import ODDS
 from kernels.games.unchibasami.players.expert import expert
 from kernels.games.unchibasami.rules import (
     advance,
@@ -27,7 +28,9 @@ WORLD = record(secrets=SECRETS, stream=STREAM)
 
 
 @subroutine
-def sample_world(view: SeatView, stream: Record, number: int, world: Record) -> None:
+def sample_world(
+    view: SeatView, config: Record, stream: Record, number: int, world: Record
+) -> None:
     """Deal the unseen cards at random, but for our own hand and the back of the top card."""
     rules, secrets = view.rules, world.secrets
     unseen = secrets.pile[rules.pile_size - view.pile_left :]
@@ -48,6 +51,19 @@ def sample_world(view: SeatView, stream: Record, number: int, world: Record) -> 
         else:
             take_up_hand(rules, secrets, seat, shuffled_nibbles(stream, cards), cards)
     branch(stream, world.stream)
+
+
+@subroutine
+def _sample_by_odds(
+    view: SeatView, config: Record, stream: Record, number: int, world: Record
+) -> None:
+    """The same, but with each rival's hand as likely as its play has made it."""
+    sample_world(view, config, stream, number, world)
+    odds, secrets = record_at(config.workspace, ODDS).by_seat, world.secrets
+    for seat in range(view.rules.players):
+        cards = view.cards_left[seat]
+        while seat != view.seat and uniform(stream) >= odds[seat, secrets.hands[seat]]:
+            take_up_hand(view.rules, secrets, seat, shuffled_nibbles(stream, cards), cards)
 
 
 @inline
@@ -122,4 +138,10 @@ _PLAY_OUTS = PlayOuts(WORLD, _list_challengers, sample_world, _enter, _step, _wi
 search_with = make_search_with(
     "search_with_unchibasami", STATE, PLAYER_STATE, ACTION_COUNT, PASS, is_legal, _PLAY_OUTS
 )
-weigh = make_weigh("weigh_unchibasami", STATE, PLAYER_STATE, is_legal, _PLAY_OUTS)
+weigh = make_weigh(
+    "weigh_unchibasami",
+    STATE,
+    PLAYER_STATE,
+    is_legal,
+    _PLAY_OUTS._replace(sample_world=_sample_by_odds),
+)
