@@ -21,6 +21,7 @@ from analyzer.tabletop.declaration import Declaration, Placed, declare
 from analyzer.tabletop.declaring import Field
 from analyzer.tabletop.observation import observation_of
 from analyzer.tabletop.tables import stop_in, table_of
+from analyzer.tabletop.tally_uses import without_tallies
 from analyzer.tabletop.texts import GameText
 from analyzer.user_code.copies import fingerprint
 from kernels.core.events import RulesError
@@ -165,12 +166,21 @@ def _declarations(usual: Declaration) -> Callable[[Rules], Declaration]:
 
 def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
     """What the rest of the analyzer may ask of the file, at any table."""
+
+    @cache
+    def version_at(rules: Rules) -> str:
+        """Tallies change no game, so the rules are the same version with them as without."""
+        if not usual.tallies:
+            return at(rules).version
+        text, sheets = without_tallies(usual.text, usual.tallies), rules.deck and rules.deck.sheets
+        return declare(text, rules.options, rules.players, sheets).version
+
     return GameFile(
         usual.path,
         usual.text.source,
         usual.text,
         fingerprint_at=lambda rules: at(rules).fingerprint,
-        version_at=lambda rules: at(rules).version,
+        version_at=version_at,
         shape_at=lambda rules: at(rules).shape,
         observation_at=cache(lambda rules: observation_of(at(rules))),
         has_no_luck_at=lambda rules: table_of(at(rules)).has_no_luck,

@@ -199,16 +199,28 @@ def test_a_target_takes_any_figure(metric):
 
 
 def test_a_tally_changes_no_game_and_is_shown_to_nobody(cli):
-    plain = re.sub(r".* = tally.*\n", "", FAIR)
-    Path("plain.py").write_text(re.sub(r"s\.(played|passes).*", "pass", plain))
-    for command in ("replay {} --count 5", "exploit {} --games 50 --search-games 20 --json"):
-        counted, uncounted = (
-            cli(command.format(name), "--strategy", "master", "--learn-games", 300).stdout
-            for name in ("fair.py", "plain.py")
-        )
-        assert counted.replace("fair.py", "plain.py") == uncounted != ""
-    tables = [read_table(name).setup() for name in ("fair.py", "plain.py")]
-    assert len({each.game.origin.shape_at(each.rules) for each in tables}) == 1
+    uncounted = re.sub(r".*(tally\(|s\.played).*\n", "", FAIR)
+    uncounted = uncounted.replace("s.passes[s.turn] += 1", "pass")
+    told, tables = [], []
+    for text in (FAIR, uncounted):
+        Path("fair.py").write_text(text)
+        told.append(cli("replay fair.py --count 5 --strategy master --learn-games 300").stdout)
+        tables.append(read_table("fair.py").setup().learned_for)
+    assert told[0] == told[1] != ""
+    assert tables[0] == tables[1]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_same"),
+    [("if move: s.n[0] += move", True), ("s.n[roll(s, 2) - 1] += 1", False)],
+)
+def test_the_rules_keep_their_version_unless_a_count_does_more(write, line, is_same):
+    texts = [
+        f"class State:\n    x = number(0, 1)\n{tally}def play(s, move):\n{count}    tie(s)"
+        for tally, count in (("", ""), ("    n = tally()\n", f"    {line}\n"))
+    ]
+    before, after = (read_table(write(text)).setup().learned_for["version"] for text in texts)
+    assert (before == after) == is_same
 
 
 @pytest.mark.parametrize(
