@@ -58,6 +58,7 @@ class Played(NamedTuple):
     tallies: list[Tally]
     outcomes: list[Outcomes]
     seconds: float
+    seconds_on_figures: float = 0  # of those. With many figures, it hardly depends on the games.
 
 
 def play_chunk(chunk: Chunk) -> Played:
@@ -67,17 +68,19 @@ def play_chunk(chunk: Chunk) -> Played:
     if max(counts) == 1:
         return _play_piece(chunk)
     started, tallies, kept = time.perf_counter(), [Tally() for _ in chunk.group], []
+    counting = 0.0
     for turn, games in turns_in(chunk.games):
         played = _play_piece(replace(chunk, games=games))
         kept.append(played.outcomes)
+        counting += played.seconds_on_figures
         for tally, more, count in zip(tallies, played.tallies, counts, strict=True):
             tally.add(replace(more, by_master={turn % count: more}) if count > 1 else more)
     outcomes = [np.hstack(pieces) for pieces in zip(*kept, strict=True)]
-    return Played(tallies, outcomes, time.perf_counter() - started)
+    return Played(tallies, outcomes, time.perf_counter() - started, counting)
 
 
 def _play_piece(chunk: Chunk) -> Played:
-    started, games, extra = time.perf_counter(), chunk.games, chunk.extra
+    started, counting, games, extra = time.perf_counter(), 0.0, chunk.games, chunk.extra
     tallies, kept, baseline, baseline_figures = [], [], None, dict[Metric, Figure]()
     for setup in chunk.group:
         is_logged = extra.needs_events and not baseline and _from_events(setup, extra)
@@ -92,14 +95,16 @@ def _play_piece(chunk: Chunk) -> Played:
             tally.histograms.update(count_histograms(setup, outcomes))
         if setup.match:
             tally.matches.update(count_matches(setup, games, played))
+        began_counting = time.perf_counter()
         figures = {each.metric: each for each in _figures(chunk, setup, outcomes, counts, logs)}
         add_figures(tally, setup.game, figures, baseline_figures)
+        counting += time.perf_counter() - began_counting
         tallies.append(tally)
         if chunk.keeps_games:
             kept.append(played[:, : len(games)])
         if not baseline:
             baseline, baseline_figures = (setup, outcomes), figures
-    return Played(tallies, kept, time.perf_counter() - started)
+    return Played(tallies, kept, time.perf_counter() - started, counting)
 
 
 def _figures(

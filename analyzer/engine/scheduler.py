@@ -189,7 +189,8 @@ class Engine:
         played = awaited(future)
         # Each Setup has a fixed cost, so a larger group gets longer.
         wanted = self.backend.chunk_seconds * max(len(chunk.group) / 3, 1)
-        size = len(chunk.games) * min(wanted, _LONGEST_CHUNK_SECONDS) / max(played.seconds, 1e-6)
+        seconds = max(played.seconds - played.seconds_on_figures, 1e-6)
+        size = len(chunk.games) * min(wanted, _LONGEST_CHUNK_SECONDS) / seconds
         # A few games may happen to be short, so the size grows only so fast.
         self._chunk_sizes[_pace_key(chunk)] = min(int(size) + 1, 100 * len(chunk.games))
         return chunk, played

@@ -17,10 +17,9 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property, partial
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from scipy.special import betaincinv, ndtri, stdtrit
 
@@ -346,15 +345,12 @@ class Sample:
         ours, theirs = self.tally.figures[metric], baseline.tally.figures[metric]
         if not CROSSED.keys() <= ours.keys() or self.setup.plays_like(baseline.setup):
             return self._unpaired_minus(baseline, metric, error_rate)
-        new, old = _rate(ours), _rate(theirs)
-        together = ours["taken_by_taken"] - old * ours["taken_by_chances"]
-        together -= new * (ours["chances_by_taken"] - old * ours["chances_by_chances"])
-        variance = _variance(ours) + _variance(theirs)
-        variance -= 2 * together / (ours["chances"] * theirs["chances"])
+        together = _covariance(ours, theirs, [ours[key] for key in CROSSED])
+        variance = max(_variance(ours) + _variance(theirs) - 2 * together, 0)
         now, was = self._figure_spec(metric), baseline._figure_spec(metric)
         gap = now._replace(low=now.low - was.high, high=now.high - was.low)
         games = min(_effective_games(ours), _effective_games(theirs))
-        return _as_a_mean(new - old, variance, games, gap, error_rate)
+        return _as_a_mean(_rate(ours) - _rate(theirs), variance, games, gap, error_rate)
 
     def _unpaired_minus(self, baseline: "Sample", metric: Metric, error_rate: float) -> Estimate:
         """The difference in a metric that cannot be paired. Both intervals must hold at once."""
@@ -409,30 +405,46 @@ def ratio(totals: Mapping[str, int], spec: MetricSpec, error_rate: float = ERROR
 
 
 def _as_a_mean(
-    value: Fraction, variance: Fraction, games: Fraction, spec: MetricSpec, error_rate: float
+    value: float, variance: float, games: float, spec: MetricSpec, error_rate: float
 ) -> Estimate:
     """Bound a value as if it were the mean of so many games, and had this variance."""
+    if games == 1 and not spec.is_rate:
+        return Estimate(value, None, None)
     if variance:  # No more games than could vary so much within the range.
         games = min(games, (value - spec.low) * (spec.high - value) / variance)
-    sums: tuple[Any, Any, Any] = games, games * value, games * (value**2 + games * variance)
-    mean, low, high = estimate(*sums, spec, error_rate)
-    return Estimate(float(mean), *(None if end is None else float(end) for end in (low, high)))
+
+    def least_distance(distance: float) -> float:
+        """The lower bound on how far it is from one end of the range."""
+        total, squares = games * distance, games * (distance**2 + games * variance)
+        return _lower_bound(games, total, squares, spec.high - spec.low, error_rate / 2)
+
+    low = min(value, spec.low + least_distance(value - spec.low))
+    return Estimate(value, low, max(value, spec.high - least_distance(spec.high - value)))
 
 
-def _rate(totals: Mapping[str, int]) -> Fraction:
-    return Fraction(totals["taken"], totals["chances"])
+def _rate(totals: Mapping[str, int]) -> float:
+    return totals["taken"] / totals["chances"]
 
 
-def _variance(totals: Mapping[str, int]) -> Fraction:
-    """The variance of a figure, from what each game took beyond that rate of its chances."""
-    rate = _rate(totals)
-    squares = totals["taken_squares"] - 2 * rate * totals["products"]
-    return (squares + rate**2 * totals["chance_squares"]) / totals["chances"] ** 2
+def _variance(totals: Mapping[str, int]) -> float:
+    products = [totals[key] for key in ("taken_squares", "products", "products", "chance_squares")]
+    return _covariance(totals, totals, products)
 
 
-def _effective_games(totals: Mapping[str, int]) -> Fraction:
+def _covariance(one: Mapping[str, int], other: Mapping[str, int], products: list[int]) -> float:
+    """The covariance of two figures, from what each game took beyond their rates of its chances.
+
+    `products` are in the order of CROSSED. All stays whole up to the division, so no digit is lost.
+    """
+    ours, theirs = ((each["chances"], -each["taken"]) for each in (one, other))
+    pairs = zip(CROSSED.values(), products, strict=True)
+    together = sum(ours[first] * theirs[second] * total for (first, second), total in pairs)
+    return together / (one["chances"] * other["chances"]) ** 2
+
+
+def _effective_games(totals: Mapping[str, int]) -> float:
     """Kish's number of games, which is less than their count where some bring more chances."""
-    return Fraction(totals["chances"] ** 2, totals["chance_squares"])
+    return totals["chances"] ** 2 / totals["chance_squares"]
 
 
 def signed_ratio(totals: Mapping[str, int], games: int) -> Estimate | None:
@@ -446,19 +458,19 @@ def signed_ratio(totals: Mapping[str, int], games: int) -> Estimate | None:
         return None
     rate, variance = _rate(totals), _variance(totals)
     if games < _MANY_GAMES or not variance:
-        return Estimate(float(rate), None, None)
-    reach = -stdtrit(games - 1, ERROR_RATE / 2) * float(variance * games / (games - 1)) ** 0.5
-    return Estimate(float(rate), float(rate - reach), float(rate + reach))
+        return Estimate(rate, None, None)
+    reach = -stdtrit(games - 1, ERROR_RATE / 2) * (variance * games / (games - 1)) ** 0.5
+    return Estimate(rate, float(rate - reach), float(rate + reach))
 
 
-def _lower_bound(games: int, total: int, squares: int, span: int, tail: float) -> float:
+def _lower_bound(games: float, total: float, squares: float, span: int, tail: float) -> float:
     """The lower bound on the mean of values from 0 to `span`."""
     if total == 0:
         return 0.0
-    # These stay whole numbers up to the divisions, so that no digit is lost to cancelling.
+    # Whole numbers stay so up to the divisions, so that no digit is lost to cancelling.
     top, spread = span * (games + 1), squares * (games + 1) - total**2
     weight = (total * (top - total) * (games + 2) - spread) / spread
     alpha, beta = total / top * weight, (top - total) / top * weight
     if min(alpha, beta) > _NORMAL_FROM:
         return (total + float(ndtri(tail)) * (spread / (games + 2)) ** 0.5) / (games + 1)
-    return span * float(betaincinv(float(alpha), float(beta), tail))
+    return span * float(betaincinv(alpha, beta, tail))
