@@ -8,18 +8,18 @@ import pandas as pd
 from rich.console import RenderableType
 
 from analyzer.common.text import plural
-from analyzer.displays.figures import NOT_WHY, ends_of, table_of_ends
+from analyzer.displays.figures import CAPTION, MOST_DRAWN, NOT_WHY, ends_of, table_of_ends
 from analyzer.displays.shared import FOREST_CAPTION, Words, differences_footer, table_heading
 from analyzer.model import figures
 from analyzer.model.result_data import ResultData
 from analyzer.studies.advise import Advice
 from analyzer.wording import caveats
-from reports.exhibits import WHISKERS, Exhibit
+from reports.exhibits import Exhibit
 from reports.number_format import format_estimate
 from reports.tables import cell_text
 from reports.terminal import frame_table
 
-_MOST_TOLD, _MOST_DRAWN = 5, 16
+_MOST_TOLD = 5
 # A built-in game's topics are titles already.
 _TITLES = {
     figures.MOVE_CHOSEN.name: "Chooses each move, when it is legal",
@@ -100,7 +100,7 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
         shown = cases.assign(games=cases["games"].map("{:,}".format))
         yield table_of_ends(title, shown, "rate", headers)
     if "differences" in tables and len(clear := tables["differences"].query("clear")):
-        shown = clear[:_MOST_DRAWN].assign(habit=clear.apply(_label, axis="columns"))
+        shown = clear[:MOST_DRAWN].assign(habit=clear.apply(_label, axis="columns"))
         headers = {"habit": "", "value": names["strategy"], "baseline": names["other"]}
         yield frame_table("Where they differ most", shown, headers)
     if (choices := tables.get("choices")) is not None:
@@ -118,15 +118,14 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
 
     if "habits" in result.tables:
         habits = pd.concat(
-            ends_of(cases, "rate", _MOST_DRAWN).assign(panel=title)
+            ends_of(cases, "rate", MOST_DRAWN).assign(panel=title)
             for title, cases in _by_topic(result.tables["habits"])
         )
         units = habits.get("unit", pd.Series("rate", habits.index))
         frame = panels.valued(habits, "rate").assign(row=habits["case"])
         frame = frame.assign(unit=units.where(units == "rate", "count"))
-        caption = f"{WHISKERS} A long list shows only its highest and lowest."
         draw = partial(panels.bars, frame=frame, columns=2)
-        yield Exhibit("habits", "What it does, and how that pays", caption, draw)
+        yield Exhibit("habits", "What it does, and how that pays", CAPTION, draw)
     if (choices := result.tables.get("choices")) is not None:
         frame = choices.assign(panel="Change in win share", row=choices["without"], unit="rate")
         title = "What a choice is worth: the change when it is taken away"

@@ -1,6 +1,8 @@
 """Shows the figures of a game's roles, teams, tallies, moves and opening cards."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
 
 import pandas as pd
 from rich.console import RenderableType
@@ -8,6 +10,7 @@ from rich.console import RenderableType
 from analyzer.common.text import in_words
 from analyzer.stats.metrics import ROLE_GAP
 from analyzer.studies.simulate import Simulation
+from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import format_estimate, unit_of_change
 from reports.tables import cell_text
 from reports.terminal import frame_table
@@ -16,6 +19,8 @@ NOT_WHY = (
     "These figures show what happens, and not why: a card or a move may go with winning only "
     "because those who are ahead can afford it. To see what it causes, change it and compare."
 )
+CAPTION = f"{WHISKERS} A long list shows only its highest and lowest."
+MOST_DRAWN = 20
 _MOST_NAMED = 8  # in a sentence
 _MOST_ROWS = 60  # in the terminal
 _SELDOM = 0.1  # of the average
@@ -126,6 +131,32 @@ def terminal(
         aim = "score" if "score" in tables["openings"] else "win_share"
         cards = tables["openings"].sort_values(aim, ascending=False)
         yield table_of_ends("By opening card", cards, aim, {"card": "starts with", **results})
+
+
+def exhibits(tables: Mapping[str, pd.DataFrame]) -> Iterator[Exhibit]:
+    """Chart each named tally, each move's use, and how each opening card fares."""
+    from reports.charts import panels
+
+    def bars(
+        name: str, title: str, parts: Mapping[Any, pd.DataFrame], by: str, value: str
+    ) -> Exhibit:
+        unit = "rate" if value in ("chosen", "win_share") else "count"
+        ranked = ((key, rows.sort_values(value, ascending=False)) for key, rows in parts.items())
+        frame = pd.concat(
+            ends_of(rows, value, MOST_DRAWN).assign(panel=key) for key, rows in ranked
+        )
+        frame = panels.valued(frame, value).assign(row=frame[by], unit=unit)
+        return Exhibit(name, title, CAPTION, partial(panels.bars, frame=frame))
+
+    if "tallies" in tables and len(named := tables["tallies"].query("of != ''")):
+        tallies = dict(list(named.groupby("tally", sort=False)))
+        yield bars("tallies", "Each tally's mean for one player", tallies, "of", "value")
+    if "moves" in tables and len(legal := tables["moves"].query("legal > 0")):
+        yield bars("moves", "By move", {"chosen when it is legal": legal}, "move", "chosen")
+    if "openings" in tables:
+        aim = "score" if "score" in tables["openings"] else "win_share"
+        panel = f"{aim.replace('_', ' ')} of a player who starts with it"
+        yield bars("openings", "By opening card", {panel: tables["openings"]}, "card", aim)
 
 
 def ends_of(table: pd.DataFrame, by: str, most: int) -> pd.DataFrame:

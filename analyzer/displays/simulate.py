@@ -123,7 +123,8 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
-    return table_charts(estimates_of(result))
+    yield from table_charts(estimates_of(result))
+    yield from figures.exhibits(result.tables)
 
 
 def table_charts(run: Estimates) -> Iterator[Exhibit]:
