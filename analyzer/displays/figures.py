@@ -69,10 +69,10 @@ def ranking(table: pd.DataFrame, by: str, kind: str, aim: str, leaders: Sequence
 def _tally_findings(tally: str, rows: pd.DataFrame) -> Iterator[str]:
     remarks = _tally_remarks(rows)
     if never := rows["of"][remarks == "never"].tolist():
-        yield f"In no game did {tally} count {_some(never, 'or') or 'anything'}."
+        yield f"The tally {tally} is 0 in every game{f' for {_some(never)}' if never[0] else ''}."
     if seldom := rows[remarks == "seldom"].sort_values("value").to_dict("records"):
         told = _some([f"{row['of']} ({cell_text(row, 'value')})" for row in seldom])
-        yield f"For one player, {tally} is under a tenth of its average for {told}."
+        yield f"The tally {tally} is under a tenth of its average for {told}."
 
 
 def _tally_remarks(rows: pd.DataFrame) -> "pd.Series[str]":

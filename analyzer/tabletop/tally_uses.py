@@ -77,7 +77,8 @@ class _Eraser(ast.NodeTransformer):
         target: ast.expr = node.target
         reads = [node.value]
         while isinstance(target, ast.Subscript):
-            target, reads = target.value, [*reads, target.slice]
+            reads.append(target.slice)
+            target = target.value
         is_tally = ast.unparse(target) in self._fields
         return None if is_tally and not any(map(self._effects.first_change, reads)) else node
 

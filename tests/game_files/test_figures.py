@@ -156,7 +156,7 @@ def test_the_words_name_what_is_best_and_what_is_never_used(cli):
     told = " ".join(told.split())
     assert "The role that wins most is Monk" in told
     assert "The opening card that wins most is Three" in told
-    assert "In no game did passes count anything." in told
+    assert "The tally passes is 0 in every game." in told
     assert "Never chosen, though legal: pass. - Never legal: a>b|[c]." in told
     assert "what happens, and not why" in told
 
