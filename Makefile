@@ -35,6 +35,7 @@ strength: $(READY)
 	$(BIN)/python -m benchmarks.strength
 	$(BIN)/python -m benchmarks.masters
 	$(BIN)/python -m benchmarks.game_files
+	$(BIN)/python -m benchmarks.prototypes
 	$(BIN)/python -m benchmarks.house_rules
 	$(BIN)/python -m benchmarks.playtests
 

@@ -3,7 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from analyzer.model.setup import Lesson
 from analyzer.model.strategy import Code, Network
 from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
-from kernels.learning.training import Course, Table, Training, begin, open_course, train
+from kernels.learning.training import LARGE_GAIN, Course, Table, Training, begin, open_course, train
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,13 @@ class Practice:
     training: Arrays | None  # None is from the lesson's start.
     seconds: float
     threads: int = 1
+    # The game's usual lesson, by which an open one is planned. The sender says, for every worker.
+    usual_games: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        game, rules = self.lesson.setup.game, self.lesson.setup.rules
+        learning = game.require(game.learning, "master")
+        object.__setattr__(self, "usual_games", learning.games_at(rules, learning.first_use_games))
 
 
 class Practised(NamedTuple):
@@ -41,7 +48,7 @@ def practise(practice: Practice) -> Practised:
     """Train for a short while. The clock decides where it stops, but not what is learned."""
     lesson, kernel = practice.lesson, practice.lesson.setup.game.kernel
     compile_for([lesson.setup])
-    training = Training.from_arrays(practice.training) if practice.training else _begin(lesson)
+    training = Training.from_arrays(practice.training) if practice.training else _begin(practice)
     tables, first = [_training_table(lesson)], training.played
     pause = inf if lesson.pause is None else lesson.pause
 
@@ -77,13 +84,17 @@ def practise(practice: Practice) -> Practised:
     )
 
 
-def _begin(lesson: Lesson) -> Training:
-    setup, game = lesson.setup, lesson.setup.game
+def _begin(practice: Practice) -> Training:
+    lesson, setup, game = practice.lesson, practice.lesson.setup, practice.lesson.setup.game
     start = lesson.start.weights if lesson.start else None
+    if lesson.start_table and (carry_over := game.origin.carry_over):
+        start = carry_over(start, lesson.start_table.rules, setup.rules)
     if lesson.games is None:
-        learning = game.require(game.learning, "master")
-        usual = learning.games_at(setup.rules, learning.first_use_games)
-        course = open_course(game.kernel, setup.packed_rules, start is not None, usual)
+        course = open_course(
+            game.kernel, setup.packed_rules, start is not None, practice.usual_games
+        )
+        if lesson.is_scout:
+            course = course._replace(worth=LARGE_GAIN)
     else:
         course = Course([lesson.games])
     return begin(game.kernel, setup.packed_rules, start, course, lesson.seed)

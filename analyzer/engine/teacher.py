@@ -50,6 +50,13 @@ class Cost(NamedTuple):
         )
 
 
+def _first_lesson(lesson: Lesson) -> Lesson:
+    """The lesson whose network this one starts from, or else itself."""
+    if lesson.start_table is None:
+        return lesson
+    return replace(lesson, setup=lesson.start_table, start_table=None)
+
+
 class Teacher:
     """Gets the networks that one run needs, from where they are stored or by learning them."""
 
@@ -57,6 +64,7 @@ class Teacher:
         self._backend, self._watcher, self._store = backend, watcher, NetworkStore(folder)
         self._play = play  # for checks
         self._masters: dict[Setup, Network] = {}  # by the table of self-play
+        self._is_solved: dict[Setup, bool] = {}  # of the tables that others would start from
         self._games_left: dict[Lesson, int] = {}  # of those begun, as the watcher was last told
 
     @property
@@ -82,7 +90,9 @@ class Teacher:
     def cost(self, setups: Sequence[Setup]) -> Cost:
         """Estimate the cost of learning these tables' masters, from a moment's practice."""
         tables = [each for each in self._new_tables(setups) if not self._stored_masters(each)]
-        lessons = [each for at in tables for each in self._lessons(at) if not self._stored(each)]
+        # A warm start is short, so only the lesson that it starts from is counted.
+        firsts = dict.fromkeys(_first_lesson(each) for at in tables for each in self._lessons(at))
+        lessons = [each for each in firsts if not self._stored(each)]
         if not lessons:
             return Cost(0, 0, 0)
         timed = lessons[:: ceil(len(lessons) / _TIMED_LESSONS)]
@@ -97,11 +107,20 @@ class Teacher:
 
     def learn(self, lessons: Sequence[Lesson]) -> list[Network]:
         """Get each lesson's network, and train only those that are not stored."""
+        found = self._learned(map(_first_lesson, lessons))
+        whole = [
+            replace(each, start=found[_first_lesson(each)]) if each.start_table else each
+            for each in lessons
+        ]
+        found |= self._learned(each for each in whole if each not in found)
+        return [found[each] for each in whole]
+
+    def _learned(self, lessons: Iterable[Lesson]) -> dict[Lesson, Network]:
         found = {lesson: self._stored(lesson) for lesson in lessons}
         if missing := [lesson for lesson, network in found.items() if network is None]:
             with on_compile(self._watcher.compiling):
                 found |= self._train(missing)
-        return [network for lesson in lessons if (network := found[lesson])]
+        return {lesson: network for lesson, network in found.items() if network}
 
     def _new_tables(self, setups: Iterable[Setup]) -> list[Setup]:
         """The tables of self-play for these, of which this run has not met the masters yet."""
@@ -119,8 +138,28 @@ class Teacher:
         return [self._lesson(table, number) for number in range(count)]
 
     def _lesson(self, table: Setup, number: int) -> Lesson:
+        """The lesson of one seed. Other rules of a file start from the default rules' masters.
+
+        The last seed and any spare start from nothing, as a warm start keeps its old habits.
+        """
         seed, start = table.learn_seed * _SEEDS_APART + number, starting_network(table.game)
-        return Lesson(f"seed-{number}", table, table.learn_games, start, seed=seed)
+        lesson = Lesson(f"seed-{number}", table, table.learn_games, start, seed=seed)
+        if number >= SEEDS or not (usual := self._start_table(table)):
+            return lesson
+        if number < SEEDS - 1:
+            return replace(lesson, start_table=usual)
+        # With no rival, every point that it leaves unlearned would show in the result.
+        return replace(lesson, is_scout=table.game.has_rivals(table.players))
+
+    def _start_table(self, table: Setup) -> Setup | None:
+        """The table under its file's default rules, if masters of this one can start from those."""
+        if table.learn_games is not None or not (usual := table.usual_table):
+            return None
+        if usual not in self._is_solved:
+            stored = self._stored_masters(usual)
+            self._is_solved[usual] = bool(stored and stored.is_solved)
+        # A master that looks ahead is of another kind, which is not carried over.
+        return None if self._is_solved[usual] or usual.has_no_luck or table.has_no_luck else usual
 
     def _checked(self, table: Setup, networks: list[Network]) -> Network:
         """The masters to keep of these, with their check."""
@@ -158,7 +197,7 @@ class Teacher:
                 self._store.pin(game, START, network := start)
             return replace(network, check=UNCHECKED)
         # Where a lesson is stored, solving has been tried already.
-        if may_solve(table) and not self._stored(self._lesson(table, 0)):
+        if may_solve(table) and not self._stored(self._lessons(table)[-1]):
             return self._solved(table)
         return None
 

@@ -47,6 +47,8 @@ class GameFile(NamedTuple):
     shape_at: Callable[[Rules], str | None] = lambda rules: None
     observation_at: Callable[[Rules], "Observation | None"] = lambda rules: None
     has_no_luck_at: Callable[[Rules], bool] = lambda rules: False  # and nothing hidden
+    # (weights, the rules that they learned, other rules) -> the weights that play alike under those
+    carry_over: Callable[[Any, Rules, Rules], Any] | None = None
     flaw_at: Callable[[Rules], Flaw | None] = lambda rules: None  # what a short check finds
     # (rules, the state after a game, whether a person is shown it) -> what Python finds wrong
     follow: Callable[[Rules, Record, bool], str | None] | None = None

@@ -140,6 +140,17 @@ class Setup:
         lineup = tuple(replace(self.game.master, handicap=each) for each in handicaps)
         return replace(self, lineup=lineup, fixed_seats=False, match=None, pace=None)
 
+    @property
+    def usual_table(self) -> "Setup | None":
+        """This table under its file's default rules, if those differ and can be played."""
+        if not (self.game.origin.carry_over and self.changed_options):
+            return None
+        try:
+            usual = replace(self, options=self.game.resolve(self.game.defaults, self.deck))
+            return None if self.game.origin.flaw_at(usual.rules) else usual
+        except InputError:
+            return None
+
     @cached_property
     def learned_for(self) -> dict[str, Any]:
         """The JSON by which a player file records the table that it was trained for.
@@ -296,7 +307,10 @@ class Lesson:
     is_reply: bool = False
     seed: int = 0
     pause: int | None = None  # For a learning curve: the network as it is after this many games.
-    start_table: Setup | None = None  # where `start` was learned, if under other rules of a file
+    # Other rules of the file, whose master of this label and seed the teacher gives as `start`.
+    start_table: Setup | None = None
+    # It looks for a plan that warm starts have missed, so it goes on only for large gains.
+    is_scout: bool = False
 
 
 # A study may play thousands of line-ups on the same rules, so these two are shared.

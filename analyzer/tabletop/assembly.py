@@ -16,6 +16,7 @@ from analyzer.model.parts import Learning, Narration, Roster, Screen
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Code, Strategy
 from analyzer.tabletop import faults, narration
+from analyzer.tabletop.carrying import carried_over
 from analyzer.tabletop.decks import cells_of, decks_of
 from analyzer.tabletop.declaration import Declaration, Placed, declare
 from analyzer.tabletop.declaring import Field
@@ -184,6 +185,7 @@ def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
         shape_at=lambda rules: at(rules).shape,
         observation_at=cache(lambda rules: observation_of(at(rules))),
         has_no_luck_at=lambda rules: table_of(at(rules)).has_no_luck,
+        carry_over=lambda weights, old, new: carried_over(weights, at(old), at(new)),
         flaw_at=lambda rules: table_of(at(rules)).flaw,
         follow=lambda rules, state, is_shown: faults.follow(at(rules), state.secrets, is_shown),
         explain=lambda rules, state: faults.explain_fault(

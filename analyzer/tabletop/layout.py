@@ -20,6 +20,7 @@ _ZERO = SEALED  # Nobody sees it, so in a sight it is 0.
 class _Input(NamedTuple):
     """One number that a network is told: a cell, less another."""
 
+    name: tuple[object, ...]  # the same under other rules: field, owner from the seat, and part
     cells: Any  # by the seat that looks
     low: int
     high: int
@@ -109,7 +110,7 @@ def _add_inputs(game: Declaration, layout: Record) -> None:
     """Give each of the network's inputs its rows of weights."""
     layout.first_row = first_input_row(len(game.moves))
     row = layout.first_row + SEAT_ROWS
-    inputs = [each for each in _inputs(game) if each.high > each.low]
+    inputs = _inputs_in_use(game)
     for entry, each in zip(layout.inputs, inputs, strict=False):
         values = each.high - each.low + 1
         entry["cell"][: game.players], entry["less"][: game.players] = each.cells, each.less
@@ -123,6 +124,15 @@ def _add_inputs(game: Declaration, layout: Record) -> None:
     layout.input_count, layout.rows = len(inputs), row
 
 
+def input_names(game: Declaration) -> list[tuple[object, ...]]:
+    """What each of the layout's inputs is, in a form that other rules of the file share."""
+    return [each.name for each in _inputs_in_use(game)]
+
+
+def _inputs_in_use(game: Declaration) -> list[_Input]:
+    return [each for each in _inputs(game) if each.high > each.low]
+
+
 def _inputs(game: Declaration) -> Iterator[_Input]:
     """All that a network is told of the state.
 
@@ -134,20 +144,24 @@ def _inputs(game: Declaration) -> Iterator[_Input]:
         for onward in range(len(rows)):
             owners = (viewers + onward) % len(rows)
             if each.is_seen(onward, 0):
-                yield from _numbers(each, rows[owners], rows[viewers] if onward else None)
+                own = rows[viewers] if onward else None
+                yield from _numbers((name, onward), each, rows[owners], own)
             if each.field.kind == "cards":
                 cells = [game.cells + sizes[name, owner] for owner in owners.tolist()]
-                yield _Input(cells, 0, int(each.high.reshape(rows.shape)[0].sum()))
+                most = int(each.high.reshape(rows.shape)[0].sum())
+                yield _Input((name, onward), cells, 0, most)
     if game.limit:
-        yield _Input(MADE, 0, game.limit + game.players)
+        yield _Input((), MADE, 0, game.limit + game.players)
 
 
-def _numbers(each: Placed, cells: Any, own: Any) -> Iterator[_Input]:
+def _numbers(name: tuple[str, int], each: Placed, cells: Any, own: Any) -> Iterator[_Input]:
     """The inputs for one owner's part of a field. A rival's points also come as a lead."""
     field = each.field
-    for place in range(cells.shape[1]):
+    parts = field.names if field.kind == "cards" else np.ndindex(field.size)
+    for place, part in enumerate(parts):
         high, usual = int(each.high.flat[place]), 0 if field.low <= 0 else field.low
-        yield _Input(cells[:, place], field.low, high, usual=usual, is_seat=field.kind == "seat")
+        is_seat = field.kind == "seat"
+        yield _Input((*name, part), cells[:, place], field.low, high, usual=usual, is_seat=is_seat)
     if field.kind == "points" and own is not None:
         span = field.high - field.low
-        yield _Input(cells[:, 0], -span, span, own[:, 0])
+        yield _Input((*name, "lead"), cells[:, 0], -span, span, own[:, 0])

@@ -22,9 +22,12 @@ class Schedule(NamedTuple):
     # update for each shard. The recipe's `learn` must then leave its steps as they are.
     reviews: int = 0
     # An open-ended course, in usual lessons: where its stages end, and where it may first stop.
-    stages: tuple[float, ...] = (1,)
-    least: float = 2
+    stages: tuple[float, ...] = (1, 2, 4)
+    least: float = 1
     cooling: float = 1.0  # each stage's first entropy, as a share of the one before
+    # Its first stage only polishes a start that suits the rules, and is then the whole lesson. A
+    # large gain shows that the start did not, and the later stages follow the fresh schedule.
+    polishes: bool = False
 
 
 class Recipe(NamedTuple):

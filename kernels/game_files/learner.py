@@ -34,7 +34,7 @@ from kernels.learning.adam import step_size
 from kernels.learning.shards import Table, aligned_zeros, checked_play
 from kernels.learning.training import Training
 
-_LAMBDA, _PULL = 0.7, 0.3
+_PULL = 0.3
 _MOST_GAMES = 256  # in a batch, where they are very short
 _GUESSING_ENTROPY = 0.15
 _RARITY_BONUS, _LENGTH_BONUS = 0.3, 0.1  # The second is for a game as long as a random one.
@@ -89,7 +89,6 @@ class _Trainer:
         self._state["known"]["rules"], batch = table.rules, self._batch[0]
         batch["weights"], batch["magnet"], batch["gradient"] = (a.ctypes.data for a in addressed)
         batch["seed"], batch["least_steps"] = training.seed, schedule.batch
-        batch["gae_lambda"] = _LAMBDA
         if table.opponent:
             batch["opponent"] = table.opponent.config()
         self._to_play = self._state, self._batch, blank_tape(len(self._inputs), moves), self._counts
@@ -110,6 +109,7 @@ class _Trainer:
         training.played += games
         training.decisions += int(batch["decisions"])
         training.updates += 1
+        training.is_exploring = need > 0
         means = float(batch["payoffs"]) / games, float(batch["squares"]) / games
         self._note_endings(games, *means, batch["is_contested"])
         gain = 1 / min(training.updates, _RECENT_BATCHES)
@@ -184,7 +184,13 @@ def _learner_at(rules: Record) -> Learner:
 
 
 _FRESH = Schedule(
-    1024, 0.005, 0.5, 0.02, stages=(0.04, 0.08, 0.16, 0.32, 0.64, 1.28), least=0.64, cooling=0.7
+    1024,
+    0.005,
+    0.5,
+    0.02,
+    stages=tuple(2**power for power in range(-5, 1)),
+    least=1 / 2,
+    cooling=0.7,
 )
 LEARNER = Learner(
     layout="game-file-1",
@@ -192,7 +198,7 @@ LEARNER = Learner(
     first_weights=NETWORK.first_weights,
     recipe=_Trainer,
     fresh=_FRESH,
-    warm=_FRESH._replace(rate=0.002, first_entropy=0.05, least=0),
+    warm=_FRESH._replace(rate=0.002, first_entropy=0.05, stages=_FRESH.stages[1:], least=1 / 8),
     reply=Schedule(1024, rate=0.002, first_entropy=0.1, last_entropy=0.003),
     at=_learner_at,
 )

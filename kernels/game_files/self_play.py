@@ -39,6 +39,7 @@ from kernels.learning.actor_critic import pick
 from kernels.learning.network import CHANCES, softmax
 from kernels.learning.shards import FIRST_DEAL, aligned_zeros
 
+_LAMBDA = 0.7  # how far a target looks past the next value
 _CRITIC = 0.5  # the weight of the value's error, beside the moves' advantages
 _PULLED_EVERY = 4  # Asking the magnet is dear, so it pulls at few decisions, and harder.
 
@@ -51,7 +52,6 @@ BATCH = record(
     magnet=np.uint64,
     gradient=np.uint64,
     opponent=SEAT_CONFIG,  # with the address 0 for self-play
-    gae_lambda=np.float64,  # how far a target looks past the next value
     entropy=np.float64,
     pull=np.float64,
     length_bonus=np.float64,  # for each decision
@@ -169,7 +169,7 @@ def _learn(batch: Record, tape: Tape, steps: int, targets: Any, seen: Any) -> No
 
         value = rating(weights, VALUE, activations)
         advantage = targets[step.seat] - value
-        targets[step.seat] = value + batch.gae_lambda * advantage
+        targets[step.seat] = value + _LAMBDA * advantage
         slopes = _blame(weights, VALUE, _CRITIC * advantage, activations, gradient)
         for option in range(count):
             slope = advantage * ((option == step.chosen) - chances[option])

@@ -6,7 +6,7 @@ and stops once the new master gains too little on the one before:
 
     stage    1   2   3       4               5
              |---|---|-------|---------------|-------------------------------|
-                                             trial: it gained 3 points       trial: 0.4, so stop
+                                             trial: it gained 3 points       trial: 0.2, so stop
 
 All of it depends only on how much has been played, and never on the workers or the clock. So the
 same arguments give the same bits, however the work is shared out or interrupted.
@@ -30,15 +30,14 @@ from kernels.compiler.records import Record
 from kernels.core.learners import Learner, Recipe, Schedule
 from kernels.core.loop import GameKernel
 from kernels.learning.adam import climb
-from kernels.learning.shards import Shard, Table, aligned_zeros, learner_of, pack_tables
+from kernels.learning.shards import Shard, aligned_zeros, learner_of, pack_tables
+from kernels.learning.shards import Table as Table
 from kernels.learning.trials import Gain, gain
-
-__all__ = ["Course", "Table", "Training", "begin", "master_parameters", "open_course", "train"]
 
 SHARDS = 8
 # In shares of a win: the gain of a stage that is worth another, and one that leaves more to learn.
-_WORTH_GOING_ON, _FAR_FROM_DONE = 0.01, 0.03
-_TRIAL_SHARE, _MOST_TRIAL_GAMES = 1 / 16, 10_000  # of the games so far
+_WORTH_GOING_ON, LARGE_GAIN = 0.01, 0.05
+_TRIAL_SHARE, _MOST_TRIAL_GAMES = 1 / 16, 40_000  # of the games so far
 _ARRAYS = ("weights", "moments", "previous")
 
 
@@ -48,6 +47,7 @@ class Course(NamedTuple):
     ends: Sequence[int]
     least: float = math.inf  # From this length on, a trial ends each stage.
     counts_decisions: bool = False  # or else games
+    worth: float = _WORTH_GOING_ON  # It stops once a trial shows a gain of less.
 
 
 @dataclass(eq=False)
@@ -66,6 +66,7 @@ class Training:
     updates: int = 0
     stage: int = 0
     last_gain: Gain | None = None  # of the latest stage that had a trial
+    is_exploring: bool = False  # It is looking for its first wins, so a flat curve proves nothing.
     is_finished: bool = False
 
     @property
@@ -78,15 +79,16 @@ class Training:
         """About how many more games it takes to reach the next point at which it may stop."""
         if self.is_finished:
             return 0
-        ends, least, _ = self.course
+        ends, least = self.course[:2]
         end = next((each for each in ends[self.stage :] if each >= least), ends[-1])
-        return math.ceil((end - self.length) * (self.played / self.length if self.length else 1))
+        pace = self.played / self.length if self.length else 1
+        return max(math.ceil((end - self.length) * pace), 1)
 
     @property
     def is_still_improving(self) -> bool:
         """Whether its last stage clearly gained so much that the next would too."""
         last = self.last_gain
-        return last is not None and last.mean - 2 * last.error > _FAR_FROM_DONE
+        return last is not None and last.mean - 2 * last.error > LARGE_GAIN
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         parts = {each.name: getattr(self, each.name) for each in fields(self)}
@@ -148,18 +150,19 @@ def train(
         raise ValueError("this training is for another network.")
     if any(table.opponent and table.opponent.workspace.size for table in tables):
         pool = None  # The threads would share it.
-    schedule, ends = _schedule(learner, training, tables), [0, *training.course.ends]
     make_trainer = _Sharded if isinstance(learner.recipe, Recipe) else learner.recipe
-    trainer = make_trainer(kernel, training, tables, schedule)
     while not training.is_finished and training.played < until:
-        first, end = ends[training.stage : training.stage + 2]
-        left = 1 - (training.length - first) / (end - first)
+        schedule = _schedule(learner, training, tables)
+        trainer = make_trainer(kernel, training, tables, schedule)
+        first, end = [0, *training.course.ends][training.stage : training.stage + 2]
         hottest = math.prod([schedule.cooling] * training.stage, start=schedule.first_entropy)
-        fading = max(hottest - schedule.last_entropy, 0) * left * left * left
-        rate = schedule.rate * left
-        trainer.learn_batch(end - training.length, rate, schedule.last_entropy + fading, pool)
-        while not training.is_finished and training.length >= ends[training.stage + 1]:
-            _end_stage(kernel, training, tables[0])
+        while training.length < end and training.played < until:
+            left = 1 - (training.length - first) / (end - first)
+            fading = max(hottest - schedule.last_entropy, 0) * left * left * left
+            rate, entropy = schedule.rate * left, schedule.last_entropy + fading
+            trainer.learn_batch(end - training.length, rate, entropy, pool)
+        if training.length >= end:
+            _end_stage(kernel, training, tables[0], schedule)
 
 
 def master_parameters(
@@ -178,15 +181,19 @@ def master_parameters(
     return parameters
 
 
-def _end_stage(kernel: GameKernel, training: Training, table: Table) -> None:
+def _end_stage(kernel: GameKernel, training: Training, table: Table, schedule: Schedule) -> None:
     """Go on to the next stage, unless this is the last or a trial shows that it gained little."""
-    ends, least, _ = training.course
-    master = master_parameters(kernel, table.rules, training.weights)
-    training.is_finished = training.stage == len(ends) - 1
-    if ends[training.stage] >= least:
+    course, master = training.course, master_parameters(kernel, table.rules, training.weights)
+    training.is_finished = training.stage == len(course.ends) - 1
+    if course.ends[training.stage] >= course.least:
         games = min(math.ceil(training.played * _TRIAL_SHARE), _MOST_TRIAL_GAMES)
-        training.last_gain = gain(kernel, table, master, training.previous, training.seed, games)
-        training.is_finished |= training.last_gain.mean < _WORTH_GOING_ON
+        found = gain(kernel, table, master, training.previous, training.seed, games)
+        training.last_gain = found
+        is_flat = found.mean + found.error < course.worth
+        training.is_finished |= is_flat and not training.is_exploring
+        training.is_finished |= schedule.polishes and not training.is_still_improving
+        if found.mean + 3 * found.error < 0:  # The stage did harm.
+            training.weights = training.previous
     training.previous, training.stage = master, training.stage + 1
 
 
@@ -197,7 +204,7 @@ def _aligned(numbers: NDArray[Any]) -> NDArray[np.float32]:
 
 
 def _schedule(learner: Learner, training: Training, tables: Sequence[Table]) -> Schedule:
-    if not training.is_warm:
+    if not training.is_warm or (learner.warm.polishes and training.stage):
         return learner.fresh
     return learner.reply if all(table.opponent for table in tables) else learner.warm
 

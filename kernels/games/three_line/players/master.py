@@ -159,7 +159,7 @@ LEARNER = Learner(
     first_weights=JUDGE.first_weights,
     recipe=Recipe(JUDGE.step, _decide, JUDGE.learn),
     fresh=Schedule(batch=64, rate=0.002, reviews=3),
-    warm=Schedule(batch=64, rate=0.0003, reviews=2),
+    warm=Schedule(batch=64, rate=0.0003, reviews=2, polishes=True),
     reply=Schedule(batch=64, rate=0.0003, reviews=2),
 )
 

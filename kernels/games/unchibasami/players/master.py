@@ -25,7 +25,7 @@ LEARNER = Learner(
     first_weights=NETWORK.first_weights,
     recipe=RECIPE,
     fresh=Schedule(batch=512, rate=0.005, first_entropy=0.08, last_entropy=0.003),
-    warm=Schedule(batch=1024, rate=0.0012, first_entropy=0.008, last_entropy=0.001),
+    warm=Schedule(batch=1024, rate=0.0012, first_entropy=0.008, last_entropy=0.001, polishes=True),
     reply=Schedule(batch=512, rate=0.001, first_entropy=0.008, last_entropy=0.0005),
 )
 
