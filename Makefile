@@ -36,15 +36,17 @@ strength: $(READY)
 	$(BIN)/python -m benchmarks.masters
 	$(BIN)/python -m benchmarks.game_files
 	$(BIN)/python -m benchmarks.prototypes
+	$(BIN)/python -m benchmarks.coverage
 	$(BIN)/python -m benchmarks.house_rules
 	$(BIN)/python -m benchmarks.playtests
 
 mutations: $(READY)
 	$(BIN)/python -m tests.support.mutations
 
-# Learns the starting networks and the shipped masters again, and measures how far they can be beaten.
+# Learns the starting networks and the shipped masters again, checks them, and measures how far they can be beaten.
 fit: $(READY)
 	$(BIN)/python -m tools.fit_masters
+	$(BIN)/python -m tools.check_masters
 	$(BIN)/python -m tools.attack_masters unchibasami
 	$(BIN)/python -m tools.attack_masters three-line --players 2 --search-games 800
 

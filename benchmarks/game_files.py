@@ -234,22 +234,8 @@ def speed() -> None:
         print_row([f"`{example}`", *map(summary, (seconds, *rates))])
 
 
-def spread() -> None:
-    """Between masters of two learning seeds."""
-    print_header("the widest gap", "in a rate, in points", "in length")
-    for example in EXAMPLES:
-        setup = table(example, "master", players=4 if example in ("unchibasami", "draft") else 2)
-        samples = [play(learned(setup, seed=seed)[0], 200_000) for seed in range(2)]
-        rates = [
-            each for each in (FIRST_WINS, TIE, COMEBACK) if samples[0].setup.game.has(each.name)
-        ]
-        means = {each: [s.estimate(each).mean for s in samples] for each in (*rates, LENGTH)}
-        gaps = ", ".join(f"{each} {100 * np.ptp(means[each]):.1f}" for each in rates)
-        print_row([f"`{example}`", gaps, f"{np.ptp(means[LENGTH]) / np.mean(means[LENGTH]):.1%}"])
-
-
 CHECKS = (tic_tac_toe, pig, kuhn, open_spiel, goofspiel, unchibasami)
-SECTIONS = {each.__name__: each for each in (*CHECKS, spread, speed)}
+SECTIONS = {each.__name__: each for each in (*CHECKS, speed)}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= SECTIONS.keys():

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from dataclasses import replace
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import Any
 
 import analyzer
@@ -16,20 +16,12 @@ from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import Threads
 from analyzer.games import GAMES, load_game
 from analyzer.games.unchibasami.other_decks import plausible_deck
-from analyzer.inputs.shipped_masters import shipped_master, starting_network
 from analyzer.inputs.table_spec import read_table
-from analyzer.model.setup import Lesson, Setup
+from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate
 from analyzer.stats.metrics import (
-    COMEBACK,
-    EMPTY_HANDED,
-    LENGTH,
     SKILL_EDGE,
-    TIE,
-    UNFINISHED,
-    of_seat,
 )
-from analyzer.stats.tallies import Extra
 from benchmarks.strength import ENGINE, GAMES_PLAYED, SEED, VARIANTS
 from benchmarks.timing import print_header, print_row
 from reports.number_format import format_estimate
@@ -49,9 +41,6 @@ UNSEEN: dict[str, list[tuple[int, str, int | None]]] = {
     ],
 }
 SHORT_LESSON = {"unchibasami": 500_000, "three-line": 4000}  # under 30 CPU seconds
-SPREAD_GAMES = {"unchibasami": 500_000, "three-line": 40_000}
-SPREAD_PLAYERS = {"unchibasami": (2, 3, 4, 5), "three-line": (2, 4)}
-RATES = (COMEBACK, TIE, UNFINISHED, EMPTY_HANDED, of_seat("win_share", 0))
 SEARCH_GAMES = {"unchibasami": 8000, "three-line": 300}
 DIAL_GAMES = {"unchibasami": 20_000, "three-line": 3000}
 
@@ -103,30 +92,6 @@ def unseen(name: str) -> None:
         print_row([label, *map(percent, shares), f"{seconds:.0f}"])
 
 
-def spread(name: str) -> None:
-    """Among the shipped master and two of first use, which differ only in their seed."""
-    game = load_game(name)
-    effort = game.require(game.learning, "master").first_use_games
-    print_header(f"{game.title}: the widest gap", *map(str, RATES), "length")
-    for variant in VARIANTS[name]:
-        for players in SPREAD_PLAYERS[name]:
-            table = read_table(name, variant, strategies="master").setup(players)
-            lessons = [
-                Lesson("seeded", table, effort, starting_network(game), seed=seed)
-                for seed in (0, 1)
-            ]
-            networks = [*ENGINE.teacher.learn(lessons), *filter(None, [shipped_master(table)])]
-            groups = [(table.with_network(each),) for each in networks]
-            played = ENGINE.play(groups, SPREAD_GAMES[name], SEED, Extra.DETAILS)
-            cells = []
-            for metric in (*RATES, LENGTH):
-                means = [sample.estimate(metric).mean for [sample] in played]
-                scale = 100 / means[-1] if metric == LENGTH else 100
-                gaps = [scale * abs(one - other) for one, other in combinations(means, 2)]
-                cells.append(f"{gaps[0]:.2f}, {max(gaps):.2f}")
-            print_row([f"`{variant}`, {players} players", *cells])
-
-
 def dial(name: str) -> None:
     def duel(one: str, other: str) -> Estimate:
         return one_wins(read_table(name, strategies=[one, other]).setup(), DIAL_GAMES[name])
@@ -145,7 +110,7 @@ def dial(name: str) -> None:
         print_row([f"`{rival}`", str(high)])
 
 
-SECTIONS = {each.__name__: each for each in (shipped, unseen, spread, dial, attacks)}
+SECTIONS = {each.__name__: each for each in (shipped, unseen, dial, attacks)}
 
 if __name__ == "__main__":
     # An empty cache, so that the learning is really done.
