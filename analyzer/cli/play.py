@@ -60,9 +60,16 @@ def play(given: PlayArguments, as_json: bool) -> None:
         sheet = None if given.log is None else GameLog(to_path(given.log), setup, own, given.name)
         setup.refuse_flawed_rules()
         ready = prepare_for_replay(setup, engine)
-        for warning in weakness_warnings([ready]):
-            say(warning, err=True)
-        sitting = Sitting(ready, own, given.seed, given.first, adviser, display.close)
+        warned = set[str]()
+
+        def end_progress() -> None:
+            """Take the bar away, and warn of a weak master, which a hint may have brought."""
+            display.close()
+            for warning in sorted({*weakness_warnings(engine.teacher.seated)} - warned):
+                warned.add(warning)
+                say(warning, err=True)
+
+        sitting = Sitting(ready, own, given.seed, given.first, adviser, end_progress)
         played = sitting.play()
         is_over = played.is_over
         if sheet and is_over:
@@ -72,6 +79,7 @@ def play(given: PlayArguments, as_json: bool) -> None:
             sheet.add(scores, int(played.state.history.steps), notes)
             say(f"Added the game to {sheet.path}", err=True)
         keys, words = explained(played, adviser, {own: "you"})
+        end_progress()
 
     if as_json:
         keys |= {"seed": given.seed, "finished": is_over, "notes": caveats(setup)}

@@ -36,8 +36,9 @@ def _print_result(result: ResultData, as_json: bool) -> None:
         from analyzer.displays.registry import DISPLAYS
         from reports.terminal import print_report
 
-        words = result.document.get("summary", result.findings)
-        heading = "\n".join(filter(None, [result.document.get("title"), result.heading]))
+        document, warnings = result.document, result.document.get("warnings", [])
+        words = [each for each in document.get("summary", result.findings) if each not in warnings]
+        heading = "\n".join(filter(None, [document.get("title"), result.heading, *warnings]))
         with speaking(result.language):
             print_report(heading, DISPLAYS[result.command].terminal(result), words, result.notes)
     if result.folder is not None:

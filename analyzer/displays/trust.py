@@ -8,7 +8,7 @@ from analyzer.wording import SEATS_NOT_ESTABLISHED, trust_reason, weakness_warni
 from reports.language import tr
 
 # These find out about a player or about real games, so their findings stay beside a weak master.
-_KEEP_FINDINGS = ("exploit", "learn", "tune", "playtests")
+_KEEP_FINDINGS = ("learn", "playtests")
 _COMPARE_SEATS = ("compare", "sweep", "suggest")
 
 
@@ -23,21 +23,29 @@ def masters_key(tables: Sequence[Setup]) -> dict[str, Any]:
     return {"masters": rows} if rows else {}
 
 
-def with_trust(command: str, document: dict[str, Any], tables: Sequence[Setup]) -> dict[str, Any]:
-    """A document with its `masters`. Where one is weak, that is said in place of the findings."""
+def with_trust(
+    command: str, document: dict[str, Any], main: Setup, tables: Sequence[Setup]
+) -> dict[str, Any]:
+    """A document with its `masters`, and with any `warnings` of weak ones before its findings.
+
+    Where the main table seats masters, the warnings take the findings' place.
+    """
     notes = [*document["notes"], *dict.fromkeys(_notes(command, tables))]
     document = document | masters_key(tables) | {"notes": notes}
-    if command != "balance" and (warnings := weakness_warnings(tables)):  # It writes its own.
-        if command not in _KEEP_FINDINGS:
-            document |= {key: [] for key in ("findings", "summary", "evidence") if key in document}
-        for key in {"findings", "summary"} & document.keys():
-            document[key] = [*warnings, *document[key]]
-    return document
+    if not (warnings := weakness_warnings(tables)):
+        return document
+    if command != "balance":  # It writes its own findings.
+        for key in {"findings", "summary", "evidence"} & document.keys():
+            kept = [] if main.has_masters and command not in _KEEP_FINDINGS else document[key]
+            document[key] = kept if key == "evidence" else [*warnings, *kept]
+    return document | {"warnings": warnings}
 
 
 def _notes(command: str, tables: Sequence[Setup]) -> Iterator[str]:
     for table in tables:
-        if (check := table.check) and check.trust in ("sound", "unchecked"):
+        if (check := table.check) and check.trust == "weak":
+            yield tr("A master here is weak, so its figures say little about the game.")
+        elif check and check.trust != "solved":
             if table.master_count == 1 and not check.disagreement:
                 yield tr("Where a master played alone, intervals leave out the error of learning.")
             if table.has_no_luck and command in _COMPARE_SEATS:

@@ -112,6 +112,8 @@ def test_every_command_says_first_that_a_master_is_weak(cli, document, good_and_
     assert any(abs(row["difference"]["low"]) > 0.2 for row in result["differences"])
     clear = {row["metric"] for row in result["differences"] if row["clear"]}
     assert clear == {"skill_edge"}  # That is measured with no master.
+    lines = cli(f"simulate unchibasami {flags} --games 20").stdout.splitlines()
+    assert lines[1].startswith("The master is weak")
     assert cli(f"replay unchibasami {flags} --explain").stderr.count("The master is weak") == 1
 
 

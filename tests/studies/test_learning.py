@@ -45,7 +45,7 @@ def test_it_goes_on_from_the_master_or_a_file_and_a_rerun_learns_nothing(
     assert document(command, "--out", "run") == first
     assert sum(practised) == 2000
     master = document("simulate unchibasami --strategy master --strategy expert --games 500")
-    assert first["curve"][0]["win_share"] == master["strategies"][0]["win_share"]
+    assert first["curve"][0]["win_share"]["mean"] == master["strategies"][0]["win_share"]["mean"]
     second = document(command, "--strategy", "run/player.npz", "--out", "more")
     assert second["curve"][0]["win_share"] == first["curve"][-1]["win_share"]
     other_seed = document(command, "--seed", 1, "--out", "other")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
-from analyzer.stats.estimates import Estimate
+from analyzer.stats.estimates import Estimate, Unsettled
 from analyzer.stats.figures import figure_names
 from analyzer.stats.metrics import (
     MINUTES,
@@ -49,7 +49,7 @@ class Goal(NamedTuple):
 
     def standing(self, estimate: Estimate) -> int:
         """1 if the whole interval meets the bound, -1 if none of it does, and else 0."""
-        if estimate.low is None or estimate.high is None:
+        if estimate.low is None or estimate.high is None or isinstance(estimate, Unsettled):
             return 0
         excesses = self.excess(estimate.low), self.excess(estimate.high)
         return sum(each <= 0 if "=" in self.sign else each < 0 for each in excesses) - 1
