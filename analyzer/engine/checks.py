@@ -23,7 +23,7 @@ Play = Callable[[Sequence[Group], int, int, Extra], list[list[Sample]]]
 _SEED = 2**63 - 1  # No lesson has these deals.
 _TESTED = "tested"
 _LESSON_SHARE, _LEAST_GAMES, _MOST_GAMES = 20, 100, 20_000
-_LEAST_SEARCH_GAMES = 30
+_LEAST_SEARCH_GAMES = 20
 # The loss that counts, as a share of a win at two players.
 _TO_A_MASTER, _TO_A_PLAIN_PLAYER = 0.05, 0.01
 _CUT_SHORT = 0.1  # of the usual lesson
@@ -82,10 +82,13 @@ class _Examiner:
             if isinstance(each.player, Code) or (each.name == EXPERT and each.player != MASTER)
         }
         if (search := known.get("search")) and self._game.expert.is_master:
-            # Each of its decisions costs as much as `budget` halves of a game.
-            games = 2 * self._lesson / search.budget / max(own.estimate(DECISIONS).mean, 1)
-            if games >= _LEAST_SEARCH_GAMES:
-                rivals[search] = min(int(games), self._games)
+            # A game costs a play-out for each unit of budget and each decision, of each searcher.
+            budget = self._game.require(self._game.learning, "master").search_budget
+            cost = budget * own.estimate(DECISIONS).mean * max(self._table.players - 1, 1)
+            if (games := int(self._lesson / max(cost, 1))) >= _LEAST_SEARCH_GAMES:
+                # With nothing to imagine, its play-outs are several times quicker.
+                rival = search if self._table.has_no_luck else replace(search, budget=budget)
+                rivals[rival] = min(games, self._games)
         return rivals
 
     def _other_weaknesses(self, own: Sample, kept: Sequence[int]) -> Iterator[Weakness]:
