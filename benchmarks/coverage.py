@@ -16,7 +16,9 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mean, median
 
+from analyzer.common.numbers import worker_count
 from analyzer.engine.scheduler import Engine
+from analyzer.engine.threads import Threads
 from analyzer.inputs.table_spec import read_table
 from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
@@ -84,7 +86,7 @@ if __name__ == "__main__":
         for old, new in PURCHASES.items():
             guilds.write_text(guilds.read_text().replace(old, new))
         for name in sys.argv[1:] or TABLES:
-            (players, games), engine = TABLES[name], Engine()
+            (players, games), engine = TABLES[name], Engine(Threads(worker_count(None)))
             tables = learned(Path(folder, f"{name}.py"), players, engine)
             print_coverage(
                 [engine.play([(each,)], games, each.learn_seed)[0][0] for each in tables]
