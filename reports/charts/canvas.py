@@ -86,6 +86,7 @@ class Canvas:
         self._margins = np.zeros((0, 4))  # that each panel's labels take: left, below, right, above
         self._titles: dict[Axes, Text] = {}
         self._keys: dict[str, Artist] = {}
+        self._marks: dict[str, Artist] = {}
         self._colour_bar: Axes | None = None
 
     @property
@@ -134,6 +135,11 @@ class Canvas:
             self._keys[label] = Line2D([], [], **style)
         else:
             self._keys[label] = Patch(facecolor=colour, **style)
+
+    def mark(self, label: str, *look: Any, **style: Any) -> None:
+        """Add an entry that is no series to the end of the key."""
+        self.key(label, *look, **style)
+        self._marks[label] = self._keys.pop(label)
 
     def colour_bar(self, colours: Any, label: str, **style: Any) -> None:
         """Show a scale of colours to the right of the panels."""
@@ -238,13 +244,14 @@ class Canvas:
 
     def _add_key(self, holder: Any, width: float, **place: Any) -> Any:
         """Add a legend to a figure or some axes, with as many columns as fit."""
-        if self.is_small or not self._keys:
+        entries = self._keys | self._marks
+        if self.is_small or not entries:
             return None
-        labels = [wrapped(label, int(11 * width)) for label in self._keys]
+        labels = [wrapped(label, int(11 * width)) for label in entries]
         widths = [0.65 + 0.075 * max(map(cell_len, label.split("\n"))) for label in labels]
         across = len(labels) if sum(widths) < width else max(int(width / max(widths)), 1)
         style = {"ncols": across, "frameon": False, "fontsize": 9 * self._scale, "borderpad": 0.2}
-        key = holder.legend(list(self._keys.values()), labels, **style, **place)
+        key = holder.legend(list(entries.values()), labels, **style, **place)
         self._restyle(key)
         for text in key.get_texts():
             text.set_fontsize(9 * self._scale)

@@ -112,7 +112,8 @@ def _place_along_x(panel: Axes, xs: "pd.Series[Any]", kind: str, inches: float) 
         return xs
     names = sorted(names) if is_numeric else names
     _name_ticks(panel.xaxis, names, inches)
-    panel.set_xlim(-0.6, len(names) - 0.4)
+    spare = 0.6 if len(names) > 1 else 1
+    panel.set_xlim(-spare, len(names) - 1 + spare)
     return xs.map(names.index).astype(float)
 
 
@@ -142,7 +143,7 @@ def _bars(canvas: Canvas, panel: Axes, frame: pd.DataFrame, table: pd.DataFrame)
     table = table if "series" in frame else table.assign(series="")
     names, unit = list(table["series"].unique()), table["unit"].iloc[0]
     middles, width = _slots(table)
-    inches = width * canvas.panel_width / (np.ptp(table["place"]) + 1)
+    inches = width * canvas.panel_width / max(np.ptp(table["place"]) + 1, 2)
     is_close = (table["value_high"] - table["value_low"]).max() < 0.05 * table["value"].abs().max()
     table = table.assign(text=figures(table["value"], unit, int(is_close and inches > 0.42)))
     if inches > 1.1 and unit != "change":
@@ -166,10 +167,10 @@ def _bars(canvas: Canvas, panel: Axes, frame: pd.DataFrame, table: pd.DataFrame)
             beside: Any = {"textcoords": "offset points", "va": "top" if side < 0 else "bottom"}
             beside |= {"ha": "center", "size": 8, "bbox": _BACKING}
             panel.annotate(row["text"], (place, end), (0, 3 * side), **beside)
-    panel.margins(y=0.13)
+    panel.margins(y=0.16)
     panel.use_sticky_edges = bool(table["value"].min() >= 0)
     if table["baseline"].any():
-        canvas.key(tr("baseline"), "white", edgecolor="black")
+        canvas.mark(tr("baseline"), "white", edgecolor="black")
 
 
 def _lines(canvas: Canvas, panel: Axes, frame: pd.DataFrame, table: pd.DataFrame) -> None:
@@ -194,7 +195,7 @@ def _lines(canvas: Canvas, panel: Axes, frame: pd.DataFrame, table: pd.DataFrame
             panel.plot(places[~clear], values[~clear], marker, ms=4.5, c=colour, mfc="w", zorder=3)
         if (ringed := rows["baseline"]).any():
             panel.plot(places[ringed], values[ringed], "ko", ms=10, mfc="none")
-            canvas.key(tr("baseline"), "black", "o", mfc="none", ms=9)
+            canvas.mark(tr("baseline"), "black", "o", mfc="none", ms=9)
 
 
 def _mark_levels(canvas: Canvas, panel: Axes, table: pd.DataFrame, kind: str) -> None:
@@ -212,7 +213,7 @@ def _mark_levels(canvas: Canvas, panel: Axes, table: pd.DataFrame, kind: str) ->
         else:
             middles, width = _slots(table)
             panel.hlines(table["fair"], middles - width / 2, middles + width / 2, "k", **dashed)
-        canvas.key(tr("fair share"), "black", line="--")
+        canvas.mark(tr("fair share"), "black", line="--")
     if "harmless" in table and pd.notna(level := table["harmless"].iloc[0]):
         panel.axhspan(0, level, color=BAND, zorder=0)
         canvas.key(tr("too small to matter"), BAND)
@@ -267,13 +268,16 @@ def _heat_maps(
             text = row.get("text") or _cell_text(row)
             if max(map(len, text.split("\n"))) > room:
                 text = text.partition("\n")[0]
+            letters = max(map(len, text.split("\n")))
             is_dark = np.dot(colours.to_rgba(row["shade"]), [0.3, 0.6, 0.1, 0]) < 0.5
-            ink, size = "white" if is_dark else "black", 10 if room > 14 else 8
-            panel.text(x, y, text, ha="center", va="center", color=ink, size=size)
+            ink, size = "white" if is_dark else "black", 10.0 if room > 14 else 8.0
+            if letters < 1.5 * room:
+                size = min(size, 9 * room / letters)
+                panel.text(x, y, text, ha="center", va="center", color=ink, size=size)
             if row["baseline"]:
                 outline = Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, lw=2, clip_on=False)
                 panel.add_patch(outline)
-                canvas.key(tr("baseline"), "white", edgecolor="black", linewidth=2)
+                canvas.mark(tr("baseline"), "white", edgecolor="black", linewidth=2)
         _name_ticks(panel.xaxis, xs, canvas.panel_width)
         _name_ticks(panel.yaxis, ys)
         panel.set_xlabel(wrapped(x_label, 50), size=9, color=GREY)

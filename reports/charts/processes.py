@@ -4,6 +4,7 @@ These are plain child processes. A pool's workers would import the user's script
 their own tracebacks at Ctrl-C.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -59,4 +60,5 @@ def _draw_in_child(child: "subprocess.Popen[bytes]", exhibits: bytes) -> dict[st
 
 
 if __name__ == "__main__":
+    gc.set_threshold(50_000)  # As the command does, since drawing makes many small objects.
     pickle.dump(_draw(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

@@ -76,7 +76,7 @@ def test_a_map_has_the_numbers_of_the_table(chart, runs, name):
     )
 
 
-def test_no_key_is_dropped_without_a_word(chart):
+def test_keys_may_share_the_panels(chart):
     drawn = chart("grid", "--x seat --series players --panel doubles")
     assert (len(drawn["rows"]), drawn["findings"]) == (6 * 3 * 2, [])
     assert drawn["rows"][0]["panel"] == "doubles=2, toilets=2"
@@ -259,3 +259,27 @@ def test_among_fills_the_seats_that_are_left(cli, document):
     assert (refused.exit_code, "3 strategies" in refused.stderr) == (2, True)
     seated = document("play unchibasami --strategy expert --among novice --seat 1")["lineup"]
     assert seated == ["expert", "you", "novice", "novice"]
+
+
+def test_a_comparison_and_a_sweep_meet_at_the_rules_that_they_share(document, runs):
+    flags = "--metric tie --x doubles --series run --panel players --out c.svg"
+    drawn = document(f"chart {flags}", runs / "among", runs / "grid")
+    ours = {
+        (row["x"], row["panel"]): row["value"] for row in drawn["rows"] if row["series"] == "among"
+    }
+    cells = analyzer.load(runs / "among").document["cells"]
+    assert drawn["keys"]["held"] == {"toilets": 2}
+    assert ours == {(2, cell["players"]): cell["metrics"]["tie"] for cell in cells[::2]}
+
+
+def test_a_run_has_its_own_charts_however_crowded(cli, no_charts):
+    variants = [f"catch_up={points}" for points in range(23)]
+    assert cli("compare unchibasami --players 2 --games 2 --out run", *variants).exit_code == 0
+    assert "that is 23 series" in cli("chart run --series variant --out c.png").stderr
+
+
+def test_a_note_of_several_sentences_is_translated_whole():
+    shutil.copytree(FIXTURES / "runs-1" / "compare", "run")
+    [footer] = analyzer.chart("run", lang="ja", out="c.svg").notes
+    assert "ウラパイが尽きた" in footer
+    assert re.findall("[a-z]{3}", footer) == []

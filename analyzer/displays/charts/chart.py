@@ -38,8 +38,9 @@ class Chart(NamedTuple):
 
 
 def stock_chart(name: str, run: Estimates, table: str = "", **request: Any) -> Exhibit:
-    """One of the charts that a run's folder always has."""
-    return replace(make_chart({"": run}, Request(**request)).exhibit, name=name, table=table)
+    """One of the charts that a run's folder always has, however many values it has."""
+    chart = make_chart({"": run}, Request(**request, may_be_crowded=True))
+    return replace(chart.exhibit, name=name, table=table)
 
 
 def distribution(table: pd.DataFrame, of: str, x_label: str, y_label: str) -> Any:
@@ -107,7 +108,7 @@ def _frame(game: Description, chosen: Chosen, places: Places, request: Request) 
     if places.series:
         frame["series"] = labels(places.series, not is_map)
     if request.shades_changes:
-        frame["shade"] = rows["difference"].mask(rows["baseline"], 0)
+        frame["shade"] = rows["difference"].fillna(0)
         frame["shade_unit"] = rows["unit"].replace("rate", "change")
     if request.difference and "clear" in rows:
         frame["clear"] = rows["clear"].astype("boolean").fillna(True).astype(bool)
@@ -139,8 +140,7 @@ def _style(game: Description, chosen: Chosen, places: Places, request: Request) 
 
 
 def _metric_name(game: Description, rows: pd.DataFrame) -> str:
-    units = "/".join(rows["unit"].unique())
-    return words.metric_title(game, rows["metric"].iloc[0], units)
+    return words.metric_title(game, rows["metric"].iloc[0], rows["unit"].unique())
 
 
 def _title(game: Description, chosen: Chosen, places: Places, request: Request) -> str:
@@ -148,15 +148,16 @@ def _title(game: Description, chosen: Chosen, places: Places, request: Request) 
     if others:
         title = tr("The main figures") if request.metrics[1:] else _metric_name(game, chosen.rows)
     placed: Sequence[Any] = [places.x, places.series, *places.panel]
-    if shown := [key for key in placed if key and chosen.keys[key].nunique() > 1]:
-        by = listing(words.key_name(game, key) for key in shown)
+    shown = [key for key in placed if key and chosen.keys[key].nunique() > 1]
+    if by := listing(filter(None, (words.key_name(game, key) for key in shown))):
         title = tr("{title}, by {keys}", title=title, keys=by)
     if not request.difference:
         return title
     first = chosen.keys[chosen.rows["baseline"]]
     own = (key for key in shown if first[key].nunique() == 1)
     names = [words.value_name(game, key, first[key].iloc[0], True) for key in own]
-    return tr("{title}: the change from {name}", title=title, name=listing(names) or tr("baseline"))
+    name = names[0] if len(names) == 1 else tr("the baseline")
+    return tr("{title}: the change from {name}", title=title, name=name)
 
 
 def _explanations(
@@ -171,18 +172,14 @@ def _explanations(
         yield tr("Changes are on the same deals. Rates differ in percentage points.")
         if not is_map and "clear" in rows and not rows["clear"].dropna().all():
             yield tr("A hollow one could be chance, allowing for the number of comparisons.")
-    elif (rows["metric"] == "win_share").all():
-        tied, unfinished = (_range_of(runs, name) for name in ("tie", "unfinished"))
-        if tied:
-            yield tr(
-                "Shared wins are split. Tied games: {tied}. Unfinished: {unfinished}.",
-                tied=tied,
-                unfinished=unfinished,
-            )
+    elif (rows["metric"] == "win_share").all() and rows["tie"].notna().any():
+        yield tr(
+            "Shared wins are split. Tied games: {tied}. Unfinished: {unfinished}.",
+            tied=_range_of(rows["tie"]),
+            unfinished=_range_of(rows["unfinished"]),
+        )
 
 
-def _range_of(runs: Runs, metric: str) -> str:
-    """The least and the most of a rate in some runs."""
-    values = pd.concat(run.rows["value"][run.rows["metric"] == metric] for run in runs.values())
-    low, high = (f"{each:.1%}" if each else "0%" for each in (values.min(), values.max()))
-    return "" if values.empty else low if low == high else tr("{low} to {high}", low=low, high=high)
+def _range_of(rates: "pd.Series[float]") -> str:
+    low, high = (f"{each:.1%}" if each else "0%" for each in (rates.min(), rates.max()))
+    return low if low == high else tr("{low} to {high}", low=low, high=high)

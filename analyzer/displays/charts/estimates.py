@@ -36,6 +36,13 @@ class Estimates:
         for each in document.get("cells") or document.get("by_game") or [document]:
             yield each.unpacked() if isinstance(each, Packed) else each
 
+    def numbered_summaries(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        """The same, each with the number of its cell."""
+        for number, each in enumerate(self.summaries()):
+            if self.result.command == "compare":  # A variant may be listed twice.
+                [number] = _cell_numbers(self.cells, pd.DataFrame([each]))
+            yield number, each
+
     def at(self, wanted: "pd.Series[bool]") -> "Estimates":
         """Keep only some of the cells."""
         cells = self.cells[wanted]
@@ -46,9 +53,7 @@ class Estimates:
     def with_rare_metrics(self) -> "Estimates":
         """Add the metrics that only the document has."""
         rows = []
-        for number, each in enumerate(self.summaries()):
-            if self.result.command == "compare":
-                number = _cell_numbers(self.cells, pd.DataFrame([each]))[0]
+        for number, each in self.numbered_summaries():
             for metric, value in _rare_metrics(each):
                 rows.append((number, *metric, self.game.unit_of(metric), *value.values()))
         rare = pd.DataFrame(rows, columns=["cell", "metric", "of", "unit", *VALUE])

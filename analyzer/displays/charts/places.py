@@ -33,7 +33,7 @@ def place_keys(chosen: Chosen, request: Request) -> Places:
 
     def rank_for_x(key: str) -> tuple[int, ...]:
         is_usual = (key == "players") != (kind == "map")
-        is_long = sizes[key] > _USUAL_SERIES
+        is_long = sizes[key] > _USUAL_SERIES and is_numeric(keys[key])
         return key == chosen.split, key not in ("run", "game"), is_long, is_usual, sizes[key]
 
     unnamed = [key for key in keys.columns if key not in named]
@@ -59,12 +59,13 @@ def place_keys(chosen: Chosen, request: Request) -> Places:
         if has_room and _count(keys, [*panel, key]) <= _USUAL_PANELS:
             panel.append(key)
         else:
-            held[key] = keys[key].iloc[0]
+            held[key] = _first_shared(keys, key)
             keys = keys[keys[key] == held[key]]
     is_long = sizes[x] > _USUAL_BARS and is_numeric(keys[x])
     kind = kind or ("lines" if is_long or len(keys) > _MOST["bars"] else "bars")
     places = Places(kind, x, series, panel, held)
-    _refuse_a_crowd(keys, places)
+    if not request.may_be_crowded:
+        _refuse_a_crowd(keys, places)
     return places
 
 
@@ -75,10 +76,18 @@ def is_numeric(values: "pd.Series[Any]") -> bool:
 def _telling_keys(keys: pd.DataFrame, named: Sequence[str]) -> list[str]:
     """The keys that need a place. One that follows from others, as a run's rules may, does not."""
     placed = list(named)
-    for key in sorted(keys.columns, key=lambda key: key != "run"):
-        if key not in placed and _count(keys, [*placed, key]) > _count(keys, placed):
+    for key in sorted(keys.columns, key=lambda key: (key != "run", key == "variant")):
+        tells_more = _count(keys, [*placed, key]) > _count(keys, placed)
+        if key not in placed and (tells_more or key == "opponent"):
             placed.append(key)
     return placed[len(named) :]
+
+
+def _first_shared(keys: pd.DataFrame, key: str) -> Any:
+    """A key's first value, of those that most runs have."""
+    if "run" not in keys:
+        return keys[key].iloc[0]
+    return keys[key][keys.groupby(key, sort=False)["run"].transform("nunique").idxmax()]
 
 
 def _count(keys: pd.DataFrame, names: Sequence[str]) -> int:

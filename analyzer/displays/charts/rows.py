@@ -14,10 +14,11 @@ from analyzer.displays.charts import words
 from analyzer.displays.charts.estimates import DIFFERENCE, VALUE, Estimates
 from analyzer.model.metrics import Metric
 from analyzer.model.options import as_typed
-from reports.language import tr, translated
+from reports.language import tr
 
 PLACES = ("x", "series", "panel")
 _DETAILS = ("seat_gap", "leader_wins", "length_p5", "length_p50", "length_p95")
+_KINDS = ("", "role", "team", "seat", "of", "strategy")  # that a row may be of, the usual first
 Runs = Mapping[str, Estimates]  # by name
 
 
@@ -32,6 +33,7 @@ class Request:
     kind: str | None = None
     difference: bool = False
     shades_changes: bool = False  # in a map of values
+    may_be_crowded: bool = False
 
     @property
     def named(self) -> dict[str, str]:
@@ -73,18 +75,20 @@ def _of_metric(runs: Runs, metric: Metric, request: Request) -> Chosen:
     """Take one metric's rows from every run."""
     found = {name: _find(run, metric, name * (len(runs) > 1)) for name, run in runs.items()}
     varied = dict.fromkeys(key for run in runs.values() for key in run.cells.columns)
-    # Where the cells differ in their line-ups, `strategy` already means those.
-    player_key = "player" if "strategy" in varied else "strategy"
-    kind, is_first_only = _whose(list(found.values()), request, player_key)
-    split = "" if is_first_only else player_key if kind == "strategy" else kind
+    # A run may itself vary a key of such a name, as when its cells differ in their line-ups.
+    key_of = {kind: "player" if kind in varied else kind for kind in _KINDS}
+    kind, is_first_only = _whose(list(found.values()), request, key_of)
+    split = "" if is_first_only else key_of[kind]
     if metric.of and split not in request.named.values():
         split = ""
     parts = []
     for name, run in runs.items():
         rows = found[name][found[name]["kind"] == kind]
         rows = rows.drop_duplicates("cell") if is_first_only else rows
-        keys = run.cells.loc[rows["cell"]].set_axis(rows.index).astype(object)
-        keys = keys.assign(**{key: _fixed_value(run, key) for key in varied if key not in keys})
+        cells = run.cells.assign(
+            **{key: _values_by_cell(run, key) for key in varied if key not in run.cells}
+        )
+        keys = cells.loc[rows["cell"]].set_axis(rows.index).astype(object)
         if split:
             of = rows["of"].str.removeprefix(f"{kind} ")
             keys[split] = of.astype(int).astype(object) if kind == "seat" else of
@@ -114,13 +118,12 @@ def _find(run: Estimates, metric: Metric, run_name: str) -> pd.DataFrame:
     return rows.assign(kind=run.kinds(rows))
 
 
-def _whose(found: Sequence[pd.DataFrame], request: Request, player_key: str) -> tuple[str, bool]:
+def _whose(
+    found: Sequence[pd.DataFrame], request: Request, key_of: Mapping[str, str]
+) -> tuple[str, bool]:
     """Choose among seats, strategies and so on, and whether to show the first strategy alone."""
     shared = set.intersection(*(set(rows["kind"].unique()) for rows in found))
-    kinds = {"": "", "role": "role", "team": "team", "seat": "seat", "of": "of"}
-    kinds = {
-        key: kind for key, kind in (kinds | {player_key: "strategy"}).items() if kind in shared
-    }
+    kinds = {key: kind for kind, key in key_of.items() if kind in shared}
     if not kinds:
         raise InputError("these runs did not measure that metric of the same things.")
     asked = [key for key in request.named.values() if key in kinds]
@@ -134,24 +137,26 @@ def _whose(found: Sequence[pd.DataFrame], request: Request, player_key: str) -> 
         return next(iter(kinds.values())), False
     # Of two strategies, the second's wins only mirror the first's.
     is_mirrored = most == 2 and any(len(each) > 1 for each in by_cell)
-    return "strategy", is_mirrored or player_key != "strategy" or len(request.metrics) > 1
+    return "strategy", is_mirrored or key_of["strategy"] == "player" or len(request.metrics) > 1
 
 
-def _fixed_value(run: Estimates, key: str) -> Any:
-    """The value that a run has all through, of a key that only another run varies."""
-    cell = next(run.summaries())
-    if key == "strategy" and (lineup := cell.get("lineup")):
-        return "+".join(lineup if len(set(lineup)) > 1 else lineup[:1])
+def _values_by_cell(run: Estimates, key: str) -> "pd.Series[Any]":
+    """Find what a run's cells have for a key that only another run varies."""
     player, _, option = key.rpartition(":")
-    given = cell.get("handicaps", {}).get(player, {}) if player else cell.get("rules", {})
-    value = given.get(option, run.game.title if key == "game" else "as given")
-    return value if type(value) is int else as_typed(value)
+    values = {}
+    for number, cell in run.numbered_summaries():
+        given = cell.get("handicaps", {}).get(player, {}) if player else cell.get("rules", {})
+        value = given.get(option, run.game.title if key == "game" else "as given")
+        if key == "strategy" and (lineup := cell.get("lineup")):
+            value = "+".join(lineup if len(set(lineup)) > 1 else lineup[:1])
+        values[number] = value if type(value) is int else as_typed(value)
+    return pd.Series([values.get(at, values[0]) for at in run.cells.index], run.cells.index, object)
 
 
 def _annotated(run: Estimates, rows: pd.DataFrame, is_of_one: bool) -> pd.DataFrame:
     """Add to one metric's rows its name in words, the fair share, and which are the baseline."""
     metric, players = rows["metric"].iloc[0], run.cells["players"].loc[rows["cell"]]
-    name = words.metric_title(run.game, metric, "/".join(map(translated, rows["unit"].unique())))
+    name = words.metric_title(run.game, metric, rows["unit"].unique())
     if is_of_one:
         whom, is_thing = _whom(run, rows), rows["kind"].iloc[0] == "of"
         name = (
@@ -161,7 +166,12 @@ def _annotated(run: Estimates, rows: pd.DataFrame, is_of_one: bool) -> pd.DataFr
         )
     fair = {count: run.game.fair_share(count) or nan for count in players.unique()}
     kept = rows.columns.intersection(["metric", "unit", "clear", *VALUE, *DIFFERENCE])
+    rates = {
+        name: rows["cell"].map(run.rows[run.rows["metric"] == name].set_index("cell")["value"])
+        for name in (("tie", "unfinished") if metric == "win_share" else ())
+    }
     return rows[kept].assign(
+        **rates,
         name=name,
         fair=players.map(fair).to_numpy() if metric.endswith("win_share") else nan,
         baseline=rows["cell"].isin(run.baselines) & (len(run.baselines) < len(run.cells)),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse
 from typing import Any
 
 from analyzer.displays.charts.estimates import Estimates
@@ -24,12 +25,12 @@ _KEYS = {
     "deck": phrase("deck"),
     "run": phrase("run"),
     "game": phrase("game"),
-    "of": phrase("name"),
+    "of": "",
 }
 # Where a metric's record has no title, or none that suits one player.
 _METRICS = {
     "win_share": phrase("Win rate"),
-    "score": phrase("Score"),
+    "score": phrase("Score ({unit})"),
     "match_win_share": phrase("Win rate in matches"),
     "match_tie": phrase("Tied matches"),
     "decisions": phrase("Decisions in a game"),
@@ -57,16 +58,17 @@ _PLAYERS = {
 _VALUES = (phrase("as given"), phrase("built-in"))
 _PLAIN_WORDS = (*_VALUES, phrase("basic"), phrase("true"), phrase("false"))
 _FLAG = re.compile(r"(?<![\w-])--[a-z]")
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z-])|(?<=。)")
 _MOST_VALUES_LISTED = 6
 
 
-def metric_title(game: Description, metric: str, unit: str) -> str:
+def metric_title(game: Description, metric: str, units: Iterable[str]) -> str:
     """Name a metric, with any unit."""
     known, terms = game.metrics.get(metric), game.terms
     if not (title := _METRICS.get(metric) or (known and known.title)):
         return metric.replace("_", " ")
     decider = terms.prize if terms.has_bonus else terms.step
-    return tr(title, unit=translated(unit), decider=translated(decider))
+    return tr(title, unit="/".join(map(translated, units)), decider=translated(decider))
 
 
 def key_name(game: Description, key: str) -> str:
@@ -82,6 +84,8 @@ def value_name(game: Description, key: str, value: Any, stands_alone: bool = Fal
         return counts([value])
     if key == "seat" and stands_alone:
         return tr("seat {seat}", seat=value)
+    if key == "opponent" and stands_alone:
+        return tr("{key}: {value}", key=key_name(game, key), value=player_name(value))
     if key in ("strategy", "player", "opponent"):
         return lineup_name(str(value).split("+"))
     if key == "variant":
@@ -127,9 +131,19 @@ def _many(name: str) -> str:
 
 
 def without_flags(notes: Iterable[str]) -> list[str]:
-    """The sentences of some notes that are no advice on the command line."""
-    sentences = (each for note in notes for each in re.split(r"(?<=\.) (?=[A-Z-])|(?<=。)", note))
-    return [each for each in sentences if each and not _FLAG.search(each)]
+    """Some notes, without their sentences of advice on the command line."""
+    kept = (filterfalse(_FLAG.search, _SENTENCE_END.split(note)) for note in notes)
+    return list(filter(None, map(" ".join, kept)))
+
+
+def _retranslated_note(note: str) -> str:
+    """Translate a stored note, which may be one message or several, after a game's title."""
+    title, colon, rest = note.partition(": ")
+    if colon and translated(title) != title:
+        return tr("{key}: {value}", key=translated(title), value=_retranslated_note(rest))
+    if (whole := translated(note)) != note:
+        return whole
+    return paragraph(*map(retranslated, _SENTENCE_END.split(note)))
 
 
 def weak_masters(documents: Iterable[Mapping[str, Any]]) -> str:
@@ -154,7 +168,7 @@ def footer(runs: Mapping[str, Estimates], shows_minutes: bool) -> str:
     notes = defaultdict[str, list[str]](list)
     for name, run in runs.items():
         wanted = (each for each in run.result.notes if shows_minutes or "Minutes are" not in each)
-        for sentence in dict.fromkeys(map(retranslated, without_flags(wanted))):
+        for sentence in dict.fromkeys(map(_retranslated_note, without_flags(wanted))):
             notes[sentence].append(name)
     told = (
         note if len(names) == len(runs) else tr("{key}: {value}", key=listing(names), value=note)
@@ -225,7 +239,7 @@ def _conditions(run: Estimates) -> dict[tuple[str, bool], list[Any]]:
 
 def _game_name(run: Estimates) -> str:
     """Name a run's game, and any deck file, which only its heading has."""
-    if "game" in run.cells:
+    if run.result.command == "balance":
         return listing(map(translated, run.cells["game"].unique()))
     title = _own_word(run.game, run.game.title)
     if deck := re.match(rf"{re.escape(run.game.title)} with (.*?), ", run.result.heading):
