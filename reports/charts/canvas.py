@@ -192,7 +192,8 @@ class Canvas:
         figure, width, scale = self.figure, self.width, self._scale
         weight = "normal" if japanese_letters(words.title) else "bold"  # Their font has no bold.
         title = self._text(words.title, 7.6, size=14, weight=weight)
-        subtitle = self._text(words.subtitle, 11, size=8.5 if self.is_small else 10.5, color=GREY)
+        letters, size = (15, 8.5) if self.is_small else (11, 10.5)
+        subtitle = self._text(words.subtitle, letters, size=size, color=GREY)
         warning = self._text(words.warning, 11, size=10.5, color=COLOURS[1])
         caption = self._text(words.caption, 14.5, size=8.5, color=GREY)
         key = self._add_key(figure, width, loc="upper left", borderaxespad=0.4)

@@ -87,7 +87,8 @@ def _first_shared(keys: pd.DataFrame, key: str) -> Any:
     """A key's first value, of those that most runs have."""
     if "run" not in keys:
         return keys[key].iloc[0]
-    return keys[key][keys.groupby(key, sort=False)["run"].transform("nunique").idxmax()]
+    runs = keys.groupby(key, sort=False)["run"].transform("nunique")
+    return keys[key][runs == runs.max()].iloc[0]
 
 
 def _count(keys: pd.DataFrame, names: Sequence[str]) -> int:
