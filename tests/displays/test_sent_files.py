@@ -95,6 +95,15 @@ def test_no_file_that_is_sent_on_has_a_private_note_or_a_full_path(cli, home, no
     assert leaks([*words_to_draw(analyzer.report(folder)), *texts_sent_on(folder)]) == []
 
 
+def test_a_chart_of_two_runs_has_nothing_private(home, no_charts):
+    table = {"deck": home / "private.xlsx", "among": home / "w.toml", "games": 9}
+    analyzer.sweep("unchibasami", vary={"players": [2, 3]}, **table, out=home / "one")
+    analyzer.simulate("unchibasami", strategy=home / "other" / "w.toml", **table, out=home / "two")
+    drawn = analyzer.chart(home / "one", home / "two", out="c.svg")
+    assert "w.toml" in drawn.findings[0]
+    assert leaks([Path("c.svg").read_text("utf-8"), *drawn.findings, *drawn.notes]) == []
+
+
 def test_two_files_of_one_name_are_told_apart(home):
     players = [home / "w.toml", home / "other" / "w.toml", "novice"]
     deck = home / "private.xlsx"
