@@ -121,6 +121,12 @@ def setup_digest(setup: Setup) -> str:
     return digest([_describe_table(setup), _deck_digest(setup.deck), lineup])
 
 
+def rules_digest(setup: Setup) -> str:
+    """A name for a table that lasts through any edit that leaves a game file's rules alone."""
+    table = _describe_table(setup) | {"fingerprint": setup.game.origin.version_at(setup.rules)}
+    return digest([table, _deck_digest(setup.deck), list(map(_strategy_digest, setup.lineup))])
+
+
 def table_digests(manifest: Mapping[str, Any]) -> Iterator[str]:
     """The `setup_digest` of each table of a manifest."""
     decks, strategies = (list(map(digest, manifest[key])) for key in ("decks", "strategies"))

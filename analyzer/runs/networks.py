@@ -21,7 +21,7 @@ from analyzer.model.setup import Lesson, Setup
 from analyzer.model.strategy import Code, Network
 from analyzer.model.trust import Check
 from analyzer.runs.files import write_whole
-from analyzer.runs.manifest import digest, setup_digest
+from analyzer.runs.manifest import digest, rules_digest, setup_digest
 from kernels.compiler.cache import source_hash
 
 
@@ -87,7 +87,10 @@ class NetworkStore:
             write_whole(self._cached_check_path(table, networks), [_check_bytes(check)])
 
     def _cached_check_path(self, table: Setup, networks: Sequence[Network]) -> Path:
-        return self._cache / _check_name(table, networks, VERSION, source_hash())
+        players = (each.player for each in table.game.strategies.values())
+        rivals = [each.fingerprint for each in players if isinstance(each, Code)]
+        parts = rules_digest(table), [each.digest for each in networks], rivals
+        return self._cache / f"check-{digest([*parts, VERSION, source_hash()])}.json"
 
     def unfinished(self, lesson: Lesson) -> Arrays | None:
         """The training of this lesson, as far as it got without passing the lesson's pause."""
@@ -124,9 +127,8 @@ def pinned_name(label: str, table: Setup) -> str:
     return f"{label}-{setup_digest(table)[:16]}"
 
 
-def _check_name(table: Setup, networks: Sequence[Network], *code: str) -> str:
-    digests = [each.digest for each in networks]
-    return f"check-{digest([setup_digest(table), digests, code])[:16]}.json"
+def _check_name(table: Setup, networks: Sequence[Network]) -> str:
+    return f"check-{digest([setup_digest(table), [each.digest for each in networks]])[:16]}.json"
 
 
 def _check_bytes(check: Check) -> bytes:
@@ -152,4 +154,4 @@ def _key(lesson: Lesson) -> str:
     effort = lesson.games, lesson.pause, lesson.seed, lesson.start and lesson.start.digest
     rival = lesson.setup.lineup[-1].player
     code = source_hash(), rival.fingerprint if isinstance(rival, Code) else None
-    return digest([setup_digest(lesson.setup), lesson.is_reply, lesson.is_scout, effort, code])
+    return digest([rules_digest(lesson.setup), lesson.is_reply, lesson.is_scout, effort, code])

@@ -24,6 +24,7 @@ from analyzer.tabletop.observation import observation_of
 from analyzer.tabletop.tables import stop_in, table_of
 from analyzer.tabletop.tally_uses import without_tallies
 from analyzer.tabletop.texts import GameText
+from analyzer.tabletop.versions import code_of
 from analyzer.user_code.copies import fingerprint
 from kernels.core.events import RulesError
 from kernels.core.seats import Seat
@@ -167,14 +168,15 @@ def _declarations(usual: Declaration) -> Callable[[Rules], Declaration]:
 
 def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
     """What the rest of the analyzer may ask of the file, at any table."""
+    plain_text = cache(lambda: without_tallies(usual.text, usual.tallies))
 
     @cache
     def version_at(rules: Rules) -> str:
         """Tallies change no game, so the rules are the same version with them as without."""
         if not usual.tallies:
             return at(rules).version
-        text, sheets = without_tallies(usual.text, usual.tallies), rules.deck and rules.deck.sheets
-        return declare(text, rules.options, rules.players, sheets).version
+        sheets = rules.deck and rules.deck.sheets
+        return declare(plain_text(), rules.options, rules.players, sheets).version
 
     return GameFile(
         usual.path,
@@ -219,7 +221,8 @@ def _counted(game: Declaration) -> Counted:
 def _strategies_of(game: Declaration) -> Iterator[Strategy]:
     """The file's own players. Each table has its own copy of their code."""
     for name, forms in game.strategies.items():
-        whole = fingerprint([game.text.source, forms.with_constants], game.path)
+        parts = [*map(code_of, game.text.sources.values()), forms.with_constants]
+        whole = fingerprint(parts, known_texts=game.text.sources)
         yield Strategy(name, Code(game.path, name, "", whole, None), game.descriptions[name])
 
 

@@ -16,9 +16,9 @@ from numba.core.registry import cpu_target
 from analyzer.common.caches import cache_folder, trim_cache
 from analyzer.common.errors import InputError
 from analyzer.common.text import in_words
-from analyzer.tabletop import settings
 from analyzer.tabletop.declaration import Declaration
 from analyzer.tabletop.layout import secrets_type
+from analyzer.tabletop.versions import code_of
 from analyzer.user_code import copies
 from analyzer.user_code.compile_faults import IN_RULES, explain
 from kernels.compiler.cache import SealedFiles
@@ -77,7 +77,7 @@ def _find_code(
     sources, in_order = game.text.sources, sorted({*lines})
     places = {line: place for place, line in enumerate(in_order)}
     # The fingerprint has the bytecode, but of a class or a library's function only the name.
-    texts = [settings.fixed_code_of(each, game.varying) for each in sources.values()]
+    texts = [code_of(each, frozenset(), game.varying) for each in sources.values()]
     parts = [texts, function, repr([places[each] for each in lines]), repr(secrets_type(game))]
     name = copies.fingerprint([sys.version, is_last_form, *parts])
     if name in _compiled:

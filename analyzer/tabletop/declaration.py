@@ -22,9 +22,10 @@ from analyzer.tabletop.card_sheets import CardSheet
 from analyzer.tabletop.declaring import TABLE, Field, TableRun, whole
 from analyzer.tabletop.effects import Effects
 from analyzer.tabletop.extras import STRATEGIES, read_strategies, read_variants
-from analyzer.tabletop.settings import Trial, code_of, names_that_vary
+from analyzer.tabletop.settings import Trial, names_that_vary
 from analyzer.tabletop.tally_uses import refuse_misused_tallies
 from analyzer.tabletop.texts import GameText, SheetName, Sheets
+from analyzer.tabletop.versions import code_of
 from analyzer.user_code.copies import copy_function, fingerprint, functions_in
 from analyzer.user_code.running import Rewrite, load_file
 from kernels.compiler.user_code import UserFunction
@@ -124,8 +125,9 @@ class Declaration:
 
     @cached_property
     def version(self) -> str:
-        """A hash of the rules at this table, which no comment or change of layout alters."""
-        code = list(map(code_of, self.text.sources.values()))
+        """A hash of the rules at this table, which no comment, variant or strategy alters."""
+        used = frozenset(each.code.co_name for each in functions_in(self.identity))
+        code = [code_of(each, used) for each in self.text.sources.values()]
         parts = [code, self.identity, self.shape, *self._aims]
         return fingerprint(parts, known_texts=self.text.sources)
 

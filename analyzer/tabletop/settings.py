@@ -8,8 +8,6 @@ slower to change.
 import ast
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
-from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from analyzer.common.errors import InputError
@@ -102,27 +100,3 @@ class MarkUses(ast.NodeTransformer):
         if self._depth and node.id in self._names and isinstance(node.ctx, ast.Load):
             return expression(f"{CURRENT}(_VALUE)", node, _VALUE=node)
         return node
-
-
-@lru_cache(maxsize=64)
-def code_of(source: str) -> str:
-    """The text with no comments or docstrings."""
-    for node in ast.walk(tree := ast.parse(source)):
-        if isinstance(node, ast.Module | ast.FunctionDef | ast.ClassDef) and ast.get_docstring(
-            node
-        ):
-            node.body = node.body[1:]
-    return ast.unparse(tree)
-
-
-@lru_cache(maxsize=64)
-def fixed_code_of(source: str, varying: frozenset[str]) -> str:
-    """That code without its functions, and without the lines that only set these names."""
-
-    def is_left_out(statement: ast.stmt) -> bool:
-        targets = statement.targets if isinstance(statement, ast.Assign) else ()
-        names = {n.id for each in targets for n in ast.walk(each) if isinstance(n, ast.Name)}
-        return isinstance(statement, ast.FunctionDef) or (bool(names) and names <= varying)
-
-    kept = filterfalse(is_left_out, ast.parse(code_of(source)).body)
-    return "\n".join(map(ast.unparse, kept))

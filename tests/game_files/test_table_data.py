@@ -7,7 +7,8 @@ import pytest
 
 import analyzer
 from analyzer.common.errors import InputError, StrategyError
-from analyzer.inputs.table_spec import read_table
+from analyzer.engine import teacher
+from analyzer.engine.practice import practise
 from analyzer.tabletop import compiling
 from kernels.compiler.jit import on_compile
 
@@ -113,13 +114,22 @@ def test_a_stop_keeps_its_line_after_a_comment_is_added(write):
             analyzer.simulate(write("# a\n" * comments + text), strategy="random", games=1)
 
 
-def test_comments_and_unused_words_in_the_sheet_leave_a_master_as_it_is():
-    before = read_table("shop.py").setup().learned_for
+def test_only_an_edit_to_the_rules_learns_again(monkeypatch):
+    def learns():
+        lessons = []
+        with monkeypatch.context() as patch:
+            patch.setattr(teacher, "practise", lambda each: lessons.append(each) or practise(each))
+            score("master", learn_games=200)
+        return bool(lessons)
+
+    learns()
     edit("shop.py", '"""Shop."""', '"""A shop."""\n\n# More')
+    edit("shop.py", '"tax": 2', '"tax": 3')
+    edit("shop.py", "tax % 3", "tax % 2")
     edit("cards.csv", "Hot", "Very hot")
-    assert read_table("shop.py").setup().learned_for == before
-    edit("cards.csv", "action", "shop")
-    assert read_table("shop.py").setup().learned_for != before
+    assert not learns()
+    edit("cards.csv", "action", "武器")
+    assert learns()
 
 
 def test_a_rule_that_compiles_only_with_its_option_known_still_plays(write):

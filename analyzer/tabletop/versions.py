@@ -1,0 +1,38 @@
+"""A game file's text without what an edit may change for nothing, such as its comments."""
+
+import ast
+from collections.abc import Collection
+from functools import lru_cache
+
+from analyzer.tabletop.extras import STRATEGIES, VARIANTS
+
+_DOCUMENTED = ast.Module | ast.FunctionDef | ast.ClassDef
+
+
+@lru_cache(maxsize=64)
+def code_of(
+    source: str, functions: frozenset[str] | None = None, values: frozenset[str] = frozenset()
+) -> str:
+    """The text with no comments or docstrings.
+
+    Given the names of the `functions` that matter, it has no others, and no list of variants or
+    strategies. Nor has it the lines that only set these `values`.
+    """
+    for node in ast.walk(tree := ast.parse(source)):
+        if isinstance(node, _DOCUMENTED) and ast.get_docstring(node):
+            node.body = node.body[1:]
+    if functions is not None:
+        unset = values | {STRATEGIES, VARIANTS}
+        tree.body = [each for each in tree.body if _matters(each, functions, unset)]
+    return ast.unparse(tree)
+
+
+def _matters(statement: ast.stmt, functions: Collection[str], values: frozenset[str]) -> bool:
+    if isinstance(statement, ast.FunctionDef):
+        inner = (
+            each for each in ast.walk(statement) if isinstance(each, ast.FunctionDef | ast.Lambda)
+        )
+        return any(getattr(each, "name", "<lambda>") in functions for each in inner)
+    targets = statement.targets if isinstance(statement, ast.Assign) else ()
+    names = {n.id for each in targets for n in ast.walk(each) if isinstance(n, ast.Name)}
+    return not (names and names <= values)
