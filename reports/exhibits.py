@@ -71,7 +71,7 @@ class Exhibit:
 
     def fingerprint(self) -> str:
         """A digest of all that decides its pictures: its words, its numbers and the code."""
-        content = json.dumps([vars(self), _drawing_code()], default=_in_plain)
+        content = json.dumps([vars(self), code_digest(Path(__file__).parent)], default=_in_plain)
         return hashlib.sha256(content.encode()).hexdigest()
 
 
@@ -86,7 +86,10 @@ def _in_plain(value: Any) -> Any:
 
 
 @functools.cache
-def _drawing_code() -> list[str]:
-    files = (path for kind in ("py", "po") for path in Path(__file__).parent.rglob(f"*.{kind}"))
-    digests = (hashlib.sha256(path.read_bytes()).hexdigest() for path in sorted(files))
-    return [metadata.version("matplotlib"), *digests]
+def code_digest(*packages: Path) -> str:
+    """A digest of some packages' source, templates and catalogues, and of matplotlib's version."""
+    digest = hashlib.sha256(metadata.version("matplotlib").encode())
+    for path in sorted(path for package in packages for path in package.rglob("*")):
+        if path.suffix in (".py", ".po", ".html", ".css"):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()

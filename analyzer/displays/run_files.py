@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import reports
 from analyzer.common.errors import writing_to
 from analyzer.displays.privacy import without_private_texts
 from analyzer.displays.registry import exhibits
@@ -14,11 +15,11 @@ from analyzer.model.result_data import ResultData
 from analyzer.runs.database import load_result
 from analyzer.runs.files import json_parts, write_whole
 from analyzer.runs.folders import read_manifest
-from analyzer.runs.manifest import FORMAT_VERSION
+from analyzer.runs.manifest import FORMAT_VERSION, digest
 from analyzer.runs.migrations import record_outputs
-from analyzer.runs.outputs import Outputs
+from analyzer.runs.outputs import Outputs, digest_of
 from analyzer.runs.pictures import kept_or_drawn
-from reports.exhibits import Finding
+from reports.exhibits import Finding, code_digest
 from reports.language import speaking
 from reports.tables import csv_parts, parquet_bytes
 
@@ -35,11 +36,17 @@ def write_outputs(
     """Write a result's files, and return it with where they are and what was left alone."""
     if "report" in result.document:
         result = replace(result, document=result.document | {"report": str(folder / PAGE)})
-    write_document(folder, json_parts(stamp(result.command) | result.document))
+    document = write_document(folder, json_parts(stamp(result.command) | result.document))
     outputs, shared = Outputs(folder), without_private_texts(result)
     written = [outputs.write(name, [text.encode()]) for name, text in shared.files.items()]
     with speaking(result.language):
-        _write_page(shared, _write_tables(shared, outputs), outputs, database, workers)
+        write = partial(
+            _write_page, shared, _write_tables(shared, outputs), outputs, database, workers
+        )
+        # With an unchanged result, not even matplotlib is imported.
+        words = [shared.heading, shared.notes, result.paths, result.private_notes]
+        code = code_digest(Path(__file__).parents[1], Path(reports.__file__).parent)
+        outputs.unless_unchanged([digest_of(document).decode(), digest(words), code], write)
     notices = [*shared.notices, *outputs.notices]
     return replace(result, folder=folder, written=written, notices=notices)
 

@@ -158,10 +158,10 @@ def test_simulate_names_the_favoured_seats(cli):
 @pytest.mark.parametrize(
     ("command", "charts"),
     [
-        ("simulate unchibasami", ["lengths", "scores", "seats", "strategies"]),
+        ("simulate unchibasami", ["lengths", "scores", "seats"]),
         (
             "compare unchibasami basic reduction --players 4",
-            ["differences", "lengths", "scores", "seats", "skill", "strategies"],
+            ["differences", "lengths", "scores", "seat-differences", "seats", "skill"],
         ),
     ],
 )

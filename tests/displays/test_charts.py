@@ -222,6 +222,9 @@ def test_only_what_has_changed_is_drawn_and_nothing_stale_stays(cli, monkeypatch
     command = "sweep unchibasami --games 9 --workers 1 --out run --vary doubles=2,1"
     cli(command, "--vary", "toilets=2,1")
     first, page = list(drawn), Path("run/report.html").read_bytes()
+    written = Path("run/report.html").stat().st_mtime_ns
+    cli("report run")
+    assert written == Path("run/report.html").stat().st_mtime_ns
     Path("run/by-doubles.png").unlink()
     cli("report run")
     assert (drawn, Path("run/report.html").read_bytes()) == (first, page)
