@@ -318,8 +318,8 @@ def _go(state: Record, work: Record, room: _Room, graph: Graph, way: _Way) -> in
         raise UnsolvableError
     key = _probe(state, work, room, way, range(_PROBES)) if work.splits else ~_way_key(way)
     node, is_new = _find(work, room, key)
-    # A match gets 4,000 trials at first and 4 in the end, so a small game is well tested too.
-    trials = 4 + 2**26 // (work.plays + 2**14)
+    # A match gets 2,000 trials at first and 4 in the end, so a small game is well tested too.
+    trials = 4 + 2**24 // (work.plays + 2**13)
     found, fresh = room.nodes[node], range(work.plays, work.plays + trials)
     if is_new:
         found.parent, found.step, found.throws = way

@@ -6,9 +6,12 @@
 Random games go first. They show most games that are too large or of another kind, in a moment.
 """
 
+from contextlib import suppress
+
 import numpy as np
 
 from kernels.compiler.jit import Record
+from kernels.core.events import RulesError
 from kernels.core.seats import Seat
 from kernels.game_files.outcomes import (
     MOST_POSITIONS,
@@ -53,8 +56,11 @@ def solve(state: Record, layout: Record) -> Numbers:
 
 def reply(state: Record, layout: Record, strategy: Seat, has_dial: bool, hero: int) -> Worth:
     """What the hero gets by the best reply to a strategy, and by the strategy itself."""
-    state.known.rules.remembers = strategy.is_solved and remembers(strategy.parameters)
     most = scaled(MOST_POSITIONS, layout)
+    if has_dial and not strategy.is_solved:  # It makes nearly every move, so it leads everywhere.
+        with suppress(RulesError):  # Writing out finds that too, and can say where.
+            _check_size(sample_positions(state, scaled(_SAMPLES[-1], layout))[0], "position", most)
+    state.known.rules.remembers = strategy.is_solved and remembers(strategy.parameters)
     return best_reply(write_out(state, layout, most, hero, strategy, has_dial)[0], hero)
 
 
