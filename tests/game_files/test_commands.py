@@ -160,10 +160,12 @@ def test_an_edit_is_played_at_once():
     assert score() > before + 0.05
 
 
-def test_a_cluster_gives_the_same_numbers():
+@pytest.mark.parametrize("learn_games", [None, 200], ids=["solved", "learned"])
+def test_a_cluster_gives_the_same_numbers(learn_games):
     pytest.importorskip("distributed")
     Path("mine.py").write_text(HOLDER)
     table = {"set": {"goal": 20}, "strategy": ["mine.py:at_six", "master"], "games": 5000}
+    table["learn_games"] = learn_games
     on_cluster = analyzer.simulate("pig.py", **table, scheduler="local", workers=1).document
     assert on_cluster == analyzer.simulate("pig.py", **table).document
 
