@@ -241,6 +241,12 @@ class Setup:
         lineup = (strategy, *[opponent] * (self.players - 1))
         return replace(self, lineup=lineup, fixed_seats=False)
 
+    @property
+    def shows_skill(self) -> bool:
+        """Whether skill is measured unasked. Among plain players, no master is learned for that."""
+        roster = self.game.roster
+        return roster is not None and (self.has_masters or not self.game.expert.is_master)
+
     def skill_table(self) -> "Setup":
         """One expert among novices, whose win share gives `skill_edge`."""
         self.game.require(self.game.roster, "hand-written players to measure skill by")

@@ -48,7 +48,7 @@ def compare(
     skill_groups = [
         tuple(each.skill_table() for each in group)
         for group in groups
-        if first.game.roster and first.game.has_rivals(group[0].players)
+        if group[0].shows_skill and first.game.has_rivals(group[0].players)
     ]
     others = [group for group in skill_groups if group not in groups]
     engine.announce(games * len(variants) * (len(groups) + len(others)))

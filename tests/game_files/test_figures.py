@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 import analyzer
-from analyzer.displays import registry
 from analyzer.inputs.table_spec import read_table
 from analyzer.studies.suggest.targets import read_targets
 
@@ -175,13 +174,12 @@ def test_advice_counts_one_strategy_s_seat_and_says_where_another_differs(docume
     assert not any(row["clear"] for row in twins["differences"])
 
 
-def test_figures_are_compared_swept_and_aimed_at(cli, document, monkeypatch):
-    # The masters at the table for skill learn nothing here, which would hold back every finding.
-    monkeypatch.setattr(registry, "with_trust", lambda command, document, masters: document)
+def test_figures_are_compared_swept_and_aimed_at(cli, document):
     Path("fair.py").write_text(WITHOUT_TEAMS)
-    size = "--strategy random --learn-games 0 --games 4000"
+    size = "--strategy random --games 4000"
     compared = document(f"compare fair.py basic gift=0 --details {size}")
     changes = {row["metric"]: row for row in compared["differences"]}
+    assert "skill_edge" not in changes and "masters" not in compared  # Nothing had to be learned.
     assert changes["win_share[Monk]"]["clear"]
     assert changes["played[Ace]"]["difference"]["mean"] == 0
     assert any("fewer wins for Monk" in each for each in compared["findings"])

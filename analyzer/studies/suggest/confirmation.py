@@ -108,7 +108,8 @@ def suggest(
 
     def confirm(candidates: Sequence[Candidate], adapted: bool) -> dict[Candidate, Trial]:
         setups = list(map(space.setups, candidates))
-        with_skill = first.game.roster is not None and first.game.has(SKILL_EDGE, first.players)
+        is_wanted = first.shows_skill or any(goal.metric == SKILL_EDGE for goal in goals)
+        with_skill = is_wanted and first.game.has(SKILL_EDGE, first.players)
         size = games, seed, engine
         played = play_trials(space.tables, setups, goals, with_skill, *size, adapted, error_rate)
         return dict(zip(candidates, played, strict=True))
