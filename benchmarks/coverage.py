@@ -1,6 +1,6 @@
 """Whether an interval among masters holds what other masters find. docs/statistics.md quotes it.
 
-python -m benchmarks.coverage [whispers | guilds]...
+python -m benchmarks.coverage [whispers | guilds | GAME:LEARN_GAMES]...
 
 Each game is learned with ten values of --learn-seed. Each value's interval should hold the mean of
 the other nine. The masters are kept in the cache, so a second run only plays.
@@ -39,9 +39,10 @@ PURCHASES = {
 }
 
 
-def learned(path: Path, players: int, engine: Engine) -> list[Setup]:
+def learned(path: Path, players: int, lesson: int | None, engine: Engine) -> list[Setup]:
     """The table for each value of --learn-seed. It prints what they cost, and their checks."""
-    table, seconds, checks = read_table(path, strategies="master").setup(players), [], []
+    table = read_table(path, strategies="master", learn_games=lesson).setup(players)
+    seconds, checks = [], []
     tables = [replace(table, learn_seed=value) for value in range(VALUES)]
     engine.teacher.with_masters([replace(table, learn_games=1)])  # This compiles.
     for each in tables:
@@ -85,9 +86,11 @@ if __name__ == "__main__":
         guilds = Path(folder, "guilds.py")
         for old, new in PURCHASES.items():
             guilds.write_text(guilds.read_text().replace(old, new))
-        for name in sys.argv[1:] or TABLES:
+        for name, _, lesson in (each.partition(":") for each in sys.argv[1:] or TABLES):
             (players, games), engine = TABLES[name], Engine(Threads(worker_count(None)))
-            tables = learned(Path(folder, f"{name}.py"), players, engine)
+            tables = learned(
+                Path(folder, f"{name}.py"), players, int(lesson) if lesson else None, engine
+            )
             print_coverage(
                 [engine.play([(each,)], games, each.learn_seed)[0][0] for each in tables]
             )

@@ -2,9 +2,9 @@
 
 python -m tools.check_masters [GAME...]
 
-A shipped master plays alone, so its intervals borrow this measurement. At some of its game's
-tables, two more masters learn from other seeds. Their lessons are far shorter than its own, so they
-differ from it by their effort as well as by their seed, which errs on the wide side.
+At some of a game's tables, two more masters learn from other seeds. Their lessons are far shorter
+than the shipped one's, so they differ from it mostly by effort. For a shipped master that errs on
+the wide side. For masters of new rules, whose seeds all share one start, it is what they miss.
 """
 
 import json

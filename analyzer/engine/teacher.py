@@ -21,7 +21,13 @@ from analyzer.engine.practice import Practice, Practised, practise
 from analyzer.engine.progress import Watcher
 from analyzer.engine.solving import may_solve, solved_master
 from analyzer.engine.threads import Backend, awaited, interruptibly
-from analyzer.inputs.shipped_masters import START, shipped_check, shipped_master, starting_network
+from analyzer.inputs.shipped_masters import (
+    START,
+    shipped_check,
+    shipped_disagreement,
+    shipped_master,
+    starting_network,
+)
 from analyzer.model.setup import Lesson, Setup
 from analyzer.model.strategy import MASTER, Network
 from analyzer.model.trust import SOLVED, UNCHECKED, Check
@@ -177,6 +183,8 @@ class Teacher:
             if not (check := self._store.cached_check(table, networks)):
                 check = check_masters(table, networks, self._play)
                 self._store.cache_check(table, networks, check)
+            # Seeds that share a starting network agree more closely than they are right.
+            check = check._replace(disagreement=shipped_disagreement(table.game))
             self._store.pin_check(table, networks, check)
         return check
 

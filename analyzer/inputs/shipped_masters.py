@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from analyzer.inputs.player_files import read_player
 from analyzer.inputs.table_spec import TableSpec
 from analyzer.model.game import Game
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Network
-from analyzer.model.trust import UNCHECKED, Check
+from analyzer.model.trust import UNCHECKED, Check, Disagreement
 
 START = "start"
 
@@ -49,13 +50,22 @@ def checks_path(game: Game) -> Path:
     return shipped_path(game, START).with_name("checks.json")
 
 
-@cache
 def shipped_check(game: Game, network: Network) -> Check:
     """What was measured of a shipped master."""
-    stored = json.loads(path.read_bytes()) if (path := checks_path(game)).exists() else {}
-    if check := stored.get("checks", {}).get(network.digest):
-        return Check.from_json(check | {"disagreement": stored["disagreement"]})
+    if check := _measurements(game).get("checks", {}).get(network.digest):
+        return Check.from_json(check)._replace(disagreement=shipped_disagreement(game))
     return UNCHECKED
+
+
+def shipped_disagreement(game: Game) -> Disagreement | None:
+    """How far the game's masters were seen to differ, if it ships any."""
+    measured = _measurements(game).get("disagreement")
+    return measured and Disagreement(**measured)
+
+
+def _measurements(game: Game) -> dict[str, Any]:
+    path = _has_any(game) and checks_path(game)
+    return json.loads(path.read_bytes()) if path and path.exists() else {}
 
 
 def gains_path(game: Game) -> Path:

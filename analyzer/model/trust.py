@@ -8,7 +8,7 @@ Weakness = Literal["loses", "never scores", "still improving", "cut short"]
 
 
 class Disagreement(NamedTuple):
-    """How far masters of other seeds were seen to differ from a shipped one, which plays alone.
+    """How far a built-in game's masters were seen to differ, by their seed and their effort.
 
     By the kind of figure, it is the standard deviation between masters over that between games.
     """

@@ -85,7 +85,7 @@ class Measured:
 
 
 def shipped_reach(deviation: float, degrees_of_freedom: int, per_game: float) -> float:
-    """The reach for one master alone, from a deviation that was measured for its game."""
+    """The reach for one master, from a deviation that was measured for its game."""
     return float(stdtrit(degrees_of_freedom, _UPPER_QUANTILE)) * deviation * math.sqrt(per_game)
 
 

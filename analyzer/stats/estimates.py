@@ -198,8 +198,7 @@ class Sample:
             return Games(sample.tally.games, lambda _: figure(sample.tally, ERROR_RATE))
 
         reach = Measured(games_of(self), list(map(games_of, self.by_master))).reach(like)
-        if shipped := self.check.disagreement:
-            reach = _shipped(shipped.figures, shipped.degrees_of_freedom, games_of(self), like)
+        reach = max(reach, self._shipped_reach(games_of(self), like))
         found = found.widened(reach * stretch(error_rate), *ends)
         return found if self.settles(like) else Unsettled(*found)
 
@@ -223,20 +222,29 @@ class Sample:
 
     def _learning_reach(self, metric: Metric) -> float:
         """How far the masters' disagreement on a metric reaches, at 95%."""
-        if self.check and (shipped := self.check.disagreement):
-            return _shipped(shipped.figures, shipped.degrees_of_freedom, self.readings(), metric)
-        return self._measured_reach(None, metric)
+        return max(self._measured_reach(None, metric), self._shipped_reach(self.readings(), metric))
 
     def _change_reach(self, baseline: "Sample", metric: Metric) -> float:
         """The same for a change. Where seeds are paired, what a seed does to both cancels."""
-        ours, theirs = ([part.tally.games for part in each.by_master] for each in (self, baseline))
-        if ours and ours == theirs:
-            return self._measured_reach(baseline, metric)
-        shipped, other = (each.check and each.check.disagreement for each in (self, baseline))
-        if shipped and other and shipped.changes:
-            changes = self.readings(baseline)
-            return _shipped(shipped.changes, shipped.degrees_of_freedom, changes, metric)
-        return math.hypot(self._learning_reach(metric), baseline._learning_reach(metric))
+        both = self, baseline
+        ours, theirs = ([part.tally.games for part in each.by_master] for each in both)
+        if ours == theirs:
+            measured = self._measured_reach(baseline, metric)
+        else:
+            measured = math.hypot(*(each._measured_reach(None, metric) for each in both))
+        known = (each.check and each.check.disagreement for each in both)
+        if all(each and each.changes for each in known):
+            return max(measured, self._shipped_reach(self.readings(baseline), metric, True))
+        shipped = (each._shipped_reach(each.readings(), metric) for each in both)
+        return max(measured, math.hypot(*shipped))
+
+    def _shipped_reach(self, games: Games, metric: Metric, is_change: bool = False) -> float:
+        """The reach that was measured for its game. A kind that was left out gets the widest."""
+        if not (shipped := self.check and self.check.disagreement):
+            return 0
+        deviations = shipped.changes if is_change else shipped.figures
+        deviation = deviations.get(kind_of(metric), max(deviations.values()))
+        return shipped_reach(deviation, shipped.degrees_of_freedom, games.variance_per_game(metric))
 
     def _measured_reach(self, baseline: "Sample | None", metric: Metric) -> float:
         if not self.by_master:
@@ -365,12 +373,6 @@ class Sample:
 def kind_of(metric: Metric) -> str:
     """Name the metrics that share one shipped measurement of the masters' disagreement."""
     return f"{metric.name}[seat]" if metric.of.startswith("seat ") else metric.name
-
-
-def _shipped(deviations: Mapping[str, float], degrees: int, games: Games, metric: Metric) -> float:
-    """The reach for a shipped master. A kind of metric that was not measured gets the widest."""
-    deviation = deviations.get(kind_of(metric), max(deviations.values()))
-    return shipped_reach(deviation, degrees, games.variance_per_game(metric))
 
 
 def estimate(

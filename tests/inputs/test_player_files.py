@@ -31,7 +31,10 @@ def test_it_holds_numbers_and_the_rules_and_plays_as_its_master(document, arrays
     table = json.loads(arrays["learned_for"].tobytes())
     assert (table["game"], table["players"], table["rules"]) == ("unchibasami", 2, {})
     played = document(PLAY, "p.npz")
-    assert played["seats"] == document(PLAY, "master")["seats"]
+    for ours, masters in zip(played["seats"], document(PLAY, "master")["seats"], strict=True):
+        # Only the master's interval allows for how other masters would play.
+        assert ours["score"]["mean"] == masters["score"]["mean"]
+        assert ours["score"]["low"] > masters["score"]["low"]
     assert played["notes"] == document(PLAY, "expert")["notes"]
 
 

@@ -66,6 +66,9 @@ def test_a_shipped_master_has_the_disagreement_that_was_measured_for_it():
     check = SOUND._replace(disagreement=Disagreement({"tie": 0.01, "length": 0.04}, {}, 1000))
     alone = sample_of([0.5], check=check)
     assert reach(alone.estimate(TIE)) == pytest.approx(2 * 1.96 * 0.005, rel=0.02)
+    agreed = sample_of([0.5] * 3, check=check)
+    added = reach(agreed.estimate(TIE)) - reach(agreed.by_luck.estimate(TIE))
+    assert added == pytest.approx(1.96 * 0.005, rel=0.02)
     alone.tally.sums[UNFINISHED] = alone.tally.squares[UNFINISHED] = GAMES // 2
     assert reach(alone.estimate(UNFINISHED)) == pytest.approx(5 * 1.96 * 0.005, rel=0.02)
 
