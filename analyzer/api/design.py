@@ -85,7 +85,8 @@ def balance(given: BalanceArguments) -> ResultData:
         for each in plans
         for table in each.tables
         for strategy in each.game.strategies.values()
-        if strategy.name != MASTER
+        # A game file's search, which has no weights, is not on the report's ladder.
+        if strategy.name != MASTER and (strategy.weights or not strategy.budget)
     ]
     play = partial(report.balance, plans, given.size, given.title or None)
     arguments = {"size": given.size, "margin": given.margin}
