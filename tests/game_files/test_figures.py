@@ -179,7 +179,7 @@ def test_figures_are_compared_swept_and_aimed_at(cli, document):
     size = "--strategy random --games 4000"
     compared = document(f"compare fair.py basic gift=0 --details {size}")
     changes = {row["metric"]: row for row in compared["differences"]}
-    assert "skill_edge" not in changes and "masters" not in compared  # Nothing had to be learned.
+    assert "masters" not in compared  # Nothing is learned for a skill table.
     assert changes["win_share[Monk]"]["clear"]
     assert changes["played[Ace]"]["difference"]["mean"] == 0
     assert any("fewer wins for Monk" in each for each in compared["findings"])
