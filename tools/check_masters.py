@@ -71,7 +71,8 @@ def disagreement(game: Game, survey: Survey, engine: Engine) -> Disagreement:
             for samples in others:
                 _add(changes, samples, baselines)
     # The variants at one count have the same seeds, so only the counts are taken as independent.
-    return Disagreement(_pooled(figures), _pooled(changes), len(_SEEDS) * len(survey.players))
+    degrees = len(_SEEDS) * len(survey.players)
+    return Disagreement(_pooled(figures, survey), _pooled(changes, survey), degrees)
 
 
 def _masters_of(table: Setup, survey: Survey, engine: Engine) -> list[Network]:
@@ -109,8 +110,10 @@ def _add(shares: Shares, samples: Sequence[Sample], baselines: Sequence[Sample |
             shares[kind_of(metric)].append(found.between / found.per_game)
 
 
-def _pooled(shares: Shares) -> dict[str, float]:
-    return {kind: round(math.sqrt(max(mean(each), 0)), 4) for kind, each in sorted(shares.items())}
+def _pooled(shares: Shares, survey: Survey) -> dict[str, float]:
+    """Each kind's deviation, which is never put below what the survey's games could show."""
+    pooled = {kind: max(mean(each), 1 / survey.games) for kind, each in sorted(shares.items())}
+    return {kind: round(math.sqrt(each), 4) for kind, each in pooled.items()}
 
 
 def checks(game: Game, engine: Engine) -> Iterator[tuple[str, dict[str, Any]]]:

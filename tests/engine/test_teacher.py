@@ -35,6 +35,9 @@ def test_every_variant_and_player_count_has_its_own_shipped_master(name, practis
     found = [each.lineup[0].network for each in Engine().teacher.with_masters(tables)]
     for network, table in zip(found, tables, strict=True):
         assert table.learned_for.items() <= network.learned_for.items()
+    assert {(each.check.trust, bool(each.check.disagreement)) for each in found} == {
+        ("sound", True)
+    }
     assert (len(set(found)), practised) == (len(tables), [])
 
 
