@@ -13,7 +13,8 @@ from benchmarks.timing import interleaved, print_header, print_row, ratios, summ
 
 _LAST_RELEASE = "4d74af7"
 _RUNS = {
-    "the default report": ["balance"],
+    "`balance --size quick`": ["balance", "--size", "quick"],
+    "`balance`": ["balance"],
     "a sweep of 36 cells": ["run", str(ROOT / "tests" / "fixtures" / "inputs" / "experiment.toml")],
 }
 

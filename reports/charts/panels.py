@@ -83,7 +83,7 @@ def bars(canvas: Canvas, frame: pd.DataFrame, columns: int = 1) -> None:
     """
     label_lines = max(wrapped(row, _LABEL_LETTERS).count("\n") + 1 for row in frame["row"])
     row_inches = _ROW_INCHES if canvas.is_small else _ROW_INCHES * (0.5 + 0.7 * label_lines)
-    height = (0.27 if canvas.is_small else 0.9) + row_inches * frame["panel"].value_counts().max()
+    height = (0.22 if canvas.is_small else 0.9) + row_inches * frame["panel"].value_counts().max()
     for panel, table in canvas.titled_panels(frame, columns, height):
         _draw_bars(canvas, panel, table)
 
