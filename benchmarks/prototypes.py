@@ -1,6 +1,6 @@
 """The masters of realistic game files, against plain players. docs/game-files.md quotes this.
 
-python -m benchmarks.prototypes [strength | sweep]...
+python -m benchmarks.prototypes [strength | catch_up | sweep]...
 """
 
 import os
@@ -96,6 +96,18 @@ def strength() -> None:
             print_row([where, f"`{name}`{own}", percent(found), aim, trust, f"{seconds:.0f}"])
 
 
+def catch_up() -> None:
+    """A built-in game under a rule that its starting network does not suit, and two milder ones."""
+    print_header("Unchibasami", "the masters win against `expert`", "games of a lesson", "CPU s")
+    for rules in ("catch_up=99", "catch_up=30", "doubles=1"):
+        case = Case(Path("unchibasami"), 2, {}, rules)
+        [masters], seconds = learned([table(case)])
+        network = masters.lineup[0].network
+        assert network
+        found, games = result(case, masters, table(case, "expert")), network.learned_for["games"]
+        print_row([f"`{rules}`", percent(found), f"{games:,}", f"{seconds:.0f}"])
+
+
 def sweep() -> None:
     """What four prices of the Library cost beside its usual one, and what a bargain is worth."""
     cases = [CASES[0]._replace(rules=f"library_cost={price}") for price in (3, 4, 5, 6)]
@@ -114,7 +126,7 @@ def sweep() -> None:
     )
 
 
-SECTIONS = {each.__name__: each for each in (strength, sweep)}
+SECTIONS = {each.__name__: each for each in (strength, catch_up, sweep)}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= SECTIONS.keys():

@@ -16,6 +16,8 @@ from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
 from kernels.learning.training import LARGE_GAIN, Course, Table, Training, begin, open_course, train
 
+_SCOUTING_STAGES = 3
+
 
 @dataclass(frozen=True)
 class Practice:
@@ -93,8 +95,10 @@ def _begin(practice: Practice) -> Training:
         course = open_course(
             game.kernel, setup.packed_rules, start is not None, practice.usual_games
         )
-        if lesson.is_scout:
-            course = course._replace(worth=LARGE_GAIN)
+        if lesson.is_brief:
+            # From nothing, one long first stage tries more plans than several short ones do.
+            ends = course.ends if lesson.start else course.ends[-_SCOUTING_STAGES:]
+            course = course._replace(ends=ends, worth=LARGE_GAIN)
     else:
         course = Course([lesson.games])
     return begin(game.kernel, setup.packed_rules, start, course, lesson.seed)

@@ -60,7 +60,7 @@ def _first_lesson(lesson: Lesson) -> Lesson:
     """The lesson whose network this one starts from, or else itself."""
     if lesson.start_table is None:
         return lesson
-    return replace(lesson, setup=lesson.start_table, start_table=None)
+    return replace(lesson, setup=lesson.start_table, start_table=None, is_brief=False)
 
 
 class Teacher:
@@ -152,10 +152,9 @@ class Teacher:
         lesson = Lesson(f"seed-{number}", table, table.learn_games, start, seed=seed)
         if number >= SEEDS or not (usual := self._start_table(table)):
             return lesson
-        if number < SEEDS - 1:
-            return replace(lesson, start_table=usual)
-        # With no rival, every point that it leaves unlearned would show in the result.
-        return replace(lesson, is_scout=table.game.has_rivals(table.players))
+        # With no rival, every point that is left unlearned would show in the result.
+        is_brief = table.game.has_rivals(table.players)
+        return replace(lesson, start_table=usual if number < SEEDS - 1 else None, is_brief=is_brief)
 
     def _start_table(self, table: Setup) -> Setup | None:
         """The table under its file's default rules, if masters of this one can start from those."""

@@ -315,8 +315,8 @@ class Lesson:
     pause: int | None = None  # For a learning curve: the network as it is after this many games.
     # Other rules of the file, whose master of this label and seed the teacher gives as `start`.
     start_table: Setup | None = None
-    # It looks for a plan that warm starts have missed, so it goes on only for large gains.
-    is_scout: bool = False
+    # It only adapts a start, or looks for a plan that those miss. It goes on only for large gains.
+    is_brief: bool = False
 
 
 # A study may play thousands of line-ups on the same rules, so these two are shared.

@@ -154,4 +154,4 @@ def _key(lesson: Lesson) -> str:
     effort = lesson.games, lesson.pause, lesson.seed, lesson.start and lesson.start.digest
     rival = lesson.setup.lineup[-1].player
     code = source_hash(), rival.fingerprint if isinstance(rival, Code) else None
-    return digest([rules_digest(lesson.setup), lesson.is_reply, lesson.is_scout, effort, code])
+    return digest([rules_digest(lesson.setup), lesson.is_reply, lesson.is_brief, effort, code])

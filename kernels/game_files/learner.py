@@ -36,6 +36,7 @@ from kernels.learning.training import Training
 
 _PULL = 0.3
 _MOST_GAMES = 256  # in a batch, where they are very short
+_MOST_COSTLY_INPUTS = 600
 _GUESSING_ENTROPY = 0.15
 _RARITY_BONUS, _LENGTH_BONUS = 0.3, 0.1  # The second is for a game as long as a random one.
 _RAREST = 0.003  # of the games
@@ -178,7 +179,8 @@ def _learner_at(rules: Record) -> Learner:
         first_weights=first_weights,
         fresh=adjusted(LEARNER.fresh),
         warm=adjusted(LEARNER.warm),
-        game_length=float(layout.decisions),
+        # Lessons are sized as if each input cost alike, but most of a large game's add nothing.
+        game_length=float(layout.decisions * max(layout.input_count / _MOST_COSTLY_INPUTS, 1)),
         per_point=float(layout.per_point * layout.for_points),
     )
 
