@@ -27,7 +27,8 @@ from benchmarks.timing import print_header, print_row
 
 PROTOTYPES = Path(__file__).parent.parent / "tests/fixtures/inputs/games/prototypes"
 SAMPLES = Path(__file__).parent / "samples"
-GAMES = 20_000
+BLOCK = f"{PROTOTYPES.parent}/known/connect_four_players.py:block"
+GAMES, GAMES_SEARCHED = 20_000, 1000
 MOST_SWEEP_COST = 2.5  # times one table's
 
 
@@ -48,6 +49,7 @@ CASES = [
     Case(PROTOTYPES / "dikes.py", 4, {"sensible": 0.88}, is_team=True),
     Case(PROTOTYPES / "whispers.py", 3, {"sensible": 0.38}),
     Case(PROTOTYPES / "banquet.py", 4, {"greedy": 0.42}),
+    Case(PROTOTYPES.parent / "known/connect_four.py", 2, {BLOCK: 0.97, "search:1000": 0.6}),
     Case(SAMPLES / "caravans.py", 3, {"trader": None}),
     Case(SAMPLES / "summit.py", 1, {"climber": None}, is_team=True),
 ]
@@ -74,7 +76,8 @@ def result(case: Case, setup: Setup, bots: Setup) -> Estimate:
         metric = of_seat("score", 0) if setup.game.for_points else SUCCESS
     else:
         setup, metric = setup.one_among(player, bots.lineup[0]), wins_of(player)
-    [[sample]] = Engine(Threads(1)).play([(setup,)], GAMES, SEED)
+    games = GAMES_SEARCHED if bots.lineup[0].budget else GAMES
+    [[sample]] = Engine(Threads(1)).play([(setup,)], games, SEED)
     return sample.estimate(metric)
 
 
@@ -93,7 +96,9 @@ def strength() -> None:
             aim = f"{target:.0%}" + ", **missed**" * (found.mean < target) if target else ""
             where = f"`{case.path.name}`, {case.players} players, {case.rules}"
             trust = network.check.trust
-            print_row([where, f"`{name}`{own}", percent(found), aim, trust, f"{seconds:.0f}"])
+            print_row(
+                [where, f"`{Path(name).name}`{own}", percent(found), aim, trust, f"{seconds:.0f}"]
+            )
 
 
 def catch_up() -> None:

@@ -53,7 +53,7 @@ def _method_note(adviser: Adviser) -> str:
     return (
         "Masters played on many times, from games that agree with all that the seat has seen. "
         "A rival's earlier moves were read as the master's, allowing for slips."
-    )
+    ) + " What the rules only say, and keep in no field, was not used." * adviser.is_of_file
 
 
 def hint_table(hints: Sequence[Hint], adviser: Adviser) -> RenderableType:
@@ -72,7 +72,9 @@ def hint_table(hints: Sequence[Hint], adviser: Adviser) -> RenderableType:
 
 
 def _format_worth(worth: Estimate, unit: str) -> str:
-    return f"{worth.mean:.1%}" if worth.low is None else format_estimate(*worth, unit)
+    if worth.low is None:
+        return f"{worth.mean:.1%}" if unit == "rate" else format_amount(worth.mean, unit)
+    return format_estimate(*worth, unit)
 
 
 def explained(

@@ -66,6 +66,8 @@ class _Examiner:
     def _unbeaten(self) -> list[int]:
         """The masters to keep. One is dropped if it loses to another that loses to none."""
         places, seated = range(len(self._networks)), list(map(self._seated, self._networks))
+        if self._table.has_no_luck:  # Two masters would repeat a few games, which prove nothing.
+            return list(places)
         pairs = list(permutations(places, 2))
         matches = [(seated[one], seated[other]) for one, other in pairs]
         losses = self._loses(matches, self._games, _TO_A_MASTER)

@@ -140,7 +140,8 @@ class Teacher:
 
     def _lessons(self, table: Setup) -> list[Lesson]:
         """The lessons of a table's masters."""
-        count = 1 if table.is_rough or table.learn_games == 0 else SEEDS
+        usual = SEEDS - table.has_no_luck  # A master that looks ahead costs twice as much.
+        count = 1 if table.is_rough or table.learn_games == 0 else usual
         return [self._lesson(table, number) for number in range(count)]
 
     def _lesson(self, table: Setup, number: int) -> Lesson:

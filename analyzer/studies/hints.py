@@ -84,7 +84,7 @@ class Adviser:
         self._setup, self._engine = setup, engine
         self._learning = setup.game.require(setup.game.learning, "master to ask")
         screen_of(setup)
-        self.unit = setup.game.aim_unit
+        self.unit, self.is_of_file = setup.game.aim_unit, bool(setup.game.origin.path)
         self.is_judged = False  # by a network and not by rollouts, once a move has been weighed
         self.unweighed = 0  # choices of the last review, for want of a good sample
 
@@ -109,10 +109,8 @@ class Adviser:
         }
         scripts: dict[int, list[int]] = {seat: [] for seat in range(played.setup.players)}
         # A seat's one rough sample follows it through the game.
-        rough, self.unweighed = (
-            {seat: self._imagining(played, _SAMPLE_SIZES[-1]) for seat in seats},
-            0,
-        )
+        rough = {seat: self._imagining(played, _SAMPLE_SIZES[-1]) for seat in seats}
+        self.unweighed = 0
         moves = (event for event in played.events if event.kind == MOVE)
         for move, (_, seat, _, action) in enumerate(moves):
             if seat in seats:

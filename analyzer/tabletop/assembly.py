@@ -73,7 +73,7 @@ def assemble(usual: Declaration) -> Game:
     def effort(rules: Rules) -> float:
         table = table_of(at(rules))
         cost = table.decisions * (_USUAL_INPUTS + int(table.layout.input_count)) / _USUAL_INPUTS
-        return 1 / (cost + 1)
+        return 1 / (cost * (1 + float(table.layout.looks) / 2) + 1)
 
     def solve(rules: Rules) -> Numbers | None:
         table = table_of(at(rules))

@@ -17,7 +17,7 @@ from kernels.compiler.records import Record, blank
 from kernels.core.events import RulesError
 from kernels.core.records import Row
 from kernels.core.seats import Seat
-from kernels.game_files import KERNEL
+from kernels.game_files import KERNEL, lookahead
 from kernels.game_files.state import LONGEST, RULES
 
 # Where only numbers have been changed, the short trial will do. A table is measured by that one.
@@ -69,8 +69,10 @@ def _try_out(game: Declaration, table: CompiledTable) -> Flaw | None:
 
     try:
         followed, table.has_no_luck = 0, game.is_open and not table.layout.has_sealed
+        offered = 0
         for number in range(1 if game.has_other_numbers else _FOLLOWED_GAMES):
             followed += play(range(number, number + 1))[Row.DECISIONS, 0]
+            offered += state.secrets.offered
             table.has_no_luck &= bool(state.secrets["_stream"].state == state.secrets.first_stream)
             if fault := follow(game, state.secrets):
                 return Flaw(fault, number)
@@ -91,6 +93,8 @@ def _try_out(game: Declaration, table: CompiledTable) -> Flaw | None:
     outcomes = outcomes[:, :_SHORT_TRIAL_GAMES]
     table.decisions = max(int(outcomes[Row.DECISIONS].sum()) / _SHORT_TRIAL_GAMES, 1)
     table.layout.decisions = table.decisions
+    if table.has_no_luck and table.layout.rows <= lookahead.MOST_ROWS:
+        table.layout.looks = offered / max(followed, 1)
     if game.is_open:
         table.layout.longest_opening = int(table.decisions) - 1
     points = outcomes[Row.SEAT_SCORE : Row.SEAT_SCORE + game.players]

@@ -21,6 +21,7 @@ class Schedule(NamedTuple):
     # Where playing costs far more than learning: how often to go over each batch again, with an
     # update for each shard. The recipe's `learn` must then leave its steps as they are.
     reviews: int = 0
+    shards: int = 8  # that a batch is cut into, and so the most threads that it can use
     # An open-ended course, in usual lessons: where its stages end, and where it may first stop.
     stages: tuple[float, ...] = (1, 2, 4)
     least: float = 1
@@ -63,8 +64,9 @@ class Learner:
     # Where games may grow much longer or shorter as play improves, a course counts decisions.
     game_length: float = 0.0  # It is then this many for each game of the usual lesson.
     per_point: float = 0.0  # in wins, where the game is played for points
-    # Where each table has a learner of its own, such as a network of its size: (rules) -> that one
-    at: Callable[[Record], "Learner"] | None = None
+    # Where each table has a learner of its own, such as a network of its size:
+    # (rules, weights that it must suit or None) -> that one
+    at: Callable[[Record, Any], "Learner"] | None = None
 
     @property
     def size(self) -> int:

@@ -16,7 +16,7 @@ KERNEL = GameKernel(
     payoff=rules.payoff,
     players={
         "random": players.random,
-        "master": players.master,
+        "master": chances.master,
         "solved": chances.solved,
         "search": search.search,
         "search_with": search.search_with,

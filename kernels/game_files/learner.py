@@ -17,6 +17,7 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numba
@@ -26,7 +27,7 @@ from numpy.typing import NDArray
 from kernels.compiler.jit import Record, compiled
 from kernels.core.learners import Learner, Schedule
 from kernels.core.loop import GameKernel
-from kernels.game_files import updates
+from kernels.game_files import lookahead, updates
 from kernels.game_files.players import INPUTS_ROW, NETWORK, SEAT_ROWS, WIDTH, network_of
 from kernels.game_files.self_play import BATCH, RowCounts, blank_tape, play_batch
 from kernels.game_files.state import LAYOUT
@@ -158,8 +159,25 @@ class _Trainer:
             own[0] = 0
 
 
-def _learner_at(rules: Record) -> Learner:
-    """The learner for one table, with a network of its size."""
+def _learner_at(rules: Record, weights: Any) -> Learner:
+    """The learner for one table, with a network of its size. Given weights keep their kind."""
+    layout, rows = layout_at(rules), int(rules.rows)
+    if not (layout.looks and (weights is None or lookahead.looks_ahead(weights))):
+        return _actor_critic_at(rules)
+    return replace(
+        LEARNER,
+        weights=lookahead.network_of(rows).weights,
+        first_weights=partial(lookahead.first_weights, rows),
+        recipe=lookahead.RECIPE,
+        fresh=_LOOKING,
+        warm=_LOOKING._replace(rate=0.003),
+        reply=_LOOKING._replace(rate=0.003),
+        game_length=float(layout.decisions),
+        per_point=float(layout.per_point * layout.for_points),
+    )
+
+
+def _actor_critic_at(rules: Record) -> Learner:
     layout, network = layout_at(rules), network_of(int(rules.rows))
 
     def first_weights(seed: int) -> NDArray[np.float32]:
@@ -185,6 +203,8 @@ def _learner_at(rules: Record) -> Learner:
     )
 
 
+# Such masters play each other in too few different games for a trial, so there is one stage.
+_LOOKING = Schedule(32, rate=0.01, shards=1, stages=(2.5,), least=math.inf)
 _FRESH = Schedule(
     1024,
     0.005,

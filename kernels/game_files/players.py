@@ -1,4 +1,4 @@
-"""The players of every game file: `random`, and a `master` whose inputs come from the layout."""
+"""The players of every game file: `random`, and a network whose inputs come from the layout."""
 
 from typing import Any, NamedTuple
 
@@ -12,9 +12,7 @@ from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import below
 from kernels.game_files.listing import layout_of
 from kernels.game_files.rules import look
-from kernels.game_files.state import MOST_INPUTS, MOST_MOVES, SIGHT
-from kernels.learning.actor_critic import pick
-from kernels.learning.dial import make_master
+from kernels.game_files.state import MOST_INPUTS, SIGHT
 from kernels.learning.features import features_record
 from kernels.learning.network import Network, make_network, softmax
 
@@ -42,7 +40,6 @@ INPUTS_ROW = HEADS_ROW + VALUE + 1
 
 _FEATURES = features_record(2 * MOST_INPUTS + 1)
 _UNUSUAL = record(inputs=(np.uint16, MOST_INPUTS + 1))
-_CHANCES = record(by_place=(np.float64, MOST_MOVES))
 
 
 class Features(NamedTuple):
@@ -120,18 +117,3 @@ def rate_moves(view: Record, weights: Weights, chances: Any) -> None:
     for place in range(view.legal.count):
         chances[place] = rating(weights, head_of(view.legal.moves[place]), activations)
     softmax(chances, view.legal.count, chances)
-
-
-@inline
-def choose(view: Record, weights: Weights, stream: Record) -> int:
-    """Pick a move as the network would."""
-    chances = local(_CHANCES).by_place
-    chances[0] = 1.0
-    if view.legal.count > 1:
-        rate_moves(view, weights, chances)
-    return view.legal.moves[pick(chances, view.legal.count, stream)]
-
-
-# Level N makes N in 100 of its choices as the master would.
-CARE_BY_TENTH = [tenth / 10 for tenth in range(11)]
-master = make_master("master_game_file", WEIGHTS, choose, random, CARE_BY_TENTH)

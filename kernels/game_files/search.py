@@ -6,6 +6,7 @@ have a given player play on instead. A play-out in which the rules go wrong coun
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,7 +24,9 @@ from kernels.core.rated_actions import add_rating
 from kernels.core.records import STREAM
 from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG
 from kernels.core.streams import below, branch
-from kernels.game_files import rules
+from kernels.game_files import lookahead, rules
+from kernels.game_files.chances import BY_PLACE
+from kernels.game_files.listing import layout_of
 from kernels.game_files.rules import aim, make_move, open_state, payoff, sight_key, skip_forced
 from kernels.game_files.state import CAPACITY, MADE, MOST_MOVES, STATE
 from kernels.game_files.verbs import lot
@@ -194,9 +197,26 @@ _PLAY_OUTS = PlayOuts(_WORLD, _list_challengers, _sample_world, _enter, _step, _
 _search_with = subroutine(
     make_search_with("in_worlds", STATE, PLAYER_STATE, MOST_MOVES, -1, rules.is_legal, _PLAY_OUTS)
 )
-weigh = make_weigh(
-    "weigh_game_file", STATE, PLAYER_STATE, rules.is_legal, _PLAY_OUTS._replace(judge=_result)
+_weigh = subroutine(
+    make_weigh(
+        "weigh_game_file", STATE, PLAYER_STATE, rules.is_legal, _PLAY_OUTS._replace(judge=_result)
+    )
 )
+
+
+def weigh(view: Record, config: Record, stream: Record, actions: Any, worths: Any) -> int:
+    """A master that looks ahead would play much the same game each time, so it judges instead."""
+    weights, ratings = record_at(config.parameters, lookahead.WEIGHTS), local(BY_PLACE).chances
+    if config.is_solved or not lookahead.looks_ahead(weights.mark):
+        return _weigh(view, config, stream, actions, worths)
+    layout = layout_of(view)
+    lookahead.judge_moves(view, weights, ratings)
+    for place in range(view.legal.count):
+        points = layout.usual_points + (ratings[place] - 0.5) / layout.per_point
+        for index in range(len(actions)):
+            if actions[index] == view.legal.moves[place]:
+                worths[0, index] = points if layout.for_points else min(max(ratings[place], 0), 1)
+    return 1
 
 
 def search_with(view: Record, config: Record, player_state: Record) -> int:

@@ -75,6 +75,7 @@ LAYOUT = record(
     longest=np.int64,
     has_limit=np.bool_,  # of its own
     is_open=np.bool_,  # All see every field.
+    looks=np.float64,  # Where the master looks ahead: at how many moves, on average. Else 0.
     has_turns=np.bool_,
     has_sealed=np.bool_,
     has_rounds=np.bool_,

@@ -43,7 +43,7 @@ class StepKind(IntEnum):
     MOVE = 2
 
 
-def afterstate_record(position: int, seat: int) -> np.dtype[np.void]:
+def afterstate_record(position: int, seat: int, **more: Any) -> np.dtype[np.void]:
     """The layout of an afterstate with room for so many features.
 
     Where `winners` has a seat, the rest is not filled in.
@@ -51,6 +51,7 @@ def afterstate_record(position: int, seat: int) -> np.dtype[np.void]:
     return record(
         players=np.int64,
         winners=np.int64,
+        **more,
         position=features_record(position),
         seats=(features_record(seat), MAX_PLAYERS),
     )
@@ -99,6 +100,40 @@ def _add_to_four(sums: Any, row: Any, values: Any, places: Any) -> tuple[Any, An
     return a + row * values[i], b + row * values[j], c + row * values[k], d + row * values[m]
 
 
+def make_critic(value: Network, to_payoffs: Callable[[Record, Any], None]) -> tuple[Any, Any]:
+    """Make `expect` and `learn_value` for a network that answers once for each seat.
+
+    `to_payoffs(afterstate, answers)` turns those answers into what each seat may expect.
+    """
+    activations_type, forward, answer, blame, backward = value[1:6]
+
+    @inline
+    def expect(weights: Weights, afterstate: Record, activations: Record, payoffs: Any) -> None:
+        """Each seat's payoff, for an afterstate that the network has been through."""
+        for seat in range(afterstate.players):
+            payoffs[seat] = answer(weights, activations, afterstate.seats[seat])
+        to_payoffs(afterstate, payoffs)
+
+    @subroutine
+    def learn_value(
+        afterstate: Record, targets: Any, surprises: Any, weights: Weights, gradient: Weights
+    ) -> None:
+        activations, payoffs = local(activations_type), local(CHANCES).by_seat
+        forward(weights, afterstate.position, activations)
+        expect(weights, afterstate, activations, payoffs)
+        for seat in range(afterstate.players):
+            surprises[seat] = slope = targets[seat] - payoffs[seat]
+            blame(weights, activations, afterstate.seats[seat], slope, gradient)
+        backward(weights, afterstate.position, activations, gradient)
+
+    return expect, learn_value
+
+
+@inline
+def _share_one_win(afterstate: Record, answers: Any) -> None:
+    softmax(answers, afterstate.players, answers)
+
+
 class Judge(NamedTuple):
     """The two networks as one, with the step that a game fills in at each decision."""
 
@@ -130,18 +165,12 @@ def make_judge(
         advantage=np.float64,  # of the first over the second, to the seat that draws
     )
     # Compiled code cannot read a Network's fields, so each gets a name here.
-    value_pass, value_forward, value_answer, value_blame, value_backward = value[1:6]
+    value_pass, value_forward = value[1:3]
+    expect, learn_value = make_critic(value, _share_one_win)
     draw_pass, draw_forward, draw_answer, draw_blame, draw_backward = draw[1:6]
 
     def first_weights(seed: int) -> NDArray[np.float32]:
         return np.concatenate([value.first_weights(2 * seed), draw.first_weights(2 * seed + 1)])
-
-    @inline
-    def evaluate(weights: Weights, afterstate: Record, activations: Record, chances: Any) -> None:
-        value_forward(weights.value, afterstate.position, activations)
-        for seat in range(afterstate.players):
-            chances[seat] = value_answer(weights.value, activations, afterstate.seats[seat])
-        softmax(chances, afterstate.players, chances)
 
     @inline
     def win_chances(weights: Weights, afterstate: Record, chances: Any) -> None:
@@ -149,7 +178,9 @@ def make_judge(
             for seat in range(afterstate.players):
                 chances[seat] = (afterstate.winners >> seat & 1) / count_bits(afterstate.winners)
         else:
-            evaluate(weights, afterstate, local(value_pass), chances)
+            activations = local(value_pass)
+            value_forward(weights.value, afterstate.position, activations)
+            expect(weights.value, afterstate, activations, chances)
 
     @inline
     def rating(weights: Weights, features: Record, activations: Record, question: Record) -> float:
@@ -206,17 +237,6 @@ def make_judge(
         draw_blame(weights.draw, second, question, -error, gradient.draw)
         draw_backward(weights.draw, step.draws[1], second, gradient.draw)
 
-    @subroutine
-    def learn_value(
-        afterstate: Record, targets: Any, surprises: Any, weights: Weights, gradient: Weights
-    ) -> None:
-        activations, chances = local(value_pass), local(CHANCES).by_seat
-        evaluate(weights, afterstate, activations, chances)
-        for seat in range(afterstate.players):
-            surprises[seat] = slope = targets[seat] - chances[seat]
-            value_blame(weights.value, activations, afterstate.seats[seat], slope, gradient.value)
-        value_backward(weights.value, afterstate.position, activations, gradient.value)
-
     @inline
     def learn(steps: Any, shares: Any, entropy: float, weights: Weights, gradient: Weights) -> None:
         targets, surprises = local(CHANCES).by_seat, local(CHANCES).by_seat
@@ -225,7 +245,7 @@ def make_judge(
         for index in range(len(steps) - 1, -1, -1):
             step = steps[index]
             if step.kind == StepKind.MOVE.value and not step.afterstate.winners:
-                learn_value(step.afterstate, targets, surprises, weights, gradient)
+                learn_value(step.afterstate, targets, surprises, weights.value, gradient.value)
             elif step.kind == StepKind.DRAW.value:
                 learn_draws(step, weights, gradient)
                 for seat in range(len(shares)):

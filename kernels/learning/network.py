@@ -28,7 +28,7 @@ from kernels.core.records import MAX_PLAYERS
 
 CHANCES = record(by_seat=(np.float64, MAX_PLAYERS))  # to win
 # How far from 0 each table's weights may start. The heads start small, so first play is even.
-_FIRST_SPREADS = {"inputs": 0.12, "middle": 0.2, "bias": 0.1, "heads": 0.01}
+_FIRST_SPREADS = {"mark": 0, "inputs": 0.12, "middle": 0.2, "bias": 0.1, "heads": 0.01}
 
 
 class Network(NamedTuple):
@@ -61,7 +61,7 @@ class Network(NamedTuple):
 def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int = 1) -> Network:
     """Make a network of this size.
 
-    `inputs` and `heads` count rows of features. The widths are powers of two, up to 64.
+    `inputs` and `heads` count rows of features. The widths are powers of two.
     """
     weights_type = record(
         inputs=(np.float32, (inputs, hidden)),
@@ -75,6 +75,8 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
         summary_slopes=(np.float32, summary),
     )
 
+    lanes = min(hidden, 64)  # that one mask covers
+
     @inline
     def bank_start(first_row: int) -> Any:
         return np.uint64(first_row * hidden if banks > 1 else 0)
@@ -83,12 +85,13 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
     def summarise(weights: Weights, first_row: int, units: Any, activations: Record) -> Any:
         store(activations.hidden, units)
         # Most units are off, and only the others are ever read.
-        sums, active = load(weights.bias, summary), positive_lanes(units)
-        bank = bank_start(first_row)
-        while active:
-            unit = np.uint64(lowest_bit(active))
-            sums += load(weights.middle[bank + unit], summary) * activations.hidden[unit]
-            active &= active - 1
+        sums, bank = load(weights.bias, summary), bank_start(first_row)
+        for first in range(0, hidden, lanes):
+            active = positive_lanes(load(activations.hidden[first:], lanes))
+            while active:
+                unit = np.uint64(first + lowest_bit(active))
+                sums += load(weights.middle[bank + unit], summary) * activations.hidden[unit]
+                active &= active - 1
         return where_positive(sums, sums)
 
     @inline
@@ -133,14 +136,15 @@ def make_network(inputs: int, hidden: int, summary: int, heads: int, banks: int 
             load(activations.summary, summary), load(activations.summary_slopes, summary)
         )
         store(gradient.bias, load(gradient.bias, summary) + slopes)
-        units = load(activations.hidden, hidden)
-        active, bank = positive_lanes(units), bank_start(position.rows[0])
-        while active:
-            unit = np.uint64(lowest_bit(active))
-            row = gradient.middle[bank + unit]
-            store(row, load(row, summary) + slopes * activations.hidden[unit])
-            activations.hidden[unit] = total(load(weights.middle[bank + unit], summary) * slopes)
-            active &= active - 1
+        units, bank = load(activations.hidden, hidden), bank_start(position.rows[0])
+        for first in range(0, hidden, lanes):
+            active = positive_lanes(load(activations.hidden[first:], lanes))
+            while active:
+                unit = np.uint64(first + lowest_bit(active))
+                row, middle = gradient.middle[bank + unit], weights.middle[bank + unit]
+                store(row, load(row, summary) + slopes * activations.hidden[unit])
+                activations.hidden[unit] = total(load(middle, summary) * slopes)
+                active &= active - 1
         change = where_positive(units, load(activations.hidden, hidden))
         for place in range(position.count):
             row = gradient.inputs[position.rows[place]]

@@ -41,11 +41,11 @@ class Table(NamedTuple):
     opponent: Seat | None = None
 
 
-def learner_of(kernel: GameKernel, rules: Record = None) -> Learner:
-    """The game's learner, or the one that it has for these rules."""
+def learner_of(kernel: GameKernel, rules: Record = None, weights: Any = None) -> Learner:
+    """The game's learner, or the one that it has for these rules and any such weights."""
     if (learner := kernel.learner) is None:
         raise ValueError("this game has no player that learns.")
-    return learner if rules is None or learner.at is None else learner.at(rules)
+    return learner if rules is None or learner.at is None else learner.at(rules, weights)
 
 
 def aligned_zeros(*shape: int) -> NDArray[np.float32]:

@@ -34,7 +34,6 @@ from kernels.learning.shards import Shard, aligned_zeros, learner_of, pack_table
 from kernels.learning.shards import Table as Table
 from kernels.learning.trials import Gain, gain
 
-SHARDS = 8
 # In shares of a win: the gain of a stage that is worth another, and one that leaves more to learn.
 _WORTH_GOING_ON, LARGE_GAIN = 0.01, 0.05
 _TRIAL_SHARE, _MOST_TRIAL_GAMES = 1 / 16, 40_000  # of the games so far
@@ -122,7 +121,7 @@ def begin(
     kernel: GameKernel, rules: Record, start: NDArray[np.floating] | None, course: Course, seed: int
 ) -> Training:
     """A training from nothing, or a gentler one from weights that already play well."""
-    learner = learner_of(kernel, rules)
+    learner = learner_of(kernel, rules, start)
     weights = master_parameters(
         kernel, rules, learner.first_weights(seed) if start is None else start
     )
@@ -145,11 +144,9 @@ def train(
     """
     if not tables:
         raise ValueError("there is no table to learn at.")
-    learner = learner_of(kernel, tables[0].rules)
+    learner = learner_of(kernel, tables[0].rules, training.weights)
     if training.weights.shape != (learner.size,):
         raise ValueError("this training is for another network.")
-    if any(table.opponent and table.opponent.workspace.size for table in tables):
-        pool = None  # The threads would share it.
     make_trainer = _Sharded if isinstance(learner.recipe, Recipe) else learner.recipe
     while not training.is_finished and training.played < until:
         schedule = _schedule(learner, training, tables)
@@ -173,7 +170,7 @@ def master_parameters(
     They are rounded to float16, as in a file, so a master plays the same before and after saving.
     Where tables differ in size, spare weights at the end are dropped and missing ones are 0.
     """
-    learner = learner_of(kernel, rules)
+    learner = learner_of(kernel, rules, weights)
     if not learner_of(kernel).can_hold(weights):
         raise ValueError(f"this game's network has {learner.size} weights, not {weights.size}.")
     parameters = aligned_zeros(learner.size)
@@ -212,7 +209,7 @@ def _schedule(learner: Learner, training: Training, tables: Sequence[Table]) -> 
 class _Sharded:
     """Learns by a Recipe, on any number of threads.
 
-        weights -> a batch of games, cut into SHARDS -> a gradient from each -> Adam -> weights
+        weights -> a batch of games, cut into shards -> a gradient from each -> Adam -> weights
 
     Where a schedule has reviews, Adam then takes further steps, on one shard's games at a time.
     """
@@ -221,29 +218,30 @@ class _Sharded:
         self, kernel: GameKernel, training: Training, tables: Sequence[Table], schedule: Schedule
     ) -> None:
         self._training, self._schedule = training, schedule
-        self._gradients = aligned_zeros(SHARDS, len(training.weights))
-        kept = math.ceil(schedule.batch / SHARDS) if schedule.reviews else 1
-        learner, packed = learner_of(kernel, tables[0].rules), pack_tables(kernel, tables)
+        self._gradients = aligned_zeros(schedule.shards, len(training.weights))
+        kept = math.ceil(schedule.batch / schedule.shards) if schedule.reviews else 1
+        learner = learner_of(kernel, tables[0].rules, training.weights)
+        packed = pack_tables(kernel, tables)
         self._shards = [Shard(kernel, learner, packed, each, kept) for each in self._gradients]
 
     def learn_batch(
         self, most_games: int, rate: float, entropy: float, pool: Executor | None
     ) -> None:
-        training, shards = self._training, self._shards
+        training, shards, count = self._training, self._shards, len(self._shards)
         batch = range(training.played, training.played + min(self._schedule.batch, most_games))
 
         def play(index: int) -> int:
-            games = batch[len(batch) * index // SHARDS : len(batch) * (index + 1) // SHARDS]
+            games = batch[len(batch) * index // count : len(batch) * (index + 1) // count]
             return shards[index].play(training.weights, training.seed, games, entropy)
 
-        if pool is None:
-            decisions = sum(map(play, range(SHARDS)))
+        if pool is None or count == 1:
+            decisions = sum(map(play, range(count)))
         else:
-            wait(futures := [pool.submit(play, index) for index in range(SHARDS)])
+            wait(futures := [pool.submit(play, index) for index in range(count)])
             # In order, so that a fault is that of the first game to have one.
             decisions = sum(future.result() for future in futures)
         self._update(self._gradients, rate)
-        for index in [*range(SHARDS)] * self._schedule.reviews:
+        for index in [*range(count)] * self._schedule.reviews:
             shards[index].review(training.weights, entropy)
             self._update(self._gradients[index : index + 1], rate)
         training.played, training.decisions = batch.stop, training.decisions + decisions
