@@ -34,8 +34,8 @@ _WORLDS, _FEW_WORLDS = 4000, 400
 _ROLLOUTS = 2_000_000  # for a decision at most, times the game's effort
 _SAMPLES, _MOST_FAILED = 16, 2
 _SAMPLE_SIZES = 256, 64, 16  # in worlds. The largest is used that is quick to find.
-_QUICK, _MOST_EFFORT = 300_000, 1_200_000  # in moves that are tried, for one sample
-_MOST_ALIKE = 0.1  # the share of a result's variance that may be the luck of its sample
+_QUICK, _MOST_EFFORT = 100_000, 1_200_000  # in moves that are tried, for one sample
+_MOST_ALIKE = 0.06  # the share of a result's variance that may be the luck of its sample
 # The share of a rival's moves that are read as the master's. Even a master may be another one.
 _MOST_CARE, _CARE_OF_OTHERS = 0.998, 0.9
 _TRIES = 100

@@ -394,8 +394,8 @@ def read_rivals(state: Record, config: Record, stream: Record, care: Any) -> boo
         belief.care[seat] = care[seat]
     if not catch_up(state.known, belief, stream, config.budget):
         return False
-    # Worlds that were hard to find are mostly copies of a few, so as much effort again parts them.
-    belief.effort, number = config.budget - belief.effort, 0
+    # Worlds that were hard to find are mostly copies of a few, and it takes longer to part them.
+    belief.effort, number = min(8 * (config.budget - belief.effort), config.budget // 2), 0
     while belief.effort > 0:
         imagine(state.known, belief, number)
         number += 1

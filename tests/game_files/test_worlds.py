@@ -35,7 +35,7 @@ def worths(setup, scripts, number=0):
 
 def holds(estimate, value):
     """Whether the value is within twice the interval's reach, which must be narrow."""
-    return abs(estimate.mean - value) <= estimate.high - estimate.low < 0.25
+    return abs(estimate.mean - value) <= estimate.high - estimate.low < 0.15
 
 
 def searched(position, name, tries):
@@ -145,11 +145,11 @@ def test_an_interval_counts_how_far_samples_of_worlds_differ():
     noise = luck.normal(size=(16, 250, 1))
     alone, shifted, alike = (
         hints._pooled(["a"], list(noise + size * luck.normal(size=(16, 1, 1))))
-        for size in (0, 0.3, 3)
+        for size in (0, 0.2, 3)
     )
     assert alike == {}
     assert holds(hints._mean(alone["a"]), 0)
-    assert np.ptp(hints._mean(shifted["a"])) > 3 * np.ptp(hints._mean(alone["a"]))
+    assert np.ptp(hints._mean(shifted["a"])) > 2 * np.ptp(hints._mean(alone["a"]))
 
 
 @pytest.mark.parametrize("game", ["kuhn.py", "goofspiel.py"])
