@@ -21,7 +21,7 @@ def play(s, move):
 
 
 def test_the_last_number_teaches_the_last_move(write):
-    table = {"strategy": "master", "games": 500, "learn_games": 40_000}
+    table = {"strategy": "master", "games": 500, "learn_games": 50_000}
     [first, _] = analyzer.simulate(write(LARGEST), **table).document["seats"]
     assert first["win_share"]["low"] > 0.85
 
