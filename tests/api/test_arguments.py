@@ -37,7 +37,8 @@ def test_every_argument_refuses_a_wrong_type_before_anything_is_done(name):
     }
     for key in parameters:
         for wrong in (object(), b"bytes", [[None]], {1: 2}):
-            given = ["x", wrong] if key == "variants" else []
+            is_starred = parameters[key].kind == inspect.Parameter.VAR_POSITIONAL
+            given = ["x", wrong] if is_starred else []
             with pytest.raises(analyzer.InputError, match=f"^{key} must be "):
                 function(*given, **{} if given else needed | {key: wrong})
     assert list(Path().iterdir()) == []
