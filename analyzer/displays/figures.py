@@ -72,12 +72,12 @@ def _tally_findings(tally: str, rows: pd.DataFrame) -> Iterator[str]:
         yield f"The tally {tally} is 0 in every game{f' for {_some(never)}' if never[0] else ''}."
     if seldom := rows[remarks == "seldom"].sort_values("value").to_dict("records"):
         told = _some([f"{row['of']} ({cell_text(row, 'value')})" for row in seldom])
-        yield f"The tally {tally} is under a tenth of its average for {told}."
+        yield f"Among these players, the tally {tally} is under a tenth of its average for {told}."
 
 
 def _tally_remarks(rows: pd.DataFrame) -> "pd.Series[str]":
     """Mark the counts of one tally that never came up, or far less than the others."""
-    is_seldom = (rows["value"] > 0) & (rows["value_high"] < _SELDOM * rows["value"].mean())
+    is_seldom = (rows["value"] > 0) & (rows["most"].astype(float) < _SELDOM * rows["value"].mean())
     remarks = pd.Series("", rows.index).mask(is_seldom, "seldom")
     return remarks.mask(rows["never"], "never")
 

@@ -29,9 +29,18 @@ _TO_A_MASTER, _TO_A_PLAIN_PLAYER = 0.05, 0.01
 _CUT_SHORT = 0.1  # of the usual lesson
 
 
-def check_masters(table: Setup, networks: Sequence[Network], play: Play) -> Check:
-    """Find which of the masters that were learned at a table to keep, and how good those are."""
-    return _Examiner(table, networks, play).check()
+def check_masters(
+    table: Setup, networks: Sequence[Network], play: Play, least: int = 1, kept: Sequence[int] = ()
+) -> Check:
+    """Find which of a table's masters to keep, unless that is given, and how good those are.
+
+    If fewer than `least` are left, more will be learned, so they are not checked any further.
+    """
+    examiner = _Examiner(table, networks, play)
+    kept = kept or examiner.unbeaten()
+    if len(kept) < least:
+        return Check("unchecked", kept=kept, learned=len(networks))
+    return examiner.check(kept)
 
 
 def together(networks: Sequence[Network], kept: Sequence[int]) -> Network:
@@ -47,8 +56,7 @@ class _Examiner:
         games = max(self._lesson // _LESSON_SHARE, min(self._lesson, _LEAST_GAMES), 1)
         self._games = min(games, _MOST_GAMES)
 
-    def check(self) -> Check:
-        kept = self._unbeaten()
+    def check(self, kept: Sequence[int]) -> Check:
         masters = together(self._networks, kept)
         group = (self._table.with_network(masters),)
         [[own]] = self._play([group], self._games, _SEED, Extra.HISTOGRAMS)
@@ -63,7 +71,7 @@ class _Examiner:
         weakness = next(self._other_weaknesses(own, kept), None)
         return found._replace(trust="weak", weakness=weakness) if weakness else found
 
-    def _unbeaten(self) -> list[int]:
+    def unbeaten(self) -> list[int]:
         """The masters to keep. One is dropped if it loses to another that loses to none."""
         places, seated = range(len(self._networks)), list(map(self._seated, self._networks))
         if self._table.has_no_luck:  # Two masters would repeat a few games, which prove nothing.

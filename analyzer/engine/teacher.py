@@ -24,7 +24,6 @@ from analyzer.engine.threads import Backend, awaited, interruptibly
 from analyzer.inputs.shipped_masters import (
     START,
     shipped_check,
-    shipped_disagreement,
     shipped_master,
     starting_network,
 )
@@ -54,6 +53,12 @@ class Cost(NamedTuple):
             f"Learning {plural(self.players, 'player')} from {plural(self.games, 'game')} takes "
             f"roughly {duration(self.seconds)}."
         )
+
+
+def _going_on(table: Setup, number: int, start: Network) -> Lesson:
+    """A brief lesson of self-play that goes on from a network of this table."""
+    seed = table.learn_seed * _SEEDS_APART + SEEDS + number
+    return Lesson(f"more-{number}", table, table.learn_games, start, seed=seed, is_brief=True)
 
 
 def _first_lesson(lesson: Lesson) -> Lesson:
@@ -147,11 +152,11 @@ class Teacher:
     def _lesson(self, table: Setup, number: int) -> Lesson:
         """The lesson of one seed. Other rules of a file start from the default rules' masters.
 
-        The last seed and any spare start from nothing, as a warm start keeps its old habits.
+        The last seed starts from nothing, as a warm start keeps its old habits.
         """
         seed, start = table.learn_seed * _SEEDS_APART + number, starting_network(table.game)
         lesson = Lesson(f"seed-{number}", table, table.learn_games, start, seed=seed)
-        if number >= SEEDS or not (usual := self._start_table(table)):
+        if not (usual := self._start_table(table)):
             return lesson
         # With no rival, every point that is left unlearned would show in the result.
         is_brief = table.game.has_rivals(table.players)
@@ -168,23 +173,48 @@ class Teacher:
         return None if self._is_solved[usual] or usual.has_no_luck or table.has_no_luck else usual
 
     def _checked(self, table: Setup, networks: list[Network]) -> Network:
-        """The masters to keep of these, with their check."""
+        """The masters to keep of these, with their check.
+
+        One that loses may have the better plan, and only never have met the others'. So it gets a
+        rematch before it is dropped.
+        """
         if table.is_rough:
             return networks[0]
-        check = self._check(table, networks)
+        learning = table.game.require(table.game.learning, "master")
+        has_own_plans = table.learn_games is None and not learning.has_start
+        if has_own_plans and table.game.has_rivals(table.players):
+            check = self._check(table, networks, least=len(networks))
+            networks = self._after_rematches(table, networks, check.kept)
+        check = self._check(table, networks, least=min(len(networks), 2))
         if len(check.kept) == 1 < len(networks):  # One alone shows no disagreement.
-            networks = [*networks, *self.learn([self._lesson(table, SEEDS)])]
-            check = self._check(table, networks)
+            [winner] = check.kept
+            networks = [*networks, *self.learn([_going_on(table, SEEDS, networks[winner])])]
+            check = self._check(table, networks, kept=[winner, len(networks) - 1])
         return replace(together(networks, check.kept), check=check)
 
-    def _check(self, table: Setup, networks: Sequence[Network]) -> Check:
+    def _after_rematches(
+        self, table: Setup, networks: list[Network], kept: Sequence[int]
+    ) -> list[Network]:
+        """The masters, of which each loser has learned against a winner and then against itself."""
+        learning, master = table.game.require(table.game.learning, "master"), table.game.master
+        duel = table.one_among(master, replace(master, name="winner", network=networks[kept[0]]))
+        games = learning.games_at(table.rules, learning.reply_games)
+        losers = [at for at in range(len(networks)) if at not in kept]
+        replies = self.learn(
+            [Lesson(f"rematch-{at}", duel, games, networks[at], is_reply=True) for at in losers]
+        )
+        settled = self.learn(list(map(partial(_going_on, table), losers, replies)))
+        replaced = dict(zip(losers, settled, strict=True))
+        return [replaced.get(at, each) for at, each in enumerate(networks)]
+
+    def _check(
+        self, table: Setup, networks: Sequence[Network], least: int = 1, kept: Sequence[int] = ()
+    ) -> Check:
         """Find the check of these masters, or else carry it out. It is pinned either way."""
         if not (check := self._store.pinned_check(table, networks)):
             if not (check := self._store.cached_check(table, networks)):
-                check = check_masters(table, networks, self._play)
+                check = check_masters(table, networks, self._play, least, kept)
                 self._store.cache_check(table, networks, check)
-            # Seeds that share a starting network agree more closely than they are right.
-            check = check._replace(disagreement=shipped_disagreement(table.game))
             self._store.pin_check(table, networks, check)
         return check
 

@@ -1,6 +1,7 @@
 """A sample's figures, as rows for each role, team, tally, move and opening card."""
 
 from collections.abc import Iterator, Mapping
+from math import inf
 from typing import Any
 
 from analyzer.model.figures import MOVE_CHOSEN, MOVE_SCORE, MOVE_WINS, OPENING_SCORE, OPENING_WINS
@@ -23,12 +24,20 @@ def team_rows(sample: Sample) -> Rows:
 
 
 def tally_rows(sample: Sample) -> Rows:
-    """Each count's mean for one player, and whether it ever came up."""
+    """Each count's mean for one player, and whether it ever came up.
+
+    `most` is the upper bound for the players here: among masters, for the keenest of them.
+    """
+    players = sample.by_master or [sample.by_luck]
     for tally in sample.setup.counted.tallies:
         for of in tally.names:
             metric = Metric(tally.name, of)
             row = {"tally": tally.name, "of": of, "unit": "count", "value": sample.estimate(metric)}
-            yield row | {"never": sample.tally.extremes[metric] == (0, 0)}
+            most = max(each.estimate(metric).high or inf for each in players)
+            yield row | {
+                "never": sample.tally.extremes[metric] == (0, 0),
+                "most": most if most < inf else None,
+            }
 
 
 def move_rows(sample: Sample) -> Rows:

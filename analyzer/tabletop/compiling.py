@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numba
 from numba import types
-from numba.core.registry import cpu_target
 
 from analyzer.common.caches import cache_folder, trim_cache
 from analyzer.common.errors import InputError
@@ -25,7 +24,7 @@ from kernels.compiler.cache import SealedFiles
 from kernels.compiler.guards import Stop
 from kernels.compiler.table_data import Block, Linked
 from kernels.compiler.user_code import UserCodeError, UserFunction, instructions
-from kernels.compiler.user_rules import CompiledRules, Line, compile_rules
+from kernels.compiler.user_rules import CompiledRules, Line, compile_rules, processor_key
 from kernels.game_files.state import LEGAL
 
 _NEEDS_CONSTANTS = "needs constants"  # is kept in place of code that cannot read its values
@@ -83,10 +82,7 @@ def _find_code(
     if name in _compiled:
         return _compiled[name]
     folder = cache_folder("games")
-    files, key = (
-        SealedFiles(folder, name),
-        ("", cpu_target.target_context.codegen().magic_tuple(), None),
-    )
+    files, key = SealedFiles(folder, name), processor_key()
     if not (found := files.load(key)):
         try:
             found = _compile(game, function, name, in_order)

@@ -29,6 +29,11 @@ class CompiledRules(NamedTuple):
     stops: dict[int, Stop]  # by the status that the code returns there
 
 
+def processor_key() -> tuple[Any, ...]:
+    """The key under which `SealedFiles` keeps code for this processor."""
+    return "", registry.cpu_target.target_context.codegen().magic_tuple(), None
+
+
 def compile_rules(
     entry: UserFunction, signature: Any, name: str, lines: Sequence[Line]
 ) -> CompiledRules:

@@ -19,6 +19,20 @@ from analyzer.stats.metrics import LENGTH
 pytestmark = pytest.mark.usefixtures("no_charts")
 
 TABLE = "unchibasami --players 2 --strategy master --set doubles=1 --learn-games 600"
+# Whoever names their own secret number scores.
+GUESS = """from analyzer.tabletop import *
+PLAYERS, MOVES = 3, 4
+class State:
+    secret = number(0, 3, per_seat=True, seen="owner")
+    score = points(0, 1)
+def setup(s):
+    for seat in range(PLAYERS):
+        s.secret[seat] = roll(s, 4) - 1
+def play_together(s, moves):
+    for seat in range(PLAYERS):
+        s.score[seat] = moves[seat] == s.secret[seat]
+    finish(s)
+"""
 
 
 def table(**parts):
@@ -85,10 +99,26 @@ def test_a_master_that_clearly_loses_is_dropped(good_and_bad):
 
 def test_a_spare_is_learned_where_only_one_is_left(good_and_bad, monkeypatch):
     good, bad = good_and_bad
-    found = {"seed-0": bad, "seed-1": bad, "seed-2": good, "seed-3": good}
+    found = {"seed-0": bad, "seed-1": bad, "seed-2": good, "more-3": good}
     monkeypatch.setattr(teacher.Teacher, "learn", lambda _, due: [found[n.label] for n in due])
     [seated] = Engine().teacher.with_masters([table(learn_seed=1)])
     assert (seated.check.kept, seated.check.learned, seated.master_count) == ([2, 3], 4, 2)
+
+
+def test_a_master_that_loses_gets_a_rematch_before_it_is_dropped(monkeypatch):
+    Path("game.py").write_text(GUESS)
+    seated = read_table("game.py", strategies="master").setup(3)
+    learn, labels = teacher.Teacher.learn, []
+
+    def with_a_poor_seed(self, lessons):
+        labels.extend(each.label for each in lessons)
+        return learn(self, [replace(e, games=1) if e.label == "seed-1" else e for e in lessons])
+
+    monkeypatch.setattr(teacher.Teacher, "learn", with_a_poor_seed)
+    monkeypatch.setattr(seated.game.learning.__class__, "games_at", lambda *_: 20_000)
+    [seated] = Engine().teacher.with_masters([seated])
+    assert labels == ["seed-0", "seed-1", "seed-2", "rematch-1", "more-1"]
+    assert seated.check.kept == [0, 1, 2]
 
 
 def test_masters_that_were_still_improving_are_weak(good_and_bad):

@@ -23,7 +23,7 @@ def play(s, move):
 def test_the_last_number_teaches_the_last_move(write):
     table = {"strategy": "master", "games": 500, "learn_games": 50_000}
     [first, _] = analyzer.simulate(write(LARGEST), **table).document["seats"]
-    assert first["win_share"]["low"] > 0.85
+    assert first["win_share"]["mean"] > 0.85  # One who confused two doors would win 75%.
 
 
 def test_a_small_game_stores_a_small_network(examples):

@@ -95,6 +95,8 @@ def test_other_numbers_reach_the_rules_and_the_strategies_and_compile_nothing():
 
 
 def test_an_edit_to_a_comment_a_default_or_the_sheet_compiles_no_rules():
+    edit("shop.py", "PLAYERS, FOR_POINTS = 2, True", "PLAYERS, FOR_POINTS = 2, True  # a new text")
+    compiling._compiled.clear()  # So the code goes to this test's cache.
     score("random")
     edit("shop.py", '"""Shop."""', '"""A shop.\n\nWith three cards.\n"""\n# By hand')
     edit("shop.py", '"tax", 1,', '"tax", 9,')
