@@ -51,10 +51,6 @@ def test_the_commands_of_a_page(run_small, page):
             assert text == (ROOT / "analyzer" / "examples" / "pig.py").read_text("utf-8")
         elif language == "python":
             exec(text, {})
-        elif language == "diff":
-            old, new = (re.sub(rf"(?m)^\{other}.*\n|^.", "", text) for other in "+-")
-            [game] = [file for file in Path().glob("*.py") if file.read_text().count(old) == 1]
-            game.write_text(game.read_text().replace(old, new))
         elif language == "sh":
             for line in re.findall("^analyzer .*", text, re.MULTILINE):
                 run_small(line)

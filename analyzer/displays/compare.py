@@ -122,7 +122,7 @@ def _change(metric: MetricDefinition, rows: Sequence[Any]) -> str:
     change = change_in_words(metric, first["difference"])
     if pd.notna(first["seat"]):
         change += f" for seat {first['seat']}"
-    elif of := Metric.parse(first["metric"]).of:
+    elif (of := Metric.parse(first["metric"]).of) and not metric.key.of:
         change += f" for {of}"
     if metric.unit == "rate" and all(abs(row["difference"]) < _SLIGHT for row in rows):
         change += ", but only slightly"

@@ -70,9 +70,11 @@ def _tally_findings(tally: str, rows: pd.DataFrame) -> Iterator[str]:
     remarks = _tally_remarks(rows)
     if never := rows["of"][remarks == "never"].tolist():
         yield f"The tally {tally} is 0 in every game{f' for {_some(never)}' if never[0] else ''}."
-    if seldom := rows[remarks == "seldom"].sort_values("value").to_dict("records"):
-        told = _some([f"{row['of']} ({cell_text(row, 'value')})" for row in seldom])
-        yield f"Among these players, the tally {tally} is under a tenth of its average for {told}."
+    if seldom := rows[remarks == "seldom"].sort_values("value")["of"].tolist():
+        yield (
+            f"Among these players, the tally {tally} is under a tenth of its average for "
+            f"{_some(seldom)}."
+        )
 
 
 def _tally_remarks(rows: pd.DataFrame) -> "pd.Series[str]":

@@ -13,9 +13,16 @@ from analyzer.inputs.shipped_masters import starting_network
 from analyzer.inputs.strategy_files import find_strategy
 from analyzer.inputs.table_spec import read_table
 from analyzer.studies.replay import Replay
+from kernels.compiler.intrinsics import call_player
 from kernels.compiler.jit import blank, compiled, uncached
 from kernels.games.three_line.state import STAY
 from kernels.games.unchibasami.state import PASS
+
+
+@uncached
+def _ask(view, config, player_state):
+    """Call a player by its address, as the loop does."""
+    return call_player(config.address, view, config, player_state)
 
 
 def setup_of(
@@ -126,7 +133,7 @@ class Table:
         if strategy.is_master:
             strategy = replace(strategy, network=starting_network(self.game))
         seat = seat_for(self.setup, strategy)
-        number = seat.player(self.view, seat.config()[()], player_state)
+        number = _ask(self.view, seat.config()[()], player_state)
         assert self.is_legal(number)
         return self.read(number)
 
