@@ -115,7 +115,7 @@ def test_a_master_that_loses_gets_a_rematch_before_it_is_dropped(monkeypatch):
         return learn(self, [replace(e, games=1) if e.label == "seed-1" else e for e in lessons])
 
     monkeypatch.setattr(teacher.Teacher, "learn", with_a_poor_seed)
-    monkeypatch.setattr(seated.game.learning.__class__, "games_at", lambda *_: 20_000)
+    monkeypatch.setattr(seated.game.learning.__class__, "games_at", lambda *_: 400_000)
     [seated] = Engine().teacher.with_masters([seated])
     assert labels == ["seed-0", "seed-1", "seed-2", "rematch-1", "more-1"]
     assert seated.check.kept == [0, 1, 2]
