@@ -275,7 +275,7 @@ class Teacher:
                     running.append((lesson, submit(practise, piece)))
                 lesson, future = running.popleft()
                 done = awaited(future)
-                if done.network is None or done.games_left:
+                if done.network is None or lesson.stops_short:
                     self._store.keep_unfinished(lesson, done.training)
                 whole = replace(lesson, label="", pause=None)
                 games = done.games + done.games_left
@@ -288,13 +288,13 @@ class Teacher:
                 if done.network is None:
                     waiting.appendleft(lesson)
                 else:
-                    yield lesson, self._finish(lesson, done.network, done.games_left)
+                    yield lesson, self._finish(lesson, done.network)
 
-    def _finish(self, lesson: Lesson, network: Network, games_left: int) -> Network:
+    def _finish(self, lesson: Lesson, network: Network) -> Network:
         """Store the network of a training that is finished or paused."""
         self._store.pin(lesson.setup.game, pinned_name(lesson.label, lesson.setup), network)
         self._store.cache(lesson, network)
-        if not games_left:
+        if not lesson.stops_short:
             self._store.drop_unfinished(lesson)
         return network
 

@@ -318,6 +318,11 @@ class Lesson:
     # It only adapts a start, or looks for a plan that those miss. It goes on only for large gains.
     is_brief: bool = False
 
+    @property
+    def stops_short(self) -> bool:
+        """Whether a later lesson goes on from its pause, even if the last batch has been played."""
+        return self.pause not in (None, self.games)
+
 
 # A study may play thousands of line-ups on the same rules, so these two are shared.
 

@@ -168,7 +168,7 @@ class Sample:
             reach = self._learning_reach(metric) * stretch(error_rate)
             found = self.by_luck.estimate(metric, error_rate).widened(reach, *self._range(metric))
             return found if self.settles(metric) else Unsettled(*found)
-        if metric not in self.specs and metric not in PERCENTILES:
+        if metric not in PERCENTILES and metric not in self.specs:
             # Other rules may lack a card or a role, which then has no chance.
             totals = self.tally.figures.get(metric, Counter())
             return ratio(totals, self._figure_spec(metric), error_rate)
