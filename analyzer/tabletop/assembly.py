@@ -18,9 +18,10 @@ from analyzer.model.strategy import MASTER, Code, Strategy
 from analyzer.tabletop import faults, narration
 from analyzer.tabletop.carrying import carried_over
 from analyzer.tabletop.decks import cells_of, decks_of
-from analyzer.tabletop.declaration import Declaration, Placed, declare
+from analyzer.tabletop.declaration import Declaration, declare
 from analyzer.tabletop.declaring import Field
 from analyzer.tabletop.observation import observation_of
+from analyzer.tabletop.placing import Placed
 from analyzer.tabletop.tables import stop_in, table_of
 from analyzer.tabletop.tally_uses import without_tallies
 from analyzer.tabletop.texts import GameText

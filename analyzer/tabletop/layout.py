@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analyzer.common.errors import InputError
-from analyzer.tabletop.declaration import Declaration, Placed
+from analyzer.tabletop.declaration import Declaration
+from analyzer.tabletop.placing import Placed
 from kernels.compiler.records import Record, blank
 from kernels.game_files import state
 from kernels.game_files.players import SEAT_ROWS, first_input_row

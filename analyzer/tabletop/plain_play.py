@@ -16,8 +16,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analyzer.common.errors import InputError
-from analyzer.tabletop.declaration import Declaration, Placed
+from analyzer.tabletop.declaration import Declaration
 from analyzer.tabletop.declaring import STORY, Story
+from analyzer.tabletop.placing import Placed
 from kernels.core.records import MAX_PLAYERS
 from kernels.core.streams import PlainStream
 from kernels.game_files import state
