@@ -226,7 +226,7 @@ def play_games(
         if len(games) == 1 and logs is not None:
             follow(state, True)
         elif origin.follow:
-            for number in _followed_among(games):
+            for number in _followed_among(games, origin.has_other_numbers(setup.rules)):
                 again = new_state(setup)
                 kernel.play(again, seats, setup.seat_orders, seed, range(number, number + 1))
                 follow(again, False)
@@ -250,12 +250,13 @@ def play_games(
         raise (StrategyError if is_users else RuntimeError)(message) from fault
 
 
-def _followed_among(games: range) -> list[int]:
+def _followed_among(games: range, has_other_numbers: bool) -> list[int]:
     """Game 0, and each whose number is a power of 16. Python is a thousand times slower.
 
-    They go by number, so the same games are followed however a run is cut into chunks.
+    They go by number, so the same games are followed however a run is cut into chunks. A table that
+    differs only in numbers shares its code with many, so there the powers start at 4,096.
     """
-    powers = (2**bit for bit in range(0, games.stop.bit_length(), 4))
+    powers = (2**bit for bit in range(12 if has_other_numbers else 0, games.stop.bit_length(), 4))
     return [number for number in (0, *powers) if number in games]
 
 

@@ -50,6 +50,7 @@ class GameFile(NamedTuple):
     # (weights, the rules that they learned, other rules) -> the weights that play alike under those
     carry_over: Callable[[Any, Rules, Rules], Any] | None = None
     flaw_at: Callable[[Rules], Flaw | None] = lambda rules: None  # what a short check finds
+    has_other_numbers: Callable[[Rules], bool] = lambda rules: False  # than the file gives
     # (rules, the state after a game, whether a person is shown it) -> what Python finds wrong
     follow: Callable[[Rules, Record, bool], str | None] | None = None
     explain: Callable[[Rules, Record], str] = lambda rules, state: ""  # why the kernel stopped

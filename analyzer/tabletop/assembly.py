@@ -190,6 +190,7 @@ def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
         has_no_luck_at=lambda rules: table_of(at(rules)).has_no_luck,
         carry_over=lambda weights, old, new: carried_over(weights, at(old), at(new)),
         flaw_at=lambda rules: table_of(at(rules)).flaw,
+        has_other_numbers=lambda rules: at(rules).has_other_numbers,
         follow=lambda rules, state, is_shown: faults.follow(at(rules), state.secrets, is_shown),
         explain=lambda rules, state: faults.explain_fault(
             at(rules), state.secrets, stop_in(at(rules), state)

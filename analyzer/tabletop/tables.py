@@ -70,11 +70,11 @@ def _try_out(game: Declaration, table: CompiledTable) -> Flaw | None:
     try:
         followed, table.has_no_luck = 0, game.is_open and not table.layout.has_sealed
         offered = 0
-        for number in range(1 if game.has_other_numbers else _FOLLOWED_GAMES):
+        for number in range(_FOLLOWED_GAMES):
             followed += play(range(number, number + 1))[Row.DECISIONS, 0]
             offered += state.secrets.offered
             table.has_no_luck &= bool(state.secrets["_stream"].state == state.secrets.first_stream)
-            if fault := follow(game, state.secrets):
+            if not game.has_other_numbers and (fault := follow(game, state.secrets)):
                 return Flaw(fault, number)
             if followed > _FOLLOWED_MOVES:
                 break
