@@ -12,7 +12,7 @@ from analyzer.common.text import in_words, plural
 from analyzer.displays import simulate
 from analyzer.displays.charts.chart import stock_chart
 from analyzer.displays.charts.estimates import estimates_of, from_tables
-from analyzer.displays.charts.words import without_flags
+from analyzer.displays.charts.words import footer_notes
 from analyzer.displays.shared import Words
 from analyzer.model.description import Description
 from analyzer.model.figures import MOVE_FAMILIES
@@ -188,7 +188,7 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         played = (
             f"{plural(document['games'], 'game')} of each variant at each table, seats rotated."
         )
-        source = " ".join([played, *without_flags(result.notes)])
+        source = " ".join([played, *footer_notes(result.notes)])
         chart = stock_chart(
             "skill", skill, metrics=["win_share[expert]"], x="players", series="variant"
         )

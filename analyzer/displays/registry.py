@@ -5,7 +5,7 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
-from analyzer.displays.charts.words import weak_masters, without_flags
+from analyzer.displays.charts.words import footer_notes, weak_masters
 from analyzer.displays.privacy import without_private_texts
 from analyzer.displays.shared import Words
 from analyzer.displays.trust import with_trust
@@ -54,11 +54,11 @@ def _paths(setup: Setup) -> Iterator[str]:
 def exhibits(result: ResultData, even_if_idle: bool = False) -> list[Exhibit]:
     """List a result's charts. Each says where it comes from, since it may be passed on alone."""
     result = without_private_texts(result)
-    source = " ".join([f"{result.heading}.", *without_flags(result.notes)])
     with speaking(result.language):
+        source = " ".join([f"{result.heading}.", *footer_notes(result.notes)])
         shared = {
             "heading": result.document.get("title") or "",
-            "warning": weak_masters([result.document]),
+            "warning": weak_masters(result.document),
             "language": result.language,
         }
         return [

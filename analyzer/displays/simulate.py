@@ -148,7 +148,8 @@ def table_charts(run: Estimates) -> Iterator[Exhibit]:
             rows = tables[f"{of}s"].merge(run.cells)
             draw = distribution(rows, of, f"{of} ({unit}s)", f"share of {whose}")
             caption = "Bands and whiskers are 95% intervals. The far tails are left out."
-            yield Exhibit(f"{of}s", f"Distribution of {of}s", caption, draw)
+            is_fixed = rows[of].nunique() == 1
+            yield Exhibit(f"{of}s", f"Distribution of {of}s", caption, draw, says_nothing=is_fixed)
     if "matches" in tables:
         panel = f"win share of matches decided by {result.document['match']['by']}, per seat played"
         frame = panels.valued(tables["matches"], "win_share")

@@ -5,8 +5,9 @@ from typing import Any
 
 from analyzer.model.setup import Setup
 from analyzer.wording import SEATS_NOT_ESTABLISHED, trust_reason, weakness_warnings
-from reports.language import tr
+from reports.language import phrase, tr
 
+WEAK_NOTE = phrase("A master here is weak, so its figures say little about the game.")
 # These find out about a player or about real games, so their findings stay beside a weak master.
 _KEEP_FINDINGS = ("learn", "playtests")
 _COMPARE_SEATS = ("compare", "sweep", "suggest")
@@ -44,7 +45,7 @@ def with_trust(
 def _notes(command: str, tables: Sequence[Setup]) -> Iterator[str]:
     for table in tables:
         if (check := table.check) and check.trust == "weak":
-            yield tr("A master here is weak, so its figures say little about the game.")
+            yield tr(WEAK_NOTE)
         elif check and check.trust != "solved":
             if table.master_count == 1 and not check.disagreement:
                 yield tr("Where a master played alone, intervals leave out the error of learning.")

@@ -107,7 +107,7 @@ def _draw_bars(canvas: Canvas, panel: Axes, table: pd.DataFrame) -> None:
     panel.set_ylim(len(rows) - 0.4, -0.6)
     panel.tick_params(axis="y", length=0)
     panel.spines["left"].set_visible(False)
-    panel.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    panel.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3))
     if unit != "count":
         panel.xaxis.set_major_formatter(percents("%" if unit == "rate" else ""))
     # The figures stand in a column of their own, where no mark can run into them.
@@ -132,8 +132,9 @@ def trade_offs(
     for axis, name, (label, unit, low, high) in zip(
         (panel.xaxis, panel.yaxis), "xy", axes, strict=True
     ):
-        shown = [*points[name], *(bound for bound in (low, high) if np.isfinite(bound))]
-        spare = 0.15 * (max(shown) - min(shown)) or 0.05
+        reached = [*points[name], *points[f"{name}_low"], *points[f"{name}_high"], low, high]
+        shown = list(filter(np.isfinite, reached))
+        spare = 0.08 * (max(shown) - min(shown)) or 0.05
         ends = min(shown) - spare, max(shown) + spare
         panel.set(**{f"{name}lim": ends, f"{name}label": label})
         corners.append(np.clip([low, high], *ends))

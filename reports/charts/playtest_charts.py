@@ -18,7 +18,7 @@ def spreads(canvas: Canvas, table: pd.DataFrame) -> None:
         size, shares = rows["count"].sum(), rows["simulated"].clip(0, 1)
         low, high = (binom.ppf(tail, size, shares) / size for tail in (0.025, 0.975))
         panel.vlines(middles, low, high, "black", linewidth=0.7)
-        panel.plot(middles, shares, "ko", ms=3)
+        panel.plot(middles, shares, "ko", ms=3, clip_on=False)
         panel.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
         show_shares(panel)
         panel.set_ylim(bottom=0)

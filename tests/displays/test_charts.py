@@ -3,6 +3,7 @@
 import re
 import shutil
 from itertools import combinations
+from math import inf
 from pathlib import Path
 
 import pandas as pd
@@ -12,9 +13,10 @@ from matplotlib.image import imread
 from matplotlib.text import Text
 
 import analyzer
+from analyzer.displays.trust import WEAK_NOTE
 from analyzer.runs import folders
-from reports.charts import pictures, processes
-from reports.charts.canvas import wrapped
+from reports.charts import panels, pictures, processes
+from reports.charts.canvas import Canvas, wrapped
 from reports.exhibits import Pictures
 from reports.language import retranslated, speaking
 from tests.support.english import english_in
@@ -163,11 +165,13 @@ def test_it_draws_in_the_callers_axes(runs):
     assert (len(right.child_axes), list(figure.get_size_inches())) == (4, [6.4, 4.8])
 
 
-def test_a_weak_master_is_named_on_every_chart(runs):
+def test_a_weak_master_is_named_once_on_every_chart(runs):
     result = analyzer.load(runs / "old")
     result.document["masters"] = [{"players": 4, "trust": "weak", "reason": ""}]
+    result.document["notes"].append(WEAK_NOTE)
     for figure in (result.plot(), result.plot("lengths")):
         assert any("A master is weak at 4 players" in each for each in texts_of(figure))
+        assert " ".join(texts_of(figure)).count("weak") == 1
 
 
 @pytest.mark.parametrize(
@@ -239,6 +243,15 @@ def test_a_chart_that_says_nothing_is_left_out_but_may_be_asked_for():
     result = analyzer.simulate("unchibasami", games=9)
     assert result.charts == ["seats", "scores", "lengths"]
     assert pictures.image_bytes(result.plot("strategies"), "svg")
+    assert "lengths" not in analyzer.simulate("unchibasami", games=1).charts
+
+
+def test_the_trade_offs_show_their_whole_intervals():
+    ends = {"": [5, 6], "_low": [1, 4], "_high": [7, 9]}
+    points = pd.DataFrame({axis + end: ends[end] for axis in "xy" for end in ends})
+    panels.trade_offs(canvas := Canvas(), points.assign(name="a"), [("", "count", -inf, 5)] * 2)
+    [panel] = canvas.figure.axes
+    assert all(low < 1 and high > 9 for low, high in (panel.get_xlim(), panel.get_ylim()))
 
 
 def test_compare_leads_with_the_first_player_and_names_a_repeat_once(cli):

@@ -10,7 +10,7 @@ from analyzer.displays.charts.estimates import estimates_of
 from analyzer.displays.charts.rows import Request
 from analyzer.displays.privacy import without_private_texts
 from analyzer.model.result_data import ResultData, is_packed_list
-from reports.language import speaking
+from reports.language import paragraph, speaking, tr
 
 
 def make_slide(
@@ -29,11 +29,13 @@ def make_slide(
     with speaking(language):
         chart, game = make_chart(runs, request), next(iter(runs.values())).game
         differences = words.differences(runs, manifests) if len(runs) > 1 else ""
+        weak = {name: words.weak_masters(each.document) for name, each in results.items()}
+        named = (tr("{key}: {value}", key=name, value=text) for name, text in weak.items() if text)
         exhibit = replace(
             chart.exhibit,
             subtitle=differences,
             source=words.footer(runs, "minutes" in request.metrics),
-            warning=words.weak_masters(each.document for each in results.values()),
+            warning=paragraph(*(named if len(runs) > 1 else weak.values())),
             heading=title or "",
             language=language,
         )

@@ -7,6 +7,7 @@ from itertools import filterfalse
 from typing import Any
 
 from analyzer.displays.charts.estimates import Estimates
+from analyzer.displays.trust import WEAK_NOTE
 from analyzer.games import GAMES
 from analyzer.model.description import Description
 from analyzer.model.options import as_typed
@@ -130,9 +131,13 @@ def _many(name: str) -> str:
     return tr(_PLAYERS[name]) if name in _PLAYERS else tr("{name} players", name=name)
 
 
-def without_flags(notes: Iterable[str]) -> list[str]:
-    """Some notes, without their sentences of advice on the command line."""
-    kept = (filterfalse(_FLAG.search, _SENTENCE_END.split(note)) for note in notes)
+def footer_notes(notes: Iterable[str]) -> list[str]:
+    """Some notes, without their sentences of advice on the command line.
+
+    That of a weak master is left out too, since a chart warns of one under its title.
+    """
+    wanted = (note for note in notes if note not in (WEAK_NOTE, translated(WEAK_NOTE)))
+    kept = (filterfalse(_FLAG.search, _SENTENCE_END.split(note)) for note in wanted)
     return list(filter(None, map(" ".join, kept)))
 
 
@@ -146,9 +151,9 @@ def _retranslated_note(note: str) -> str:
     return paragraph(*map(retranslated, _SENTENCE_END.split(note)))
 
 
-def weak_masters(documents: Iterable[Mapping[str, Any]]) -> str:
-    """Warn of any weak master in some results."""
-    rows = (row for each in documents for row in each.get("masters", ()))
+def weak_masters(document: Mapping[str, Any]) -> str:
+    """Warn of any weak master in a result."""
+    rows = document.get("masters", ())
     if not (players := [row["players"] for row in rows if row["trust"] == "weak"]):
         return ""
     return tr("A master is weak at {counts}, so its figures may mislead.", counts=counts(players))
@@ -168,7 +173,7 @@ def footer(runs: Mapping[str, Estimates], shows_minutes: bool) -> str:
     notes = defaultdict[str, list[str]](list)
     for name, run in runs.items():
         wanted = (each for each in run.result.notes if shows_minutes or "Minutes are" not in each)
-        for sentence in dict.fromkeys(map(_retranslated_note, without_flags(wanted))):
+        for sentence in dict.fromkeys(map(_retranslated_note, footer_notes(wanted))):
             notes[sentence].append(name)
     told = (
         note if len(names) == len(runs) else tr("{key}: {value}", key=listing(names), value=note)

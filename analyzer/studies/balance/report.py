@@ -120,7 +120,7 @@ def _game_document(
         "games": plan.games,
         "rules": plan.focus.options,
         "focus": plan.focus.players,
-        "source": paragraph(source, *played.warnings, *caveats(plan.focus)),
+        "source": paragraph(source, *caveats(plan.focus)),
         "metrics": tables["metrics"],
         "seats": tables["seats"],
         "best_players": flaws.best_counts(plan.game, tables["metrics"])
