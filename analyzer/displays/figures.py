@@ -57,12 +57,15 @@ def ranking(table: pd.DataFrame, by: str, kind: str, aim: str, leaders: Sequence
     verb = "scores" if aim == "score" else "wins"
     if len(leaders) == len(table):
         return f"No {kind} clearly {verb} more than another."
-    best, *_, worst = table.sort_values(aim, ascending=False).to_dict("records")
+    best, *between, worst = table.sort_values(aim, ascending=False).to_dict("records")
+    # An interval that is missing is NaN, which is not above any other.
+    near = [each[by] for each in between if not each[f"{aim}_low"] > worst[f"{aim}_high"]]
+    last_doubt = f", though {_some(near, 'or')} may do as badly" if near else ""
     close = [name for name in leaders if name != best[by]]
     doubt = f", though {_some(close, 'or')} may do as well" if close else ""
     return (
         f"The {kind} that {verb} most is {best[by]} ({cell_text(best, aim)}){doubt}. "
-        f"Last comes {worst[by]} ({cell_text(worst, aim)})."
+        f"Last comes {worst[by]} ({cell_text(worst, aim)}){last_doubt}."
     )
 
 

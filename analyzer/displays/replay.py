@@ -12,7 +12,7 @@ from analyzer.studies.hints import Adviser, Hint, ReviewedMove
 from analyzer.studies.replay import Replay
 from analyzer.studies.results import as_json
 from analyzer.wording import caveats
-from reports.number_format import format_amount, format_estimate
+from reports.number_format import format_amount, format_change, format_estimate
 from reports.terminal import text_table
 
 _MOST_HINTS = 6
@@ -118,3 +118,5 @@ def _tell_choice(choice: ReviewedMove, other: str, unit: str) -> Iterator[str]:
     worth, other_worth = (format_amount(each, unit) for each in (choice.worth, choice.other_worth))
     yield from wrap(f"{choice.situation}:", _WIDTH, initial_indent="  ", subsequent_indent="  ")
     yield f"    {choice.chosen} gave {worth}. {other} gives {other_worth}."
+    if choice.difference.low is not None:
+        yield f"    The difference is {format_change(*choice.difference, unit)}."

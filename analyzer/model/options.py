@@ -127,11 +127,12 @@ class Cell(Option):
 
     @property
     def allowed(self) -> str:
-        return {bool: "true or false", int: "a whole number", float: "a number"}[type(self.default)]
+        return {bool: "yes or no", int: "a whole number", float: "a number"}[type(self.default)]
 
     def parse(self, given: object) -> Any:
         if isinstance(self.default, bool):
-            return Switch(self.name, self.default, self.meaning).parse(given)
+            words = ("true", "false", "yes", "no")
+            return one_of(plain(given), words, f"value of {self.name}") in ("true", "yes")
         read = whole_number if isinstance(self.default, int) else decimal_number
         return read(as_typed(given), self.name, -LARGEST_CELL, LARGEST_CELL)
 

@@ -12,7 +12,9 @@ from analyzer.common.errors import InputError, blaming, one_of, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.sheet_lines import Line, SplitFile
 from analyzer.common.sheets import (
+    NO,
     NOTES,
+    YES,
     Columns,
     Layout,
     Sheet,
@@ -34,7 +36,6 @@ _FRACTION = re.compile(
 )
 _THOUSAND_OR_FRACTION = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _NO_VALUE = re.compile(r"=.|#[A-Z/0]+[!?]$|#N/A$")
-_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _SPLIT_WRONGLY = re.compile(r"[;\t|]|,\S")
 
 
@@ -104,6 +105,8 @@ def read_cards(content: bytes, path: str, tab: str | None, uses: Uses) -> CardSh
                 cells = _texts(rows, at, uses.texts[name])
             else:
                 cells = _column(sheet, rows, at, name, is_free)
+            if not columns and isinstance(cells[0], bool):  # Cards may be called X and Y.
+                cells = [row.cell(at) for row in rows]
             if not columns or uses.has(name) or not isinstance(cells[0], str):
                 columns[name] = cells
         names = _row_names(rows, min(table.headings))
@@ -260,10 +263,18 @@ def _column(sheet: Sheet, rows: Sequence[Line], at: int, name: str, is_free: boo
                 f"{row.place}: {name} is {quoted(row.cell(at))}, a formula with no value saved. "
                 "Type the value, or save the file from a spreadsheet."
             )
-    if words and all(plain(row.cell(at)) in _TRUTHS for row in filled):
-        return [_TRUTHS.get(plain(cell), False) for cell in cells]
+    others = [row for row in filled if plain(row.cell(at)) not in YES | NO]
+    if words and not others:
+        return [plain(cell) in YES for cell in cells]
+    # As a text, "no" would count as true.
+    has_no = any(plain(row.cell(at)) in NO for row in words)
+    if has_no and not is_free and 2 * len(others) <= len(filled):
+        raise InputError(
+            f"{others[0].place}: {name} is {quoted(others[0].cell(at))}, but yes or no in other "
+            "rows. Make it one of those."
+        )
     if len(words) == len(filled) > 0 or (words and is_free):
-        return cells
+        return ["" if _BLANK.fullmatch(cell) else cell for cell in cells]
     for row in words:
         raise InputError(
             f"{row.place}: {name} is {quoted(row.cell(at))}, but a number in other rows. Make it a "

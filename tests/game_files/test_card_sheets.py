@@ -76,6 +76,20 @@ def test_a_column_is_text_where_the_rules_compare_it_with_text():
         read(text.replace("yes", "Yes"), game=game)
 
 
+@pytest.mark.parametrize("marks", ["Y,N,", "TRUE,FALSE,-", "x,,", "はい,いいえ,", "yes,0,no"])
+def test_yes_and_no_have_many_spellings(marks):
+    rows = "".join(f"{name},1,{mark}\n" for name, mark in zip("ABC", marks.split(","), strict=True))
+    cards = read(f"name,cost,wild\n{rows}", game="card.wild")
+    assert [row[2] for row in cards.rows] == [True, False, False]
+
+
+def test_a_stray_word_among_yes_and_no_is_refused_but_a_compass_is_text():
+    with pytest.raises(InputError, match="line 4: kind is 'yse', but yes or no"):
+        read("name,cost,kind\nA,1,no\nB,1,no\nC,1,yse\n")
+    cards = read("name,cost,kind\nA,1,N\nB,1,S\nC,1,W\nD,1,-\n")
+    assert [row[2] for row in cards.rows] == ["N", "S", "W", ""]
+
+
 def test_a_tab_is_chosen_by_name():
     book = workbook(A=[["name", "cost"], ["x", 1]], B=[["name", "cost"], ["y", 2]])
     assert read(book, tab="B").rows == (("y", 2),)

@@ -5,9 +5,11 @@ from collections import defaultdict
 from fractions import Fraction
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import analyzer
+from analyzer.displays.figures import ranking
 from analyzer.inputs.table_spec import read_table
 from analyzer.studies.suggest.targets import read_targets
 
@@ -259,3 +261,19 @@ def test_a_tally_may_share_its_name_with_a_column_and_may_fall_but_not_overflow(
     assert coins["low"] <= coins["mean"] == -150 < coins["high"] < -100
     with pytest.raises(analyzer.InputError, match="the tally coins passes 1,000,000"):
         analyzer.simulate(game, strategy="random", games=50, set={"coins": 30_000})
+
+
+def test_a_last_place_is_not_given_alone_where_others_are_as_low():
+    means = {"Boss": 0.4, "Driver": 0.21, "Rookie": 0.2}
+    rows = [
+        {
+            "role": name,
+            "win_share": mean,
+            "win_share_low": mean - 0.02,
+            "win_share_high": mean + 0.02,
+        }
+        for name, mean in means.items()
+    ]
+    said = ranking(pd.DataFrame(rows), "role", "role", "win_share", ["Boss"])
+    assert said.endswith("though Driver may do as badly.")
+    assert "badly" not in ranking(pd.DataFrame(rows[::2]), "role", "role", "win_share", ["Boss"])

@@ -86,7 +86,7 @@ def test_other_numbers_reach_the_rules_and_the_strategies_and_compile_nothing():
     assert score("taxed") == 12 + (-3 + 1 + 3 + 1) + (7 + 1 + 2)
     with compiles_nothing():
         assert score(set="Hut.cost=3") == 12 + (-3 + 1 + 3 + 1) + (9 + 3 + 2)
-        assert score(set="Hut.odds=2.5,Hut.rare=true,sale=true") == 12 + (70 + 5 + 1) + 9
+        assert score(set="Hut.odds=2.5,Hut.rare=yes,sale=true") == 12 + (70 + 5 + 1) + 9
         assert score("taxed", variant="no tax") == 11 + (30 - 4 + 1) + (7 + 1 + 4)
         assert score("taxed", variant="dear") == 14 + (70 - 3) + (12 + 1 + 1)
         swept = analyzer.sweep("shop.py", vary="Hut.gain_gold=1..3", strategy="cheapest", games=4)
