@@ -1,7 +1,7 @@
 """The chart that a user asks for, as a file or as a figure."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -85,7 +85,7 @@ class Charting(groups.Title):
         "Draw the change from the baseline, or with several runs from the first."
     )
     title = groups.Title.title.meaning("Default: the run's own, or what the chart shows.")
-    size: Argument[str | list[float] | None, Size | None] = Argument(
+    size: Argument[str | Iterable[int | float] | None, Size | None] = Argument(
         "WxH", "In inches, such as 16x9, or in pixels, such as 1920x1080.", optional(_read_size)
     )
     lang: Argument[str | None, str | None] = Argument(
