@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from analyzer.api import groups
 from analyzer.api.arguments import Argument, optional, switch
-from analyzer.api.forms import PathName
+from analyzer.api.forms import Number, PathName
 from analyzer.common.errors import InputError, one_of, quoted
 from analyzer.common.numbers import plain
 from analyzer.common.text import listed, readable
@@ -85,7 +85,7 @@ class Charting(groups.Title):
         "Draw the change from the baseline, or with several runs from the first."
     )
     title = groups.Title.title.meaning("Default: the run's own, or what the chart shows.")
-    size: Argument[str | Iterable[int | float] | None, Size | None] = Argument(
+    size: Argument[str | Iterable[Number] | None, Size | None] = Argument(
         "WxH", "In inches, such as 16x9, or in pixels, such as 1920x1080.", optional(_read_size)
     )
     lang: Argument[str | None, str | None] = Argument(
