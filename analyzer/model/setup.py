@@ -207,8 +207,7 @@ class Setup:
     @property
     def packed_rules(self) -> Record:
         packed = _packed_rules(self.game, self.rules)
-        networks = ((each.inner or each).network for each in self.lineup)
-        if any(each and each.remembers for each in networks):
+        if any(each.remembers for each in self._networks):
             packed = packed.copy()
             packed.remembers = True
         return packed

@@ -151,12 +151,16 @@ def game_from(text: GameText) -> Game:
     return assemble(declare(text, {}, None))
 
 
+def _declare_at(text: GameText, rules: Rules) -> Declaration:
+    return declare(text, rules.options, rules.players, rules.deck and rules.deck.sheets)
+
+
 def _declarations(usual: Declaration) -> Callable[[Rules], Declaration]:
     """The function that gives each table's declaration, running the file once for each."""
 
     @cache
     def at(rules: Rules) -> Declaration:
-        game = declare(usual.text, rules.options, rules.players, rules.deck and rules.deck.sheets)
+        game = _declare_at(usual.text, rules)
         if _constants(game) != _constants(usual) or game.players != rules.players:
             raise InputError(
                 f"{usual.path} must declare the same players, options, strategies, kind of points, "
@@ -176,8 +180,7 @@ def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
         """Tallies change no game, so the rules are the same version with them as without."""
         if not usual.tallies:
             return at(rules).version
-        sheets = rules.deck and rules.deck.sheets
-        return declare(plain_text(), rules.options, rules.players, sheets).version
+        return _declare_at(plain_text(), rules).version
 
     return GameFile(
         usual.path,

@@ -52,8 +52,9 @@ def link_rules(game: Declaration) -> LinkedRules:
         if isinstance(found, CompiledRules):
             break
     assert isinstance(found, CompiledRules)
+    in_order = sorted({*lines})
     stops = {
-        status: stop if stop.path else Stop(*sorted({*lines})[stop.line], stop.limit)
+        status: stop if stop.path else Stop(*in_order[stop.line], stop.limit)
         for status, stop in found.stops.items()
     }
     return LinkedRules(Linked(found.code, block), stops)

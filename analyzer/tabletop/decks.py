@@ -35,9 +35,6 @@ class SheetDeck:
         """The value of each cell that --set can change."""
         return {each.name: each.default for each in cells_of(self.sheets)}
 
-    def __hash__(self) -> int:
-        return hash(self.sheets)
-
 
 def cells_of(sheets: Sheets) -> Iterator[Cell]:
     """An option for each number of these sheets."""
