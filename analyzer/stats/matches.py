@@ -11,7 +11,8 @@ import numpy as np
 
 from analyzer.model.metrics import Metric, MetricSpec, Outcomes
 from analyzer.model.setup import Setup
-from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample, estimate
+from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
+from analyzer.stats.intervals import estimate
 from analyzer.stats.tallies import Tally
 from kernels.core.records import WHOLE_WIN, Row
 

@@ -9,7 +9,8 @@ import pandas as pd
 
 from analyzer.model.game import Game
 from analyzer.model.metrics import Metric
-from analyzer.stats.estimates import Estimate, Sample, share
+from analyzer.stats.estimates import Estimate, Sample
+from analyzer.stats.intervals import share
 from analyzer.stats.matches import TIED, match_lengths, match_share
 from analyzer.stats.metrics import SEAT_GAP, TIE, UNFINISHED
 from analyzer.stats.tallies import Tally

@@ -6,7 +6,8 @@ from scipy import stats
 
 from analyzer.engine.chunks import Chunk, play_chunk
 from analyzer.model.metrics import Metric, MetricSpec
-from analyzer.stats.estimates import Sample, estimate, share
+from analyzer.stats.estimates import Sample
+from analyzer.stats.intervals import estimate, share
 from analyzer.stats.metrics import of_seat
 from analyzer.stats.tallies import Tally
 from reports.number_format import format_estimate

@@ -9,7 +9,8 @@ import pytest
 
 import analyzer
 from analyzer.inputs.table_spec import read_table
-from analyzer.stats.estimates import Estimate, signed_ratio
+from analyzer.stats.estimates import Estimate
+from analyzer.stats.intervals import signed_ratio
 from analyzer.studies.balance import headlines, plan
 from analyzer.studies.balance.card_headlines import card_headlines
 from analyzer.studies.balance.luck import steps_between

@@ -9,7 +9,8 @@ import analyzer
 from analyzer.engine import scheduler
 from analyzer.engine.scheduler import Engine
 from analyzer.model.metrics import MetricSpec
-from analyzer.stats.estimates import ERROR_RATE, estimate
+from analyzer.stats.estimates import ERROR_RATE
+from analyzer.stats.intervals import estimate
 from analyzer.stats.tallies import Extra
 from analyzer.studies.balance import plan
 from analyzer.studies.balance.verdicts import games_to_settle, is_at_margin, judge

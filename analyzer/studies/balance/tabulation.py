@@ -6,7 +6,8 @@ from math import inf
 import pandas as pd
 
 from analyzer.model.metrics import Metric
-from analyzer.stats.estimates import Estimate, Sample, signed_ratio
+from analyzer.stats.estimates import Estimate, Sample
+from analyzer.stats.intervals import signed_ratio
 from analyzer.stats.metrics import LEADER_WINS, PERCENTILES, SKILL_EDGE, wins_of
 from analyzer.studies.balance.claims import check_claims
 from analyzer.studies.balance.evidence import Evidence, variants_of
