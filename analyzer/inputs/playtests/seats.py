@@ -7,7 +7,7 @@ May 1,31,12       1,Aki,31              Aki,31,Ben,12
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import groupby, zip_longest
 from statistics import fmean
 from typing import NamedTuple
@@ -67,6 +67,11 @@ def number_columns(table: SheetTable, rows: Sequence[Line]) -> list[int]:
         if role in ("", "winner") or (role in ("player", "score") and _is_numbered(table, at))
     ]
     return [at for at in free if any(cells.is_numeric(row.cell(at)) for row in rows)]
+
+
+def chosen_columns(table: SheetTable, chosen: Collection[str]) -> list[int]:
+    """The columns of the people whom the user named, in lower case."""
+    return [at for at in table.roles if cells.name_in(table.headings[at]).casefold() in chosen]
 
 
 def doubtful_columns(

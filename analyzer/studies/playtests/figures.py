@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from analyzer.common.errors import one_of
 from analyzer.inputs.playtests.cells import name_in
+from analyzer.inputs.playtests.entries import Playtest
 from analyzer.inputs.playtests.log import seated
-from analyzer.inputs.playtests.sheet import Playtest, PlaytestSheet
+from analyzer.inputs.playtests.sheet import PlaytestSheet
 from analyzer.inputs.table_spec import TableSpec
 from analyzer.model.metrics import Outcomes
 from analyzer.model.setup import Setup
