@@ -1,22 +1,20 @@
 """Shows a grid: lines along each key, and heat maps across the two longest."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from rich.console import RenderableType
 
 from analyzer.common.text import in_words, plural
 from analyzer.displays.charts.chart import stock_chart
-from analyzer.displays.charts.estimates import estimates_of
+from analyzer.displays.charts.estimates import Estimates, estimates_of
 from analyzer.displays.shared import Words
-from analyzer.games import description_of
 from analyzer.inputs.grids import Cell, name_cell
+from analyzer.model.description import Description
 from analyzer.model.metrics import Metric
-from analyzer.model.result_data import Packed, ResultData
+from analyzer.model.result_data import ResultData
 from analyzer.studies.sweep import GridResult, Sweep
 from analyzer.wording import caveats, counts, describe_lineup, pace_note, title_of
 from reports.exhibits import Exhibit
@@ -25,12 +23,11 @@ from reports.tables import cell_text
 from reports.terminal import text_table
 
 _MOST_ROWS = 60
+_LINE, _COLUMN = 80, 15  # in letters
 _MOST_PANELS = 15
-_MOST_HEAT_MAPS = 4
+_MOST_COLUMNS = _MOST_HEAT_MAPS = 4
 _MOST_FIGURES = 3
 _LEFT_OUT = ("decisions", "success", "score", "match_tie")
-
-_Places = NDArray[np.intp]  # of some rows in the table
 
 
 def words(result: Sweep) -> Words:
@@ -86,110 +83,126 @@ def _findings(result: Sweep) -> Iterator[str]:
 
 
 def terminal(result: ResultData) -> Iterator[RenderableType]:
-    keys, table, panels = result.document["vary"], result.tables["cells"], _panels(result)
-    shown = dict(list(panels.items())[:4])
-    figures = _figures(table, shown, table["cell"] < _MOST_ROWS)
-    rows = []
-    for _, cell in figures.groupby("cell"):
-        texts = {row["panel"]: cell_text(row, "value") for row in cell.to_dict("records")}
-        values = " ".join(str(cell[key].iloc[0]) for key in keys)
-        rows.append([values, *(texts.get(name, "") for name in shown)])
+    run, keys = estimates_of(result), result.document["vary"]
+    cells = run.cells[keys][:_MOST_ROWS].astype(str)
+    taken = sum(2 + max(map(len, [key, *cells[key]])) for key in keys)
+    room = min(max((_LINE - taken) // _COLUMN, 2), _MOST_COLUMNS)  # More need a second table.
+    panels = _panels(run, room)
+    columns = [
+        {row["cell"]: cell_text(row, "value") for row in rows.to_dict("records")}
+        for rows in panels.values()
+    ]
     footer = "--out and --json have every metric, and --out its paired differences."
-    if len(result.document["cells"]) > _MOST_ROWS:
+    if len(run.cells) > _MOST_ROWS:
         footer = f"These are the first {_MOST_ROWS} cells. {footer}"
-    yield text_table("Cells", ["\n".join(keys), *shown], rows, footer)
+    for first in range(0, len(panels), room):
+        part = slice(first, first + room)
+        rows = (
+            [*values, *(texts.get(cell, "") for texts in columns[part])]
+            for cell, *values in cells.itertuples()
+        )
+        is_last = part.stop >= len(panels)
+        yield text_table("Cells", [*keys, *list(panels)[part]], rows, footer if is_last else "")
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
-    run, metrics = estimates_of(result), {}
-    for title, places in _panels(result).items():
-        rows = run.rows.iloc[places]
-        of = rows["of"].iloc[0] if rows["of"].nunique() == 1 else ""
-        metrics[title] = str(Metric(rows["metric"].iloc[0], of))
+    run = estimates_of(result)
     sizes = run.cells[result.document["vary"]].nunique()
     keys = [str(key) for key, size in sizes.items() if size > 1] or ["players"]
     if len(keys) > 1:
         x, y, *_ = sorted(keys, key=lambda key: (key == "players", -sizes[key]))
-        for title, metric in list(metrics.items())[:_MOST_HEAT_MAPS]:
-            name = f"map-{_slug(title)}"
-            style = {"kind": "map", "shades_changes": True}
-            yield stock_chart(name, run, "cells", metrics=[metric], x=x, series=y, **style)
+        style = {"x": x, "series": y, "kind": "map", "shades_changes": True}
+        for title, rows in _panels(run, _MOST_HEAT_MAPS).items():
+            yield stock_chart(f"map-{_slug(title)}", run, "cells", metrics=[_metric(rows)], **style)
+    shown = list(dict.fromkeys(map(_metric, _panels(run, _MOST_PANELS).values())))
     for number, key in enumerate(keys, 1):
         name = f"by-{key}" if key.isidentifier() else f"by-{number}-{_slug(key)}"
-        shown = list(dict.fromkeys(metrics.values()))[:_MOST_PANELS]
         series = "players" if "players" in keys and key != "players" else None
         yield stock_chart(name, run, "cells", metrics=shown, x=key, series=series, kind="lines")
 
 
-def _panels(result: ResultData) -> dict[str, _Places]:
-    """The rows worth showing, the most telling first, by the title of their panel."""
-    table, panels = result.tables["cells"], {}
+def _metric(rows: pd.DataFrame) -> str:
+    """Name the metric of a panel, as a chart is asked for it."""
+    return str(
+        Metric(rows["metric"].iloc[0], rows["of"].iloc[0] if rows["of"].nunique() == 1 else "")
+    )
 
-    def rows_of(metric: str, wanted: "pd.Series[bool]") -> _Places:
-        return np.flatnonzero((table["metric"] == metric) & wanted)
 
-    is_strategy, is_whole = ~table["of"].str.fullmatch(r"seat \d"), table["of"] == ""
-    is_figure = _is_figure(result)
-    is_strategy &= ~is_figure & ~is_whole
-    is_mixed = table["cell"].iloc[rows_of("win_share", is_strategy)].duplicated().any()
-    cell = _unpacked(result.document["cells"][0])
-    game = description_of(cell)
+def _panels(run: Estimates, room: int) -> dict[str, pd.DataFrame]:
+    """Choose what to show, and give its rows by its title. What a key moves is never left out.
+
+    A sweep may be huge, so the rows are those of its first cells and of each key on its own.
+    """
+    cells, game = run.cells[run.result.document["vary"]], run.game
+    changed_keys = (cells != cells.iloc[0]).sum(axis="columns")
+    rows = run.at((changed_keys < 2) | (cells.index < _MOST_ROWS)).rows
+    rows = rows.assign(kind=run.kinds(rows))
+    aims, usual = dict(_aims(game, rows)), dict(_usual(run, rows))
+    is_echo = (rows["metric"] == "score") & (not game.for_points)  # of the wins
+    own = rows[rows["kind"].isin(["role", "team", "of"]) & ~is_echo]
+    figures = {_metric(each): each for _, each in own.groupby(["metric", "of"], sort=False)}
+    every = {title: each for title, each in (aims | figures | usual).items() if len(each)}
+
+    needed, moved = [title for title in aims if title in every][:1], []
+    for key in cells.columns:
+        gaps = _gaps(every, cells.drop(columns=key))
+        card = key.rpartition(".")[0]  # whose cell the key is
+        needed += [title for title in gaps.index if card and Metric.parse(title).of == card][:1]
+        if key != "players":  # That moves nearly everything.
+            needed += list(gaps.index[gaps > 0][:1])
+        moved += [title for title in gaps.index[gaps > 0] if title in figures]
+    moved = [title for title in needed if title in figures] + moved[:_MOST_FIGURES]
+    order = dict.fromkeys([*aims, *moved, *usual])
+    spare = [title for title in order if title in every and title not in needed]
+    chosen = {*needed, *spare[: max(room - len(set(needed)), 0)]}
+    return {title: every[title] for title in order if title in chosen}
+
+
+def _gaps(panels: Mapping[str, pd.DataFrame], held: pd.DataFrame) -> "pd.Series[float]":
+    """How far apart each panel's intervals get, in their widths, while the `held` keys stay put.
+
+    The furthest comes first. Below 0, they overlap.
+    """
+    rows = pd.concat(panels, names=["title", None])
+    lines = held.groupby(list(held)).ngroup() if held.size else pd.Series(0, held.index)
+    ends = rows[["value_low", "value_high"]].assign(width=rows["value_high"] - rows["value_low"])
+    alike = ends.groupby(["title", rows["cell"].map(lines)])
+    gaps = (alike["value_low"].max() - alike["value_high"].min()) / alike["width"].max()
+    return gaps.groupby("title").max().sort_values(ascending=False)
+
+
+def _aims(game: Description, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Yield what is played for, with its title: by the table, a first strategy and a first seat."""
+
+    def title(metric: str) -> str:
+        return metric_label(metric, game.unit_of(metric))
+
     for metric in ("score", "success") if game.for_points else ("success", "score"):
-        if len(rows := rows_of(metric, is_whole)):
-            panels[metric_label(metric, game.unit_of(metric))] = rows
-    shares = ["score"] * game.for_points + ["win_share", "match_win_share"]
-    for metric in shares if is_mixed else ():
-        if len(rows := rows_of(metric, is_strategy)):
-            rows = rows[~table["cell"].iloc[rows].duplicated()]
-            who, *others = table["of"].iloc[rows].unique()
-            who = "the first listed" if others else who
-            panels[f"{metric_label(metric, game.unit_of(metric))} of {who}"] = rows
-    if game.for_points and len(rows := rows_of("score", table["of"] == "seat 0")):
-        panels[f"{metric_label('score', game.unit_of('score'))} of seat 0"] = rows
-    for metric, of in _most_moved(table[is_figure]):
-        panels[str(Metric(metric, of))] = rows_of(metric, table["of"] == of)
+        yield title(metric), _rows_of(rows, metric)
+    strategies = rows[rows["kind"] == "strategy"]
+    if strategies.duplicated(["cell", "metric"]).any():
+        for metric in ["score"] * game.for_points + ["win_share", "match_win_share"]:
+            if len(first := strategies[strategies["metric"] == metric].drop_duplicates("cell")):
+                who, *others = first["of"].unique()
+                yield f"{title(metric)} of {'the first listed' if others else who}", first
+    if game.for_points:
+        yield f"{title('score')} of seat 0", _rows_of(rows, "score", "seat 0")
+
+
+def _usual(run: Estimates, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
+    """Yield each metric of the whole table that is not always 0, the most telling first."""
     first_ones = {"role_gap": -2, "unfinished": 0, "comeback": 1}
-    if "pace" in cell:
+    if "pace" in next(run.summaries()):
         first_ones["minutes"] = -1
-    for metric in sorted(table["metric"].unique(), key=lambda name: first_ones.get(name, 2)):
-        rows = rows_of(metric, is_whole)
-        if metric not in _LEFT_OUT and (table["value"].iloc[rows].any() or metric == "tie"):
-            panels[metric_label(metric, table["unit"].iloc[rows[0]])] = rows
-    if len(rows := rows_of("win_share", table["of"] == "seat 0")):
-        panels["win share of seat 0"] = rows
-    return panels
+    seen = {"tie", *run.rows["metric"][run.rows["value"] != 0].unique()}
+    for metric in sorted(rows["metric"].unique(), key=lambda name: first_ones.get(name, 2)):
+        if metric in seen and metric not in _LEFT_OUT and len(found := _rows_of(rows, metric)):
+            yield metric_label(metric, found["unit"].iloc[0]), found
+    yield "win share of seat 0", _rows_of(rows, "win_share", "seat 0")
 
 
-def _unpacked(cell: Any) -> Any:
-    return cell.unpacked() if isinstance(cell, Packed) else cell
-
-
-def _is_figure(result: ResultData) -> "pd.Series[bool]":
-    """Mark the rows of roles, teams, tallies' names, moves and cards."""
-    table, cells = result.tables["cells"], result.document["cells"]
-    # A cell's own metrics have those, and no seat or strategy. Names may differ by the table.
-    firsts = table.drop_duplicates(["metric", "of"])["cell"].unique()
-    listed = (_unpacked(cells[number]) for number in firsts)
-    figures = {Metric.parse(name) for cell in listed for name in cell["metrics"] if "[" in name}
-    is_figure = pd.Series(False, table.index)
-    for name in {each.name for each in figures}:
-        names = [each.of for each in figures if each.name == name]
-        is_figure |= (table["metric"] == name) & table["of"].isin(names)
-    return is_figure
-
-
-def _most_moved(figures: pd.DataFrame) -> list[tuple[str, str]]:
-    """The few figures that change most, in widths of their intervals. Scores only echo wins."""
-    widths = figures["difference"].abs() / (figures["difference_high"] - figures["difference_low"])
-    moved = figures.assign(widths=widths).query("widths > 1 and metric != 'score'")
-    moved = moved.sort_values("widths", ascending=False).drop_duplicates(["metric", "of"])
-    return list(zip(moved["metric"], moved["of"], strict=True))[:_MOST_FIGURES]
-
-
-def _figures(table: pd.DataFrame, panels: dict[str, _Places], wanted: Any) -> pd.DataFrame:
-    """Pick the panels' rows that are wanted. To copy them all would take much memory."""
-    chosen = {title: rows[np.asarray(wanted)[rows]] for title, rows in panels.items()}
-    return pd.concat(table.iloc[rows].assign(panel=title) for title, rows in chosen.items())
+def _rows_of(rows: pd.DataFrame, metric: str, of: str = "") -> pd.DataFrame:
+    return rows[(rows["metric"] == metric) & (rows["of"] == of)]
 
 
 def _slug(text: str) -> str:
