@@ -45,6 +45,9 @@ class Limits(NamedTuple):
     lead_changes: int
     lowest_score: int
     highest_score: int
+    is_open_ended: bool = (
+        False  # Then the bounds on its length are only where a runaway is stopped.
+    )
 
 
 @dataclass(frozen=True)

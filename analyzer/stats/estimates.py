@@ -66,7 +66,13 @@ class Sample:
 
     @cached_property
     def specs(self) -> dict[Metric, MetricSpec]:
-        return metric_specs(self.setup)
+        """Each metric's spec. One with no limit of its own may reach twice the most seen."""
+        specs = metric_specs(self.setup)
+        return specs | {
+            metric: specs[metric]._replace(high=min(max(2 * most, 1), specs[metric].high))
+            for metric, (_, most) in self.tally.extremes.items()
+            if metric in specs
+        }
 
     @property
     def has_details(self) -> bool:

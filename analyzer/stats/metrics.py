@@ -15,6 +15,7 @@ DEFICIT, EMPTY_HANDED = Metric("deficit"), Metric("empty_handed")
 # Only the moments are tallied, so that the same games give the minutes at any pace.
 MINUTES, MOMENTS = Metric("minutes"), Metric("moments")
 LEADER_WINS = tuple(Metric("leader_wins", f"stage {stage + 1}") for stage in range(STAGES))
+GROW_WITH_LENGTH = (LENGTH, DECISIONS, MOMENTS, LEAD_CHANGES)
 # These are no means over games, but are worked out from some.
 SKILL_EDGE, SEAT_GAP = Metric("skill_edge"), Metric("seat_gap")
 ROLE_GAP = Metric("role_gap")

@@ -13,7 +13,7 @@ from analyzer.model.game import Game
 from analyzer.model.metrics import Metric
 from analyzer.model.metrics import Outcomes as Outcomes
 from analyzer.model.setup import Setup
-from analyzer.stats.metrics import metric_specs
+from analyzer.stats.metrics import GROW_WITH_LENGTH, metric_specs
 from kernels.core.records import ROWS, Row
 from kernels.core.totals import count_values, row_totals
 
@@ -68,7 +68,7 @@ class Tally:
     squares: Counter[Metric] = field(default_factory=Counter)
     products: Counter[Metric] = field(default_factory=Counter)
     figures: defaultdict[Metric, Counter[str]] = field(default_factory=_counters)
-    # The least and the most in one game, of each figure that has no range of its own.
+    # The least and the most in one game, of each metric that has no range of its own.
     extremes: dict[Metric, tuple[int, int]] = field(default_factory=dict)
     # By a match's length and a strategy's name.
     matches: defaultdict[tuple[int, str], Counter[str]] = field(default_factory=_counters)
@@ -116,6 +116,8 @@ def count_up(setup: Setup, outcomes: Outcomes, baseline: tuple[Setup, Outcomes] 
         tally.sums[metric], tally.squares[metric] = whole, squares
         if metric in their_rows:
             tally.products[metric] = products
+        if setup.limits.is_open_ended and metric in GROW_WITH_LENGTH:
+            tally.extremes[metric] = 0, int(outcomes[rows[metric]].max())
     return tally
 
 

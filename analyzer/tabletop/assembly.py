@@ -282,4 +282,4 @@ def _limits(game: Declaration) -> Limits:
     low, high = (game.points.low, game.points.high) if game.points else (0, 0)
     if game.is_cooperative or game.teams:  # A seat's score is then its team's.
         low, high = min(low, low * game.players), max(high, high * game.players)
-    return Limits(moves, len(game.moves), moves, moves, moves + 1, low, high)
+    return Limits(moves, len(game.moves), moves, moves, moves + 1, low, high, not game.limit)
