@@ -8,6 +8,7 @@ import pandas as pd
 from rich.console import RenderableType
 
 from analyzer.common.text import plural
+from analyzer.displays.charts.estimates import WIN_SHARES
 from analyzer.displays.figures import CAPTION, MOST_DRAWN, NOT_WHY, ends_of, table_of_ends
 from analyzer.displays.shared import FOREST_CAPTION, Words, differences_footer, table_heading
 from analyzer.model import figures
@@ -124,6 +125,9 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
         units = habits.get("unit", pd.Series("rate", habits.index))
         frame = panels.valued(habits, "rate").assign(row=habits["case"])
         frame = frame.assign(unit=units.where(units == "rate", "count"))
+        frame["fair"] = habits["topic"].map(
+            dict.fromkeys(WIN_SHARES, result.document.get("fair_share"))
+        )
         draw = partial(panels.bars, frame=frame, columns=2)
         yield Exhibit("habits", "What it does, and how that pays", CAPTION, draw)
     if (choices := result.tables.get("choices")) is not None:

@@ -138,7 +138,7 @@ def terminal(
         yield table_of_ends("By opening card", cards, aim, {"card": "starts with", **results})
 
 
-def exhibits(tables: Mapping[str, pd.DataFrame]) -> Iterator[Exhibit]:
+def exhibits(tables: Mapping[str, pd.DataFrame], fair: float | None) -> Iterator[Exhibit]:
     """Chart each named tally, each move's use, and how each opening card fares."""
     from reports.charts import panels
 
@@ -161,7 +161,8 @@ def exhibits(tables: Mapping[str, pd.DataFrame]) -> Iterator[Exhibit]:
     if "openings" in tables:
         aim = "score" if "score" in tables["openings"] else "win_share"
         panel = f"{aim.replace('_', ' ')} of a player who starts with it"
-        yield bars("openings", "By opening card", {panel: tables["openings"]}, "card", aim)
+        cards = tables["openings"].assign(fair=fair if aim == "win_share" else None)
+        yield bars("openings", "By opening card", {panel: cards}, "card", aim)
 
 
 def ends_of(table: pd.DataFrame, by: str, most: int) -> pd.DataFrame:

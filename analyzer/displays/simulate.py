@@ -123,8 +123,9 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
-    yield from table_charts(estimates_of(result))
-    yield from figures.exhibits(result.tables)
+    run = estimates_of(result)
+    yield from table_charts(run)
+    yield from figures.exhibits(result.tables, run.game.fair_share(result.document["players"]))
 
 
 def table_charts(run: Estimates) -> Iterator[Exhibit]:

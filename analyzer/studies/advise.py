@@ -38,6 +38,7 @@ class Advice(StudyResult):
     opponent: str
     habits: pd.DataFrame
     choices: pd.DataFrame
+    fair_share: float | None = None  # of the wins, where there is one
     other: str | None = None  # a strategy that was put in the same seats
     differences: pd.DataFrame | None = None  # of its habits from the other's, the largest first
     aims: list[Estimate] = field(metadata=NOT_IN_JSON)  # its win share or score, and the other's
@@ -83,6 +84,7 @@ def advise(
         opponent=opponent.name,
         habits=habits,
         choices=choices,
+        fair_share=setup.game.fair_share(setup.players),
         other=other.name if other else None,
         differences=differences if other else None,
         aims=[each.estimate(tested_aim(setup.game)) for each, *_ in ([whole], *others)],

@@ -155,7 +155,9 @@ def _bars(canvas: Canvas, panel: Axes, frame: pd.DataFrame, table: pd.DataFrame)
         faces = np.where(rows["clear"], colour, "white")
         edges = np.where(rows["baseline"], "black", GREY if pattern else colour)
         style: Any = {"hatch": pattern}
-        panel.bar(places, rows["value"], 0.88 * width, color=faces, edgecolor=edges, **style)
+        # The baseline's outline is thick and unclipped, so that at zero it stands out of the axis.
+        outline = {"edgecolor": edges, "linewidth": 1 + 1.5 * rows["baseline"], "clip_on": False}
+        panel.bar(places, rows["value"], 0.88 * width, color=faces, **outline, **style)
         panel.vlines(places, rows["value_low"], rows["value_high"], "black", linewidth=0.9)
         if "series" in frame:
             canvas.key(str(name), colour, **style)
@@ -170,7 +172,7 @@ def _bars(canvas: Canvas, panel: Axes, frame: pd.DataFrame, table: pd.DataFrame)
     panel.margins(y=0.16)
     panel.use_sticky_edges = bool(table["value"].min() >= 0)
     if table["baseline"].any():
-        canvas.mark(tr("baseline"), "white", edgecolor="black")
+        canvas.mark(tr("baseline"), "white", edgecolor="black", linewidth=2)
 
 
 def _lines(canvas: Canvas, panel: Axes, frame: pd.DataFrame, table: pd.DataFrame) -> None:

@@ -55,6 +55,14 @@ def texts_of(figure):
     return [each.get_text() for each in figure.findobj(Text) if each.get_text()]
 
 
+def test_a_baseline_at_zero_stands_out_of_the_axis(runs):
+    figure = analyzer.load(runs / "grid").plot(metric="unfinished", x="toilets", series="doubles")
+    panel = figure.axes[0]
+    [baseline] = (bar for bar in panel.patches if bar.get_edgecolor() == (0, 0, 0, 1))
+    assert (baseline.get_height(), baseline.get_clip_on()) == (0, False)
+    assert baseline.get_linewidth() > 2 * panel.spines["bottom"].get_linewidth()
+
+
 def test_with_no_flags_it_draws_the_win_rates_of_the_one_among_others(chart, runs):
     cells = analyzer.load(runs / "among").document["cells"]
     assert [cell["lineup"] for cell in cells[::2]] == [

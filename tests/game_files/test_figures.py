@@ -192,6 +192,56 @@ def test_figures_are_compared_swept_and_aimed_at(cli, document):
     assert found["suggestions"][0]["meets_targets"]
 
 
+@pytest.mark.usefixtures("examples", "no_charts")
+def test_a_sweep_shows_what_each_key_moves_and_names_a_tally_in_words(cli):
+    keys = {"Forge.cost": "4,9", "Castle.supply": "8,4", "players": "2,3"}
+    flags = " ".join(f"--vary {key}={values}" for key, values in keys.items())
+    told = cli(f"sweep deck-builder.py {flags} --strategy forge --games 200 --out run").stdout
+    swept = analyzer.load("run")
+    assert re.search(r"Forge.cost +Castle.supply +players ", told)
+    assert re.search(r"^9 +4 +3 +\d", told, re.MULTILINE)
+    assert {"bought[Forge]", "bought[Castle]"} <= {*told.split()}
+    assert {"map-bought-forge", "map-bought-castle"} <= {*swept.charts}
+    figure = swept.plot(metric="bought[Forge]", x="Forge.cost")
+    assert figure.texts[0].get_text().startswith("Forge bought per player, by cost of Forge")
+    assert figure.axes[0].get_ylabel() == "Bought per player"
+
+
+def test_win_shares_by_card_or_move_stand_beside_any_fair_share():
+    def fair_lines(result, *name, **request):
+        lines = (line for panel in result.plot(*name, **request).axes for line in panel.lines)
+        return [{*line.get_xydata().flat} - {0, 1} for line in lines if line.is_dashed()]
+
+    table = {"strategy": "random", "games": 50}
+    assert fair_lines(analyzer.simulate("fair.py", details=True, **table), "openings") == []
+    Path("fair.py").write_text(WITHOUT_TEAMS)
+    simulated = analyzer.simulate("fair.py", details=True, **table)
+    assert fair_lines(simulated, "openings") == [{1 / 3}]
+    assert fair_lines(simulated, metric="opening_wins") == [{1 / 3}]
+    # Roles, moves and opening cards each have a panel.
+    assert fair_lines(analyzer.advise("fair.py", **table), "habits") == [{1 / 3}] * 3
+
+
+def test_with_no_cut_off_a_plain_change_in_length_is_clear(document, write):
+    game = write("""
+        SIDES = option("sides", 4, 2, 9)
+        class State:
+            x = number(0, 1)
+        def play(s, move):
+            if roll(s, SIDES) == 1:
+                win(s, s.turn)
+            s.turn = 1 - s.turn
+    """)
+    size = "--strategy random --games 1000"
+    rows = document(f"compare {game} basic sides=6 sides=4 {size}")["differences"]
+    [longer, same] = (row for row in rows if row["metric"] == "decisions")
+    assert (longer["clear"], same["clear"]) == (True, False)
+    assert 1 < longer["difference"]["low"] < 2 < longer["difference"]["high"] < 3
+    told = document(f"sweep {game} --vary sides=4,6 {size}")["findings"]
+    assert told[0].startswith("The largest change in length")
+    assert "chance" not in told[0]
+
+
 @pytest.mark.parametrize("metric", ["played[Two]", "move_chosen[a>b|[c]]", "win_share[team Monk]"])
 def test_a_target_takes_any_figure(metric):
     [goal] = read_targets(f"0.1<{metric}", [read_table("fair.py").setup()])

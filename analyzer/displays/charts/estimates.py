@@ -17,6 +17,8 @@ COMMANDS = ("simulate", "compare", "sweep", "tournament", "balance")
 VALUE, DIFFERENCE = ([name, f"{name}_low", f"{name}_high"] for name in ("value", "difference"))
 # Each of these has an estimate for each seat and each strategy, and for any role or team.
 PLAYERS_METRICS = ("win_share", "score", "match_win_share")
+# These are read against the fair share.
+WIN_SHARES = ("win_share", "match_win_share", "opening_wins", "move_wins")
 
 
 @dataclass(frozen=True)

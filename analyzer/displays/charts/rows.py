@@ -11,7 +11,7 @@ import pandas as pd
 
 from analyzer.common.errors import InputError, one_of
 from analyzer.displays.charts import words
-from analyzer.displays.charts.estimates import DIFFERENCE, VALUE, Estimates
+from analyzer.displays.charts.estimates import DIFFERENCE, VALUE, WIN_SHARES, Estimates
 from analyzer.model.metrics import Metric
 from analyzer.model.options import as_typed
 from reports.language import tr
@@ -157,13 +157,12 @@ def _annotated(run: Estimates, rows: pd.DataFrame, is_of_one: bool) -> pd.DataFr
     """Add to one metric's rows its name in words, the fair share, and which are the baseline."""
     metric, players = rows["metric"].iloc[0], run.cells["players"].loc[rows["cell"]]
     name = words.metric_title(run.game, metric, rows["unit"].unique())
-    if is_of_one:
-        whom, is_thing = _whom(run, rows), rows["kind"].iloc[0] == "of"
-        name = (
-            tr("{key}: {value}", key=name, value=whom)
-            if is_thing
-            else tr("{metric} of {whom}", metric=name, whom=whom)
-        )
+    if is_of_one and words.is_tally(run.game, metric):
+        name = words.tally_title(f"{_whom(run, rows)} {metric}")
+    elif is_of_one and rows["kind"].iloc[0] == "of":
+        name = tr("{key}: {value}", key=name, value=_whom(run, rows))
+    elif is_of_one:
+        name = tr("{metric} of {whom}", metric=name, whom=_whom(run, rows))
     fair = {count: run.game.fair_share(count) or nan for count in players.unique()}
     kept = rows.columns.intersection(["metric", "unit", "clear", *VALUE, *DIFFERENCE])
     rates = {
@@ -173,7 +172,7 @@ def _annotated(run: Estimates, rows: pd.DataFrame, is_of_one: bool) -> pd.DataFr
     return rows[kept].assign(
         **rates,
         name=name,
-        fair=players.map(fair).to_numpy() if metric.endswith("win_share") else nan,
+        fair=players.map(fair).to_numpy() if metric in WIN_SHARES else nan,
         baseline=rows["cell"].isin(run.baselines) & (len(run.baselines) < len(run.cells)),
     )
 

@@ -63,9 +63,21 @@ _SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z-])|(?<=。)")
 _MOST_VALUES_LISTED = 6
 
 
+def is_tally(game: Description, metric: str) -> bool:
+    """Whether a metric is a designer's own count, for which a stored result has no words."""
+    return game.name not in GAMES and metric not in _METRICS and metric not in game.metrics
+
+
+def tally_title(counted: str) -> str:
+    """Name the mean of a tally, such as `Library bought per player`."""
+    return tr("{tally} per player", tally=counted[0].upper() + counted[1:].replace("_", " "))
+
+
 def metric_title(game: Description, metric: str, units: Iterable[str]) -> str:
     """Name a metric, with any unit."""
     known, terms = game.metrics.get(metric), game.terms
+    if is_tally(game, metric):
+        return tally_title(metric)
     if not (title := _METRICS.get(metric) or (known and known.title)):
         return metric.replace("_", " ")
     decider = terms.prize if terms.has_bonus else terms.step
@@ -73,7 +85,10 @@ def metric_title(game: Description, metric: str, units: Iterable[str]) -> str:
 
 
 def key_name(game: Description, key: str) -> str:
-    """Name something that a run varies. A handicap's key has its player before a colon."""
+    """Name something that a run varies. A handicap has its player first, and a cell its row."""
+    if "." in key and ":" not in key:
+        row, _, column = key.rpartition(".")
+        return tr("{option} of {player}", option=column.replace("_", " "), player=row)
     who, _, option = key.rpartition(":")
     name = translated(_KEYS[key]) if key in _KEYS else _own_word(game, option.replace("_", " "))
     return tr("{option} of {player}", option=name, player=player_name(who)) if who else name
