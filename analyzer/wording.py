@@ -4,7 +4,7 @@ These are the displays' phrases. They stand below `studies/` only for the balanc
 writes its own sentences.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from pathlib import PurePath
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 import pandas as pd
 
 from analyzer.common.text import in_words, readable
+from analyzer.games import GAMES, load_game
 from analyzer.model.description import CardMeasure, Description
 from analyzer.model.metrics import MetricDefinition
 from analyzer.model.options import as_typed, name_options
@@ -96,6 +97,11 @@ def counts(players: Iterable[Any]) -> str:
     return tr("{count} players", count=listing(listed))
 
 
+def at_counts(players: Iterable[Any]) -> str:
+    """Name some player counts within a sentence: `at 4 players`."""
+    return tr("at {counts}", counts=counts(players))
+
+
 def seat_name(seat: int) -> str:
     """Name a seat for a reader who does not know that the terminal counts from 0."""
     return tr(_SEATS[int(seat)])
@@ -106,6 +112,12 @@ def rule_sentence(game: Description, key: str, value: Any) -> str:
     if game.terms.rule_sentence:
         return game.terms.rule_sentence(key, value)
     return tr("Set {key} to {value}.", key=key, value=as_typed(value))
+
+
+def change_sentence(game_name: str, change: Mapping[str, Any]) -> str:
+    """Put a stored change's `option` and `value` as a rulebook would, and run no game file."""
+    game = load_game(game_name) if game_name in GAMES else Description(name=game_name)
+    return rule_sentence(game, change["option"], change["value"])
 
 
 def describe_variant(game: Description, name: str) -> str:

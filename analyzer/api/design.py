@@ -140,6 +140,8 @@ def suggest(given: SuggestArguments) -> ResultData:
         raise InputError(f"suggest needs a --target, such as {targets.EXAMPLE}.")
     varied = space.split_vary(given.vary)
     searched = space.read_space(varied, table, tables, goals)
+    if not searched.axes:
+        raise InputError("there is nothing to change. Give --vary an option, or other values.")
     games = given.game_count(table.game.report_games * 3 // 2)
     play = partial(confirmation.suggest, searched, goals, games, given.may_grow, given.seed)
     typed = [key if values is None else f"{key}={as_typed(values)}" for key, values in varied]

@@ -56,7 +56,9 @@ def _sentence(suggestion: Suggestion) -> str:
     """Put the changes as a rulebook would."""
     game, options = suggestion.setup.game, suggestion.setup.options
     sentences = (
-        each.sentence or rule_sentence(game, each.option, options[each.option])
+        game.terms.handicap_sentence(*each.handicap)
+        if each.handicap
+        else rule_sentence(game, each.option, each.value if each.edit else options[each.option])
         for each in suggestion.candidate.changes
     )
     return " ".join(dict.fromkeys(sentences)) or "Keep the rules as they are."

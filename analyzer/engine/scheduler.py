@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import accumulate, chain, islice, pairwise
@@ -60,6 +60,14 @@ class Engine:
         """Count the games of several calls to `play` as one run, for the progress bar."""
         self._announced += games
         self.watcher.planned(games)
+
+    @contextmanager
+    def within(self, games: int) -> Iterator[None]:
+        """Count a block as so many of the announced games, and take back those that it leaves."""
+        self.announce(max(games - self._announced, 0))
+        later = self._announced - games
+        yield
+        self.announce(min(later - self._announced, 0))
 
     def compile(self, setups: Sequence[Setup], logged: bool = False) -> None:
         """Compile all that these tables need, and tell the watcher if that takes time."""

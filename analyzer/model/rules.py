@@ -57,8 +57,7 @@ class RuleChange:
     option: str  # Changes to one option count as one.
     label: str
     distance: float  # 1 for a switch, and for a number its change as a share of what it was
-    sentence: str = field(default="", compare=False)
-    value: Any = None  # of the option
+    value: Any = None  # of the option, or the number by which the game puts an edit in words
     place: int | None = None  # where it is one number of the option's list
     handicap: Handicap | None = None
     edit: Callable[[Any], Any] | None = field(default=None, compare=False)  # of the deck

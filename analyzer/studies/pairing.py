@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from math import ceil
 from typing import Any, NamedTuple
 
 from analyzer.engine.scheduler import Engine
@@ -44,6 +45,11 @@ def pair_in_turn(
     ):
         for sample in samples if part.start == 1 else samples[1:]:
             yield Paired(samples[0], sample)
+
+
+def tables_played(others: int) -> int:
+    """Count the tables that `pair_in_turn` plays, for a baseline and so many others."""
+    return others + max(ceil(others / _MOST_IN_GROUP), 1)
 
 
 def play_on(

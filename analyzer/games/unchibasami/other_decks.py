@@ -91,17 +91,13 @@ def _revalued(change: Callable[[list[int]], list[int]]) -> Callable[[Deck], Deck
 
 
 def _shift(top: int, by: int, distance: float) -> RuleChange:
-    sentence = f"Every plain poop card is worth {abs(by)} {'more' if by > 0 else 'less'}."
     edit = _revalued(lambda values: [value + by for value in values])
-    return RuleChange(
-        "card values", f"card values {by:+}", abs(by) / max(top, 1), sentence, edit=edit
-    )
+    return RuleChange("card values", f"card values {by:+}", abs(by) / max(top, 1), by, edit=edit)
 
 
 def _cap(top: int, distance: float) -> RuleChange:
-    sentence = f"No plain poop card is worth more than {top} or less than -{top}."
     edit = _revalued(lambda values: [max(min(value, top), -top) for value in values])
-    return RuleChange("largest value", f"largest value {top}", distance, sentence, edit=edit)
+    return RuleChange("largest value", f"largest value {top}", distance, top, edit=edit)
 
 
 def _signs(now: int, count: int, distance: float) -> RuleChange:
@@ -112,15 +108,8 @@ def _signs(now: int, count: int, distance: float) -> RuleChange:
         values.sort(key=lambda value: (sign * value <= 0, abs(value)))
         return [-value for value in values[:turned]] + values[turned:]
 
-    was, becomes = ("positive", "negative") if sign > 0 else ("negative", "positive")
-    sentence = f"The {turned} {was} plain poop cards nearest to 0 become {becomes}."
-    return RuleChange(
-        "negative cards",
-        f"{turned} cards turned {becomes}",
-        distance,
-        sentence,
-        edit=_revalued(turn),
-    )
+    label = f"{turned} cards turned {'negative' if sign > 0 else 'positive'}"
+    return RuleChange("negative cards", label, distance, count - now, edit=_revalued(turn))
 
 
 def _pile_size_change(count: int, distance: float) -> RuleChange:
@@ -129,8 +118,7 @@ def _pile_size_change(count: int, distance: float) -> RuleChange:
         places = ((2 * at + 1) * len(deck.poops) // (2 * count) for at in range(count))
         return checked(replace(deck, poops=tuple(deck.poops[at] for at in places)))
 
-    sentence = f"The pile has {count} plain poop cards, in the same mix of values."
-    return RuleChange("pile", f"{count} plain cards", distance, sentence, edit=edit)
+    return RuleChange("pile", f"{count} plain cards", distance, count, edit=edit)
 
 
 def _special_count_change(kind: str, name: str, count: int, distance: float) -> RuleChange:
@@ -138,5 +126,4 @@ def _special_count_change(kind: str, name: str, count: int, distance: float) -> 
         cards = (getattr(deck, kind) + (1,) * count)[:count]
         return checked(replace(deck, **{kind: cards}))
 
-    sentence = f"The pile has {plural(count, name)}."
-    return RuleChange(f"{name}s", plural(count, name), distance, sentence, edit=edit)
+    return RuleChange(f"{name}s", plural(count, name), distance, count, edit=edit)

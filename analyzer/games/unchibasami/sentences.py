@@ -61,6 +61,21 @@ _SENTENCES = {
         "After each round, a player who alone has the fewest points gains nothing."
     ),
 }
+# For a number above 0, and for any below.
+_DECK_CHANGES = {
+    "card values": [
+        phrase("Every plain poop card is worth {count} more."),
+        phrase("Every plain poop card is worth {count} less."),
+    ],
+    "negative cards": [
+        phrase("The {count} positive plain poop cards nearest to 0 become negative."),
+        phrase("The {count} negative plain poop cards nearest to 0 become positive."),
+    ],
+    "largest value": [
+        phrase("No plain poop card is worth more than {count} or less than -{count}.")
+    ],
+    "pile": [phrase("The pile has {count} plain poop cards, in the same mix of values.")],
+}
 
 
 def deck_caveats(deck: Deck) -> list[str]:
@@ -74,7 +89,9 @@ def how_often(factor: int) -> str:
 
 
 def rule_sentence(key: str, value: Any) -> str:
-    """Put an option's value as a rulebook would."""
+    """Put an option's value, or the number of a change to the deck, as a rulebook would."""
+    if key in _DECK_CHANGES:
+        return tr(_DECK_CHANGES[key][-1 if value < 0 else 0], count=abs(value))
     if key == "bonus":
         return tr(
             "The end bonus is {f} for a fly, {m} for a maggot, {ff} for two flies, {fm} for a fly "
@@ -107,6 +124,12 @@ def rule_sentence(key: str, value: Any) -> str:
         ),
         "pinch_flips": tr_count(
             "Flip 1 card before the pinch.", "Flip {count} cards before the pinch.", value
+        ),
+        "DOUBLE cards": tr_count(
+            "The pile has 1 DOUBLE card.", "The pile has {count} DOUBLE cards.", value
+        ),
+        "toilet cards": tr_count(
+            "The pile has 1 toilet card.", "The pile has {count} toilet cards.", value
         ),
         "catch_up": tr_count(
             "After each round, a player who alone has the fewest points gains 1 point.",

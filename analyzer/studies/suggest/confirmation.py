@@ -8,18 +8,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from analyzer.engine.scheduler import Engine
-from analyzer.model.metrics import SCORE, SUCCESS, Metric
+from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
-from analyzer.stats.metrics import (
-    EMPTY_HANDED,
-    LENGTH,
-    MINUTES,
-    ROLE_GAP,
-    SEAT_GAP,
-    SKILL_EDGE,
-    wins_of,
-)
+from analyzer.stats.metrics import EMPTY_HANDED, LENGTH, SKILL_EDGE
 from analyzer.studies.results import NOT_IN_JSON, StudyResult
 from analyzer.studies.suggest.search import MOST_PARTS_OF_A_MISS, Search
 from analyzer.studies.suggest.sensitivity import Sensitivity, sensitivity
@@ -29,8 +21,6 @@ from analyzer.studies.suggest.trials import PairedFigures, Trial, play_trials
 from analyzer.studies.tidy_tables import TidyRow, tidy
 
 _MOST_GROWTH = 4
-# A side effect is named if it is clear, and at least this: a point of a rate, or 2% of a count.
-_NOTABLE_RATE, _NOTABLE_SHARE = 0.01, 0.02
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,8 +100,8 @@ def suggest(
         setups = list(map(space.setups, candidates))
         is_wanted = first.shows_skill or any(goal.metric == SKILL_EDGE for goal in goals)
         with_skill = is_wanted and first.game.has(SKILL_EDGE, first.players)
-        size = games, seed, engine
-        played = play_trials(space.tables, setups, goals, with_skill, *size, adapted, error_rate)
+        size, seat = (games, seed, engine), Setup.adapted if adapted else None
+        played = play_trials(space.tables, setups, goals, with_skill, *size, seat, error_rate)
         return dict(zip(candidates, played, strict=True))
 
     trials = confirm(finalists, adapted=False)
@@ -138,7 +128,7 @@ def suggest(
             setup=setup,
             trial=trial,
             masters_trial=adapted.get(candidate),
-            notable=[metric for metric in _metrics(trial) if _is_notable(trial, metric)],
+            notable=list(filter(trial.is_notable, trial.metrics)),
             **_confirmed_fields(trial),
         )
         suggestions.append(suggestion)
@@ -193,23 +183,6 @@ def _choose(trials: dict[Candidate, Trial]) -> list[Candidate]:
     return works or sorted(simple, key=order)
 
 
-def _metrics(trial: Trial) -> list[Metric]:
-    """The metrics that are reported: the targets' first."""
-    first, game = trial.by_count[0], trial.by_count[0].setup.game
-    shares = [wins_of(each) for each in first.setup.strategies if len(first.setup.strategies) > 1]
-    sizes = [each.setup.players for each in trial.by_count]
-    others = [*shares, LENGTH, MINUTES, *game.listed_metrics(False, max(sizes))]
-    if not game.has_rivals(max(sizes)):
-        others = [SUCCESS, SCORE, *others[len(shares) :]]
-    others += [SKILL_EDGE, SEAT_GAP] if first.skill else [SEAT_GAP]
-    others += game.listed_metrics(True, max(sizes))
-    others = [each for each in others if all(game.has(each, size) for size in sizes)]
-    samples = [sample for each in trial.by_count for sample in each.table]
-    sides = [each for each in samples[0].figures if each.name in ("win_share", ROLE_GAP.name)]
-    sides = [each for each in sides if all(sample.has_figure(each) for sample in samples)]
-    return list(dict.fromkeys([*(goal.metric for goal in trial.goals), *sides, *others]))
-
-
 def _confirmed_fields(trial: Trial) -> dict[str, Any]:
     tightest = max(trial.by_count, key=lambda each: max(map(each.excess, trial.goals)))
     by_players = [_count_figures(trial, each) for each in trial.by_count]
@@ -220,8 +193,8 @@ def _confirmed_fields(trial: Trial) -> dict[str, Any]:
 def _count_figures(trial: Trial, figures: PairedFigures) -> CountFigures:
     return CountFigures(
         players=figures.setup.players,
-        metrics={metric: figures.value(metric) for metric in _metrics(trial)},
-        differences={metric: figures.difference(metric) for metric in _metrics(trial)},
+        metrics={metric: figures.value(metric) for metric in trial.metrics},
+        differences={metric: figures.difference(metric) for metric in trial.metrics},
     )
 
 
@@ -238,7 +211,7 @@ def _tables(suggestions: Sequence[Suggestion]) -> dict[str, pd.DataFrame]:
 
 def _metric_rows(trial: Trial) -> Iterator[TidyRow]:
     for figures in trial.by_count:
-        for metric in _metrics(trial):
+        for metric in trial.metrics:
             yield {
                 "players": figures.setup.players,
                 "metric": metric,
@@ -246,26 +219,8 @@ def _metric_rows(trial: Trial) -> Iterator[TidyRow]:
                 "baseline": figures.baseline(metric),
                 "value": figures.value(metric),
                 "difference": figures.difference(metric),
-                "clear": _is_clear(trial, figures, metric),
+                "clear": trial.is_clear(figures, metric),
             }
-
-
-def _is_clear(trial: Trial, figures: PairedFigures, metric: Metric) -> bool:
-    """Whether a metric's change is significant, allowing for the number of comparisons."""
-    comparisons = len(_metrics(trial)) * len(trial.by_count)
-    strict = figures.difference(metric, ERROR_RATE / comparisons)
-    return strict.side_of(0) != 0
-
-
-def _is_notable(trial: Trial, metric: Metric) -> bool:
-    """Whether a metric has a target, or a side effect that is clear and not small."""
-    for figures in trial.by_count:
-        was, now = figures.baseline(metric).mean, figures.value(metric).mean
-        is_rate = figures.setup.game.unit_of(metric) == "rate"
-        least = _NOTABLE_RATE if is_rate else _NOTABLE_SHARE * abs(was)
-        if abs(now - was) >= least and _is_clear(trial, figures, metric):
-            return True
-    return any(goal.metric == metric for goal in trial.goals)
 
 
 def _scarcity(trial: Trial) -> Scarcity | None:

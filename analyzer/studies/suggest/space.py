@@ -185,10 +185,7 @@ def read_space(
         for each in axes.values()
         for axis in each
     )
-    movable = [axis for axis in dict.fromkeys(worthwhile) if axis.option]
-    if not movable:
-        raise InputError("there is nothing to change. Give --vary an option, or other values.")
-    return Space(spec, tables, movable)
+    return Space(spec, tables, [axis for axis in dict.fromkeys(worthwhile) if axis.option])
 
 
 def _groups_of(cells: Sequence[Cell], taken: Collection[str]) -> dict[str, list[str]]:
@@ -270,8 +267,7 @@ def _handicap_axis(
 
     def change(value: int, distance: float) -> RuleChange:
         handicap = Handicap(strategy.name, option.name, value)
-        sentence = table.game.terms.handicap_sentence(*handicap)
-        return RuleChange(key, f"{key}={value}", distance, sentence, handicap=handicap)
+        return RuleChange(key, f"{key}={value}", distance, handicap=handicap)
 
     most = option.high
     if option.name not in table.options:

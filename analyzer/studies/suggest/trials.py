@@ -1,19 +1,22 @@
 """Candidates played on common deals, and how each stands against the targets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 
 from analyzer.engine.scheduler import Engine
 from analyzer.model.figures import MOVE_FAMILIES
-from analyzer.model.metrics import Metric
+from analyzer.model.metrics import SCORE, SUCCESS, Metric
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import ERROR_RATE, Estimate
-from analyzer.stats.metrics import SKILL_EDGE
+from analyzer.stats.metrics import LENGTH, MINUTES, ROLE_GAP, SEAT_GAP, SKILL_EDGE, wins_of
 from analyzer.stats.tallies import Extra
 from analyzer.studies.pairing import Paired, pair_in_turn
 from analyzer.studies.suggest.targets import Goal
+
+# A side effect is named if it is clear, and at least this: a point of a rate, or 2% of a count.
+_NOTABLE_RATE, _NOTABLE_SHARE = 0.01, 0.02
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,22 @@ class PairedFigures:
         scale = 1 if is_rate else max(abs(self.baseline(goal.metric).mean), 1)
         return goal.excess(self.bounded(goal).mean) / scale
 
+    def size_of_change(self, metric: Metric) -> float:
+        """How far a metric moves: in points for a rate, and else as a share of the baseline."""
+        was, now = self.baseline(metric).mean, self.value(metric).mean
+        return abs(now - was) / (1 if self.setup.game.unit_of(metric) == "rate" else abs(was) or 1)
+
+    def is_new_flaw(self, metric: Metric) -> bool:
+        """Whether the change takes a metric clearly past its limit, which it was not past."""
+        known = self.setup.game.metrics.get(str(metric))
+        if not known or not known.limit:
+            return False
+        goal = Goal(metric, ">" if known.better > 0 else "<", known.limit, False)
+        was = self.baseline(metric)
+        if goal.standing(self.value(metric)) >= 0 or goal.standing(was) < 0:
+            return False
+        return goal.standing(was) > 0 or self.difference(metric).side_of(0) != 0
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -65,12 +84,12 @@ class Trial:
     def standing(self, error_rate: float | None = None) -> int:
         """1 if every interval meets its target, -1 if one wholly misses, and else 0."""
         error_rate = error_rate or self.error_rate
-        return min(goal.standing(each.bounded(goal, error_rate)) for goal, each in self._checks())
+        return min(goal.standing(each.bounded(goal, error_rate)) for goal, each in self.checks())
 
     @cached_property
     def shortfall(self) -> float:
         """By how much the means miss in all. Where none does, minus the least room to spare."""
-        excesses = [each.excess(goal) for goal, each in self._checks()]
+        excesses = [each.excess(goal) for goal, each in self.checks()]
         return sum(max(each, 0) for each in excesses) or max(excesses)
 
     def counts_that(self, standing: int, goal: Goal) -> list[int]:
@@ -87,7 +106,7 @@ class Trial:
             goal, figures = check
             return -goal.standing(figures.bounded(goal, self.error_rate)), figures.excess(goal)
 
-        return max(self._checks(), key=badness)
+        return max(self.checks(), key=badness)
 
     def missed(self, goal: Goal) -> float:
         """By how much the means miss one goal, where they miss it most."""
@@ -99,8 +118,40 @@ class Trial:
         played = (part for each in self.by_count for part in (each.table, each.skill) if part)
         return tuple(tuple(each.sample.tally.sums.values()) for each in played)
 
-    def _checks(self) -> Iterator[tuple[Goal, PairedFigures]]:
+    def checks(self) -> Iterator[tuple[Goal, PairedFigures]]:
+        """Each goal at each player count."""
         return ((goal, each) for goal in self.goals for each in self.by_count)
+
+    @cached_property
+    def metrics(self) -> list[Metric]:
+        """The metrics that are reported: the targets' first."""
+        first, sizes = self.by_count[0], [each.setup.players for each in self.by_count]
+        game, strategies = first.setup.game, first.setup.strategies
+        others = [wins_of(each) for each in strategies if len(strategies) > 1]
+        if not game.has_rivals(max(sizes)):
+            others = [SUCCESS, SCORE]
+        others += [LENGTH, MINUTES, *game.listed_metrics(False, max(sizes))]
+        others += [SKILL_EDGE, SEAT_GAP] if first.skill else [SEAT_GAP]
+        others += game.listed_metrics(True, max(sizes))
+        others = [each for each in others if all(game.has(each, size) for size in sizes)]
+        samples = [sample for each in self.by_count for sample in each.table]
+        sides = [each for each in samples[0].figures if each.name in ("win_share", ROLE_GAP.name)]
+        sides = [each for each in sides if all(sample.has_figure(each) for sample in samples)]
+        return list(dict.fromkeys([*(goal.metric for goal in self.goals), *sides, *others]))
+
+    def is_clear(self, figures: PairedFigures, metric: Metric) -> bool:
+        """Whether a metric's change is significant, allowing for the number of comparisons."""
+        comparisons = len(self.metrics) * len(self.by_count)
+        return figures.difference(metric, ERROR_RATE / comparisons).side_of(0) != 0
+
+    def is_notable(self, metric: Metric) -> bool:
+        """Whether a metric has a target, or a side effect that is clear and not small."""
+        is_rate = self.by_count[0].setup.game.unit_of(metric) == "rate"
+        least = _NOTABLE_RATE if is_rate else _NOTABLE_SHARE
+        return any(goal.metric == metric for goal in self.goals) or any(
+            each.size_of_change(metric) >= least and self.is_clear(each, metric)
+            for each in self.by_count
+        )
 
 
 def play_trials(
@@ -111,15 +162,15 @@ def play_trials(
     games: int,
     seed: int,
     engine: Engine,
-    adapted: bool = False,
+    seat: Callable[[Setup], Setup] | None = None,
     error_rate: float = ERROR_RATE,
 ) -> list[Trial]:
-    """Play each candidate's Setups beside the given ones. If adapted, masters replace experts."""
+    """Play each candidate's Setups beside the given ones. `seat` changes who plays each."""
     families = [[table, *(each[at] for each in candidates)] for at, table in enumerate(given)]
     among = [[setup.skill_table() for setup in family] for family in families if with_skill]
-    if adapted:
-        families = [list(map(Setup.adapted, family)) for family in families]
-        among = [list(map(Setup.adapted, family)) for family in among]
+    if seat:
+        families = [list(map(seat, family)) for family in families]
+        among = [list(map(seat, family)) for family in among]
     has_moves = any(goal.metric.name == each.name for goal in goals for each in MOVE_FAMILIES)
     extra = Extra.MOVES if has_moves else Extra.DETAILS
     tables = list(pair_in_turn(families, games, seed, extra, engine))
