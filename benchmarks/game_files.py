@@ -1,4 +1,4 @@
-"""The example game files, against what is known from outside. docs/game-files.md quotes this.
+"""The example game files, against what is known from outside.
 
 python -m benchmarks.game_files [SECTION...]
 """

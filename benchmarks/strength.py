@@ -1,6 +1,11 @@
-"""How strong the players are. `make strength` prints this, and docs/strategies.md quotes it."""
+"""How strong the players are. docs/strategies.md quotes the ladder.
 
+python -m benchmarks.strength [ladder]
+"""
+
+import sys
 from collections.abc import Sequence
+from itertools import pairwise
 
 from analyzer.common.numbers import worker_count
 from analyzer.engine.scheduler import Engine
@@ -36,6 +41,18 @@ def win_share(setup: Setup, strategy: Strategy, opponent: Strategy) -> str:
     return format_estimate(*sample.estimate(wins_of(strategy)), unit="rate")
 
 
+def ladder() -> None:
+    """Each player among the next weaker one, under the basic rules."""
+    tables = [read_table(name).setup(players) for name in GAMES for players in (2, 4)]
+    print_header("", *(f"{each.game.title}, {each.players} players" for each in tables))
+    for weaker, stronger in pairwise(("random", "novice", "casual", "expert", "master")):
+        shares = (
+            win_share(each, find_strategy(each.game, stronger), find_strategy(each.game, weaker))
+            for each in tables
+        )
+        print_row([f"`{stronger}` among `{weaker}`", *shares])
+
+
 def tuned(setup: Setup, start: Strategy, expert: Strategy) -> Strategy:
     tables = [tune.Matchup("", setup, expert)]
     result = tune.tune(start, tables, *TUNING[setup.game.name], SEED + 1, ENGINE)
@@ -62,7 +79,8 @@ def report(name: str, tables: Sequence[tuple[str, Setup]]) -> None:
 
 
 if __name__ == "__main__":
-    for game_name in GAMES:
+    ladder()
+    for game_name in () if "ladder" in sys.argv else GAMES:
         report(
             game_name,
             [

@@ -1,13 +1,9 @@
-"""Games per second as `simulate` plays them, tallies included, beside the C yardstick."""
+"""Games per second as `simulate` plays them, tallies included, beside plain C and OpenSpiel."""
 
-import os
-import statistics
-import subprocess
-import sys
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from statistics import median
 
 from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import Threads
@@ -15,99 +11,64 @@ from analyzer.games import GAMES, load_game
 from analyzer.inputs.table_spec import read_table
 from analyzer.stats.metrics import DECISIONS
 from analyzer.stats.tallies import Extra
-from benchmarks import rivals
+from benchmarks import open_spiel
 from benchmarks.timing import interleaved, print_header, print_row, ratios, seconds, short, summary
 from benchmarks.yardstick import Yardstick
-from tests.support.places import AVX2
 
-STRATEGIES = ("random", "novice", "casual", "expert", "master")
+_PLAYERS = 4
+_STRATEGIES = ("random", "casual", "expert", "master")
 _EXAMPLES = Path(__file__).parent.parent / "examples"
 _OWN = {"unchibasami": "unchibasami.py:picky", "three-line": "three_line.py:greedy"}
 _YARDSTICK_GAMES = {"unchibasami": 300_000, "three-line": 40_000}
-_REFEREE_GAMES = {"unchibasami": 1000, "three-line": 15}
 _TRIAL_SECONDS = 0.3
 
 
-def our_games(
-    game: str, players: int, lineup: list[str], workers: int = 1, duration: float = _TRIAL_SECONDS
-) -> Callable[[], float]:
-    engine, groups = (
-        Engine(Threads(workers)),
-        [(read_table(game, strategies=lineup).setup(players),)],
-    )
-    play = partial(engine.play, groups, seed=0, extra=Extra.HISTOGRAMS)
+def our_games(game: str, strategy: str) -> Callable[[], float]:
+    """A trial that returns the games a second of this strategy, on one core."""
+    groups = [(read_table(game, strategies=strategy).setup(_PLAYERS),)]
+    play = partial(Engine(Threads(1)).play, groups, seed=0, extra=Extra.HISTOGRAMS)
     play(1)
     games = 4
-    while (taken := seconds(partial(play, games))) < duration / 4:
+    while (taken := seconds(partial(play, games))) < _TRIAL_SECONDS / 4:
         games *= 4
-    games = int(games * duration / taken) + 1
+    games = int(games * _TRIAL_SECONDS / taken) + 1
     return lambda: games / seconds(partial(play, games))
 
 
-def c_games(yardstick: Yardstick, game: str, players: int) -> Callable[[], float]:
-    return lambda: yardstick.play(game, players, _YARDSTICK_GAMES[game])["games_per_second"]
+def by_strategy(yardstick: Yardstick) -> None:
+    labels = ["Plain C, at random", *(f"`{name}`" for name in _STRATEGIES), "Your own strategy"]
+    columns = [list(_column(yardstick, game)) for game in GAMES]
+    titles = (load_game(game).title for game in GAMES)
+    print_header("players", *(cell for title in titles for cell in (title, "times C")))
+    for label, *pairs in zip(labels, *columns, strict=True):
+        print_row([label, *(cell for pair in pairs for cell in pair)])
 
 
-def by_strategy(yardstick: Yardstick, game: str, counts: Sequence[int] = ()) -> None:
-    """Each strategy's speed on one core, at these player counts or else at the usual ones."""
-    print_header("one core", "players", "games/s", "ratio to the yardstick")
-    for players in counts or load_game(game).usual_counts:
-        lineups = {name: name for name in STRATEGIES}
-        if players == 4:
-            lineups["the example of your own"] = str(_EXAMPLES / _OWN[game])
-        trials = {label: our_games(game, players, [name]) for label, name in lineups.items()}
-        if players == 4:
-            trials["plain Python, random"] = rivals.referee_games(game, _REFEREE_GAMES[game])
-        # The machine's speed drifts, so the yardstick runs again just before each trial.
-        paired = {
-            (label, side): trial if side else c_games(yardstick, game, players)
-            for label, trial in trials.items()
-            for side in (0, 1)
-        }
-        rates = interleaved(paired)
-        print_row([f"{game}: C yardstick", str(players), summary(rates["random", 0]), "1"])
-        for label in trials:
-            ours, ratio = rates[label, 1], ratios(rates[label, 1], rates[label, 0])
-            print_row([f"{game}: {label}", str(players), summary(ours), summary(ratio)])
+def _column(yardstick: Yardstick, game: str) -> Iterator[tuple[str, str]]:
+    """The games a second and their ratio to the yardstick: its own, and then each strategy's."""
 
+    def in_c() -> float:
+        return float(yardstick.play(game, _PLAYERS, _YARDSTICK_GAMES[game])["games_per_second"])
 
-def with_avx2_alone() -> None:
-    """Unchibasami's table again, in a process that compiles for an older processor."""
-    print("\nWith AVX2 alone:", flush=True)
-    command = [sys.executable, "-m", "benchmarks", "unchibasami"]
-    subprocess.run(command, env=os.environ | AVX2, check=True)
-
-
-def search() -> None:
-    print_header("one core", "games/s of one search against one expert")
-    for game in GAMES:
-        trial = our_games(game, 2, ["search", "expert"], duration=4)
-        print_row([game, summary(interleaved({game: trial}, 3)[game])])
+    # The machine's speed drifts, so the yardstick runs again just before each trial.
+    names = (*_STRATEGIES, str(_EXAMPLES / _OWN[game]))
+    rates = [interleaved({"c": in_c, "ours": our_games(game, name)}) for name in names]
+    yield short(median(rate for each in rates for rate in each["c"])), "1"
+    for each in rates:
+        yield short(median(each["ours"])), short(median(ratios(each["ours"], each["c"])), digits=2)
 
 
 def against_open_spiel() -> None:
-    print_header("random play", "our decisions/s", "OpenSpiel's, in another game", "ratio")
+    if not open_spiel.is_installed():
+        print("\nOpenSpiel is not installed, so it is not measured.")
+        return
+    print_header("our game", "decisions/s", "OpenSpiel's game", "decisions/s", "ratio")
     for game in GAMES:
-        theirs = rivals.open_spiel_decisions(game)
-        if theirs is None:
-            print_row([game, "not measured: OpenSpiel is not installed", "", ""])
-            continue
-        [[sample]] = Engine().play([(read_table(game, strategies="random").setup(4),)], 20_000, 0)
-        rates = interleaved({"ours": our_games(game, 4, ["random"]), "theirs": theirs})
+        table = read_table(game, strategies="random").setup(_PLAYERS)
+        [[sample]] = Engine().play([(table,)], 20_000, 0)
+        trials = {"ours": our_games(game, "random"), "theirs": open_spiel.decisions(game)}
+        rates = interleaved(trials)
         ours = [rate * sample.estimate(DECISIONS).mean for rate in rates["ours"]]
-        other = f"{short(statistics.median(rates['theirs']))} in `{rivals.OPEN_SPIEL_GAMES[game]}`"
-        print_row([game, summary(ours), other, summary(ratios(ours, rates["theirs"]))])
-
-
-def scaling(yardstick: Yardstick) -> None:
-    def c_wall_rate(game: str, copies: int) -> float:
-        play = partial(yardstick.play, game, 4)
-        with ThreadPoolExecutor(copies) as pool:
-            counts = [6 * _YARDSTICK_GAMES[game]] * copies
-            return sum(counts) / seconds(lambda: list(pool.map(play, counts)))
-
-    print_header("two cores over one", "two workers, casual", "two yardsticks side by side")
-    for game in GAMES:
-        trials = {("ours", n): our_games(game, 4, ["casual"], n, duration=2.5) for n in (1, 2)}
-        rates = interleaved(trials | {("c", n): partial(c_wall_rate, game, n) for n in (1, 2)})
-        print_row([game, *(summary(ratios(rates[who, 2], rates[who, 1])) for who in ("ours", "c"))])
+        theirs = open_spiel.NEAREST_GAMES[game].label, short(median(rates["theirs"]))
+        ratio = summary(ratios(ours, rates["theirs"]))
+        print_row([table.game.title, short(median(ours)), *theirs, ratio])

@@ -10,9 +10,10 @@ REPEATS = 7
 
 
 def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+    """The CPU time of the work, on all threads, which is also what the C yardstick counts."""
+    started = time.process_time()
     work()
-    return time.perf_counter() - started
+    return time.process_time() - started
 
 
 def interleaved(
@@ -33,9 +34,9 @@ def summary(values: Sequence[float]) -> str:
     return f"{median} ({least} to {most})"
 
 
-def short(value: float) -> str:
+def short(value: float, digits: int = 3) -> str:
     scale, suffix = (1e6, "M") if value >= 1e6 else (1e3, "k") if value >= 1e3 else (1, "")
-    return f"{float(f'{value / scale:.3g}'):g}{suffix}"
+    return f"{float(f'{value / scale:.{digits}g}'):g}{suffix}"
 
 
 def print_header(*cells: str) -> None:

@@ -1,4 +1,4 @@
-"""Builds the programs in C, and runs yardstick.c."""
+"""Builds and runs yardstick.c, which plays the basic rules at random in plain C."""
 
 import json
 import subprocess
@@ -6,15 +6,10 @@ from pathlib import Path
 from typing import Any
 
 
-def build(name: str, folder: Path, *flags: str) -> str:
-    source, program = Path(__file__).with_name(f"{name}.c"), str(folder / name)
-    subprocess.run(["cc", "-O3", "-march=native", "-o", program, source, *flags], check=True)
-    return program
-
-
 class Yardstick:
     def __init__(self, folder: Path) -> None:
-        self.program = build("yardstick", folder)
+        source, self.program = Path(__file__).with_suffix(".c"), str(folder / "yardstick")
+        subprocess.run(["cc", "-O3", "-march=native", "-o", self.program, source], check=True)
 
     def play(self, game: str, players: int, games: int) -> dict[str, Any]:
         return json.loads(subprocess.check_output([self.program, game, str(players), str(games)]))
