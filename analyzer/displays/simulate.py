@@ -55,15 +55,14 @@ def _seat_findings(result: Simulation) -> Iterator[str]:
     if setup.game.terms.has_teams:
         fair = "the seats' mean share"
     if setup.game.for_points:
-        told = (
-            f"{format_estimate(*row.score)} to seat {row.seat}" for row in result.seats if row.score
-        )
+        told = (f"{format_estimate(*row['score'])} to seat {row['seat']}" for row in result.seats)
         yield f"In {setup.game.terms.score}s, a game brings {in_words(told)}."
+    shares = [row["win_share"] for row in result.seats]
     for side, than in ((1, "More"), (-1, "Less")):
-        if seats := [row for row in result.seats if result.seat_sides[row.seat] == side]:
-            told = (f"seat {row.seat} ({format_estimate(*row.win_share, 'rate')})" for row in seats)
+        if seats := [seat for seat, each in enumerate(result.seat_sides) if each == side]:
+            told = (f"seat {seat} ({format_estimate(*shares[seat], 'rate')})" for seat in seats)
             yield f"{than} than {fair} goes to {in_words(told)}."
-    if isinstance(result.seats[0].win_share, Unsettled):
+    if isinstance(shares[0], Unsettled):
         yield SEATS_NOT_ESTABLISHED
     elif not any(result.seat_sides):
         yield f"No seat clearly wins more or less than {fair}."
@@ -80,9 +79,8 @@ def _match_findings(
         yield f"No player is clearly better. {tied} of {kind}, are tied."
         return
     name, is_alone = better.strategy.name, setup.lineup.count(better.strategy) == 1
-    [share] = (
-        format_estimate(*row.win_share, "rate") for row in match.strategies if row.strategy == name
-    )
+    shares = {row["strategy"]: row["win_share"] for row in match.strategies}
+    share = format_estimate(*shares[name], "rate")
     yield f"{name} wins {share} of {kind}{'' if is_alone else ', per seat'}. {tied} are tied."
     who = name if is_alone else f"one of the {name} players"
     if better.reliable_from:

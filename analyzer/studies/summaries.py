@@ -12,21 +12,7 @@ from analyzer.stats.estimates import Estimate, Sample
 from analyzer.stats.matches import TIED, match_share
 from analyzer.stats.metrics import LEADER_WINS, PERCENTILES
 from analyzer.studies import figure_rows
-from analyzer.studies.tidy_tables import TidyRow, metric_estimates, player_estimates
-
-
-@dataclass(frozen=True)
-class SeatSummary:
-    seat: int
-    win_share: Estimate
-    score: Estimate | None = None
-
-
-@dataclass(frozen=True)
-class StrategySummary:
-    strategy: str
-    win_share: Estimate
-    score: Estimate | None = None
+from analyzer.studies.tidy_tables import TidyRow, metric_estimates, seat_rows, strategy_rows
 
 
 @dataclass(frozen=True)
@@ -35,7 +21,7 @@ class MatchSummary:
     by: str
     matches: int
     tie: Estimate
-    strategies: list[StrategySummary]
+    strategies: list[TidyRow]
     by_length: pd.DataFrame | None = None
 
 
@@ -52,8 +38,8 @@ class TableSummary:
     rules: Options
     lineup: list[str]
     fixed_seats: bool
-    seats: list[SeatSummary]
-    strategies: list[StrategySummary]
+    seats: list[TidyRow]
+    strategies: list[TidyRow]
     metrics: dict[Metric, Estimate]
     roles: list[TidyRow] | None = None
     teams: list[TidyRow] | None = None
@@ -69,7 +55,7 @@ class TableSummary:
 
 def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
     """Estimate all that a sample has. The labels are further fields, which say where it stands."""
-    setup, seats = sample.setup, range(sample.setup.players)
+    setup = sample.setup
     if sample.has_details:
         labels["length_percentiles"] = {n: sample.estimate(each) for each, n in PERCENTILES.items()}
     if sample.has_details and setup.game.has("leader_wins", setup.players):
@@ -83,11 +69,8 @@ def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
         rules=setup.options,
         lineup=[strategy.name for strategy in setup.lineup],
         fixed_seats=setup.fixed_seats,
-        seats=[SeatSummary(n, **player_estimates(sample, f"seat {n}")) for n in seats],
-        strategies=[
-            StrategySummary(each.name, **player_estimates(sample, each.name))
-            for each in setup.strategies
-        ],
+        seats=seat_rows(sample),
+        strategies=strategy_rows(sample),
         metrics=metric_estimates(sample),
         roles=list(figure_rows.role_rows(sample)) or None,
         teams=list(figure_rows.team_rows(sample)) or None,
@@ -102,6 +85,6 @@ def summarise(sample: Sample, seed: int, **labels: Any) -> TableSummary:
 
 def _match(sample: Sample, games: int, by: str) -> MatchSummary:
     names = [strategy.name for strategy in sample.setup.strategies]
-    shares = [StrategySummary(name, match_share(sample, games, name)) for name in names]
+    shares = [{"strategy": name, "win_share": match_share(sample, games, name)} for name in names]
     matches = sample.tally.matches[games, TIED]["matches"]
     return MatchSummary(games, by, matches, match_share(sample, games, TIED), shares)

@@ -172,13 +172,13 @@ def _estimates(summary: TableSummary, game: Game) -> Iterator[tuple[Metric, Esti
     yield from summary.metrics.items()
     if not game.has_rivals(summary.players):  # Each seat's figures are then the table's.
         return
-    for name in ("win_share", "score") if summary.seats[0].score else ("win_share",):
-        yield from ((of_seat(name, row.seat), getattr(row, name)) for row in summary.seats)
-        yield from ((Metric(name, row.strategy), getattr(row, name)) for row in summary.strategies)
+    for name in filter(game.has, ("win_share", "score")):
+        yield from ((of_seat(name, row["seat"]), row[name]) for row in summary.seats)
+        yield from ((Metric(name, row["strategy"]), row[name]) for row in summary.strategies)
     if summary.match:
         yield Metric("match_tie"), summary.match.tie
         for each in summary.match.strategies:
-            yield Metric("match_win_share", each.strategy), each.win_share
+            yield Metric("match_win_share", each["strategy"]), each["win_share"]
 
 
 def _change(paired: Paired, metric: Metric) -> tuple[float | None, ...]:

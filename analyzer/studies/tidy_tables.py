@@ -72,8 +72,8 @@ def ties_and_unfinished(sample: Sample) -> TidyRow:
 def sample_tables(samples: Sequence[tuple[str, Sample]]) -> dict[str, pd.DataFrame]:
     """The tables of one or more samples, each given with the name of its variant."""
     makers: dict[str, Callable[[Sample], Iterator[TidyRow]]] = {
-        "seats": _seats,
-        "strategies": _strategies,
+        "seats": lambda sample: _with_ties(sample, seat_rows(sample)),
+        "strategies": lambda sample: _with_ties(sample, strategy_rows(sample)),
         "roles": lambda sample: _with_ties(sample, role_rows(sample)),
         "teams": lambda sample: _with_ties(sample, team_rows(sample)),
         "tallies": tally_rows,
@@ -110,26 +110,25 @@ def match_table(sample: Sample) -> pd.DataFrame:
     )
 
 
-def player_estimates(sample: Sample, who: str) -> dict[str, Estimate]:
-    """The win share and any score of a strategy, or of a seat such as `seat 0`."""
+def seat_rows(sample: Sample) -> list[TidyRow]:
+    """Give each seat's win share and any score."""
+    return [{"seat": n} | _results(sample, f"seat {n}") for n in range(sample.setup.players)]
+
+
+def strategy_rows(sample: Sample) -> list[TidyRow]:
+    """Give each strategy's win share and any score."""
+    return [
+        {"strategy": each.name} | _results(sample, each.name) for each in sample.setup.strategies
+    ]
+
+
+def _results(sample: Sample, who: str) -> TidyRow:
     names = filter(sample.setup.game.has, ("win_share", "score"))
     return {name: sample.estimate(Metric(name, who)) for name in names}
 
 
 def _with_ties(sample: Sample, rows: Iterable[TidyRow]) -> Iterator[TidyRow]:
     return (row | ties_and_unfinished(sample) for row in rows)
-
-
-def _seats(sample: Sample) -> Iterator[TidyRow]:
-    for seat in range(sample.setup.players):
-        yield (
-            {"seat": seat} | player_estimates(sample, f"seat {seat}") | ties_and_unfinished(sample)
-        )
-
-
-def _strategies(sample: Sample) -> Iterator[TidyRow]:
-    for name in (each.name for each in sample.setup.strategies):
-        yield {"strategy": name} | player_estimates(sample, name) | ties_and_unfinished(sample)
 
 
 def _distribution(sample: Sample, name: str) -> Iterator[TidyRow]:
