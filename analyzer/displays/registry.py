@@ -22,7 +22,7 @@ _COMMANDS = (
 DISPLAYS: dict[str, Any] = {name: import_module(f"{__package__}.{name}") for name in _COMMANDS}
 
 
-def result_data(command: str, result: StudyResult, masters: Sequence[Setup] = ()) -> ResultData:
+def result_data(command: str, result: StudyResult, masters: Sequence[Setup]) -> ResultData:
     """Put a study's result into words, and into the form that is stored and shown.
 
     `masters` are the tables whose masters it seated.
