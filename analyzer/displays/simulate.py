@@ -14,7 +14,7 @@ from analyzer.games import description_of
 from analyzer.model.metrics import SCORE, SUCCESS
 from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup
-from analyzer.stats.estimates import Unsettled
+from analyzer.stats.estimates import Estimate, Unsettled
 from analyzer.stats.matches import match_lengths
 from analyzer.stats.metrics import MINUTES, UNFINISHED
 from analyzer.studies.simulate import BetterPlayer, Simulation
@@ -57,7 +57,7 @@ def _seat_findings(result: Simulation) -> Iterator[str]:
     if setup.game.for_points:
         told = (f"{format_estimate(*row['score'])} to seat {row['seat']}" for row in result.seats)
         yield f"In {setup.game.terms.score}s, a game brings {in_words(told)}."
-    shares = [row["win_share"] for row in result.seats]
+    shares: list[Estimate] = [row["win_share"] for row in result.seats]
     for side, than in ((1, "More"), (-1, "Less")):
         if seats := [seat for seat, each in enumerate(result.seat_sides) if each == side]:
             told = (f"seat {seat} ({format_estimate(*shares[seat], 'rate')})" for seat in seats)
@@ -79,7 +79,7 @@ def _match_findings(
         yield f"No player is clearly better. {tied} of {kind}, are tied."
         return
     name, is_alone = better.strategy.name, setup.lineup.count(better.strategy) == 1
-    shares = {row["strategy"]: row["win_share"] for row in match.strategies}
+    shares: dict[str, Estimate] = {row["strategy"]: row["win_share"] for row in match.strategies}
     share = format_estimate(*shares[name], "rate")
     yield f"{name} wins {share} of {kind}{'' if is_alone else ', per seat'}. {tied} are tied."
     who = name if is_alone else f"one of the {name} players"
