@@ -87,7 +87,9 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
     cells = run.cells[keys][:_MOST_ROWS].astype(str)
     taken = sum(2 + max(map(len, [key, *cells[key]])) for key in keys)
     room = min(max((_LINE - taken) // _COLUMN, 2), _MOST_COLUMNS)  # More need a second table.
-    panels = _panels(run, room)
+    every, needed = _panels(run)
+    spare = [title for title in every if title not in needed][: max(room - len(needed), 0)]
+    panels = {title: rows for title, rows in every.items() if title in (*needed, *spare)}
     columns = [
         {row["cell"]: cell_text(row, "value") for row in rows.to_dict("records")}
         for rows in panels.values()
@@ -107,14 +109,24 @@ def terminal(result: ResultData) -> Iterator[RenderableType]:
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
     run = estimates_of(result)
+    panels, needed = _panels(run)
+
+    def metrics(first: int) -> dict[str, str]:
+        """The metrics of so many panels and of those that are needed, by their titles."""
+        return {
+            title: _metric(panels[title])
+            for at, title in enumerate(panels)
+            if at < first or title in needed
+        }
+
     sizes = run.cells[result.document["vary"]].nunique()
     keys = [str(key) for key, size in sizes.items() if size > 1] or ["players"]
     if len(keys) > 1:
         x, y, *_ = sorted(keys, key=lambda key: (key == "players", -sizes[key]))
         style = {"x": x, "series": y, "kind": "map", "shades_changes": True}
-        for title, rows in _panels(run, _MOST_HEAT_MAPS).items():
-            yield stock_chart(f"map-{_slug(title)}", run, "cells", metrics=[_metric(rows)], **style)
-    shown = list(dict.fromkeys(map(_metric, _panels(run, _MOST_PANELS).values())))
+        for title, metric in metrics(_MOST_HEAT_MAPS).items():
+            yield stock_chart(f"map-{_slug(title)}", run, "cells", metrics=[metric], **style)
+    shown = list(dict.fromkeys(metrics(_MOST_PANELS).values()))
     for number, key in enumerate(keys, 1):
         name = f"by-{key}" if key.isidentifier() else f"by-{number}-{_slug(key)}"
         series = "players" if "players" in keys and key != "players" else None
@@ -128,9 +140,10 @@ def _metric(rows: pd.DataFrame) -> str:
     )
 
 
-def _panels(run: Estimates, room: int) -> dict[str, pd.DataFrame]:
-    """Choose what to show, and give its rows by its title. What a key moves is never left out.
+def _panels(run: Estimates) -> tuple[dict[str, pd.DataFrame], set[str]]:
+    """The rows worth showing by their titles, the most telling first, and the titles most needed.
 
+    Those are what is played for, what each key moves most, and the figure of a card that it edits.
     A sweep may be huge, so the rows are those of its first cells and of each key on its own.
     """
     cells, game = run.cells[run.result.document["vary"]], run.game
@@ -152,10 +165,7 @@ def _panels(run: Estimates, room: int) -> dict[str, pd.DataFrame]:
             needed += list(gaps.index[gaps > 0][:1])
         moved += [title for title in gaps.index[gaps > 0] if title in figures]
     moved = [title for title in needed if title in figures] + moved[:_MOST_FIGURES]
-    order = dict.fromkeys([*aims, *moved, *usual])
-    spare = [title for title in order if title in every and title not in needed]
-    chosen = {*needed, *spare[: max(room - len(set(needed)), 0)]}
-    return {title: every[title] for title in order if title in chosen}
+    return {title: every[title] for title in [*aims, *moved, *usual] if title in every}, {*needed}
 
 
 def _gaps(panels: Mapping[str, pd.DataFrame], held: pd.DataFrame) -> "pd.Series[float]":
