@@ -24,6 +24,8 @@ from analyzer.stats.intervals import (
     Estimate,
     Unsettled,
     estimate,
+    gap,
+    gap_change,
     ratio,
     ratio_difference,
 )
@@ -123,11 +125,8 @@ class Sample:
             return self._in_minutes(self.estimate(tallied_as(self.setup.game, metric), error_rate))
         if metric == SKILL_EDGE and metric not in self.specs:
             return self.estimate(self._first_wins, error_rate).shifted(-1 / self.setup.players)
-        if metric == SEAT_GAP:
-            seats = range(self.setup.players)
-            return self._gap([of_seat("win_share", seat) for seat in seats], error_rate)
-        if metric == ROLE_GAP:
-            return self._gap(self._roles, error_rate)
+        if shares := self._shares_in(metric):
+            return gap([self.estimate(each, error_rate / len(shares)) for each in shares])
         if self.check:
             reach = self._learning_reach(metric) * stretch(error_rate)
             found = self.by_luck.estimate(metric, error_rate).widened(reach, *self._range(metric))
@@ -251,16 +250,11 @@ class Sample:
             max(sum(self.tally.squares[each] for each in scores) / count - mean**2, 0)
         )
 
-    def _gap(self, metrics: list[Metric], error_rate: float) -> Estimate:
-        """The best of some win shares minus the worst.
-
-        The bounds hold if every share's interval does, so they allow for picking the extremes.
-        """
-        shares = [self.estimate(each, error_rate / len(metrics)) for each in metrics]
-        means, lows, highs = zip(*shares, strict=True)
-        return type(shares[0])(
-            max(means) - min(means), max(max(lows) - min(highs), 0), max(highs) - min(lows)
-        )
+    def _shares_in(self, metric: Metric) -> list[Metric]:
+        """The win shares of which a gap is the best minus the worst. No other metric has any."""
+        if metric == SEAT_GAP:
+            return [of_seat("win_share", seat) for seat in range(self.setup.players)]
+        return self._roles if metric == ROLE_GAP else []
 
     @property
     def _first_wins(self) -> Metric:
@@ -290,6 +284,13 @@ class Sample:
             return self._in_minutes(self.minus(baseline, moments, error_rate))
         if metric == SKILL_EDGE and metric not in self.specs:
             return self.minus(baseline, self._first_wins, error_rate)
+        if len(shares := self._shares_in(metric)) > 1 and shares == baseline._shares_in(metric):
+            rate = error_rate / 3  # for the shares before, for those after, and for the changes
+            return gap_change(
+                [baseline.estimate(each, rate / len(shares)) for each in shares],
+                [self.estimate(each, rate / len(shares)) for each in shares],
+                [self.minus(baseline, each, rate / 2) for each in shares],
+            )
         if self.check or baseline.check:
             found = self.by_luck.minus(baseline.by_luck, metric, error_rate)
             if found != (0, 0, 0):
@@ -309,8 +310,8 @@ class Sample:
         if squares == 0 and self.setup.plays_like(baseline.setup):
             return Estimate(0.0, 0.0, 0.0)
         low, high = new * ours.low - old * theirs.high, new * ours.high - old * theirs.low
-        gap = MetricSpec(ours.row, low, high, scale, ours.is_rate)
-        return estimate(self.tally.games, total, squares, gap, error_rate)
+        change = MetricSpec(ours.row, low, high, scale, ours.is_rate)
+        return estimate(self.tally.games, total, squares, change, error_rate)
 
     def _figure_minus(self, baseline: "Sample", metric: Metric, error_rate: float) -> Estimate:
         """The difference in a figure, which is paired if the two were counted in one group."""
@@ -318,8 +319,8 @@ class Sample:
         if not CROSSED.keys() <= ours.keys() or self.setup.plays_like(baseline.setup):
             return self._unpaired_minus(baseline, metric, error_rate)
         now, was = self._figure_spec(metric), baseline._figure_spec(metric)
-        gap = now._replace(low=now.low - was.high, high=now.high - was.low)
-        return ratio_difference(ours, theirs, gap, error_rate)
+        change = now._replace(low=now.low - was.high, high=now.high - was.low)
+        return ratio_difference(ours, theirs, change, error_rate)
 
     def _unpaired_minus(self, baseline: "Sample", metric: Metric, error_rate: float) -> Estimate:
         """The difference in a metric that cannot be paired. Both intervals must hold at once."""

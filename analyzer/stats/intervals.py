@@ -11,7 +11,8 @@ chances. Its variance is the delta method's, by game, so seats and moves need no
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 from scipy.special import betaincinv, ndtri, stdtrit
@@ -95,13 +96,13 @@ def ratio(totals: Mapping[str, int], spec: MetricSpec, error_rate: float = ERROR
 
 
 def ratio_difference(
-    ours: Mapping[str, int], theirs: Mapping[str, int], gap: MetricSpec, error_rate: float
+    ours: Mapping[str, int], theirs: Mapping[str, int], spec: MetricSpec, error_rate: float
 ) -> Estimate:
     """Estimate the paired difference of two figures. `ours` has their crossed totals too."""
     together = _covariance(ours, theirs, [ours[key] for key in CROSSED])
     variance = max(_variance(ours) + _variance(theirs) - 2 * together, 0)
     games = min(_effective_games(ours), _effective_games(theirs))
-    return _as_a_mean(_rate(ours) - _rate(theirs), variance, games, gap, error_rate)
+    return _as_a_mean(_rate(ours) - _rate(theirs), variance, games, spec, error_rate)
 
 
 def _as_a_mean(
@@ -145,6 +146,40 @@ def _covariance(one: Mapping[str, int], other: Mapping[str, int], products: list
 def _effective_games(totals: Mapping[str, int]) -> float:
     """Kish's number of games, which is less than their count where some bring more chances."""
     return totals["chances"] ** 2 / totals["chance_squares"]
+
+
+def gap(shares: Sequence[Estimate]) -> Estimate:
+    """The best of some win shares minus the worst.
+
+    The bounds hold if every share's interval does, so they allow for picking the extremes.
+    """
+    means, lows, highs = zip(*shares, strict=True)
+    return type(shares[0])(
+        max(means) - min(means), max(max(lows) - min(highs), 0), max(highs) - min(lows)
+    )
+
+
+def gap_change(
+    before: Sequence[Estimate], after: Sequence[Estimate], changes: Sequence[Estimate]
+) -> Estimate:
+    """The change in a gap, from its shares and their paired changes.
+
+    It is no more than the new best share gained on the new worst, and no less than the old best
+    gained on the old worst. So every share's interval must hold, but only four bounds of changes.
+    """
+    gaps = map(gap, (before, after))
+    (was, now), (was_low, now_low), (was_high, now_high) = zip(*gaps, strict=True)
+    _, lows, highs = zip(*changes, strict=True)
+    low = min(lows[best] - highs[worst] for best, worst in _possible_extremes(before))
+    high = max(highs[best] - lows[worst] for best, worst in _possible_extremes(after))
+    return type(changes[0])(now - was, max(low, now_low - was_high), min(high, now_high - was_low))
+
+
+def _possible_extremes(shares: Sequence[Estimate]) -> list[tuple[int, int]]:
+    """The places of each two shares that may be the best and the worst."""
+    _, lows, highs = zip(*shares, strict=True)
+    pairs = permutations(range(len(shares)), 2)
+    return [(a, b) for a, b in pairs if highs[a] >= max(lows) and lows[b] <= min(highs)]
 
 
 def signed_ratio(totals: Mapping[str, int], games: int) -> Estimate | None:

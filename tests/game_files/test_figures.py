@@ -10,7 +10,10 @@ import pytest
 
 import analyzer
 from analyzer.displays.figures import ranking
+from analyzer.engine.scheduler import Engine
 from analyzer.inputs.table_spec import read_table
+from analyzer.model.options import Options
+from analyzer.stats.metrics import ROLE_GAP
 from analyzer.studies.suggest.targets import read_targets
 
 # A role may be absent or held twice, and may change. The teams have any size.
@@ -174,6 +177,15 @@ def test_advice_counts_one_strategy_s_seat_and_says_where_another_differs(docume
     assert re.search("in the move 'pass': when it .* and bots.py:last 100", run["findings"][2])
     twins = document("advise fair.py --strategy random --opponent bots.py:chance --games 2000")
     assert not any(row["clear"] for row in twins["differences"])
+
+
+def test_a_change_in_the_gap_between_roles_is_paired():
+    seldom = "2 if s.trade[seat] == 0 else GIFT * (roll(s, 20) == 1)"
+    Path("fair.py").write_text(WITHOUT_TEAMS.replace("GIFT if s.trade[seat] == 0 else 0", seldom))
+    table = read_table("fair.py", strategies="random").setup()
+    [[before, after]] = Engine().play([(table, table.varied(Options(gift=0)))], 4000, 0)
+    change, alone = after.minus(before, ROLE_GAP), after.estimate(ROLE_GAP)
+    assert change.high - change.low < alone.high - alone.low
 
 
 def test_figures_are_compared_swept_and_aimed_at(cli, document):

@@ -8,8 +8,9 @@ from analyzer.engine.chunks import Chunk, play_chunk
 from analyzer.model.metrics import Metric, MetricSpec
 from analyzer.stats.estimates import Sample
 from analyzer.stats.intervals import estimate, share
-from analyzer.stats.metrics import of_seat
-from analyzer.stats.tallies import Tally
+from analyzer.stats.metrics import SEAT_GAP, of_seat
+from analyzer.stats.tallies import Tally, count_up
+from kernels.core.records import ROWS, WHOLE_WIN, Row
 from reports.number_format import format_estimate
 from tests.support.driver import setup_of
 
@@ -83,6 +84,31 @@ def test_intervals_cover_known_values_about_95_percent_of_the_time():
         differences.append(covers(reduced.minus(basic, of_seat("win_share", 1)), 0))
     assert 0.935 < np.mean(shares) < 0.975
     assert 0.935 < np.mean(differences) < 0.975
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "widest"),
+    [
+        ([0.5, 0.3, 0.2], [0.48, 0.31, 0.21], 0.4),
+        ([1 / 3] * 3, [0.34, 0.33, 0.33], 0.6),
+        ([0.38, 0.32, 0.3], [0.3, 0.32, 0.38], 1),  # The best and the worst change places.
+    ],
+)
+def test_a_change_in_a_gap_is_covered_and_paired(before, after, widest):
+    """`widest` is a share of the width that the two gaps' own intervals would give."""
+    tables = setup_of("three-line", 3), setup_of("three-line", 3, lines_to_win=2)
+    random, found = np.random.default_rng(0), []
+    for _ in range(100):
+        luck, (old, new) = random.random(4000), np.zeros((2, ROWS, 4000), np.int64)
+        for outcomes, shares in ((old, before), (new, after)):
+            outcomes[Row.SEAT_WIN + np.cumsum(shares).searchsorted(luck), range(4000)] = WHOLE_WIN
+        baseline = Sample(tables[0], count_up(tables[0], old, None))
+        sample = Sample(tables[1], count_up(tables[1], new, (tables[0], old)))
+        found.append(sample.minus(baseline, SEAT_GAP))
+    assert np.mean([covers(each, np.ptp(after) - np.ptp(before)) for each in found]) >= 0.95
+    alone = [each.estimate(SEAT_GAP, 0.05 / 3) for each in (baseline, sample)]
+    assert found[-1].mean == alone[1].mean - alone[0].mean
+    assert found[-1].high - found[-1].low <= widest * sum(each.high - each.low for each in alone)
 
 
 def test_a_strategy_in_several_seats_is_sampled_by_the_game(document):
