@@ -1,23 +1,26 @@
 """Puts a Game together from a file."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import PurePath
+from typing import Any
 
 from analyzer.common.errors import InputError, blaming, one_of
 from analyzer.common.text import readable
 from analyzer.model import figures
 from analyzer.model.description import Terms
 from analyzer.model.figures import Counted, SeatField
-from analyzer.model.game import Game, GameFile
+from analyzer.model.game import Flaw, Game, GameFile
 from analyzer.model.options import Option, Options
 from analyzer.model.parts import Learning, Narration, Roster, Screen
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, Code, Strategy
 from analyzer.tabletop import faults, narration
+from analyzer.tabletop.bad_cells import with_bad_cell
 from analyzer.tabletop.carrying import carried_over
-from analyzer.tabletop.decks import cells_of, decks_of
+from analyzer.tabletop.decks import SheetDeck, cells_of, decks_of
 from analyzer.tabletop.declaration import Declaration, declare
 from analyzer.tabletop.declaring import Field
 from analyzer.tabletop.observation import observation_of
@@ -58,6 +61,7 @@ _ROSTER = Roster(
 )
 # The sizes of lessons and searches are for a game whose one decision costs this much.
 _USUAL_INPUTS = 40
+_SOON = 40  # games. A fault that takes longer to show may go away by luck, when a cell is changed.
 LEARNING = Learning(
     None,
     first_use_games=30_000_000,
@@ -148,11 +152,25 @@ def assemble(usual: Declaration) -> Game:
 
 def game_from(text: GameText) -> Game:
     """A new Game, which runs the file afresh. Only its compiled rules are shared with others."""
-    return assemble(declare(text, {}, None))
+    return assemble(_declare(text, Options(), None, None))
+
+
+def _declare(
+    text: GameText, options: Options, players: int | None, deck: SheetDeck | None
+) -> Declaration:
+    """Run the file for one table. A fault that comes from a sheet names the cell."""
+
+    def run(mended: Mapping[str, Any]) -> Declaration:
+        return declare(text, options | mended, players, deck.sheets if deck else None)
+
+    try:
+        return run({})
+    except InputError as error:
+        raise InputError(with_bad_cell(str(error), deck or SheetDeck.of(text), run)) from None
 
 
 def _declare_at(text: GameText, rules: Rules) -> Declaration:
-    return declare(text, rules.options, rules.players, rules.deck and rules.deck.sheets)
+    return _declare(text, rules.options, rules.players, rules.deck)
 
 
 def _declarations(usual: Declaration) -> Callable[[Rules], Declaration]:
@@ -182,6 +200,21 @@ def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
             return at(rules).version
         return _declare_at(plain_text(), rules).version
 
+    @cache
+    def flaw_at(rules: Rules) -> Flaw | None:
+        """Compile the rules and try them out. A fault that comes from a sheet names the cell."""
+
+        def works(mended: Mapping[str, Any]) -> bool:
+            return not table_of(at(replace(rules, options=rules.options | mended))).flaw
+
+        try:
+            flaw = table_of(at(rules)).flaw
+        except InputError as error:  # Of a cell, the compiler sees only the kind.
+            raise InputError(with_bad_cell(str(error), rules.deck, works, True)) from None
+        if flaw and flaw.game < _SOON:
+            return flaw._replace(message=with_bad_cell(flaw.message, rules.deck, works))
+        return flaw
+
     return GameFile(
         usual.path,
         usual.text.source,
@@ -192,7 +225,7 @@ def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
         observation_at=cache(lambda rules: observation_of(at(rules))),
         has_no_luck_at=lambda rules: table_of(at(rules)).has_no_luck,
         carry_over=lambda weights, old, new: carried_over(weights, at(old), at(new)),
-        flaw_at=lambda rules: table_of(at(rules)).flaw,
+        flaw_at=flaw_at,
         has_other_numbers=lambda rules: at(rules).has_other_numbers,
         follow=lambda rules, state, is_shown: faults.follow(at(rules), state.secrets, is_shown),
         explain=lambda rules, state: faults.explain_fault(

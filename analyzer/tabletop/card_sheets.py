@@ -53,6 +53,13 @@ class CardSheet(NamedTuple):
             cells = list(zip(self.columns, row, strict=True))[1:]
             yield from ((name, key, cell) for key, cell in cells if not isinstance(cell, str))
 
+    def by_column(self, *kinds: type) -> Iterator[dict[str, Any]]:
+        """The cells of each later column of these kinds, by the names that --set gives them."""
+        for at, column in enumerate(self.columns[1:], 1):
+            if type(self.rows[0][at]) in kinds:
+                rows = zip(self.names, self.rows, strict=True)
+                yield {f"{name}.{column}": row[at] for name, row in rows}
+
 
 class Uses(NamedTuple):
     """What a game's text shows of how it uses a sheet's columns."""
@@ -268,7 +275,7 @@ def _column(sheet: Sheet, rows: Sequence[Line], at: int, name: str, is_free: boo
         return [plain(cell) in YES for cell in cells]
     # As a text, "no" would count as true.
     has_no = any(plain(row.cell(at)) in NO for row in words)
-    if has_no and not is_free and 2 * len(others) <= len(filled):
+    if has_no and not is_free and 2 * len(others) <= len(filled) < 2 * len(words):
         raise InputError(
             f"{others[0].place}: {name} is {quoted(others[0].cell(at))}, but yes or no in other "
             "rows. Make it one of those."

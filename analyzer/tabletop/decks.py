@@ -21,6 +21,11 @@ class SheetDeck:
     sheets: Sheets
     path: str = field(default="", compare=False)
 
+    @classmethod
+    def of(cls, text: GameText) -> "SheetDeck":
+        """The sheets that a game file has read so far."""
+        return cls(immutabledict(text.sheets), text.deck_path)
+
     @property
     def notes(self) -> tuple[str, ...]:
         return tuple(note for each in self.sheets.values() for note in each.notes)
@@ -53,7 +58,7 @@ def cells_of(sheets: Sheets) -> Iterator[Cell]:
 
 def decks_of(text: GameText, game_from: Callable[[GameText], Game]) -> Decks:
     """The deck of a file that has read a sheet, and how others take its place."""
-    own, first = SheetDeck(immutabledict(text.sheets), text.deck_path), next(iter(text.sheets))
+    own, first = SheetDeck.of(text), next(iter(text.sheets))
 
     def read(content: bytes, path: str) -> SheetDeck:
         return SheetDeck(own.sheets.set(first, text.read_sheet(content, path, first.tab)), path)

@@ -68,12 +68,8 @@ def _changes(
             yield {each.name: not each.default}, True
         elif isinstance(each, Count) and each.low < each.high:
             yield {each.name: each.default + (1 if each.default < each.high else -1)}, False
-    for sheet in sheets:
-        columns: dict[str, dict[str, Any]] = {}
-        for row, column, value in sheet.numbers():
-            other = not value if isinstance(value, bool) else value + 1
-            columns.setdefault(column, {})[f"{row}.{column}"] = other
-        yield from ((change, False) for change in columns.values())
+    for cells in (column for sheet in sheets for column in sheet.by_column(bool, int, float)):
+        yield {key: not n if isinstance(n, bool) else n + 1 for key, n in cells.items()}, False
 
 
 class MarkUses(ast.NodeTransformer):

@@ -2,6 +2,7 @@
 
 import ast
 import io
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -101,6 +102,7 @@ def test_a_tab_is_chosen_by_name():
     ("content", "cause"),
     [
         (PLAIN.replace(",4,", ",4x,"), "line 3: cost is '4x'"),
+        ("name,cost\nA,0\nB,no\nC,1\nD,2\n", "line 3: cost is 'no', but a number"),
         (PLAIN + "Penny,1,1,\n", "'Penny' is the name on line 2 and line 5"),
         (PLAIN + ",1,1,\n", "line 5 has no name"),
         (PLAIN + "Treasures\n", "line 5 has only 'Treasures'"),
@@ -117,3 +119,41 @@ def test_a_tab_is_chosen_by_name():
 def test_what_is_ambiguous_is_named(content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+TOLLS = """
+CARDS = sheet("cards.csv")
+PILE = {card.name: card.copies for card in CARDS}
+class State:
+    pile = cards(PILE, full=True)
+    purse = number(0, 30)
+def play(s, move):
+    card = CARDS[draw(s, s.pile)]
+    s.purse = 12 // card.cost + card.tip
+    win(s, WINNER)
+WINNER = 0
+"""
+SOUND = "name,copies,cost,tip\nA,2,1,\nB,3,2,\nC,2,3,\nD,4,4,\n"
+
+
+@pytest.mark.parametrize(
+    ("row", "cell", "line"),
+    [
+        ("C,-1,3,", "C.copies is -1", 6),
+        ("C,2.5,3,", "C.copies is 2.5, which is not whole", 6),
+        ("C,2,,", "C.cost is blank or 0", 10),
+        ("C,2,3,99", "C.tip is 99", 10),
+        ("C,2,3,two", "C.tip is 'two', which is no number", 10),
+    ],
+)
+def test_a_fault_that_comes_from_a_cell_names_it(cli, write, row, cell, line):
+    Path("cards.csv").write_text(SOUND.replace("C,2,3,", row))
+    result = cli("simulate --strategy random --games 10", write(TOLLS))
+    said = " ".join(result.stderr.split())
+    assert (result.exit_code, f"cards.csv: {cell}." in said, f"line {line}" in said) == (2, 1, 1)
+
+
+def test_an_odd_cell_is_not_blamed_for_a_rule(cli, write):
+    Path("cards.csv").write_text(SOUND.replace("C,2,3,", "C,2,3,9"))
+    result = cli("simulate --strategy random --games 10", write(TOLLS + "WINNER = 2"))
+    assert (result.exit_code, "cards.csv" in result.stderr) == (2, False)
