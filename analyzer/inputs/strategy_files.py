@@ -18,7 +18,12 @@ from analyzer.inputs.player_files import read_player
 from analyzer.model.game import Game
 from analyzer.model.strategy import MOST_BUDGET, Code, Strategy, Weight
 from analyzer.user_code.compile_faults import explain
-from analyzer.user_code.copies import as_user_function, copy_function, fingerprint
+from analyzer.user_code.copies import (
+    as_user_function,
+    copy_function,
+    fingerprint,
+    takes_only_the_view,
+)
 from analyzer.user_code.idioms import HELPERS, rewrite_idioms
 from analyzer.user_code.running import load_file, new_module, run_file
 from analyzer.user_code.unset_variables import flag_unset_variables
@@ -135,7 +140,7 @@ def _given_strategy(given: Named) -> Strategy:
 
 
 def _copy_player(function: FunctionType, name: str) -> UserFunction:
-    if function.__code__.co_argcount - len(function.__defaults__ or ()) != 1:
+    if not takes_only_the_view(function):
         raise InputError(f"{name} must take one argument, the view.")
     with blaming(name):
         return copy_function(function)

@@ -22,7 +22,7 @@ from analyzer.tabletop.settings import Trial, names_that_vary
 from analyzer.tabletop.tally_uses import refuse_misused_tallies
 from analyzer.tabletop.texts import GameText, SheetName, Sheets
 from analyzer.tabletop.versions import code_of
-from analyzer.user_code.copies import copy_function, fingerprint, functions_in
+from analyzer.user_code.copies import copy_function, fingerprint, functions_in, words_in
 from analyzer.user_code.running import Rewrite, load_file
 from kernels.compiler.user_code import UserFunction
 from kernels.core.records import MAX_PLAYERS
@@ -260,8 +260,8 @@ def _run_plainly(text: GameText, table: TableRun) -> dict[str, Any]:
 
 def _refuse_other_values(path: str, names: dict[str, Any], other: dict[str, Any]) -> None:
     """Refuse a file whose game differs between two runs with its sets in opposite orders."""
-    functions = [each for each in names.values() if isinstance(each, FunctionType)]
-    for name in sorted({"MOVES", "State"}.union(*map(rewriting.words_in, functions)) & {*names}):
+    used = (words_in(each.__code__) for each in names.values() if isinstance(each, FunctionType))
+    for name in sorted({"MOVES", "State"}.union(*used) & {*names}):
         values = [each.get(name) for each in (names, other)]
         if name == "State":
             values = [[f for f in vars(each).values() if isinstance(f, Field)] for each in values]
@@ -315,7 +315,7 @@ def _functions(names: Mapping[str, Any]) -> dict[str, FunctionType]:
         raise InputError("a game needs def play(s, move), or def play_together(s, moves).")
     # A misspelt `legal` or `setup` would quietly make another game.
     own = {key: each for key, each in names.items() if isinstance(each, FunctionType)}
-    used = {word for each in own.values() for word in rewriting.words_in(each)}
+    used = {word for each in own.values() for word in words_in(each.__code__)}
     for name in sorted(own.keys() - used - functions.keys()):
         if meant := get_close_matches(name.lower(), _ARGUMENTS.keys() - functions.keys(), 1, 0.7):
             line = own[name].__code__.co_firstlineno

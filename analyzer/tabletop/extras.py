@@ -9,6 +9,7 @@ from typing import Any
 
 from analyzer.common.errors import InputError, quoted
 from analyzer.tabletop.texts import GameText
+from analyzer.user_code.copies import takes_only_the_view
 
 STRATEGIES, VARIANTS = "STRATEGIES", "VARIANTS"
 _TAKEN = ("random", "novice", "casual", "expert", "master", "search", "level")
@@ -28,7 +29,7 @@ def read_strategies(text: GameText, names: Mapping[str, Any]) -> dict[str, str]:
                 f"line {code.co_firstlineno}: the name {name} is taken, or is no name. Write each "
                 "strategy with def, and a name of its own."
             )
-        if code.co_argcount - len(each.__defaults__ or ()) != 1:
+        if not takes_only_the_view(each):
             raise InputError(f"line {code.co_firstlineno}: this must be def {name}(view).")
         found[name] = " ".join((each.__doc__ or "One of the game's own strategies.").split())
     return found

@@ -9,7 +9,6 @@ import ast
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count
-from types import FunctionType
 from typing import Any
 
 from analyzer.common.errors import InputError
@@ -356,11 +355,6 @@ def _list_of(node: ast.expr, depths: Depths) -> str:
 
 def _called(call: ast.Call) -> str:
     return getattr(call.func, "id", None) or getattr(call.func, "attr", "")
-
-
-def words_in(function: FunctionType) -> set[str]:
-    """Every name and constant that a function uses."""
-    return {str(step.argval) for step in instructions(function.__code__)}
 
 
 def ends_rounds(rules: UserFunction) -> bool:

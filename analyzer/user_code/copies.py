@@ -56,7 +56,7 @@ def copy_function(function: FunctionType) -> UserFunction:
                 copies[helper] = UserFunction(helper.__code__, values, copy(defaults, path))
             return copies[helper]
         if isinstance(value, ModuleType) and not is_library(value.__name__):
-            used = {str(step.argval) for step in instructions(callers[-1].__code__)}
+            used = words_in(callers[-1].__code__)
             names = [] if value in modules else sorted(used & vars(value).keys())
             inside = *modules, value
             return UserModule({name: copy(vars(value)[name], callers, inside) for name in names})
@@ -89,6 +89,15 @@ def functions_in(copy: Any) -> list[UserFunction]:
         elif isinstance(each, UserModule | tuple):
             waiting += each.values.values() if isinstance(each, UserModule) else each
     return list(found)
+
+
+def words_in(code: CodeType) -> set[str]:
+    """Every name and constant that a function's code uses."""
+    return {str(step.argval) for step in instructions(code)}
+
+
+def takes_only_the_view(strategy: FunctionType) -> bool:
+    return strategy.__code__.co_argcount - len(strategy.__defaults__ or ()) == 1
 
 
 @functools.cache

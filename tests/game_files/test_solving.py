@@ -15,11 +15,12 @@ from analyzer.engine.chunks import new_logs, new_state, seat_for
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.player_files import pack_arrays, read_arrays
 from analyzer.inputs.table_spec import read_table
+from analyzer.studies.exploit import Unsolved, exact_gain
 from analyzer.tabletop import assembly
 from benchmarks.references import optimal_pig
 from kernels.game_files import solving
 from kernels.solving.graphs import CHANCE, KINDS, OVER, Graph, UnsolvableError, best_moves
-from tests.support.places import INPUTS
+from tests.support.places import FIXTURES, INPUTS
 
 pytestmark = pytest.mark.usefixtures("no_charts", "examples", "known")
 
@@ -223,3 +224,23 @@ def test_hidden_cards_change_no_choice():
             turns_up = shown is None and made > 0 and move == 1
             seat, shown = (0, board) if turns_up else (1 - seat, shown)
     assert len({move for known, move in choices.items() if len(known) == 3}) > 1
+
+
+def test_a_files_own_strategy_that_takes_chances_gets_no_exact_reply():
+    coin = "def coin(view):\n    return int(view.chance < 0.5)\nSTRATEGIES = [coin]\n"
+    Path("kuhn.py").write_text(Path("kuhn.py").read_text() + coin)
+    table = read_table("kuhn.py", strategies="coin").setup()
+    assert exact_gain(table, Engine()) == Unsolved.UNKNOWN_CHANCES
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "value"),
+    [("nim", {}, 0), ("leduc", {}, -0.085606), ("goofspiel", {"cards": 3}, 0.5)],
+)
+def test_a_stored_solution_still_finds_its_positions(game, rules, value, worths):
+    """It is keyed by hashes of the cells, and under other hashes it would play at random."""
+    shutil.copy(FIXTURES / "runs-1-masters" / "goofspiel.py", ".")
+    stored = str(FIXTURES / "solutions-1" / f"{game}.npz")
+    found = analyzer.exploit(f"{game}.py", set=rules, strategy=stored).document
+    assert (found["exact"], found["gain"]["mean"] < 1e-3) == (True, True)
+    assert worths[0].of_strategy == pytest.approx(value, abs=1e-3)
