@@ -9,7 +9,6 @@ from analyzer.studies.results import StudyResult
 from analyzer.wording import title_of
 from reports.language import phrase
 
-DEPENDS = "The answer depends on how well people play"
 # By the side of 0 on which a gain's whole interval lies.
 GAIN_VERDICTS = {1: "a clear gain", 0: "no clear gain", -1: "a loss"}
 FOREST_CAPTION = phrase(

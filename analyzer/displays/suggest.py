@@ -8,23 +8,32 @@ import pandas as pd
 from rich.console import RenderableType
 
 from analyzer.common.text import command_line, in_words, plural
-from analyzer.displays.figures import ranking
-from analyzer.displays.shared import DEPENDS, FOREST_CAPTION, Words
+from analyzer.displays.shared import FOREST_CAPTION, Words
 from analyzer.model.metrics import Metric
 from analyzer.model.result_data import ResultData
-from analyzer.stats.estimates import ERROR_RATE
-from analyzer.stats.metrics import ROLE_GAP
-from analyzer.studies.figure_rows import leading_roles, role_rows
+from analyzer.model.strategy import CASUAL
+from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.studies.results import as_json
 from analyzer.studies.suggest.confirmation import Suggestion, Suggestions
+from analyzer.studies.suggest.for_whom import ForKind
 from analyzer.studies.suggest.search import Search
 from analyzer.studies.suggest.sensitivity import LITTLE_SHIFT, Sensitivity
-from analyzer.studies.suggest.trials import PairedFigures, Trial
-from analyzer.studies.tidy_tables import tidy
+from analyzer.studies.suggest.trials import Trial
 from analyzer.wording import caveats, counts, describe_lineup, pace_note, rule_sentence, title_of
 from reports.exhibits import WHISKERS, Exhibit, Finding
 from reports.number_format import format_estimate, format_mean, metric_label
 from reports.terminal import text_table
+
+_VERDICTS = {
+    "mends": "It works for {}.",
+    "no_flaw": "Among {} the targets are met as it is.",
+    "may_mend": "It helps {}, and may or may not be enough.",
+    "not_enough": "It helps {}, but not enough.",
+    "no_clear_help": "It is no clear help to {}.",
+    "worse": "It makes things worse for {}.",
+}
+_AS_GIVEN = "Among {} the targets are not shown to be met."
+_SERVED = ("mends", "no_flaw")
 
 
 def words(result: Suggestions) -> Words:
@@ -42,9 +51,8 @@ def words(result: Suggestions) -> Words:
             "finalists a whole one."
         )
     verdict, *scope = _summary(result)
-    summary = _with_masters(
-        [verdict, *_fragility_warning(result.suggestions), *scope], result.suggestions
-    )
+    shown = result.suggestions
+    summary = [verdict, *_whom_in_short(shown), *_fragility_warning(shown), *scope]
     evidence = [_evidence(number, each) for number, each in enumerate(result.suggestions, 1)]
     suggestions = [as_json(each) | {"sentence": _sentence(each)} for each in result.suggestions]
     keys = {"suggestions": suggestions, "summary": summary, "evidence": as_json(evidence)}
@@ -80,26 +88,10 @@ def _summary(result: Suggestions) -> Iterator[str]:
         offer = "No simple change comes nearer than the rules as given."
         if result.suggestions[-1].changes:
             offer = "These are the nearest trade-offs, simplest first."
-        yield " ".join(["Nothing that was tried meets the targets.", offer, *_obstacles(result)])
-    if any(goal.metric == ROLE_GAP for goal in result.search.goals):
-        yield from map(_roles_as_given, first.trial.by_count)
-    if few := result.scarcity:
-        terms = first.setup.game.terms
-        yield (
-            f"What stands in the way is too few {terms.prize}s for the players. As given, a game "
-            f"has {few.steps:.1f} {terms.step}s for {few.players} players, with at most one "
-            f"{terms.prize} in each. Shared out by chance, those would leave "
-            f"{few.empty_handed:.0%} with none, and the target would take "
-            f"{few.prizes_needed:.1f} {terms.prize}s."
+        yield " ".join(
+            ["Nothing that was tried meets the targets.", offer, *_obstacle(result.search)]
         )
     yield _scope(result.search, first.meets_targets)
-
-
-def _roles_as_given(figures: PairedFigures) -> str:
-    """Say which role is too strong, if one is."""
-    given = figures.table.baseline
-    ranked = ranking(tidy(role_rows(given)), "role", "role", "win_share", leading_roles(given))
-    return f"As given, at {counts([given.setup.players])}: {ranked[0].lower()}{ranked[1:]}"
 
 
 def _scope(search: Search, has_cure: bool) -> str:
@@ -121,53 +113,37 @@ def _scope(search: Search, has_cure: bool) -> str:
     )
 
 
-def _obstacles(result: Suggestions) -> Iterator[str]:
-    """Name the targets that are out of reach, or say that they clash."""
-    search, trials = result.search, [each.trial for each in result.suggestions]
-    unmet = metrics = list(dict.fromkeys(goal.metric for goal in search.goals))
-    if len(metrics) > 1:
-        unmet = [each for each in metrics if not search.can_meet(each)]
-        if texts := [goal.text for goal in search.goals if goal.metric in unmet]:
-            yield f"What stands in the way is {in_words(texts)}, which nothing was shown to meet."
-        else:
-            yield "What stands in the way is that the targets clash: each can be met on its own."
-    for metric in unmet:
-        goals = [goal for goal in search.goals if goal.metric == metric]
-        nearest = min(trials, key=lambda trial: max(map(trial.missed, goals)))
-        figures = max(nearest.by_count, key=lambda each: max(map(each.excess, goals)))
-        yield f"In the nearest shown, {_comes_to(figures, metric)}."
+def _obstacle(search: Search) -> Iterator[str]:
+    """Of several targets, name those that are out of reach, or say that they clash."""
+    if len({goal.metric for goal in search.goals}) == 1:
+        return
+    if texts := [goal.text for goal in search.goals if not search.can_meet(goal.metric)]:
+        yield f"What stands in the way is {in_words(texts)}, which nothing was shown to meet."
+    else:
+        yield "What stands in the way is that the targets clash: each can be met on its own."
 
 
-def _comes_to(figures: PairedFigures, metric: Metric) -> str:
-    unit = figures.setup.game.unit_of(metric)
-    value = format_estimate(*figures.value(metric), unit)
-    return (
-        f"{metric_label(str(metric), unit)} comes to {value} at {counts([figures.setup.players])}"
-    )
+def _whom_in_short(suggestions: Sequence[Suggestion]) -> Iterator[str]:
+    """Say for whom the first suggestion works, and name any other that works for more."""
+    served = [sum(row.verdict in _SERVED for row in each.for_whom) for each in suggestions]
+    sentences = list(_for_whom(suggestions[0]))
+    if (best := served.index(max(served))) > 0:
+        whom = in_words(_who(row) for row in suggestions[best].for_whom if row.verdict in _SERVED)
+        sentences.append(f"With suggestion {best + 1}, {whom} meet the targets.")
+    if sentences:
+        yield " ".join(sentences)
 
 
-def _with_masters(summary: list[str], suggestions: Sequence[Suggestion]) -> list[str]:
-    """Add whether the suggestions hold among masters. A disagreement is said first."""
-    if not (adapted := suggestions[0].masters_trial):
-        return summary
-    holding = [
-        n for n, each in enumerate(suggestions, 1) if each.adapted and each.adapted.meets_targets
-    ]
-    instead = f" Suggestion {holding[0]} meets the targets among masters." if holding else ""
-    if not suggestions[0].meets_targets:
-        if holding:
-            return [f"{DEPENDS}.{instead}", *summary]
-        return [*summary, "Among masters, who adapt to the rules, none meets the targets either."]
-    if adapted.standing() > 0:
-        return [summary[0], "That also holds among masters, who adapt to the rules.", *summary[1:]]
-    warning = "Among masters, who adapt to the rules, the first suggestion"
-    warning = (
-        f"{DEPENDS}. {warning} misses"
-        if adapted.standing() < 0
-        else f"{warning} may or may not meet"
-    )
-    goal, figures = adapted.worst_check()
-    return [f"{warning} {goal.text}: {_comes_to(figures, goal.metric)}.{instead}", *summary]
+def _for_whom(suggestion: Suggestion) -> Iterator[str]:
+    for verdict, sentence in _VERDICTS.items():
+        if whom := in_words(_who(row) for row in suggestion.for_whom if row.verdict == verdict):
+            is_as_given = not suggestion.changes and verdict not in _SERVED
+            yield (_AS_GIVEN if is_as_given else sentence).format(whom)
+
+
+def _who(row: ForKind) -> str:
+    name = "casual players" if row.player == CASUAL else f"{row.player}s"
+    return f"{name} who have not learned it" if row.unpractised else name
 
 
 def _fragility_warning(suggestions: Sequence[Suggestion]) -> Iterator[str]:
@@ -198,13 +174,12 @@ def _rivals(found: Sensitivity, shift: int) -> str:
 def _evidence(number: int, suggestion: Suggestion) -> Finding:
     """Write up one suggestion: what it meets, whom it is for, and its figures."""
     trial = suggestion.trial
-    sentences = [*_misses(trial, "It")] or ["It meets the targets."]
+    sentences = [*_misses(trial)] or ["It meets the targets."]
     if trial.standing() != trial.standing(ERROR_RATE):
         sentences.append(
             "That allows for the number of finalists, which the intervals shown do not."
         )
-    if adapted := suggestion.masters_trial:
-        sentences += [*_misses(adapted, "Among masters it")] or ["Among masters it meets them."]
+    sentences += _for_whom(suggestion)
     if found := suggestion.sensitivity:
         rivals = in_words(
             name if name == f"level:{level}" else f"{name}, who does as well here as level {level}"
@@ -219,43 +194,49 @@ def _evidence(number: int, suggestion: Suggestion) -> Finding:
     return Finding(headline, " ".join(sentences), figures, "trade-offs", [suggestion.command])
 
 
-def _misses(trial: Trial, subject: str) -> Iterator[str]:
+def _misses(trial: Trial) -> Iterator[str]:
     for standing, verb in ((-1, "misses"), (0, "is too close to call on")):
         for goal in trial.goals:
             if players := trial.counts_that(standing, goal):
-                yield f"{subject} {verb} {goal.text} at {counts(players)}."
+                yield f"It {verb} {goal.text} at {counts(players)}."
 
 
 def _figures(suggestion: Suggestion) -> Iterator[tuple[str, dict[str, str]]]:
     """The rows of a suggestion's small table: its targets, and then its side effects."""
-    targeted, found = {goal.metric for goal in suggestion.trial.goals}, suggestion.sensitivity
-    for metric in suggestion.notable:
-        label = metric_label(str(metric), suggestion.setup.game.unit_of(metric))
-        cells = dict(_cells(suggestion, suggestion.trial, metric))
-        yield f"{label} (target)" if metric in targeted else label, cells
-        if suggestion.masters_trial and metric in targeted:
-            cells = dict(_cells(suggestion, suggestion.masters_trial, metric))
-            yield f"{label}, among masters", cells
+    trial, found = suggestion.trial, suggestion.sensitivity
+    for metric in filter(trial.is_notable, trial.metrics):
+        unit = suggestion.setup.game.unit_of(metric)
+        label, cell = metric_label(str(metric), unit), partial(_cell, suggestion, unit)
+        cells = {
+            counts([each.setup.players]): cell(each.baseline(metric), each.value(metric))
+            for each in trial.by_count
+        }
+        is_target = any(goal.metric == metric for goal in trial.goals)
+        yield f"{label} (target)" if is_target else label, cells
+        for row in (each for each in suggestion.for_whom if each.metric == metric):
+            yield (
+                f"  {label} among {_who(row)}",
+                {counts([row.players]): cell(row.before, row.after)},
+            )
         if found and metric == Metric("win_share", found.player):
             for each in (each for each in found.shifts if each.shift):
-                share = format_estimate(*each.win_share, "rate")
-                cell = f"{share}, a miss" if each.misses else share
-                yield f"  with {_rivals(found, each.shift)}", {counts([suggestion.players]): cell}
+                share = format_estimate(*each.win_share, "rate") + (", a miss" * each.misses)
+                yield f"  with {_rivals(found, each.shift)}", {counts([suggestion.players]): share}
 
 
-def _cells(suggestion: Suggestion, trial: Trial, metric: Metric) -> Iterator[tuple[str, str]]:
-    unit = suggestion.setup.game.unit_of(metric)
-    for each in trial.by_count:
-        now = format_estimate(*each.value(metric), unit)
-        was = format_mean(*each.baseline(metric), unit)
-        yield counts([each.setup.players]), f"{now}, was {was}" if suggestion.changes else now
+def _cell(suggestion: Suggestion, unit: str, before: Estimate, after: Estimate) -> str:
+    now = format_estimate(*after, unit)
+    return f"{now}, was {format_mean(*before, unit)}" if suggestion.changes else now
 
 
 def terminal(result: ResultData) -> Iterator[RenderableType]:
     for each in result.document["evidence"]:
-        rows = [[label, *cells.values()] for label, cells in each["figures"].items()]
-        headers = ["metric", *next(iter(each["figures"].values()))]
-        yield text_table(each["headline"], headers, rows, each["text"])
+        columns = list(next(iter(each["figures"].values())))
+        rows = [
+            [label, *(cells.get(name, "") for name in columns)]
+            for label, cells in each["figures"].items()
+        ]
+        yield text_table(each["headline"], ["metric", *columns], rows, each["text"])
 
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
@@ -295,9 +276,9 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
             series=pd.Categorical(shifts["suggestion"].map(names), ["", *names.values()]),
         )
         wanted = _wanted(result, f"win_share[{shifts['player'].iloc[0]}]", None)
-        x_label = "levels by which the other players are stronger"
+        x_label = "levels by which the others are weaker (-) or stronger (+)"
         draw = partial(plots.plot, frame=frame, x_label=x_label, wanted=wanted)
-        yield Exhibit("sensitivity", "Whom each suggestion is for", WHISKERS, draw)
+        yield Exhibit("sensitivity", "If the other players are weaker or stronger", WHISKERS, draw)
 
     moved = table[table.groupby("metric")["difference"].transform("any")]
     if not moved.empty:

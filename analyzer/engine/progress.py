@@ -20,4 +20,33 @@ class Watcher:
         logging.getLogger("analyzer").warning(message)
 
 
+class Countdown(Watcher):
+    """Passes on the progress of a run that finds its size as it goes, with a total that only falls.
+
+    The total begins as a generous bound. Any games beyond a stage's part of it are not counted.
+    """
+
+    def __init__(self, watcher: Watcher, games: int) -> None:
+        self._watcher, self._left, self._later = watcher, games, 0
+        watcher.planned(games)
+
+    def stage(self, games: int, later: int = 0) -> None:
+        """Begin a stage of at most so many games, which at most `later` will follow."""
+        spare = max(self._left - games - later, 0)
+        self._watcher.planned(-spare)
+        self._left -= spare
+        self._later = min(later, self._left)
+
+    def played(self, games: int) -> None:
+        counted = min(games, self._left - self._later)
+        self._left -= counted
+        self._watcher.played(counted)
+
+    def compiling(self) -> None:
+        self._watcher.compiling()
+
+    def said(self, message: str) -> None:
+        self._watcher.said(message)
+
+
 WATCHER = ContextVar("watcher", default=Watcher())  # noqa: B039

@@ -29,7 +29,6 @@ class Terms(NamedTuple):
     for_points: bool = False  # and not to win
     is_cooperative: bool = False
     has_teams: bool = False
-    has_one_prize_a_step: bool = False  # at most
     has_bonus: bool = False  # that is added at the end
     has_alike_seats: bool = False  # by the rules
     variant_summaries: Mapping[str, str] = {}  # where the options' own sentences would be long

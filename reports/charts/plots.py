@@ -65,6 +65,8 @@ def plot(
         table = table.assign(place=places)
         (_bars if kind == "bars" else _lines)(canvas, panel, frame, table)
         _mark_levels(canvas, panel, table, kind)
+        for bound in filter(np.isfinite, wanted or ()):
+            panel.axhline(bound, color=GREY, linewidth=0.6)
         _scale_y(panel, table)
         if wanted:
             panel.axhspan(*np.clip(wanted, *panel.get_ylim()), color=BAND, zorder=0)

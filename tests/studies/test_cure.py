@@ -7,7 +7,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from analyzer.engine.progress import Watcher
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.table_spec import read_table
 from analyzer.stats.estimates import Estimate
@@ -17,6 +16,7 @@ from analyzer.studies.suggest.for_whom import _verdict, for_whom, masters_of
 from analyzer.studies.suggest.targets import Goal, read_targets
 from analyzer.wording import change_sentence
 from reports.language import speaking
+from tests.support.totals import Totals
 
 # The first seat starts with a lead. With a `lead` of 4 or more, a rare game breaks the rules.
 RACE = """
@@ -47,17 +47,6 @@ def play(s, move):
         finish(s)
     s.turn = 1 - s.turn
 """
-
-
-class Totals(Watcher):
-    def __init__(self):
-        self.changes, self.done = [], 0
-
-    def planned(self, games):
-        self.changes.append(games)
-
-    def played(self, games):
-        self.done += games
 
 
 def cure_for(table, target, games, engine=None, keys=()):
@@ -136,11 +125,7 @@ def test_four_actions_do_not_mend_the_game_for_a_family(practised, learn):
     goals, changed = read_targets("unfinished<0.1", [table]), table.varied({"actions": 4})
     games = {"novice": 1000, "expert": 500, "master": 20, "nobody": 20}
     novice, expert, master = for_whom([table], [changed], goals, games, 0, Engine(), learn)
-    assert (novice.after.low > 0.1, novice.verdict != "mends", expert.verdict) == (
-        True,
-        True,
-        "mends",
-    )
+    assert (novice.verdict, expert.verdict) == ("no_clear_help", "mends")
     assert (master.unpractised, bool(practised)) == (not learn, learn)
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from analyzer.displays.shared import DEPENDS
 from analyzer.inputs.table_spec import read_table
 from analyzer.stats.estimates import Estimate
 from analyzer.studies.balance import plan
@@ -17,6 +16,8 @@ from tests.support.places import INPUTS
 pytestmark = pytest.mark.usefixtures("no_charts")
 
 EAGER = "def f(view):\n    return view.legal[0]\n"
+
+DEPENDS = "The answer depends on how well people play"
 
 
 def test_a_reply_to_a_users_strategy_gains_and_its_file_plays_as_measured(document):
@@ -90,17 +91,17 @@ def test_a_gain_is_over_what_the_strategy_itself_wins(document):
     assert result["gain"]["mean"] == pytest.approx(wins - 1 / 3)
 
 
-def test_suggest_says_first_that_a_cure_fails_among_masters(document):
+def test_suggest_says_that_a_cure_fails_among_masters(document):
     command = "suggest three-line --target unfinished<0.05 --vary lines_to_win=2 --games 1500"
     result = document(command, "--strategy", "expert", "--learn-games", 0)
     [cure] = result["suggestions"]
     assert (cure["meets_targets"], cure["adapted"]["meets_targets"]) == (True, False)
-    assert result["summary"][0].startswith(DEPENDS)
+    assert "masters, but not enough." in result["summary"][1]
     masters = document(
         "simulate three-line --set lines_to_win=2 --games 1500 --strategy master --learn-games 0"
     )
     assert cure["adapted"]["metrics"]["unfinished"] == masters["metrics"]["unfinished"]
-    assert "adapted" not in document(command)["suggestions"][0]
+    assert "adapted" not in document(command, "--learn-games", 0)["suggestions"][0]
 
 
 def test_masters_take_only_the_experts_seats_with_their_handicaps():
@@ -113,7 +114,7 @@ def test_masters_take_only_the_experts_seats_with_their_handicaps():
 def test_suggest_among_masters_learns_only_for_its_finalists(document, practised):
     command = "suggest unchibasami --players 2 --strategy master --target tie<0.001 --games 400"
     result = document(command, "--learn-games", 10)
-    assert 0 < sum(practised) <= 30 * result["finalists"] < 30 * result["tried"]
+    assert 0 < sum(practised) <= 30 * (result["finalists"] + 1) < 30 * result["tried"]
 
 
 def test_balance_checks_the_claim_with_masters_under_keys_of_their_own(document, monkeypatch):

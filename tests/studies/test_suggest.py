@@ -6,6 +6,7 @@ import pytest
 
 import analyzer
 from analyzer.common.errors import InputError
+from analyzer.engine.progress import WATCHER
 from analyzer.inputs.table_spec import read_table
 from analyzer.stats.estimates import Estimate
 from analyzer.studies.suggest import confirmation, search
@@ -13,9 +14,17 @@ from analyzer.studies.suggest.space import read_space, split_vary
 from analyzer.studies.suggest.targets import Goal, read_targets
 from tests.support import toy_game as climb
 from tests.support.driver import setup_of
+from tests.support.totals import Totals
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 PAIR = "--strategy novice --strategy casual"
+
+
+@pytest.fixture(autouse=True)
+def _only_the_searchers(request, monkeypatch):
+    """Other kinds of player take most of a small run's time."""
+    if "for_whom" not in request.node.name:
+        monkeypatch.setattr(confirmation, "_suits_other_tables", lambda table, goals: False)
 
 
 @pytest.mark.parametrize(
@@ -229,7 +238,7 @@ def test_near_misses_are_distinct_games_with_no_idle_change(document, monkeypatc
     assert not any(
         {"doubles=0", "second_double=cancel"} <= {*each["changes"]} for each in run["suggestions"]
     )
-    assert "It misses length>9 at 4 players." in run["findings"][2]
+    assert "It misses length>9 at 4 players." in run["evidence"][0]["text"]
 
 
 def space_of(game, vary, settings=None):
@@ -237,7 +246,7 @@ def space_of(game, vary, settings=None):
     return read_space(split_vary(vary), table, [table.setup()], [])
 
 
-def test_left_with_nothing_gets_simple_trade_offs_and_the_reason(document, monkeypatch):
+def test_left_with_nothing_gets_simple_trade_offs(document, monkeypatch):
     """This once gave six DOUBLEs and six toilets, switched off, and every card worth 1."""
     monkeypatch.setattr(search, "_MOST_LISTED", 100)
     run = document(
@@ -246,16 +255,9 @@ def test_left_with_nothing_gets_simple_trade_offs_and_the_reason(document, monke
     )
     parts = [each["options_changed"] for each in run["suggestions"]]
     assert (parts == sorted(parts), parts[0], max(parts) <= 2) == (True, 1, True)
-    first, summary = run["suggestions"][0], " ".join(run["summary"])
+    first = run["suggestions"][0]
     assert "plain poop cards, in the same mix" in first["sentence"]
     assert first["differences"]["empty_handed"]["high"] < -0.1
-    assert "too few pots for the players" in summary
-    assert "would take 13.4 pots" in summary  # 0.8 ** 13.4 is 0.05.
-
-
-def test_pots_are_not_blamed_where_there_are_enough(document):
-    run = document("suggest unchibasami --players 2 --target empty_handed<0.1 --games 300")
-    assert "too few" not in " ".join(run["summary"])
 
 
 def test_a_change_of_many_parts_that_fails_its_confirmation_is_not_offered(document, monkeypatch):
@@ -312,6 +314,26 @@ def test_it_says_which_target_stands_in_the_way(targets, obstacle):
         "three-line", target=targets, vary="actions", strategy="random", games=100
     )
     assert obstacle in result.findings[0]
+
+
+def test_it_says_for_whom_a_cure_works(document):
+    table = "three-line --games 800 --learn-games 0"
+    run = document(f"suggest {table} --strategy expert --target unfinished<0.07 --vary actions=4")
+    rows = {each["player"]: each for each in run["suggestions"][0]["for_whom"]}
+    assert list(rows) == ["novice", "casual", "expert", "master"]
+    played = document("simulate three-line --games 200 --strategy novice --set actions=4")
+    assert rows["novice"]["after"] == played["metrics"]["unfinished"]
+    assert (rows["novice"]["verdict"], rows["expert"]["verdict"]) == ("no_clear_help", "mends")
+    assert run["summary"][1].startswith("It works for experts")
+    assert "It is no clear help to novices" in run["summary"][1]
+
+
+def test_the_total_of_games_to_search_and_say_for_whom_never_grows():
+    token = WATCHER.set(totals := Totals())
+    analyzer.suggest("unchibasami", strategy="expert", target="length>4.6", games=2000)
+    WATCHER.reset(token)
+    assert totals.changes[0] > 0 >= max(totals.changes[1:])
+    assert sum(totals.changes) == totals.done > 2000
 
 
 def test_a_cure_is_measured_again_among_players_who_adapt(document):

@@ -50,7 +50,6 @@ GAME = Game(
         ),
         step="round",
         prize=phrase("pot"),
-        has_one_prize_a_step=True,
         has_bonus=True,
         has_alike_seats=True,
         variant_summaries={"reduction": phrase("DOUBLEs and toilets count as plain cards.")},

@@ -2,25 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from math import ceil, log
-from typing import Any, NamedTuple
+from math import ceil
+from typing import Any
 
 import pandas as pd
 
+from analyzer.common.text import duration
+from analyzer.engine.progress import Countdown
 from analyzer.engine.scheduler import Engine
 from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
-from analyzer.stats.estimates import ERROR_RATE, Estimate
-from analyzer.stats.metrics import EMPTY_HANDED, LENGTH, SKILL_EDGE
+from analyzer.model.strategy import CASUAL, EXPERT, MASTER, NOVICE
+from analyzer.stats.estimates import ERROR_RATE, Estimate, Unsettled
 from analyzer.studies.results import NOT_IN_JSON, StudyResult
-from analyzer.studies.suggest.search import MOST_PARTS_OF_A_MISS, Search
+from analyzer.studies.suggest.for_whom import ForKind, for_whom, judge
+from analyzer.studies.suggest.search import MOST_PARTS_OF_A_MISS, WANTED, Search
 from analyzer.studies.suggest.sensitivity import Sensitivity, sensitivity
 from analyzer.studies.suggest.space import Candidate, Space
 from analyzer.studies.suggest.targets import Goal
-from analyzer.studies.suggest.trials import PairedFigures, Trial, play_trials
+from analyzer.studies.suggest.trials import PairedFigures, Trial, play_trials, shows_skill
 from analyzer.studies.tidy_tables import TidyRow, tidy
 
 _MOST_GROWTH = 4
+_KINDS, _KINDS_SHARE = (NOVICE, CASUAL, EXPERT, MASTER), 1 / 4  # of the games, for each
+_SEARCH_GAMES = 50  # times those that confirm a finalist: more than a search usually plays
+_WORTH_SAYING_SECONDS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,22 +57,12 @@ class Suggestion(Confirmed):
     changes: list[str]
     options_changed: int
     command: str
+    for_whom: list[ForKind]
     adapted: Confirmed | None = None  # with masters in the experts' seats
     sensitivity: Sensitivity | None = None
     candidate: Candidate = field(metadata=NOT_IN_JSON)
     setup: Setup = field(metadata=NOT_IN_JSON)
     trial: Trial = field(metadata=NOT_IN_JSON)
-    masters_trial: Trial | None = field(metadata=NOT_IN_JSON)
-    notable: list[Metric] = field(metadata=NOT_IN_JSON)  # the targets, and then the side effects
-
-
-class Scarcity(NamedTuple):
-    """The rules as given have too few prizes for every player to take one."""
-
-    players: int
-    steps: float  # in a game, each with at most one prize
-    empty_handed: float  # the share that chance would leave with none
-    prizes_needed: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,14 +76,29 @@ class Suggestions(StudyResult):
     suggestions: list[Suggestion]
     search: Search = field(metadata=NOT_IN_JSON)
     too_close: list[Candidate] = field(metadata=NOT_IN_JSON)  # finalists that may or may not work
-    scarcity: Scarcity | None = field(metadata=NOT_IN_JSON)
 
 
 def suggest(
     space: Space, goals: Sequence[Goal], games: int, may_grow: bool, seed: int, engine: Engine
 ) -> Suggestions:
     """Search for the smallest changes that meet the goals, and confirm them on fresh deals."""
-    search, first = Search(space.unlearned(), goals, games, may_grow, seed, engine), space.tables[0]
+    first, counts, kinds_games = space.tables[0], len(space.tables), ceil(games * _KINDS_SHARE)
+    # An expert was fitted to the printed rules, so a cure may last only until people adapt.
+    can_adapt = bool(first.game.learning and first.game.roster and first.adapted() != first)
+    will_learn = can_adapt or first.has_masters or _suits_other_tables(first, goals)
+    lessons = _lessons_ahead(space, engine) if will_learn and first.game.learning else 0
+
+    def games_after_search(finalists: int, each: int) -> int:
+        """At most: those that confirm, with their tables of skill, and those of each suggestion."""
+        shown = min(finalists, WANTED)
+        confirming = 2 * each * (finalists + 1 + can_adapt * (shown + 1))
+        return counts * (confirming + shown * 2 * len(_KINDS) * kinds_games) + shown * lessons
+
+    searching = _SEARCH_GAMES * counts * games
+    later = games_after_search(2 * WANTED, games * (_MOST_GROWTH if may_grow else 1))
+    engine.watcher = progress = Countdown(engine.watcher, searching + later)
+    progress.stage(searching, later)
+    search = Search(space.unlearned(), goals, games, may_grow, seed, engine)
     finalists = search.finalists()
     # Any that passes is shown, so each is a chance to pass by luck. One finalist's several targets
     # need no such allowance, since it must meet them all.
@@ -95,22 +106,20 @@ def suggest(
     if may_grow:
         raced = [search.trials[each] for each in finalists if each in search.trials]
         games = _games_to_confirm(raced, games, error_rate)
+    progress.stage(games_after_search(len(finalists), games))
 
     def confirm(candidates: Sequence[Candidate], adapted: bool) -> dict[Candidate, Trial]:
-        setups = list(map(space.setups, candidates))
-        is_wanted = first.shows_skill or any(goal.metric == SKILL_EDGE for goal in goals)
-        with_skill = is_wanted and first.game.has(SKILL_EDGE, first.players)
+        setups, with_skill = list(map(space.setups, candidates)), shows_skill(first, goals)
         size, seat = (games, seed, engine), Setup.adapted if adapted else None
         played = play_trials(space.tables, setups, goals, with_skill, *size, seat, error_rate)
         return dict(zip(candidates, played, strict=True))
 
     trials = confirm(finalists, adapted=False)
     chosen, files, suggestions = _choose(trials), dict[str, str](), []
-    # An expert was fitted to the printed rules, so a cure may last only until people adapt.
-    can_adapt = first.game.learning and first.game.roster and first.adapted() != first
     adapted = confirm(chosen, adapted=True) if can_adapt else {}
     for number, candidate in enumerate(chosen, 1):
         trial, setup = trials[candidate], space.setups(candidate)[0]
+        kinds = _for_whom(space, trial, adapted.get(candidate), kinds_games, seed, engine)
         shifted = sensitivity(setup, trial, games, seed, engine)
         write = first.game.decks and first.game.decks.write
         if write and engine.checkpoints and any(each.edit for each in candidate.changes):
@@ -123,15 +132,15 @@ def suggest(
             options_changed=candidate.size[0],
             command=setup.command("simulate", "--details", "--games", games, "--seed", seed),
             adapted=Confirmed(**_confirmed_fields(adapted[candidate])) if adapted else None,
+            for_whom=kinds,
             sensitivity=shifted,
             candidate=candidate,
             setup=setup,
             trial=trial,
-            masters_trial=adapted.get(candidate),
-            notable=list(filter(trial.is_notable, trial.metrics)),
             **_confirmed_fields(trial),
         )
         suggestions.append(suggestion)
+    progress.stage(0)
     return Suggestions(
         setups=[first, *(each.setup for each in suggestions)],
         games=games,
@@ -142,10 +151,48 @@ def suggest(
         suggestions=suggestions,
         search=search,
         too_close=[each for each in trials if trials[each].standing() == 0],
-        scarcity=_scarcity(trials[chosen[0]]),
         tables=_tables(suggestions),
         files=files,
     )
+
+
+def _lessons_ahead(space: Space, engine: Engine) -> int:
+    """Say how long masters will take to learn a suggestion, and count the games of that."""
+    # With a seed of their own, these stand for rules that nobody has learned.
+    tables = [replace(each.self_play, learn_seed=each.learn_seed + 1) for each in space.tables]
+    cost = Engine(engine.backend, None, engine.watcher).teacher.cost(tables)
+    if cost.seconds > _WORTH_SAYING_SECONDS:
+        engine.watcher.said(
+            f"After the search, masters learn up to {WANTED} suggestions, in roughly "
+            f"{duration(cost.seconds)} each. They are kept for later runs."
+        )
+    return cost.games
+
+
+def _suits_other_tables(table: Setup, goals: Sequence[Goal]) -> bool:
+    """Whether to try other kinds of player. A handicap or a player's share means nothing to them.
+
+    Nor are a game file's masters learned for a search among its plain players.
+    """
+    names = {each.name for each in table.strategies}
+    is_personal = any(table.rules.handicaps) or any(goal.metric.of in names for goal in goals)
+    return table.shows_skill and not is_personal
+
+
+def _for_whom(
+    space: Space, trial: Trial, adapted: Trial | None, games: int, seed: int, engine: Engine
+) -> list[ForKind]:
+    """Judge a suggestion from novice to master. Those who confirmed it do not play again."""
+    changed = [each.setup for each in trial.by_count]
+    rows = [judge(adapted, MASTER)] if adapted else []
+    if _suits_other_tables(changed[0], trial.goals):
+        own, *rivals = changed[0].strategies
+        rows = [] if rivals else [judge(trial, own.name), *rows]
+        others = {name: games for name in _KINDS if all(name != each.player for each in rows)}
+        learn = bool(adapted) or trial.standing() >= 0  # Masters learn only what may be a cure.
+        rows += for_whom(space.tables, changed, trial.goals, others, seed, engine, learn)
+    by_kind = {each.player: each for each in rows if not isinstance(each.difference, Unsettled)}
+    return [by_kind[name] for name in _KINDS if name in by_kind]
 
 
 def _games_to_confirm(trials: Sequence[Trial], games: int, error_rate: float) -> int:
@@ -221,19 +268,3 @@ def _metric_rows(trial: Trial) -> Iterator[TidyRow]:
                 "difference": figures.difference(metric),
                 "clear": trial.is_clear(figures, metric),
             }
-
-
-def _scarcity(trial: Trial) -> Scarcity | None:
-    """Find whether too few prizes stand in the way of a target, at the largest table."""
-    figures = max(trial.by_count, key=lambda each: each.setup.players)
-    terms, players = figures.setup.game.terms, figures.setup.players
-    steps, now = (figures.baseline(metric).mean for metric in (LENGTH, EMPTY_HANDED))
-    bounds = [
-        goal.bound + now if goal.is_relative else goal.bound
-        for goal in trial.goals
-        if goal.metric == EMPTY_HANDED and "<" in goal.sign
-    ]
-    by_chance = (1 - 1 / players) ** steps
-    if terms.has_one_prize_a_step and bounds and 0 < min(bounds) < min(by_chance, now):
-        return Scarcity(players, steps, by_chance, log(min(bounds)) / log(1 - 1 / players))
-    return None

@@ -4,6 +4,7 @@ The changes race by successive halving, and the last two are confirmed on fresh 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, pairwise
@@ -25,7 +26,7 @@ from analyzer.studies.results import NOT_IN_JSON
 from analyzer.studies.suggest.for_whom import Verdict, can_play, judge, masters_of
 from analyzer.studies.suggest.space import Candidate, Space, read_space
 from analyzer.studies.suggest.targets import Goal
-from analyzer.studies.suggest.trials import Trial, play_trials
+from analyzer.studies.suggest.trials import PairedFigures, Trial, play_trials, shows_skill
 
 # The plausible values of a number, as steps from the one that it has.
 _STEPS = (1, 2, 3, 4, 6, 9, 14, 24)
@@ -94,15 +95,14 @@ def find_cure(
     masters = masters_of(table, engine) if table.has_masters else None
     cost = _GAMES_A_FILES_CHANGE if table.game.origin.source else _GAMES_A_CHANGE
     space = _space_of(table, keys)
-    listed = list(_single_changes(space))
-    changes = _playable(space, listed, masters, max(games // cost, _FEWEST_CHANGES))
+    changes, untried = _playable(space, masters, max(games // cost, _FEWEST_CHANGES))
     cure = Cure(
         metric=goals[0].metric,
         players=table.players,
         player=table.lineup[0].name,
         unpractised=masters is not None,
         tried=len(changes),
-        untried=len(listed) - len(changes),
+        untried=untried,
     )
     race = _Race(table, changes, goals, masters, engine)
     with engine.within(games):
@@ -158,23 +158,26 @@ def _single_changes(space: Space) -> Iterator[Candidate]:
 
 
 def _playable(
-    space: Space, candidates: Sequence[Candidate], masters: Network | None, most: int
-) -> dict[Candidate, Setup]:
-    """The tables of the first so many candidates that the rules allow and the players can play."""
-    [table], found, reshaping = space.tables, dict[Candidate, Setup](), set[frozenset[str]]()
-    for candidate in (each for each in candidates if each.options not in reshaping):
-        try:
-            [changed] = space.setups(candidate)
-            if not can_play(masters, table, changed):
-                reshaping.add(candidate.options)
-                continue
-            changed.refuse_flawed_rules()
-        except InputError:
+    space: Space, masters: Network | None, most: int
+) -> tuple[dict[Candidate, Setup], int]:
+    """Find the tables of the first so many changes that can be played, and count those left out.
+
+    A change that the rules refuse is neither.
+    """
+    [table], found, untried = space.tables, dict[Candidate, Setup](), list[frozenset[str]]()
+    for candidate in _single_changes(space):
+        # An option that cannot be played at one value is not run again for the next.
+        if len(found) == most or candidate.options in untried:
+            untried.append(candidate.options)
             continue
-        found[candidate] = changed
-        if len(found) == most:
-            break
-    return found
+        with suppress(InputError):
+            [changed] = space.setups(candidate)
+            if can_play(masters, table, changed):
+                changed.refuse_flawed_rules()
+                found[candidate] = changed
+            else:
+                untried.append(candidate.options)
+    return found, len(untried)
 
 
 @dataclass(frozen=True)
@@ -205,9 +208,7 @@ class _Race:
 
     def confirm(self, finalists: list[Candidate], budget: int, seed: int) -> dict[Candidate, Trial]:
         """Play the finalists, with their effect on skill. Each is a chance to pass by luck."""
-        table = self.table
-        is_wanted = table.shows_skill or any(goal.metric == SKILL_EDGE for goal in self.goals)
-        with_skill = is_wanted and table.game.has(SKILL_EDGE, table.players)
+        with_skill = shows_skill(self.table, self.goals)
         games = budget // tables_played(len(finalists)) // (1 + with_skill)
         trials = self._play(finalists, self.masters, with_skill, games, seed)
         return {
@@ -251,11 +252,23 @@ def _rank(
     [figures], unit_of = trial.by_count, trial.by_count[0].setup.game.unit_of
     others = [each for each in _other_metrics(trial) if unit_of(each) == "rate" or each == MINUTES]
     upset = sum(map(figures.size_of_change, others)) + _COST_OF_DISTANCE * candidate.size[1]
-    return False, sum(map(figures.is_new_flaw, others)), upset
+    return False, sum(_is_new_flaw(figures, each) for each in others), upset
 
 
 def _other_metrics(trial: Trial) -> list[Metric]:
     return [each for each in trial.metrics if all(each != goal.metric for goal in trial.goals)]
+
+
+def _is_new_flaw(figures: PairedFigures, metric: Metric) -> bool:
+    """Whether a change takes a metric clearly past its limit, which it was not past."""
+    known = figures.setup.game.metrics.get(str(metric))
+    if not known or not known.limit:
+        return False
+    goal = Goal(metric, ">" if known.better > 0 else "<", known.limit, False)
+    before, after = map(goal.standing, (figures.baseline(metric), figures.value(metric)))
+    if after >= 0 or before < 0:
+        return False
+    return before > 0 or figures.difference(metric).side_of(0) != 0
 
 
 def _price(trial: Trial) -> list[Effect]:
@@ -268,10 +281,10 @@ def _price(trial: Trial) -> list[Effect]:
             figures.baseline(metric),
             figures.value(metric),
             figures.difference(metric),
-            figures.is_new_flaw(metric),
+            _is_new_flaw(figures, metric),
         )
         for metric in _other_metrics(trial)
-        if trial.is_notable(metric) or figures.is_new_flaw(metric)
+        if trial.is_notable(metric) or _is_new_flaw(figures, metric)
     )
     return sorted(
         effects, key=lambda each: (not each.is_new_flaw, -figures.size_of_change(each.metric))

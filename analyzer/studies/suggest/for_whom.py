@@ -11,6 +11,7 @@ from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import Network, Strategy
 from analyzer.stats.estimates import Estimate, Unsettled
+from analyzer.stats.metrics import SKILL_EDGE
 from analyzer.studies.suggest.targets import Goal
 from analyzer.studies.suggest.trials import PairedFigures, Trial, play_trials
 
@@ -47,9 +48,10 @@ def for_whom(
     kind is left out if it cannot play so, breaks the changed rules, or is too weak to judge by.
     """
     game, rows = given[0].game, []
+    goals = [each for each in goals if each.metric != SKILL_EDGE]  # That has its own table.
     for name, count in games.items():
         with engine.within(2 * count * len(given)):
-            if not (kind := game.strategies.get(name)):
+            if not (goals and (kind := game.strategies.get(name))):
                 continue
             masters = None
             if kind.is_master and not learn:

@@ -61,17 +61,6 @@ class PairedFigures:
         was, now = self.baseline(metric).mean, self.value(metric).mean
         return abs(now - was) / (1 if self.setup.game.unit_of(metric) == "rate" else abs(was) or 1)
 
-    def is_new_flaw(self, metric: Metric) -> bool:
-        """Whether the change takes a metric clearly past its limit, which it was not past."""
-        known = self.setup.game.metrics.get(str(metric))
-        if not known or not known.limit:
-            return False
-        goal = Goal(metric, ">" if known.better > 0 else "<", known.limit, False)
-        was = self.baseline(metric)
-        if goal.standing(self.value(metric)) >= 0 or goal.standing(was) < 0:
-            return False
-        return goal.standing(was) > 0 or self.difference(metric).side_of(0) != 0
-
 
 @dataclass(frozen=True)
 class Trial:
@@ -98,15 +87,6 @@ class Trial:
             (each, goal.standing(each.bounded(goal, self.error_rate))) for each in self.by_count
         )
         return [each.setup.players for each, found in standings if found == standing]
-
-    def worst_check(self) -> tuple[Goal, PairedFigures]:
-        """The goal and the player count at which it stands worst."""
-
-        def badness(check: tuple[Goal, PairedFigures]) -> tuple[int, float]:
-            goal, figures = check
-            return -goal.standing(figures.bounded(goal, self.error_rate)), figures.excess(goal)
-
-        return max(self.checks(), key=badness)
 
     def missed(self, goal: Goal) -> float:
         """By how much the means miss one goal, where they miss it most."""
@@ -152,6 +132,12 @@ class Trial:
             each.size_of_change(metric) >= least and self.is_clear(each, metric)
             for each in self.by_count
         )
+
+
+def shows_skill(table: Setup, goals: Sequence[Goal]) -> bool:
+    """Whether a confirmation measures the edge over novices too."""
+    is_wanted = table.shows_skill or any(goal.metric == SKILL_EDGE for goal in goals)
+    return is_wanted and table.game.has(SKILL_EDGE, table.players)
 
 
 def play_trials(
