@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from analyzer.model.game import Game
 from analyzer.model.metrics import Metric, Outcomes
 from analyzer.model.rules import Rules
 from analyzer.model.setup import Setup
-from analyzer.model.strategy import Code, Strategy
+from analyzer.model.strategy import Code, Network, Strategy
 from analyzer.model.turns import turns_in
 from analyzer.stats.figures import blank_counts, count_figures
 from analyzer.stats.matches import count_matches, match_lengths
@@ -170,7 +171,7 @@ def seat_for(setup: Setup, strategy: Strategy) -> Seat:
     elif strategy.network and strategy.is_solved:
         parameters = strategy.network.weights
     elif strategy.network:
-        parameters = master_parameters(game.kernel, setup.packed_rules, strategy.network.weights)
+        parameters = _parameters_of(setup, strategy.network)
     elif strategy.weights and game.roster and game.roster.pack_weights:
         parameters = game.roster.pack_weights(strategy.weights, setup.rules)
     player = _compiled_player(game, strategy.kernel_player, setup.observation)
@@ -180,6 +181,12 @@ def seat_for(setup: Setup, strategy: Strategy) -> Seat:
     if strategy.budget and game.kernel.workspace:
         return seat._replace(workspace=game.kernel.workspace(setup.packed_rules, seat.budget, 0))
     return seat
+
+
+@lru_cache(maxsize=8)
+def _parameters_of(setup: Setup, network: Network) -> NDArray[np.float32]:
+    """A network as the kernel reads it. Masters are seated anew for each of their turns."""
+    return master_parameters(setup.game.kernel, setup.packed_rules, network.weights)
 
 
 def _compiled_player(game: Game, player: str | Code, observation: Observation | None) -> Any:

@@ -55,6 +55,18 @@ class Cost(NamedTuple):
         )
 
 
+def _seed_count(table: Setup) -> int:
+    """How many masters a table learns."""
+    usual = SEEDS - table.has_no_luck  # A master that looks ahead costs twice as much.
+    return 1 if table.is_rough or table.learn_games == 0 else usual
+
+
+def _plain_lesson(table: Setup, number: int) -> Lesson:
+    """The whole lesson of one seed, which starts from no other table's masters."""
+    seed, start = table.learn_seed * _SEEDS_APART + number, starting_network(table.game)
+    return Lesson(f"seed-{number}", table, table.learn_games, start, seed=seed)
+
+
 def _going_on(table: Setup, number: int, start: Network) -> Lesson:
     """A brief lesson of self-play that goes on from a network of this table."""
     seed = table.learn_seed * _SEEDS_APART + SEEDS + number
@@ -145,17 +157,14 @@ class Teacher:
 
     def _lessons(self, table: Setup) -> list[Lesson]:
         """The lessons of a table's masters."""
-        usual = SEEDS - table.has_no_luck  # A master that looks ahead costs twice as much.
-        count = 1 if table.is_rough or table.learn_games == 0 else usual
-        return [self._lesson(table, number) for number in range(count)]
+        return [self._lesson(table, number) for number in range(_seed_count(table))]
 
     def _lesson(self, table: Setup, number: int) -> Lesson:
         """The lesson of one seed. Other rules of a file start from the default rules' masters.
 
         The last seed starts from nothing, as a warm start keeps its old habits.
         """
-        seed, start = table.learn_seed * _SEEDS_APART + number, starting_network(table.game)
-        lesson = Lesson(f"seed-{number}", table, table.learn_games, start, seed=seed)
+        lesson = _plain_lesson(table, number)
         if not (usual := self._start_table(table)):
             return lesson
         # With no rival, every point that is left unlearned would show in the result.
@@ -235,9 +244,18 @@ class Teacher:
                 self._store.pin(game, START, network := start)
             return replace(network, check=UNCHECKED)
         # Where a lesson is stored, solving has been tried already.
-        if may_solve(table) and not self._stored(self._lessons(table)[-1]):
+        if may_solve(table) and not self._has_lesson(table):
             return self._solved(table)
         return None
+
+    def _has_lesson(self, table: Setup) -> bool:
+        """Whether the table's last lesson is stored, either whole or brief.
+
+        To tell which of the two it needs, the default rules would have to be solved first.
+        """
+        whole = _plain_lesson(table, _seed_count(table) - 1)
+        pinned = self._store.pinned(table.game, pinned_name(whole.label, table))
+        return bool(pinned) or any(map(self._store.cached, [whole, replace(whole, is_brief=True)]))
 
     def _solved(self, table: Setup) -> Network | None:
         """Find the table's solution in the cache, or else try to solve it. It is then pinned."""

@@ -173,6 +173,14 @@ def test_a_large_game_is_given_up_before_it_is_written_out(monkeypatch):
     assert trust("goofspiel.py", set={"cards": 5}) != "solved"
 
 
+def test_other_rules_are_solved_without_solving_the_default_ones(monkeypatch):
+    goals, solve = [], teacher.solved_master
+    monkeypatch.setattr(
+        teacher, "solved_master", lambda table: goals.append(table.options["goal"]) or solve(table)
+    )
+    assert (trust("pig.py", set={"goal": 20}), goals) == ("solved", [20])
+
+
 def test_a_number_of_games_asks_for_a_network(practised):
     assert trust("kuhn.py", learn_games=500) != "solved"
     assert practised
