@@ -1,9 +1,12 @@
 import gc
 import json
+import os
 import pickle
+from contextlib import suppress
 
 import pytest
 from hypothesis import HealthCheck, settings
+from matplotlib import get_cachedir
 from typer.testing import CliRunner
 
 from analyzer.__main__ import OBJECTS_BETWEEN_COLLECTIONS
@@ -19,6 +22,10 @@ FEW_GAMES = 16
 
 gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
+# Otherwise each child process would parse our source, list the fonts and start idle threads again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ |= {"MPLCONFIGDIR": get_cachedir(), "OPENBLAS_NUM_THREADS": "1"}
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -27,6 +34,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_runtest_teardown():
+    """Spare the collector from going through all that Numba keeps, again and again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture
@@ -98,10 +112,28 @@ def _little_learning():
     )
 
 
+@pytest.fixture(scope="session")
+def _compiled_games(tmp_path_factory):
+    """One folder of compiled rules for all the tests, workers and child processes of this run."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "games"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+@pytest.fixture
+def nothing_compiled(cache):
+    """Leave out what other tests have compiled."""
+    cache.with_name("games").unlink(missing_ok=True)
+
+
 @pytest.fixture(autouse=True)
-def cache(tmp_path_factory, monkeypatch):
+def cache(tmp_path_factory, monkeypatch, _compiled_games):
     """The user's cache of learned players, which starts empty."""
     folder = tmp_path_factory.mktemp("cache")
+    (folder / "analyzer").mkdir()
+    with suppress(OSError):  # Windows may allow no links.
+        (folder / "analyzer" / "games").symlink_to(_compiled_games, target_is_directory=True)
     monkeypatch.setenv("XDG_CACHE_HOME", str(folder))
     monkeypatch.setattr(caches, "user_cache_path", lambda name, appauthor: folder / name)
     return folder / "analyzer" / "networks"

@@ -134,16 +134,21 @@ def test_ctrl_c_ends_a_game_that_never_would(command):
     assert (process.returncode, "Interrupted." in rest, "Traceback" in rest) == (130, True, False)
 
 
+# The stuck games keep the cores busy for as long as they are waited for.
+IMPATIENT = "from analyzer.engine import threads; threads._SECONDS_FOR_EARLIER_CHUNKS = 0.2\n"
+
+
 # With seed 1 the first game raises. With seed 0 it never ends, and a later one raises.
 @pytest.mark.parametrize("words", ["--seed 1", "--seed 0", "--seed 1 --scheduler local"])
 def test_an_error_ends_the_process_while_another_game_is_stuck(words):
     strategy = f"{INPUTS}/strategies/raise_then_loop.py:f"
-    ran = run("simulate", "unchibasami", "--workers", "3", "--strategy", strategy, *words.split())
+    command = "simulate", "unchibasami", "--workers", "3", "--strategy", strategy
+    ran = run(*command, *words.split(), before=IMPATIENT)
     assert (ran.returncode, b"bug one" in ran.stderr.splitlines()[-1]) == (2, True)
 
 
 def test_it_ends_a_script_too():
-    script = "import analyzer, sys\n"
+    script = f"import analyzer, sys\n{IMPATIENT}"
     script += "analyzer.simulate('unchibasami', strategy=sys.argv[1], seed=1, workers=8)"
     words = [sys.executable, "-c", script, f"{INPUTS}/strategies/raise_then_loop.py:f"]
     ran = subprocess.run(words, capture_output=True, timeout=300)

@@ -13,7 +13,6 @@ from analyzer.common.numbers import game_count
 from analyzer.games import GAMES, load_game
 from analyzer.games.unchibasami.deck import BUILT_IN
 from analyzer.games.unchibasami.deck_files import deck_bytes
-from tests.support.places import ANALYZER
 
 METRICS = ["length", "decisions", "tie", "unfinished", "comeback", "lead_changes"]
 
@@ -355,16 +354,12 @@ print([name for name in heavy if name in sys.modules])
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_a_long_run_reports_progress_and_ctrl_c_ends_it():
-    command = [
-        *ANALYZER,
-        "simulate",
-        "unchibasami",
-        "--games",
-        "1e12",
-        "--strategy",
-        "search:50",
-        "--json",
-    ]
+    program = (
+        "from analyzer import __main__; from analyzer.cli import progress_bar\n"
+        "progress_bar._SECONDS_BETWEEN_LINES /= 20; __main__.main()"
+    )
+    words = "simulate unchibasami --games 1e12 --strategy search:50 --json"
+    command = [sys.executable, "-c", program, *words.split()]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as run:

@@ -79,7 +79,7 @@ def test_four_that_compile_one_function_at_once(copy):
 
 def test_two_first_runs_at_once(tmp_path, cli):
     command = "simulate unchibasami --games 500 --json --strategy novice --strategy"
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "empty")}
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "empty"), "NUMBA_OPT": "0"}
 
     def first_run(rival):
         words = [*ANALYZER, *command.split(), rival]

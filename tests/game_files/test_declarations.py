@@ -119,7 +119,7 @@ def test_a_view_in_words_gives_nothing_hidden_away(examples):
     assert "own hand: [king]" in shown[2].pop()
 
 
-def test_a_second_command_compiles_nothing(examples):
+def test_a_second_command_compiles_nothing(examples, nothing_compiled):
     def errors():
         command = [*ANALYZER, "simulate", "kuhn.py", "--strategy=random", "--games=9"]
         environment = os.environ | {"PYTHONPATH": str(ROOT)}

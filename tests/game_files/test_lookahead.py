@@ -30,7 +30,8 @@ def test_a_short_lesson_leaves_little_to_exploit_and_is_stored(document):
 
 
 def test_a_game_with_chance_has_the_other_kind():
-    assert not lookahead.looks_ahead(masters("pig.py", 10).lineup[0].network.weights)
+    with np.load(analyzer.learn("pig.py", set={"goal": 20}, games=10).document["player"]) as player:
+        assert not lookahead.looks_ahead(player["weights"])
 
 
 def test_it_plays_for_points_and_its_hints_are_in_points(write):

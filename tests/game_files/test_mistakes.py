@@ -88,7 +88,7 @@ def test_legal_may_look_at_more_if_the_moves_do_not_depend_on_it(write):
 
 
 def test_games_of_masters_are_followed_in_python_too(cli, write):
-    """Random players do not make the same move 30 times in a row, and those who learn do."""
+    """Random players do not make the same move 30 times in a row, and masters do."""
     file = write(
         """
         class State:
@@ -99,12 +99,11 @@ def test_games_of_masters_are_followed_in_python_too(cli, write):
             say(1 // (30 - s.run[s.turn]))
             s.made, s.turn = s.made + 1, 1 - s.turn
             if s.made == 60: finish(s)
-        FOR_POINTS = True
         """
     )
     assert cli(f"simulate {file} --strategy random --games 5000").exit_code == 0
     for command in ("simulate --games 5000", "replay --count 20"):
-        result = cli(f"{command} {file} --strategy master --learn-games 100000")
+        result = cli(f"{command} {file} --strategy master")
         assert (result.exit_code, "line 8: this divides by 0" in result.stderr) == (2, True)
 
 
