@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 
 class OwnDeck(Arguments):
     deck: Unparsed[SheetSource | None] = Argument(
-        "FILE", "Your own Unchibasami cards: CSV, xlsx, xls, ods or TOML.", table_part="deck"
+        "FILE",
+        "Your own Unchibasami cards, or a game file's sheet: CSV, xlsx, xls, ods or TOML.",
+        table_part="deck",
     )
 
 
@@ -139,7 +141,8 @@ class Size(Arguments):
 
     games: Argument[Number | None, int | None] = Argument(
         "N",
-        "How many games to play, such as 500k or 2M. Default: 1M, or 100k for Three-Line.",
+        "How many games to play, such as 500k or 2M. Default: 1M, or 100k for Three-Line, or 200k "
+        "for a game file.",
         optional(numbers.game_count),
     )
     precision: Argument[Number | None, float | None] = Argument(
