@@ -5,13 +5,14 @@ writes its own sentences.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import PurePath
 from typing import Any
 
 import pandas as pd
 
-from analyzer.common.text import in_words, readable
+from analyzer.common.text import readable
 from analyzer.games import GAMES, load_game
 from analyzer.model.description import CardMeasure, Description
 from analyzer.model.metrics import MetricDefinition
@@ -23,10 +24,10 @@ from reports.language import ENGLISH, current_language, listing, paragraph, phra
 from reports.number_format import format_columns
 
 _LEARNED_FOR = {
-    "players": "another number of players",
-    "rules": "other rules",
-    "cards": "other cards",
-    "handicaps": "other handicaps",
+    "players": phrase("{name} was learned for another number of players, and may play worse here."),
+    "rules": phrase("{name} was learned for other rules, and may play worse here."),
+    "cards": phrase("{name} was learned for other cards, and may play worse here."),
+    "handicaps": phrase("{name} was learned for other handicaps, and may play worse here."),
 }
 # What is wrong with a weak master, and what to do.
 _WEAKNESSES = {
@@ -150,12 +151,10 @@ def rule_caveats(setup: Setup, briefly: bool = False) -> list[str]:
 
 
 def _learning_caveats(setup: Setup) -> Iterator[str]:
-    if levels := [
-        tr("{name} is level:{level}", name=translated(each.name), level=each.level)
-        for each in setup.strategies
-        if each.name in setup.game.strategies and each.level < TOP_LEVEL
-    ]:
-        yield tr("On the dial from random play to the master, {levels}.", levels=listing(levels))
+    message = phrase("On the dial from random play to the master, {name} is level:{level}.")
+    for each in setup.strategies:
+        if each.name in setup.game.strategies and each.level < TOP_LEVEL:
+            yield tr(message, name=translated(each.name), level=each.level)
     learning = setup.game.learning
     if setup.has_masters and setup.learn_games == 0 and learning and learning.has_start:
         yield tr("Where no master is stored, the starting network played as it is.")
@@ -165,15 +164,15 @@ def _player_file_caveats(setup: Setup) -> Iterator[str]:
     for each in setup.strategies:
         if each.network and each.typed.lower().endswith(".npz"):
             theirs, ours = each.network.learned_for, setup.learned_for
-            if other := [
-                words for key, words in _LEARNED_FOR.items() if theirs.get(key) != ours[key]
-            ]:
-                yield f"{each.name} was learned for {in_words(other)}, and may play worse here."
+            say = partial(tr, name=each.name, game=setup.game.name)
+            if others := [key for key in _LEARNED_FOR if theirs.get(key) != ours[key]]:
+                yield from (say(_LEARNED_FOR[key]) for key in others)
             elif "version" in ours and "version" not in theirs:
-                yield f"{each.name} does not record which rules of {setup.game.name} it learned."
+                yield say(phrase("{name} does not record which rules of {game} it learned."))
             elif theirs.get("version") != ours.get("version"):
-                name = setup.game.name
-                yield f"{each.name} was learned before {name} changed, and may play worse here."
+                yield say(
+                    phrase("{name} was learned before {game} changed, and may play worse here.")
+                )
 
 
 def trust_reason(table: Setup) -> str:
@@ -202,7 +201,7 @@ def weakness_warnings(tables: Sequence[Setup]) -> list[str]:
         if table.check and table.check.weakness:
             advice = tr(_WEAKNESSES[table.check.weakness][1])
             by_reason.setdefault(paragraph(trust_reason(table), advice), []).append(table)
-    message = phrase("The master is weak at {tables}, so no conclusion is drawn about the game.")
+    message = phrase("The master is weak {tables}, so no conclusion is drawn about the game.")
     return [
         paragraph(tr(message, tables=_name_tables(weak)), reason)
         for reason, weak in by_reason.items()
@@ -214,9 +213,9 @@ def _name_tables(tables: Sequence[Setup]) -> str:
     by_rules: dict[str, list[int]] = {}
     for table in tables:
         by_rules.setdefault(name_options(table.changed_options.items()), []).append(table.players)
-    names = [counts(each) + (f" ({rules})" if rules else "") for rules, each in by_rules.items()]
+    names = [at_counts(each) + (f" ({rules})" if rules else "") for rules, each in by_rules.items()]
     if len(names) > _MOST_TABLES_NAMED:
-        names[_MOST_TABLES_NAMED - 1 :] = [tr("other tables")]
+        names[_MOST_TABLES_NAMED - 1 :] = [tr("at other tables")]
     return listing(names)
 
 

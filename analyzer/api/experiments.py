@@ -16,6 +16,7 @@ from analyzer.common.errors import InputError
 from analyzer.common.numbers import seed_number
 from analyzer.common.text_files import to_path
 from analyzer.model.result_data import ResultData
+from reports.language import tr
 
 if TYPE_CHECKING:
     from analyzer.inputs.grids import Experiment
@@ -95,13 +96,14 @@ def compare(given: CompareArguments) -> ResultData:
         for seats in player_counts(table.game, given.players) or table.usual_counts
     ]
     notes = [
-        f"{key} is set otherwise than in {name}."
+        tr("{key} is set otherwise than in {name}.", key=key, name=name)
         for name, options in compared
         for key, value in options.items()
         if table.settings.get(key, value) != value
     ]
     if table.rules_name != "basic":
-        notes.insert(0, f"Every variant is played with {table.rules_name.removeprefix('basic,')}.")
+        rules = table.rules_name.removeprefix("basic,")
+        notes.insert(0, tr("Every variant is played with {rules}.", rules=rules))
     names, games = [name for name, _ in compared], given.game_count(table.game.default_games)
     extra = Extra.detailed(table.game) if given.has_details else Extra.HISTOGRAMS
     play = partial(

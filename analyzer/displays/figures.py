@@ -11,11 +11,12 @@ from analyzer.common.text import in_words
 from analyzer.stats.metrics import ROLE_GAP
 from analyzer.studies.simulate import Simulation
 from reports.exhibits import WHISKERS, Exhibit
+from reports.language import phrase
 from reports.number_format import format_estimate, unit_of_change
 from reports.tables import cell_text
 from reports.terminal import frame_table
 
-NOT_WHY = (
+NOT_WHY = phrase(
     "These figures show what happens, and not why: a card or a move may go with winning only "
     "because those who are ahead can afford it. To see what it causes, change it and compare."
 )

@@ -18,6 +18,7 @@ from analyzer.model.result_data import ResultData
 from analyzer.studies.sweep import GridResult, Sweep
 from analyzer.wording import caveats, counts, describe_lineup, pace_note, title_of
 from reports.exhibits import Exhibit
+from reports.language import phrase, tr
 from reports.number_format import format_change, metric_label
 from reports.tables import cell_text
 from reports.terminal import text_table
@@ -59,8 +60,8 @@ def grid_words(result: GridResult, findings: list[str]) -> Words:
 def _cell_caveats(cell: Cell) -> Iterator[str]:
     yield from caveats(cell.setup)
     for key in cell.overridden:
-        variant = cell.values["variant"]
-        yield f"{key} is set otherwise than in {variant}, in some cells of that name."
+        message = phrase("{key} is set otherwise than in {variant}, in some cells of that name.")
+        yield tr(message, key=key, variant=cell.values["variant"])
 
 
 def _findings(result: Sweep) -> Iterator[str]:

@@ -302,6 +302,26 @@ def test_a_run_has_its_own_charts_however_crowded(cli, no_charts):
     assert "that is 23 series" in cli("chart run --series variant --out c.png").stderr
 
 
+def test_styles_levels_stages_and_their_notes_are_in_japanese():
+    table = {"games": 20, "details": True, "learn_games": 0}
+    mixed = analyzer.simulate("unchibasami", strategy=["fighter", "level:40"], **table)
+    small = analyzer.compare(
+        "three-line", "basic", "no-ball", set="lines_to_win=9,rows=4,columns=4", **table
+    )
+    texts = [
+        *texts_of(mixed.plot(lang="ja")),
+        *texts_of(mixed.plot(metric="leader_wins", lang="ja")),
+    ]
+    texts += texts_of(small.plot(metric="length", lang="ja"))
+    assert {"攻め型", "レベル40"} < set(texts)
+    assert re.findall("[a-z]{3,}", "".join(texts).replace("\n", "")) == [
+        "lines",
+        "win",
+        "rows",
+        "columns",
+    ]
+
+
 def test_a_note_of_several_sentences_is_translated_whole():
     shutil.copytree(FIXTURES / "runs-1" / "compare", "run")
     [footer] = analyzer.chart("run", lang="ja", out="c.svg").notes

@@ -121,9 +121,7 @@ def test_impossible_rules_are_refused(rules, reason):
 
 def test_a_goal_that_the_board_has_no_room_for_is_pointed_out():
     setup = setup_of("three-line", rows=4, columns=4, lines_to_win=6)
-    assert (
-        "at most 5 lines, so every game is unfinished" in setup.game.terms.caveats(setup.rules)[1]
-    )
+    assert "is 5, so no game finishes" in setup.game.terms.caveats(setup.rules)[1]
 
 
 @pytest.mark.parametrize("strategy", ["casual", "expert"])

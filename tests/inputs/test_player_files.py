@@ -42,7 +42,8 @@ def test_at_another_table_it_plays_with_a_note(document, arrays):
     notes = document(
         "simulate unchibasami --players 3 --variant reduction --games 9 --strategy p.npz"
     )["notes"]
-    assert notes[-1].startswith("p.npz was learned for another number of players and other rules")
+    assert notes[-2].startswith("p.npz was learned for another number of players")
+    assert notes[-1].startswith("p.npz was learned for other rules")
 
 
 def test_a_changed_file_is_another_experiment(cli, arrays):

@@ -160,7 +160,7 @@ def _annotated(run: Estimates, rows: pd.DataFrame, is_of_one: bool) -> pd.DataFr
     if is_of_one and words.is_tally(run.game, metric):
         name = words.tally_title(f"{_whom(run, rows)} {metric}")
     elif is_of_one and rows["kind"].iloc[0] == "of":
-        name = tr("{key}: {value}", key=name, value=_whom(run, rows))
+        name = tr("{key}: {value}", key=name, value=words.numbered_name(_whom(run, rows)))
     elif is_of_one:
         name = tr("{metric} of {whom}", metric=name, whom=_whom(run, rows))
     fair = {count: run.game.fair_share(count) or nan for count in players.unique()}

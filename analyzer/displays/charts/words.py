@@ -56,6 +56,15 @@ _PLAYERS = {
     "master": phrase("masters"),
     "random": phrase("random players"),
 }
+_STYLES = (  # of the built-in games' players
+    *(phrase("search"), phrase("fighter"), phrase("hoarder"), phrase("bystander")),
+    *(phrase("double-hunter"), phrase("builder"), phrase("spoiler")),
+)
+_NUMBERED = {
+    "level:": phrase("level:{number}"),
+    "search:": phrase("search:{number}"),
+    "stage ": phrase("stage {number}"),
+}
 _VALUES = (phrase("as given"), phrase("built-in"))
 _PLAIN_WORDS = (*_VALUES, phrase("basic"), phrase("true"), phrase("false"))
 _FLAG = re.compile(r"(?<![\w-])--[a-z]")
@@ -110,7 +119,9 @@ def value_name(game: Description, key: str, value: Any, stands_alone: bool = Fal
             value_name(game, name.strip(), given, True) if equals else _own_word(game, name)
             for name, equals, given in parts
         )
-    if key in ("run", "role", "team", "of") or (key == "deck" and value not in _VALUES):
+    if key == "of":
+        return numbered_name(value)
+    if key in ("run", "role", "team") or (key == "deck" and value not in _VALUES):
         return str(value)
     text = _own_word(game, as_typed(value))
     if stands_alone and key != "game":
@@ -125,7 +136,13 @@ def _own_word(game: Description, word: str) -> str:
 
 
 def player_name(name: str) -> str:
-    return translated(name) if name in _PLAYERS else name
+    return translated(name) if name in _PLAYERS or name in _STYLES else numbered_name(name)
+
+
+def numbered_name(name: str) -> str:
+    """Translate a name such as `level:40`, and leave any other."""
+    word = name.rstrip("0123456789")
+    return tr(_NUMBERED[word], number=name.removeprefix(word)) if word in _NUMBERED else name
 
 
 def lineup_name(names: Sequence[str]) -> str:
@@ -143,7 +160,7 @@ def one_among(one: str, others: str) -> str:
 
 
 def _many(name: str) -> str:
-    return tr(_PLAYERS[name]) if name in _PLAYERS else tr("{name} players", name=name)
+    return tr(_PLAYERS[name]) if name in _PLAYERS else tr("{name} players", name=player_name(name))
 
 
 def footer_notes(notes: Iterable[str]) -> list[str]:

@@ -44,18 +44,10 @@ def caveats(rules: Rules) -> list[str]:
     """Say how an unfinished game is scored, and whether these tiles let anyone finish."""
     notes, possible = [tr(_ENDINGS[rules["exhausted"]])], most_lines(rules.options)
     needed = [(rules.options | handicap)["lines_to_win"] for handicap in rules.handicaps]
-    if min(needed) > possible:
-        notes.append(
-            tr_count(
-                "This board and these tiles allow at most 1 line, so every game is unfinished.",
-                "This board and these tiles allow at most {count} lines, so every game is "
-                "unfinished.",
-                possible,
-            )
-        )
-    elif max(needed) > possible:
-        lines = plural(possible, "line")
-        notes.append(f"This board and these tiles allow at most {lines}, so some cannot finish.")
+    if max(needed) > possible:
+        nobody = phrase("The most lines that can be made here is {count}, so no game finishes.")
+        some = phrase("The most lines that can be made here is {count}, so some cannot finish.")
+        notes.append(tr(nobody if min(needed) > possible else some, count=possible))
     return notes
 
 
