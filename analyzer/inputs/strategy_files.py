@@ -17,6 +17,7 @@ from analyzer.games import GAMES
 from analyzer.inputs.player_files import read_player
 from analyzer.model.game import Game
 from analyzer.model.strategy import MOST_BUDGET, Code, Strategy, Weight
+from analyzer.user_code.code_cache import cached_code
 from analyzer.user_code.compile_faults import explain
 from analyzer.user_code.copies import (
     as_user_function,
@@ -152,30 +153,36 @@ def compile_code(game: Game, code: Code, observation: Observation | None) -> Any
     return _linked(code, observation, game.kernel.player_signature)
 
 
-_compiled: dict[tuple[Any, ...], MachineCode | str] = {}  # or why it does not compile
-
-
 @functools.cache
 def _linked(code: Code, observation: Observation, signature: Any) -> Linked:
     """Link the first form of the function that compiles to this table's values."""
     for function in [code.copy] if code.copy else observation.strategies[code.function]:
         (block := Block()).add(observation.options)
-        emptied = block.take_values(function)
-        key = code, observation.observe, signature, fingerprint(emptied, code.path)
-        if key not in _compiled:
-            _compiled[key] = _compile(code, observation, signature, emptied)
-        if isinstance(found := _compiled[key], MachineCode):
+        found = _find_code(code, observation, signature, block.take_values(function))
+        if isinstance(found, MachineCode):
             return Linked(found, block)
     raise InputError(found)
 
 
-def _compile(
+def _find_code(
     code: Code, observation: Observation, signature: Any, function: UserFunction
 ) -> MachineCode | str:
-    try:
-        return compile_user_player(observation, signature, function)
-    except UserCodeError as error:
-        return f"{code} {error}."
-    except Exception as error:
-        # Besides its own errors, Numba lets built-in ones out for some code that it cannot compile.
-        return f"{code} does not compile{explain(error, function)}"
+    """Compile one form of a function, unless that has been done before. Or say why that fails."""
+
+    def compile_it(folder: Path) -> MachineCode | str:
+        try:
+            return compile_user_player(observation, signature, function)
+        except UserCodeError as error:
+            return f"{code} {error}."
+        except Exception as error:
+            # Besides its own errors, Numba lets built-in ones out for some code.
+            return f"{code} does not compile{explain(error, function)}"
+
+    def is_portable(found: MachineCode | str) -> bool:
+        """Only a file's text tells which library's function a name stands for."""
+        return isinstance(found, MachineCode) and not found.owner and bool(code.path)
+
+    view = observation.observe.__module__, observation.made_of, repr(signature)
+    place = str(code), fingerprint(function, code.path)  # which a fault names
+    made_of = [place, code.source, code.fingerprint, function, view]
+    return cached_code(made_of, compile_it, is_portable)

@@ -5,31 +5,30 @@ values that options and sheets decide.
 """
 
 import ast
-import sys
-from contextlib import suppress
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numba
 from numba import types
 
-from analyzer.common.caches import cache_folder, trim_cache
 from analyzer.common.errors import InputError
 from analyzer.common.text import in_words
 from analyzer.tabletop.declaration import Declaration
 from analyzer.tabletop.layout import secrets_type
 from analyzer.tabletop.versions import code_of
 from analyzer.user_code import copies
+from analyzer.user_code.code_cache import cached_code
 from analyzer.user_code.compile_faults import IN_RULES, explain
-from kernels.compiler.cache import SealedFiles
 from kernels.compiler.guards import Stop
 from kernels.compiler.table_data import Block, Linked
 from kernels.compiler.user_code import UserCodeError, UserFunction, instructions
-from kernels.compiler.user_rules import CompiledRules, Line, compile_rules, processor_key
+from kernels.compiler.user_rules import CompiledRules, Version, compile_rules
 from kernels.game_files.state import LEGAL
 
 _NEEDS_CONSTANTS = "needs constants"  # is kept in place of code that cannot read its values
-
-_compiled: dict[str, CompiledRules | str] = {}
+_VersionOf = Callable[[UserFunction], Version]
 
 
 class LinkedRules(NamedTuple):
@@ -45,66 +44,55 @@ def link_rules(game: Declaration) -> LinkedRules:
             f"{game.path} calls a function of {path}, which cannot be checked there. Copy it into "
             "the file, or into a module beside it."
         )
+    # The fingerprint has the bytecode, but of a class or a library's function only the name.
+    texts = [code_of(each, frozenset(), game.varying) for each in game.text.sources.values()]
+    version_of = cache(partial(_version, [texts, repr(secrets_type(game))]))
     for function in dict.fromkeys(game.rules):
         block = Block()
-        emptied, lines = block.take_values(function), _lines_of(function)
-        found = _find_code(game, emptied, lines, function is game.rules.with_constants)
+        emptied = block.take_values(function)
+        found = _find_code(game, emptied, version_of, function is game.rules.with_constants)
         if isinstance(found, CompiledRules):
             break
     assert isinstance(found, CompiledRules)
-    in_order = sorted({*lines})
-    stops = {
-        status: stop if stop.path else Stop(*in_order[stop.line], stop.limit)
-        for status, stop in found.stops.items()
-    }
-    return LinkedRules(Linked(found.code, block), stops)
+    return LinkedRules(Linked(found.code, block), version_of(emptied).by_line(found.stops))
 
 
-def _lines_of(function: UserFunction) -> list[Line]:
-    """The line of each instruction of a function and of its helpers."""
+def _version(shared: object, function: UserFunction) -> Version:
+    """Name a function by what it shares with the others, its code, and how that lies on lines."""
     codes = [each.code for each in copies.functions_in(function)]
-    return [
+    lines = [
         (code.co_filename, (step.positions and step.positions.lineno) or code.co_firstlineno)
         for code in codes
         for step in instructions(code)
     ]
+    places = {line: place for place, line in enumerate(sorted({*lines}))}
+    layout = repr([function.code.co_name, *(places[each] for each in lines)])
+    return Version(copies.fingerprint([shared, function, layout]), list(places))
 
 
 def _find_code(
-    game: Declaration, function: UserFunction, lines: list[Line], is_last_form: bool
+    game: Declaration, function: UserFunction, version_of: _VersionOf, is_last_form: bool
 ) -> CompiledRules | str:
     """Compile one form of the rules, unless that has been done before."""
-    sources, in_order = game.text.sources, sorted({*lines})
-    places = {line: place for place, line in enumerate(in_order)}
-    # The fingerprint has the bytecode, but of a class or a library's function only the name.
-    texts = [code_of(each, frozenset(), game.varying) for each in sources.values()]
-    parts = [texts, function, repr([places[each] for each in lines]), repr(secrets_type(game))]
-    name = copies.fingerprint([sys.version, is_last_form, *parts])
-    if name in _compiled:
-        return _compiled[name]
-    folder = cache_folder("games")
-    files, key = SealedFiles(folder, name), processor_key()
-    if not (found := files.load(key)):
+
+    def compile_it(folder: Path) -> CompiledRules | str:
         try:
-            found = _compile(game, function, name, in_order)
+            return _compile(game, function, version_of, folder)
         except InputError:
             if is_last_form:
                 raise
-            found = _NEEDS_CONSTANTS
-        with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-        trim_cache(folder)
-        if isinstance(found, str) or not found.code.owner:
-            files.save(key, found)
-    return _compiled.setdefault(name, found)
+            return _NEEDS_CONSTANTS
+
+    made_of = [version_of(function).name, is_last_form]
+    return cached_code(made_of, compile_it, lambda got: isinstance(got, str) or not got.code.owner)
 
 
 def _compile(
-    game: Declaration, function: UserFunction, name: str, lines: list[Line]
+    game: Declaration, function: UserFunction, version_of: _VersionOf, folder: Path
 ) -> CompiledRules:
     records = map(numba.from_dtype, (secrets_type(game), LEGAL))
     try:
-        return compile_rules(function, types.int64(*records, types.int64), name, lines)
+        return compile_rules(function, types.int64(*records, types.int64), version_of, folder)
     except UserCodeError as error:
         raise InputError(f"{error.path}, line {error.line}: this {error}.") from None
     except Exception as error:

@@ -73,4 +73,4 @@ def observation_of(game: Declaration) -> Observation:
         "offsets": [8 * first for first, _ in places.values()],
     }
     room = np.dtype(buffers, align=True)  # type: ignore[call-overload]
-    return Observation(room, _observers[key], options, game.strategies)
+    return Observation(room, _observers[key], options, game.strategies, key)

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 
 _SEAL_BYTES = 32
@@ -42,6 +43,11 @@ def hash_of(paths: Iterable[Path]) -> str:
 def source_hash() -> str:
     """The hash of all the kernels' source."""
     return hash_of(Path(__file__).parents[1].rglob("*.py"))
+
+
+def processor_key() -> tuple[Any, ...]:
+    """The key under which `SealedFiles` keeps users' code for this processor."""
+    return "", cpu_target.target_context.codegen().magic_tuple(), None
 
 
 class SealedFiles:

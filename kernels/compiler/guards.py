@@ -6,6 +6,7 @@ status, as it does for any other error.
 """
 
 import math
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -31,6 +32,7 @@ from kernels.compiler.replacements import (
 MOST_LAPS = 1_000_000  # of one loop
 FIRST_STOP = 2  # Numba's own status for an error is 1.
 
+_STATUSES = 2**30
 _INT64 = llvm.IntType(64)
 _TOO_LONG = f"a list here has grown past {MOST_ITEMS:,} items"
 _UNSET = "{} has no value here, as no line that sets it has run"
@@ -55,8 +57,16 @@ class Stop(NamedTuple):
 class Findings:
     """What compiling one file's functions has found."""
 
-    stops: dict[Stop, int] = field(default_factory=dict)  # with the status of each
+    name: str  # of all that is compiled
+    stops: dict[int, Stop] = field(default_factory=dict)  # by status
     refusals: list[tuple[str, int, str]] = field(default_factory=list)  # path, line and fault
+
+    def status_of(self, stop: Stop) -> int:
+        """Number a stop. Numbers are scattered, so that those of stored helpers seldom meet."""
+        status = FIRST_STOP + zlib.crc32(ascii([self.name, stop]).encode()) % _STATUSES
+        while self.stops.setdefault(status, stop) != stop:
+            status += 1
+        return status
 
 
 FINDINGS = ContextVar[Findings]("findings")
@@ -176,8 +186,8 @@ class GuardedLower(lowering.Lower):  # type: ignore[misc]
             self.builder.ret(self._status(limit))
 
     def _status(self, limit: str | None) -> Any:
-        stops, stop = FINDINGS.get().stops, Stop(self.loc.filename, self.loc.line, limit)
-        return cgutils.int32_t(stops.setdefault(stop, FIRST_STOP + len(stops)))
+        stop = Stop(self.loc.filename, self.loc.line, limit)
+        return cgutils.int32_t(FINDINGS.get().status_of(stop))
 
     @contextmanager
     def _errors_marked(self, limit: str | None = None) -> Iterator[None]:

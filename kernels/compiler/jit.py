@@ -14,7 +14,8 @@ from numba.core import event
 from numba.extending import overload, register_jitable
 
 from kernels.compiler.cache import use_disk_cache
-from kernels.compiler.pipelines import HelperCompiler, ScalarCompiler
+from kernels.compiler.helpers import helpers_shared
+from kernels.compiler.pipelines import EntryCompiler, HelperCompiler, ScalarCompiler
 from kernels.compiler.records import Record as Record
 from kernels.compiler.records import blank as blank
 from kernels.compiler.records import record as record
@@ -49,12 +50,12 @@ def compiled(
     function: Any, signature: Any, cached: bool = True, vectorises_loops: bool = True
 ) -> Any:
     """Machine code that Python can call, from the disk cache where possible."""
-    dispatcher = uncached(
-        function, **{} if vectorises_loops else {"pipeline_class": ScalarCompiler}
-    )
+    pipeline = EntryCompiler if vectorises_loops else ScalarCompiler
+    dispatcher = uncached(function, pipeline_class=pipeline)
     if cached:
         use_disk_cache(dispatcher)
-    dispatcher.compile(signature)
+    with helpers_shared():
+        dispatcher.compile(signature)
     dispatcher.disable_compile()
     return dispatcher
 

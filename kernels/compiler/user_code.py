@@ -45,16 +45,18 @@ class UserModule:
     values: dict[str, Any]
 
 
-def careful(function: FunctionType) -> Any:
+def careful(function: FunctionType, **options: Any) -> Any:
     """Wrap a function so that it is compiled with every check."""
     # Whatever is not said here would be inherited from the kernel that calls the function.
-    return numba.njit(nogil=True, boundscheck=True, error_model="python", _nrt=True)(function)
+    checks = {"boundscheck": True, "error_model": "python", "_nrt": True}
+    return numba.njit(**checks, **options)(function)
 
 
-def jitted(function: UserFunction, jit: Callable[[FunctionType], Any] = careful) -> Any:
+def jitted(function: UserFunction, jit: Callable[[FunctionType, UserFunction], Any]) -> Any:
     """Make a copied function, and all that it calls, ready to compile.
 
-    It is compiled when it is first called, which must be within `checked_indices`.
+    `jit` wraps each, given it and its copy. It is compiled when it is first called, which must be
+    within `checked_indices`.
     """
     done: dict[UserFunction, Any] = {}
 
@@ -70,7 +72,7 @@ def jitted(function: UserFunction, jit: Callable[[FunctionType], Any] = careful)
             names = {name: prepared(each) for name, each in value.values.items()}
             cells = tuple(CellType(names[name]) for name in value.code.co_freevars)
             defaults = tuple(map(prepared, value.defaults))
-            done[value] = jit(FunctionType(value.code, names, None, defaults, cells))
+            done[value] = jit(FunctionType(value.code, names, None, defaults, cells), value)
         return done[value]
 
     return prepared(function)

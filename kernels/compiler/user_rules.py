@@ -1,13 +1,16 @@
-"""A game file's rules as one function of machine code."""
+"""A game file's rules as one function of machine code.
+
+Each of their functions is also stored as a helper. So an edit compiles only the function that it
+is in, and those that call it.
+"""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-import numba
-from llvmlite.binding import Linkage
 from numba import types
 from numba.core import compiler, ir, ir_utils, registry
 from numba.core.compiler_lock import global_compiler_lock
@@ -16,35 +19,55 @@ from numba.core.typed_passes import NativeLowering
 from numba.core.untyped_passes import MakeFunctionToJitFunction
 
 from kernels.compiler.guards import FINDINGS, Findings, GuardedLower, Stop
-from kernels.compiler.pipelines import HelperCompiler
+from kernels.compiler.helpers import StoredHelper, helpers_shared
+from kernels.compiler.pipelines import HelperCompiler, MergingCompiler
 from kernels.compiler.table_data import MachineCode
-from kernels.compiler.user_code import UserCodeError, UserFunction, checked_indices, jitted
+from kernels.compiler.user_code import UserCodeError, UserFunction, careful, checked_indices, jitted
 
 Line = tuple[str, int]  # a path, and a number in that file
 _MAY_FAIL = ("call", "getitem", "static_getitem", "binop", "inplace_binop", "exhaust_iter")
 
 
+class Version(NamedTuple):
+    """One function of the rules, with all that it calls."""
+
+    name: str  # a hash of all that is compiled into it
+    lines: Sequence[Line]  # in order
+
+    def by_place(self, stops: Mapping[int, Stop]) -> dict[int, Stop]:
+        """Give the stops on these lines by their place among them, which no comment changes."""
+        places = {line: ("", place) for place, line in enumerate(self.lines)}
+        return {
+            status: Stop(*places.get((path, line), (path, line)), limit)
+            for status, (path, line, limit) in stops.items()
+        }
+
+    def by_line(self, stops: Mapping[int, Stop]) -> dict[int, Stop]:
+        """Undo `by_place`."""
+        return {
+            status: stop if stop.path else Stop(*self.lines[stop.line], stop.limit)
+            for status, stop in stops.items()
+        }
+
+
 class CompiledRules(NamedTuple):
     code: MachineCode
-    stops: dict[int, Stop]  # by the status that the code returns there
-
-
-def processor_key() -> tuple[Any, ...]:
-    """The key under which `SealedFiles` keeps code for this processor."""
-    return "", registry.cpu_target.target_context.codegen().magic_tuple(), None
+    stops: dict[int, Stop]  # by the status that the code returns there, and `by_place`
 
 
 def compile_rules(
-    entry: UserFunction, signature: Any, name: str, lines: Sequence[Line]
+    entry: UserFunction, signature: Any, version_of: Callable[[UserFunction], Version], folder: Path
 ) -> CompiledRules:
-    """Compile the rules. `name` is a hash of all that is compiled.
+    """Compile the rules, with the helpers that are stored in this folder, and store the others."""
+    whole = version_of(entry)
 
-    A stop on one of these lines is given with no path and its place among them, which an edit to a
-    comment leaves as it is.
-    """
-    with checked_indices():
-        outermost = jitted(entry, _jit_for(name, entry.code))
-        findings = Findings()
+    def jit(function: FunctionType, copy: UserFunction) -> Any:
+        version = version_of(copy)
+        vars(function)["stored"] = folder, version, {*whole.lines} - {*version.lines}
+        return _guarded(function, version.name, _AsWhole if copy is entry else _AsPart)
+
+    with checked_indices(), helpers_shared(folder):
+        outermost, findings = jitted(entry, jit), Findings(whole.name)
         token = FINDINGS.set(findings)
         try:
             with _unused_values_kept():
@@ -56,12 +79,7 @@ def compile_rules(
                 path, line, fault = min(findings.refusals, key=lambda each: each[:2])
                 raise UserCodeError(fault, line, path)
     [built] = outermost.overloads.values()
-    places = {line: ("", place) for place, line in enumerate(lines)}
-    stops = {
-        status: Stop(*places.get((path, line), (path, line)), limit)
-        for (path, line, limit), status in findings.stops.items()
-    }
-    return CompiledRules(MachineCode.of(built), stops)
+    return CompiledRules(MachineCode.of(built), whole.by_place(findings.stops))
 
 
 @contextmanager
@@ -123,56 +141,43 @@ class _Guarded(compiler.Compiler):  # type: ignore[misc]
 
 
 class _AsPart(_Guarded, HelperCompiler):
-    """Compiles a helper only to be linked into the whole."""
-
-
-class _AsWhole(_Guarded):
-    """Keeps the helpers private, so that the optimiser is free to merge them."""
+    """Compiles a helper only to be linked into the whole, unless it is stored."""
 
     def compile_extra(self, function: FunctionType) -> Any:
-        state = self.state
-        state.library = library = state.targetctx.codegen().create_library(function.__qualname__)
-        library.enable_object_caching()
-        optimise = library._optimize_final_module
+        if "stored" not in vars(function):  # a lambda, which is stored with its caller
+            return super().compile_extra(function)
+        (folder, version, other_lines), findings = vars(function)["stored"], FINDINGS.get()
+        stored = StoredHelper(folder, version.name, self.state)
+        if found := stored.load():
+            helper, stops = found[0], version.by_line(found[1])
+            if all(findings.stops.get(status, stop) == stop for status, stop in stops.items()):
+                findings.stops |= stops
+                return helper.result(self.state)
+        built = super().compile_extra(function)
+        if not findings.refusals:
+            own = {key: stop for key, stop in findings.stops.items() if stop[:2] not in other_lines}
+            stored.save(built, version.by_place(own))
+        return built
 
-        def optimise_as_whole() -> None:
-            for each in library._final_module.functions:
-                if each.linkage == Linkage.linkonce_odr and not each.name.startswith("NRT_"):
-                    # The optimiser may change how a private function is called, and the linker
-                    # would give it to any later code that asks for the same name.
-                    each.name, each.linkage = f"{each.name}.private", Linkage.internal
-            optimise()
 
-        library._optimize_final_module = optimise_as_whole
-        return super().compile_extra(function)
+class _AsWhole(_Guarded, MergingCompiler):
+    """Compiles the one function that the kernel calls."""
 
 
-def _jit_for(name: str, entry: CodeType) -> Callable[[FunctionType], Any]:
-    """The decorator that compiles each function of one file's rules."""
-
-    def jit(function: FunctionType) -> Any:
-        # Numba links by name, so a name must mean one thing in a process.
-        function.__qualname__ = f"{function.__name__}_{name}"
-        function.__module__ = function.__globals__["__name__"] = __name__
-        pipeline = _AsWhole if function.__code__ is entry else _AsPart
-        function.__code__ = _without_handlers(function.__code__)
-        dispatcher = numba.njit(
-            pipeline_class=pipeline,
-            boundscheck=True,
-            error_model="python",
-            _nrt=True,
-            no_cpython_wrapper=True,
-            no_cfunc_wrapper=True,
-        )(function)
-        # Numba would compile a helper anew for each constant that it is given.
-        template_for = dispatcher.get_call_template
-        dispatcher.get_call_template = lambda given, named: template_for(
-            tuple(map(types.unliteral, given)),
-            {key: types.unliteral(each) for key, each in named.items()},
-        )
-        return dispatcher
-
-    return jit
+def _guarded(function: FunctionType, name: str, pipeline: type[_Guarded]) -> Any:
+    """Wrap one function of the rules."""
+    # Numba links by name, so a name must mean one thing in a process.
+    function.__qualname__ = f"{function.__name__}_{name}"
+    function.__module__ = function.__globals__["__name__"] = __name__
+    function.__code__ = _without_handlers(function.__code__)
+    dispatcher = careful(function, pipeline_class=pipeline, no_cpython_wrapper=True)
+    # Numba would compile a helper anew for each constant that it is given.
+    template_for = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda given, named: template_for(
+        tuple(map(types.unliteral, given)),
+        {key: types.unliteral(each) for key, each in named.items()},
+    )
+    return dispatcher
 
 
 def _without_handlers(code: CodeType) -> CodeType:

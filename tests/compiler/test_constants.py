@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from analyzer.unchibasami import Phase
-from kernels.compiler.user_code import UserFunction, checked_indices, jitted
+from kernels.compiler.user_code import UserFunction, careful, checked_indices, jitted
 
 Card = namedtuple("Card", "name cost")
 ROWS = [{"cost": 1, "odds": 0.5}, {"odds": 1, "cost": 0}]
@@ -16,7 +16,7 @@ ROWS = [{"cost": 1, "odds": 0.5}, {"odds": 1, "cost": 0}]
 def both_ways(value, expression):
     names = {"V": value, "OTHER": [7, 8], "np": np, "Phase": Phase}
     plain = eval(f"lambda i: ({expression})", dict(names))
-    compiled = jitted(UserFunction(plain.__code__, names, ()))
+    compiled = jitted(UserFunction(plain.__code__, names, ()), lambda made, _: careful(made))
     with checked_indices():
         compiled.compile((numba.int64,))
     return plain, compiled

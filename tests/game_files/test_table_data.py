@@ -9,7 +9,7 @@ import analyzer
 from analyzer.common.errors import InputError, StrategyError
 from analyzer.engine import teacher
 from analyzer.engine.practice import practise
-from analyzer.tabletop import compiling
+from analyzer.user_code import code_cache
 from kernels.compiler.jit import on_compile
 
 CARDS = """\
@@ -96,12 +96,12 @@ def test_other_numbers_reach_the_rules_and_the_strategies_and_compile_nothing():
 
 def test_an_edit_to_a_comment_a_default_or_the_sheet_compiles_no_rules():
     edit("shop.py", "PLAYERS, FOR_POINTS = 2, True", "PLAYERS, FOR_POINTS = 2, True  # a new text")
-    compiling._compiled.clear()  # So the code goes to this test's cache.
+    code_cache._compiled.clear()  # So the code goes to this test's cache.
     score("random")
     edit("shop.py", '"""Shop."""', '"""A shop.\n\nWith three cards.\n"""\n# By hand')
     edit("shop.py", '"tax", 1,', '"tax", 9,')
     edit("cards.csv", "Hut,1,7,", "Hut,2,0,house")
-    compiling._compiled.clear()  # as in a later process
+    code_cache._compiled.clear()  # as in a later process
     line = SHOP[: SHOP.index("100 //")].count("\n") + 5
     with compiles_nothing(), pytest.raises(InputError, match=f"line {line}: this divides by 0"):
         score("random")
