@@ -1,11 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALLED := .venv/installed
 READY := .venv/ready
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+UNFINISHED := .venv/unfinished
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt
+
+# Most modules that pip installs are never imported, so Python byte-compiles each when it first is.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test check lint bench strength mutations fit fit-experts clean
 
-run: $(READY)
+run: $(INSTALLED)
 	$(BIN)/analyzer balance
 
 test: $(READY)
@@ -64,7 +69,17 @@ fit-experts: $(READY)
 clean:
 	rm -rf .venv build *.egg-info
 
-$(READY): pyproject.toml constraints.txt
+# What running needs. A .venv whose first install failed is made again, perhaps by another Python.
+$(INSTALLED): pyproject.toml constraints.txt
+	@if [ -e $(UNFINISHED) ]; then rm -rf .venv; fi
+	@if [ ! -d .venv ]; then mkdir .venv && touch $(UNFINISHED); fi
 	$(PYTHON) -m venv .venv
+	$(PIP) -e .
+	@rm -f $(UNFINISHED)
+	@touch $@
+
+# What developing needs too. Tests start many processes, and some of those can write no bytecode.
+$(READY): $(INSTALLED)
 	$(PIP) -e ".[dev]"
-	touch $@
+	-$(BIN)/python -m compileall -qq -j 0 -x '/tests/' .venv/lib analyzer kernels reports
+	@touch $@
