@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import processes, solving, throughput
+from benchmarks import processes, solving, throughput, waits
 from benchmarks.yardstick import Yardstick
 
 _IN_THE_MANUAL = ("commands", "games", "open-spiel")
@@ -18,6 +18,9 @@ def main(folder: Path) -> None:
         "open-spiel": throughput.against_open_spiel,
         "solving": solving.known_games,
         "open-spiel-solver": solving.against_open_spiel,
+        "make-run": lambda: waits.make_run(folder),
+        "after-edit": lambda: waits.after_edit(folder),
+        "own-deck": lambda: waits.own_deck(folder),
     }
     if not set(sys.argv[1:]) <= parts.keys():
         sys.exit(f"usage: python -m benchmarks [{' | '.join(parts)}]...")

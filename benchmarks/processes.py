@@ -46,6 +46,8 @@ def commands() -> None:
 
 def checked_out(commit: str, scratch: Path) -> Path | None:
     """An earlier version, taken from the repository's history if that is there."""
+    if (scratch / commit).exists():
+        return scratch / commit
     archive = ["git", "archive", "--format=zip", "--output", f"{scratch / commit}.zip", commit]
     if subprocess.run(archive, cwd=ROOT, capture_output=True).returncode:
         return None
