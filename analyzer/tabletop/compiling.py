@@ -17,7 +17,7 @@ from analyzer.common.errors import InputError
 from analyzer.common.text import in_words
 from analyzer.tabletop.declaration import Declaration
 from analyzer.tabletop.layout import secrets_type
-from analyzer.tabletop.versions import code_of
+from analyzer.tabletop.versions import code_of, literal_names
 from analyzer.user_code import copies
 from analyzer.user_code.code_cache import cached_code
 from analyzer.user_code.compile_faults import IN_RULES, explain
@@ -44,8 +44,11 @@ def link_rules(game: Declaration) -> LinkedRules:
             f"{game.path} calls a function of {path}, which cannot be checked there. Copy it into "
             "the file, or into a module beside it."
         )
-    # The fingerprint has the bytecode, but of a class or a library's function only the name.
-    texts = [code_of(each, frozenset(), game.varying) for each in game.text.sources.values()]
+    # A fingerprint has bytecode and values, but of a class or a library's function only the name.
+    texts = [
+        code_of(each, frozenset(), game.varying | literal_names(ast.parse(each)))
+        for each in game.text.sources.values()
+    ]
     version_of = cache(partial(_version, [texts, repr(secrets_type(game))]))
     for function in dict.fromkeys(game.rules):
         block = Block()

@@ -27,12 +27,26 @@ def code_of(
     return ast.unparse(tree)
 
 
+def literal_names(tree: ast.Module) -> frozenset[str]:
+    """The names that the top of a file sets to nothing but values that are written out."""
+    literal, others = set[str](), set[str]()
+    for each in tree.body:
+        if isinstance(each, ast.Assign):
+            is_literal = not any(isinstance(part, ast.Name) for part in ast.walk(each.value))
+            (literal if is_literal else others).update(_names_set_by(each))
+    return frozenset(literal - others)
+
+
+def _names_set_by(statement: ast.stmt) -> set[str]:
+    targets = statement.targets if isinstance(statement, ast.Assign) else ()
+    return {n.id for each in targets for n in ast.walk(each) if isinstance(n, ast.Name)}
+
+
 def _matters(statement: ast.stmt, functions: Collection[str], values: frozenset[str]) -> bool:
     if isinstance(statement, ast.FunctionDef):
         inner = (
             each for each in ast.walk(statement) if isinstance(each, ast.FunctionDef | ast.Lambda)
         )
         return any(getattr(each, "name", "<lambda>") in functions for each in inner)
-    targets = statement.targets if isinstance(statement, ast.Assign) else ()
-    names = {n.id for each in targets for n in ast.walk(each) if isinstance(n, ast.Name)}
+    names = _names_set_by(statement)
     return not (names and names <= values)
