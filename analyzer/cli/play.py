@@ -13,6 +13,7 @@ from analyzer.common.text import plural
 from analyzer.common.text_files import to_path
 
 _NEW_SEEDS = 100_000
+_COMPILING_MASTER = "Compiling the master's advice. That takes some seconds, and only this once."
 
 
 def _seed(given: object) -> int:
@@ -60,6 +61,7 @@ def play(given: PlayArguments, as_json: bool) -> None:
         sheet = None if given.log is None else GameLog(to_path(given.log), setup, own, given.name)
         setup.refuse_flawed_rules()
         ready = prepare_for_replay(setup, engine)
+        display.compiling_notice = _COMPILING_MASTER
         warned = set[str]()
 
         def end_progress() -> None:

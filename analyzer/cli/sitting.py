@@ -20,7 +20,6 @@ from analyzer.studies.replay import Replay
 from analyzer.wording import caveats, title_of
 from reports.terminal import plain_console, styled
 
-_HELP = "Type a move or its number, or hint, undo or quit."
 _WIDTH = 80
 
 
@@ -40,6 +39,8 @@ class Sitting:
         self._adviser, self._end_progress = adviser, end_progress
         self._screen, self._console = screen_of(setup), plain_console(stderr=True)
         self._console.width = min(self._console.width, _WIDTH)
+        move = "a move" if self._screen.ask else "a move or its number"
+        self._help = f"Type {move}, or hint, undo or quit."
         self._moves: list[int] = []
         self.helps = Counter[str]()  # how often `hint` and `undo` were used
         if isinstance(sys.stdin, io.TextIOWrapper):
@@ -51,7 +52,7 @@ class Sitting:
         self._end_progress()
         game = f"game {self._number} of seed {self._seed}"
         show(styled(f"{title_of(setup)}, {game}. You are seat {self._seat}.", "bold"))
-        show(*caveats(setup), _HELP, sep="\n")
+        show(*caveats(setup), self._help, sep="\n")
         while True:
             scripts = {self._seat: self._moves}
             position = interruptibly(partial(scripted, setup, self._seed, self._number, scripts))
@@ -70,11 +71,14 @@ class Sitting:
     def _ask(self, position: Replay) -> bool:
         """Reads until the person makes or takes back a move. Returns False if they leave."""
         moves, show = legal_moves(position), self._console.print
-        show(_numbered(list(moves)))
+        show(self._screen.ask(list(moves)) if self._screen.ask else _numbered(list(moves)))
+        # A person who sees no list means something else by a number, such as a tile.
+        hides_numbers = self._screen.ask and sys.stdin and sys.stdin.isatty()
         while (typed := self._read()) is not None:
             # A move's name comes first, so /quit works even in a game that has a move `quit`.
             word = plain(typed).lstrip("/")
-            if (action := find_move(typed, moves)) is not None:
+            action = None if hides_numbers and word.isdigit() else find_move(typed, moves)
+            if action is not None:
                 self._moves.append(action)
                 return True
             if word in ("quit", "exit"):
@@ -92,9 +96,9 @@ class Sitting:
             elif word == "undo":
                 show("You have made no move yet.")
             elif word in ("", "help", "?"):
-                show(_HELP)
+                show(self._help)
             else:
-                show(f"{quoted(typed)} is not one of your moves now. {_HELP}")
+                show(f"{quoted(typed)} is not one of your moves now. {self._help}")
         return False
 
     def _read(self) -> str | None:

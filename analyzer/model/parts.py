@@ -83,7 +83,7 @@ class Screen(NamedTuple):
     """The functions that show a game to a person who is playing it.
 
     None may show what that seat does not know.
-    All but the first are given (rules, state, events), and the last two are for the seat to move.
+    The middle three are given (rules, state, events), and the last three are for the seat to move.
     """
 
     name_action: Callable[[Rules, int], str]  # as it is typed
@@ -92,6 +92,8 @@ class Screen(NamedTuple):
     situation: Callable[[Rules, Record, Sequence[Event]], str]  # in a few words
     # For rich. It is also given the players' names and the legal actions.
     draw: Callable[[Rules, Record, Sequence[Event], Sequence[str], Sequence[int]], Any]
+    # Where that marks the legal moves: given their names, a line that stands for their list.
+    ask: Callable[[Sequence[str]], str] | None = None
 
 
 class EventRates(NamedTuple):

@@ -51,7 +51,9 @@ GAME = Game(
         search_budget=SEARCH_BUDGET,
     ),
     narration=Narration(narration.read_deal, narration.read_action, narration.narrate),
-    screen=Screen(narration.name_action, narration.tell_seat, screen.situation, screen.draw),
+    screen=Screen(
+        narration.name_action, narration.tell_seat, screen.situation, screen.draw, screen.ask
+    ),
     event_rates=EventRates(
         event_rates.of_player, event_rates.dispensable, event_rates.of_cells, SIDE
     ),

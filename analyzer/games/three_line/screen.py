@@ -70,6 +70,13 @@ def draw(
     )
 
 
+def ask(moves: Sequence[str]) -> str:
+    """Say what may be typed. The board marks the cells, so only other moves are named."""
+    cells = [each for each in moves if each[-1].isdigit()]
+    choices = [f"a cell that is marked *, such as {each}" for each in cells[:1]]
+    return f"Type {', or '.join([*choices, *(each for each in moves if each not in cells)])}."
+
+
 def _followed(rules: Rules, state: Record, events: Sequence[Event]) -> Narrator:
     """Follow the events, and mark all that was touched since this seat's last turn."""
     narrator, touched = Narrator(rules, state), set[int]()
