@@ -11,6 +11,8 @@ OBJECTS_BETWEEN_COLLECTIONS = 50_000
 def main() -> None:
     signal.signal(signal.SIGINT, _interrupted)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    # Nothing here multiplies large matrices, and OpenBLAS's idle threads would spin as it loads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from analyzer import cli
 
     cli.main()

@@ -130,13 +130,13 @@ def plot(
 
     from analyzer.displays.charts.rows import Request
     from analyzer.displays.charts.slides import make_slide
-    from analyzer.displays.registry import DISPLAYS, exhibits
+    from analyzer.displays.registry import DISPLAYED, exhibits
 
     out, given = optional(picture_path)(file), Charting(**arguments)
     if axes is not None and (given.size or not isinstance(axes, Axes)):
         raise InputError("ax must be matplotlib axes, which have their own size.")
     is_open = given.request() == Request([]) and not given.lang
-    if result.command not in DISPLAYS or result.command == "dry_run":
+    if result.command not in DISPLAYED or result.command == "dry_run":
         raise InputError("this result has no chart.")
     if name is not None and not is_open:
         raise InputError(f"the chart {quoted(str(name))} takes only title, size, out and ax.")

@@ -47,10 +47,10 @@ class Result(ResultData):
     @property
     def charts(self) -> list[str]:
         """The names of its own charts, which `plot` takes."""
-        from analyzer.displays.registry import DISPLAYS, exhibits
+        from analyzer.displays.registry import DISPLAYED, exhibits
 
         # As plain data, of which our displays unpack no more than they show.
-        own = exhibits(ResultData(**vars(self))) if self.command in DISPLAYS else ()
+        own = exhibits(ResultData(**vars(self))) if self.command in DISPLAYED else ()
         return [each.name for each in own]
 
     def plot(

@@ -1,7 +1,7 @@
 """Carries out a study: on threads or a cluster, and in a run folder if there is one."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from sqlite3 import Connection
@@ -16,10 +16,9 @@ from analyzer.common.numbers import worker_count
 from analyzer.common.text import plural
 from analyzer.displays.registry import result_data
 from analyzer.displays.run_files import record_earlier_outputs, write_outputs
-from analyzer.engine.cluster import open_cluster
 from analyzer.engine.progress import WATCHER
 from analyzer.engine.scheduler import Engine
-from analyzer.engine.threads import Threads
+from analyzer.engine.threads import Backend, Threads
 from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup
 from analyzer.runs import database, folders
@@ -76,8 +75,11 @@ def play_study(
     given: Running, command: str, study: Study, checkpoints: Checkpoints | None = None
 ) -> ResultData:
     """Play a study on the threads or the cluster that the arguments ask for."""
-    address, workers = given.scheduler, given.workers
-    opening = nullcontext(Threads(workers)) if address is None else open_cluster(address, workers)
+    opening: AbstractContextManager[Backend] = nullcontext(Threads(given.workers))
+    if given.scheduler is not None:
+        from analyzer.engine.cluster import open_cluster
+
+        opening = open_cluster(given.scheduler, given.workers)
     with opening as backend, checkpoints.keeping() if checkpoints else nullcontext():
         engine = Engine(backend, checkpoints)
         return result_data(command, study(engine), engine.teacher.seated)

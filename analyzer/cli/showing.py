@@ -33,14 +33,14 @@ def _print_result(result: ResultData, as_json: bool) -> None:
     if as_json:
         print_json(result.document)
     else:
-        from analyzer.displays.registry import DISPLAYS
+        from analyzer.displays.registry import display_of
         from reports.terminal import print_report
 
         document, warnings = result.document, result.document.get("warnings", [])
         words = [each for each in document.get("summary", result.findings) if each not in warnings]
         heading = "\n".join(filter(None, [document.get("title"), result.heading, *warnings]))
         with speaking(result.language):
-            print_report(heading, DISPLAYS[result.command].terminal(result), words, result.notes)
+            print_report(heading, display_of(result.command).terminal(result), words, result.notes)
     if result.folder is not None:
         page = result.folder / "report.html"
         with speaking(result.language):

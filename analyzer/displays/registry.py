@@ -15,11 +15,15 @@ from analyzer.studies.results import StudyResult, WordedResult, as_json
 from reports.exhibits import Exhibit
 from reports.language import speaking
 
-_COMMANDS = (
+DISPLAYED = (
     *("advise", "balance", "compare", "dry_run", "exploit", "learn"),
     *("playtests", "simulate", "suggest", "sweep", "tournament", "tune"),
 )
-DISPLAYS: dict[str, Any] = {name: import_module(f"{__package__}.{name}") for name in _COMMANDS}
+
+
+def display_of(command: str) -> Any:
+    """Import the display of one of those commands."""
+    return import_module(f"{__package__}.{command}")
 
 
 def result_data(command: str, result: StudyResult, masters: Sequence[Setup]) -> ResultData:
@@ -30,7 +34,7 @@ def result_data(command: str, result: StudyResult, masters: Sequence[Setup]) -> 
     if isinstance(result, WordedResult):
         words, document = Words(result.heading, result.findings, result.notes), as_json(result)
     else:
-        words = DISPLAYS[command].words(result)
+        words = display_of(command).words(result)
         document = {"game": result.setups[0].game.name} | as_json(result)
     document |= {**words.keys, "findings": words.findings, "notes": words.notes}
     document = with_trust(command, document, result.setups[0], masters)
@@ -63,6 +67,6 @@ def exhibits(result: ResultData, even_if_idle: bool = False) -> list[Exhibit]:
         }
         return [
             replace(each, source=each.source or source, **shared)
-            for each in DISPLAYS[result.command].exhibits(result)
+            for each in display_of(result.command).exhibits(result)
             if even_if_idle or not each.says_nothing
         ]
