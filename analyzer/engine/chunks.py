@@ -138,7 +138,7 @@ def _from_events(
 def compile_for(setups: Iterable[Setup], logged: bool = False) -> None:
     """Compile all that these need, with event logs or without, one thread at a time."""
     setups = list(setups)
-    needs = dict.fromkeys((setup.game, _players_of(setup), setup.observation) for setup in setups)
+    needs = dict.fromkeys((each.game, each.kernel_players, each.observation) for each in setups)
     with COMPILING:
         compiled_totals()
         for setup in setups:
@@ -146,10 +146,6 @@ def compile_for(setups: Iterable[Setup], logged: bool = False) -> None:
         for game, players, observation in needs:
             seated = [_compiled_player(game, player, observation) for player in players]
             game.kernel.compile_for(seated, logged)
-
-
-def _players_of(setup: Setup) -> tuple[str | Code, ...]:
-    return tuple(one.kernel_player for each in setup.lineup for one in (each, each.inner or each))
 
 
 def new_state(setup: Setup) -> Record:

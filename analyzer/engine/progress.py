@@ -8,6 +8,8 @@ from pathlib import Path
 class Watcher:
     """Hears of a run's progress. This one only logs what is said: why a run is held up."""
 
+    tells_time = False  # If it does, a run of mixed games times each kind first.
+
     def compiling(self) -> None: ...
 
     def saving_to(self, folder: Path) -> None: ...
@@ -15,6 +17,12 @@ class Watcher:
     def planned(self, games: int) -> None: ...
 
     def played(self, games: int) -> None: ...
+
+    def weighed(self, planned: float, played: float) -> None:
+        """Count so much more work, in average games, than those two have been told of."""
+
+    def close(self) -> None:
+        """End the count. Later games begin one of their own."""
 
     def said(self, message: str) -> None:
         logging.getLogger("analyzer").warning(message)

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import accumulate, chain, islice, pairwise
@@ -11,10 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analyzer.common.errors import StrategyError
 from analyzer.engine.chunks import Chunk, Group, Played, compile_for, play_chunk
+from analyzer.engine.paces import Paces
 from analyzer.engine.progress import WATCHER, Watcher
+from analyzer.engine.side_by_side import LEARNER, Job, compile_side_by_side, is_built_in, jobs_for
 from analyzer.engine.teacher import Teacher
 from analyzer.engine.threads import Backend, Threads, awaited, interruptibly
+from analyzer.inputs.shipped_masters import shipped_master
 from analyzer.model.metrics import Outcomes
 from analyzer.model.setup import Setup
 from analyzer.runs.checkpoints import Cells, Checkpoints, Part
@@ -37,6 +41,7 @@ _MOST_GAMES_IN_CHUNK = {
 _MOST_COUNTS_IN_CHUNK = 1_000_000  # figures times games
 _LONGEST_CHUNK_SECONDS = 0.8
 _CHUNKS_PER_WORKER = 3
+_LEAST_TIMED_GAMES = 100_000
 
 
 @dataclass
@@ -49,6 +54,7 @@ class Engine:
     # Chunks are sized by the clock. That cannot change a result, since tallies are exact.
     _chunk_sizes: dict[object, int] = field(default_factory=dict)
     _announced: int = 0
+    _paces: Paces = field(default_factory=Paces)
 
     @cached_property
     def teacher(self) -> Teacher:
@@ -69,10 +75,41 @@ class Engine:
         yield
         self.announce(min(later - self._announced, 0))
 
+    def get_ready(self, plays: Sequence[tuple[Group, int, Extra]]) -> None:
+        """Compile and learn all that several calls to `play` need, before they are announced.
+
+        Each is a group, its games and its extra. The progress bar then weighs them by their time.
+        """
+        setups = [setup for group, _, _ in plays for setup in group]
+        plain = [setup for group, _, extra in plays if not extra.needs_events for setup in group]
+        logged = [setup for group, _, extra in plays if extra.needs_events for setup in group]
+        self._compile(plain, logged)
+        ready = iter(self._with_masters(setups))
+        self.watcher.close()
+        planned = [
+            Chunk(tuple(islice(ready, len(group))), 0, range(games), extra)
+            for group, games, extra in plays
+        ]
+        if self.watcher.tells_time and sum(map(_games_in, planned)) >= _LEAST_TIMED_GAMES:
+            with suppress(StrategyError):  # The run itself meets that, in its own order.
+                self._paces = interruptibly(partial(Paces, planned))
+
     def compile(self, setups: Sequence[Setup], logged: bool = False) -> None:
         """Compile all that these tables need, and tell the watcher if that takes time."""
+        self._compile(*(((), setups) if logged else (setups, ())))
+
+    def _compile(self, plain: Sequence[Setup], logged: Sequence[Setup]) -> None:
+        def learners() -> Iterator[Job]:
+            for each in (*plain, *logged):
+                may_learn = is_built_in(each) and each.has_masters and each.learn_games != 0
+                if may_learn and not shipped_master(each.self_play):
+                    yield Job(each.game.name, False, LEARNER)
+
         with on_compile(self.watcher.compiling):
-            interruptibly(partial(compile_for, setups, logged))
+            jobs = [*jobs_for(plain, logged=False), *jobs_for(logged, logged=True)]
+            compile_side_by_side(jobs, learners, self.backend.most_threads)
+            interruptibly(partial(compile_for, plain))
+            interruptibly(partial(compile_for, logged, logged=True))
 
     def play(
         self,
@@ -116,8 +153,10 @@ class Engine:
             whole = Chunk(seated, seed, numbers, extra, bool(cells), keeps_details)
             jobs.append([_Job.of(part, whole) for part in parts])
         rests = [job.rest for job in chain(*jobs)]
-        if spared := games * len(setups) - sum(len(each.games) * len(each.group) for each in rests):
+        if spared := games * len(setups) - sum(map(_games_in, rests)):
             self.watcher.planned(-spared)
+        counted = self._paces.take(Chunk(tuple(prepared), seed, numbers, extra))
+        self.watcher.weighed(sum(map(self._paces.surplus, rests)) - counted, 0)
 
         checks = (each.check for each in prepared)
         with closing(self._results(rests)) as results:
@@ -134,7 +173,8 @@ class Engine:
                                 chunk.group, chunk.games, part.cells, played.outcomes
                             )
                             checkpoints.note(part.key, tallies, tallies[0].games == games)
-                        self.watcher.played(len(chunk.games) * len(chunk.group))
+                        self.watcher.weighed(0, self._paces.surplus(chunk))
+                        self.watcher.played(_games_in(chunk))
                     by_place |= dict(zip(part.places, tallies, strict=True))
                 yield [Sample(each, by_place[at], next(checks)) for at, each in enumerate(group)]
 
@@ -155,13 +195,16 @@ class Engine:
     def _prepare(self, setups: Sequence[Setup], games: int, logged: bool = False) -> list[Setup]:
         """The tables compiled, checked and with their masters, and so many games counted in."""
         self.compile(setups, logged)
-        for setup in setups:
-            setup.refuse_flawed_rules()
-        ready = self.teacher.with_masters(setups)
+        ready = self._with_masters(setups)
         if games > self._announced:
             self.announce(games - self._announced)
         self._announced -= games
         return ready
+
+    def _with_masters(self, setups: Sequence[Setup]) -> list[Setup]:
+        for setup in setups:
+            setup.refuse_flawed_rules()
+        return self.teacher.with_masters(setups)
 
     def _results(self, wholes: Iterable[Chunk]) -> Generator[tuple[Chunk, Played]]:
         """Play the games in short chunks, and give each chunk with its result, in order.
@@ -214,6 +257,10 @@ class _Job(NamedTuple):
     def of(cls, part: Part, whole: Chunk) -> "_Job":
         group = tuple(whole.group[at] for at in part.places)
         return cls(part, replace(whole, group=group, games=whole.games[part.games :]))
+
+
+def _games_in(chunk: Chunk) -> int:
+    return len(chunk.games) * len(chunk.group)
 
 
 def _pace_key(chunk: Chunk) -> object:

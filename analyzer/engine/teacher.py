@@ -300,7 +300,12 @@ class Teacher:
                 if not is_told and whole not in self._games_left and done.seconds_per_game:
                     self._tell(self._cost(left, left * games, done.seconds_per_game))
                     is_told = True
-                self._watcher.planned(games - self._games_left.get(whole, 0))
+                # Those not heard from are taken to be as long, so that the total is known early.
+                for each in {replace(one, label="", pause=None) for one in lessons}:
+                    if each not in self._games_left:
+                        self._games_left[each] = games
+                        self._watcher.planned(games)
+                self._watcher.planned(games - self._games_left[whole])
                 self._watcher.played(done.games)
                 self._games_left[whole] = done.games_left
                 if done.network is None:

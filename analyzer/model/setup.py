@@ -12,7 +12,7 @@ from analyzer.model.figures import Counted
 from analyzer.model.game import Game
 from analyzer.model.options import Options, as_typed, name_options
 from analyzer.model.rules import Limits, Rules
-from analyzer.model.strategy import MASTER, NOVICE, Network, Strategy
+from analyzer.model.strategy import MASTER, NOVICE, Code, Network, Strategy
 from analyzer.model.trust import Check
 from kernels.compiler.records import Record
 from kernels.compiler.user_players import Observation
@@ -250,6 +250,13 @@ class Setup:
         """One expert among novices, whose win share gives `skill_edge`."""
         self.game.require(self.game.roster, "hand-written players to measure skill by")
         return self.one_among(self.game.expert, self.game.strategies[NOVICE])
+
+    @property
+    def kernel_players(self) -> tuple[str | Code, ...]:
+        """The code that plays each seat, and any that a search plays out with."""
+        return tuple(
+            one.kernel_player for each in self.lineup for one in (each, each.inner or each)
+        )
 
     def seated(self, game_number: int) -> list[Strategy]:
         """The strategy in each seat, in this game."""

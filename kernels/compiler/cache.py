@@ -31,6 +31,14 @@ def use_disk_cache(dispatcher: Any) -> None:
         cache.load_overload = cache._load_overload
 
 
+def has_disk_cache() -> bool:
+    """Whether there is anywhere to keep the kernels."""
+    with suppress(RuntimeError):
+        numba.njit(cache=True)(has_disk_cache)
+        return True
+    return False
+
+
 def hash_of(paths: Iterable[Path]) -> str:
     """A short hash of these files, whatever their line ends."""
     digest = hashlib.sha256()

@@ -52,13 +52,18 @@ class LaneKernel:
     play_to_end: Callable[[GameState, Any, Record], None]  # (state, each seat's config, table)
     players: Mapping[Player, Player]  # by the plain player that each stands for
 
-    def serves(self, players: Sequence[Any]) -> bool:
-        return HAS_LANES and all(player.py_func in self.players for player in players)
+    def serves(self, players: Sequence[Player | None]) -> bool:
+        return HAS_LANES and all(player in self.players for player in players)
 
     def compile_for(self, players: Sequence[Any]) -> list[Any]:
         """The loop, and then each of these players in lanes."""
-        in_lanes = (_compiled_player(self, self.players[each.py_func]) for each in players)
-        return [_compiled_loop(self), *in_lanes]
+        return [self.compiled_loop(), *(self.compiled_player(each.py_func) for each in players)]
+
+    def compiled_loop(self) -> Any:
+        return _compiled_loop(self)
+
+    def compiled_player(self, plain: Player) -> Any:
+        return _compiled_player(self, self.players[plain])
 
     def play(
         self,

@@ -135,7 +135,8 @@ class GameKernel:
             address_of(player)
 
     def _lanes_for(self, players: Sequence[Any], logged: bool) -> LaneKernel | None:
-        return self.lanes if self.lanes and not logged and self.lanes.serves(players) else None
+        functions = [each.py_func for each in players]
+        return self.lanes if self.lanes and not logged and self.lanes.serves(functions) else None
 
     def compiled(self, function: Any, signature: Any) -> Any:
         # The disk cache notices an edit only to a built-in game.

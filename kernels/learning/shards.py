@@ -145,6 +145,12 @@ class Shard:
         )
 
 
+def compile_learner(kernel: GameKernel) -> None:
+    """Compile the part of a game's learning that takes long to compile."""
+    if kernel.learner and isinstance(kernel.learner.recipe, Recipe):
+        _compiled_play(kernel, kernel.learner.weights, kernel.learner.recipe)
+
+
 @functools.cache
 def _compiled_play(kernel: GameKernel, weights_type: np.dtype[np.void], recipe: Recipe) -> Any:
     arrays = kernel.state, _table_record(kernel), kernel.player_state, recipe.step, _GAME
