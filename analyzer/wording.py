@@ -1,8 +1,4 @@
-"""Games, tables and metrics in words, in the current language.
-
-These are the displays' phrases. They stand below `studies/` only for the balance report, which
-writes its own sentences.
-"""
+"""Games, tables and metrics in words, in the current language."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -10,18 +6,15 @@ from itertools import groupby
 from pathlib import PurePath
 from typing import Any
 
-import pandas as pd
-
 from analyzer.common.text import readable
 from analyzer.games import GAMES, load_game
-from analyzer.model.description import CardMeasure, Description
+from analyzer.model.description import Description
 from analyzer.model.metrics import MetricDefinition
 from analyzer.model.options import as_typed, name_options
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate
 from kernels.core.records import TOP_LEVEL
 from reports.language import ENGLISH, current_language, listing, paragraph, phrase, tr, translated
-from reports.number_format import format_columns
 
 _LEARNED_FOR = {
     "players": phrase("{name} was learned for another number of players, and may play worse here."),
@@ -47,6 +40,13 @@ _WEAKNESSES = {
         phrase("Its lesson was stopped before a tenth of the usual length."),
         phrase("Leave out --learn-games, or give a larger one."),
     ),
+}
+KINDS_OF_PLAYER = {
+    "novice": phrase("novices"),
+    "casual": phrase("casual players"),
+    "expert": phrase("experts"),
+    "master": phrase("masters"),
+    "random": phrase("random players"),
 }
 _MOST_TABLES_NAMED = 4
 SEATS_NOT_ESTABLISHED = phrase(
@@ -101,6 +101,12 @@ def counts(players: Iterable[Any]) -> str:
 def at_counts(players: Iterable[Any]) -> str:
     """Name some player counts within a sentence: `at 4 players`."""
     return tr("at {counts}", counts=counts(players))
+
+
+def players_of(strategy: str) -> str:
+    """Name a kind of player in the plural."""
+    message = KINDS_OF_PLAYER.get(strategy, phrase("{name} players"))
+    return tr(message, name=strategy)
 
 
 def seat_name(seat: int) -> str:
@@ -234,43 +240,6 @@ def pace_note(setup: Setup) -> str:
 def units(noun: str) -> str:
     """Give the plural of a game's unit, such as `rounds`."""
     return translated(f"{noun}s")
-
-
-def measure_title(game: Description, measure: CardMeasure) -> str:
-    """Name a measure of cards, in the game's own words."""
-    return tr(measure.title, unit=units(game.terms.score), prize=translated(game.terms.prize))
-
-
-def among(one: str, others: str) -> str:
-    """Name a table of one player among others, such as `expert among novice`."""
-    return tr("{one} among {others}", one=translated(one), others=translated(others))
-
-
-def over_counts(rows: pd.DataFrame, name: str = "value", form: str = ".0%") -> str:
-    """Give the least and the most in round figures, each with its player count."""
-    ordered = rows.sort_values(name, key=abs)
-    (least, some), (most, others) = (
-        (f"{row[name]:{form}}", int(row["players"])) for row in (ordered.iloc[0], ordered.iloc[-1])
-    )
-    if least == most:
-        return tr("about {value} at {counts}", value=most, counts=counts(rows["players"]))
-    return tr(
-        "from {least} at {some} players to {most} at {others}",
-        least=least,
-        some=some,
-        most=most,
-        others=others,
-    )
-
-
-def by_count(rows: pd.DataFrame, name: str = "value") -> dict[str, str]:
-    """Write one estimate of each row, by its player count."""
-    return {
-        counts([row["players"]]): format_columns(
-            row, name, row.get("unit", "rate"), name == "difference"
-        )
-        for row in rows.to_dict("records")
-    }
 
 
 def estimate_in(row: Any, name: str = "value") -> Estimate:

@@ -24,7 +24,6 @@ from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate, Sample
 from analyzer.stats.metrics import of_seat
-from analyzer.studies.balance.verdicts import reach_of
 from analyzer.studies.compare import paired_differences
 from benchmarks.timing import print_header, print_row, summary
 from tests.support.places import INPUTS
@@ -67,7 +66,10 @@ def print_coverage(samples: Sequence[Sample]) -> None:
     first_seat: Metric = of_seat("win_share", 0)
     for metric in (first_seat, *samples[0].figures, *samples[0].metrics):
         found = [each.estimate(metric) for each in samples]
-        by_luck, reaches = [s.by_luck.estimate(metric) for s in samples], list(map(reach_of, found))
+        by_luck, reaches = (
+            [s.by_luck.estimate(metric) for s in samples],
+            [((high or 0) - (low or 0)) / 2 for _, low, high in found],
+        )
         numbers = mean(each.mean for each in found), median(reaches), max(reaches)
         value, *widths = (f"{number:.3g}" for number in numbers)
         print_row([f"`{metric}`", value, str(held(found)), str(held(by_luck)), *widths])

@@ -33,7 +33,9 @@ class Finding:
         """Write the finding as one paragraph, with its figures."""
         lines = []
         for label, cells in self.figures.items():
-            placed = (tr("{value} at {counts}", value=cells[at], counts=at) for at in cells)
+            placed = (
+                tr("{value} at {counts}", value=cells[at], counts=at) for at in cells if cells[at]
+            )
             lines.append(tr("{label}: {figures}.", label=label, figures=tr(", ").join(placed)))
         return paragraph(self.headline, self.text, *lines)
 

@@ -84,6 +84,14 @@ def listing(items: Iterable[object]) -> str:
     return format_list(list(map(str, items)), locale=_LOCALES[_current.get()])
 
 
+def some_of(names: Iterable[object], most: int) -> str:
+    """List some names, or the first few of more than `most`."""
+    listed = list(names)
+    if len(listed) > most:
+        listed[most - 1 :] = [tr("{count:,} others", count=len(listed) - most + 1)]
+    return listing(listed)
+
+
 def paragraph(*sentences: str) -> str:
     """Join sentences, with no space between them in Japanese."""
     return ("" if _current.get() == "ja" else " ").join(filter(None, sentences))

@@ -1,11 +1,13 @@
 """Estimates as text, with as many digits as their intervals justify."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 from reports.language import tr
 
 _MOST_DIGITS = 10
+_ROUND_REACH = 0.025  # A rate that is known less well than this is given with its interval.
 
 
 def format_estimate(
@@ -44,6 +46,22 @@ def format_mean(
     if low == high:
         return f"{mean:{sign}z.4g}{mark}"
     return f"{mean:{sign}z.{_reach_and_digits(mean, low * scale, high * scale)[1]}f}{mark}"
+
+
+def format_rounded(mean: float, low: float | None, high: float | None, unit: str) -> str:
+    """Write an estimate in round figures, and with its interval unless that is narrow."""
+    reach = _ROUND_REACH * (1 if unit == "rate" else 2 * abs(mean))
+    if low is None or high is None or not high - low <= 2 * reach:
+        return format_estimate(mean, low, high, unit)
+    if unit == "rate":
+        return f"{mean:z.{0 if abs(mean) >= 0.0095 or not mean else 1}%}"
+    return f"{mean:z,.{0 if abs(mean) >= 100 else 1 if abs(mean) >= 1 else 2}f}"
+
+
+def format_span(values: Iterable[str]) -> str:
+    """Give the first and the last of some ordered values, or their one value."""
+    least, *others = values
+    return tr("{least} to {most}", least=least, most=others[-1]) if {*others} - {least} else least
 
 
 def _reach_and_digits(mean: float, low: float, high: float) -> tuple[float, int]:

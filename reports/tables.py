@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from reports.language import tr
+from reports.language import phrase, tr, translated
 from reports.number_format import format_columns
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -17,6 +17,16 @@ _COLUMN_UNITS = {"win_share": "rate", "tie": "rate", "unfinished": "rate"} | dic
     ("score", "opponent_score", "rating"), "count"
 )
 _ROWS_IN_SLICE = 20_000
+# A page translates the cells of these columns, which hold our own words and not a user's.
+_WORDED_COLUMNS = (
+    *("claim", "verdict", "main_verdict", "doubt", "depends_on"),
+    *("strategy", "opponent", "variant", "kind", "unit"),
+)
+_CELL_WORDS = (
+    *(phrase("no_effect"), phrase("fewer_comebacks"), phrase("favours_skill"), phrase("decks")),
+    *(phrase("deck"), phrase("level"), phrase("reading"), phrase("rate"), phrase("count")),
+    *(phrase("change"), phrase("prize"), phrase("special"), phrase("bid")),
+)
 
 
 def csv_parts(table: pd.DataFrame, **shared: str) -> Iterator[bytes]:
@@ -77,4 +87,6 @@ def cell_text(row: Any, name: str) -> str:
         )
     if isinstance(row[name], bool):
         return tr("yes") if row[name] else tr("no")
+    if name in _WORDED_COLUMNS:
+        return "; ".join(map(translated, str(row[name]).split("; ")))
     return f"{row[name]:.4g}" if isinstance(row[name], float) else str(row[name])

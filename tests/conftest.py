@@ -81,6 +81,15 @@ def no_charts(monkeypatch):
 
 
 @pytest.fixture
+def few_decks(monkeypatch):
+    """The balance report tries two plausible decks."""
+    from analyzer.studies.balance import plan
+
+    for size, (_, games) in plan.DECKS.items():
+        monkeypatch.setitem(plan.DECKS, size, (2, games))
+
+
+@pytest.fixture
 def toy_game(monkeypatch):
     monkeypatch.setitem(GAMES, "climb", "tests.support.toy_game")
 

@@ -10,7 +10,6 @@ import typer
 
 from analyzer.cli import app
 from analyzer.games import GAMES, load_game
-from analyzer.studies.balance import plan
 from tests.support.places import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -21,10 +20,8 @@ pytestmark = pytest.mark.usefixtures("no_charts")
 
 
 @pytest.fixture
-def run_small(cli, monkeypatch):
+def run_small(cli, few_decks):
     shutil.copytree(ROOT / "examples", "examples")
-    for name, effort in plan.SIZES.items():
-        monkeypatch.setitem(plan.SIZES, name, effort._replace(decks=2))
 
     def run(line):
         _, name, *words = shlex.split(line, comments=True)

@@ -1,5 +1,6 @@
 """Judging a game's balance, and mending it."""
 
+from dataclasses import replace
 from functools import partial
 
 from analyzer.api import groups
@@ -42,8 +43,7 @@ class BalanceArguments(
         default=ENGLISH,
     )
     games = groups.Size.games.meaning(
-        "How many games to play at each main table. Default: set by `size`, with more where a "
-        "verdict needs them."
+        "How many games to play at each main table. Default: set by `size`."
     )
 
 
@@ -60,11 +60,12 @@ def balance(given: BalanceArguments) -> ResultData:
         >>> page = result.folder / "report.html"
     """
     from analyzer.api.runner import perform
+    from analyzer.inputs.shipped_masters import shipped_master
     from analyzer.inputs.table_spec import player_counts, share_out_rules
     from analyzer.model.strategy import MASTER
     from analyzer.studies.balance import plan, report
 
-    effort, plans = plan.SIZES[one_of(given.size, plan.SIZES, "--size")], []
+    size, plans = one_of(given.size, plan.SIZES, "--size"), []
     games = [find_game(name) for name in (GAMES if given.game is None else [given.game])]
     rules = share_out_rules(games, given.variant, given.set)
     for game, (variant, settings) in zip(games, rules, strict=True):
@@ -78,17 +79,19 @@ def balance(given: BalanceArguments) -> ResultData:
         sizes = player_counts(game, given.players) or game.usual_counts
         # A solo table has other questions than those with rivals, and is reported on by itself.
         tables = list(map(table.setup, list(filter(game.has_rivals, sizes)) or sizes))
-        count = given.game_count(int(game.report_games * effort.share))
-        plans.append(plan.Plan(tables, effort, count, given.seed, given.margin, given.may_grow))
+        if size == plan.QUICK:
+            tables = [replace(each, is_hurried=not shipped_master(each)) for each in tables]
+        asked = given.game_count(0) or None, bool(given.players)
+        plans.append(plan.Plan(tables, size, given.seed, given.margin, *asked))
     setups = [
         table.one_among(strategy, each.game.expert)
         for each in plans
         for table in each.tables
         for strategy in each.game.strategies.values()
-        # A game file's search, which has no weights, is not on the report's ladder.
+        # These are the players that stored reports list.
         if strategy.name != MASTER and (strategy.weights or not strategy.budget)
     ]
-    play = partial(report.balance, plans, given.size, given.title or None)
+    play = partial(report.balance, plans, given.title or None)
     arguments = {"size": given.size, "margin": given.margin}
     with speaking(given.lang):
         return perform(given, "balance", play, given.seed, setups, arguments, "balance")

@@ -12,11 +12,11 @@ from analyzer.api.arguments import Argument, Arguments, Unparsed, optional, posi
 from analyzer.api.experiment_files import ExperimentKeys, read_experiment
 from analyzer.api.forms import Number, Pairs, PathName
 from analyzer.api.public import public
-from analyzer.common.errors import InputError
+from analyzer.common.errors import InputError, one_of
 from analyzer.common.numbers import seed_number
 from analyzer.common.text_files import to_path
 from analyzer.model.result_data import ResultData
-from reports.language import tr
+from reports.language import LANGUAGES, tr
 
 if TYPE_CHECKING:
     from analyzer.inputs.grids import Experiment
@@ -193,9 +193,17 @@ def _play_cells(given: Sweeping, plan: "Experiment", folder_name: str = "") -> R
     return perform(given, "sweep", play, plan.seed, setups, folder_name=folder_name)
 
 
-class ReportArguments(Arguments):
+class FolderArguments(Arguments):
     folder: Argument[PathName, Path] = positional(
         "DIR", "The folder that a run was kept in.", kw_only=False, parse=to_path
+    )
+
+
+class ReportArguments(FolderArguments):
+    lang: Argument[str | None, str | None] = Argument(
+        "|".join(LANGUAGES),
+        "Write a balance report in this language. Default: the one that it has.",
+        optional(one_of, LANGUAGES, "--lang"),
     )
 
 
@@ -212,11 +220,11 @@ def report(given: ReportArguments) -> ResultData:
     """
     from analyzer.api.runner import redraw
 
-    return redraw(given.folder)
+    return redraw(given.folder, given.lang)
 
 
-@public(ReportArguments)
-def load(given: ReportArguments) -> ResultData:
+@public(FolderArguments)
+def load(given: FolderArguments) -> ResultData:
     """Open a run folder, and neither draw nor write anything.
 
     Returns:

@@ -14,8 +14,8 @@ from analyzer.api.groups import Running, SavingGames
 from analyzer.common.errors import InputError, writing_to
 from analyzer.common.numbers import worker_count
 from analyzer.common.text import plural
-from analyzer.displays.registry import result_data
-from analyzer.displays.run_files import record_earlier_outputs, write_outputs
+from analyzer.displays.registry import in_language, result_data
+from analyzer.displays.run_files import record_earlier_outputs, remove_tables, write_outputs
 from analyzer.engine.progress import WATCHER
 from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import Backend, Threads
@@ -61,6 +61,7 @@ def perform(
         result = play_study(given, command, study, checkpoints)
         record_earlier_outputs(folder, opened)
         checkpoints.games.renumber()
+        remove_tables(folder, database.table_names(opened) - result.tables.keys())
         database.store_result(opened, result)
         notices = checkpoints.games.notices
         if growth.left_out:
@@ -99,12 +100,14 @@ def _with_games_table(given: Running, command: str, study: Study) -> ResultData:
     return replace(result, tables={**result.tables, "games": games})
 
 
-def redraw(folder: Path) -> ResultData:
+def redraw(folder: Path, language: str | None = None) -> ResultData:
     """A folder's last finished result, with its files written anew. No game is played."""
     manifest = _run_manifest(folder)
     with folders.locked(folder), database.open_database(folder) as opened:
         result = _finished_result(folder, opened, manifest)
         record_earlier_outputs(folder, opened)
+        if language not in (None, result.language):
+            database.store_result(opened, result := in_language(result, language))
         return write_outputs(result, folder, opened, worker_count(None))
 
 

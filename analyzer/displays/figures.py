@@ -9,6 +9,7 @@ from rich.console import RenderableType
 
 from analyzer.common.text import in_words
 from analyzer.stats.metrics import ROLE_GAP
+from analyzer.studies.figure_rows import move_remarks, tally_remarks
 from analyzer.studies.simulate import Simulation
 from reports.exhibits import WHISKERS, Exhibit
 from reports.language import phrase
@@ -24,7 +25,6 @@ CAPTION = f"{WHISKERS} A long list shows only its highest and lowest."
 MOST_DRAWN = 20
 _MOST_NAMED = 8  # in a sentence
 _MOST_ROWS = 60  # in the terminal
-_SELDOM = 0.1  # of the average
 
 
 def notes(tables: Mapping[str, pd.DataFrame]) -> list[str]:
@@ -71,7 +71,7 @@ def ranking(table: pd.DataFrame, by: str, kind: str, aim: str, leaders: Sequence
 
 
 def _tally_findings(tally: str, rows: pd.DataFrame) -> Iterator[str]:
-    remarks = _tally_remarks(rows)
+    remarks = tally_remarks(rows)
     if never := rows["of"][remarks == "never"].tolist():
         yield f"The tally {tally} is 0 in every game{f' for {_some(never)}' if never[0] else ''}."
     if seldom := rows[remarks == "seldom"].sort_values("value")["of"].tolist():
@@ -81,15 +81,8 @@ def _tally_findings(tally: str, rows: pd.DataFrame) -> Iterator[str]:
         )
 
 
-def _tally_remarks(rows: pd.DataFrame) -> "pd.Series[str]":
-    """Mark the counts of one tally that never came up, or far less than the others."""
-    is_seldom = (rows["value"] > 0) & (rows["most"].astype(float) < _SELDOM * rows["value"].mean())
-    remarks = pd.Series("", rows.index).mask(is_seldom, "seldom")
-    return remarks.mask(rows["never"], "never")
-
-
 def _move_findings(moves: pd.DataFrame) -> Iterator[str]:
-    remarks = _move_remarks(moves)
+    remarks = move_remarks(moves)
     for remark, opening in (
         ("never chosen", "Never chosen, though legal"),
         ("seldom", "Seldom chosen, at under a tenth of the average move's rate"),
@@ -97,15 +90,6 @@ def _move_findings(moves: pd.DataFrame) -> Iterator[str]:
     ):
         if named := moves[remarks == remark].sort_values("chosen", kind="stable")["move"].tolist():
             yield f"{opening}: {_some(named)}."
-
-
-def _move_remarks(moves: pd.DataFrame) -> "pd.Series[str]":
-    """Mark the moves that are never made, or far less readily than the others."""
-    average = (moves["chosen"] * moves["legal"]).sum() / max(moves["legal"].sum(), 1)
-    remarks = pd.Series("", moves.index).mask(moves["chosen_high"] < _SELDOM * average, "seldom")
-    return remarks.mask(moves["chosen"] == 0, "never chosen").mask(
-        moves["legal"] == 0, "never legal"
-    )
 
 
 def _some(names: Sequence[str], joiner: str = "and") -> str:
@@ -126,9 +110,9 @@ def terminal(
         for tally, rows in tables["tallies"].groupby("tally", sort=False):
             if rows["of"].any():
                 headers = {"of": str(tally), "value": "mean for one player", "remark": ""}
-                yield table_of_ends("", rows.assign(remark=_tally_remarks(rows)), "value", headers)
+                yield table_of_ends("", rows.assign(remark=tally_remarks(rows)), "value", headers)
     if "moves" in tables:
-        moves = tables["moves"].assign(remark=_move_remarks(tables["moves"]))
+        moves = tables["moves"].assign(remark=move_remarks(tables["moves"]))
         moves["chosen"] = moves["chosen"].where(moves["legal"] > 0)
         headers = {"move": "move", "chosen": "chosen when legal"}
         headers |= {key: f"its maker's {each}" for key, each in results.items()}

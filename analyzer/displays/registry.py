@@ -5,15 +5,17 @@ from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
+import pandas as pd
+
+from analyzer.common.errors import InputError
 from analyzer.displays.charts.words import footer_notes, weak_masters
 from analyzer.displays.privacy import without_private_texts
-from analyzer.displays.shared import Words
 from analyzer.displays.trust import with_trust
 from analyzer.model.result_data import ResultData
 from analyzer.model.setup import Setup
-from analyzer.studies.results import StudyResult, WordedResult, as_json
+from analyzer.studies.results import StudyResult, as_json
 from reports.exhibits import Exhibit
-from reports.language import speaking
+from reports.language import LANGUAGES, speaking
 
 DISPLAYED = (
     *("advise", "balance", "compare", "dry_run", "exploit", "learn"),
@@ -31,19 +33,51 @@ def result_data(command: str, result: StudyResult, masters: Sequence[Setup]) -> 
 
     `masters` are the tables whose masters it seated.
     """
-    if isinstance(result, WordedResult):
-        words, document = Words(result.heading, result.findings, result.notes), as_json(result)
-    else:
-        words = display_of(command).words(result)
-        document = {"game": result.setups[0].game.name} | as_json(result)
-    document |= {**words.keys, "findings": words.findings, "notes": words.notes}
+    data = _in_words(command, result, masters)
+    if command != "balance":
+        return data
+    # Only the running game can name its rules and cards, so each language's words are kept.
+    translations: dict[str, dict[str, Any]] = {}
+    for language in LANGUAGES:
+        with speaking(language):
+            worded = _in_words(command, result, masters) if language != data.language else data
+        tables = {
+            name: table.to_dict("list")
+            for name, table in worded.tables.items()
+            if table is not result.tables.get(name)
+        }
+        translations[language] = {"heading": worded.heading, "document": worded.document}
+        translations[language]["tables"] = tables
+    return replace(data, translations=translations)
+
+
+def _in_words(command: str, result: StudyResult, masters: Sequence[Setup]) -> ResultData:
+    words = display_of(command).words(result)
+    game = {} if "by_game" in words.keys else {"game": result.setups[0].game.name}
+    document = game | as_json(result) | dict(words.keys)
+    document |= {"findings": words.findings, "notes": words.notes}
     document = with_trust(command, document, result.setups[0], masters)
     paths = {path for setup in result.setups for path in _paths(setup)}
     notes = {note for setup in result.setups if setup.deck for note in setup.deck.notes}
     private, files = sorted({*notes, *result.private_notes}), {**result.files, **words.files}
-    return ResultData(
-        command, words.heading, document, result.tables, files, sorted(paths), private
-    )
+    tables = {**result.tables, **words.tables}
+    return ResultData(command, words.heading, document, tables, files, sorted(paths), private)
+
+
+def in_language(result: ResultData, language: str) -> ResultData:
+    """The same result with its words in a language. Only a balance report has several."""
+    if language == result.language:
+        return result
+    if result.command != "balance":
+        raise InputError("only a balance report has --lang. For a chart, `analyzer chart` has it.")
+    if not (words := result.translations.get(language)):
+        raise InputError(
+            "an earlier version stored this report in one language. Give its `analyzer balance` "
+            f"command again, with --lang {language}."
+        )
+    tables = {name: pd.DataFrame(columns) for name, columns in words["tables"].items()}
+    heading, document = words["heading"], words["document"]
+    return replace(result, heading=heading, document=document, tables={**result.tables, **tables})
 
 
 def _paths(setup: Setup) -> Iterator[str]:

@@ -72,7 +72,7 @@ def _write_page(
     workers: int,
 ) -> None:
     """Write each chart, and the page that holds them all."""
-    from analyzer.displays.balance_charts import first_pages, small_charts
+    from analyzer.displays.balance.charts import first_pages, small_charts
     from reports.charts.processes import draw_all
     from reports.html.page import Page, render_page
 
@@ -113,6 +113,11 @@ def record_earlier_outputs(folder: Path, database: sqlite3.Connection) -> None:
     # A sweep's charts may have been named after a path.
     charts = zip(exhibits(replace(stored, paths=()), True), exhibits(stored, True), strict=True)
     record_outputs(outputs, stored, {old.name: new.name for old, new in charts})
+
+
+def remove_tables(folder: Path, names: Iterable[str]) -> None:
+    """Delete the files of tables that a run no longer has, as they would show its old figures."""
+    Outputs(folder).remove(*(name + end for name in names for end in (".csv", ".png", ".svg")))
 
 
 def stamp(command: str) -> dict[str, Any]:

@@ -25,6 +25,7 @@ class Words(NamedTuple):
     notes: list[str]  # what they assume
     keys: Mapping[str, Any] = {}  # any others of the JSON that hold sentences
     files: Mapping[str, str] = {}
+    tables: Mapping[str, pd.DataFrame] = {}  # any that hold words
 
 
 def table_heading(result: StudyResult, played: str) -> str:

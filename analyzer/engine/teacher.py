@@ -64,13 +64,13 @@ def _seed_count(table: Setup) -> int:
 def _plain_lesson(table: Setup, number: int) -> Lesson:
     """The whole lesson of one seed, which starts from no other table's masters."""
     seed, start = table.learn_seed * _SEEDS_APART + number, starting_network(table.game)
-    return Lesson(f"seed-{number}", table, table.learn_games, start, seed=seed)
+    return Lesson(f"seed-{number}", table, table.lesson_games, start, seed=seed)
 
 
 def _going_on(table: Setup, number: int, start: Network) -> Lesson:
     """A brief lesson of self-play that goes on from a network of this table."""
     seed = table.learn_seed * _SEEDS_APART + SEEDS + number
-    return Lesson(f"more-{number}", table, table.learn_games, start, seed=seed, is_brief=True)
+    return Lesson(f"more-{number}", table, table.lesson_games, start, seed=seed, is_brief=True)
 
 
 def _first_lesson(lesson: Lesson) -> Lesson:

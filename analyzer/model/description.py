@@ -54,7 +54,6 @@ class Card(NamedTuple):
     kind: str  # prize, special, or any kind of the game's own
     label: str  # for people
     copies: int
-    power: str = ""  # of a special, as a sentence
 
 
 class CardMeasure(NamedTuple):
@@ -62,16 +61,11 @@ class CardMeasure(NamedTuple):
 
     name: str  # of its figures
     title: str
-    is_win_share: bool = False
-    # For a first page, with the {card} and the {players}: where its {wins} are far from the {fair}
-    # share, and where its {rate} is far below the other cards'.
-    if_decisive: str = ""
-    if_idle: str = ""
 
 
 # What `EventTable.of_takers` counts.
 TAKER_MEASURES = (
-    CardMeasure("taker_wins", phrase("Its taker's wins"), is_win_share=True),
+    CardMeasure("taker_wins", phrase("Its taker's wins")),
     CardMeasure("points_share", phrase("Share of the winners' {unit}")),
 )
 
@@ -84,41 +78,25 @@ class CardSet(NamedTuple):
     measures: Sequence[CardMeasure] = TAKER_MEASURES
 
 
-class OtherMeasure(NamedTuple):
-    """A second way to measure a claim, with what to say if it goes against the main verdict."""
-
-    metric: Metric
-    label: str
-    if_supported: str
-    if_contradicted: str
-    scale: Callable[[Rules], int] = lambda rules: 1  # It is judged as a share of this.
-    is_aim: bool = False  # Advice counts it as a gain in itself.
-
-
 class Claim(NamedTuple):
-    """Something that the designer says of some variants: that they move a metric one way."""
+    """Something that the designer says of the variants: that they move a metric one way."""
 
     name: str
     metric: Metric
     hoped: int  # the sign of the change
     says: str  # as in "the rule favours skill"
-    topic: str  # as in "the rule could not be tested for skill"
-    measure: str  # as in "among masters: behind at halfway"
-    figure: str  # the label of the change in it
-    axis: str  # the same, in short
-    panel: str  # This has the {rule}, and the next two have the player {counts} as well.
+    topic: str  # as in "the rule raises wins from behind"
+    panel: str  # the title of its chart, with the {rule}
+    # These have the {rule}, the {sizes} of the change in 100 games, and {at} which player counts.
     if_supported: str
     if_contradicted: str
-    other_measures: Sequence[OtherMeasure] = ()
 
 
 class Claims(NamedTuple):
-    """The designer's claims, the variants that they are about, and the decks to try them on."""
+    """The designer's claims, and the decks to try them on."""
 
     claims: Sequence[Claim]
-    variants: Sequence[str]
-    statement: Callable[[Rules], str]  # what is claimed, and how that is measured
-    caption: str  # of their chart
+    statement: str  # what is claimed, and how that is measured
     # (number, rules) -> the same rules on a deck that the real one might be
     on_plausible_deck: Callable[[int, Rules], Rules]
     plausible_decks: str  # in words
@@ -133,7 +111,7 @@ class Description:
     rulebook_players: range | None = None  # where house rules allow more than those
     options: Sequence[Option] = ()
     variants: Mapping[str, Options] = field(default_factory=lambda: {"basic": Options()})
-    omissions: Mapping[str, Options] = Options()  # by the one thing that each leaves out
+    advises_on_variants: bool = True  # The report does so only for those that a designer proposed.
     handicaps: Sequence[Count] = ()  # in the kernel's order
     cards: CardSet | None = None
     claims: Claims | None = None
@@ -152,6 +130,10 @@ class Description:
     @property
     def title(self) -> str:
         return self.terms.title or self.name
+
+    @property
+    def claimed(self) -> Sequence[Claim]:
+        return self.claims.claims if self.claims else ()
 
     @property
     def for_points(self) -> bool:

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from analyzer.common.text import phrase
 from analyzer.model.metrics import Metric, MetricDefinition
 
 Integers = NDArray[np.int64]
@@ -54,7 +55,8 @@ ROLE_GAP = MetricDefinition(
     "the best role's lead",
     listed="apart",
     better=-1,
-    title="Best role less worst",
+    limit=0.1,
+    title=phrase("Best role less worst"),
     rise="a wider gap between roles",
     fall="a narrower gap between roles",
 )

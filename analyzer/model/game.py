@@ -32,6 +32,15 @@ class Flaw(NamedTuple):
     game: int
 
 
+class BalanceGames(NamedTuple):
+    """The games that the balance report plays. The defaults are enough to judge the seats."""
+
+    quick: int = 40_000  # at each table of masters, at this size and the next
+    default: int = 100_000
+    others: int = 10_000  # at each table of other players
+    cure: int = 200_000  # in all
+
+
 class GameFile(NamedTuple):
     """Where a game comes from. A file is run anew for each table, so much goes by that.
 
@@ -69,7 +78,8 @@ class Game(Description):
     resolve: Callable[[Options, Any], Options] = lambda options, deck: options
     origin: GameFile = field(default_factory=GameFile)
     default_games: int = 100_000
-    report_games: int = 20_000  # at each table of the balance report
+    report_games: int = 20_000  # at each table of a study that has many
+    balance_games: BalanceGames = field(default_factory=BalanceGames)
     # For `suggest`: the most values of one option to try, and by the name of an option or of a
     # change to the deck, what would undo a change to it.
     most_values_tried: int = 200

@@ -76,12 +76,7 @@ class MetricDefinition:
     title: str = ""  # of a chart
     rise: str = ""
     fall: str = ""
-    rise_by: str = ""  # with the {size} of the change, in 100
-    fall_by: str = ""
-    flaw: str = ""  # the name of its flaw
-    # For a first page, with the {range} of its values: where that is a flaw, and where it is not.
-    if_flawed: str = ""
-    if_sound: str = ""
+    if_flawed: str = ""  # for the report, with the {values} that are past the limit
 
     @property
     def key(self) -> Metric:
@@ -132,8 +127,7 @@ STANDARD_METRICS = (
         limit=0.10,
         rank=6,
         title=phrase("Tied games"),
-        if_flawed=phrase("Too many games end in a tie: {range}."),
-        if_sound=phrase("The share of games that end in a tie is {range}."),
+        if_flawed=phrase("Too many games end in a tie: {values}."),
     ),
     MetricDefinition(
         "unfinished",
@@ -143,8 +137,7 @@ STANDARD_METRICS = (
         limit=0.05,
         rank=1,
         title=phrase("Unfinished games"),
-        if_flawed=phrase("Too many games run out before anyone wins: {range}."),
-        if_sound=phrase("The share of games that run out before anyone wins is {range}."),
+        if_flawed=phrase("Too many games run out before anyone wins: {values}."),
     ),
     MetricDefinition(
         "comeback",
@@ -155,7 +148,6 @@ STANDARD_METRICS = (
         title=phrase("Wins from behind at halfway"),
         rise=phrase("more comebacks"),
         fall=phrase("fewer comebacks"),
-        if_sound=phrase("The share of wins that come from behind at halfway is {range}."),
     ),
     MetricDefinition(
         "lead_changes",
@@ -198,10 +190,7 @@ STANDARD_METRICS = (
         limit=0.25,
         rank=5,
         title=phrase("Players who take nothing"),
-        rise_by=phrase("{size:.0f} more players in 100 left with nothing"),
-        fall_by=phrase("{size:.0f} fewer players in 100 left with nothing"),
-        if_flawed=phrase("Too many players take no {prize} all game: {range}."),
-        if_sound=phrase("The share of players who take no {prize} all game is {range}."),
+        if_flawed=phrase("Too many players take no {prize} all game: {values}."),
     ),
     MetricDefinition(
         "one_step_decides",
@@ -209,7 +198,7 @@ STANDARD_METRICS = (
         lambda rules, limits: rate_spec(_detail("ONE_STEP_DECIDES"), WHOLE_WIN),
         listed="with details",
         needs="standings",
-        title=phrase("Decided by one {decider}"),
+        title=phrase("Games decided by one {decider}"),
     ),
     MetricDefinition(
         "bonus_decides",
@@ -217,7 +206,7 @@ STANDARD_METRICS = (
         lambda rules, limits: rate_spec(_detail("BONUS_DECIDES"), WHOLE_WIN),
         listed="with details",
         needs="bonus",
-        title=phrase("Decided by the bonus"),
+        title=phrase("Games decided by the bonus"),
     ),
     MetricDefinition(
         "minutes", "playing time", unit="minutes", listed="with details", fall="less playing time"
@@ -239,7 +228,6 @@ STANDARD_METRICS = (
         limit=0.02,
         rank=8,
         title=phrase("Best seat less worst"),
-        flaw=phrase("unequal seats"),
     ),
     MetricDefinition(
         "skill_edge",
@@ -249,17 +237,13 @@ STANDARD_METRICS = (
         better=1,
         limit=0.05,
         rank=2,
-        title=phrase("Wins among novices, over a fair share"),
+        title=phrase("Edge over novices"),
         rise=phrase("a bigger edge for an expert"),
         fall=phrase("a smaller edge for an expert"),
-        rise_by=phrase("{size:.0f} more wins in 100 for a master among novices"),
-        fall_by=phrase("{size:.0f} fewer wins in 100 for a master among novices"),
-        flaw=phrase("little reward for skill"),
         if_flawed=phrase(
-            "Skill counts for little. A master among novices beats a fair share of the wins by "
-            "only {range}."
+            "Skill counts for little. One master among novices beats a fair share of the wins by "
+            "only {values}."
         ),
-        if_sound=phrase("A master among novices beats a fair share of the wins by {range}."),
     ),
     # Each of these three is a family, with one for each seat and strategy, or for each stage.
     MetricDefinition(

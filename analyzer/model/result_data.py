@@ -45,6 +45,8 @@ class ResultData:
     # What may be shown in the terminal and the JSON, but in no file that is sent on.
     paths: Sequence[str] = ()
     private_notes: Sequence[str] = ()
+    # By language, the heading, the document and the tables that hold words.
+    translations: Mapping[str, dict[str, Any]] = field(default_factory=dict)
     folder: Path | None = None
     written: Sequence[Path] = ()  # where each of `files` went
     outdated: Sequence[str] = ()  # what has been corrected since it was stored

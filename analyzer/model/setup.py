@@ -17,6 +17,8 @@ from analyzer.model.trust import Check
 from kernels.compiler.records import Record
 from kernels.compiler.user_players import Observation
 
+_HURRIED_SHARE = 0.4  # of the usual lesson
+
 
 class Match(NamedTuple):
     """A match's format: how many games it has, and what decides it."""
@@ -39,6 +41,7 @@ class Setup:
     pace: float | None = None  # in seconds for a decision. None is the game's assumed one.
     learn_seed: int = 0
     is_rough: bool = False  # One unchecked master will do, as no result is shown of it.
+    is_hurried: bool = False  # Masters that have a starting network get a short lesson.
 
     def __post_init__(self) -> None:
         _checked_limits(self.game, self.rules)
@@ -110,6 +113,14 @@ class Setup:
     def has_no_luck(self) -> bool:
         """Whether the game has no chance and nothing hidden, so that best play has one result."""
         return self.game.origin.has_no_luck_at(self.rules)
+
+    @property
+    def lesson_games(self) -> int | None:
+        """The fixed length of its masters' lessons, if they have one."""
+        learning = self.game.learning
+        if self.learn_games is None and self.is_hurried and learning and learning.has_start:
+            return int(learning.first_use_games * _HURRIED_SHARE)
+        return self.learn_games
 
     @property
     def has_masters(self) -> bool:
@@ -278,7 +289,7 @@ class Setup:
 
     def learning_arguments(self) -> list[str]:
         """The flags that give these masters."""
-        words = [] if self.learn_games is None else ["--learn-games", str(self.learn_games)]
+        words = [] if self.lesson_games is None else ["--learn-games", str(self.lesson_games)]
         return [*words, "--learn-seed", str(self.learn_seed)] if self.learn_seed else words
 
     def command(self, name: str, *more: object) -> str:

@@ -98,7 +98,7 @@ def is_empty(database: sqlite3.Connection) -> bool:
 
 def store_result(database: sqlite3.Connection, result: ResultData) -> None:
     """Keep a finished result, in place of the last."""
-    parts = "command", "heading", "document", "files", "paths", "private_notes"
+    parts = "command", "heading", "document", "files", "paths", "private_notes", "translations"
     summary = {part: getattr(result, part) for part in parts}
     lists = {key: value for key, value in result.document.items() if is_packed_list(value)}
     summary |= {"document": result.document | {key: [] for key in lists}, "revision": REVISION}
@@ -116,6 +116,11 @@ def store_result(database: sqlite3.Connection, result: ResultData) -> None:
         database.executemany("INSERT INTO result VALUES (?, ?)", [(_SUMMARY, pack(summary)), *rows])
         database.execute("DELETE FROM result_lists")
         database.executemany("INSERT INTO result_lists VALUES (?, ?)", blocks)
+
+
+def table_names(database: sqlite3.Connection) -> set[str]:
+    """Name the tables of the last finished result."""
+    return {name for (name,) in database.execute("SELECT name FROM result")} - {_SUMMARY}
 
 
 def load_result(database: sqlite3.Connection, manifest: Mapping[str, Any]) -> ResultData | None:

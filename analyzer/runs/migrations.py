@@ -10,6 +10,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from analyzer.model.result_data import Packed, ResultData
 from analyzer.model.setup import Setup
 from analyzer.runs.outputs import Outputs
@@ -158,6 +160,38 @@ def _outdated_notes(result: ResultData, revision: int, manifest: Mapping[str, An
     ]
 
 
+def balance_tables(result: ResultData, game: str) -> dict[str, pd.DataFrame]:
+    """One game's tables of a balance report, by their own names, as today's report has them.
+
+    Earlier ones had no column for the kind of player: NAME was of experts, and master-NAME not.
+    """
+    prefix = f"{game}-"
+    own = {
+        key.removeprefix(prefix): each
+        for key, each in result.tables.items()
+        if key.startswith(prefix)
+    }
+    if "strategy" in own["metrics"]:
+        return own
+    tables = {
+        name: each if "strategy" in each else each.assign(strategy="expert")
+        for name, each in own.items()
+    }
+    for name in ("metrics", "seats", "claims", "checks"):
+        if (masters := tables.pop(f"master-{name}", None)) is not None:
+            experts = [tables[name]] if name in ("metrics", "seats") else []
+            tables[name] = pd.concat(
+                [*experts, masters.assign(strategy="master")], ignore_index=True
+            )
+    if (
+        bars := tables.get("first-page")
+    ) is not None and "band_from" in bars:  # A band from 0 was a flaw's limit.
+        is_limit = bars["band_from"] == 0
+        bands = {name: bars[name].mask(is_limit) for name in ("band_from", "band_to")}
+        tables["first-page"] = bars.assign(limit=bars["band_to"].where(is_limit), **bands)
+    return tables
+
+
 def _paths_in(result: ResultData, manifest: Mapping[str, Any]) -> list[str]:
     """Every name and word that may be a path."""
     document, cells = result.document, result.tables.get("cells")
@@ -194,7 +228,7 @@ def record_outputs(outputs: Outputs, stored: ResultData, charts: Mapping[str, st
         for table in stored.tables.values():
             outputs.record(csv_parts(table, notes=notes))
     # No chart or page comes out the same twice, so an edit to one cannot be told.
-    for old, new in charts.items():
+    for old, new in ({name: name for name in stored.tables} | dict(charts)).items():
         for suffix in (".png", ".svg"):
             outputs.adopt(old + suffix, new + suffix)
     for name in ("report.html", "cells.parquet"):

@@ -117,3 +117,17 @@ def cycles(names: Sequence[str], beats: set[Pair]) -> list[list[str]]:
         except CycleError as error:
             rings.append(error.args[1][:-1])
     return rings
+
+
+def steps_between(shares: Sequence[Estimate], players: int, games: int) -> Estimate:
+    """Count the steps, from the win share of each rung among players of the one below."""
+
+    def doublings(share: float | None) -> float:
+        # Half a game either way keeps a clean sweep finite.
+        won = (share or 0) * games
+        return math.log2((won + 0.5) * (players - 1) / (games - won + 0.5))
+
+    rungs = [[doublings(value) for value in share] for share in shares]
+    total = sum(mean for mean, _, _ in rungs)
+    below, above = (math.hypot(*(rung[end] - rung[0] for rung in rungs)) for end in (1, 2))
+    return Estimate(total, total - below, total + above)

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from math import inf
 from typing import Any
 
+import pandas as pd
+
 from analyzer.model.figures import MOVE_CHOSEN, MOVE_SCORE, MOVE_WINS, OPENING_SCORE, OPENING_WINS
 from analyzer.model.metrics import Metric
 from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
@@ -11,6 +13,7 @@ from analyzer.stats.figures import role_names, team_names
 from kernels.core.records import WHOLE_WIN
 
 Rows = Iterator[dict[str, Any]]
+_SELDOM = 0.1  # of the average
 
 
 def role_rows(sample: Sample) -> Rows:
@@ -46,6 +49,22 @@ def move_rows(sample: Sample) -> Rows:
         if metric.name == MOVE_CHOSEN.name:
             row = {"move": metric.of, "legal": totals["chances"], "chosen": sample.estimate(metric)}
             yield row | _results(sample, metric.of, MOVE_WINS.name, MOVE_SCORE.name)
+
+
+def tally_remarks(rows: pd.DataFrame) -> "pd.Series[str]":
+    """Mark the counts of one tally that never came up, or far less than the others."""
+    is_seldom = (rows["value"] > 0) & (rows["most"].astype(float) < _SELDOM * rows["value"].mean())
+    remarks = pd.Series("", rows.index).mask(is_seldom, "seldom")
+    return remarks.mask(rows["never"], "never")
+
+
+def move_remarks(moves: pd.DataFrame) -> "pd.Series[str]":
+    """Mark the moves that are never made, or far less readily than the others."""
+    average = (moves["chosen"] * moves["legal"]).sum() / max(moves["legal"].sum(), 1)
+    remarks = pd.Series("", moves.index).mask(moves["chosen_high"] < _SELDOM * average, "seldom")
+    return remarks.mask(moves["chosen"] == 0, "never chosen").mask(
+        moves["legal"] == 0, "never legal"
+    )
 
 
 def opening_rows(sample: Sample) -> Rows:

@@ -1,7 +1,6 @@
 """Many Setups, each paired with a baseline."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -50,23 +49,3 @@ def pair_in_turn(
 def tables_played(others: int) -> int:
     """Count the tables that `pair_in_turn` plays, for a baseline and so many others."""
     return others + max(ceil(others / _MOST_IN_GROUP), 1)
-
-
-def play_on(
-    group: Sequence[Sample], wanted: Mapping[int, int], seed: int, engine: Engine
-) -> dict[int, Paired]:
-    """Take some of a group, by their places, on to the games that each wants. None is repeated."""
-    latest, finished = dict(enumerate(group)), dict[int, Paired]()
-    for games in sorted(set(wanted.values())):
-        places, first = [0, *(at for at in wanted if wanted[at] >= games)], latest[0].tally.games
-        tables = tuple(group[at].setup for at in places)
-        [more] = engine.play([tables], games - first, seed, first=first)
-        for at, each in zip(places, more, strict=True):
-            latest[at] = replace(each, tally=latest[at].tally.followed_by(each.tally))
-        finished |= {at: Paired(latest[0], latest[at]) for at in wanted if wanted[at] == games}
-    return finished
-
-
-def games_to_play_on(played: int, wanted: Mapping[int, int]) -> int:
-    """Count the games that `play_on` plays, the baseline's included."""
-    return sum(games - played for games in [*wanted.values(), max(wanted.values(), default=played)])

@@ -27,15 +27,6 @@ class StudyResult:
     seed: int
 
 
-@dataclass(frozen=True, kw_only=True)
-class WordedResult(StudyResult):
-    """The result of a study that writes its own sentences."""
-
-    heading: str = field(metadata=NOT_IN_JSON)
-    findings: list[str] = field(metadata=NOT_IN_JSON)
-    notes: list[str] = field(metadata=NOT_IN_JSON)
-
-
 def as_json(value: Any) -> Any:
     """Turn a result, or any part of one, into plain dictionaries and lists."""
     if value is None or isinstance(value, (int, float, str)):

@@ -72,16 +72,16 @@ def ties_and_unfinished(sample: Sample) -> TidyRow:
 def sample_tables(samples: Sequence[tuple[str, Sample]]) -> dict[str, pd.DataFrame]:
     """The tables of one or more samples, each given with the name of its variant."""
     makers: dict[str, Callable[[Sample], Iterator[TidyRow]]] = {
-        "seats": lambda sample: _with_ties(sample, seat_rows(sample)),
-        "strategies": lambda sample: _with_ties(sample, strategy_rows(sample)),
-        "roles": lambda sample: _with_ties(sample, role_rows(sample)),
-        "teams": lambda sample: _with_ties(sample, team_rows(sample)),
+        "seats": lambda sample: with_ties(sample, seat_rows(sample)),
+        "strategies": lambda sample: with_ties(sample, strategy_rows(sample)),
+        "roles": lambda sample: with_ties(sample, role_rows(sample)),
+        "teams": lambda sample: with_ties(sample, team_rows(sample)),
         "tallies": tally_rows,
         "moves": move_rows,
         "openings": opening_rows,
         "metrics": lambda sample: metric_rows(sample, metric_estimates(sample)),
-        "scores": lambda sample: _distribution(sample, "score"),
-        "lengths": lambda sample: _distribution(sample, "length"),
+        "scores": lambda sample: distribution_rows(sample, "score"),
+        "lengths": lambda sample: distribution_rows(sample, "length"),
     }
     tables = {
         name: tidy(
@@ -127,11 +127,14 @@ def _results(sample: Sample, who: str) -> TidyRow:
     return {name: sample.estimate(Metric(name, who)) for name in names}
 
 
-def _with_ties(sample: Sample, rows: Iterable[TidyRow]) -> Iterator[TidyRow]:
+def with_ties(sample: Sample, rows: Iterable[TidyRow]) -> Iterator[TidyRow]:
+    """Add the rates of ties and unfinished games to each row."""
     return (row | ties_and_unfinished(sample) for row in rows)
 
 
-def _distribution(sample: Sample, name: str) -> Iterator[TidyRow]:
+def distribution_rows(sample: Sample, name: str) -> Iterator[TidyRow]:
+    """How often each score, or each length, came up."""
+
     def figure(value: int, tally: Tally, _: float) -> Estimate:
         counts = tally.histograms[name]
         return share(counts[value], counts.total(), tally.games)

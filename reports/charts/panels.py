@@ -57,7 +57,7 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
         if "least" in table:
             _draw_other_players(canvas, panel, scale * table[["least", "most"]], 0.28)
         panel.axvline(0, color="black", linewidth=0.8)
-        if margin:
+        if margin and is_rate:
             panel.axvspan(-scale * margin, scale * margin, color=BAND, zorder=0)
         left, right = panel.get_xlim()
         least = scale * max(LEAST_SPAN / 2, 1.5 * margin) if is_rate else 0
@@ -78,8 +78,8 @@ def forest(canvas: Canvas, frame: pd.DataFrame, columns: int, margin: float = 0)
 def bars(canvas: Canvas, frame: pd.DataFrame, columns: int = 1) -> None:
     """Draw `value` by `row`, in a `unit` of rate, change or count, for each `panel`.
 
-    It may have the `least` and `most` among other players, a `fair` share, and what is too small
-    to matter, from `band_from` to `band_to`.
+    It may have the `least` and `most` among other players, a `fair` share, a `limit`, and what is
+    too small to matter, from `band_from` to `band_to`.
     """
     label_lines = max(wrapped(row, _LABEL_LETTERS).count("\n") + 1 for row in frame["row"])
     row_inches = _ROW_INCHES if canvas.is_small else _ROW_INCHES * (0.5 + 0.7 * label_lines)
@@ -99,6 +99,8 @@ def _draw_bars(canvas: Canvas, panel: Axes, table: pd.DataFrame) -> None:
     if "fair" in rows:
         panel.axvline(rows["fair"].iloc[0], color="black", linestyle="--", linewidth=1)
         canvas.key(tr("fair share"), "black", line="--")
+    if "limit" in rows:
+        panel.axvline(rows["limit"].iloc[0], color="black", linestyle=":", linewidth=1.2)
     if "band_from" in rows:
         panel.axvspan(rows["band_from"].iloc[0], rows["band_to"].iloc[0], color=BAND, zorder=0)
         canvas.key(tr("too small to matter"), BAND)
@@ -151,4 +153,4 @@ def _draw_other_players(canvas: Canvas, panel: Axes, ends: pd.DataFrame, offset:
     """Mark under each row the least and the most that other kinds of player find."""
     for place, pair in enumerate(ends.to_numpy()):
         panel.plot(pair, [place + offset] * 2, "-|", color=COLOURS[1], lw=1.6, ms=5, mew=1.6)
-    canvas.key(tr("other kinds of player"), COLOURS[1], "|", "-")
+    canvas.key(tr("novices to masters"), COLOURS[1], "|", "-")

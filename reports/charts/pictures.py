@@ -32,12 +32,12 @@ def draw_pictures(exhibit: Exhibit) -> Pictures:
     bottom, top = draw_figure(exhibit, canvas := Canvas())
     figure = canvas.figure
     png, svg = image_bytes(figure, "png"), image_bytes(figure, "svg")
-    wide = _cropped(svg, figure.get_figwidth(), figure.get_figheight() - top, top - bottom)
+    wide = _cropped(_shrunk(svg), figure.get_figwidth(), figure.get_figheight() - top, top - bottom)
     if canvas.columns == 1:
         return Pictures(png, svg, wide, _draw_narrow(exhibit))
     with _any_letters():  # Its panels are narrow already, so they need only be moved.
         canvas.stack()
-    return Pictures(png, svg, wide, image_bytes(figure, "svg"))
+    return Pictures(png, svg, wide, _shrunk(image_bytes(figure, "svg")))
 
 
 def _draw_narrow(exhibit: Exhibit) -> bytes:
@@ -45,7 +45,7 @@ def _draw_narrow(exhibit: Exhibit) -> bytes:
     with speaking(exhibit.language), _any_letters():
         exhibit.draw(canvas)
         canvas.finish(Words(subtitle=exhibit.title if exhibit.is_small else ""))
-    return image_bytes(canvas.figure, "svg")
+    return _shrunk(image_bytes(canvas.figure, "svg"))
 
 
 def image_bytes(figure: Figure, kind: str, dots_per_inch: float = DOTS_PER_INCH) -> bytes:
@@ -64,6 +64,13 @@ def _any_letters() -> Iterator[None]:
             "ignore", "Glyph .* missing from font|Matplotlib currently does not"
         )
         yield
+
+
+def _shrunk(svg: bytes) -> bytes:
+    """Take out of a picture for the page what only makes it readable as text, which halves it."""
+    idle = rb'<!--.*?-->|<metadata>.*?</metadata>| id="[a-z2.]+_\d+"|(?<=[1-9]\.\d\d)\d+'
+    svg = re.sub(idle, b"", svg, flags=re.DOTALL)
+    return re.sub(rb">\s+<", b"><", re.sub(rb" ?\n(?=[A-Za-z])", b"", svg))
 
 
 def _cropped(svg: bytes, width: float, top: float, height: float) -> bytes:

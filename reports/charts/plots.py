@@ -48,9 +48,9 @@ def plot(
 ) -> None:
     """Draw `value` by `x`, for each `panel` and any `series`, which are a map's rows.
 
-    Its `unit` is a rate, a change of one, or any other. A row may have a `fair` share, and a level
-    up to which it is `harmless`. It is outlined if it is the `baseline`, and hollow if it is not
-    `clear`. Any `wanted` range is shaded.
+    Its `unit` is a rate, a change of one, or any other. A row may have a `fair` share, and a
+    flaw's `limit`. It is outlined if it is the `baseline`, and hollow if it is not `clear`. Any
+    `wanted` range is shaded.
     """
     count = frame["panel"].nunique()
     columns, height = 2 if count in (2, 4) else 3, 3.6 if count == 1 else 2.5
@@ -203,7 +203,7 @@ def _lines(canvas: Canvas, panel: Axes, frame: pd.DataFrame, table: pd.DataFrame
 
 
 def _mark_levels(canvas: Canvas, panel: Axes, table: pd.DataFrame, kind: str) -> None:
-    """Mark the fair share, which may differ from one place to the next, and what is harmless."""
+    """Mark the fair share, which may differ from one place to the next, and any limit."""
     if "fair" in table and table["fair"].notna().any():
         levels = table.dropna(subset="fair").drop_duplicates(["place", "fair"]).sort_values("place")
         places, fair = levels["place"], levels["fair"]
@@ -218,9 +218,9 @@ def _mark_levels(canvas: Canvas, panel: Axes, table: pd.DataFrame, kind: str) ->
             middles, width = _slots(table)
             panel.hlines(table["fair"], middles - width / 2, middles + width / 2, "k", **dashed)
         canvas.mark(tr("fair share"), "black", line="--")
-    if "harmless" in table and pd.notna(level := table["harmless"].iloc[0]):
-        panel.axhspan(0, level, color=BAND, zorder=0)
-        canvas.key(tr("too small to matter"), BAND)
+    if "limit" in table and pd.notna(limit := table["limit"].iloc[0]):
+        panel.axhline(limit, color="black", linestyle=":", linewidth=1.2)
+        canvas.mark(tr("our limit"), "black", line=":")
     if table["value"].min() < 0 or table["unit"].iloc[0] == "change":
         panel.axhline(0, color="black", linewidth=0.8)
 

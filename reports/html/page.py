@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
 from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -17,6 +19,8 @@ from reports.tables import as_text
 from reports.text import printable
 
 _MOST_ROWS_SHOWN = 300
+_MOST_ROWS_BEHIND_FIRST_PAGES = 20  # Their findings have tables of their own.
+_MOST_BYTES_UNZIPPED = 100_000
 
 
 class ChartedFinding(NamedTuple):
@@ -73,9 +77,9 @@ def render_page(page: Page) -> str:
     )
     environment.globals |= {"tr": tr, "paragraph": paragraph, "language": current_language()}
     environment.filters["svg"] = partial(_embedded, kind="image/svg+xml")
-    environment.filters["csv"] = partial(_embedded, kind="text/csv")
+    environment.filters["download"] = _download
     tables = {
-        name: _ShownTable(name, *as_text(table.head(_MOST_ROWS_SHOWN)), len(table))
+        name: _ShownTable(name, *as_text(table.head(_rows_shown(page, len(table)))), len(table))
         for name, table in page.tables.items()
     }
     table_of = {each.name: each.table or each.name for each in page.exhibits}
@@ -91,6 +95,22 @@ def render_page(page: Page) -> str:
     html = render(font="")
     letters = japanese_letters(html)
     return printable(render(font=_embedded(web_font(letters), "font/woff")) if letters else html)
+
+
+def _rows_shown(page: Page, rows: int) -> int:
+    """Count the rows of a table to print. A report offers a long one only as a file."""
+    if page.first_pages:
+        return rows if rows <= _MOST_ROWS_BEHIND_FIRST_PAGES else 0
+    return _MOST_ROWS_SHOWN
+
+
+def _download(content: bytes, name: str) -> tuple[str, str]:
+    """Give the name and the address of a table's file. A long one is zipped."""
+    if len(content) <= _MOST_BYTES_UNZIPPED:
+        return f"{name}.csv", _embedded(content, "text/csv")
+    with ZipFile(zipped := BytesIO(), "w") as archive:
+        archive.writestr(ZipInfo(f"{name}.csv"), content, ZIP_DEFLATED)
+    return f"{name}.zip", _embedded(zipped.getvalue(), "application/zip")
 
 
 def _embedded(content: bytes, kind: str) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import shutil
 from pathlib import Path
 from string import Formatter
 
@@ -11,7 +12,7 @@ from matplotlib.text import Text
 import analyzer
 from reports.language import CATALOGUES
 from tests.support.english import english_in
-from tests.support.places import INPUTS, ROOT
+from tests.support.places import FIXTURES, INPUTS, ROOT
 from tools.extract_messages import source_messages
 
 
@@ -46,8 +47,9 @@ def test_the_same_games_give_the_same_figures_and_no_english(cli, played, no_cha
     command = "balance unchibasami --deck deck.csv --set hand=3 --size quick --games 400 --out run"
     english = json.loads(cli(command, "--json").stdout)
     played.clear()
-    printed = cli(command, "--lang", "ja").stdout
+    printed = cli("report run --lang ja").stdout
     result = analyzer.report("run")
+    assert result.document == json.loads(cli(command, "--lang", "ja", "--json").stdout)
     assert played == []
     assert len(result.document["summary"]) == len(english["summary"])
     assert result.document["by_game"][0]["metrics"] == english["by_game"][0]["metrics"]
@@ -58,6 +60,14 @@ def test_the_same_games_give_the_same_figures_and_no_english(cli, played, no_cha
         texts += [each.get_text() for each in result.plot(chart).findobj(Text)]
     assert english_in(texts) == []
     assert english_in(english["summary"])
+    assert analyzer.report("run", lang="en").document == english
+
+
+def test_only_a_report_of_this_version_has_another_language(cli):
+    for name, cause in (("balance", "an earlier version"), ("simulate", "only a balance report")):
+        shutil.copytree(FIXTURES / "runs-1" / name, name)
+        refused = cli("report", name, "--lang", "ja")
+        assert (refused.exit_code, cause in refused.stderr) == (2, True)
 
 
 def test_another_language_is_refused(cli):

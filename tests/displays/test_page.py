@@ -6,6 +6,7 @@ import re
 import shutil
 from dataclasses import replace
 from io import BytesIO
+from zipfile import ZipFile
 
 import pandas as pd
 import pytest
@@ -111,7 +112,7 @@ def test_the_page_alone_in_a_browser(browser, tmp_path):
                 "return [...document.querySelectorAll('figure img')].map(i => i.currentSrc)"
             )
         )
-    assert len(sources) == 2 * len(list((tmp_path / "run").glob("*.png"))) >= 2 * 24
+    assert len(sources) == 2 * len(list((tmp_path / "run").glob("*.png"))) >= 2 * 6
     assert browser.find_element("tag name", "h1").text == TITLE
     assert (
         browser.execute_script("return [...document.fonts][0].load().then(font => font.status)")
@@ -123,6 +124,9 @@ def test_the_page_alone_in_a_browser(browser, tmp_path):
         "return [...document.querySelectorAll('a[download]')].map(a => [a.download, a.href])"
     )
     files = {name: base64.b64decode(link.split(",")[1]) for name, link in downloads}
+    for name in [each for each in files if each.endswith(".zip")]:
+        unzipped = name.replace(".zip", ".csv")
+        files[unzipped] = ZipFile(BytesIO(files.pop(name))).read(unzipped)
     assert files == {path.name: path.read_bytes() for path in (tmp_path / "run").glob("*.csv")}
     claims = json.loads((tmp_path / "run" / "result.json").read_text())["claims"]
     table = pd.read_csv(BytesIO(files["unchibasami-claims.csv"]))
@@ -133,9 +137,10 @@ def test_the_page_alone_in_a_browser(browser, tmp_path):
             claim["verdict"],
             pytest.approx(claim["difference"]["mean"]),
         )
-        *words, difference = line.text.split()[:6]
-        keys = "claim", "variant", "players", "games", "verdict"
+        *words, difference = line.text.split()[:5]
+        keys = "claim", "variant", "players", "games"
         assert words == [str(claim[key]) for key in keys]
+        assert claim["verdict"] in line.text
         assert float(difference) == pytest.approx(100 * claim["difference"]["mean"], abs=0.51)
 
 

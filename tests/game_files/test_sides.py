@@ -241,14 +241,12 @@ def test_an_attack_is_measured_from_what_the_strategy_itself_gets(document, monk
 
 
 def test_balance_gives_success_by_player_count(document):
-    report = document("balance orchard.py --players 1 --players 3 --games 4000")
+    report = document("balance orchard.py --players 1 --players 3 --games 40k")
     rows = [row for row in report["by_game"][0]["master_metrics"] if row["metric"] == "success"]
     assert [row["players"] for row in rows] == [1, 3]
-    assert re.match(
-        r"Games won among masters: .* at 1 player and .* at 3 players", report["summary"][0]
-    )
+    assert re.match(r"A table of masters wins 63% at 1 and 3 players", report["summary"][0])
     told = " ".join([*report["summary"], *report["findings"], *report["method"].values()])
-    assert not re.search(r"\b(seats?|tied?|fair|behind|flaw)\b", told, re.IGNORECASE)
+    assert not re.search(r"\b(seats?|tied?|fair|behind)\b", told, re.IGNORECASE)
 
 
 def test_teams_are_held_to_no_fair_share(document):
@@ -259,7 +257,7 @@ def test_teams_are_held_to_no_fair_share(document):
     assert min(row["win_share"]["low"] for row in seats["seats"]) > 0.25
     assert any(each.startswith("Less than the seats' mean share") for each in seats["findings"])
     report = document("balance plot.py --players 4 --games 500")
-    assert "fair share:" not in " ".join(report["findings"])
+    assert "fair share" not in " ".join(report["findings"])
 
 
 def test_a_lost_game_is_over_in_play_and_in_a_replay():

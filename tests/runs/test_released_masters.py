@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from markupsafe import escape
 
 import analyzer
 from tests.support.places import FIXTURES
@@ -77,3 +78,17 @@ def test_the_command_of_any_other_folder_goes_on_in_it(cli, name):
 def test_a_stored_player_plays_as_it_did(document, practised, game):
     assert_holds(document(PLAYERS[game]["command"]), PLAYERS[game]["figures"])
     assert practised == []
+
+
+def test_a_released_report_keeps_its_words_and_leaves_no_stale_table_when_it_goes_on(cli):
+    name = "goofspiel-balance"
+    stored, charts = analyzer.load(name).document, analyzer.report(name).charts
+    page, old = Path(name, "report.html"), Path(name, "goofspiel.py-master-metrics.csv")
+    assert {f"goofspiel.py-{each}" for each in ("metrics", "seats", "ladder", "leader")} <= {
+        *charts
+    }
+    told = [*stored["by_game"][0]["first_page"]["findings"], stored["evidence"][0]["text"]]
+    assert [each for each in told if escape(each) not in page.read_text("utf-8")] == []
+    assert old.exists()
+    cli(FOLDERS[name]["command"], "--out", name)
+    assert not old.exists()

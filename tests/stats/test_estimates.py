@@ -7,12 +7,13 @@ from scipy import stats
 from analyzer.engine.chunks import Chunk, play_chunk
 from analyzer.model.metrics import Metric, MetricSpec
 from analyzer.stats.estimates import Sample
-from analyzer.stats.intervals import estimate, share
+from analyzer.stats.intervals import estimate, share, signed_ratio
 from analyzer.stats.metrics import SEAT_GAP, of_seat
 from analyzer.stats.tallies import Tally, count_up
 from kernels.core.records import ROWS, WHOLE_WIN, Row
 from reports.number_format import format_estimate
 from tests.support.driver import setup_of
+from tests.support.figures import totals_of
 
 RATE = MetricSpec(0, 0, 1, is_rate=True)
 
@@ -151,3 +152,15 @@ def test_neither_bound_of_a_percentile_misses_too_often(percent, error_rate):
             assert max(below, above) <= error_rate / 2
             checked += 1
     assert checked > 50
+
+
+def test_a_share_of_points_has_its_coverage_though_points_may_be_negative():
+    chance, misses = np.random.default_rng(1), 0
+    for _ in range(1000):
+        part = chance.choice([0, -5, 20], 500, p=[0.6, 0.3, 0.1])
+        whole = part + chance.integers(0, 20, 500)
+        found = signed_ratio(totals_of(part, whole), 500)
+        misses += found.side_of(0.5 / 10) != 0
+    assert 30 < misses < 75
+    around_nothing = totals_of(part, whole - 10)
+    assert signed_ratio(around_nothing, 500) is None

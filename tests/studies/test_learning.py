@@ -1,17 +1,11 @@
-"""`learn`, `exploit`, and what masters add to `balance`, `suggest` and `compare`."""
+"""`learn`, `exploit`, and what masters add to `suggest` and `compare`."""
 
 import shutil
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 from analyzer.inputs.table_spec import read_table
-from analyzer.stats.estimates import Estimate
-from analyzer.studies.balance import plan
-from analyzer.studies.balance.master_findings import master_finding
-from analyzer.studies.tidy_tables import tidy
-from tests.support.places import INPUTS
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 
@@ -115,54 +109,3 @@ def test_suggest_among_masters_learns_only_for_its_finalists(document, practised
     command = "suggest unchibasami --players 2 --strategy master --target tie<0.001 --games 400"
     result = document(command, "--learn-games", 10)
     assert 0 < sum(practised) <= 30 * (result["finalists"] + 1) < 30 * result["tried"]
-
-
-def test_balance_checks_the_claim_with_masters_under_keys_of_their_own(document, monkeypatch):
-    monkeypatch.setitem(plan.SIZES, "quick", plan.SIZES["quick"]._replace(decks=1))
-    result = document("balance unchibasami --size quick --players 2 --players 4 --games 600")
-    experts, masters = result["claims"], result["master_claims"]
-    assert [{*row} for row in masters] == [{*row} for row in experts]
-    direct = document(
-        "compare unchibasami basic reduction --players 2 --strategy master --games 300"
-    )
-    [comeback] = [row for row in direct["differences"] if row["metric"] == "comeback"]
-    assert masters[0]["difference"] == comeback["difference"]
-    assert {row["players"] for row in result["by_game"][0]["master_metrics"]} == {2, 4}
-
-
-def test_a_quick_report_on_new_cards_learns_at_one_player_count(document, practised):
-    command = "balance unchibasami --size quick --games 40 --learn-games 8 --deck"
-    result = document(command, INPUTS / "deck.csv")
-    assert ({row["players"] for row in result["master_claims"]}, sum(practised)) == ({4}, 3 * 3 * 8)
-
-
-@pytest.mark.parametrize(
-    ("experts", "masters", "headline"),
-    [
-        (0.34, 0.62, f"{DEPENDS}. At 4 players, the figure for unfinished games is 34% among"),
-        (0.03, 0.075, f"{DEPENDS}. At 4 players, only masters show the flaw of unfinished games"),
-        (0.07, 0.025, f"{DEPENDS}. At 4 players, only experts show the flaw"),
-        (0.30, 0.34, "Stronger players overturn no finding. At 4"),
-        (0.045, 0.0505, "Stronger players are not shown"),  # Its interval holds the limit.
-    ],
-)
-def test_what_counts_as_depending_on_the_players(experts, masters, headline):
-    def table(rate):
-        value = Estimate(rate, rate - 0.001, rate + 0.001)
-        return tidy([{"players": 4, "metric": "unfinished", "unit": "rate", "value": value}])
-
-    setup = read_table("three-line", strategies="expert").setup()
-    tables = {"metrics": table(experts), "master-metrics": table(masters)}
-    finding = master_finding(plan.Plan([setup], plan.SIZES["quick"], 10, 0, 0.01), tables)
-    assert finding.headline.startswith(headline)
-    if "only masters" in headline:
-        assert "--strategy master" in finding.cure
-
-    def claims(verdict):
-        row = {"claim": "favours_skill", "variant": "reduction", "players": 4}
-        return pd.DataFrame([row | {"main_verdict": verdict}])
-
-    tables |= {"claims": claims("supported"), "master-claims": claims("contradicted")}
-    setup = read_table("unchibasami", strategies="expert").setup()  # The claim is its own.
-    finding = master_finding(plan.Plan([setup], plan.SIZES["quick"], 10, 0, 0.01), tables)
-    assert "holds among experts but is reversed among masters" in finding.as_text()

@@ -12,6 +12,7 @@ from analyzer.games import description_of
 from analyzer.model.description import Description
 from analyzer.model.metrics import Metric
 from analyzer.model.result_data import Packed, ResultData
+from analyzer.runs.migrations import balance_tables
 
 COMMANDS = ("simulate", "compare", "sweep", "tournament", "balance")
 VALUE, DIFFERENCE = ([name, f"{name}_low", f"{name}_high"] for name in ("value", "difference"))
@@ -159,11 +160,15 @@ def _long_form(table: pd.DataFrame, game: Description, keys: list[str]) -> Itera
 
 def _balance_tables(result: ResultData) -> Iterator[pd.DataFrame]:
     for part in result.document["by_game"]:
-        for prefix, strategy in (("master-", "master"), ("", "expert")):
-            for name in ("metrics", "seats", "effects"):
-                if (table := result.tables.get(f"{part['game']}-{prefix}{name}")) is not None:
-                    labels = {"game": description_of(part).title, "strategy": strategy}
-                    yield table.assign(variant=table.get("variant", "as given"), **labels)
+        tables = balance_tables(result, part["game"])
+        for name in filter(tables.__contains__, ("metrics", "seats", "roles", "teams", "effects")):
+            # The masters come first.
+            table = tables[name].sort_values(
+                "strategy", key=lambda kinds: kinds != "master", kind="stable"
+            )
+            yield table.assign(
+                variant=table.get("variant", "as given"), game=description_of(part).title
+            )
 
 
 def _rare_metrics(summary: Mapping[str, Any]) -> Iterator[tuple[Metric, dict[str, float]]]:

@@ -11,7 +11,7 @@ from analyzer.displays.trust import WEAK_NOTE
 from analyzer.games import GAMES
 from analyzer.model.description import Description
 from analyzer.model.options import as_typed
-from analyzer.wording import counts
+from analyzer.wording import KINDS_OF_PLAYER, counts, players_of
 from reports.language import listing, paragraph, phrase, retranslated, tr, tr_count, translated
 
 _KEYS = {
@@ -48,13 +48,6 @@ _METRICS = {
     "length_p5": phrase("Length of a short game, the 5th percentile ({unit})"),
     "length_p50": phrase("Median length ({unit})"),
     "length_p95": phrase("Length of a long game, the 95th percentile ({unit})"),
-}
-_PLAYERS = {
-    "novice": phrase("novices"),
-    "casual": phrase("casual players"),
-    "expert": phrase("experts"),
-    "master": phrase("masters"),
-    "random": phrase("random players"),
 }
 _STYLES = (  # of the built-in games' players
     *(phrase("search"), phrase("fighter"), phrase("hoarder"), phrase("bystander")),
@@ -136,7 +129,7 @@ def _own_word(game: Description, word: str) -> str:
 
 
 def player_name(name: str) -> str:
-    return translated(name) if name in _PLAYERS or name in _STYLES else numbered_name(name)
+    return translated(name) if name in KINDS_OF_PLAYER or name in _STYLES else numbered_name(name)
 
 
 def numbered_name(name: str) -> str:
@@ -160,7 +153,7 @@ def one_among(one: str, others: str) -> str:
 
 
 def _many(name: str) -> str:
-    return tr(_PLAYERS[name]) if name in _PLAYERS else tr("{name} players", name=player_name(name))
+    return players_of(name if name in KINDS_OF_PLAYER else player_name(name))
 
 
 def footer_notes(notes: Iterable[str]) -> list[str]:

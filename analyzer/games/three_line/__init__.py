@@ -6,7 +6,7 @@ from pathlib import Path
 from analyzer.games.three_line import event_rates, narration, options, practice, screen, sentences
 from analyzer.games.three_line.strategies import ROSTER, SEARCH_BUDGET
 from analyzer.model.description import CardSet, Terms
-from analyzer.model.game import Game
+from analyzer.model.game import BalanceGames, Game
 from analyzer.model.parts import EventRates, Learning, Narration, Screen
 from kernels.games.three_line.grid import SIDE
 from kernels.games.three_line.state import Phase
@@ -22,10 +22,11 @@ GAME = Game(
     resolve=options.resolve,
     rulebook_players=range(2, 6),
     variants=options.VARIANTS,
-    omissions={"Ditto": options.VARIANTS["no-ditto"], "the Ball": options.VARIANTS["no-ball"]},
+    advises_on_variants=False,
     handicaps=options.HANDICAPS,
     cards=CardSet(event_rates.cards, event_rates.of_cards),
     report_games=24_000,
+    balance_games=BalanceGames(quick=1000, default=8000, others=2000, cure=40_000),
     terms=Terms(
         title=phrase("Three-Line"),
         summary=phrase(

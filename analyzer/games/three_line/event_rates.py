@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from analyzer.games.three_line.options import cell_count, has_ball, has_ditto
-from analyzer.games.three_line.sentences import rule_sentence
 from analyzer.model.description import Card
 from analyzer.model.events import EventTable
 from analyzer.model.figures import Figure
@@ -73,9 +72,9 @@ def of_cells(rules: Rules, events: EventTable) -> Iterator[Figure]:
 def cards(rules: Rules) -> Iterator[Card]:
     """List the special tiles that act under these rules."""
     if has_ditto(rules.options):
-        yield Card("ditto", "special", tr("Ditto"), rules["dittos"], rule_sentence("ditto", True))
+        yield Card("ditto", "special", tr("Ditto"), rules["dittos"])
     if has_ball(rules.options):
-        yield Card("ball", "special", tr("the Ball"), rules["balls"], rule_sentence("ball", True))
+        yield Card("ball", "special", tr("the Ball"), rules["balls"])
 
 
 def of_cards(rules: Rules, events: EventTable) -> Iterator[Figure]:

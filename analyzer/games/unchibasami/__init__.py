@@ -17,8 +17,7 @@ from analyzer.games.unchibasami.claims import CLAIMS
 from analyzer.games.unchibasami.deck import BUILT_IN
 from analyzer.games.unchibasami.strategies import ROSTER, SEARCH_BUDGET
 from analyzer.model.description import CardSet, Terms
-from analyzer.model.game import Game
-from analyzer.model.options import Options
+from analyzer.model.game import BalanceGames, Game
 from analyzer.model.parts import Decks, EventRates, Learning, Narration, Screen
 from kernels.games.unchibasami.state import Phase
 from reports.language import phrase
@@ -33,13 +32,13 @@ GAME = Game(
     resolve=options.resolve,
     rulebook_players=range(2, 6),
     variants=options.VARIANTS,
-    omissions={"DOUBLE": Options(doubles=0), phrase("the toilet"): Options(toilets=0)},
     handicaps=options.HANDICAPS,
     cards=CardSet(event_rates.cards, event_rates.of_cards, event_rates.CARD_MEASURES),
     claims=CLAIMS,
     undone_by=other_decks.UNDONE_BY,
     default_games=1_000_000,
     report_games=200_000,
+    balance_games=BalanceGames(quick=20_000, default=300_000, others=20_000, cure=2_000_000),
     # A game has about ten moments of decision, and the rulebook says 5 to 10 minutes.
     pace=45,
     terms=Terms(

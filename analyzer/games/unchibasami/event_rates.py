@@ -8,7 +8,6 @@ import numpy as np
 
 from analyzer.games.unchibasami.narration import EMPTYING, TAKING
 from analyzer.games.unchibasami.options import poop_cards
-from analyzer.games.unchibasami.sentences import rule_sentence
 from analyzer.model.description import TAKER_MEASURES, Card, CardMeasure
 from analyzer.model.events import EventTable, Flags
 from analyzer.model.figures import Figure, Integers
@@ -21,23 +20,8 @@ from reports.language import phrase, tr
 _BAND_TOPS = (-1, 0, 1, 2, 4, 8)
 _DOUBLE = "double"
 CARD_MEASURES = (
-    CardMeasure(
-        "opening_wins",
-        phrase("Wins with it in the first hand"),
-        is_win_share=True,
-        if_decisive=phrase(
-            "The first hand decides too much. At {players} players, one with {card} in it wins "
-            "{wins:.0%} of the time, against a fair {fair:.0%}."
-        ),
-    ),
-    CardMeasure(
-        "takes_pot",
-        phrase("How often it takes a {prize}"),
-        if_idle=phrase(
-            "One card almost never takes a {prize}: {card}. At {players} players it does so for "
-            "{rate:.1%} of its holders."
-        ),
-    ),
+    CardMeasure("opening_wins", phrase("Wins with it in the first hand")),
+    CardMeasure("takes_pot", phrase("How often it takes a {prize}")),
     CardMeasure("kept", phrase("How often it is kept to the end")),
     *TAKER_MEASURES,
 )
@@ -133,8 +117,7 @@ def cards(rules: Rules) -> Iterator[Card]:
     for value, copies in sorted(_plain_values(rules).items()):
         yield Card(f"poop {value}", "prize", tr("poop {value}", value=value), copies)
     if rules["doubles"]:
-        power = rule_sentence("double_factor", rules["double_factor"])
-        yield Card(_DOUBLE, "special", "DOUBLE", rules["doubles"], power)
+        yield Card(_DOUBLE, "special", tr("DOUBLE pots"), rules["doubles"])
 
 
 def of_cards(rules: Rules, events: EventTable) -> Iterator[Figure]:

@@ -101,8 +101,8 @@ HANDICAPS = (Count("head_start", 0, "The points that this player starts with.", 
 
 VARIANTS = {
     "basic": Options(),
-    "reduction": Options(doubles=0, toilets=0),
-    "second-double": Options(second_double="cancel"),
+    phrase("reduction"): Options(doubles=0, toilets=0),
+    phrase("second-double"): Options(second_double="cancel"),
 }
 
 ASSUMPTIONS = (

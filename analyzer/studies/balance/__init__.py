@@ -1,1 +1,4 @@
-"""The balance report: whether a game is fair, and whether its advanced rules do as claimed."""
+"""The balance report's numbers: plan -> samples -> tables -> each topic's findings -> a cure.
+
+Nothing here is in words. `displays/balance/` makes those last.
+"""

@@ -1,141 +1,170 @@
-"""Puts the balance report together."""
+"""Plays each game's plan, finds what its tables show, and looks for a cure for the worst flaw."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
+from itertools import permutations
 from typing import Any
 
 import pandas as pd
 
-from analyzer.common.text import command_line
 from analyzer.engine.scheduler import Engine
-from analyzer.model.options import as_typed
-from analyzer.studies.balance import flaws, together
-from analyzer.studies.balance.evidence import Evidence, games_in, gather
-from analyzer.studies.balance.findings import findings
-from analyzer.studies.balance.first_page import FirstPage, first_page
-from analyzer.studies.balance.method import method
-from analyzer.studies.balance.plan import Plan, at_main_tables
-from analyzer.studies.balance.tabulation import card_rows, tabulate
-from analyzer.studies.results import WordedResult
-from analyzer.wording import caveats, title_of, weakness_warnings
-from reports.exhibits import Finding
-from reports.language import current_language, listing, paragraph, phrase, tr, translated
+from analyzer.model.metrics import MetricDefinition
+from analyzer.model.setup import Setup
+from analyzer.model.strategy import EXPERT, MASTER
+from analyzer.studies.balance import steps
+from analyzer.studies.balance.effects import Effects
+from analyzer.studies.balance.findings import Figures, Finding, of_metric
+from analyzer.studies.balance.plan import LEVELS, THOROUGH, Plan
+from analyzer.studies.balance.tables import gain_rows, play, tabulate
+from analyzer.studies.balance.topics import find_all
+from analyzer.studies.balance.topics.rates import best_counts
+from analyzer.studies.results import NOT_IN_JSON, StudyResult, as_json
+from analyzer.studies.suggest.cure import Cure, find_cure
+from analyzer.studies.suggest.for_whom import ForKind, for_whom
+from analyzer.studies.suggest.targets import read_targets
+from analyzer.studies.tidy_tables import tidy
 
-_SIZES = {"quick": phrase("quick"), "default": phrase("default"), "thorough": phrase("thorough")}
+
+@dataclass(frozen=True)
+class GameReport:
+    """All that was found of one game."""
+
+    plan: Plan
+    figures: Figures
+    findings: list[Finding]  # in the order of the page
+    best_counts: list[int]
+    masters: Sequence[Setup]  # the tables at which they learned
+    cured: Finding | None = None  # the worst flaw
+    cure: Cure | None = None
+    for_whom: Sequence[ForKind] = ()
+
+    @property
+    def absorbed(self) -> dict[str, str]:
+        """By variant, another with which it changes nothing, whichever is applied first."""
+        given, variants = self.plan.focus, self.plan.variants
+        return {
+            one: other
+            for one, other in permutations(variants, 2)
+            if not (alone := given.varied(variants[other])).plays_like(given)
+            and alone.varied(variants[one]).plays_like(alone)
+            and given.varied(variants[one]).varied(variants[other]).plays_like(alone)
+        }
+
+    def document(self) -> dict[str, Any]:
+        """Gather the numbers of this game's part of the JSON."""
+        plan, tables = self.plan, self.figures.tables
+
+        def rows_of(name: str, level: str) -> pd.DataFrame:
+            table = tables.get(name, pd.DataFrame(columns=["strategy"]))
+            return table[table["strategy"] == level]
+
+        return {
+            "game": plan.game.name,
+            "games": plan.games_of(MASTER),
+            "rules": plan.focus.options,
+            "focus": plan.focus.players,
+            "terms": plan.game.terms.stored(),
+            "findings": self.findings,
+            "best_players": self.best_counts,
+            "cure": self.cure,
+            "cure_by_player": list(self.for_whom),
+            **{name: rows_of(name, EXPERT) for name in ("metrics", "seats")},
+            **{f"master_{name}": rows_of(name, MASTER) for name in ("metrics", "seats")},
+            **{name: rows_of(name, MASTER) for name in ("roles", "teams", "luck")},
+            "cards": [
+                {key: value for key, value in row.items() if not _is_blank(value)}
+                for row in as_json(rows_of("cards", MASTER))
+            ],
+            "exploitability": tables.get("exploitability", []),
+        }
+
+
+def _is_blank(value: object) -> bool:
+    return isinstance(value, dict) and value["mean"] is None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Balance(WordedResult):
+class Balance(StudyResult):
     """The report on one or more games."""
 
     report: str | None  # the page's path, once it is written
     title: str | None
-    lang: str
     size: str
     margin: float
     claims: pd.DataFrame
-    master_claims: pd.DataFrame
-    by_game: list[dict[str, Any]]
-    summary: list[str]
-    evidence: list[Finding]
-    method: dict[str, str]
+    parts: Sequence[GameReport] = field(metadata=NOT_IN_JSON)
 
 
-def balance(plans: Sequence[Plan], size: str, title: str | None, engine: Engine) -> Balance:
-    """Play each game's plan, and write the report on them all in the current language."""
-    engine.announce(
-        sum((games_in if each.has_rivals else together.games_in)(each) for each in plans)
-    )
-    tables: dict[str, pd.DataFrame] = {}
-    evidence, games, summary, notes, total = list[Finding](), [], list[str](), list[str](), 0
-    for plan in plans:
-        game, focus, part = plan.game, plan.focus, translated(plan.game.title)
-        played = (gather if plan.has_rivals else together.gather)(plan, engine)
-        warnings = weakness_warnings([each for each in engine.teacher.seated if each.game is game])
-        played = replace(played, warnings=warnings)
-        own = (tabulate if plan.has_rivals else together.tabulate)(played)
-        found = [Finding(each, "") for each in warnings]
-        if not (warnings and game.expert.is_master):
-            found += findings(played, own) if plan.has_rivals else together.findings(plan, own)
-        evidence += [
-            replace(each, part=part, exhibit=each.exhibit and f"{game.name}-{each.exhibit}")
-            for each in found
-        ]
-        page, own["first-page"] = first_page(played, own)
-        tables |= {f"{game.name}-{name}": table for name, table in own.items() if len(table)}
-        prefix = f"{part}: " if len(plans) > 1 else ""
-        summary += [prefix + line for line in [*played.warnings, *page.findings]]
-        notes += [prefix + note for note in caveats(focus, with_minutes=True)]
-        if plan.has_rivals and 1 in game.players:
-            alone = command_line("analyzer", "balance", game.typed, "--players", 1)
-            notes.append(tr("The game for one has a report of its own: {command}", command=alone))
-        games.append(_game_document(played, own, page))
-        total += played.games
-
-    def of_all_games(table: str) -> pd.DataFrame:
-        found = [tables[name] for plan in plans if (name := f"{plan.game.name}-{table}") in tables]
-        return pd.concat(found) if found else pd.DataFrame()
-
+def balance(plans: Sequence[Plan], title: str | None, engine: Engine) -> Balance:
+    """Report on each plan's game."""
+    engine.announce(sum(map(_most_games, plans)))
+    parts = [_report_on(plan, engine) for plan in plans]
+    claims = [each.figures.tables["claims"] for each in parts if "claims" in each.figures.tables]
     return Balance(
-        heading=tr(
-            "Balance of {names}: {size} size, {games:,} games, seed {seed}",
-            names=listing(map(_name, plans)),
-            size=tr(_SIZES[size]),
-            games=total,
-            seed=plans[0].seed,
-        ),
         report=None,
         title=title,
-        lang=current_language(),
-        size=size,
+        size=plans[0].size,
         seed=plans[0].seed,
         margin=plans[0].margin,
-        claims=of_all_games("claims"),
-        master_claims=of_all_games("master-claims"),
-        by_game=games,
-        summary=summary,
-        evidence=evidence,
-        findings=[f"{each.part}: {each.as_text()}" for each in evidence],
-        notes=notes,
+        claims=pd.concat(claims) if claims else pd.DataFrame(),
+        parts=parts,
         setups=[plan.focus for plan in plans],
-        method=dict(method(plans)),
-        tables=tables,
+        tables={
+            f"{part.plan.game.name}-{name}": table
+            for part in parts
+            for name, table in part.figures.tables.items()
+        },
+        files={name: text for each in parts if each.cure for name, text in each.cure.files.items()},
     )
 
 
-def _game_document(
-    played: Evidence, tables: dict[str, pd.DataFrame], page: FirstPage
-) -> dict[str, Any]:
-    """Gather one game's part of the JSON."""
-    plan = played.plan
-    is_weak = played.warnings and plan.game.expert.is_master
-    source = tr(
-        "{game}: simulated players, {games}, seed {seed}.",
-        game=_name(plan),
-        games=at_main_tables(plan.games),
-        seed=plan.seed,
-    )
-    return {
-        "game": plan.game.name,
-        "games": plan.games,
-        "rules": plan.focus.options,
-        "focus": plan.focus.players,
-        "source": paragraph(source, *caveats(plan.focus)),
-        "metrics": tables["metrics"],
-        "seats": tables["seats"],
-        "best_players": flaws.best_counts(plan.game, tables["metrics"])
-        if plan.has_rivals and not is_weak
-        else [each.players for each in plan.tables],
-        "master_metrics": tables["master-metrics"],
-        "master_seats": tables["master-seats"],
-        "cards": [row for [sample] in played.of_masters().of("cards") for row in card_rows(sample)],
-        "luck": tables.get("luck", pd.DataFrame()),
-        "exploitability": tables.get("exploitability", pd.DataFrame()),
-        "first_page": page,
-        "terms": plan.game.terms.stored(),
-    }
+def _most_games(plan: Plan) -> int:
+    played = sum(batch.games * len(batch.group) for batch in plan.batches())
+    return played + steps.step_games(plan) + _cure_games(plan)
 
 
-def _name(plan: Plan) -> str:
-    changed = [f"{key}={as_typed(value)}" for key, value in plan.focus.changed_options.items()]
-    return f"{title_of(plan.focus)} ({', '.join(changed)})" if changed else title_of(plan.focus)
+def _cure_games(plan: Plan) -> int:
+    return plan.cure_games + 2 * sum(_trial_games(plan).values())
+
+
+def _trial_games(plan: Plan) -> dict[str, int]:
+    """Count the games on which each kind of player tries a cure. Masters are the slowest."""
+    games = plan.games_of(EXPERT)
+    return dict.fromkeys(LEVELS, games) | {MASTER: min(games, plan.games_of(MASTER) // 2 + 1)}
+
+
+def _report_on(plan: Plan, engine: Engine) -> GameReport:
+    played = play(list(plan.batches()), plan.seed, engine)
+    tables = tabulate(plan, played) | Effects(plan, played).tables()
+    tables["luck"] = tidy(steps.step_rows(plan, engine))
+    tables["exploitability"] = tidy(gain_rows(plan, engine))
+    tables = {name: table for name, table in tables.items() if len(table)}
+    figures = Figures(plan.game, tables, plan.focus.players, plan.margin)
+    findings = find_all(figures)
+    masters = [each for each in engine.teacher.seated if each.game is plan.game]
+    worst = next((each for each in findings if each.flaw in plan.game.metrics), None)
+    with engine.within(_cure_games(plan)):
+        cure = _cure(plan, figures, worst, engine) if worst and plan.game.options else ()
+    best = best_counts(figures) or [each.players for each in plan.tables]
+    return GameReport(plan, figures, findings, best, masters, *cure)
+
+
+def target_of(metric: MetricDefinition) -> str:
+    """Write the --target that mends a metric's flaw."""
+    return f"{metric.key}{'>' if metric.better > 0 else '<'}{metric.limit:g}"
+
+
+def _cure(
+    plan: Plan, figures: Figures, flaw: Finding, engine: Engine
+) -> tuple[Finding, Cure, list[ForKind]]:
+    """Find the best single change for a flaw, and try it from novices to masters."""
+    name, players = flaw.flaw or "", flaw.players[0]
+    # Hand-written experts try many more changes in the time, if they have the flaw too.
+    is_shared = figures.excess(figures.rows(of_metric(name), players, EXPERT), name).any()
+    table = plan.table(players, EXPERT if is_shared and not plan.game.expert.is_master else MASTER)
+    goals = read_targets(target_of(figures.metric(name)), [table])
+    cure = find_cure(table, goals, plan.cure_games, plan.seed, engine)
+    if not cure.setup or name == "skill_edge":  # That is no figure of a table of one kind.
+        return flaw, cure, []
+    games, learn = _trial_games(plan), plan.size == THOROUGH
+    return flaw, cure, for_whom([table], [cure.setup], goals, games, plan.seed, engine, learn)
