@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib import import_module
+from math import nan
 from typing import Any
 
 import pandas as pd
@@ -42,7 +43,7 @@ def result_data(command: str, result: StudyResult, masters: Sequence[Setup]) -> 
         with speaking(language):
             worded = _in_words(command, result, masters) if language != data.language else data
         tables = {
-            name: table.to_dict("list")
+            name: table.astype(object).where(table.notna(), None).to_dict("list")
             for name, table in worded.tables.items()
             if table is not result.tables.get(name)
         }
@@ -75,7 +76,8 @@ def in_language(result: ResultData, language: str) -> ResultData:
             "an earlier version stored this report in one language. Give its `analyzer balance` "
             f"command again, with --lang {language}."
         )
-    tables = {name: pd.DataFrame(columns) for name, columns in words["tables"].items()}
+    stored = words["tables"].items()
+    tables = {name: pd.DataFrame(each).fillna(nan).infer_objects() for name, each in stored}
     heading, document = words["heading"], words["document"]
     return replace(result, heading=heading, document=document, tables={**result.tables, **tables})
 

@@ -27,6 +27,7 @@ from analyzer.inputs.shipped_masters import (
     shipped_master,
     starting_network,
 )
+from analyzer.model.game import Game
 from analyzer.model.setup import Lesson, Setup
 from analyzer.model.strategy import MASTER, Network
 from analyzer.model.trust import SOLVED, UNCHECKED, Check
@@ -88,6 +89,7 @@ class Teacher:
         self._play = play  # for checks
         self._masters: dict[Setup, Network] = {}  # by the table of self-play
         self._is_solved: dict[Setup, bool] = {}  # of the tables that others would start from
+        self._starts: dict[Game, str] = {}  # the names under which starting networks are pinned
         self._games_left: dict[Lesson, int] = {}  # of those begun, as the watcher was last told
 
     @property
@@ -239,9 +241,10 @@ class Teacher:
             self._store.pin(game, name, network)
             return replace(network, check=check)
         if table.learn_games == 0 and (start := starting_network(game)):
-            # One copy serves all the cells of a sweep.
-            if not (network := self._store.pinned(game, START)):
-                self._store.pin(game, START, network := start)
+            # One copy serves all the cells of a sweep. A report may have a second game.
+            name = self._starts.setdefault(game, f"{START}-{game.name}" if self._starts else START)
+            if not (network := self._store.pinned(game, name)):
+                self._store.pin(game, name, network := start)
             return replace(network, check=UNCHECKED)
         # Where a lesson is stored, solving has been tried already.
         if may_solve(table) and not self._has_lesson(table):

@@ -1,6 +1,7 @@
 """The report's charts: one for each table, and a small one beside each finding of a first page."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from math import nan
 from typing import Any
@@ -25,6 +26,7 @@ from reports.language import paragraph, phrase, tr, translated
 
 # A title, how to read it, and the function that draws it.
 Drawn = tuple[str, str, Callable[[Any], None]]
+_Charter = Callable[[Figures, pd.DataFrame], Drawn | None]
 
 _OWN_SCALES = phrase("Each panel has its own scale.")
 _WIDENED = phrase(
@@ -47,7 +49,7 @@ _BARS = {
 
 def exhibits(result: ResultData) -> Iterator[Exhibit]:
     """Chart each game's tables, in the order of the page."""
-    charts: dict[str, Any] = {"claims": _claims, "checks": _checks, "effects": _effects}
+    charts: dict[str, _Charter] = {"claims": _claims, "checks": _checks, "effects": _effects}
     charts |= {"metrics": _metrics, "seats": _seats, "ladder": _ladder, "cards": _cards}
     charts |= {name: partial(_bars, name) for name in _BARS}
     charts |= {"leader": _leader, "lengths": _lengths, "board": _board}
@@ -55,11 +57,11 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
     for part in result.document["by_game"]:
         game, tables = description_of(part), balance_tables(result, part["game"])
         figures = Figures(game, tables, part["focus"], result.document["margin"])
-        shared: Any = {"part": translated(game.title)}
-        shared["source"] = paragraph(part["source"], *result.outdated)
+        source = paragraph(part["source"], *result.outdated)
         for name in filter(tables.__contains__, charts):
             if drawn := charts[name](figures, tables[name]):
-                yield Exhibit(f"{game.name}-{name}", *drawn, says_nothing=name in spared, **shared)
+                chart = Exhibit(f"{game.name}-{name}", *drawn, part=translated(game.title))
+                yield replace(chart, source=source, says_nothing=name in spared)
 
 
 def _strongest(table: pd.DataFrame) -> pd.DataFrame:
