@@ -1,6 +1,7 @@
 """How a run tells of its progress. The command line listens; a Python caller hears little."""
 
 import logging
+import time
 from contextvars import ContextVar
 from pathlib import Path
 
@@ -35,19 +36,30 @@ class Countdown(Watcher):
     """
 
     def __init__(self, watcher: Watcher, games: int) -> None:
-        self._watcher, self._left, self._later = watcher, games, 0
+        self._watcher, self._left, self._later, self._done = watcher, games, 0, 0
+        self._started, self._least_seconds, self._added_work = time.monotonic(), 0.0, 0.0
         watcher.planned(games)
 
-    def stage(self, games: int, later: int = 0) -> None:
-        """Begin a stage of at most so many games, which at most `later` will follow."""
+    def stage(self, games: int, later: int = 0, slow_seconds: float = 0) -> None:
+        """Begin a stage of at most so many games, which at most `later` will follow.
+
+        Some that are still to come may be known to take `slow_seconds`, however quick the first.
+        """
         spare = max(self._left - games - later, 0)
         self._watcher.planned(-spare)
         self._left -= spare
         self._later = min(later, self._left)
+        self._least_seconds = time.monotonic() - self._started + slow_seconds
 
     def played(self, games: int) -> None:
         counted = min(games, self._left - self._later)
         self._left -= counted
+        self._done += counted
+        # At the pace so far, the slow part is worth this many games more than are planned.
+        pace = self._done / max(time.monotonic() - self._started, 1e-6)
+        added = max(pace * self._least_seconds - self._done - self._left, 0)
+        self._watcher.weighed(added - self._added_work, 0)
+        self._added_work = added
         self._watcher.played(counted)
 
     def compiling(self) -> None:

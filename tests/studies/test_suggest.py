@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 import analyzer
+from analyzer.cli.progress_bar import ProgressBar
 from analyzer.common.errors import InputError
-from analyzer.engine.progress import WATCHER
+from analyzer.engine.progress import WATCHER, Countdown
 from analyzer.inputs.table_spec import read_table
 from analyzer.stats.estimates import Estimate
 from analyzer.studies.suggest import confirmation, search
@@ -334,6 +335,16 @@ def test_the_total_of_games_to_search_and_say_for_whom_never_grows():
     WATCHER.reset(token)
     assert totals.changes[0] > 0 >= max(totals.changes[1:])
     assert sum(totals.changes) == totals.done > 2000
+
+
+def test_the_time_left_allows_for_slow_lessons_after_quick_games(monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr("time.monotonic", lambda: clock[0])
+    countdown = Countdown(bar := ProgressBar(), 10_000)
+    countdown.stage(6000, 4000, slow_seconds=42)
+    clock[0] = 2
+    countdown.played(5000)
+    assert bar._in_words() == "5,000 of 10,000 games, with about 40 seconds left"
 
 
 def test_a_cure_is_measured_again_among_players_who_adapt(document):

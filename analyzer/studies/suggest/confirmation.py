@@ -10,6 +10,7 @@ import pandas as pd
 from analyzer.common.text import duration
 from analyzer.engine.progress import Countdown
 from analyzer.engine.scheduler import Engine
+from analyzer.engine.teacher import Cost
 from analyzer.model.metrics import Metric
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import CASUAL, EXPERT, MASTER, NOVICE
@@ -86,18 +87,18 @@ def suggest(
     # An expert was fitted to the printed rules, so a cure may last only until people adapt.
     can_adapt = bool(first.game.learning and first.game.roster and first.adapted() != first)
     will_learn = can_adapt or first.has_masters or _suits_other_tables(first, goals)
-    lessons = _lessons_ahead(space, engine) if will_learn and first.game.learning else 0
+    cost = _lessons_ahead(space, engine) if will_learn and first.game.learning else Cost(0, 0, 0)
 
     def games_after_search(finalists: int, each: int) -> int:
         """At most: those that confirm, with their tables of skill, and those of each suggestion."""
         shown = min(finalists, WANTED)
         confirming = 2 * each * (finalists + 1 + can_adapt * (shown + 1))
-        return counts * (confirming + shown * 2 * len(_KINDS) * kinds_games) + shown * lessons
+        return counts * confirming + shown * (counts * 2 * len(_KINDS) * kinds_games + cost.games)
 
     searching = _SEARCH_GAMES * counts * games
     later = games_after_search(2 * WANTED, games * (_MOST_GROWTH if may_grow else 1))
     engine.watcher = progress = Countdown(engine.watcher, searching + later)
-    progress.stage(searching, later)
+    progress.stage(searching, later, WANTED * cost.seconds)
     search = Search(space.unlearned(), goals, games, may_grow, seed, engine)
     finalists = search.finalists()
     # Any that passes is shown, so each is a chance to pass by luck. One finalist's several targets
@@ -106,7 +107,8 @@ def suggest(
     if may_grow:
         raced = [search.trials[each] for each in finalists if each in search.trials]
         games = _games_to_confirm(raced, games, error_rate)
-    progress.stage(games_after_search(len(finalists), games))
+    lessons = min(len({each.options for each in finalists}), WANTED)
+    progress.stage(games_after_search(len(finalists), games), 0, lessons * cost.seconds)
 
     def confirm(candidates: Sequence[Candidate], adapted: bool) -> dict[Candidate, Trial]:
         setups, with_skill = list(map(space.setups, candidates)), shows_skill(first, goals)
@@ -156,8 +158,8 @@ def suggest(
     )
 
 
-def _lessons_ahead(space: Space, engine: Engine) -> int:
-    """Say how long masters will take to learn a suggestion, and count the games of that."""
+def _lessons_ahead(space: Space, engine: Engine) -> Cost:
+    """Estimate the cost of the masters of one suggestion, and say it if it is large."""
     # With a seed of their own, these stand for rules that nobody has learned.
     tables = [replace(each.self_play, learn_seed=each.learn_seed + 1) for each in space.tables]
     cost = Engine(engine.backend, None, engine.watcher).teacher.cost(tables)
@@ -166,7 +168,7 @@ def _lessons_ahead(space: Space, engine: Engine) -> int:
             f"After the search, masters learn up to {WANTED} suggestions, in roughly "
             f"{duration(cost.seconds)} each. They are kept for later runs."
         )
-    return cost.games
+    return cost
 
 
 def _suits_other_tables(table: Setup, goals: Sequence[Goal]) -> bool:
