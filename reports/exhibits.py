@@ -26,7 +26,6 @@ class Finding:
     exhibit: str = ""
     commands: Sequence[str] = ()  # that reproduce it
     cure: str = ""  # the command that looks for one, if this is a flaw
-    weight: float = field(default=0, metadata={"in_json": False})  # The heaviest come first.
     part: str = ""  # of the page
 
     def as_text(self) -> str:

@@ -49,13 +49,13 @@ class Replayer:
     def __init__(self, given: ReplayArguments) -> None:
         from analyzer.displays.run_files import stamp, write_document
         from analyzer.displays.trust import masters_key
+        from analyzer.displays.wording import weakness_warnings
         from analyzer.engine.scheduler import Engine
         from analyzer.engine.threads import Threads
         from analyzer.runs.folders import claim_folder
         from analyzer.runs.manifest import make_manifest
         from analyzer.studies.hints import Adviser
         from analyzer.studies.replay import narration_of, prepare_for_replay
-        from analyzer.wording import weakness_warnings
 
         self.setup, self._seed = given.table().setup(), given.seed
         narration_of(self.setup)
@@ -77,7 +77,7 @@ class Replayer:
 
     @property
     def notes(self) -> list[str]:
-        from analyzer.wording import caveats
+        from analyzer.displays.wording import caveats
 
         return caveats(self.setup)
 

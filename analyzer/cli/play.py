@@ -46,13 +46,13 @@ def play(given: PlayArguments, as_json: bool) -> None:
     from analyzer.cli.sitting import Sitting
     from analyzer.displays.replay import ending, explained
     from analyzer.displays.trust import masters_key
+    from analyzer.displays.wording import caveats, weakness_warnings
     from analyzer.engine.scheduler import Engine
     from analyzer.engine.threads import Threads
     from analyzer.inputs.playtests.log import GameLog
     from analyzer.studies.hints import Adviser
     from analyzer.studies.play import seat_person
     from analyzer.studies.replay import prepare_for_replay
-    from analyzer.wording import caveats, weakness_warnings
 
     with watched() as display:
         setup, own = seat_person(given.table(), given.seat)

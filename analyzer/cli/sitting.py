@@ -12,12 +12,12 @@ from rich.text import Text
 from analyzer.common.errors import quoted
 from analyzer.common.numbers import plain
 from analyzer.displays.replay import hint_table
+from analyzer.displays.wording import caveats, title_of
 from analyzer.engine.threads import interruptibly
 from analyzer.model.setup import Setup
 from analyzer.studies.hints import Adviser
 from analyzer.studies.play import drawn, find_move, legal_moves, screen_of, scripted
 from analyzer.studies.replay import Replay
-from analyzer.wording import caveats, title_of
 from reports.terminal import plain_console, styled
 
 _WIDTH = 80

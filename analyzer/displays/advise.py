@@ -11,10 +11,10 @@ from analyzer.common.text import plural
 from analyzer.displays.charts.estimates import WIN_SHARES
 from analyzer.displays.figures import CAPTION, MOST_DRAWN, NOT_WHY, ends_of, table_of_ends
 from analyzer.displays.shared import FOREST_CAPTION, Words, differences_footer, table_heading
+from analyzer.displays.wording import caveats
 from analyzer.model import figures
 from analyzer.model.result_data import ResultData
 from analyzer.studies.advise import Advice
-from analyzer.wording import caveats
 from reports.exhibits import Exhibit
 from reports.number_format import format_estimate
 from reports.tables import cell_text

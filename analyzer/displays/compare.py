@@ -14,6 +14,7 @@ from analyzer.displays.charts.chart import stock_chart
 from analyzer.displays.charts.estimates import estimates_of, from_tables
 from analyzer.displays.charts.words import footer_notes
 from analyzer.displays.shared import Words
+from analyzer.displays.wording import caveats, change_in_words, counts, describe_lineup, title_of
 from analyzer.model.description import Description
 from analyzer.model.figures import MOVE_FAMILIES
 from analyzer.model.metrics import Metric, MetricDefinition
@@ -21,7 +22,6 @@ from analyzer.model.result_data import ResultData
 from analyzer.stats.metrics import MINUTES
 from analyzer.studies.compare import Comparison
 from analyzer.studies.results import as_json
-from analyzer.wording import caveats, change_in_words, counts, describe_lineup, title_of
 from reports.exhibits import Exhibit
 from reports.number_format import metric_label, unit_of_change
 from reports.tables import cell_text

@@ -7,9 +7,9 @@ from rich.console import RenderableType
 
 from analyzer.common.text import plural
 from analyzer.displays.shared import GAIN_VERDICTS, Words, fair_share, table_heading
+from analyzer.displays.wording import counts
 from analyzer.model.result_data import ResultData
 from analyzer.studies.learn import ITSELF, Against, Learned
-from analyzer.wording import counts
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import format_change, format_columns, format_estimate
 from reports.terminal import text_table

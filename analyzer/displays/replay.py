@@ -7,11 +7,11 @@ from typing import Any
 from rich.console import RenderableType
 
 from analyzer.common.text import in_words, plural
+from analyzer.displays.wording import caveats
 from analyzer.stats.estimates import Estimate
 from analyzer.studies.hints import Adviser, Hint, ReviewedMove
 from analyzer.studies.replay import Replay
 from analyzer.studies.results import as_json
-from analyzer.wording import caveats
 from reports.number_format import format_amount, format_change, format_estimate
 from reports.terminal import text_table
 

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from analyzer.displays.wording import title_of
 from analyzer.studies.results import StudyResult
-from analyzer.wording import title_of
 from reports.language import phrase
 
 # By the side of 0 on which a gain's whole interval lies.

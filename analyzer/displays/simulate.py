@@ -10,6 +10,7 @@ from analyzer.displays import figures
 from analyzer.displays.charts.chart import distribution, stock_chart
 from analyzer.displays.charts.estimates import Estimates, estimates_of
 from analyzer.displays.shared import Words, fair_share, table_heading
+from analyzer.displays.wording import SEATS_NOT_ESTABLISHED, caveats, counts, describe_lineup
 from analyzer.games import description_of
 from analyzer.model.metrics import SCORE, SUCCESS
 from analyzer.model.result_data import ResultData
@@ -19,7 +20,6 @@ from analyzer.stats.matches import match_lengths
 from analyzer.stats.metrics import MINUTES, UNFINISHED
 from analyzer.studies.simulate import BetterPlayer, Simulation
 from analyzer.studies.summaries import MatchSummary
-from analyzer.wording import SEATS_NOT_ESTABLISHED, caveats, counts, describe_lineup
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import format_columns, format_estimate, metric_label
 from reports.tables import cell_text

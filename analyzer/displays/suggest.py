@@ -9,6 +9,14 @@ from rich.console import RenderableType
 
 from analyzer.common.text import command_line, in_words, plural
 from analyzer.displays.shared import FOREST_CAPTION, Words
+from analyzer.displays.wording import (
+    caveats,
+    counts,
+    describe_lineup,
+    pace_note,
+    rule_sentence,
+    title_of,
+)
 from analyzer.model.metrics import Metric
 from analyzer.model.result_data import ResultData
 from analyzer.model.strategy import CASUAL
@@ -19,7 +27,6 @@ from analyzer.studies.suggest.for_whom import ForKind
 from analyzer.studies.suggest.search import Search
 from analyzer.studies.suggest.sensitivity import LITTLE_SHIFT, Sensitivity
 from analyzer.studies.suggest.trials import Trial
-from analyzer.wording import caveats, counts, describe_lineup, pace_note, rule_sentence, title_of
 from reports.exhibits import WHISKERS, Exhibit, Finding
 from reports.number_format import format_estimate, format_mean, metric_label
 from reports.terminal import text_table

@@ -11,12 +11,12 @@ from analyzer.common.text import in_words, plural
 from analyzer.displays.charts.chart import stock_chart
 from analyzer.displays.charts.estimates import Estimates, estimates_of
 from analyzer.displays.shared import Words
+from analyzer.displays.wording import caveats, counts, describe_lineup, pace_note, title_of
 from analyzer.inputs.grids import Cell, name_cell
 from analyzer.model.description import Description
 from analyzer.model.metrics import Metric
 from analyzer.model.result_data import ResultData
 from analyzer.studies.sweep import GridResult, Sweep
-from analyzer.wording import caveats, counts, describe_lineup, pace_note, title_of
 from reports.exhibits import Exhibit
 from reports.language import phrase, tr
 from reports.number_format import format_change, metric_label

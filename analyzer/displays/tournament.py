@@ -9,9 +9,9 @@ from rich.console import RenderableType
 
 from analyzer.common.text import in_words, plural
 from analyzer.displays.shared import Words, fair_share, table_heading
+from analyzer.displays.wording import caveats
 from analyzer.model.result_data import ResultData
 from analyzer.studies.tournament import Tournament
-from analyzer.wording import caveats
 from reports.exhibits import WHISKERS, Exhibit
 from reports.number_format import widest_reach
 from reports.tables import cell_text

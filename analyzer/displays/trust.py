@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from analyzer.displays.wording import SEATS_NOT_ESTABLISHED, trust_reason, weakness_warnings
 from analyzer.model.setup import Setup
-from analyzer.wording import SEATS_NOT_ESTABLISHED, trust_reason, weakness_warnings
 from reports.language import phrase, tr
 
 WEAK_NOTE = phrase("A master here is weak, so its figures say little about the game.")

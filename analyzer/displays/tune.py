@@ -7,11 +7,11 @@ from rich.console import RenderableType
 
 from analyzer.common.text import in_words, plural
 from analyzer.displays.shared import GAIN_VERDICTS, Words, differences_footer
+from analyzer.displays.wording import caveats, title_of
 from analyzer.inputs.strategy_files import weights_text
 from analyzer.model.result_data import ResultData
 from analyzer.studies.optimiser import POPULATION
 from analyzer.studies.tune import ITSELF, Tuning
-from analyzer.wording import caveats, title_of
 from reports.exhibits import Exhibit
 from reports.number_format import format_change
 from reports.terminal import frame_table, text_table

@@ -118,13 +118,12 @@ class Engine:
         seed: int,
         extra: Extra = Extra.NOTHING,
         cells: Sequence[Cells] | None = None,
-        first: int = 0,
     ) -> list[list[Sample]]:
-        """Play so many games from number `first` on every Setup, going on from any that are stored.
+        """Play so many games on every Setup, going on from any that are stored.
 
         With `cells`, each Setup that has a number there has its games saved under that number.
         """
-        return list(self.play_in_turn(groups, games, seed, extra, cells, first))
+        return list(self.play_in_turn(groups, games, seed, extra, cells))
 
     def play_in_turn(
         self,
@@ -133,12 +132,11 @@ class Engine:
         seed: int,
         extra: Extra = Extra.NOTHING,
         cells: Sequence[Cells] | None = None,
-        first: int = 0,
     ) -> Iterator[list[Sample]]:
         """Play as `play` does, but give a group at a time, as all may not fit in memory."""
         setups, checkpoints = [setup for group in groups for setup in group], self.checkpoints
         prepared = self._prepare(setups, games * len(setups), extra.needs_events)
-        ready, numbers = iter(prepared), range(first, first + games)
+        ready, numbers = iter(prepared), range(games)
         if checkpoints:
             checkpoints.recall_first_groups(setups, prepared)
         keeps_details = extra.has_details
@@ -149,7 +147,7 @@ class Engine:
         for at, group in enumerate(groups):
             seated, parts = tuple(islice(ready, len(group))), [Part(range(len(group)))]
             if checkpoints:
-                parts = checkpoints.resume(seated, seed, extra, numbers, cells[at] if cells else ())
+                parts = checkpoints.resume(seated, seed, extra, games, cells[at] if cells else ())
             whole = Chunk(seated, seed, numbers, extra, bool(cells), keeps_details)
             jobs.append([_Job.of(part, whole) for part in parts])
         rests = [job.rest for job in chain(*jobs)]

@@ -10,7 +10,7 @@ from analyzer.common.text import phrase
 from analyzer.model.events import EventTable
 from analyzer.model.figures import Figure
 from analyzer.model.metrics import SCORE, STANDARD_METRICS, SUCCESS, Metric, MetricDefinition
-from analyzer.model.options import Choice, Count, Option, Options, name_options
+from analyzer.model.options import Choice, Count, Option, Options
 from analyzer.model.rules import Rules
 
 Part = TypeVar("Part")
@@ -185,11 +185,6 @@ class Description:
     @property
     def house_rules(self) -> list[str]:
         return [each.name for each in self.options if each.is_house_rule]
-
-    def name_variant(self, options: Options) -> str:
-        """What --variant takes for these options."""
-        names = (name for name, each in self.variants.items() if each == options)
-        return next(names, name_options(options.items()))
 
     @cached_property
     def metrics(self) -> dict[str, MetricDefinition]:

@@ -29,15 +29,12 @@ _NOT_GROWN = Growth()
 Cells = Sequence[int | None]
 
 
-def tally_key(
-    group: Sequence[Setup], seed: int, extra: Extra, first: int = 0, digests: Sequence[str] = ()
-) -> str:
-    """The name under which a group's tallies are stored, of the games from `first` on.
+def tally_key(group: Sequence[Setup], seed: int, extra: Extra, digests: Sequence[str]) -> str:
+    """The name under which the tallies of the tables with these digests are stored.
 
-    With `digests` it is that of a larger group, of which only these Setups are at hand.
+    `group` has those of them that are at hand.
     """
-    parts = [digests or list(map(setup_digest, group)), seed, extra, *tally_revisions(group, extra)]
-    return digest([*parts, {"first": first}] if first else parts)
+    return digest([digests, seed, extra, *tally_revisions(group, extra)])
 
 
 class Stored(NamedTuple):
@@ -106,7 +103,7 @@ class Checkpoints:
             self.games.abandon_file()
 
     def resume(
-        self, group: Sequence[Setup], seed: int, extra: Extra, numbers: range, cells: Cells
+        self, group: Sequence[Setup], seed: int, extra: Extra, wanted: int, cells: Cells
     ) -> list[Part]:
         """Cut a group into parts, each of which goes on from the tallies that are stored of it.
 
@@ -118,12 +115,12 @@ class Checkpoints:
         @cache
         def stored_row(tables: tuple[str, ...], most: int) -> tuple[int, bytes]:
             known = [at_hand[each] for each in tables if each in at_hand]
-            key = tally_key(known, seed, extra, numbers.start, tables)
+            key = tally_key(known, seed, extra, tables)
             return self._database.execute(_LONGEST, (key, most)).fetchone() or (0, b"")
 
         def longest(at: int) -> Stored:
             cell, name = cells[at], digests[at]
-            most = len(numbers) if cell is None else min(len(numbers), self.games.count(cell))
+            most = wanted if cell is None else min(wanted, self.games.count(cell))
             # A table that repeats its baseline is paired with it, and the baseline itself is not.
             found = (
                 Stored(*stored_row(tuple(tables), most), tables.index(name, 1) if at else 0)
@@ -136,8 +133,9 @@ class Checkpoints:
         for games in dict.fromkeys(each.games for each in stored):
             alike = [at for at, each in enumerate(stored) if each.games == games]
             places = [0, *filter(None, alike)]
-            key = tally_key([group[at] for at in places], seed, extra, numbers.start)
-            self._unlisted[key] = " ".join(digests[at] for at in places)
+            names = [digests[at] for at in places]
+            key = tally_key([group[at] for at in places], seed, extra, names)
+            self._unlisted[key] = " ".join(names)
             saved = [cells[at] if at in alike else None for at in places]
             rows = [stored[alike[0]]._replace(place=0), *(stored[at] for at in places[1:])]
             parts.append(Part(places, saved, key, rows))

@@ -89,19 +89,6 @@ class Tally:
         for master, tally in other.by_master.items():
             self.by_master.setdefault(master, Tally()).add(tally)
 
-    def followed_by(self, later: "Tally") -> "Tally":
-        """The metrics of both sets of games, where the later ones have fewer."""
-        both = Tally(later.games)
-        both.add(Tally(self.games, figures=self.figures, extremes=self.extremes))
-        both.add(Tally(figures=later.figures, extremes=later.extremes))
-        for part in ("sums", "squares", "products"):
-            for metric, total in getattr(later, part).items():
-                getattr(both, part)[metric] = getattr(self, part)[metric] + total
-        for master in {*self.by_master, *later.by_master}:
-            first, then = (each.by_master.get(master, Tally()) for each in (self, later))
-            both.by_master[master] = first.followed_by(then) if then.games else first
-        return both
-
 
 def count_up(setup: Setup, outcomes: Outcomes, baseline: tuple[Setup, Outcomes] | None) -> Tally:
     """Tally some games, and pair them with any baseline's on the same deals."""

@@ -88,11 +88,6 @@ def leaders(sample: Sample) -> dict[str, list[str]]:
     }
 
 
-def leading_roles(sample: Sample) -> list[str]:
-    """Name the roles that may win most."""
-    return _leaders(sample, "win_share", role_names(sample.setup))
-
-
 def _leaders(sample: Sample, family: str, names: Mapping[str, str]) -> list[str]:
     """Those that no other clearly beats."""
     metrics = {name: Metric(family, of) for name, of in names.items()}

@@ -118,16 +118,12 @@ def default_entrants(game: Game) -> list[Strategy]:
     return [each for each in game.strategies.values() if not (each.budget or each.name == MASTER)]
 
 
-def pairings(entrants: Sequence[Strategy], players: int) -> list[tuple[Strategy, ...]]:
-    """List the pairs that need a table: one of the first among players of the second."""
-    # At two players a pair is the same table both ways round, so its shares add up to 1.
-    return list((combinations if players == 2 else permutations)(entrants, 2))
-
-
 def _play_pairs(
     setup: Setup, entrants: Sequence[Strategy], games: int, seed: int, engine: Engine
 ) -> dict[ratings.Pair, Sample]:
-    tables = pairings(entrants, setup.players)
+    """Seat one of each pair's first among players of its second."""
+    # At two players a pair is the same table both ways round, so its shares add up to 1.
+    tables = list((combinations if setup.players == 2 else permutations)(entrants, 2))
     played = engine.play([(setup.one_among(*pair),) for pair in tables], games, seed)
     samples = {pair: sample for pair, [sample] in zip(tables, played, strict=True)}
     return {

@@ -9,12 +9,14 @@ import pytest
 
 from analyzer.engine import teacher
 from analyzer.engine.checks import check_masters
+from analyzer.engine.chunks import Chunk, play_chunk
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.shipped_masters import shipped_master
 from analyzer.inputs.table_spec import read_table
 from analyzer.model.setup import Lesson
 from analyzer.model.turns import turns_in
 from analyzer.stats.metrics import LENGTH
+from analyzer.stats.tallies import Extra
 
 pytestmark = pytest.mark.usefixtures("no_charts")
 
@@ -61,10 +63,11 @@ def test_each_master_has_the_tally_of_its_own_games():
     engine = Engine()
     [seated] = engine.teacher.with_masters([table(settings="doubles=1", learn_games=600)])
     [[sample]] = engine.play([(seated,)], 12, 0)
-    lengths = [
-        engine.play([(seated.with_master(turn),)], 4, 0, first=4 * turn)[0][0].tally.sums
+    chunks = (
+        Chunk((seated.with_master(turn),), 0, range(4 * turn, 4 * turn + 4), Extra.NOTHING)
         for turn in range(3)
-    ]
+    )
+    lengths = [play_chunk(chunk).tallies[0].sums for chunk in chunks]
     assert len({seated.with_master(turn) for turn in range(3)}) == 3
     assert [sample.tally.by_master[turn].sums for turn in range(3)] == lengths
     assert sample.tally.sums[LENGTH] == sum(each[LENGTH] for each in lengths)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import analyzer
-from analyzer.wording import SEATS_NOT_ESTABLISHED
+from analyzer.displays.wording import SEATS_NOT_ESTABLISHED
 from kernels.game_files import solving
 
 pytestmark = pytest.mark.usefixtures("no_charts", "examples")

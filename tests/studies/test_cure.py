@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from analyzer.displays.wording import rule_sentence
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.table_spec import read_table
 from analyzer.stats.estimates import Estimate
@@ -14,7 +15,6 @@ from analyzer.studies.results import as_json
 from analyzer.studies.suggest.cure import find_cure
 from analyzer.studies.suggest.for_whom import _verdict, for_whom, masters_of
 from analyzer.studies.suggest.targets import Goal, read_targets
-from analyzer.wording import change_sentence
 from reports.language import speaking
 from tests.support.totals import Totals
 
@@ -84,9 +84,10 @@ def test_where_nothing_mends_it_the_most_help_is_given_as_a_deck(document):
     command = f"simulate unchibasami --players 5 --details --games {cure.games}"
     assert document(command, *cure.arguments)["metrics"]["empty_handed"] == as_json(cure.after)
     stored = json.loads(json.dumps(as_json(cure)))["change"]
-    assert change_sentence("unchibasami", stored).startswith("The pile has 75 plain poop cards")
+    change = table.game, stored["option"], stored["value"]
+    assert rule_sentence(*change).startswith("The pile has 75 plain poop cards")
     with speaking("ja"):
-        assert "通常のうんちカードを75枚" in change_sentence("unchibasami", stored)
+        assert "通常のうんちカードを75枚" in rule_sentence(*change)
 
 
 def test_a_change_that_does_not_help_is_not_offered():
@@ -112,7 +113,7 @@ def test_a_files_masters_play_unpractised_and_a_change_that_breaks_it_is_dropped
     cure = cure_for(table, "seat_gap<0.15", 120_000, engine)
     assert (cure.change, cure.meets_target, cure.unpractised) == (("lead", 0, 3), True, True)
     assert (cure.tried, cure.untried) == (5, 2)
-    assert change_sentence("race.py", cure.change._asdict()) == "Set lead to 0."
+    assert rule_sentence(table.game, *cure.change[:2]) == "Set lead to 0."
     goals, games = read_targets("seat_gap<0.15", [table]), {"novice": 9000, "master": 9000}
     rows = for_whom([table], [cure.setup], goals, games, 0, engine)
     assert [(each.verdict, each.unpractised) for each in rows] == [("mends", True)] * 2

@@ -6,10 +6,10 @@ from rich.console import RenderableType
 
 from analyzer.displays.balance.names import verdict_words
 from analyzer.displays.balance.pages import words
+from analyzer.displays.wording import counts, players_of
 from analyzer.games import description_of
 from analyzer.model.result_data import ResultData
 from analyzer.runs.migrations import balance_tables
-from analyzer.wording import counts, players_of
 from reports.exhibits import Exhibit
 from reports.language import tr, translated
 from reports.terminal import text_table

@@ -12,12 +12,12 @@ from analyzer.displays.balance.evidence import axis_title, unit_in
 from analyzer.displays.balance.names import label, metric_title, variant_name
 from analyzer.displays.charts.chart import distribution
 from analyzer.displays.figures import MOST_DRAWN, ends_of
+from analyzer.displays.wording import at_counts, players_of, units
 from analyzer.games import description_of, load_game
 from analyzer.model.result_data import ResultData
 from analyzer.runs.migrations import balance_tables
 from analyzer.studies.balance.findings import Figures
 from analyzer.studies.balance.plan import QUICK
-from analyzer.wording import at_counts, players_of, units
 from reports.charts import panels
 from reports.charts.plots import plot
 from reports.exhibits import WHISKERS, Exhibit, Pictures

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from analyzer.displays.balance.names import label, metric_title, verdict_words
+from analyzer.displays.wording import counts, estimate_in, players_of, units
 from analyzer.model.strategy import EXPERT, MASTER, NOVICE
 from analyzer.studies.balance.effects import LARGE
 from analyzer.studies.balance.findings import Figures, Finding, Kind
 from analyzer.studies.balance.plan import LEVELS, Plan
 from analyzer.studies.balance.report import GameReport, target_of
 from analyzer.studies.tidy_tables import TidyRow
-from analyzer.wording import counts, estimate_in, players_of, units
 from reports.language import phrase, tr, translated
 from reports.number_format import format_columns
 

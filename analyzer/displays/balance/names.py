@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
+from analyzer.displays.wording import at_counts, counts, estimate_in, seat_name, units
 from analyzer.studies.balance.findings import Figures
-from analyzer.wording import at_counts, counts, estimate_in, seat_name, units
 from reports.language import phrase, tr, translated
 from reports.number_format import format_rounded
 

@@ -7,8 +7,8 @@ from itertools import groupby
 from textwrap import shorten
 from typing import Any
 
-from analyzer import wording
 from analyzer.common.text import command_line
+from analyzer.displays import wording
 from analyzer.displays.balance import evidence
 from analyzer.displays.balance.names import variant_name
 from analyzer.displays.balance.rule_sentences import cure_sentences

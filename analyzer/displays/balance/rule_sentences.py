@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from analyzer.displays.balance.names import metric_title, moved, told, variant_name
+from analyzer.displays.wording import at_counts, players_of, rule_sentence
 from analyzer.studies.balance.effects import LARGE, SMALL
 from analyzer.studies.balance.findings import Figures, Finding, Kind
 from analyzer.studies.balance.topics.rules import weighed_effects
 from analyzer.studies.suggest.cure import Cure
 from analyzer.studies.suggest.for_whom import ForKind
-from analyzer.wording import at_counts, players_of, rule_sentence
 from reports.language import listing, paragraph, phrase, tr
 from reports.number_format import format_rounded, format_span
 

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from analyzer.displays.balance import rule_sentences
 from analyzer.displays.balance.names import by_counts, label, metric_title, told
+from analyzer.displays.wording import SEATS_NOT_ESTABLISHED, at_counts, players_of, units
 from analyzer.model.strategy import CASUAL, MASTER
 from analyzer.studies.balance.findings import Figures, Finding, Kind
-from analyzer.wording import SEATS_NOT_ESTABLISHED, at_counts, players_of, units
 from reports.language import listing, paragraph, phrase, some_of, tr, tr_count, translated
 
 _MOST_NAMED = 5

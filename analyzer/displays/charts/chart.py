@@ -12,8 +12,8 @@ from analyzer.displays.charts import words
 from analyzer.displays.charts.estimates import VALUE, Estimates
 from analyzer.displays.charts.places import Places, is_numeric, place_keys
 from analyzer.displays.charts.rows import Chosen, Request, Runs, choose_rows
+from analyzer.displays.wording import counts
 from analyzer.model.description import Description
-from analyzer.wording import counts
 from reports.exhibits import WHISKERS, Exhibit
 from reports.language import listing, paragraph, tr
 

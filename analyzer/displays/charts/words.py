@@ -8,10 +8,10 @@ from typing import Any
 
 from analyzer.displays.charts.estimates import Estimates
 from analyzer.displays.trust import WEAK_NOTE
+from analyzer.displays.wording import KINDS_OF_PLAYER, counts, players_of
 from analyzer.games import GAMES
 from analyzer.model.description import Description
 from analyzer.model.options import as_typed
-from analyzer.wording import KINDS_OF_PLAYER, counts, players_of
 from reports.language import listing, paragraph, phrase, retranslated, tr, tr_count, translated
 
 _KEYS = {

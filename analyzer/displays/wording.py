@@ -1,13 +1,12 @@
 """Games, tables and metrics in words, in the current language."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import PurePath
 from typing import Any
 
 from analyzer.common.text import readable
-from analyzer.games import GAMES, load_game
 from analyzer.model.description import Description
 from analyzer.model.metrics import MetricDefinition
 from analyzer.model.options import as_typed, name_options
@@ -119,12 +118,6 @@ def rule_sentence(game: Description, key: str, value: Any) -> str:
     if game.terms.rule_sentence:
         return game.terms.rule_sentence(key, value)
     return tr("Set {key} to {value}.", key=key, value=as_typed(value))
-
-
-def change_sentence(game_name: str, change: Mapping[str, Any]) -> str:
-    """Put a stored change's `option` and `value` as a rulebook would, and run no game file."""
-    game = load_game(game_name) if game_name in GAMES else Description(name=game_name)
-    return rule_sentence(game, change["option"], change["value"])
 
 
 def describe_variant(game: Description, name: str) -> str:
