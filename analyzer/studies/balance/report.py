@@ -97,7 +97,10 @@ class Balance(StudyResult):
 
 def balance(plans: Sequence[Plan], title: str | None, engine: Engine) -> Balance:
     """Report on each plan's game."""
-    engine.announce(sum(map(_most_games, plans)))
+    batches = [each for plan in plans for each in plan.batches()]
+    engine.get_ready([(each.group, each.games, each.extra) for each in batches])
+    others = sum(steps.step_games(plan) + _cure_games(plan) for plan in plans)
+    engine.announce(sum(each.games * len(each.group) for each in batches) + others)
     parts = [_report_on(plan, engine) for plan in plans]
     claims = [each.figures.tables["claims"] for each in parts if "claims" in each.figures.tables]
     return Balance(
@@ -116,11 +119,6 @@ def balance(plans: Sequence[Plan], title: str | None, engine: Engine) -> Balance
         },
         files={name: text for each in parts if each.cure for name, text in each.cure.files.items()},
     )
-
-
-def _most_games(plan: Plan) -> int:
-    played = sum(batch.games * len(batch.group) for batch in plan.batches())
-    return played + steps.step_games(plan) + _cure_games(plan)
 
 
 def _cure_games(plan: Plan) -> int:
