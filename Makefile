@@ -3,6 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 READY := .venv/ready
 UNFINISHED := .venv/unfinished
+WRONG_PYTHON := This needs Python 3.11 to 3.14. Name one, as in: make run PYTHON=python3.12
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile -c constraints.txt
 
 # Most modules that pip installs are never imported, so Python byte-compiles each when it first is.
@@ -73,6 +74,7 @@ clean:
 $(INSTALLED): pyproject.toml constraints.txt
 	@if [ -e $(UNFINISHED) ]; then rm -rf .venv; fi
 	@if [ ! -d .venv ]; then mkdir .venv && touch $(UNFINISHED); fi
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 15) or sys.exit("$(WRONG_PYTHON)")'
 	$(PYTHON) -m venv .venv
 	$(PIP) -e .
 	@rm -f $(UNFINISHED)
