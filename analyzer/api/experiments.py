@@ -38,12 +38,14 @@ def simulate(given: SimulateArguments) -> ResultData:
         >>> result = analyzer.simulate("three-line", strategy=["expert", "novice"], games=1000)
         >>> shares = result.tables["strategies"]
     """
-    from analyzer.api.runner import perform
-    from analyzer.stats.tallies import Extra
-    from analyzer.studies import simulate as study
+    from analyzer.engine.meanwhile import compiling_meanwhile
 
     table = given.table()
     setup, games = table.setup(), given.game_count(table.game.default_games, table.match_games)
+    with compiling_meanwhile(setup, given.workers):
+        from analyzer.api.runner import perform
+        from analyzer.stats.tallies import Extra
+        from analyzer.studies import simulate as study
     extra = Extra.detailed(table.game) if given.has_details else Extra.HISTOGRAMS
     play = partial(
         study.simulate, setup, table.rules_name, games, given.seed, extra, given.save_games

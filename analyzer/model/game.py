@@ -58,6 +58,7 @@ class GameFile(NamedTuple):
     has_no_luck_at: Callable[[Rules], bool] = lambda rules: False  # and nothing hidden
     # (weights, the rules that they learned, other rules) -> the weights that play alike under those
     carry_over: Callable[[Any, Rules, Rules], Any] | None = None
+    compile_at: Callable[[Rules], object] | None = None  # only the rules, into the cache
     flaw_at: Callable[[Rules], Flaw | None] = lambda rules: None  # what a short check finds
     has_other_numbers: Callable[[Rules], bool] = lambda rules: False  # than the file gives
     # (rules, the state after a game, whether a person is shown it) -> what Python finds wrong

@@ -20,6 +20,7 @@ from analyzer.model.strategy import MASTER, Code, Strategy
 from analyzer.tabletop import faults, narration
 from analyzer.tabletop.bad_cells import with_bad_cell
 from analyzer.tabletop.carrying import carried_over
+from analyzer.tabletop.compiling import link_rules
 from analyzer.tabletop.decks import SheetDeck, cells_of, decks_of
 from analyzer.tabletop.declaration import Declaration, declare
 from analyzer.tabletop.declaring import Field
@@ -225,6 +226,7 @@ def _origin(usual: Declaration, at: Callable[[Rules], Declaration]) -> GameFile:
         observation_at=cache(lambda rules: observation_of(at(rules))),
         has_no_luck_at=lambda rules: table_of(at(rules)).has_no_luck,
         carry_over=lambda weights, old, new: carried_over(weights, at(old), at(new)),
+        compile_at=lambda rules: link_rules(at(rules)),
         flaw_at=flaw_at,
         has_other_numbers=lambda rules: at(rules).has_other_numbers,
         follow=lambda rules, state, is_shown: faults.follow(at(rules), state.secrets, is_shown),

@@ -191,6 +191,12 @@ def test_unchibasami_looks_the_same_when_the_pile_and_the_rivals_hands_differ():
         assert all_that_is_shown(position, adviser) == before
 
 
+def test_three_line_lists_no_cells_that_its_board_marks(cli):
+    shown = cli("play three-line --players 2").stderr
+    assert "Type a cell that is marked *, such as a" in shown
+    assert " 1) " not in shown
+
+
 def test_three_line_looks_the_same_when_the_face_down_tiles_differ():
     for position, adviser in positions(read_table("three-line", players=2), 1, [0], moves=8):
         before, state = all_that_is_shown(position, adviser), position.state

@@ -117,7 +117,9 @@ def test_the_code_generator_has(owner, name):
     ("owner", "name"),
     [
         *((compiler.CompileResult, name) for name in ("_reduce", "_rebuild")),
-        (compiler.Compiler, "compile_extra"),
+        (compiler.CompilerBase, "compile_extra"),
+        (codegen.JITCodeLibrary, "_optimize_functions"),
+        (codegen.JITCPUCodegen, "_function_pass_manager"),
         (Dispatcher, "get_call_template"),
         (codegen.JITCodeLibrary, "has_dynamic_globals"),
         (codegen, "get_host_cpu_features"),
@@ -127,7 +129,7 @@ def test_the_code_generator_has(owner, name):
     ],
 )
 def test_the_compiler_has(owner, name):
-    """For user_rules.py, guards.py and lanes.py in kernels/compiler/."""
+    """For user_rules.py, helpers.py, pipelines.py, guards.py and lanes.py in kernels/compiler/."""
     assert hasattr(owner, name)
 
 

@@ -1,5 +1,7 @@
 """What a later process compiles after an edit, and that what it reuses means the same."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +12,7 @@ from analyzer.common.errors import InputError, StrategyError
 from analyzer.inputs import strategy_files
 from analyzer.user_code import code_cache
 from kernels.compiler import helpers
+from tests.support.places import ANALYZER
 
 GAME = """
 from analyzer.tabletop import *
@@ -51,6 +54,16 @@ def test_an_edit_compiles_only_its_function_and_the_callers():
     assert compiled_for(GAME.replace("LAPS = 3", "LAPS = 5")) == (16, {"laps", "play"})
     assert compiled_for(GAME, "first") == (14, {"first"})
     assert compiled_for(GAME, "first") == (14, set())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there does the command fork.")
+def test_the_command_compiles_in_a_copy_of_itself_and_still_names_a_fault(cli):
+    words = "simulate edited.py --strategy random --games 2 --workers 2"
+    for text, status in ((GAME, 0), (GAME.replace("10 +", "10 + ~(s.turn > 0) +"), 2)):
+        Path("edited.py").write_text(text.replace("LAPS = 3", "LAPS = 7"))
+        ran = subprocess.run([*ANALYZER, *words.split()], capture_output=True, text=True)
+        assert (ran.returncode, ran.stdout) == (status, cli(words).stdout)
+        assert ran.stderr.count("line 13: this uses ~") == bool(status)
 
 
 def test_a_stored_function_stops_at_its_new_line_and_a_refused_one_is_not_stored():
