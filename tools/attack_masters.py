@@ -4,6 +4,8 @@ python -m tools.attack_masters [GAME...] [--players N] [--search-games N]
 """
 
 import json
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -15,10 +17,22 @@ from analyzer.engine.threads import Threads
 from analyzer.games import GAMES, load_game
 from analyzer.inputs.shipped_masters import gains_path, shipped_master, shipped_tables
 from analyzer.model.game import Game
-from analyzer.studies.exploit import try_attacks, usual_search_games
+from analyzer.model.setup import Setup
+from analyzer.stats.estimates import Estimate
+from analyzer.studies.exploit import Attack, search_attack, try_attacks, usual_search_games
 from reports.number_format import format_change
+from tools.three_line_luck import gain_in_game, mean_gain
 
 _COUNTS = (2, 4)
+
+
+def search_without_luck(table: Setup, games: int, engine: Engine) -> tuple[Attack, Estimate]:
+    """Measure search on a Three-Line master. It is too slow to play until the luck evens out."""
+    search = search_attack(table, games)
+    attacked = table.one_among(search.attacker, table.lineup[0])
+    engine.compile([attacked], logged=True)
+    with ThreadPoolExecutor(engine.backend.workers()) as pool:
+        return search, mean_gain(list(pool.map(partial(gain_in_game, attacked, 1), range(games))))
 
 
 def attack(game: Game, players: int, search_games: int | None, engine: Engine) -> None:
@@ -27,7 +41,11 @@ def attack(game: Game, players: int, search_games: int | None, engine: Engine) -
     [table] = engine.teacher.with_masters([tables[name]])
     searched = usual_search_games(table) if search_games is None else search_games
     with watched():
-        tried = try_attacks(table, game.report_games, searched, 0, engine)
+        if game.name == "three-line" and searched:
+            tried = try_attacks(table, game.report_games, 0, 0, engine)
+            tried.append(search_without_luck(table, searched, engine))
+        else:
+            tried = try_attacks(table, game.report_games, searched, 0, engine)
     for each, gain in tried:
         print(f"{game.title}, {name}, {each.name}: {format_change(*gain, 'rate')}", flush=True)
     best, gain = max(tried, key=lambda pair: pair[1].mean)
