@@ -77,7 +77,8 @@ def practise(practice: Practice) -> Practised:
     except PlayerError as fault:
         opponent = lesson.setup.lineup[-1].player
         kind = StrategyError if isinstance(opponent, Code) else RuntimeError
-        raise kind(f"{opponent} {fault}.") from fault
+        number, seat = fault.state.events.game_number, fault.state.known.seat
+        raise kind(f"{opponent} {fault}, in learning game {number}, seat {seat}.") from fault
     spent, counted = (time.perf_counter() - started) * practice.threads, training.played - timed
     pace = spent / counted if counted else 0
     network = _network(lesson, training) if has_stopped() else None

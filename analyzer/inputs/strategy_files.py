@@ -16,7 +16,7 @@ from analyzer.common.text_files import Named, in_folder, parse_toml, read_text
 from analyzer.games import GAMES
 from analyzer.inputs.player_files import read_player
 from analyzer.model.game import Game
-from analyzer.model.strategy import MOST_BUDGET, Code, Strategy, Weight
+from analyzer.model.strategy import MOST_BUDGET, Code, Strategy
 from analyzer.user_code.code_cache import cached_code
 from analyzer.user_code.compile_faults import explain
 from analyzer.user_code.copies import (
@@ -31,7 +31,7 @@ from analyzer.user_code.unset_variables import flag_unset_variables
 from kernels.compiler.table_data import Block, Linked, MachineCode
 from kernels.compiler.user_code import UserCodeError, UserFunction
 from kernels.compiler.user_players import Observation, compile_user_player
-from kernels.core.records import TOP_LEVEL
+from kernels.core.records import TOP_LEVEL, Weight
 from reports.text import printable
 
 WEIGHTS_FORMAT = 1

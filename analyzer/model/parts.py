@@ -11,8 +11,9 @@ from analyzer.model.events import Event, EventTable
 from analyzer.model.figures import Figure
 from analyzer.model.options import Options
 from analyzer.model.rules import ChangeAxis, Rules
-from analyzer.model.strategy import Strategy, Weight
+from analyzer.model.strategy import Strategy
 from kernels.compiler.records import Record
+from kernels.core.records import Weight
 
 if TYPE_CHECKING:
     from kernels.core.seats import Seat

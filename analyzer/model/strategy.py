@@ -56,18 +56,6 @@ class Network:
 
 
 @dataclass(frozen=True)
-class Weight:
-    """One of the expert's settings. A fresh fit begins at `start`, and first moves by `step`."""
-
-    name: str
-    start: float
-    step: float
-    low: float
-    high: float
-    meaning: str
-
-
-@dataclass(frozen=True)
 class Code:
     """A user's function, as it was when it was read. One given in Python has no path or source."""
 

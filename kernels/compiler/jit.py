@@ -60,6 +60,11 @@ def compiled(
     return dispatcher
 
 
+def compiled_for(function: Any, *arguments: Any) -> Any:
+    """The entry point for arguments of the types that these have."""
+    return compiled(function, tuple(map(numba.typeof, arguments)))
+
+
 class OnDemand:
     """Stands for an entry point, which is compiled only if it is used."""
 

@@ -20,10 +20,16 @@ class CapacityError(RuntimeError):
     """A game went past the limits that it declared. That is a fault in its code."""
 
 
-class RulesError(Exception):
-    """A user's own rules went wrong in play. Whoever catches it in Python adds the `state`."""
+class PlayError(Exception):
+    """A fault in one game. `checked_play` adds the state in which that game stopped."""
 
-    state: GameState = None
+    def __init__(self, *arguments: object, state: GameState = None) -> None:
+        super().__init__(*arguments)
+        self.state = state
+
+
+class RulesError(PlayError):
+    """A user's own rules went wrong in play."""
 
 
 def event_log_record(events: int) -> np.dtype[np.void]:

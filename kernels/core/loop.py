@@ -17,7 +17,7 @@ would cost as much as their choice. A game may also have `lanes`, which play the
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
@@ -33,7 +33,7 @@ from kernels.compiler.user_players import Observation
 from kernels.core.counts import Counts, make_counters
 from kernels.core.details import DETAILED_ROWS, write_details
 from kernels.core.event_log import log_event
-from kernels.core.events import MOVE, CapacityError, RulesError
+from kernels.core.events import MOVE, CapacityError, PlayError, RulesError
 from kernels.core.lane_loop import LaneKernel
 from kernels.core.learners import Learner
 from kernels.core.outcomes import seat_count, winning_sides, write_outcome
@@ -47,13 +47,31 @@ from kernels.core.seats import (
     Weigh,
     make_scripted,
 )
-from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, below, open_stream
+from kernels.core.streams import DEAL_LANE, FIRST_SEAT_LANE, open_stream
 
 _NO_COUNTS = Counts.blank(0, 0)
 
 
-class PlayerError(Exception):
+class PlayerError(PlayError):
     """A player raised an exception, or chose an action that the rules do not allow."""
+
+
+def checked_play(loop: Any, state: GameState, *arguments: Any) -> int:
+    """Call a compiled loop of games in this state, and raise any fault in them.
+
+    The loop returns whether it finished, and then a count, or else an illegal action.
+    """
+    try:
+        finished, returned = loop(state, *arguments)
+    except CapacityError:
+        raise
+    except RulesError:
+        raise RulesError(state=state) from None
+    except Exception as error:
+        raise PlayerError(f"raised {type(error).__name__}: {error}", state=state) from error
+    if not finished:
+        raise PlayerError(f"returned {returned}, which is not a legal action", state=state)
+    return returned
 
 
 class Phases(NamedTuple):
@@ -91,6 +109,7 @@ class GameKernel:
     start: Callable[[Record], None]
     is_legal: Callable[[SeatView, int], bool]  # (view, action)
     advance: Callable[[GameState, int], None]  # (state, action)
+    players: Mapping[str, Player]  # Every game has `random`.
     # A game may leave out the rest.
     take_seat: Callable[[SeatView, int, Any], None] = _no_handicaps  # (view, seat, handicaps)
     no_action: int = -1  # to pass or stay
@@ -102,7 +121,6 @@ class GameKernel:
     vectorises_loops: bool = True  # That slows a game whose loops are only over its few seats.
     lanes: LaneKernel | None = None
     payoff: Callable[[GameState, int], float] = win_share  # (state, seat): what a learner plays for
-    players: Mapping[str, Player] = field(default_factory=dict)
     player_state: np.dtype[np.void] = PLAYER_STATE
     observation: Observation | None = None
     learner: Learner | None = None
@@ -114,12 +132,7 @@ class GameKernel:
     weigh: Weigh | None = None  # for hints
 
     def player(self, name: str) -> Any:
-        """The player of this name, for a Seat.
-
-        Every game has `random`, though it may bring a quicker one of its own.
-        """
-        if name == "random" and name not in self.players:
-            return self._random_player
+        """The player of this name, for a Seat."""
         if name == SCRIPTED:
             return self._scripted_player
         compile_it = partial(self.compiled, self.players[name], self.player_signature)
@@ -172,19 +185,9 @@ class GameKernel:
         outcomes = np.zeros((DETAILED_ROWS if detailed else ROWS, len(games)), np.int64)
         copies = {player: number for number, player in enumerate(self.inlined, 1)}
         configs = np.array([seat.config(copies.get(seat.player.py_func, 0)) for seat in seats])
-        table = state, configs, np.zeros(MAX_PLAYERS, self.player_state), np.array(orders, np.uint8)
+        table = configs, np.zeros(MAX_PLAYERS, self.player_state), np.array(orders, np.uint8)
         loop, counted = self.compiled_loop(), tuple(counts or _NO_COUNTS)
-        try:
-            finished, action = loop(*table, seed, games.start, outcomes, logs, counted)
-        except CapacityError:
-            raise
-        except RulesError as error:
-            error.state = state
-            raise
-        except Exception as error:
-            raise PlayerError(f"raised {type(error).__name__}: {error}") from error
-        if not finished:
-            raise PlayerError(f"returned {action}, which is not a legal action")
+        checked_play(loop, state, *table, seed, games.start, outcomes, logs, counted)
         return outcomes
 
     def compiled_loop(self) -> Any:
@@ -198,10 +201,6 @@ class GameKernel:
     @property
     def has_sealed_choices(self) -> bool:
         return self.chooses_last is not _always
-
-    @cached_property
-    def _random_player(self) -> Any:
-        return self.compiled(_random_for(self), self.player_signature)
 
     @cached_property
     def _scripted_player(self) -> Any:
@@ -222,22 +221,6 @@ class GameKernel:
             numba.typeof(tuple(_NO_COUNTS)),
         )
         return self.compiled(_loop_for(self), signature)
-
-
-def _random_for(kernel: GameKernel) -> Player:
-    is_legal, action_count = kernel.is_legal, kernel.action_count
-
-    def random(view: SeatView, config: Record, player_state: Record) -> int:
-        choice, seen = -1, 0
-        for action in range(action_count):
-            if is_legal(view, action):
-                seen += 1
-                if below(player_state.stream, seen) == 0:
-                    choice = action
-        return choice
-
-    random.__qualname__ = f"{kernel.advance.__module__}.random"
-    return random
 
 
 def _one_at_a_time(advance: Callable[[Record, int], None]) -> Phases:

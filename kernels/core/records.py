@@ -32,6 +32,17 @@ class Capacity(NamedTuple):
     events: int
 
 
+class Weight(NamedTuple):
+    """One of an expert's settings. A fresh fit begins at `start`, and first moves by `step`."""
+
+    name: str
+    start: float
+    step: float
+    low: float
+    high: float
+    meaning: str
+
+
 def state_record(
     view: np.dtype[np.void], secrets: np.dtype[np.void], capacity: Capacity
 ) -> np.dtype[np.void]:

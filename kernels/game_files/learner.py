@@ -20,19 +20,18 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.compiler.jit import Record, compiled
+from kernels.compiler.jit import Record, blank, compiled_for
 from kernels.core.learners import Learner, Schedule
-from kernels.core.loop import GameKernel
+from kernels.core.loop import GameKernel, checked_play
 from kernels.game_files import lookahead, updates
 from kernels.game_files.players import INPUTS_ROW, NETWORK, SEAT_ROWS, WIDTH, network_of
 from kernels.game_files.self_play import BATCH, RowCounts, blank_tape, play_batch
 from kernels.game_files.state import LAYOUT
 from kernels.learning.adam import step_size
-from kernels.learning.shards import Table, aligned_zeros, checked_play
+from kernels.learning.shards import Table, aligned_zeros
 from kernels.learning.training import Training
 
 _PULL = 0.3
@@ -52,10 +51,6 @@ def layout_at(rules: Record) -> Record:
     """The layout that these rules point to."""
     memory = (ctypes.c_char * LAYOUT.itemsize).from_address(int(rules.layout))
     return np.frombuffer(memoryview(memory), LAYOUT).view(np.recarray)[0]
-
-
-def _compiled_for(function: Any, *arguments: Any) -> Any:
-    return compiled(function, tuple(map(numba.typeof, arguments)))
 
 
 class _Trainer:
@@ -85,21 +80,21 @@ class _Trainer:
         self._counts = RowCounts(*aligned_zeros(3, layout.rows))
         tables_to_step = updates.Tables(*as_rows, *notes["trends"])
         self._to_climb = int(table.rules.layout), moves, tables_to_step, notes["shares"][0]
-        self._climb = _compiled_for(updates.climb, *self._to_climb, self._counts.seen, 0.0, 0.0)
+        self._climb = compiled_for(updates.climb, *self._to_climb, self._counts.seen, 0.0, 0.0)
 
-        self._state, self._batch = np.zeros(1, kernel.state), np.zeros(1, BATCH)
-        self._state["known"]["rules"], batch = table.rules, self._batch[0]
+        self._batch = batch = blank(BATCH)
         batch["weights"], batch["magnet"], batch["gradient"] = (a.ctypes.data for a in addressed)
         batch["seed"], batch["least_steps"] = training.seed, schedule.batch
         if table.opponent:
             batch["opponent"] = table.opponent.config()
-        self._to_play = self._state, self._batch, blank_tape(len(self._inputs), moves), self._counts
-        self._play = _compiled_for(play_batch, *self._to_play)
+        state, tape = kernel.new_state(table.rules), blank_tape(len(self._inputs), moves)
+        self._to_play = state, batch, tape, self._counts
+        self._play = compiled_for(play_batch, *self._to_play)
 
     def learn_batch(
         self, most_games: int, rate: float, entropy: float, pool: Executor | None
     ) -> None:
-        training, counts, batch = self._training, self._counts, self._batch[0]
+        training, counts, batch = self._training, self._counts, self._batch
         variance = max(training.notes["payoffs"].tolist()[1:])
         stakes = min(max(math.sqrt(variance / _WHOLE_VARIANCE), _LEAST_STAKES), 1)
         need = max(1 - variance / _ENOUGH_VARIANCE, 0)
@@ -107,7 +102,7 @@ class _Trainer:
         batch["first_game"], batch["most_games"] = training.played, min(most_games, _MOST_GAMES)
         batch["entropy"], batch["pull"] = stakes * entropy, stakes * _PULL
         batch["length_bonus"] = need * self._length_bonus
-        games = checked_play(self._state, self._play, *self._to_play)
+        games = checked_play(self._play, *self._to_play)
         training.played += games
         training.decisions += int(batch["decisions"])
         training.updates += 1

@@ -15,8 +15,6 @@ from kernels.compiler.intrinsics import as_int64, call_player, local
 from kernels.compiler.jit import Record, blank, inline, record, subroutine
 from kernels.core.events import RulesError
 from kernels.core.loop import PlayerError
-from kernels.core.outcomes import open_history
-from kernels.core.records import MAX_PLAYERS
 from kernels.core.seats import PLAYER_STATE, SEAT_CONFIG, Seat
 from kernels.core.streams import DEAL_LANE, below, mix, open_stream
 from kernels.game_files.chances import BY_PLACE, move_chances
@@ -28,12 +26,14 @@ from kernels.game_files.rules import (
     is_forced,
     is_legal,
     known_key,
+    load_position,
     make_move,
+    save_position,
     set_up,
     sight_key,
     take_table,
 )
-from kernels.game_files.state import MADE, MOST_MOVES, MOST_SCRIPTED, POINTS, SET_UP, Ending
+from kernels.game_files.state import LEGAL, MADE, MOST_MOVES, MOST_SCRIPTED, SET_UP, Ending
 from kernels.solving.graphs import CHANCE, KINDS, OVER, Graph, Numbers, UnsolvableError, run
 
 MOST_POSITIONS = 5_000_000  # nodes of any kind
@@ -62,7 +62,6 @@ _WORK = record(
     endings=np.int64,
     plays=np.int64,
 )
-_MOVES = record(moves=(np.int64, MOST_MOVES))
 SAMPLE = record(
     made=np.int64,
     position=np.uint64,
@@ -211,18 +210,6 @@ def _position_key(state: Record) -> Any:
     return mix(key)
 
 
-@inline
-def _load(state: Record, room: _Room, node: int) -> None:
-    cells = state.secrets.cells
-    for cell in range(room.cells.shape[1]):
-        cells[cell] = room.cells[node, cell]
-    for seat in range(room.recalls.shape[1]):
-        state.secrets.recall[seat] = room.recalls[node, seat]
-    for seat in range(MAX_PLAYERS):
-        state.known.scores[seat] = cells[POINTS + seat]
-    open_history(state.history, state.known.scores, state.known.rules.players)
-
-
 @subroutine
 def _play(state: Record, work: Record, room: _Room, way: _Way) -> None:
     """Play the move that goes this way, from the position at which it begins."""
@@ -234,7 +221,7 @@ def _play(state: Record, work: Record, room: _Room, way: _Way) -> None:
     if work.plays > len(room.nodes) * PLAYS_PER_POSITION:
         raise UnsolvableError
     if node >= 0:
-        _load(state, room, node)
+        load_position(state, room.cells[node], room.recalls[node])
     if not (make_move(state, step) if node >= 0 else set_up(state)):
         raise RulesError
 
@@ -296,10 +283,7 @@ def _arrive(state: Record, work: Record, room: _Room, graph: Graph, way: _Way) -
     else:
         # Without a limit that needs the count, a position that comes round again is the same one.
         secrets.cells[MADE] *= layout_of(view).has_limit
-        for cell in range(room.cells.shape[1]):
-            room.cells[node, cell] = secrets.cells[cell]
-        for seat in range(room.recalls.shape[1]):
-            room.recalls[node, seat] = secrets.recall[seat]
+        save_position(state, room.cells[node], room.recalls[node])
         sight = known_key(view, view.rules.remembers) if hero < 0 else sight_key(view, hero)
         graph.seats[node], graph.sights[node] = view.seat, sight
         end_game(state, Ending.NONE.value)
@@ -363,8 +347,8 @@ def _add_throws(state: Record, work: Record, room: _Room, graph: Graph, node: in
 @inline
 def _add_moves(state: Record, work: Record, room: _Room, graph: Graph, node: int) -> None:
     """Add the edges of a seat's node. A player with no dial must leave nothing to chance."""
-    view, moves, chances = state.known, local(_MOVES).moves, local(BY_PLACE).chances
-    _load(state, room, node)
+    view, moves, chances = state.known, local(LEGAL).moves, local(BY_PLACE).chances
+    load_position(state, room.cells[node], room.recalls[node])
     ask(state)
     count, is_free = view.legal.count, work.hero < 0 or work.hero == view.seat
     for place in range(count):

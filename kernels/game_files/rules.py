@@ -194,6 +194,28 @@ def open_state(view: Record, state: Record) -> None:
 
 
 @inline
+def save_position(state: Record, cells: Any, recall: Any) -> None:
+    """Copy out the state's cells, and as much of what the seats recall as there is room for."""
+    for cell in range(layout_of(state.known).cells):
+        cells[cell] = state.secrets.cells[cell]
+    for seat in range(len(recall)):
+        recall[seat] = state.secrets.recall[seat]
+
+
+@inline
+def load_position(state: Record, cells: Any, recall: Any) -> None:
+    """Take up a saved position, with no history before it. Nobody is asked for a move yet."""
+    view, secrets = state.known, state.secrets
+    for cell in range(layout_of(view).cells):
+        secrets.cells[cell] = cells[cell]
+    for seat in range(len(recall)):
+        secrets.recall[seat] = recall[seat]
+    for seat in range(MAX_PLAYERS):
+        view.scores[seat] = secrets.cells[POINTS + seat]
+    open_history(state.history, view.scores, view.rules.players)
+
+
+@inline
 def make_move(state: Record, move: int) -> bool:
     """Make the move of the seat that is asked, or seal it. False on a fault."""
     secrets, cells = state.secrets, state.secrets.cells

@@ -191,14 +191,13 @@ def _bonus(batch: Record, last: Features, decisions: int, counts: RowCounts) -> 
     return bonus
 
 
-def play_batch(states: Any, batches: Any, tape: Tape, counts: RowCounts) -> tuple[bool, int]:
+def play_batch(state: Record, batch: Record, tape: Tape, counts: RowCounts) -> tuple[bool, int]:
     """Play and learn from whole games until the batch is full, for `checked_play`.
 
     Half of the games have an opening in which one seat moves at random, and from which nothing is
     learned. It leads to positions that good play avoids, and into which an attacker would steer.
     The layout allows none where it would teach false beliefs.
     """
-    state, batch = states[0], batches[0]
     view, weights, opponent = state.known, record_at(batch.weights, WEIGHTS), batch.opponent
     players, dealer, seats = view.rules.players, local(STREAM), local(_SEATS).by_seat
     targets = local(CHANCES).by_seat

@@ -19,18 +19,24 @@ from numpy.typing import NDArray
 
 from kernels.compiler.intrinsics import as_int64, local, overwrite, record_at
 from kernels.compiler.jit import Record, inline, record, subroutine
-from kernels.core.outcomes import open_history
 from kernels.core.records import MAX_PLAYERS, STREAM
 from kernels.core.seats import SEAT_CONFIG
 from kernels.core.streams import below, next_64_bits, open_stream, uniform
 from kernels.game_files.chances import BY_PLACE, move_chances
 from kernels.game_files.listing import layout_of
-from kernels.game_files.rules import ask, look, make_move, open_state, set_up
+from kernels.game_files.rules import (
+    ask,
+    load_position,
+    look,
+    make_move,
+    open_state,
+    save_position,
+    set_up,
+)
 from kernels.game_files.state import (
     ASKED,
     KEYS,
     MADE,
-    POINTS,
     SECRETS,
     SIGHT,
     SIGHT_CELLS,
@@ -97,12 +103,8 @@ def belief_of(view: Record, config: Record) -> Record:
 @subroutine
 def enter(state: Record, address: int) -> bool:
     """Take up the position that the step at this address left. False if the mover has no move."""
-    view, step, cells = state.known, record_at(address, _STEP), state.secrets.cells
-    for cell in range(layout_of(view).cells):
-        cells[cell] = step.cells[cell]
-    for seat in range(MAX_PLAYERS):
-        view.scores[seat], state.secrets.recall[seat] = cells[POINTS + seat], step.recall[seat]
-    open_history(state.history, view.scores, view.rules.players)
+    step = record_at(address, _STEP)
+    load_position(state, step.cells, step.recall)
     return ask(state)
 
 
@@ -130,14 +132,6 @@ def _copy(belief: Record, source: int, target: int, first: int, last: int) -> No
         new = record_at(_address(belief, target, number), _WORDS).words
         for word in range(belief.step_bytes // 8):
             new[word] = old[word]
-
-
-@inline
-def _keep(state: Record, step: Record) -> None:
-    for cell in range(layout_of(state.known).cells):
-        step.cells[cell] = state.secrets.cells[cell]
-    for seat in range(MAX_PLAYERS):
-        step.recall[seat] = state.secrets.recall[seat]
 
 
 @inline
@@ -183,7 +177,7 @@ def _play(belief: Record, state: Record, world: int, number: int, reads: bool) -
             break
         belief.effort -= 1
     seen, real, gap = local(SIGHT).cells, _seen(belief, number).cells, 0
-    _keep(state, step)
+    save_position(state, step.cells, step.recall)
     _look(state, belief.seat, seen)
     for cell in range(layout_of(view).cells + layout_of(view).pile_count):
         gap += min(abs(seen[cell] - real[cell]), 4)
@@ -370,7 +364,8 @@ def catch_up(view: Record, belief: Record, luck: Record, effort: int) -> bool:
             number += 1
         make_move(real, as_int64(played.moves[cells[MADE]]))
     if layout.is_open:
-        _keep(real, _step(belief, 0, 0))
+        only = _step(belief, 0, 0)
+        save_position(real, only.cells, only.recall)
     return not belief.is_lost
 
 

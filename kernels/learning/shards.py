@@ -14,10 +14,10 @@ from numba import types
 from numpy.typing import NDArray
 
 from kernels.compiler.intrinsics import call_player, clear, local, overwrite, record_at
-from kernels.compiler.jit import Record, record
-from kernels.core.events import CapacityError, RulesError
+from kernels.compiler.jit import Record, blank, record
+from kernels.core.events import CapacityError
 from kernels.core.learners import Learner, Recipe
-from kernels.core.loop import GameKernel, PlayerError
+from kernels.core.loop import GameKernel, checked_play
 from kernels.core.outcomes import every_seat
 from kernels.core.records import MAX_PLAYERS, STREAM
 from kernels.core.seats import MAX_HANDICAPS, SEAT_CONFIG, Seat
@@ -82,30 +82,6 @@ def pack_tables(kernel: GameKernel, tables: Sequence[Table]) -> NDArray[np.void]
     return packed
 
 
-def checked_play(states: NDArray[np.void], play: Any, *arguments: Any) -> int:
-    """Call a compiled loop of games in the first of these states, and raise any fault in them.
-
-    The loop returns whether it finished, and then a count, or else an illegal action.
-    """
-
-    def fault(what: str) -> PlayerError:
-        number, seat = states[0]["events"]["game_number"], states[0]["known"]["seat"]
-        return PlayerError(f"{what}, in learning game {number}, seat {seat}")
-
-    try:
-        finished, returned = play(*arguments)
-    except CapacityError:
-        raise
-    except RulesError as error:
-        error.state = states.view(np.recarray)[0]
-        raise
-    except Exception as error:
-        raise fault(f"raised {type(error).__name__}: {error}") from error
-    if not finished:
-        raise fault(f"returned {returned}, which is not a legal action")
-    return returned
-
-
 class Shard:
     """One thread's room to play in, and the row that its gradient goes to.
 
@@ -122,19 +98,19 @@ class Shard:
     ) -> None:
         assert isinstance(learner.recipe, Recipe)
         self._parts, self._gradient = (kernel, learner.weights, learner.recipe), gradient
-        self._play, self._state = _compiled_play(*self._parts), np.zeros(1, kernel.state)
+        self._play = _compiled_play(*self._parts)
         # Every decision is an event, so there are no more steps than those.
         self._steps = np.empty(kept * kernel.capacity.events, learner.recipe.step)
         self._games, self._played = np.zeros(kept, _GAME), 0
         player_states = np.zeros(MAX_PLAYERS, kernel.player_state)
-        self._room = self._state, tables, player_states, self._steps, self._games
+        self._room = blank(kernel.state), tables, player_states, self._steps, self._games
 
     def play(self, weights: NDArray[np.float32], seed: int, games: range, entropy: float) -> int:
         """Work out the gradient of these games, and return how many decisions it learned from."""
         self._gradient.fill(0)
         self._played = len(games)
         given = weights.ctypes.data, self._gradient.ctypes.data, seed, games.start, games.stop
-        return checked_play(self._state, self._play, *self._room, *given, entropy)
+        return checked_play(self._play, *self._room, *given, entropy)
 
     def review(self, weights: NDArray[np.float32], entropy: float) -> None:
         """The gradient of the same games again, for weights that have moved on."""
@@ -153,8 +129,9 @@ def compile_learner(kernel: GameKernel) -> None:
 
 @functools.cache
 def _compiled_play(kernel: GameKernel, weights_type: np.dtype[np.void], recipe: Recipe) -> Any:
-    arrays = kernel.state, _table_record(kernel), kernel.player_state, recipe.step, _GAME
+    arrays = _table_record(kernel), kernel.player_state, recipe.step, _GAME
     signature = types.Tuple([types.boolean, types.int64])(
+        numba.from_dtype(kernel.state),
         *(numba.from_dtype(each)[::1] for each in arrays),
         *[types.uint64] * 2,
         *[types.int64] * 3,
@@ -190,7 +167,7 @@ def _play_for(
     payoff, (_, decide, learn) = kernel.payoff, recipe
 
     def play_shard(
-        states: Any,
+        state: Record,
         tables: Any,
         player_states: Any,
         steps: Any,
@@ -204,8 +181,7 @@ def _play_for(
     ) -> tuple[bool, int]:
         weights = record_at(weights_address, weights_type)
         gradient = record_at(gradient_address, weights_type)
-        state, dealer, decisions = states[0], local(STREAM), 0
-        view, history = state.known, state.history
+        view, history, dealer, decisions = state.known, state.history, local(STREAM), 0
         for number in range(first_game, end_game):
             table, visit = tables[number % len(tables)], number // len(tables)
             opponent = table.opponent

@@ -8,11 +8,10 @@ until they settle, which is value iteration.
 
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from kernels.compiler.jit import compiled
+from kernels.compiler.jit import compiled_for
 
 Numbers = NDArray[Any]
 CHANCE, OVER = -1, -2  # in place of a seat
@@ -51,7 +50,7 @@ KINDS = np.int8, np.uint64, np.float64, np.int32, np.int32, np.float64  # of tho
 
 def run(kernel: Any, *arguments: Any) -> Any:
     """Call a kernel, compiled for the types of these arguments."""
-    return compiled(kernel, tuple(map(numba.typeof, arguments)))(*arguments)
+    return compiled_for(kernel, *arguments)(*arguments)
 
 
 def are_distinct(keys: Numbers) -> bool:

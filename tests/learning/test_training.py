@@ -90,8 +90,9 @@ def test_an_opponents_illegal_move_stops_the_training_where_it_was(name):
     cheat = Seat(uncached(lambda view, config, notes: 99, kernel.player_signature), np.empty(0))
     training = begin(kernel, None, None, Course([100]), seed=0)
     before = training.weights.copy()
-    with pytest.raises(PlayerError, match=r"returned 99, .* in learning game 0, seat 1"):
+    with pytest.raises(PlayerError, match="returned 99") as fault:
         train(kernel, training, [duel_table(name, cheat)], until=100)
+    assert (fault.value.state.events.game_number, fault.value.state.known.seat) == (0, 1)
     assert training.played == 0
     assert np.array_equal(training.weights, before)
 

@@ -53,6 +53,10 @@ def advance(state, action):
         history.winners = leaders(view.scores, players)
 
 
+def random(view, config, player_state):
+    return below(player_state.stream, 2)
+
+
 def pack_rules(rules):
     packed = blank(RULES)
     packed.players, packed.rounds = rules.players, rules["rounds"]
@@ -85,7 +89,14 @@ BEST_HEIGHT = MetricDefinition(
     fall="a lower climb",
 )
 _KERNEL = GameKernel(
-    state_record(VIEW, SECRETS, CAPACITY), CAPACITY, 2, deal, start, is_legal, advance
+    state_record(VIEW, SECRETS, CAPACITY),
+    CAPACITY,
+    2,
+    deal,
+    start,
+    is_legal,
+    advance,
+    {"random": random},
 )
 GAME = Game(
     name="climb",

@@ -7,23 +7,13 @@ from numpy.typing import NDArray
 
 from analyzer.model.parts import Roster
 from analyzer.model.rules import Rules
-from analyzer.model.strategy import Strategy, Weight, shipped_expert
-from kernels.games.three_line.players.weights import WEIGHTS as _LAYOUT
-
-# All are in lines: one made at once is worth 1.
-WEIGHTS = (
-    Weight("own_sure", 0.9, 0.1, 0, 2, "A sure line for its own next action."),
-    Weight("own_luck", 0.5, 0.4, -20, 20, "A chance of a lucky flip in its own next action."),
-    Weight("loose_end", 0.1, 0.1, -20, 20, "The cost of a line that it has no time to finish."),
-    Weight("gift_sure", 1, 0.3, -20, 20, "The cost of leaving a sure line to the next player."),
-    Weight("gift_luck", 0.5, 0.4, -20, 20, "The cost of leaving a chance of a lucky flip."),
-    Weight("gift_at_match_point", 2, 0.7, 0, 20, "What multiplies both if that line would win."),
-)
+from analyzer.model.strategy import Strategy, shipped_expert
+from kernels.games.three_line.players.weights import SETTINGS, WEIGHTS
 
 
 def pack_weights(weights: Mapping[str, float], rules: Rules) -> NDArray[np.float64]:
     """Put the expert's weights in the order that the kernel reads."""
-    return np.array([weights[name] for name in _LAYOUT.names or ()], np.float64)
+    return np.array([weights[name] for name in WEIGHTS.names or ()], np.float64)
 
 
 _EXPERT = shipped_expert(
@@ -70,4 +60,4 @@ _STRATEGIES = (
     ),
 )
 
-ROSTER = Roster(_STRATEGIES, WEIGHTS, pack_weights)
+ROSTER = Roster(_STRATEGIES, SETTINGS, pack_weights)
