@@ -70,8 +70,8 @@ class Training:
 
     @property
     def length(self) -> int:
-        """How far it has come, in its course's unit."""
-        return self.decisions if self.course.counts_decisions else self.played
+        """How far it has come, in its course's unit. A game counts as at least one decision."""
+        return max(self.decisions, self.played) if self.course.counts_decisions else self.played
 
     @property
     def games_left(self) -> int:
@@ -181,7 +181,8 @@ def master_parameters(
 def _end_stage(kernel: GameKernel, training: Training, table: Table, schedule: Schedule) -> None:
     """Go on to the next stage, unless this is the last or a trial shows that it gained little."""
     course, master = training.course, master_parameters(kernel, table.rules, training.weights)
-    training.is_finished = training.stage == len(course.ends) - 1
+    # Where no seat has ever had a choice, there is nothing to learn.
+    training.is_finished = training.stage == len(course.ends) - 1 or not training.decisions
     if course.ends[training.stage] >= course.least:
         games = min(math.ceil(training.played * _TRIAL_SHARE), _MOST_TRIAL_GAMES)
         found = gain(kernel, table, master, training.previous, training.seed, games)

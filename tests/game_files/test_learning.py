@@ -91,6 +91,22 @@ def test_a_win_that_random_play_never_sees_is_learned_and_then_it_stops(write, t
     assert not training.is_still_improving
 
 
+def test_a_lesson_ends_where_nobody_has_a_choice(write):
+    war = """
+        class State:
+            unused = number(0, 1)
+        def legal(s, move):
+            return move == 0
+        def play_together(s, moves):
+            win(s, roll(s, 2) - 1)
+    """
+    setup = table(write(war))
+    kernel, rules = setup.game.kernel, setup.packed_rules
+    training = begin(kernel, rules, None, Course([500, 1000], counts_decisions=True), seed=0)
+    train(kernel, training, [Table(rules, [(), ()])], until=2000)
+    assert (training.is_finished, training.played) == (True, 500)
+
+
 def test_a_lesson_that_is_cut_off_in_its_climb_is_still_improving(write):
     setup = table(write(DICE))
     training = trained(setup, Course([1, 8000], least=8000))
