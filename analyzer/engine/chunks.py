@@ -86,23 +86,24 @@ def _play_piece(chunk: Chunk) -> Played:
     for setup in chunk.group:
         is_logged = extra.needs_events and not baseline and _from_events(setup, extra)
         logs = new_logs(setup, len(games)) if is_logged else None
-        numbers = range(games.start, games.stop + match_lengths(setup)[-1] - 1)
-        counts = blank_counts(setup, len(numbers), extra.has_moves)
+        counts = blank_counts(setup, len(games), extra.has_moves)
         detailed = extra.has_details or chunk.keeps_details
-        played = play_games(setup, new_state(setup), chunk.seed, numbers, logs, detailed, counts)
-        outcomes = played[: len(played) if extra.has_details else ROWS, : len(games)]
+        played = play_games(setup, new_state(setup), chunk.seed, games, logs, detailed, counts)
+        outcomes = played if extra.has_details else played[:ROWS]
         tally = count_up(setup, outcomes, baseline)
         if extra == Extra.HISTOGRAMS or extra.has_details:
             tally.histograms.update(count_histograms(setup, outcomes))
         if setup.match:
-            tally.matches.update(count_matches(setup, games, played))
+            rest = turns_in(range(games.stop, games.stop + match_lengths(setup)[-1] - 1))
+            later = [play_games(setup, new_state(setup), chunk.seed, own) for _, own in rest]
+            tally.matches.update(count_matches(setup, games, np.hstack([played[:ROWS], *later])))
         began_counting = time.perf_counter()
         figures = {each.metric: each for each in _figures(chunk, setup, outcomes, counts, logs)}
         add_figures(tally, setup.game, figures, baseline_figures)
         counting += time.perf_counter() - began_counting
         tallies.append(tally)
         if chunk.keeps_games:
-            kept.append(played[:, : len(games)])
+            kept.append(played)
         if not baseline:
             baseline, baseline_figures = (setup, outcomes), figures
     return Played(tallies, kept, time.perf_counter() - started, counting)
@@ -202,21 +203,12 @@ def play_games(
     detailed: bool = False,
     counts: Counts | None = None,
 ) -> Outcomes:
-    """Play these games, and raise a StrategyError for any fault in a user's code.
+    """Play these games, of one master's turn. Any fault in a user's code is a StrategyError.
 
     Some games of a game file are followed in plain Python too: one that is logged alone, and else
     those that `_followed_among` picks.
     """
-    if setup.master_count > 1:
-        pieces = []
-        for turn, own in turns_in(games):
-            at = slice(own.start - games.start, own.stop - games.start)
-            room = counts and counts._replace(
-                openings=counts.openings[at], endings=counts.endings[at], moves=counts.moves[at]
-            )
-            table, log = setup.with_master(turn), None if logs is None else logs[at]
-            pieces.append(play_games(table, state, seed, own, log, detailed, room))
-        return np.hstack(pieces)
+    setup = setup.in_game(games.start)
     seats = [seat_for(setup, each) for each in setup.strategies]
     kernel, origin = setup.game.kernel, setup.game.origin
 

@@ -1,6 +1,7 @@
 """A Setup: one checked description of a table, with its game, rules, deck and line-up."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from itertools import permutations
@@ -14,6 +15,7 @@ from analyzer.model.options import Options, as_typed, name_options
 from analyzer.model.rules import Limits, Rules
 from analyzer.model.strategy import MASTER, NOVICE, Code, Network, Strategy
 from analyzer.model.trust import Check
+from analyzer.model.turns import turns_in
 from kernels.compiler.records import Record
 from kernels.compiler.user_players import Observation
 
@@ -51,21 +53,19 @@ class Setup:
                 "or in teams. Leave out --match."
             )
         for each in self.lineup:
-            if each.network and each.network.learned_for.get("shape") != self._network_shape_hash:
-                raise InputError(
-                    f"{each.name} was learned for other fields, ranges, moves or players than "
-                    f"{self.game.name} has here, so its weights mean nothing at this table."
-                )
-            if each.network and each.is_solved and each.typed.lower().endswith(".npz"):
-                self._refuse_other_rules(each.name, each.network)
+            if each.network:
+                self._refuse_other_table(each, each.network.learned_for)
 
-    def _refuse_other_rules(self, name: str, solution: Network) -> None:
-        if solution.learned_for.get("version") != self.game.origin.version_at(self.rules):
-            raise InputError(f"{name} solves other rules than {self.game.name} has here.")
-
-    @property
-    def _network_shape_hash(self) -> str | None:
-        return self.game.origin.shape_at(self.rules)
+    def _refuse_other_table(self, player: Strategy, learned_for: Mapping[str, Any]) -> None:
+        origin, name = self.game.origin, self.game.name
+        if learned_for.get("shape") != origin.shape_at(self.rules):
+            raise InputError(
+                f"{player.name} was learned for other fields, ranges, moves or players than "
+                f"{name} has here, so its weights mean nothing at this table."
+            )
+        is_solution_file = player.is_solved and player.typed.lower().endswith(".npz")
+        if is_solution_file and learned_for.get("version") != origin.version_at(self.rules):
+            raise InputError(f"{player.name} solves other rules than {name} has here.")
 
     @property
     def observation(self) -> Observation | None:
@@ -144,6 +144,11 @@ class Setup:
         """The same table, with only the one of its masters that has this turn."""
         return replace(self, lineup=tuple(each.with_master(turn) for each in self.lineup))
 
+    def in_game(self, number: int) -> "Setup":
+        """The same table, with only the one of its masters that plays the game of this number."""
+        [(turn, _)] = turns_in(range(number, number + 1))
+        return self.with_master(turn) if self.master_count > 1 else self
+
     @cached_property
     def self_play(self) -> "Setup":
         """The table at which this one's master learns. Who sits where makes no difference."""
@@ -175,11 +180,8 @@ class Setup:
             "cards": self.deck and self.deck.records(),
             "handicaps": [dict(each.handicap) for each in self.self_play.lineup if each.handicap],
         }
-        if self._network_shape_hash:
-            table |= {
-                "shape": self._network_shape_hash,
-                "version": self.game.origin.version_at(self.rules),
-            }
+        if shape := self.game.origin.shape_at(self.rules):
+            table |= {"shape": shape, "version": self.game.origin.version_at(self.rules)}
         return json.loads(json.dumps(table))
 
     def with_network(self, network: Network) -> "Setup":

@@ -115,10 +115,6 @@ class Sample:
         seats = self.tally.figures[metric]["chances"] // self.tally.games
         return MetricSpec(0, min(least // seats, 0), max(math.ceil(most / seats), 1))
 
-    def _is_mean(self, metric: Metric) -> bool:
-        """Whether it is the mean of a value that each game has. Only those can be paired."""
-        return metric in self.specs or metric == MINUTES
-
     def estimate(self, metric: Metric, error_rate: float = ERROR_RATE) -> Estimate:
         """Estimate any metric. The skill edge needs one player among weaker ones."""
         if metric == MINUTES:
@@ -298,7 +294,7 @@ class Sample:
             return found if self.settles(metric) and baseline.settles(metric) else Unsettled(*found)
         if metric != ROLE_GAP and self.has_figure(metric) and baseline.has_figure(metric):
             return self._figure_minus(baseline, metric, error_rate)
-        if not self._is_mean(metric):
+        if metric not in self.specs:  # Only the mean of a value that each game has can be paired.
             return self._unpaired_minus(baseline, metric, error_rate)
         ours, theirs = self.specs[metric], baseline.specs[metric]
         # A metric that adds up seats has another scale at another table.

@@ -51,7 +51,7 @@ def count_figures(
 ) -> Iterator[Figure]:
     """Count each figure in these games: over all the seats, or over one seat of each game."""
     seats, counted = _Seats(setup, outcomes, only_seats), setup.counted
-    endings = _values(_at_end(setup), counts.endings[: seats.games])
+    endings = _values(_at_end(setup), counts.endings)
     if counted.roles:
         yield from seats.results(list(role_names(setup).values()), next(endings))
     if counted.teams:
@@ -64,20 +64,20 @@ def count_figures(
             )
         yield from _each(tally.name, tally.names, seats.total(values), seats.number)
     if counts.moves.shape[-1]:
-        yield from _of_moves(counted.moves, counts.moves[: seats.games], seats)
-        yield from _of_hands(counted.hands, counts.openings[: seats.games], seats)
+        yield from _of_moves(counted.moves, counts.moves, seats)
+        yield from _of_hands(counted.hands, counts.openings, seats)
 
 
 class _Seats:
     """The seats that are counted in some games, and how each fared."""
 
     def __init__(self, setup: Setup, outcomes: Outcomes, only: Integers | None) -> None:
-        self.game, self.games, players = setup.game, outcomes.shape[1], setup.players
+        self.game, players = setup.game, setup.players
         self.wins, self.scores = (
             outcomes[row : row + players, None] for row in (Row.SEAT_WIN, Row.SEAT_SCORE)
         )
         self._marked = None if only is None else np.arange(players)[:, None, None] == only
-        self.number = np.full((1, self.games), players if only is None else 1)
+        self.number = np.full((1, outcomes.shape[1]), players if only is None else 1)
 
     def _only(self, values: Any) -> Any:
         return values if self._marked is None else values * self._marked

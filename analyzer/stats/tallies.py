@@ -10,8 +10,7 @@ import numpy as np
 
 from analyzer.model.figures import Figure
 from analyzer.model.game import Game
-from analyzer.model.metrics import Metric
-from analyzer.model.metrics import Outcomes as Outcomes
+from analyzer.model.metrics import Metric, Outcomes
 from analyzer.model.setup import Setup
 from analyzer.stats.metrics import GROW_WITH_LENGTH, metric_specs
 from kernels.core.records import ROWS, Row

@@ -20,7 +20,6 @@ from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import interruptibly
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import MASTER, Strategy
-from analyzer.model.turns import turns_in
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.studies.play import legal_moves, screen_of, scripted
 from analyzer.studies.replay import Replay, prepare_for_replay
@@ -188,8 +187,7 @@ class Adviser:
 
     def _master(self, position: Replay) -> Seat:
         """The one of the table's masters that plays in this game."""
-        [(turn, _)] = turns_in(range(position.number, position.number + 1))
-        table = self._masters.with_master(turn)
+        table = self._masters.in_game(position.number)
         return seat_for(table, table.lineup[0])
 
     def _name(self, action: int) -> str:
