@@ -157,7 +157,7 @@ class _Trainer:
 def _learner_at(rules: Record, weights: Any) -> Learner:
     """The learner for one table, with a network of its size. Given weights keep their kind."""
     layout, rows = layout_at(rules), int(rules.rows)
-    if not (layout.looks and (weights is None or lookahead.looks_ahead(weights))):
+    if not (layout.looks if weights is None else lookahead.looks_ahead(weights)):
         return _actor_critic_at(rules)
     return replace(
         LEARNER,

@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 import analyzer
+from analyzer.engine.chunks import seat_for
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.table_spec import read_table
+from analyzer.model.options import Options
 from analyzer.model.setup import Lesson
 from analyzer.model.strategy import Network
 from analyzer.studies.hints import Adviser
@@ -32,6 +34,23 @@ def test_a_short_lesson_leaves_little_to_exploit_and_is_stored(document):
 def test_a_game_with_chance_has_the_other_kind():
     with np.load(analyzer.learn("pig.py", set={"goal": 20}, games=10).document["player"]) as player:
         assert not lookahead.looks_ahead(player["weights"])
+
+
+def test_it_keeps_all_its_weights_under_rules_that_add_chance(write):
+    file = write("""
+        DICE = option("dice", 0, 0, 1)
+        class State:
+            heap = number(0, 12)
+        def play(s, move):
+            s.heap += 1 + (roll(s, 2) - 1 if DICE else move)
+            if s.heap > 9:
+                win(s, s.turn)
+            s.turn = 1 - s.turn
+    """)
+    lucky = masters(file, 10).varied(Options(dice=1))
+    master = lucky.lineup[0]
+    assert lookahead.looks_ahead(master.network.weights)
+    assert np.array_equal(seat_for(lucky, master).parameters, master.network.weights)
 
 
 def test_it_plays_for_points_and_its_hints_are_in_points(write):
