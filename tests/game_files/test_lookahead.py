@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import analyzer
+from analyzer.engine import teacher
 from analyzer.engine.chunks import seat_for
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.table_spec import read_table
@@ -18,6 +19,11 @@ from analyzer.studies.replay import prepare_for_replay, replay
 from kernels.game_files import lookahead, players
 
 pytestmark = pytest.mark.usefixtures("no_charts", "examples")
+
+
+@pytest.fixture(autouse=True)
+def _nothing_is_solved(monkeypatch):
+    monkeypatch.setattr(teacher, "may_solve", lambda table: False)
 
 
 def masters(game, games):
