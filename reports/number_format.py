@@ -26,7 +26,8 @@ def format_estimate(
     mean, low, high = (100 * each if unit == "rate" else each for each in (mean, low, high))
     reach, digits = _reach_and_digits(mean, low, high)
     step = 10**digits
-    if min(mean - low, high - mean) > 0.7 * reach:
+    is_impossible = mean - reach < 0 <= low or (unit == "rate" and abs(mean) + reach > 100)
+    if min(mean - low, high - mean) > 0.7 * reach and not is_impossible:
         return f"{value} \N{PLUS-MINUS SIGN}{math.ceil(round(reach * step, 9)) / step:.{digits}f}"
     bounds = math.floor(round(low * step, 9)) / step, math.ceil(round(high * step, 9)) / step
     low_text, high_text = (f"{bound:z.{digits}f}" if bound else "0" for bound in bounds)

@@ -2,9 +2,10 @@
 
 python -m tools.check_masters [GAME...]
 
-At some of a game's tables, two more masters learn from other seeds. Their lessons are far shorter
-than the shipped one's, so they differ from it mostly by effort. For a shipped master that errs on
-the wide side. For masters of new rules, whose seeds all share one start, it is what they miss.
+At some of a game's tables, more masters learn from other seeds. Where their lessons are as long as
+the shipped one's, the error of a master is their standard deviation. Where the shipped lesson is
+longer, the error is their whole distance from that master, since part of it is for want of effort.
+Rules that are nearly alike share more of their error, so each variant's changes are kept apart.
 """
 
 import json
@@ -24,6 +25,7 @@ from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import Threads
 from analyzer.games import GAMES, load_game
 from analyzer.inputs.shipped_masters import (
+    NEW_RULES,
     checks_path,
     shipped_master,
     shipped_tables,
@@ -37,49 +39,66 @@ from analyzer.stats.disagreement import scatter
 from analyzer.stats.estimates import Sample, kind_of
 from analyzer.stats.tallies import Extra
 
-_SEEDS = (1, 2)
-
 
 class Survey(NamedTuple):
     """Where a game's disagreement is measured, and on how many games."""
 
     variants: Sequence[str]  # Changes are from the first.
     players: Sequence[int]
+    seeds: Sequence[int]
     lesson_games: int
     games: int  # of each master at each table, and a tenth of that for the cards
 
 
+_COUNTS = (2, 3, 4, 5)
+# For the shipped masters, with their shortest lesson. Then for masters of new rules, with theirs.
 SURVEYS = {
-    "unchibasami": Survey(("basic", "reduction"), (2, 3, 4, 5), 200_000, 300_000),
-    "three-line": Survey(("basic",), (2, 4), 3000, 12_000),
+    "unchibasami": (
+        Survey(("basic", "reduction", "second-double"), _COUNTS, (1, 2), 1_500_000, 300_000),
+        Survey(("basic", "reduction"), _COUNTS, (1,), 500_000, 300_000),
+    ),
+    "three-line": (Survey(("basic",), _COUNTS, (1,), 10_000, 10_000),) * 2,
 }
 
 # By the kind of figure, each variance between masters as a share of that between games.
 Shares = defaultdict[str, list[float]]
 
 
-def disagreement(game: Game, survey: Survey, engine: Engine) -> Disagreement:
-    """Measure each kind of figure, pooled over the survey's tables."""
-    named, figures, changes = dict(shipped_tables(game)), Shares(list), Shares(list)
+def disagreements(game: Game, survey: Survey, engine: Engine) -> dict[str, Disagreement]:
+    """Measure each kind of figure over all the tables, and each variant's changes over its own."""
+    named, figures, degrees = dict(shipped_tables(game)), Shares(list), 0
+    changes = {variant: Shares(list) for variant in survey.variants[1:]}
     for players in survey.players:
         tables = [named[f"{variant}-{players}"] for variant in survey.variants]
         masters = [_masters_of(table, survey, engine) for table in tables]
+        alike = [len({each.learned_for["games"] for each in own}) == 1 for own in masters]
         for by_master in _play(tables, list(zip(*masters, strict=True)), survey, engine):
-            baselines, *others = zip(*by_master, strict=True)
-            for samples in (baselines, *others):
-                _add(figures, samples, [None] * len(samples))
-            for samples in others:
-                _add(changes, samples, baselines)
-    # The variants at one count have the same seeds, so only the counts are taken as independent.
-    degrees = len(_SEEDS) * len(survey.players)
-    return Disagreement(_pooled(figures, survey), _pooled(changes, survey), degrees)
+            by_table = list(zip(*by_master, strict=True))
+            for at, samples in enumerate(by_table):
+                _add(figures, samples, [None] * len(samples), alike[at])
+                if at:
+                    _add(changes[survey.variants[at]], samples, by_table[0], alike[0] and alike[at])
+        # The variants at one count share their seeds, and the seeds share any want of effort.
+        degrees += len(survey.seeds) if all(alike) else 1
+    pooled = {variant: _pooled(shares, survey) for variant, shares in changes.items()}
+    # A change takes the larger deviation of its two sides, so the first variant must add nothing.
+    kinds = {kind for each in pooled.values() for kind in each}
+    least = {
+        kind: min(each.get(kind, math.inf) for each in pooled.values()) for kind in sorted(kinds)
+    }
+    return {
+        variant: Disagreement(_pooled(figures, survey), pooled.get(variant, least), degrees)
+        for variant in survey.variants
+    }
 
 
 def _masters_of(table: Setup, survey: Survey, engine: Engine) -> list[Network]:
     """The shipped master, and one from each other seed."""
     start, shipped = starting_network(table.game), shipped_master(table)
     assert shipped
-    lessons = [Lesson("other", table, survey.lesson_games, start, seed=seed) for seed in _SEEDS]
+    lessons = [
+        Lesson("other", table, survey.lesson_games, start, seed=seed) for seed in survey.seeds
+    ]
     return [shipped, *engine.teacher.learn(lessons)]
 
 
@@ -98,16 +117,20 @@ def _play(
         yield [engine.play([each], games, seed, extra)[0] for seed, each in enumerate(groups)]
 
 
-def _add(shares: Shares, samples: Sequence[Sample], baselines: Sequence[Sample | None]) -> None:
+def _add(
+    shares: Shares, samples: Sequence[Sample], baselines: Sequence[Sample | None], are_alike: bool
+) -> None:
     """Add how the masters differ on each metric, or on its change from their baselines."""
     first, masters = samples[0], list(map(Sample.readings, samples, baselines))
+    # The square of the distance between two values is twice their variance.
+    groups, times = ([masters], 1) if are_alike else ([[masters[0], m] for m in masters[1:]], 2)
     is_mixed = len(first.setup.strategies) > 1
     for metric in first.figures or first.tally.sums:
         # Among novices only the master's own result is wanted, and among masters that is fixed.
-        is_own = metric.of == first.setup.lineup[0].name
-        found = scatter(masters[0], masters, metric) if is_own == is_mixed else None
-        if found and found.per_game:
-            shares[kind_of(metric)].append(found.between / found.per_game)
+        if (metric.of == first.setup.lineup[0].name) == is_mixed:
+            found = (scatter(masters[0], group, metric) for group in groups)
+            if ratios := [each.between / each.per_game for each in found if each and each.per_game]:
+                shares[kind_of(metric)].append(times * mean(ratios))
 
 
 def _pooled(shares: Shares, survey: Survey) -> dict[str, float]:
@@ -117,13 +140,15 @@ def _pooled(shares: Shares, survey: Survey) -> dict[str, float]:
 
 
 def checks(game: Game, engine: Engine) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Check each shipped master, and give the result with its digest."""
+    """Check each shipped master, and name the variant whose disagreement it takes."""
     for name, table in shipped_tables(game):
         network = shipped_master(table)
         assert network
         check = check_masters(table, [network], engine.play)
         print(f"{game.title}, {name}: {check.trust}", flush=True)
-        yield network.digest, {key: each for key, each in check.as_json().items() if each}
+        found = {key: each for key, each in check.as_json().items() if each}
+        variant, surveyed = name.rpartition("-")[0], SURVEYS[game.name][0].variants
+        yield network.digest, found | {"variant": variant if variant in surveyed else surveyed[0]}
 
 
 def main(
@@ -131,12 +156,18 @@ def main(
 ) -> None:
     """Write each game's checks.json."""
     for game in map(load_game, games or GAMES):
-        survey, began = SURVEYS[game.name], time.process_time()
+        (shipped, new), began = SURVEYS[game.name], time.process_time()
         with watched():
             engine = Engine(Threads(workers))
-            measured = disagreement(game, survey, engine)._asdict()
-            found = {"survey": survey._asdict(), "disagreement": measured}
-            found["checks"] = dict(checks(game, engine))
+            measured = {
+                each: disagreements(game, each, engine) for each in dict.fromkeys((shipped, new))
+            }
+            named = measured[shipped] | {NEW_RULES: measured[new][new.variants[-1]]}
+            found = {
+                "surveys": [each._asdict() for each in measured],
+                "disagreement": {name: each._asdict() for name, each in named.items()},
+                "checks": dict(checks(game, engine)),
+            }
         checks_path(game).write_text(json.dumps(found, indent=1) + "\n")
         print(f"{game.title}: {(time.process_time() - began) / 60:.1f} CPU minutes.")
 

@@ -57,7 +57,7 @@ def _in_words(command: str, result: StudyResult, masters: Sequence[Setup]) -> Re
     game = {} if "by_game" in words.keys else {"game": result.setups[0].game.name}
     document = game | as_json(result) | dict(words.keys)
     document |= {"findings": words.findings, "notes": words.notes}
-    document = with_trust(command, document, result.setups[0], masters)
+    document = with_trust(command, document, result.setups, masters)
     paths = {path for setup in result.setups for path in _paths(setup)}
     notes = {note for setup in result.setups if setup.deck for note in setup.deck.notes}
     private, files = sorted({*notes, *result.private_notes}), {**result.files, **words.files}

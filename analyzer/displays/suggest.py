@@ -14,12 +14,13 @@ from analyzer.displays.wording import (
     counts,
     describe_lineup,
     pace_note,
+    players_of,
     rule_sentence,
     title_of,
+    whom_it_helps,
 )
 from analyzer.model.metrics import Metric
 from analyzer.model.result_data import ResultData
-from analyzer.model.strategy import CASUAL
 from analyzer.stats.estimates import ERROR_RATE, Estimate
 from analyzer.studies.results import as_json
 from analyzer.studies.suggest.confirmation import Suggestion, Suggestions
@@ -31,15 +32,6 @@ from reports.exhibits import WHISKERS, Exhibit, Finding
 from reports.number_format import format_estimate, format_mean, metric_label
 from reports.terminal import text_table
 
-_VERDICTS = {
-    "mends": "It works for {}.",
-    "no_flaw": "Among {} the targets are met as it is.",
-    "may_mend": "It helps {}, and may or may not be enough.",
-    "not_enough": "It helps {}, but not enough.",
-    "no_clear_help": "It is no clear help to {}.",
-    "worse": "It makes things worse for {}.",
-}
-_AS_GIVEN = "Among {} the targets are not shown to be met."
 _SERVED = ("mends", "no_flaw")
 
 
@@ -142,14 +134,15 @@ def _whom_in_short(suggestions: Sequence[Suggestion]) -> Iterator[str]:
 
 
 def _for_whom(suggestion: Suggestion) -> Iterator[str]:
-    for verdict, sentence in _VERDICTS.items():
-        if whom := in_words(_who(row) for row in suggestion.for_whom if row.verdict == verdict):
-            is_as_given = not suggestion.changes and verdict not in _SERVED
-            yield (_AS_GIVEN if is_as_given else sentence).format(whom)
+    verdicts = {_who(row): row.verdict for row in suggestion.for_whom}
+    unmet = [] if suggestion.changes else [who for who in verdicts if verdicts[who] not in _SERVED]
+    yield from whom_it_helps({who: each for who, each in verdicts.items() if who not in unmet})
+    if unmet:
+        yield f"Among {in_words(unmet)} the targets are not shown to be met."
 
 
 def _who(row: ForKind) -> str:
-    name = "casual players" if row.player == CASUAL else f"{row.player}s"
+    name = players_of(row.player)
     return f"{name} who have not learned it" if row.unpractised else name
 
 

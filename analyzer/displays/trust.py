@@ -8,6 +8,10 @@ from analyzer.model.setup import Setup
 from reports.language import phrase, tr
 
 WEAK_NOTE = phrase("A master here is weak, so its figures say little about the game.")
+_REPEATED = (
+    "Neither the rules nor the bots use chance, so each seating plays the same game again and "
+    "again, and no conclusion is drawn from it. Let a bot vary its play with view.chance."
+)
 # These find out about a player or about real games, so their findings stay beside a weak master.
 _KEEP_FINDINGS = ("learn", "playtests")
 _COMPARE_SEATS = ("compare", "sweep", "suggest")
@@ -25,19 +29,24 @@ def masters_key(tables: Sequence[Setup]) -> dict[str, Any]:
 
 
 def with_trust(
-    command: str, document: dict[str, Any], main: Setup, tables: Sequence[Setup]
+    command: str, document: dict[str, Any], played: Sequence[Setup], tables: Sequence[Setup]
 ) -> dict[str, Any]:
     """A document with its `masters`, and with any `warnings` of weak ones before its findings.
 
-    Where the main table seats masters, the warnings take the findings' place.
+    Bots that repeat one game get a warning too. Where the first table that was `played` seats
+    masters or such bots, the warnings take the findings' place.
     """
     notes = [*document["notes"], *dict.fromkeys(_notes(command, tables))]
     document = document | masters_key(tables) | {"notes": notes}
-    if not (warnings := weakness_warnings(tables)):
+    warnings = weakness_warnings(tables)
+    if any(each.repeats for each in played):
+        warnings.append(_REPEATED)
+    if not warnings:
         return document
+    is_void = (played[0].has_masters or played[0].repeats) and command not in _KEEP_FINDINGS
     if command != "balance":  # It writes its own findings.
         for key in {"findings", "summary", "evidence"} & document.keys():
-            kept = [] if main.has_masters and command not in _KEEP_FINDINGS else document[key]
+            kept = [] if is_void else document[key]
             document[key] = kept if key == "evidence" else [*warnings, *kept]
     return document | {"warnings": warnings}
 

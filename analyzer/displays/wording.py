@@ -1,6 +1,6 @@
 """Games, tables and metrics in words, in the current language."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import groupby
 from pathlib import PurePath
@@ -25,7 +25,7 @@ _LEARNED_FOR = {
 _WEAKNESSES = {
     "loses": (
         phrase("It loses to {rivals}."),
-        phrase("Give a larger --learn-games, or seat the stronger player with --strategy."),
+        phrase("Give a larger --learn-games, or give the stronger player to simulate or compare."),
     ),
     "never scores": (
         phrase("It never scored or won, so either the game is too hard or it has not found how."),
@@ -47,6 +47,18 @@ KINDS_OF_PLAYER = {
     "master": phrase("masters"),
     "random": phrase("random players"),
 }
+_FOR_WHOM = {
+    "mends": phrase("It works for {players}."),
+    "no_flaw": phrase("Among {players} there is nothing to mend."),
+    "may_mend": phrase("It helps {players}, and may or may not be enough."),
+    "not_enough": phrase("It helps {players}, but not enough."),
+    "no_clear_help": phrase("It is no clear help to {players}."),
+    "worse": phrase("It makes things worse for {players}."),
+}
+_MIXED_PARTNERS = phrase(
+    "Every seating is played, so each strategy has partners of every kind. --fixed-seats keeps the "
+    "partners as you gave them."
+)
 _MOST_TABLES_NAMED = 4
 SEATS_NOT_ESTABLISHED = phrase(
     "Which seat is better is not established. With no chance and nothing hidden, only a solution "
@@ -127,6 +139,13 @@ def describe_variant(game: Description, name: str) -> str:
     return paragraph(*(rule_sentence(game, *each) for each in game.variants[name].items()))
 
 
+def whom_it_helps(verdicts: Mapping[str, str]) -> Iterator[str]:
+    """Say what a change does for each kind of player, given its verdict by their name."""
+    for verdict, message in _FOR_WHOM.items():
+        if kinds := [name for name, each in verdicts.items() if each == verdict]:
+            yield tr(message, players=listing(kinds))
+
+
 def change_in_words(metric: MetricDefinition, change: float) -> str:
     """Say which way a metric moves, such as `more tied games`."""
     if change > 0:
@@ -137,6 +156,9 @@ def change_in_words(metric: MetricDefinition, change: float) -> str:
 def caveats(setup: Setup, with_minutes: bool = False) -> list[str]:
     """List what every result at this table must say of its rules and its players."""
     notes = [*rule_caveats(setup), *_learning_caveats(setup), *_player_file_caveats(setup)]
+    has_pairs = sum(setup.lineup.count(each) > 1 for each in setup.strategies) > 1
+    if setup.game.terms.has_teams and has_pairs and not setup.fixed_seats:
+        notes.append(tr(_MIXED_PARTNERS))
     return [*notes, pace_note(setup)] if with_minutes else notes
 
 
@@ -202,9 +224,16 @@ def weakness_warnings(tables: Sequence[Setup]) -> list[str]:
             by_reason.setdefault(paragraph(trust_reason(table), advice), []).append(table)
     message = phrase("The master is weak {tables}, so no conclusion is drawn about the game.")
     return [
-        paragraph(tr(message, tables=_name_tables(weak)), reason)
+        paragraph(tr(message, tables=_name_tables(weak)), reason, _longest_lesson(weak))
         for reason, weak in by_reason.items()
     ]
+
+
+def _longest_lesson(tables: Sequence[Setup]) -> str:
+    networks = (each.network for table in tables for each in table.strategies if each.network)
+    masters = (master for each in networks for master in (each, *each.others))
+    games = max((each.learned_for.get("games", 0) for each in masters), default=0)
+    return tr("The longest lesson had {games:,} games.", games=games) if games else ""
 
 
 def _name_tables(tables: Sequence[Setup]) -> str:

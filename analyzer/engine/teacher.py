@@ -24,6 +24,7 @@ from analyzer.engine.threads import Backend, awaited, interruptibly
 from analyzer.inputs.shipped_masters import (
     START,
     shipped_check,
+    shipped_disagreement,
     shipped_master,
     starting_network,
 )
@@ -226,6 +227,8 @@ class Teacher:
             if not (check := self._store.cached_check(table, networks)):
                 check = check_masters(table, networks, self._play, least, kept)
                 self._store.cache_check(table, networks, check)
+            # Seeds that share a starting network agree more closely than they are right.
+            check = check._replace(disagreement=shipped_disagreement(table.game))
             self._store.pin_check(table, networks, check)
         return check
 
@@ -330,4 +333,4 @@ class Teacher:
 
     def _tell(self, cost: Cost) -> None:
         if cost.seconds > _WORTH_SAYING_SECONDS:
-            self._watcher.said(f"{cost} It is kept for later runs.")
+            self._watcher.said(f"{cost} It may go on while they improve, and is kept for later.")

@@ -14,6 +14,7 @@ from analyzer.model.strategy import Network
 from analyzer.model.trust import UNCHECKED, Check, Disagreement
 
 START = "start"
+NEW_RULES = "new rules"
 
 
 def shipped_path(game: Game, name: str) -> Path:
@@ -53,13 +54,14 @@ def checks_path(game: Game) -> Path:
 def shipped_check(game: Game, network: Network) -> Check:
     """What was measured of a shipped master."""
     if check := _measurements(game).get("checks", {}).get(network.digest):
-        return Check.from_json(check)._replace(disagreement=shipped_disagreement(game))
+        disagreement = shipped_disagreement(game, check.pop("variant"))
+        return Check.from_json(check)._replace(disagreement=disagreement)
     return UNCHECKED
 
 
-def shipped_disagreement(game: Game) -> Disagreement | None:
-    """How far the game's masters were seen to differ, if it ships any."""
-    measured = _measurements(game).get("disagreement")
+def shipped_disagreement(game: Game, variant: str = NEW_RULES) -> Disagreement | None:
+    """How far masters of a variant, or of new rules, were seen to differ, if the game ships any."""
+    measured = _measurements(game).get("disagreement", {}).get(variant)
     return measured and Disagreement(**measured)
 
 

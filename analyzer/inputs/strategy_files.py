@@ -20,6 +20,7 @@ from analyzer.model.strategy import MOST_BUDGET, Code, Strategy
 from analyzer.user_code.code_cache import cached_code
 from analyzer.user_code.compile_faults import explain
 from analyzer.user_code.copies import (
+    all_words_in,
     as_user_function,
     copy_function,
     fingerprint,
@@ -125,7 +126,7 @@ def load_code(path: str, name: str, source: str) -> Code:
         return rewrite_idioms(flag_unset_variables(tree))
 
     copy = load_file(path, lambda: run_file(path, source, rewrite, new_module(HELPERS)), take)
-    return Code(path, name, source, fingerprint(copy, path), copy)
+    return Code(path, name, source, fingerprint(copy, path), copy, all_words_in(copy))
 
 
 def _given_strategy(given: Named) -> Strategy:
@@ -136,7 +137,7 @@ def _given_strategy(given: Named) -> Strategy:
             "such as: lambda view: play(view, 3)"
         )
     copy = _copy_player(function, given.name)
-    code = Code("", given.name, "", fingerprint(copy), copy)
+    code = Code("", given.name, "", fingerprint(copy), copy, all_words_in(copy))
     return Strategy(given.name, code, f"The function {given}.")
 
 

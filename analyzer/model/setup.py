@@ -114,6 +114,13 @@ class Setup:
         """Whether the game has no chance and nothing hidden, so that best play has one result."""
         return self.game.origin.has_no_luck_at(self.rules)
 
+    @cached_property
+    def repeats(self) -> bool:
+        """Whether each seating has only one game, as neither the rules nor any bot uses chance."""
+        players = (each.player for each in self.strategies)
+        is_fixed = all(isinstance(each, Code) and "chance" not in each.words for each in players)
+        return is_fixed and self.has_no_luck
+
     @property
     def lesson_games(self) -> int | None:
         """The fixed length of its masters' lessons, if they have one."""
@@ -137,8 +144,12 @@ class Setup:
 
     @property
     def check(self) -> Check | None:
-        """What the check of this table's masters found, once it has them."""
-        return next((each.check for each in self._networks if each.check), None)
+        """What the check of this table's masters found, once it has them.
+
+        Bots that repeat one game prove as little as a weak master does.
+        """
+        checks = (each.check for each in self._networks if each.check)
+        return next(checks, Check("weak") if self.repeats else None)
 
     def with_master(self, turn: int) -> "Setup":
         """The same table, with only the one of its masters that has this turn."""

@@ -64,6 +64,7 @@ class Code:
     source: str = field(repr=False)
     fingerprint: str  # of all that the source does not show, such as values read from a file
     copy: Any = field(repr=False, compare=False)  # None for a game file's own, which each table has
+    words: frozenset[str] = field(repr=False, compare=False)  # that it or its helpers use
 
     def __str__(self) -> str:
         return f"{self.path}:{self.function}" if self.path else self.function

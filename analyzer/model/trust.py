@@ -14,7 +14,7 @@ class Disagreement(NamedTuple):
     """
 
     figures: Mapping[str, float]
-    changes: Mapping[str, float]  # of a figure's difference between two rules, with seeds paired
+    changes: Mapping[str, float]  # of a figure's difference from the basic rules, with seeds paired
     degrees_of_freedom: int
 
 

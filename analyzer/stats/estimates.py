@@ -193,7 +193,8 @@ class Sample:
             measured = math.hypot(*(each._measured_reach(None, metric) for each in both))
         known = (each.check and each.check.disagreement for each in both)
         if all(each and each.changes for each in known):
-            return max(measured, self._shipped_reach(self.readings(baseline), metric, True))
+            games = self.readings(baseline)
+            return max(measured, *(each._shipped_reach(games, metric, True) for each in both))
         shipped = (each._shipped_reach(each.readings(), metric) for each in both)
         return max(measured, math.hypot(*shipped))
 
@@ -231,6 +232,8 @@ class Sample:
             return spec.low / spec.scale, spec.high / spec.scale
         if metric in PERCENTILES:
             return 0, math.inf
+        if metric in (SEAT_GAP, ROLE_GAP):
+            return 0, 1
         spec, is_count = self._figure_spec(metric), self.setup.game.unit_of(metric) == "count"
         return (-math.inf if spec.low else 0, math.inf) if is_count else (spec.low, spec.high)
 
@@ -290,7 +293,9 @@ class Sample:
         if self.check or baseline.check:
             found = self.by_luck.minus(baseline.by_luck, metric, error_rate)
             if found != (0, 0, 0):
-                found = found.widened(self._change_reach(baseline, metric) * stretch(error_rate))
+                reach = self._change_reach(baseline, metric) * stretch(error_rate)
+                (low, high), (was_low, was_high) = self._range(metric), baseline._range(metric)
+                found = found.widened(reach, low - was_high, high - was_low)
             return found if self.settles(metric) and baseline.settles(metric) else Unsettled(*found)
         if metric != ROLE_GAP and self.has_figure(metric) and baseline.has_figure(metric):
             return self._figure_minus(baseline, metric, error_rate)

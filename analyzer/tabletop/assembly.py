@@ -30,7 +30,7 @@ from analyzer.tabletop.tables import stop_in, table_of
 from analyzer.tabletop.tally_uses import without_tallies
 from analyzer.tabletop.texts import GameText
 from analyzer.tabletop.versions import code_of
-from analyzer.user_code.copies import fingerprint
+from analyzer.user_code.copies import all_words_in, fingerprint
 from kernels.core.events import RulesError
 from kernels.core.seats import Seat
 from kernels.game_files import KERNEL, solving
@@ -263,7 +263,8 @@ def _strategies_of(game: Declaration) -> Iterator[Strategy]:
     for name, forms in game.strategies.items():
         parts = [*map(code_of, game.text.sources.values()), forms.with_constants]
         whole = fingerprint(parts, known_texts=game.text.sources)
-        yield Strategy(name, Code(game.path, name, "", whole, None), game.descriptions[name])
+        code = Code(game.path, name, "", whole, None, all_words_in(forms.with_constants))
+        yield Strategy(name, code, game.descriptions[name])
 
 
 def _variants_of(game: Declaration, options: Sequence[Option]) -> dict[str, Options]:

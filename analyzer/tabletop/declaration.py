@@ -157,7 +157,7 @@ def declare(
         moves = _moves(_needed(names, "MOVES", 'MOVES = ["roll", "hold"]'))
         fields = place_fields(_needed(names, "State", "class State:"), count)
         tallies = place_tallies(names["State"], count, cells_of(fields))
-        functions = _functions(names)
+        functions = _functions(text, names)
         limit = whole(names["LONGEST"], "LONGEST", 1, LONGEST) if "LONGEST" in names else None
         for_points = bool(names.get("FOR_POINTS"))
         if for_points and not any(each.field.kind == "points" for each in fields.values()):
@@ -231,7 +231,7 @@ def _varying(text: GameText, players: int) -> frozenset[str]:
         fields = place_fields(names.get("State"), players).values()
         shape = len(_moves(names.get("MOVES"))), [each.cells.shape for each in fields]
         own = names[STRATEGIES] if read_strategies(text, names) else ()
-        rules = [each for name, each in _functions(names).items() if name != "show"]
+        rules = [each for name, each in _functions(text, names).items() if name != "show"]
         return Trial(shape, tuple(map(copy_function, [*rules, *own])))
 
     try:
@@ -302,7 +302,7 @@ def _moves(given: Any) -> tuple[str, ...]:
     return moves
 
 
-def _functions(names: Mapping[str, Any]) -> dict[str, FunctionType]:
+def _functions(text: GameText, names: Mapping[str, Any]) -> dict[str, FunctionType]:
     """The functions that the analyzer calls, checked for their arguments and their spelling."""
     functions = {name: names[name] for name in _ARGUMENTS if name in names}
     for name, function in functions.items():
@@ -316,6 +316,7 @@ def _functions(names: Mapping[str, Any]) -> dict[str, FunctionType]:
     # A misspelt `legal` or `setup` would quietly make another game.
     own = {key: each for key, each in names.items() if isinstance(each, FunctionType)}
     used = {word for each in own.values() for word in words_in(each.__code__)}
+    used |= {node.id for node in ast.walk(text.trees()[text.path]) if isinstance(node, ast.Name)}
     for name in sorted(own.keys() - used - functions.keys()):
         if meant := get_close_matches(name.lower(), _ARGUMENTS.keys() - functions.keys(), 1, 0.7):
             line = own[name].__code__.co_firstlineno

@@ -39,7 +39,9 @@ _ADVICE = {
         "the view, and arrays from outside the function, are read-only. Change a .copy(), or keep "
         "numbers between moves in view.memory."
     ),
-    r"attribute '(\w+)' of type View": r"the view has no field \1. See docs/strategies.md.",
+    r"attribute '(\w+)' of type View": (
+        r"the view has no field \1. It holds only what this seat can see, and never a tally."
+    ),
     rf"{_CALL}\w*getitem\(View": "the view's fields are written with a dot, as in view.legal.",
     r"attribute '(append|remove|pop)' of type (readonly )?array": (
         r"an array has no .\1(). Make a list of it first, as in list(view.legal)."
@@ -81,7 +83,8 @@ _ADVICE = {
         "an index must be a whole number. Divide with //, or use int()."
     ),
     rf"{_CALL}(\w*[gs]etitem|len)\((int|float|bool|Literal\[int)|failed to unpack": (
-        "one value is used as if it were a list of them. Leave out the index, len() or unpacking."
+        "one value is used as if it were a list of them. Leave out the index, len() or unpacking. "
+        "In a view, your own hidden field takes no seat index."
     ),
     r"Invalid use of (int|float|bool|readonly|array)\w*.* with parameters": (
         "a value is called as if it were a function. Leave out the (), or index it with []."

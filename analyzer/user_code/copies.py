@@ -96,6 +96,11 @@ def words_in(code: CodeType) -> set[str]:
     return {str(step.argval) for step in instructions(code)}
 
 
+def all_words_in(function: UserFunction) -> frozenset[str]:
+    """The same for a copied function and all that it calls."""
+    return frozenset().union(*(words_in(each.code) for each in functions_in(function)))
+
+
 def takes_only_the_view(strategy: FunctionType) -> bool:
     return strategy.__code__.co_argcount - len(strategy.__defaults__ or ()) == 1
 

@@ -8,13 +8,12 @@ import shutil
 import pytest
 
 import analyzer
-from analyzer.studies.balance import plan
 from tests.support.places import ROOT
 
 
-@pytest.mark.usefixtures("no_charts")
+@pytest.mark.usefixtures("no_charts", "few_decks")
 @pytest.mark.parametrize("name", [name for name in analyzer.__all__ if name.islower()])
-def test_it_gives_each_parameter_the_result_and_an_example_that_runs(name, monkeypatch):
+def test_it_gives_each_parameter_the_result_and_an_example_that_runs(name):
     function = getattr(analyzer, name)
     arguments, result, example = re.split(
         "\n(?:Args|Returns|Example):\n", inspect.getdoc(function)
@@ -24,7 +23,6 @@ def test_it_gives_each_parameter_the_result_and_an_example_that_runs(name, monke
     assert result.strip()
 
     shutil.copytree(ROOT / "examples", "examples")
-    monkeypatch.setitem(plan.SIZES, "quick", plan.SIZES["quick"]._replace(decks=2))
     lines = [each.source for each in doctest.DocTestParser().get_examples(example)]
     assert any(f"analyzer.{name}(" in line for line in lines)
     exec("".join(lines), {"analyzer": analyzer})

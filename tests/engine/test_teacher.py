@@ -12,7 +12,12 @@ from analyzer.engine.scheduler import Engine
 from analyzer.engine.teacher import SEEDS
 from analyzer.games import GAMES, load_game
 from analyzer.inputs import shipped_masters
-from analyzer.inputs.shipped_masters import shipped_master, shipped_tables, starting_network
+from analyzer.inputs.shipped_masters import (
+    shipped_disagreement,
+    shipped_master,
+    shipped_tables,
+    starting_network,
+)
 from analyzer.inputs.table_spec import read_table
 from analyzer.runs import networks
 from tests.support.places import INPUTS
@@ -47,6 +52,11 @@ def test_every_variant_and_player_count_has_its_own_shipped_master(name, practis
 def test_the_shipped_master_beats_the_expert(name, least):
     result = analyzer.simulate(name, strategy=["master", "expert"], games=4000)
     assert result.document["strategies"][0]["win_share"]["low"] > least
+
+
+def test_masters_of_new_rules_are_no_surer_than_was_measured_for_their_game(cache):
+    learned = master_of("unchibasami", settings="doubles=1", learn_games=600)
+    assert learned.check.disagreement == shipped_disagreement(load_game("unchibasami")) is not None
 
 
 def test_two_spellings_of_one_game_share_a_master(cli, cache):

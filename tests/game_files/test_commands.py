@@ -214,6 +214,59 @@ def test_a_report_takes_any_options_name_and_tells_of_seats_that_it_cannot_settl
     assert "do not show whether the seats are fair" in " ".join(found["summary"])
 
 
+RACE = """
+    STEP = option("step", 2, 2, 3)
+    class State:
+        score = points(0, 12)
+    def play(s, move):
+        s.score[s.turn] += STEP if move else 1
+        if s.score[s.turn] > 8:
+            finish(s)
+        s.turn = 1 - s.turn
+    def coin(view):
+        return int(view.chance < 0.5)
+    def steady(view):
+        return 1
+    def slow(view):
+        return 0
+    def moody(view):
+        return coin(view)
+    STRATEGIES = [steady, slow, moody]
+"""
+
+
+def test_bots_that_repeat_one_game_prove_nothing(write):
+    file = write(RACE)
+    for bots in ("steady", ["steady", "slow"], lambda view: view.legal[0]):
+        [warning] = analyzer.simulate(file, strategy=bots, games=1000).findings
+        assert "plays the same game again and again" in warning
+    compared = analyzer.compare(file, ["basic", "step=3"], strategy="steady", games=1000)
+    assert compared.findings == [warning]
+    assert not compared.tables["differences"]["clear"].any()
+    for bots in ("moody", ["steady", "moody"], ["steady", "random"]):
+        varied = analyzer.simulate(file, strategy=bots, games=1000)
+        assert varied.findings[0].startswith("More than the fair share")
+
+
+def test_a_report_on_a_game_with_a_card_sheet_names_the_card_that_nobody_buys(write):
+    Path("cards.csv").write_text("name,worth\nGold,3\nSilver,3\nLead,-3\n")
+    file = write("""
+        CARDS = sheet("cards.csv")
+        MOVES = [card.name for card in CARDS]
+        class State:
+            score = points(-10, 20)
+            bought = tally(MOVES)
+        def play(s, move):
+            s.score[s.turn] += CARDS[move].worth + roll(s, 3)
+            s.bought[s.turn][move] += 1
+            if s.turn:
+                finish(s)
+            s.turn = 1
+    """)
+    found = analyzer.balance(file, games=2000, size="quick", out="run").document
+    assert "seldom or never choose these moves at 2 players: Lead." in " ".join(found["summary"])
+
+
 def test_only_a_solution_settles_the_seats_of_a_game_without_luck():
     sizes = {"games": 2000, "learn_games": 100}
     found = analyzer.balance("tic-tac-toe.py", size="quick", **sizes).document

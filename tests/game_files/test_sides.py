@@ -249,6 +249,19 @@ def test_balance_gives_success_by_player_count(document):
     assert not re.search(r"\b(seats?|tied?|fair|behind)\b", told, re.IGNORECASE)
 
 
+def test_it_says_where_partners_are_mixed(document):
+    def is_said(lineup, *more):
+        words = " ".join(f"--strategy {each}" for each in lineup.split())
+        notes = document(f"simulate plot.py --games 10 {words}", *more)["notes"]
+        return any("partners of every kind" in each for each in notes)
+
+    Path("mine.py").write_text("def first(view):\n    return view.legal[0]")
+    pairs = "random mine.py:first " * 2
+    assert is_said(pairs)
+    assert not is_said(pairs, "--fixed-seats")
+    assert not is_said("mine.py:first random random random")
+
+
 def test_teams_are_held_to_no_fair_share(document):
     Path("mine.py").write_text("def claimer(view):\n    return 2 if 2 in view.legal else 0")
     played = document("tournament plot.py --players 4 --strategy random --strategy mine.py:claimer")

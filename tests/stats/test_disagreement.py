@@ -73,6 +73,23 @@ def test_a_shipped_master_has_the_disagreement_that_was_measured_for_it():
     assert reach(alone.estimate(UNFINISHED)) == pytest.approx(5 * 1.96 * 0.005, rel=0.02)
 
 
+def test_a_change_between_shipped_masters_has_the_larger_disagreement_of_the_two():
+    def added(*deviations):
+        checks = [
+            SOUND._replace(disagreement=Disagreement({}, {"tie": d}, 1000)) for d in deviations
+        ]
+        old, new = sample_of([0.5], check=checks[0]), sample_of([0.5], None, NEW, checks[1], [0.5])
+        return reach(new.minus(old, TIE)) - reach(new.by_luck.minus(old.by_luck, TIE))
+
+    assert added(0.01, 0.01) == pytest.approx(1.96 * 0.01 * 0.5**0.5, rel=0.02)
+    assert added(0.01, 0.03) == added(0.03, 0.01) == pytest.approx(3 * added(0.01, 0.01))
+
+
+def test_the_error_of_learning_takes_no_change_beyond_what_is_possible():
+    old, new = sample_of([0.1, 0.9]), sample_of([0.9, 0.1], None, NEW, SOUND, [0.1, 0.9])
+    assert new.minus(old, TIE)[1:] == (-1, 1)
+
+
 def test_nothing_is_clear_among_weak_masters():
     weak = sample_of([0.4] * 3, check=Check("weak", "loses"))
     assert weak.estimate(TIE) == weak.by_luck.estimate(TIE)

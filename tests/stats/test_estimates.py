@@ -130,6 +130,8 @@ def test_a_strategy_in_several_seats_is_sampled_by_the_game(document):
         ((0.0, 0.0, 0.0468, "rate"), "0% (0 to 5)"),
         ((1.0, 0.9075, 1.0, "rate"), "100% (90 to 100)"),
         ((0.0124, 0.0114, 0.0134, "rate", True), "+1.24 ±0.10"),
+        ((0.535, 0.0, 1.0, "rate"), "54% (0 to 100)"),
+        ((0.6, 0.0, 1.21), "0.6 (0 to 1.3)"),
         ((4.0, None, None), "4 (no interval)"),
         ((0.25, 0.25, 0.25, "rate"), "25% exactly"),
     ],

@@ -259,7 +259,7 @@ CASES = [
     (moves(0.96), "nearly always choose these moves when they can at 4 players: buy Hut."),
     (moves(0.95), None),
     (moves(0.99, at_random=0.9), None),
-    (tallies(0.1), "The count “bought” is under a tenth of its average for Hut"),
+    (tallies(0.1), "masters at 4 players, “bought” is under a tenth of its average for Hut"),
     (tallies(0.11), None),
     (
         changed(effect("comeback", 0.011, 0.09)),
@@ -328,6 +328,15 @@ CASES = [
     (
         changed(effect("tie", 0.02, 0.04, was=0.08)),
         "Do not use it. It brings a flaw at 4 players: tied games 8%→11%.",
+    ),
+    (
+        changed(effect("tie", 0.02, 0.04, was=0.08), effect("empty_handed", -0.1, -0.08, was=0.45)),
+        "It eases one flaw at 4 players, but brings another: players who take nothing 45%→36%; "
+        "tied games 8%→11%.",
+    ),
+    (
+        changed(effect("tie", 0.02, 0.04, was=0.08), effect("empty_handed", -0.1, -0.08, was=0.24)),
+        "Do not use it.",
     ),
     (
         changed(effect("tie", 0.02, 0.04, was=0.06)),
@@ -443,9 +452,8 @@ def test_a_cure_says_for_whom_it_works_and_its_price():
     price = Effect(Metric("tie"), "rate", about(0.02), about(0.12), about(0.1), True)
     found = replace(none, tried=30, change=Change("actions", 4, 2), verdict="mends", price=[price])
     assert told(found, novice="no_clear_help", expert="mends", master="mends") == (
-        "The best of 30 single changes at 4 players: A turn is 4 actions. That mends it "
-        "for experts "
-        "and masters. That does not clearly help novices. Side effects among experts: tied "
+        "The best of 30 single changes at 4 players: A turn is 4 actions. It works for experts "
+        "and masters. It is no clear help to novices. Side effects among experts: tied "
         "games 2%→12%."
     )
     assert told(replace(found, verdict="not_enough", price=[])).startswith(

@@ -16,6 +16,7 @@ from analyzer.displays.wording import at_counts, players_of, units
 from analyzer.games import description_of, load_game
 from analyzer.model.result_data import ResultData
 from analyzer.runs.migrations import balance_tables
+from analyzer.studies.balance.effects import LARGE
 from analyzer.studies.balance.findings import Figures
 from analyzer.studies.balance.plan import QUICK
 from reports.charts import panels
@@ -34,7 +35,6 @@ _WIDENED = phrase(
     "comparisons. A filled mark is wholly beyond the grey margin."
 )
 _NOT_IF_QUICK = ("checks", "effects", "cards", "strategies", "luck")  # Drawing is slow.
-_DECISIVE = ("supported", "contradicted")
 # The tables that are drawn as bars at one count: what names a bar, and its estimate.
 _BARS = {
     "roles": ("role", "win_share"),
@@ -83,17 +83,15 @@ def _forest(figures: Figures, rows: pd.DataFrame, columns: int = 2, **more: Any)
     return partial(panels.forest, frame=frame, columns=columns, margin=figures.margin)
 
 
-def _claim_panels(figures: Figures, rows: pd.DataFrame) -> list[str]:
+def _claim_marks(figures: Figures, rows: pd.DataFrame, verdict: str) -> dict[str, Any]:
     titles = {each.name: each.panel for each in figures.game.claimed}
     named = zip(rows["claim"], rows["variant"], strict=True)
-    return [tr(titles[claim], rule=variant_name(figures, variant)) for claim, variant in named]
+    panel = [tr(titles[claim], rule=variant_name(figures, variant)) for claim, variant in named]
+    return {"panel": panel, "clear": rows[verdict].isin(("supported", "contradicted"))}
 
 
 def _claims(figures: Figures, rows: pd.DataFrame) -> Drawn:
-    marks: Any = {
-        "panel": _claim_panels(figures, rows),
-        "clear": rows["main_verdict"].isin(_DECISIVE),
-    }
+    marks = _claim_marks(figures, rows, "main_verdict")
     names = _labels(figures, rows, "players")
     for at, row in enumerate(rows.to_dict("records")):
         if row["decks"] and row.get("direction") and row["verdict"] != "no_effect":
@@ -110,7 +108,7 @@ def _checks(figures: Figures, table: pd.DataFrame) -> Drawn:
     is_deck = rows["kind"] == "deck"
     decks = tr("{decks} plausible decks", decks=rows.loc[is_deck, "check"].nunique())
     names = rows["check"].map(translated).mask(is_deck, decks)
-    marks: Any = {"panel": _claim_panels(figures, rows), "clear": rows["verdict"].isin(_DECISIVE)}
+    marks = _claim_marks(figures, rows, "verdict")
     caption = tr("Experts played the rows with an =, which are other readings, and the decks.")
     title = tr("The claims, checked in other ways {at}", at=at_counts([figures.focus]))
     return title, paragraph(caption, tr(_WIDENED)), _forest(figures, rows, row=names, **marks)
@@ -130,13 +128,11 @@ def _titled(figures: Figures, rows: pd.DataFrame) -> pd.DataFrame:
 
 def _effects(figures: Figures, table: pd.DataFrame) -> Drawn:
     rows = _titled(figures, _strongest(table))
-    marks: Any = {
-        "row": _labels(figures, rows, "players"),
-        "series": _labels(figures, rows, "variant"),
-    }
-    marks["clear"] = rows["size"] == "large" if "size" in rows else rows["clear"]
+    row, series = (_labels(figures, rows, by) for by in ("players", "variant"))
+    clear = rows["size"] == LARGE if "size" in rows else rows["clear"]
     title = tr("Each rule's effects among {players}", players=_who(rows))
-    return title, paragraph(tr(_WIDENED), tr(_OWN_SCALES)), _forest(figures, rows, 3, **marks)
+    draw = _forest(figures, rows, 3, row=row, series=series, clear=clear)
+    return title, paragraph(tr(_WIDENED), tr(_OWN_SCALES)), draw
 
 
 def _metrics(figures: Figures, table: pd.DataFrame) -> Drawn:
@@ -183,12 +179,8 @@ def _bar_rows(figures: Figures, rows: pd.DataFrame, name: str, by: str, value: s
     """The rows of a panel of bars. Of a long list, they are both ends."""
     rows = ends_of(rows.dropna(subset=value), value, MOST_DRAWN)
     fair = figures.game.fair_share(figures.focus) if value.endswith(("win_share", "wins")) else None
-    marks: Any = {
-        "unit": unit_in(rows, value),
-        "fair": fair or nan,
-        "row": _labels(figures, rows, by),
-    }
-    return panels.valued(rows, value).assign(panel=axis_title(figures, name, value), **marks)
+    rows = rows.assign(unit=unit_in(rows, value), fair=fair or nan, row=_labels(figures, rows, by))
+    return panels.valued(rows, value).assign(panel=axis_title(figures, name, value))
 
 
 def _cards(figures: Figures, table: pd.DataFrame) -> Drawn | None:
@@ -228,8 +220,8 @@ def _bars(name: str, figures: Figures, table: pd.DataFrame) -> Drawn | None:
     ]
     axis, at = axis_title(figures, name, value), at_counts(rows["players"])
     title = tr("{figure}, {at}", figure=axis, at=at)
-    caption = paragraph(tr(WHISKERS), tr("A long list shows only its highest and lowest."))
-    return title, caption, partial(panels.bars, frame=pd.concat(parts))
+    cut = sum(map(len, parts)) < len(rows) and tr("A long list shows only its highest and lowest.")
+    return title, paragraph(tr(WHISKERS), cut or ""), partial(panels.bars, frame=pd.concat(parts))
 
 
 def _leader(figures: Figures, table: pd.DataFrame) -> Drawn:

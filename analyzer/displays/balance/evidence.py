@@ -10,7 +10,8 @@ from analyzer.model.strategy import EXPERT, MASTER, NOVICE
 from analyzer.studies.balance.effects import LARGE
 from analyzer.studies.balance.findings import Figures, Finding, Kind
 from analyzer.studies.balance.plan import LEVELS, Plan
-from analyzer.studies.balance.report import GameReport, target_of
+from analyzer.studies.suggest.cure import search_command
+from analyzer.studies.suggest.targets import within_limit
 from analyzer.studies.tidy_tables import TidyRow
 from reports.language import phrase, tr, translated
 from reports.number_format import format_columns
@@ -120,16 +121,8 @@ def commands(plan: Plan, finding: Finding) -> list[str]:
     return [] if is_own else [table.command("simulate", *size)]
 
 
-def cure_command(part: GameReport, finding: Finding) -> str:
+def cure_command(plan: Plan, finding: Finding) -> str:
     """Write the command that looks further for a flaw's cure."""
-    plan, metric = part.plan, part.plan.game.metrics.get(finding.flaw or "")
-    if not (metric and plan.game.options):
+    if not ((metric := plan.game.metrics.get(finding.flaw or "")) and plan.game.options):
         return ""
-    table, words = plan.table(finding.players[0], EXPERT), ["--target", target_of(metric)]
-    # An option that was set may be the cause, and is searched only if it is named.
-    wider = [key for key in table.changed_options if key not in plan.game.readings]
-    if plan.game.decks:
-        wider += reversed(list(plan.game.decks.changes(table.deck)))
-    for each in ["options", *wider] if wider else []:
-        words += ["--vary", each]
-    return table.command("suggest", *words)
+    return search_command(plan.table(finding.players[0], EXPERT), within_limit(metric))

@@ -14,7 +14,7 @@ from analyzer.displays.balance.names import variant_name
 from analyzer.displays.balance.rule_sentences import cure_sentences
 from analyzer.displays.balance.sentences import Said, say
 from analyzer.displays.shared import Words
-from analyzer.model.options import as_typed
+from analyzer.model.options import name_options
 from analyzer.model.strategy import EXPERT, MASTER
 from analyzer.studies.balance.findings import FIRST_PAGE_FINDINGS, Finding, Kind
 from analyzer.studies.balance.plan import Plan
@@ -95,7 +95,7 @@ def _with_evidence(part: GameReport, finding: Finding, said: Said) -> exhibits.F
         evidence.figures_of(part.figures, finding),
         f"{game.name}-{table}",
         evidence.commands(part.plan, finding),
-        evidence.cure_command(part, finding),
+        evidence.cure_command(part.plan, finding),
         part=translated(game.title),
     )
 
@@ -142,31 +142,29 @@ def _limits(part: GameReport) -> Iterator[str]:
         yield tr("The rules were changed: {rules}", rules=paragraph(*rules))
     yield from wording.rule_caveats(plan.focus, briefly=True)
     if (gains := part.figures.tables.get("exploitability")) is not None:
-        worst = gains.sort_values("gain").iloc[-1]
-        unit, is_rate = translated(str(worst["unit"])), worst["unit"] == "rate"
-        gain = format_columns(worst, "gain", str(worst["unit"]), signed=True)
-        if worst["exact"]:
-            gain = f"{worst['gain'] * (100 if is_rate else 1):.2g}"
-        amount = phrase("{gain} wins in 100 games") if is_rate else phrase("{gain} {unit} a game")
-        exact = phrase("No rival can gain over {gain} on a master {at}.")
-        found = phrase("Our best attack on a master gained {gain} {at}.")
-        values = {
-            "gain": tr(amount, gain=gain, unit=unit),
-            "at": wording.at_counts([worst["players"]]),
-        }
-        yield tr(exact if worst["exact"] else found, **values)
+        yield _gain(gains.sort_values("gain").iloc[-1])
     elif not all(each.check and each.check.trust == "solved" for each in part.masters):
         yield tr("The best play may do better than these masters.")
     yield tr("People may play differently.")
 
 
-def _name(plan: Plan) -> str:
-    changed = [f"{key}={as_typed(value)}" for key, value in plan.focus.changed_options.items()]
-    return (
-        f"{wording.title_of(plan.focus)} ({', '.join(changed)})"
-        if changed
-        else wording.title_of(plan.focus)
+def _gain(row: Any) -> str:
+    """Say how far a master can be beaten."""
+    gain = format_columns(row, "gain", unit := row["unit"], signed=True)
+    message = phrase("Our best attack on a master gained {gain} {at}.")
+    if row["exact"]:
+        gain = f"{row['gain'] * (100 if unit == 'rate' else 1):.2g}"
+        message = phrase("No rival can gain over {gain} on a master {at}.")
+    amount = (
+        phrase("{gain} wins in 100 games") if unit == "rate" else phrase("{gain} {unit} a game")
     )
+    gain = tr(amount, gain=gain, unit=translated(unit))
+    return tr(message, gain=gain, at=wording.at_counts([row["players"]]))
+
+
+def _name(plan: Plan) -> str:
+    changed = [name_options([each]) for each in plan.focus.changed_options.items()]
+    return wording.title_of(plan.focus) + (f" ({', '.join(changed)})" if changed else "")
 
 
 def _games(plan: Plan) -> str:
@@ -194,9 +192,9 @@ def _method(plan: Plan) -> Iterator[tuple[str, str]]:
     """Explain what one game's report played and assumed, topic by topic."""
     game, deck = plan.game, plan.focus.deck
     players = tr(
-        "They are programs, which see only what a person at the table sees. From weak to strong "
-        "they are novices, casual players, experts and masters. A master learns one table by "
-        "playing itself, or solves it. Findings are among masters, unless they say otherwise."
+        "They are programs, which see only what a person at the table sees. A master learns one "
+        "table by playing itself, or solves it. Findings are among masters, unless they say "
+        "otherwise. From weak to strong, there are novices, casual players, experts and masters."
     )
     origin = translated(game.roster.origin if game.roster else "")
     yield tr("Players"), paragraph(players, origin, _games(plan))
@@ -228,6 +226,6 @@ def _method(plan: Plan) -> Iterator[tuple[str, str]]:
         for kind, rows in groupby(deck.cards(), lambda row: row.kind):
             values = (str(row.value) for row in rows for _ in range(row.copies))
             yield tr("Cards of the kind {kind}", kind=translated(kind)), ", ".join(values)
-    # A game with a deck lists the built-in cards first, and a whole deck file replaces them.
-    if assumed := game.terms.assumptions[1 if deck and not deck.assumed else 0 :]:
+    # Unchibasami's first assumption is its cards, which a whole deck file replaces.
+    if assumed := game.terms.assumptions[0 if getattr(deck, "assumed", True) else 1 :]:
         yield tr("Assumed, where the rulebook is silent"), paragraph(*map(translated, assumed))

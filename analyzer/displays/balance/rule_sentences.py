@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from analyzer.displays.balance.names import metric_title, moved, told, variant_name
-from analyzer.displays.wording import at_counts, players_of, rule_sentence
+from analyzer.displays.wording import at_counts, players_of, rule_sentence, whom_it_helps
 from analyzer.studies.balance.effects import LARGE, SMALL
 from analyzer.studies.balance.findings import Figures, Finding, Kind
 from analyzer.studies.balance.topics.rules import weighed_effects
 from analyzer.studies.suggest.cure import Cure
 from analyzer.studies.suggest.for_whom import ForKind
-from reports.language import listing, paragraph, phrase, tr
+from reports.language import paragraph, phrase, tr
 from reports.number_format import format_rounded, format_span
 
 _MOST_EFFECTS = 2  # in a list
@@ -40,16 +40,10 @@ _NO_PRICE = phrase("It shows no clear side effect.")
 _ADVICE = {
     Kind.SAME_GAME: phrase("It changes nothing in the rules and cards as given."),
     Kind.AVOID: phrase("Do not use it. It brings a flaw {at}: {reasons}."),
+    Kind.TRADE: phrase("It eases one flaw {at}, but brings another: {reasons}."),
     Kind.USE: phrase("Reasons to use it {at}: {reasons}."),
     Kind.INDIFFERENT: phrase("Use it or not, as you like. It changes too little to matter {at}."),
     Kind.NO_REASON: phrase("These games show no firm reason to use it {at}."),
-}
-_FOR_WHOM = {
-    "mends": phrase("That mends it for {players}."),
-    "may_mend": phrase("That may be enough for {players}."),
-    "not_enough": phrase("That helps {players}, but not enough."),
-    "no_clear_help": phrase("That does not clearly help {players}."),
-    "worse": phrase("That makes it worse for {players}."),
 }
 
 
@@ -132,9 +126,7 @@ def cure_sentences(figures: Figures, cure: Cure, for_whom: Sequence[ForKind]) ->
     is_enough = cure.verdict != "not_enough"
     yield tr(best if is_enough else too_little, rule=rule, **values)
     verdicts = {each.player: each.verdict for each in for_whom} or {cure.player: cure.verdict}
-    for verdict, message in _FOR_WHOM.items():
-        if kinds := [players_of(name) for name, each in verdicts.items() if each == verdict]:
-            yield tr(message, players=listing(kinds))
+    yield from whom_it_helps({players_of(name): each for name, each in verdicts.items()})
     prices = [
         moved(metric_title(figures, name), format_rounded(*was, unit), format_rounded(*now, unit))
         for (name, _), unit, was, now, *_ in cure.price

@@ -42,7 +42,7 @@ _CARDS = {
         "Masters nearly always choose these moves when they can {at}: {cards}."
     ),
     Kind.SELDOM_COUNTED: phrase(
-        "The count “{tally}” is under a tenth of its average for {cards}, among masters {at}."
+        "For each of our masters {at}, “{tally}” is under a tenth of its average for {cards}."
     ),
 }
 
@@ -202,4 +202,4 @@ def _cards(figures: Figures, finding: Finding) -> Said:
         unit=units(terms.score),
         prize=translated(terms.prize),
     )
-    return Said(headline, tr("This says what happens, and not why. To see that, change the card."))
+    return Said(headline, tr("This says what happens, and not why. To see that, change the rule."))

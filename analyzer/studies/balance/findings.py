@@ -71,6 +71,7 @@ class Kind(StrEnum):
     CLAIM = auto()
     SAME_GAME = auto()
     AVOID = auto()
+    TRADE = auto()  # It eases one flaw, and brings another.
     USE = auto()
     INDIFFERENT = auto()
     NO_REASON = auto()

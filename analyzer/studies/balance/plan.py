@@ -18,7 +18,7 @@ RANDOM = "random"
 # The decks, and the games on each. They are alike at two sizes, so those cannot disagree on them.
 DECKS = {QUICK: (40, 4000), DEFAULT: (40, 4000), THOROUGH: (100, 20_000)}
 _TIMES_AS_THOROUGH = 4
-_CARDS_SHARE, _QUICK_CURE_SHARE = 6, 4
+_CARDS_SHARE, _QUICK_CURE_SHARE, _NO_LUCK_SHARE = 6, 4, 10
 _SEARCH_BUDGET, _SEARCH_SHARE = 200, 100
 
 
@@ -93,6 +93,8 @@ class Plan:
         sizes = self.game.balance_games
         usual = sizes.quick if self.size == QUICK else sizes.default
         usual = usual if level == MASTER else sizes.others
+        if self.focus.has_no_luck:  # Its masters are slow, and more games would only repeat.
+            usual //= _NO_LUCK_SHARE
         return self.asked_games or usual * (_TIMES_AS_THOROUGH if self.size == THOROUGH else 1)
 
     @property

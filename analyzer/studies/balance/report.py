@@ -8,9 +8,9 @@ from typing import Any
 import pandas as pd
 
 from analyzer.engine.scheduler import Engine
-from analyzer.model.metrics import MetricDefinition
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import EXPERT, MASTER
+from analyzer.stats.estimates import Estimate
 from analyzer.studies.balance import steps
 from analyzer.studies.balance.effects import Effects
 from analyzer.studies.balance.findings import Figures, Finding, of_metric
@@ -21,8 +21,10 @@ from analyzer.studies.balance.topics.rates import best_counts
 from analyzer.studies.results import NOT_IN_JSON, StudyResult, as_json
 from analyzer.studies.suggest.cure import Cure, find_cure
 from analyzer.studies.suggest.for_whom import ForKind, for_whom
-from analyzer.studies.suggest.targets import read_targets
+from analyzer.studies.suggest.targets import within_limit
 from analyzer.studies.tidy_tables import tidy
+
+_BLANK = dict.fromkeys(Estimate._fields)  # a measure that cannot be taken of a card
 
 
 @dataclass(frozen=True)
@@ -72,15 +74,11 @@ class GameReport:
             **{f"master_{name}": rows_of(name, MASTER) for name in ("metrics", "seats")},
             **{name: rows_of(name, MASTER) for name in ("roles", "teams", "luck")},
             "cards": [
-                {key: value for key, value in row.items() if not _is_blank(value)}
+                {key: value for key, value in row.items() if value != _BLANK}
                 for row in as_json(rows_of("cards", MASTER))
             ],
             "exploitability": tables.get("exploitability", []),
         }
-
-
-def _is_blank(value: object) -> bool:
-    return isinstance(value, dict) and value["mean"] is None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -147,11 +145,6 @@ def _report_on(plan: Plan, engine: Engine) -> GameReport:
     return GameReport(plan, figures, findings, best, masters, *cure)
 
 
-def target_of(metric: MetricDefinition) -> str:
-    """Write the --target that mends a metric's flaw."""
-    return f"{metric.key}{'>' if metric.better > 0 else '<'}{metric.limit:g}"
-
-
 def _cure(
     plan: Plan, figures: Figures, flaw: Finding, engine: Engine
 ) -> tuple[Finding, Cure, list[ForKind]]:
@@ -160,7 +153,7 @@ def _cure(
     # Hand-written experts try many more changes in the time, if they have the flaw too.
     is_shared = figures.excess(figures.rows(of_metric(name), players, EXPERT), name).any()
     table = plan.table(players, EXPERT if is_shared and not plan.game.expert.is_master else MASTER)
-    goals = read_targets(target_of(figures.metric(name)), [table])
+    goals = [within_limit(figures.metric(name))]
     cure = find_cure(table, goals, plan.cure_games, plan.seed, engine)
     if not cure.setup or name == "skill_edge":  # That is no figure of a table of one kind.
         return flaw, cure, []

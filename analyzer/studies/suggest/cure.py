@@ -25,7 +25,7 @@ from analyzer.studies.pairing import tables_played
 from analyzer.studies.results import NOT_IN_JSON
 from analyzer.studies.suggest.for_whom import Verdict, can_play, judge, masters_of
 from analyzer.studies.suggest.space import Candidate, Space, read_space
-from analyzer.studies.suggest.targets import Goal
+from analyzer.studies.suggest.targets import Goal, within_limit
 from analyzer.studies.suggest.trials import PairedFigures, Trial, play_trials, shows_skill
 
 # The plausible values of a number, as steps from the one that it has.
@@ -127,6 +127,22 @@ def find_cure(
     )
 
 
+def search_command(table: Setup, goal: Goal) -> str:
+    """Write the `suggest` command that looks further for a cure."""
+    game, words = table.game, ["--target", goal.text]
+    # An option that was set may be the cause, and is searched only if it is named.
+    wider = _set_options(table)
+    if game.decks:
+        wider += reversed(list(game.decks.changes(table.deck)))
+    for each in ["options", *wider] if wider else []:
+        words += ["--vary", each]
+    return table.command("suggest", *words)
+
+
+def _set_options(table: Setup) -> list[str]:
+    return [key for key in table.changed_options if key not in table.game.readings]
+
+
 def _space_of(table: Setup, keys: Sequence[str]) -> Space:
     """The axes that these keys name, or by default all but the readings and the blank cells."""
     game = table.game
@@ -141,9 +157,8 @@ def _space_of(table: Setup, keys: Sequence[str]) -> Space:
         learn_seed=table.learn_seed,
     )
     cards = game.decks.changes(table.deck) if game.decks else {}
-    own = [key for key in table.changed_options if key not in game.readings]
     lists = [each.name for each in game.options if isinstance(each, Numbers)]
-    names = keys or ["options", "house", *own, *cards, *lists]
+    names = keys or ["options", "house", *_set_options(table), *cards, *lists]
     return read_space([(name, None) for name in names], spec, [table], [])
 
 
@@ -264,7 +279,7 @@ def _is_new_flaw(figures: PairedFigures, metric: Metric) -> bool:
     known = figures.setup.game.metrics.get(str(metric))
     if not known or not known.limit:
         return False
-    goal = Goal(metric, ">" if known.better > 0 else "<", known.limit, False)
+    goal = within_limit(known)
     before, after = map(goal.standing, (figures.baseline(metric), figures.value(metric)))
     if after >= 0 or before < 0:
         return False

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from analyzer.common.errors import InputError, one_of, quoted
-from analyzer.model.metrics import Metric
+from analyzer.model.metrics import Metric, MetricDefinition
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate, Unsettled
 from analyzer.stats.figures import figure_names
@@ -53,6 +53,11 @@ class Goal(NamedTuple):
             return 0
         excesses = self.excess(estimate.low), self.excess(estimate.high)
         return sum(each <= 0 if "=" in self.sign else each < 0 for each in excesses) - 1
+
+
+def within_limit(metric: MetricDefinition) -> Goal:
+    """The goal that a metric is no flaw."""
+    return Goal(metric.key, ">" if metric.better > 0 else "<", metric.limit or 0, False)
 
 
 def read_targets(text: str, tables: Sequence[Setup]) -> list[Goal]:

@@ -38,7 +38,7 @@ def _rate(figures: Figures, name: str) -> Iterator[Finding]:
         counts.sort(key=lambda each: each != figures.focus)
         size = excess.max() * (metric.limit or 0)
         yield Finding(Kind.FLAW, Severity.FLAW, chart, counts, size=size, flaw=name)
-    elif name != "skill_edge" and (rows["value"] > figures.margin).any():
+    elif name != "skill_edge" and (rows["value_low"] > figures.margin).any():
         yield from _figure(figures, name, Severity.DETAIL)
     if metric.limit and name != "skill_edge":
         yield from _by_level(figures, name)

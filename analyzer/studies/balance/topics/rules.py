@@ -48,16 +48,19 @@ def weighed_effects(rows: pd.DataFrame) -> pd.DataFrame:
 def _advice(figures: Figures, rows: pd.DataFrame) -> tuple[Kind, list[str]]:
     """Decide whether to use a variant. A change that depends on something is no reason to."""
     hopes = {str(claim.metric): claim.hoped for claim in figures.game.claimed}
-    flaws, gains = [], []
+    flaws, gains, eased = [], [], list[str]()
     for name, row in rows[rows["size"] == LARGE].groupby("metric", sort=False):
         metric = figures.metric(str(name))
         was, now = (figures.excess(row, str(name), each).item() for each in ("baseline", "value"))
-        if now and not was:
-            flaws.append(metric.name)
         # The length is a matter of taste, though a cure should not add to it.
         wanted = hopes.get(metric.name, metric.better if metric.unit == "rate" else 0)
-        if wanted * row["difference"].item() > 0 and not row["doubt"].item():
+        if now and not was:
+            flaws.append(metric.name)
+        elif wanted * row["difference"].item() > 0 and not row["doubt"].item():
             gains.append(metric.name)
-    if flaws or gains:
-        return (Kind.AVOID, flaws) if flaws else (Kind.USE, gains)
+            eased += [metric.name] if was else []
+    if flaws:
+        return (Kind.TRADE, [eased[0], flaws[0]]) if eased else (Kind.AVOID, flaws)
+    if gains:
+        return Kind.USE, gains
     return Kind.INDIFFERENT if (rows["size"] == SMALL).all() else Kind.NO_REASON, []
