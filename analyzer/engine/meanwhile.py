@@ -6,8 +6,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-import psutil
-
 from analyzer.engine.progress import WATCHER
 from analyzer.model.setup import Setup
 
@@ -41,6 +39,8 @@ def compiling_meanwhile(setup: Setup, workers: int) -> Iterator[None]:
 
 def _fork() -> int | None:
     """Fork where that is safe: on Linux, with no other thread, and where a child can be awaited."""
+    import psutil
+
     is_alone = psutil.LINUX and psutil.Process().num_threads() == 1
     if is_alone and signal.getsignal(signal.SIGCHLD) == signal.SIG_DFL:
         with suppress(OSError):

@@ -193,7 +193,7 @@ def test_unchibasami_looks_the_same_when_the_pile_and_the_rivals_hands_differ():
 
 def test_three_line_lists_no_cells_that_its_board_marks(cli):
     shown = cli("play three-line --players 2").stderr
-    assert "Type a cell that is marked *, such as a" in shown
+    assert "Type a cell that is marked *, such as b1." in shown
     assert " 1) " not in shown
 
 

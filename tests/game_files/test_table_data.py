@@ -99,12 +99,15 @@ def test_an_edit_to_a_comment_a_default_or_the_sheet_compiles_no_rules():
     code_cache._compiled.clear()  # So the code goes to this test's cache.
     score("random")
     edit("shop.py", '"""Shop."""', '"""A shop.\n\nWith three cards.\n"""\n# By hand')
-    edit("shop.py", '"tax", 1,', '"tax", 9,')
+    edit("shop.py", '"tax", 1,', '"tax", 8,')
     edit("cards.csv", "Hut,1,7,", "Hut,2,0,house")
     code_cache._compiled.clear()  # as in a later process
     line = SHOP[: SHOP.index("100 //")].count("\n") + 5
-    with compiles_nothing(), pytest.raises(InputError, match=f"line {line}: this divides by 0"):
-        score("random")
+    with compiles_nothing():
+        assert score("random") > 100
+    # Looking for a cell to blame does compile, as it tries whole numbers in place of the odds.
+    with pytest.raises(InputError, match=f"line {line}: this divides by 0"):
+        score("random", set="tax=9")
 
 
 def test_a_stop_keeps_its_line_after_a_comment_is_added(write):

@@ -96,6 +96,18 @@ def test_a_change_that_does_not_help_is_not_offered():
     assert (cure.change, cure.verdict, cure.tried) == (None, "no_clear_help", 1)
 
 
+def test_a_change_that_ruins_the_game_is_no_cure():
+    """With a `worth` of 0 every game is tied, and so the seats are fair."""
+    text = RACE.replace("SPARE = option", 'WORTH = option("worth", 1, 0, 1)\nSPARE = option')
+    Path("race.py").write_text(text.replace("    finish(s)", "    finish(s) if WORTH else tie(s)"))
+    table = read_table("race.py", strategies="random").setup()
+    assert cure_for(table, "seat_gap<0.02", 40_000, keys=["worth"]).change is None
+    assert cure_for(table, "seat_gap<0.02", 40_000, keys=["worth", "lead"]).change[:2] == (
+        "lead",
+        0,
+    )
+
+
 def test_a_game_without_options_has_no_cure():
     path = resources.files("analyzer") / "examples" / "kuhn.py"
     cure = cure_for(read_table(path, strategies="random").setup(), "length<0.5", 1000)

@@ -108,7 +108,7 @@ def find_cure(
     with engine.within(games):
         finalists = race.finalists(int(games * _SEARCH_SHARE), seed)
         trials = race.confirm(finalists, int(games * (1 - _SEARCH_SHARE)), seed)
-    if not trials:
+    if not (trials := {each: trial for each, trial in trials.items() if not _harms_more(trial)}):
         return cure
     best = min(trials, key=partial(_rank, trials, _is_sure))
     found = judge(trials[best], cure.player)
@@ -260,10 +260,13 @@ def _seems_to_work(trial: Trial) -> bool:
 def _rank(
     trials: dict[Candidate, Trial], works: Callable[[Trial], bool], candidate: Candidate
 ) -> tuple[bool, int, float]:
-    """Put those that work first, by their new flaws and what they upset. The nearest follow."""
+    """Put those that work first, by their new flaws and what they upset. The nearest follow.
+
+    Last come those that do more harm than the flaw.
+    """
     trial = trials[candidate]
-    if not works(trial):
-        return True, 0, trial.shortfall
+    if (harms := _harms_more(trial)) or not works(trial):
+        return True, harms, trial.shortfall
     [figures], unit_of = trial.by_count, trial.by_count[0].setup.game.unit_of
     others = [each for each in _other_metrics(trial) if unit_of(each) == "rate" or each == MINUTES]
     upset = sum(map(figures.size_of_change, others)) + _COST_OF_DISTANCE * candidate.size[1]
@@ -272,6 +275,22 @@ def _rank(
 
 def _other_metrics(trial: Trial) -> list[Metric]:
     return [each for each in trial.metrics if all(each != goal.metric for goal in trial.goals)]
+
+
+def _harms_more(trial: Trial) -> bool:
+    """Whether a change clearly adds more to another flaw than the whole of the one to be mended.
+
+    A game that nobody can win has fair seats, for example.
+    """
+    [figures], known = trial.by_count, trial.by_count[0].setup.game.metrics
+    flaw = max(0, *(goal.excess(figures.baseline(goal.metric).mean) for goal in trial.goals))
+    others = filter(None, (known.get(str(each)) for each in _other_metrics(trial)))
+    for goal in (within_limit(each) for each in others if each.limit):
+        was = max(goal.excess(figures.baseline(goal.metric).mean), 0)
+        further = (was + flaw) * (1 if "<" in goal.sign else -1)
+        if goal._replace(bound=goal.bound + further).standing(figures.value(goal.metric)) < 0:
+            return True
+    return False
 
 
 def _is_new_flaw(figures: PairedFigures, metric: Metric) -> bool:
