@@ -13,6 +13,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
@@ -191,7 +192,7 @@ class Canvas:
         """Size the figure, and place its words, its key and its panels from the top down."""
         figure, width, scale = self.figure, self.width, self._scale
         weight = "normal" if japanese_letters(words.title) else "bold"  # Their font has no bold.
-        title = self._text(words.title, 7.6, size=14, weight=weight)
+        title = self._text(words.title, 7.6, size=14, weight=weight, gid="title")
         letters, size = (15, 8.5) if self.is_small else (11, 10.5)
         subtitle = self._text(words.subtitle, letters, size=size, color=GREY)
         warning = self._text(words.warning, 11, size=10.5, color=COLOURS[1])
@@ -235,7 +236,7 @@ class Canvas:
 
     def _text(self, text: str, letters_an_inch: float, **style: Any) -> Text:
         added = self.figure.text(0, 0, wrapped(text, int(letters_an_inch * self.width)), **style)
-        added.set(va="top", linespacing=1.25)
+        added.set(va="top", linespacing=1.25, zorder=Legend.zorder + 1)  # Last, for a page to cut.
         self._restyle(added)
         return added
 

@@ -68,13 +68,17 @@ def _any_letters() -> Iterator[None]:
 
 def _shrunk(svg: bytes) -> bytes:
     """Take out of a picture for the page what only makes it readable as text, which halves it."""
-    idle = rb'<!--.*?-->|<metadata>.*?</metadata>| id="[a-z2.]+_\d+"|(?<=[1-9]\.\d\d)\d+'
+    idle = rb'<!--.*?-->|<metadata>.*?</metadata>| id="[a-z2.]+_\d+"|xlink:(?=href)|(?<=[1-9]\.\d\d)\d+'
     svg = re.sub(idle, b"", svg, flags=re.DOTALL)
     return re.sub(rb">\s+<", b"><", re.sub(rb" ?\n(?=[A-Za-z])", b"", svg))
 
 
 def _cropped(svg: bytes, width: float, top: float, height: float) -> bytes:
-    """Crop a picture to a band, which is given in inches. SVG counts in points."""
+    """Crop a picture to a band, which is given in inches. SVG counts in points.
+
+    The title and the words after it are outside that, and their letters take much room.
+    """
+    svg = re.sub(rb'<g id="title">.*(?=</g>(<defs><clipPath|</svg>))', b"", svg, flags=re.DOTALL)
     frame = (
         f'height="{72 * height:.1f}pt" viewBox="0 {72 * top:.1f} {72 * width:g} {72 * height:.1f}"'
     )
