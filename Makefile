@@ -54,7 +54,7 @@ fit: $(READY)
 	$(BIN)/python -m tools.fit_masters
 	$(BIN)/python -m tools.check_masters
 	$(BIN)/python -m tools.attack_masters unchibasami
-	$(BIN)/python -m tools.attack_masters three-line --players 2 --search-games 800
+	$(BIN)/python -m tools.attack_masters three-line --players 2 --search-games 240
 
 # Repeats the fit of the shipped experts: self-play from rough weights, on a fixed seed.
 fit-experts: $(READY)

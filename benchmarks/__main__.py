@@ -19,6 +19,7 @@ def main(folder: Path) -> None:
         "solving": solving.known_games,
         "open-spiel-solver": solving.against_open_spiel,
         "make-run": lambda: waits.make_run(folder),
+        "reports": lambda: waits.reports(folder),
         "after-edit": lambda: waits.after_edit(folder),
         "own-deck": lambda: waits.own_deck(folder),
     }

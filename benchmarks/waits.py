@@ -1,4 +1,4 @@
-"""What a designer waits for, beside the last release: a first run, an edit and a new deck."""
+"""What a designer waits for, beside the last release: a first run, a report, an edit and a deck."""
 
 import compileall
 import itertools
@@ -63,6 +63,22 @@ def make_run(scratch: Path) -> None:
             times.append(_run(command, clone, XDG_CACHE_HOME=scratch / "home", PYTHONPATH=""))
     today, before = times
     print_row(["`make run`", f"{before:.0f}", f"{today:.0f}", f"{today / before:.2f}"])
+
+
+def reports(scratch: Path) -> None:
+    """CPU time, which counts every thread and child. A small report first compiles the kernels."""
+
+    def trial(words: str, place: Path) -> float:
+        with tempfile.TemporaryDirectory() as empty:
+            before = sum(os.times()[2:4])
+            _analyzer(place, Path(empty), words.split(), XDG_CACHE_HOME=empty)
+            return sum(os.times()[2:4]) - before
+
+    for place in filter(None, (checked_out(_RELEASE, scratch), ROOT)):
+        trial("balance --size quick --games 100", place)
+    print_header("CPU seconds", "the release", "today", "ratio")
+    for words, repeats in (("balance --size quick", 2), ("balance", 1)):
+        _compare(f"`{words}`", partial(trial, words), repeats, scratch)
 
 
 def after_edit(scratch: Path) -> None:

@@ -82,9 +82,8 @@ def cell_text(row: Any, name: str) -> str:
         return ""
     if f"{name}_low" in row:
         unit = _COLUMN_UNITS.get(name, row.get("unit", "rate"))
-        return format_columns(
-            row, name, unit, signed=name.endswith(("difference", "gain", "rating"))
-        )
+        is_signed = unit == "change" or name.endswith(("difference", "gain", "rating"))
+        return format_columns(row, name, "rate" if unit == "change" else unit, is_signed)
     if isinstance(row[name], bool):
         return tr("yes") if row[name] else tr("no")
     if name in _WORDED_COLUMNS:

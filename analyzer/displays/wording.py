@@ -1,7 +1,7 @@
 """Games, tables and metrics in words, in the current language."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import groupby
 from pathlib import PurePath
 from typing import Any
@@ -106,7 +106,11 @@ def counts(players: Iterable[Any]) -> str:
         return tr("1 player")
     if len(listed) > 2 and listed[-1] - listed[0] == len(listed) - 1:
         return tr("{fewest} to {most} players", fewest=listed[0], most=listed[-1])
-    return tr("{count} players", count=listing(listed))
+    *fewer, most = map(str, listed)
+    if not fewer:
+        return tr("{count} players", count=most)
+    some = reduce(lambda first, more: tr("{count}, {more}", count=first, more=more), fewer)
+    return tr("{some} and {most} players", some=some, most=most)
 
 
 def at_counts(players: Iterable[Any]) -> str:

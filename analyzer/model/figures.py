@@ -56,9 +56,16 @@ ROLE_GAP = MetricDefinition(
     listed="apart",
     better=-1,
     limit=0.1,
-    title=phrase("Best role less worst"),
+    title=phrase("Gap between roles"),
     rise="a wider gap between roles",
     fall="a narrower gap between roles",
+)
+TEAM_GAP = MetricDefinition(
+    "team_gap",
+    phrase("the best team's lead"),
+    better=-1,
+    limit=ROLE_GAP.limit,
+    title=phrase("Gap between teams"),
 )
 
 

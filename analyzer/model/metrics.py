@@ -227,7 +227,7 @@ STANDARD_METRICS = (
         better=-1,
         limit=0.02,
         rank=8,
-        title=phrase("Best seat less worst"),
+        title=phrase("Gap between seats"),
     ),
     MetricDefinition(
         "skill_edge",

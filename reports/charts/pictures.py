@@ -68,7 +68,8 @@ def _any_letters() -> Iterator[None]:
 
 def _shrunk(svg: bytes) -> bytes:
     """Take out of a picture for the page what only makes it readable as text, which halves it."""
-    idle = rb'<!--.*?-->|<metadata>.*?</metadata>| id="[a-z2.]+_\d+"|xlink:(?=href)|(?<=[1-9]\.\d\d)\d+'
+    idle = rb'<!--.*?-->|<metadata>.*?</metadata>| id="[a-z2.]+_\d+"|(?<=[1-9]\.\d\d)\d+'
+    svg = svg.replace(b"xlink:href", b"href")
     svg = re.sub(idle, b"", svg, flags=re.DOTALL)
     return re.sub(rb">\s+<", b"><", re.sub(rb" ?\n(?=[A-Za-z])", b"", svg))
 

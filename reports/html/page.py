@@ -19,7 +19,7 @@ from reports.tables import as_text
 from reports.text import printable
 
 _MOST_ROWS_SHOWN = 300
-_MOST_CELLS_BEHIND_FIRST_PAGES = 20, 21  # Rows and columns. Findings have tables of their own.
+_MOST_BEHIND_FIRST_PAGES = 20  # rows or columns. Their findings have tables of their own.
 _MOST_BYTES_UNZIPPED = 100_000
 
 
@@ -100,8 +100,7 @@ def render_page(page: Page) -> str:
 def _rows_shown(page: Page, table: pd.DataFrame) -> int:
     """Count the rows of a table to print. A report offers a large one only as a file."""
     if page.first_pages:
-        rows, columns = _MOST_CELLS_BEHIND_FIRST_PAGES
-        return len(table) if len(table) <= rows and len(table.columns) <= columns else 0
+        return len(table) if max(table.shape) <= _MOST_BEHIND_FIRST_PAGES else 0
     return _MOST_ROWS_SHOWN
 
 

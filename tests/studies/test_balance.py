@@ -43,7 +43,7 @@ def test_the_built_in_deck(practised):
     share = cards["double"]["points_share"]["mean"]
     assert f"{share:.0%} of the winners' points come from DOUBLE pots" in " ".join(run["findings"])
     assert "one master among novices wins" in words_on(page)
-    assert "Our best attack on a master gained" in page["limits"], "run tools.attack_masters"
+    assert "Our best counter-strategy gained" in page["limits"], "run tools.attack_masters"
     assert {*cards["F1"]} >= {"opening_wins", "takes_pot", "kept"}
     assert "opening_wins" not in cards["poop 5"]
     assert [row["variant"] for row in game["luck"]] == ["basic", "reduction", "second-double"]
@@ -121,7 +121,7 @@ def test_the_commands_of_a_finding_give_its_numbers(document):
 def test_the_worst_flaw_comes_with_a_cure_that_works(document):
     run = document("balance three-line --players 5 --players 2 --games 300")
     [game], flaw = run["by_game"], run["evidence"][0]
-    assert re.match(r"Too many games run out .* The best of \d+ single changes", run["summary"][0])
+    assert re.match(r"Too many games run out .* The best of \d+ new rules", run["summary"][0])
     assert (game["best_players"], game["first_page"]["advice"]) == ([2], [])
     assert [each["player"] for each in game["cure_by_player"]] == [*plan.LEVELS]
     mended = document(

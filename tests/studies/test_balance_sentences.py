@@ -11,6 +11,7 @@ from analyzer.games import load_game
 from analyzer.model.description import Description, Terms
 from analyzer.model.figures import ROLE_GAP
 from analyzer.model.metrics import Metric
+from analyzer.model.options import Options
 from analyzer.stats.estimates import Estimate
 from analyzer.stats.ratings import steps_between
 from analyzer.studies.balance.effects import Check, games_needed, judge, verdict_on, weigh
@@ -263,8 +264,7 @@ CASES = [
     (tallies(0.11), None),
     (
         changed(effect("comeback", 0.011, 0.09)),
-        "Against the claim, the reduction rule makes wins from behind more common at 4 "
-        "players, by 5 in 100",
+        "meant to make wins from behind rarer. It makes them more common at 4 players, by 5 in 100",
     ),
     (
         changed(effect("comeback", -0.05, -0.011)),
@@ -312,7 +312,7 @@ CASES = [
         changed(effect("comeback", 0.02, 0.04, other("level", -0.03, -0.011))),
         "but does the opposite among weaker players.",
     ),
-    (changed(effect("comeback", 0.02, 0.04, other("level", -0.03, -0.009))), "Against the claim"),
+    (changed(effect("comeback", 0.02, 0.04, other("level", -0.03, -0.009))), "It makes them more"),
     (
         changed(effect("comeback", 0.02, 0.04, other("reading", -0.03, -0.011))),
         "depends on an unclear rule's reading.",
@@ -322,8 +322,7 @@ CASES = [
             effect("empty_handed", -0.1, -0.08, was=0.45),
             effect("bonus_decides", 0.08, 0.12, was=0.1),
         ),
-        "players who take nothing 45%→36%. Largest other effects: games decided by the "
-        "bonus 10%→20%.",
+        "players who take nothing 45%→36%. It also changes: games decided by the bonus 10%→20%.",
     ),
     (
         changed(effect("tie", 0.02, 0.04, was=0.08)),
@@ -331,7 +330,7 @@ CASES = [
     ),
     (
         changed(effect("tie", 0.02, 0.04, was=0.08), effect("empty_handed", -0.1, -0.08, was=0.45)),
-        "It eases one flaw at 4 players, but brings another: players who take nothing 45%→36%; "
+        "It trades one flaw for another at 4 players: players who take nothing 45%→36%; "
         "tied games 8%→11%.",
     ),
     (
@@ -340,7 +339,7 @@ CASES = [
     ),
     (
         changed(effect("tie", 0.02, 0.04, was=0.06)),
-        "no firm reason to use it at 4 players. Largest other effects: tied games 6%→9%.",
+        "no firm reason to use it at 4 players. It also changes: tied games 6%→9%.",
     ),
     (changed(effect("tie", -0.009, 0.009)), "Use it or not, as you like."),
     (changed(effect("tie", -0.009, 0.011)), "These games show no firm reason"),
@@ -446,16 +445,17 @@ def test_a_cure_says_for_whom_it_works_and_its_price():
 
     none = Cure(metric=Metric("unfinished"), players=4, player="expert", unpractised=False)
     assert told(none) == "No cure could be tried here."
-    assert (
-        told(replace(none, tried=30)) == "None of 30 single changes is shown to help at 4 players."
-    )
+    assert told(replace(none, tried=30)).endswith("tried at 4 players, none is shown to help.")
     price = Effect(Metric("tie"), "rate", about(0.02), about(0.12), about(0.1), True)
     found = replace(none, tried=30, change=Change("actions", 4, 2), verdict="mends", price=[price])
     assert told(found, novice="no_clear_help", expert="mends", master="mends") == (
-        "The best of 30 single changes at 4 players: A turn is 4 actions. It works for experts "
+        "The best of 30 new rules tried at 4 players: A turn is 4 actions. It works for experts "
         "and masters. It is no clear help to novices. Side effects among experts: tied "
         "games 2%→12%."
     )
+    named = replace(none, tried=9, change=Change("doubles", 0, 2), verdict="mends", price=[price])
+    game = replace(OWN, variants={"plain": Options(doubles=0)})
+    assert [*cure_sentences(planted(game), named, [])][-1] == "That is the plain rule, below."
     assert told(replace(found, verdict="not_enough", price=[])).startswith(
-        "None of 30 single changes is shown to mend it at 4 players. The best: A turn"
+        "Of 30 new rules tried at 4 players, none is shown to mend it. Best: A turn"
     )

@@ -34,7 +34,8 @@ _WIDENED = phrase(
     "Lines are 95% intervals of the change on the same deals, widened for the number of "
     "comparisons. A filled mark is wholly beyond the grey margin."
 )
-_NOT_IF_QUICK = ("checks", "effects", "cards", "strategies", "luck")  # Drawing is slow.
+# Drawing is slow.
+_NOT_IF_QUICK = ("checks", "effects", "metrics", "ladder", "cards", "strategies", "luck")
 # The tables that are drawn as bars at one count: what names a bar, and its estimate.
 _BARS = {
     "roles": ("role", "win_share"),

@@ -92,7 +92,7 @@ def figures_of(figures: Figures, finding: Finding) -> dict[str, dict[str, str]]:
     is_change, unit = chart.table == "effects", unit_in(shown, chart.value) if len(shown) else ""
     is_kind = by == "strategy" and chart.table not in ("ladder", "strategies")
     cells = {(row[by], row["players"]): row for row in rows.to_dict("records")}
-    for name in rows[by].unique() if chart.by == "players" else shown[by]:
+    for name in rows[by].unique() if chart.by in ("players", "seat") else shown[by]:
         title = players_of(name) if is_kind else label(figures, by, name)
         title = tr("{figure}: change in 100 games", figure=title) if is_change else title
         found = {column: cells.get((name, each)) for each, column in sizes.items()}

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from analyzer.displays.wording import at_counts, counts, estimate_in, seat_name, units
+from analyzer.displays.wording import at_counts, counts, estimate_in, players_of, seat_name, units
 from analyzer.studies.balance.findings import Figures
 from reports.language import phrase, tr, translated
 from reports.number_format import format_rounded
@@ -66,6 +66,10 @@ def by_counts(rows: pd.DataFrame) -> str:
         alike.setdefault(told(row), []).append(row["players"])
     values = (tr("{value} {at}", value=each, at=at_counts(alike[each])) for each in alike)
     return tr(", ").join(values)
+
+
+def among(value: str, strategy: str) -> str:
+    return tr("{value} among {players}", value=value, players=players_of(strategy))
 
 
 def moved(title: str, before: str, after: str) -> str:

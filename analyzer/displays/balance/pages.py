@@ -11,7 +11,7 @@ from analyzer.common.text import command_line
 from analyzer.displays import wording
 from analyzer.displays.balance import evidence
 from analyzer.displays.balance.names import variant_name
-from analyzer.displays.balance.rule_sentences import cure_sentences
+from analyzer.displays.balance.rule_sentences import cure_figures, cure_sentences
 from analyzer.displays.balance.sentences import Said, say
 from analyzer.displays.shared import Words
 from analyzer.model.options import name_options
@@ -78,8 +78,7 @@ def _said(part: GameReport, finding: Finding) -> Said:
     headline, text = say(part.figures, finding)
     if finding is part.cured and part.cure:
         headline = paragraph(headline, *cure_sentences(part.figures, part.cure, part.for_whom))
-        if any(each.unpractised for each in part.for_whom):
-            text = paragraph(text, tr("The masters played that change without learning it."))
+        text = paragraph(text, *cure_figures(part.for_whom))
     if finding.is_advice and (other := part.absorbed.get(finding.chart.where["variant"])):
         same = phrase("Together with {rule}, it is the same game as {rule} alone.")
         headline = paragraph(headline, tr(same, rule=variant_name(part.figures, other)))
@@ -123,12 +122,10 @@ def _about(part: GameReport) -> Iterator[str]:
     """Introduce the game and its players."""
     plan, best = part.plan, part.best_counts
     yield shorten(translated(plan.game.terms.summary), _MOST_SUMMARY_LETTERS, placeholder="…")
-    yield tr(
-        "We tested {game} {at} with masters: simulated players that taught themselves to play.",
-        game=wording.title_of(plan.focus),
-        at=wording.at_counts(each.players for each in plan.master_tables),
-    )
-    if any(each.flaw for each in part.findings) and len(best) < len(plan.master_tables):
+    tested = phrase("We tested {game} {at}. Figures are for self-taught, simulated masters.")
+    sizes = [each.players for each in plan.master_tables]
+    yield tr(tested, game=wording.title_of(plan.focus), at=wording.at_counts(sizes))
+    if any(each.flaw for each in part.findings) and len(best) < len(sizes):
         yield tr("Its flaws are mildest {at}.", at=wording.at_counts(best))
 
 
@@ -151,7 +148,7 @@ def _limits(part: GameReport) -> Iterator[str]:
 def _gain(row: Any) -> str:
     """Say how far a master can be beaten."""
     gain = format_columns(row, "gain", unit := row["unit"], signed=True)
-    message = phrase("Our best attack on a master gained {gain} {at}.")
+    message = phrase("Our best counter-strategy gained {gain} on a master {at}.")
     if row["exact"]:
         gain = f"{row['gain'] * (100 if unit == 'rate' else 1):.2g}"
         message = phrase("No rival can gain over {gain} on a master {at}.")
@@ -168,11 +165,8 @@ def _name(plan: Plan) -> str:
 
 
 def _games(plan: Plan) -> str:
-    return tr(
-        "Games at each table: {masters:,} among masters, and {others:,} among others.",
-        masters=plan.games_of(MASTER),
-        others=plan.games_of(EXPERT),
-    )
+    message = phrase("Games at each table: {masters:,} among masters, and {others:,} among others.")
+    return tr(message, masters=plan.games_of(MASTER), others=plan.games_of(EXPERT))
 
 
 def _source(plan: Plan) -> str:

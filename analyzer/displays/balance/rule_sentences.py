@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from analyzer.displays.balance.names import metric_title, moved, told, variant_name
+from analyzer.displays.balance.names import among, metric_title, moved, told, variant_name
 from analyzer.displays.wording import at_counts, players_of, rule_sentence, whom_it_helps
 from analyzer.studies.balance.effects import LARGE, SMALL
 from analyzer.studies.balance.findings import Figures, Finding, Kind
@@ -40,19 +40,14 @@ _NO_PRICE = phrase("It shows no clear side effect.")
 _ADVICE = {
     Kind.SAME_GAME: phrase("It changes nothing in the rules and cards as given."),
     Kind.AVOID: phrase("Do not use it. It brings a flaw {at}: {reasons}."),
-    Kind.TRADE: phrase("It eases one flaw {at}, but brings another: {reasons}."),
+    Kind.TRADE: phrase("It trades one flaw for another {at}: {reasons}."),
     Kind.USE: phrase("Reasons to use it {at}: {reasons}."),
     Kind.INDIFFERENT: phrase("Use it or not, as you like. It changes too little to matter {at}."),
     Kind.NO_REASON: phrase("These games show no firm reason to use it {at}."),
 }
 
 
-def say(figures: Figures, finding: Finding) -> tuple[str, str]:
-    """Give the headline of a claim or of some advice, and what the evidence adds."""
-    return _claim(figures, finding) if finding.kind == Kind.CLAIM else _advice(figures, finding)
-
-
-def _claim(figures: Figures, finding: Finding) -> tuple[str, str]:
+def tell_claim(figures: Figures, finding: Finding) -> tuple[str, str]:
     """Tell the counts that share a verdict together. The headline has the decisive ones."""
     [claim] = (each for each in figures.game.claimed if each.name in finding.names)
     rows = figures.rows(finding.chart)
@@ -91,13 +86,14 @@ def _decks(rows: pd.DataFrame) -> str:
     return tr(small if is_small else alike, some=some, decks=decks)
 
 
-def _advice(figures: Figures, finding: Finding) -> tuple[str, str]:
+def tell_advice(figures: Figures, finding: Finding) -> tuple[str, str]:
     """Advise on a variant, with its reasons and its largest other effects."""
 
     def listed(rows: pd.DataFrame) -> str:
         return tr("; ").join(
             moved(metric_title(figures, row["metric"]), told(row, "baseline"), told(row))
-            for row in rows[:_MOST_EFFECTS].to_dict("records")
+            for place, row in enumerate(rows.to_dict("records"))
+            if place < _MOST_EFFECTS or row["metric"] == "length"
         )
 
     rows = weighed_effects(figures.rows(finding.chart, finding.players[0]))
@@ -107,26 +103,28 @@ def _advice(figures: Figures, finding: Finding) -> tuple[str, str]:
     advice = tr(_ADVICE[finding.kind], at=at, reasons=listed(large[is_reason]))
     firm, doubtful = (listed(large[~is_reason & each]) for each in (is_firm, ~is_firm))
     depending = phrase("These depend on the cards, the reading or the players: {effects}.")
-    return (
-        paragraph(advice, firm and tr("Largest other effects: {effects}.", effects=firm)),
-        doubtful and tr(depending, effects=doubtful),
-    )
+    besides = firm and tr("It also changes: {effects}.", effects=firm)
+    return paragraph(advice, besides), doubtful and tr(depending, effects=doubtful)
 
 
 def cure_sentences(figures: Figures, cure: Cure, for_whom: Sequence[ForKind]) -> Iterator[str]:
     """Name the best single change, for whom it works and its price, or say that there is none."""
     values = {"tried": cure.tried, "at": at_counts([cure.players])}
     if not cure.change:
-        unhelpful = phrase("None of {tried} single changes is shown to help {at}.")
+        unhelpful = phrase("Of {tried} new rules tried {at}, none is shown to help.")
         yield tr(unhelpful, **values) if cure.tried else tr("No cure could be tried here.")
         return
-    too_little = phrase("None of {tried} single changes is shown to mend it {at}. The best: {rule}")
-    best = phrase("The best of {tried} single changes {at}: {rule}")
+    too_little = phrase("Of {tried} new rules tried {at}, none is shown to mend it. Best: {rule}")
+    best = phrase("The best of {tried} new rules tried {at}: {rule}")
     rule = rule_sentence(figures.game, cure.change.option, cure.change.value)
     is_enough = cure.verdict != "not_enough"
     yield tr(best if is_enough else too_little, rule=rule, **values)
     verdicts = {each.player: each.verdict for each in for_whom} or {cure.player: cure.verdict}
     yield from whom_it_helps({players_of(name): each for name, each in verdicts.items()})
+    for name, options in figures.game.variants.items():  # Its advice rests on many more games.
+        if options == {cure.change.option: cure.change.value} and figures.game.advises_on_variants:
+            yield tr("That is the {rule} rule, below.", rule=variant_name(figures, name))
+            return
     prices = [
         moved(metric_title(figures, name), format_rounded(*was, unit), format_rounded(*now, unit))
         for (name, _), unit, was, now, *_ in cure.price
@@ -135,3 +133,11 @@ def cure_sentences(figures: Figures, cure: Cure, for_whom: Sequence[ForKind]) ->
     message = phrase("Side effects among {players}: {effects}.") if prices else _NO_PRICE
     effects = tr("; ").join(prices[:_MOST_EFFECTS])
     yield tr(message, players=players_of(cure.player), effects=effects)
+
+
+def cure_figures(for_whom: Sequence[ForKind]) -> Iterator[str]:
+    """Give what each kind of player gets with a cure."""
+    if values := [among(format_rounded(*each.after, "rate"), each.player) for each in for_whom]:
+        yield tr("With that rule it is {values}.", values=tr(", ").join(values))
+    if any(each.unpractised for each in for_whom):
+        yield tr("The masters played that change without learning it.")

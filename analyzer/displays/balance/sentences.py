@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from analyzer.displays.balance import rule_sentences
-from analyzer.displays.balance.names import by_counts, label, metric_title, told
+from analyzer.displays.balance.names import among, by_counts, label, metric_title, told
+from analyzer.displays.balance.rule_sentences import tell_advice, tell_claim
 from analyzer.displays.wording import SEATS_NOT_ESTABLISHED, at_counts, players_of, units
 from analyzer.model.strategy import CASUAL, MASTER
 from analyzer.studies.balance.findings import Figures, Finding, Kind
@@ -55,7 +55,7 @@ class Said(NamedTuple):
 def say(figures: Figures, finding: Finding) -> Said:
     """Put a finding into words, in the current language."""
     if finding.chart.table == "effects":
-        return Said(*rule_sentences.say(figures, finding))
+        return Said(*(tell_advice if finding.is_advice else tell_claim)(figures, finding))
     writers: dict[Kind, Callable[[Figures, Finding], Said]] = {
         **dict.fromkeys(_FAIRNESS, _fairness),
         **dict.fromkeys(_CARDS, _cards),
@@ -129,20 +129,19 @@ def _flaw(figures: Figures, finding: Finding) -> Said:
 def _figure(figures: Figures, finding: Finding) -> Said:
     name, values = finding.chart.where["metric"], by_counts(figures.rows(finding.chart))
     message = _AIMS.get(name, phrase("{figure}, among masters: {values}."))
-    return Said(tr(message, figure=metric_title(figures, name), values=values))
+    is_turns = name == "length" and figures.game.terms.step == "turn"
+    text = tr("A turn in which nobody has a choice is not counted.") if is_turns else ""
+    return Said(tr(message, figure=metric_title(figures, name), values=values), text)
 
 
 def _by_level(figures: Figures, finding: Finding) -> Said:
     """List the figure of each kind of player. It need not rise or fall steadily with skill."""
-    values = (
-        tr("{value} among {players}", value=told(row), players=players_of(row["strategy"]))
-        for row in figures.rows(finding.chart, finding.players[0]).to_dict("records")
-    )
+    rows = figures.rows(finding.chart, finding.players[0]).to_dict("records")
     listed = tr(
         "{figure} {at}, by level of play: {values}.",
         figure=metric_title(figures, finding.chart.where["metric"]),
         at=at_counts(finding.players),
-        values=tr(", ").join(values),
+        values=tr(", ").join(among(told(row), row["strategy"]) for row in rows),
     )
     weaker = listing(map(players_of, finding.names))
     flaw = tr("That is a flaw for {players}, though not for masters.", players=weaker)

@@ -38,7 +38,7 @@ _METRICS = {
     "lead_changes": phrase("Changes of the lead"),
     "deficit": phrase("The winner's largest deficit ({unit})"),
     "minutes": phrase("Playing time (minutes)"),
-    "role_gap": phrase("Best role less worst"),
+    "role_gap": phrase("Gap between roles"),
     "move_chosen": phrase("How often a legal move is chosen"),
     "move_wins": phrase("Win rate after making a move"),
     "move_score": phrase("Score after making a move"),

@@ -26,7 +26,7 @@ GAME = Game(
     handicaps=options.HANDICAPS,
     cards=CardSet(event_rates.cards, event_rates.of_cards),
     report_games=24_000,
-    balance_games=BalanceGames(quick=1000, default=8000, others=2000, cure=40_000),
+    balance_games=BalanceGames(quick=600, default=8000, others=2000, cure=40_000),
     terms=Terms(
         title=phrase("Three-Line"),
         summary=phrase(

@@ -38,7 +38,7 @@ GAME = Game(
     undone_by=other_decks.UNDONE_BY,
     default_games=1_000_000,
     report_games=200_000,
-    balance_games=BalanceGames(quick=20_000, default=300_000, others=20_000, cure=2_000_000),
+    balance_games=BalanceGames(quick=10_000, default=300_000, others=20_000, cure=2_000_000),
     # A game has about ten moments of decision, and the rulebook says 5 to 10 minutes.
     pace=45,
     terms=Terms(

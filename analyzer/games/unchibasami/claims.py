@@ -16,8 +16,8 @@ _FEWER_COMEBACKS = Claim(
         "As claimed, the {rule} rule makes wins from behind rarer {at}, by {sizes} in 100 games."
     ),
     if_contradicted=phrase(
-        "Against the claim, the {rule} rule makes wins from behind more common {at}, by {sizes} in "
-        "100 games."
+        "The {rule} rule is meant to make wins from behind rarer. It makes them more common {at}, "
+        "by {sizes} in 100 games."
     ),
 )
 _FAVOURS_SKILL = Claim(

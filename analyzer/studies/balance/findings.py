@@ -11,20 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from analyzer.common.text import phrase
 from analyzer.model.description import Description
-from analyzer.model.figures import ROLE_GAP
+from analyzer.model.figures import ROLE_GAP, TEAM_GAP
 from analyzer.model.metrics import MetricDefinition
 from analyzer.model.strategy import MASTER
 from analyzer.studies.results import NOT_IN_JSON
 
-TEAM_GAP = MetricDefinition(
-    "team_gap",
-    phrase("the best team's lead"),
-    better=-1,
-    limit=ROLE_GAP.limit,
-    title=phrase("Best team less worst"),
-)
 FIRST_PAGE_FINDINGS = 5
 
 

@@ -18,7 +18,7 @@ RANDOM = "random"
 # The decks, and the games on each. They are alike at two sizes, so those cannot disagree on them.
 DECKS = {QUICK: (40, 4000), DEFAULT: (40, 4000), THOROUGH: (100, 20_000)}
 _TIMES_AS_THOROUGH = 4
-_CARDS_SHARE, _QUICK_CURE_SHARE, _NO_LUCK_SHARE = 6, 4, 10
+_CARDS_SHARE, _QUICK_CURE_SHARE, _NO_LUCK_SHARE = 6, 6, 10
 _SEARCH_BUDGET, _SEARCH_SHARE = 200, 100
 
 

@@ -125,7 +125,7 @@ def _cure_games(plan: Plan) -> int:
 
 def _trial_games(plan: Plan) -> dict[str, int]:
     """Count the games on which each kind of player tries a cure. Masters are the slowest."""
-    games = plan.games_of(EXPERT)
+    games = min(plan.games_of(EXPERT), plan.games_of(MASTER))
     return dict.fromkeys(LEVELS, games) | {MASTER: min(games, plan.games_of(MASTER) // 2 + 1)}
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 
 from analyzer.engine.scheduler import Engine
 from analyzer.inputs.shipped_masters import shipped_gain
+from analyzer.model.figures import TEAM_GAP
 from analyzer.model.metrics import Metric
 from analyzer.model.strategy import MASTER
 from analyzer.stats.estimates import ERROR_RATE, Estimate, Sample
@@ -17,7 +18,6 @@ from analyzer.stats.figures import team_names
 from analyzer.stats.intervals import gap, signed_ratio
 from analyzer.stats.metrics import LEADER_WINS, PERCENTILES, ROLE_GAP, SEAT_GAP, SKILL_EDGE, wins_of
 from analyzer.studies import figure_rows
-from analyzer.studies.balance.findings import TEAM_GAP
 from analyzer.studies.balance.plan import RANDOM, THOROUGH, Batch, Plan
 from analyzer.studies.exploit import exact_gain, exploit, usual_search_games
 from analyzer.studies.tidy_tables import TidyRow, distribution_rows, seat_rows, tidy, with_ties

@@ -86,8 +86,8 @@ def _moves(figures: Figures) -> _Found:
         always = rows.loc[unforced & (rows["chosen_low"] > _ALWAYS), "move"]
         yield Kind.ALWAYS_CHOSEN, Severity.STRIKING, chart, always
     counted = figures.rows(Chart("tallies", "of"), figures.focus)
-    for tally, counts in counted[counted["of"] != ""].groupby("tally") if len(counted) else ():
-        seldom = counts[tally_remarks(counts) != ""].sort_values("value")
-        # They are mostly the same cards as the moves that are shunned.
-        severity = Severity.DETAIL if len(shunned) else Severity.STRIKING
-        yield Kind.SELDOM_COUNTED, severity, Chart("tallies", "of", {"tally": tally}), seldom["of"]
+    # Where moves are shunned, they are mostly the same cards.
+    for tally, counts in counted.groupby("tally") if len(counted) and not len(shunned) else ():
+        seldom = counts[(tally_remarks(counts) != "") & (counts["of"] != "")].sort_values("value")
+        chart = Chart("tallies", "of", {"tally": tally})
+        yield Kind.SELDOM_COUNTED, Severity.STRIKING, chart, seldom["of"]

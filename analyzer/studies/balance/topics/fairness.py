@@ -46,7 +46,7 @@ def _shares(figures: Figures, chart: Chart) -> Iterator[Finding]:
         if len(case[2])
     )
     counts = told["players"].tolist()
-    if figures.focus in counts and kind != Kind.FAIR:
+    if kind in (Kind.UNEQUAL, Kind.LEANING):
         counts.sort(key=lambda each: each != figures.focus)
     rows = figures.rows(chart, counts[0])
     flaw = name if kind == Kind.UNEQUAL else None
