@@ -6,7 +6,7 @@ from functools import partial
 from rich.console import RenderableType
 
 from analyzer.common.text import plural
-from analyzer.displays.shared import GAIN_VERDICTS, Words, fair_share, table_heading
+from analyzer.displays.shared import Words, fair_share, gain_verdict, table_heading
 from analyzer.displays.wording import counts
 from analyzer.model.result_data import ResultData
 from analyzer.studies.learn import ITSELF, Against, Learned
@@ -27,7 +27,7 @@ def words(result: Learned) -> Words:
 
 def _finding(row: Against, result: Learned) -> str:
     wins, gain = format_estimate(*row.win_share, "rate"), format_change(*row.gain, result.unit)
-    verdict, where = GAIN_VERDICTS[row.gain.side_of(0)], _among(row.opponent)
+    verdict, where = gain_verdict(row.gain), _among(row.opponent)
     where = where[0].upper() + where[1:]
     if result.unit != "rate":
         return f"{where}, learning brought it {gain} a game: {verdict}."

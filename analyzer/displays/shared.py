@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from analyzer.displays.wording import title_of
+from analyzer.stats.estimates import Estimate
 from analyzer.studies.results import StudyResult
 from reports.language import phrase
 
-# By the side of 0 on which a gain's whole interval lies.
-GAIN_VERDICTS = {1: "a clear gain", 0: "no clear gain", -1: "a loss"}
+CLEAR_GAIN = "a clear gain"
 FOREST_CAPTION = phrase(
     "Lines are 95% intervals of differences on the same deals. A filled mark is a clear change, "
     "allowing for the number of comparisons. Each panel has its own scale."
@@ -44,3 +44,8 @@ def differences_footer(table: pd.DataFrame) -> str:
         f"{table[name].min():.1%} to {table[name].max():.1%}" for name in ("tie", "unfinished")
     )
     return f"Tied {tied}. Unfinished {unfinished}. Differences are in percentage points."
+
+
+def gain_verdict(gain: Estimate) -> str:
+    """Judge what a player gains. That is no claim about the game, so its rivals may be weak."""
+    return {1: CLEAR_GAIN, 0: "no clear gain", -1: "a loss"}[Estimate(*gain).side_of(0)]

@@ -6,7 +6,7 @@ from functools import partial
 from rich.console import RenderableType
 
 from analyzer.common.text import in_words, plural
-from analyzer.displays.shared import GAIN_VERDICTS, Words, differences_footer
+from analyzer.displays.shared import Words, differences_footer, gain_verdict
 from analyzer.displays.wording import caveats, title_of
 from analyzer.inputs.strategy_files import weights_text
 from analyzer.model.result_data import ResultData
@@ -30,7 +30,7 @@ def words(result: Tuning) -> Words:
     )
     finding = (
         f"On {result.check_games:,} fresh games at each table, tuning changes the win share by "
-        f"{format_change(*result.gain, 'rate')}: {GAIN_VERDICTS[result.gain.side_of(0)]}."
+        f"{format_change(*result.gain, 'rate')}: {gain_verdict(result.gain)}."
     )
     weights = weights_text(first.game, result.weights, [" ".join(f"{heading}.".split())])
     return Words(heading, [finding], caveats(first), files={"weights.toml": weights})

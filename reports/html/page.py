@@ -19,7 +19,7 @@ from reports.tables import as_text
 from reports.text import printable
 
 _MOST_ROWS_SHOWN = 300
-_MOST_BEHIND_FIRST_PAGES = 20  # rows or columns. Their findings have tables of their own.
+_MOST_ROWS_BEHIND_FIRST_PAGES = 20  # Their findings have tables of their own.
 _MOST_BYTES_UNZIPPED = 100_000
 
 
@@ -79,7 +79,7 @@ def render_page(page: Page) -> str:
     environment.filters["svg"] = partial(_embedded, kind="image/svg+xml")
     environment.filters["download"] = _download
     tables = {
-        name: _ShownTable(name, *as_text(table.head(_rows_shown(page, table))), len(table))
+        name: _ShownTable(name, *as_text(table.head(_rows_shown(page, len(table)))), len(table))
         for name, table in page.tables.items()
     }
     table_of = {each.name: each.table or each.name for each in page.exhibits}
@@ -97,10 +97,10 @@ def render_page(page: Page) -> str:
     return printable(render(font=_embedded(web_font(letters), "font/woff")) if letters else html)
 
 
-def _rows_shown(page: Page, table: pd.DataFrame) -> int:
-    """Count the rows of a table to print. A report offers a large one only as a file."""
+def _rows_shown(page: Page, rows: int) -> int:
+    """Count the rows of a table to print. A report offers a long one only as a file."""
     if page.first_pages:
-        return len(table) if max(table.shape) <= _MOST_BEHIND_FIRST_PAGES else 0
+        return rows if rows <= _MOST_ROWS_BEHIND_FIRST_PAGES else 0
     return _MOST_ROWS_SHOWN
 
 

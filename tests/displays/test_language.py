@@ -56,7 +56,8 @@ def test_the_same_games_give_the_same_figures_and_no_english(cli, played, no_cha
     assert "手札は3枚です。" in result.document["by_game"][0]["first_page"]["limits"]
 
     texts = [printed, *result.findings, *result.document["method"].values()]
-    for chart in result.charts:
+    spared = (f"unchibasami-{name}" for name in ("metrics", "ladder", "effects", "cards"))
+    for chart in [*result.charts, *spared]:
         texts += [each.get_text() for each in result.plot(chart).findobj(Text)]
     assert english_in(texts) == []
     assert english_in(english["summary"])

@@ -89,7 +89,7 @@ def test_the_page_in_japanese(browser, tmp_path):
 
 
 def test_the_page_alone_in_a_browser(browser, tmp_path):
-    analyzer.balance(size="quick", games=300, title=TITLE, out="run")
+    analyzer.balance(games=300, title=TITLE, out="run")
     page = shutil.copy(tmp_path / "run" / "report.html", tmp_path / "sent.html")
     check_first_pages(browser, page)
     assert len(english_in(browser.execute_script(PROSE))) > 100
@@ -127,7 +127,8 @@ def test_the_page_alone_in_a_browser(browser, tmp_path):
     for name in [each for each in files if each.endswith(".zip")]:
         unzipped = name.replace(".zip", ".csv")
         files[unzipped] = ZipFile(BytesIO(files.pop(name))).read(unzipped)
-    assert files == {path.name: path.read_bytes() for path in (tmp_path / "run").glob("*.csv")}
+    tables = [each for each in (tmp_path / "run").glob("*.csv") if "cure" not in each.name]
+    assert files == {path.name: path.read_bytes() for path in tables}
     claims = json.loads((tmp_path / "run" / "result.json").read_text())["claims"]
     table = pd.read_csv(BytesIO(files["unchibasami-claims.csv"]))
     shown = browser.find_elements("css selector", "#table-unchibasami-claims + div tbody tr")

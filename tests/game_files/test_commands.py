@@ -201,6 +201,12 @@ def test_balance_warns_first_of_a_weak_master():
     assert (weakness["exact"], weakness["gain"]) == (True, exact)
 
 
+def test_a_gain_on_weak_masters_is_still_a_gain():
+    result = analyzer.learn("kuhn.py", fresh=True, games=20_000, learn_games=10, out="run")
+    assert result.findings[0].startswith("The master is weak")
+    assert result.findings[1].endswith(": a clear gain.")
+
+
 def test_a_report_takes_any_options_name_and_tells_of_seats_that_it_cannot_settle(write):
     file = write("""
         BONUS = option("bonus", 3, 0, 6, "Unchibasami has an option of this name too.")
