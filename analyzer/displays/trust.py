@@ -15,6 +15,7 @@ _REPEATED = (
 # These find out about a player or about real games, so their findings stay beside a weak master.
 _KEEP_FINDINGS = ("learn", "playtests")
 _COMPARE_SEATS = ("compare", "sweep", "suggest")
+_NEED_VARIETY = (*_COMPARE_SEATS, "simulate", "tournament")
 
 
 def masters_key(tables: Sequence[Setup]) -> dict[str, Any]:
@@ -39,11 +40,12 @@ def with_trust(
     notes = [*document["notes"], *dict.fromkeys(_notes(command, tables))]
     document = document | masters_key(tables) | {"notes": notes}
     warnings = weakness_warnings(tables)
-    if any(each.repeats for each in played):
+    repeating = [each for each in played if command in _NEED_VARIETY and each.repeats]
+    if repeating:
         warnings.append(_REPEATED)
     if not warnings:
         return document
-    is_void = (played[0].has_masters or played[0].repeats) and command not in _KEEP_FINDINGS
+    is_void = (played[0].has_masters or played[0] in repeating) and command not in _KEEP_FINDINGS
     if command != "balance":  # It writes its own findings.
         for key in {"findings", "summary", "evidence"} & document.keys():
             kept = [] if is_void else document[key]

@@ -13,7 +13,7 @@ from analyzer.model.metrics import SUCCESS, Metric
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import EXPERT, MASTER, Code, Network, Strategy
 from analyzer.model.trust import Check, Weakness
-from analyzer.stats.estimates import Sample
+from analyzer.stats.estimates import Estimate, Sample
 from analyzer.stats.metrics import DECISIONS
 from analyzer.stats.tallies import Extra
 
@@ -136,8 +136,9 @@ class _Examiner:
             )
             return [each.estimate(metric).side_of(fair - margin) < 0 for [each] in played]
         groups = [(self._among(other, other), self._among(one, other)) for one, other in matches]
+        # A bot's one repeated game says little about the rules, but a master must still match it.
         return [
-            sample.minus(baseline, metric).side_of(-margin * baseline.stake) < 0
+            Estimate(*sample.minus(baseline, metric)).side_of(-margin * baseline.stake) < 0
             for baseline, sample in self._play(groups, games, _SEED, Extra.NOTHING)
         ]
 

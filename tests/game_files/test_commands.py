@@ -249,6 +249,8 @@ def test_bots_that_repeat_one_game_prove_nothing(write):
     compared = analyzer.compare(file, ["basic", "step=3"], strategy="steady", games=1000)
     assert compared.findings == [warning]
     assert not compared.tables["differences"]["clear"].any()
+    attacked = analyzer.exploit(file, strategy="slow")
+    assert (attacked.document["gain"]["mean"], warning in attacked.findings) == (0.5, False)
     for bots in ("moody", ["steady", "moody"], ["steady", "random"]):
         varied = analyzer.simulate(file, strategy=bots, games=1000)
         assert varied.findings[0].startswith("More than the fair share")

@@ -182,6 +182,7 @@ def test_a_run_folder_keeps_the_sheet_and_notices_an_edit():
 
 
 def test_suggest_searches_a_column():
+    edit("shop.py", "CARDS[move].cost)", "CARDS[move].cost + view.chance / 2)")
     found = analyzer.suggest(
         "shop.py", strategy="cheapest", target="score[cheapest]<65", vary="gain_gold", games=2000
     )

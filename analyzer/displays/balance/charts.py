@@ -54,8 +54,9 @@ def exhibits(result: ResultData) -> Iterator[Exhibit]:
     charts |= {"metrics": _metrics, "seats": _seats, "ladder": _ladder, "cards": _cards}
     charts |= {name: partial(_bars, name) for name in _BARS}
     charts |= {"leader": _leader, "lengths": _lengths, "board": _board}
-    spared = _NOT_IF_QUICK if result.document["size"] == QUICK else ()
     for part in result.document["by_game"]:
+        # An earlier version's report, which has no cure, keeps all its charts.
+        spared = _NOT_IF_QUICK if result.document["size"] == QUICK and "cure" in part else ()
         game, tables = description_of(part), balance_tables(result, part["game"])
         figures = Figures(game, tables, part["focus"], result.document["margin"])
         source = paragraph(part["source"], *result.outdated)
