@@ -10,7 +10,6 @@ from analyzer.stats.estimates import Estimate
 from analyzer.studies.results import StudyResult
 from reports.language import phrase
 
-CLEAR_GAIN = "a clear gain"
 FOREST_CAPTION = phrase(
     "Lines are 95% intervals of differences on the same deals. A filled mark is a clear change, "
     "allowing for the number of comparisons. Each panel has its own scale."
@@ -48,4 +47,4 @@ def differences_footer(table: pd.DataFrame) -> str:
 
 def gain_verdict(gain: Estimate) -> str:
     """Judge what a player gains. That is no claim about the game, so its rivals may be weak."""
-    return {1: CLEAR_GAIN, 0: "no clear gain", -1: "a loss"}[Estimate(*gain).side_of(0)]
+    return {1: "a clear gain", 0: "no clear gain", -1: "a loss"}[gain.of_these_players.side_of(0)]

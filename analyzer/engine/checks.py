@@ -13,7 +13,7 @@ from analyzer.model.metrics import SUCCESS, Metric
 from analyzer.model.setup import Setup
 from analyzer.model.strategy import EXPERT, MASTER, Code, Network, Strategy
 from analyzer.model.trust import Check, Weakness
-from analyzer.stats.estimates import Estimate, Sample
+from analyzer.stats.estimates import Sample
 from analyzer.stats.metrics import DECISIONS
 from analyzer.stats.tallies import Extra
 
@@ -138,7 +138,7 @@ class _Examiner:
         groups = [(self._among(other, other), self._among(one, other)) for one, other in matches]
         # A bot's one repeated game says little about the rules, but a master must still match it.
         return [
-            Estimate(*sample.minus(baseline, metric)).side_of(-margin * baseline.stake) < 0
+            sample.minus(baseline, metric).of_these_players.side_of(-margin * baseline.stake) < 0
             for baseline, sample in self._play(groups, games, _SEED, Extra.NOTHING)
         ]
 

@@ -48,6 +48,11 @@ class Estimate(NamedTuple):
             return self
         return Estimate(self.mean, max(self.low - by, least), min(self.high + by, most))
 
+    @property
+    def of_these_players(self) -> "Estimate":
+        """The same figure as a fact about who played, which holds however weak they are."""
+        return Estimate(*self)
+
     def side_of(self, value: float) -> int:
         """1 if the whole interval is above the value, -1 if it is below, and else 0."""
         if self.low is None or self.high is None:

@@ -302,6 +302,12 @@ def _moves(given: Any) -> tuple[str, ...]:
     return moves
 
 
+def _is_mentioned(text: GameText, name: str) -> bool:
+    """Whether the file uses a name anywhere, such as in STRATEGIES."""
+    nodes = ast.walk(text.trees()[text.path])
+    return any(isinstance(node, ast.Name) and node.id == name for node in nodes)
+
+
 def _functions(text: GameText, names: Mapping[str, Any]) -> dict[str, FunctionType]:
     """The functions that the analyzer calls, checked for their arguments and their spelling."""
     functions = {name: names[name] for name in _ARGUMENTS if name in names}
@@ -316,9 +322,9 @@ def _functions(text: GameText, names: Mapping[str, Any]) -> dict[str, FunctionTy
     # A misspelt `legal` or `setup` would quietly make another game.
     own = {key: each for key, each in names.items() if isinstance(each, FunctionType)}
     used = {word for each in own.values() for word in words_in(each.__code__)}
-    used |= {node.id for node in ast.walk(text.trees()[text.path]) if isinstance(node, ast.Name)}
     for name in sorted(own.keys() - used - functions.keys()):
-        if meant := get_close_matches(name.lower(), _ARGUMENTS.keys() - functions.keys(), 1, 0.7):
+        meant = get_close_matches(name.lower(), _ARGUMENTS.keys() - functions.keys(), 1, 0.7)
+        if meant and not _is_mentioned(text, name):
             line = own[name].__code__.co_firstlineno
             raise InputError(f"line {line}: nothing calls {name}. Did you mean {meant[0]}?")
     return functions
