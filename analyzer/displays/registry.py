@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from analyzer.common.errors import InputError
-from analyzer.displays.charts.words import footer_notes, weak_masters
+from analyzer.displays.charts.words import footer_notes, warning_of
 from analyzer.displays.privacy import without_private_texts
 from analyzer.displays.trust import with_trust
 from analyzer.model.result_data import ResultData
@@ -98,7 +98,7 @@ def exhibits(result: ResultData, even_if_idle: bool = False) -> list[Exhibit]:
         source = " ".join([f"{result.heading}.", *footer_notes(result.notes)])
         shared = {
             "heading": result.document.get("title") or "",
-            "warning": weak_masters(result.document),
+            "warning": warning_of(result.document),
             "language": result.language,
         }
         return [

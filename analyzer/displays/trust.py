@@ -8,7 +8,7 @@ from analyzer.model.setup import Setup
 from reports.language import phrase, tr
 
 WEAK_NOTE = phrase("A master here is weak, so its figures say little about the game.")
-_REPEATED = (
+REPEATED = (
     "Neither the rules nor the bots use chance, so each seating plays the same game again and "
     "again, and no conclusion is drawn from it. Let a bot vary its play with view.chance."
 )
@@ -42,7 +42,7 @@ def with_trust(
     warnings = weakness_warnings(tables)
     repeating = [each for each in played if command in _NEED_VARIETY and each.repeats]
     if repeating:
-        warnings.append(_REPEATED)
+        warnings.append(REPEATED)
     if not warnings:
         return document
     is_void = (played[0].has_masters or played[0] in repeating) and command not in _KEEP_FINDINGS

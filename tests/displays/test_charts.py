@@ -13,7 +13,7 @@ from matplotlib.image import imread
 from matplotlib.text import Text
 
 import analyzer
-from analyzer.displays.trust import WEAK_NOTE
+from analyzer.displays.trust import REPEATED, WEAK_NOTE
 from analyzer.runs import folders
 from reports.charts import panels, pictures, processes
 from reports.charts.canvas import Canvas, wrapped
@@ -171,6 +171,14 @@ def test_it_draws_in_the_callers_axes(runs):
     assert sorted(bar.get_height() for bar in left.patches) == sorted(lengths)
     result.plot(x="seat", ax=right)
     assert (len(right.child_axes), list(figure.get_size_inches())) == (4, [6.4, 4.8])
+
+
+def test_a_chart_warns_of_bots_that_repeated_one_game(runs):
+    result = analyzer.load(runs / "old")
+    assert "again and again" not in " ".join(texts_of(result.plot()))
+    result.document["warnings"] = [REPEATED]
+    for figure in (result.plot(), result.plot("lengths")):
+        assert "same game again and again" in " ".join(texts_of(figure))
 
 
 def test_a_weak_master_is_named_once_on_every_chart(runs):

@@ -29,13 +29,15 @@ def make_slide(
     with speaking(language):
         chart, game = make_chart(runs, request), next(iter(runs.values())).game
         differences = words.differences(runs, manifests) if len(runs) > 1 else ""
-        weak = {name: words.weak_masters(each.document) for name, each in results.items()}
-        named = (tr("{key}: {value}", key=name, value=text) for name, text in weak.items() if text)
+        warned = {name: words.warning_of(each.document) for name, each in results.items()}
+        named = (
+            tr("{key}: {value}", key=name, value=text) for name, text in warned.items() if text
+        )
         exhibit = replace(
             chart.exhibit,
             subtitle=differences,
             source=words.footer(runs, "minutes" in request.metrics),
-            warning=paragraph(*(named if len(runs) > 1 else weak.values())),
+            warning=paragraph(*(named if len(runs) > 1 else warned.values())),
             heading=title or "",
             language=language,
         )

@@ -7,7 +7,7 @@ from itertools import filterfalse
 from typing import Any
 
 from analyzer.displays.charts.estimates import Estimates
-from analyzer.displays.trust import WEAK_NOTE
+from analyzer.displays.trust import REPEATED, WEAK_NOTE
 from analyzer.displays.wording import KINDS_OF_PLAYER, counts, players_of
 from analyzer.games import GAMES
 from analyzer.model.description import Description
@@ -176,12 +176,18 @@ def _retranslated_note(note: str) -> str:
     return paragraph(*map(retranslated, _SENTENCE_END.split(note)))
 
 
-def weak_masters(document: Mapping[str, Any]) -> str:
-    """Warn of any weak master in a result."""
-    rows = document.get("masters", ())
-    if not (players := [row["players"] for row in rows if row["trust"] == "weak"]):
-        return ""
-    return tr("A master is weak at {counts}, so its figures may mislead.", counts=counts(players))
+def warning_of(document: Mapping[str, Any]) -> str:
+    """Warn of any weak master in a result, and of bots that repeated one game."""
+    rows, warnings = document.get("masters", ()), []
+    if players := [row["players"] for row in rows if row["trust"] == "weak"]:
+        warnings.append(
+            tr("A master is weak at {counts}, so its figures may mislead.", counts=counts(players))
+        )
+    if REPEATED in document.get("warnings", ()):
+        warnings.append(
+            tr("Bots played the same game again and again, so its figures may mislead.")
+        )
+    return paragraph(*warnings)
 
 
 def footer(runs: Mapping[str, Estimates], shows_minutes: bool) -> str:
