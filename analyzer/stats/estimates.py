@@ -31,6 +31,7 @@ from analyzer.stats.intervals import (
 )
 from analyzer.stats.metrics import (
     DEFICIT,
+    LENGTH,
     MINUTES,
     PERCENTILES,
     ROLE_GAP,
@@ -124,8 +125,15 @@ class Sample:
         if shares := self._shares_in(metric):
             return gap([self.estimate(each, error_rate / len(shares)) for each in shares])
         if self.check:
-            reach = self._learning_reach(metric) * stretch(error_rate)
-            found = self.by_luck.estimate(metric, error_rate).widened(reach, *self._range(metric))
+            if metric in PERCENTILES:
+                found = self._length_percentile(PERCENTILES[metric], error_rate)
+                reach = self._measured_reach(None, metric)
+            else:
+                found, reach = (
+                    self.by_luck.estimate(metric, error_rate),
+                    self._learning_reach(metric),
+                )
+            found = found.widened(reach * stretch(error_rate), *self._range(metric))
             return found if self.settles(metric) else Unsettled(*found)
         if metric not in PERCENTILES and metric not in self.specs:
             # Other rules may lack a card or a role, which then has no chance.
@@ -157,7 +165,7 @@ class Sample:
             return Games(sample.tally.games, lambda _: figure(sample.tally, ERROR_RATE))
 
         reach = Measured(games_of(self), list(map(games_of, self.by_master))).reach(like)
-        reach = max(reach, self._shipped_reach(games_of(self), like))
+        reach = max(reach, self._shipped_reach(games_of(self).variance_per_game(like), like))
         found = found.widened(reach * stretch(error_rate), *ends)
         return found if self.settles(like) else Unsettled(*found)
 
@@ -181,7 +189,10 @@ class Sample:
 
     def _learning_reach(self, metric: Metric) -> float:
         """How far the masters' disagreement on a metric reaches, at 95%."""
-        return max(self._measured_reach(None, metric), self._shipped_reach(self.readings(), metric))
+        return max(self._measured_reach(None, metric), self._shipped_reach_alone(metric))
+
+    def _shipped_reach_alone(self, metric: Metric) -> float:
+        return self._shipped_reach(self.readings().variance_per_game(metric), metric)
 
     def _change_reach(self, baseline: "Sample", metric: Metric) -> float:
         """The same for a change. Where seeds are paired, what a seed does to both cancels."""
@@ -193,18 +204,20 @@ class Sample:
             measured = math.hypot(*(each._measured_reach(None, metric) for each in both))
         known = (each.check and each.check.disagreement for each in both)
         if all(each and each.changes for each in known):
-            games = self.readings(baseline)
-            return max(measured, *(each._shipped_reach(games, metric, True) for each in both))
-        shipped = (each._shipped_reach(each.readings(), metric) for each in both)
-        return max(measured, math.hypot(*shipped))
+            per_game = self.readings(baseline).variance_per_game(metric)
+            return max(measured, *(each._shipped_reach(per_game, metric, True) for each in both))
+        return max(measured, math.hypot(*(each._shipped_reach_alone(metric) for each in both)))
 
-    def _shipped_reach(self, games: Games, metric: Metric, is_change: bool = False) -> float:
-        """The reach that was measured for its game. A kind that was left out gets the widest."""
+    def _shipped_reach(self, per_game: float, metric: Metric, is_change: bool = False) -> float:
+        """The reach that was measured for its game, given the variance of one game.
+
+        A kind of metric that was left out gets the widest.
+        """
         if not (shipped := self.check and self.check.disagreement):
             return 0
         deviations = shipped.changes if is_change else shipped.figures
         deviation = deviations.get(kind_of(metric), max(deviations.values()))
-        return shipped_reach(deviation, shipped.degrees_of_freedom, games.variance_per_game(metric))
+        return shipped_reach(deviation, shipped.degrees_of_freedom, per_game)
 
     def _measured_reach(self, baseline: "Sample | None", metric: Metric) -> float:
         if not self.by_master:
@@ -272,6 +285,9 @@ class Sample:
         z = float(-ndtri(error_rate / 2))
         # The ranks added pay for a binomial's steps, and far out in its tail for its skew.
         reach = z * (middle * (1 - percent / 100)) ** 0.5 + max(1, 0.5 + (z**2 - 1) / 6)
+        # Another master would put another share of the games below any given length.
+        per_game = percent / 100 * (1 - percent / 100)
+        reach += games * self._shipped_reach(per_game, LENGTH) * stretch(error_rate)
         low, high = at_rank(middle - reach), at_rank(middle + reach)
         known = low is not None and high is not None
         return Estimate(at_rank(middle) or 0, *((low, high) if known else (None, None)))
@@ -291,8 +307,9 @@ class Sample:
                 [self.minus(baseline, each, rate / 2) for each in shares],
             )
         if self.check or baseline.check:
-            found = self.by_luck.minus(baseline.by_luck, metric, error_rate)
-            if found != (0, 0, 0):
+            if metric in PERCENTILES:
+                found = self._unpaired_minus(baseline, metric, error_rate)
+            elif (found := self.by_luck.minus(baseline.by_luck, metric, error_rate)) != (0, 0, 0):
                 reach = self._change_reach(baseline, metric) * stretch(error_rate)
                 (low, high), (was_low, was_high) = self._range(metric), baseline._range(metric)
                 found = found.widened(reach, low - was_high, high - was_low)

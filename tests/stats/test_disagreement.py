@@ -73,6 +73,22 @@ def test_a_shipped_master_has_the_disagreement_that_was_measured_for_it():
     assert reach(alone.estimate(UNFINISHED)) == pytest.approx(5 * 1.96 * 0.005, rel=0.02)
 
 
+def test_a_percentile_of_the_length_allows_for_another_master():
+    def median(short_games, check, setup=OLD):
+        lengths = Counter({10: short_games, 11: 10**6 - short_games})
+        return Sample(setup, Tally(10**6, histograms={"length": lengths}), check)
+
+    metric = Metric("length_p50")
+    shipped = SOUND._replace(disagreement=Disagreement({"length": 0.04}, {}, 1000))
+    # Another master may well move 4 games in 100 from one length to the other, but not 10.
+    assert median(510_000, None).estimate(metric) == (10, 10, 10)
+    assert median(510_000, shipped).estimate(metric) == (10, 10, 11)
+    assert median(600_000, shipped).estimate(metric) == (10, 10, 10)
+    assert median(500_000, shipped).estimate(metric) == (10, 10, 11)
+    assert median(490_000, shipped, NEW).minus(median(510_000, shipped), metric) == (1, -1, 1)
+    assert median(400_000, shipped, NEW).minus(median(600_000, shipped), metric) == (1, 1, 1)
+
+
 def test_a_change_between_shipped_masters_has_the_larger_disagreement_of_the_two():
     def added(*deviations):
         checks = [
