@@ -54,8 +54,8 @@ def checks_path(game: Game) -> Path:
 def shipped_check(game: Game, network: Network) -> Check:
     """What was measured of a shipped master."""
     if check := _measurements(game).get("checks", {}).get(network.digest):
-        disagreement = shipped_disagreement(game, check.pop("variant"))
-        return Check.from_json(check)._replace(disagreement=disagreement)
+        found = Check.from_json({key: each for key, each in check.items() if key != "variant"})
+        return found._replace(disagreement=shipped_disagreement(game, check["variant"]))
     return UNCHECKED
 
 
@@ -65,6 +65,7 @@ def shipped_disagreement(game: Game, variant: str = NEW_RULES) -> Disagreement |
     return measured and Disagreement(**measured)
 
 
+@cache
 def _measurements(game: Game) -> dict[str, Any]:
     path = _has_any(game) and checks_path(game)
     return json.loads(path.read_bytes()) if path and path.exists() else {}
