@@ -17,6 +17,7 @@ from analyzer.engine.scheduler import Engine
 from analyzer.engine.threads import Threads
 from analyzer.inputs.table_spec import read_table
 from analyzer.model.metrics import SUCCESS, Metric
+from analyzer.model.options import Options
 from analyzer.model.setup import Setup
 from analyzer.stats.estimates import Estimate
 from analyzer.stats.metrics import of_seat, wins_of
@@ -115,9 +116,11 @@ def catch_up() -> None:
 
 def sweep() -> None:
     """What four prices of the Library cost beside its usual one, and what a bargain is worth."""
-    cases = [CASES[0]._replace(rules=f"library_cost={price}") for price in (3, 4, 5, 6)]
-    _, one = learned([table(CASES[0])])
-    tables, four = learned(list(map(table, cases)))
+    usual, prices = table(CASES[0]), (3, 4, 5, 6)
+    cases = [CASES[0]._replace(rules=f"library_cost={price}") for price in prices]
+    _, one = learned([usual])
+    # As in a sweep, the tables share one reading of the file, and so its default rules' masters.
+    tables, four = learned([usual.varied(Options({"library_cost": each})) for each in prices])
     print_header("rules", "the masters win against `forge`", "a Library is bought when it can be")
     for case, masters in zip(cases, tables, strict=True):
         [[sample]] = Engine(Threads(1)).play([(masters,)], GAMES // 4, SEED, Extra.MOVES)

@@ -7,6 +7,7 @@ from math import inf
 import numpy as np
 import pytest
 
+import analyzer
 from analyzer.engine import teacher
 from analyzer.engine.chunks import new_state
 from analyzer.engine.practice import Practice, practise
@@ -171,6 +172,13 @@ def test_other_rules_start_from_the_default_rules_whatever_is_cached(write, cach
     shutil.rmtree(cache)
     masters("goal=16")
     assert masters("basic", "goal=15") == alone
+
+
+def test_a_sweep_learns_the_default_rules_once(write, monkeypatch):
+    lessons = set()
+    monkeypatch.setattr(teacher, "practise", lambda p: lessons.add(p.lesson) or practise(p))
+    analyzer.sweep(write(DICE), vary="goal=15,16,20", strategy="master", players=2, games=10)
+    assert sorted(each.seed for each in lessons if each.setup.options["goal"] == 20) == [0, 1, 2]
 
 
 def test_warm_starts_are_the_same_on_a_cluster_and_after_ctrl_c(
