@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from analyzer.common.errors import InputError, quoted
 from analyzer.model.game import Game
 from analyzer.model.strategy import SOLVED, Network
+from kernels.core.learners import Learner
 from kernels.learning.shards import learner_of
 from kernels.solving.solutions import is_whole
 
@@ -25,7 +26,8 @@ Arrays = Mapping[str, NDArray[Any]]
 
 def player_bytes(game: Game, network: Network) -> bytes:
     """A network as the content of a player file."""
-    layout = _SOLUTION_LAYOUT if network.is_solved else learner_of(game.kernel).layout
+    learner = learner_of(game.kernel)
+    layout = _SOLUTION_LAYOUT if network.is_solved else learner.layout_of(network.weights)
     return pack_arrays(
         {
             "format_version": np.array(PLAYER_FORMAT, "<i8"),
@@ -54,16 +56,24 @@ def read_player(game: Game, path: Path) -> Network:
         raise InputError(f"{path} is not a player file. `analyzer learn` writes one.") from None
     if name != game.name:
         raise InputError(f"{path} was learned for {quoted(name)}, not for {game.name}.")
-    if layout != (_SOLUTION_LAYOUT if table.get(SOLVED) else learner.layout):
+    known = [learner.layout, *(earlier.name for earlier in learner.earlier_layouts)]
+    if layout not in ([_SOLUTION_LAYOUT] if table.get(SOLVED) else known):
         raise InputError(f"{path} holds a kind of network that this analyzer lacks. Upgrade it.")
     if table.get(SOLVED):
         if not is_whole(weights):
             raise InputError(f"{path} is damaged: its table of moves is not whole.")
-    elif weights.dtype != "<f2" or not learner.can_hold(weights) or not np.isfinite(weights).all():
+    elif not _is_whole_network(learner, layout, weights):
         raise InputError(
-            f"{path} is damaged: its weights are not {learner.size:,} finite 16-bit numbers."
+            f"{path} is damaged: its weights are not a whole network of finite 16-bit numbers."
         )
+    # An earlier layout stays as it is until it plays, since run folders name it by its digest.
     return Network.of(weights, table)
+
+
+def _is_whole_network(learner: Learner, layout: str, weights: NDArray[Any]) -> bool:
+    if weights.dtype != "<f2" or learner.layout_of(weights) != layout:
+        return False
+    return learner.can_hold(learner.upgraded(weights)) and bool(np.isfinite(weights).all())
 
 
 def pack_arrays(arrays: Arrays) -> bytes:

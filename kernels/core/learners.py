@@ -1,6 +1,6 @@
 """What a game declares so that its `master` can be trained. `kernels.learning` does the rest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
@@ -52,6 +52,17 @@ class Trainer(Protocol):
         """Play a batch, and bring the training's weights and counts up to date."""
 
 
+class EarlierLayout(NamedTuple):
+    """How a released version stored a player. Its size differs from every other layout's."""
+
+    name: str
+    weights: np.dtype[np.void]
+    upgrade: Callable[[NDArray[Any]], NDArray[np.float32]]  # to weights that play the same
+
+    def holds(self, weights: NDArray[Any]) -> bool:
+        return weights.shape == (self.weights.itemsize // np.dtype(np.float32).itemsize,)
+
+
 @dataclass(frozen=True, eq=False)
 class Learner:
     layout: str  # changes whenever stored weights stop meaning the same
@@ -67,11 +78,21 @@ class Learner:
     # Where each table has a learner of its own, such as a network of its size:
     # (rules, weights that it must suit or None) -> that one
     at: Callable[[Record, Any], "Learner"] | None = None
+    earlier_layouts: Sequence[EarlierLayout] = ()
 
     @property
     def size(self) -> int:
         """The length of the weights as one flat array."""
         return self.weights.itemsize // np.dtype(np.float32).itemsize
+
+    def layout_of(self, weights: NDArray[Any]) -> str:
+        """The name of the layout that these weights are in, to judge by their number."""
+        return next((old.name for old in self.earlier_layouts if old.holds(weights)), self.layout)
+
+    def upgraded(self, weights: NDArray[Any]) -> NDArray[Any]:
+        """The weights in today's layout."""
+        upgrades = (old.upgrade(weights) for old in self.earlier_layouts if old.holds(weights))
+        return next(upgrades, weights)
 
     def can_hold(self, weights: NDArray[Any]) -> bool:
         """Whether these could be its weights. Where tables differ, its own size is the least."""

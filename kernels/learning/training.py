@@ -170,6 +170,7 @@ def master_parameters(
     They are rounded to float16, as in a file, so a master plays the same before and after saving.
     Where tables differ in size, spare weights at the end are dropped and missing ones are 0.
     """
+    weights = learner_of(kernel).upgraded(weights)
     learner = learner_of(kernel, rules, weights)
     if not learner_of(kernel).can_hold(weights):
         raise ValueError(f"this game's network has {learner.size} weights, not {weights.size}.")

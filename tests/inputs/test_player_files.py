@@ -12,8 +12,9 @@ import pytest
 
 from analyzer import InputError
 from analyzer.games import load_game
-from analyzer.inputs.player_files import read_player
+from analyzer.inputs.player_files import player_bytes, read_arrays, read_player
 from analyzer.inputs.shipped_masters import shipped_path
+from tests.support.places import FIXTURES
 
 GAME = load_game("unchibasami")
 PLAY = "simulate unchibasami --players 2 --games 200 --strategy"
@@ -83,6 +84,18 @@ def test_a_wrong_file_is_refused(cli, arrays, key, change, cause):
     assert cause in result.stderr
     assert "p.npz" in result.stderr
     assert not Path("touched").exists()
+
+
+def test_an_earlier_layout_is_written_back_as_it_was_and_must_match_its_weights():
+    game = load_game("three-line")
+    [released] = (FIXTURES / "runs-1-masters/three-line-master/networks").glob("*.npz")
+    old, new = read_arrays(released), read_arrays(shipped_path(game, "basic-2"))
+    Path("p.npz").write_bytes(player_bytes(game, read_player(game, released)))
+    assert all(np.array_equal(each, old[key]) for key, each in read_arrays(Path("p.npz")).items())
+    for one, other in ((old, new), (new, old)):
+        np.savez("p.npz", **one | {"layout": other["layout"]})
+        with pytest.raises(InputError, match="damaged"):
+            read_player(game, Path("p.npz"))
 
 
 def test_a_header_that_promises_too_much_is_refused():

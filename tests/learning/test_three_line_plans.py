@@ -30,7 +30,7 @@ _CROWDED = {"diagonals": True, "columns": 8, "kinds": 25, "actions": 1}
 def describe_afresh(view, afterstate):
     scan, sketch = local(SCAN), local(SKETCH)
     take_scan(view.board, view.rules, scan)
-    describe_afterstate(view, scan.outlook, sketch)
+    describe_afterstate(view, scan, sketch)
     overwrite(afterstate.position, sketch.afterstate.position)
     for seat in range(view.rules.players):
         overwrite(afterstate.seats[seat], sketch.afterstate.seats[seat])

@@ -30,7 +30,7 @@ pytestmark = pytest.mark.parametrize("name", GAMES)
 # A few batches, and part of another.
 FEW_GAMES = {"unchibasami": 2100, "three-line": 70}
 # The code's own, by layout. If the features move one, stored weights are stale: raise the layout.
-DIGESTS = {"unchibasami-2": "c2f7f10d19cf77d5", "three-line-2": "b8b97d70cf9152e6"}
+DIGESTS = {"unchibasami-2": "c2f7f10d19cf77d5", "three-line-3": "1aa0a46da347bbe7"}
 
 
 def practice(name):

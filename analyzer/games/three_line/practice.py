@@ -38,8 +38,8 @@ _HANDICAPS = {"lines_to_win": (1, 2, 2, 3, 4, 5), "actions": (1, 2, 3, 4)}
 
 def shipped_games(rules: Rules) -> int:
     """How many games a shipped master learns from: most at the usual tables."""
-    is_usual = rules.players in (2, 4) and rules.options == resolve(_DEFAULTS, None)
-    return 50_000 if is_usual else 10_000
+    is_basic = rules.options == resolve(_DEFAULTS, None)
+    return {2: 150_000, 4: 50_000}.get(rules.players, 10_000) if is_basic else 10_000
 
 
 def _changed(options: Options, changes: Mapping[str, tuple[float, Any]], dice: Dice) -> Options:

@@ -26,12 +26,13 @@ from kernels.compiler.bitsets import (
     swap_within_pairs,
     word,
 )
-from kernels.compiler.intrinsics import count_bits
-from kernels.compiler.jit import inline
+from kernels.compiler.intrinsics import as_int64, count_bits
+from kernels.compiler.jit import Record, inline
 from kernels.compiler.records import BIT_COUNT
 from kernels.games.three_line.bit_grid import HALF_ROWS, IS_AT, LOWER_HALF_START, STRIDE, packed
 from kernels.games.three_line.cell_sets import IS_REPEATED, has
 from kernels.games.three_line.grid import CELLS, PADDED_CELLS, SIDE
+from kernels.games.three_line.state import FACE_DOWN
 
 _HALF = LOWER_HALF_START * STRIDE
 _WHOLE_ROW = (1 << SIDE) - 1
@@ -68,6 +69,16 @@ def crosses(first: Bits, second: Bits) -> Bits:
     columns = (columns | columns >> STRIDE | columns >> 2 * STRIDE) & _WHOLE_ROW
     columns |= columns << STRIDE | columns << 2 * STRIDE
     return carries - (carries >> SIDE) | columns | columns << _HALF
+
+
+@inline
+def luck_of_flips(board: Record, counts: Any) -> tuple[int, int]:
+    """The most that any face-down cell counts, and what they all do together."""
+    best, whole = np.uint8(0), np.uint16(0)
+    for cell in range(PADDED_CELLS):
+        count = np.uint8(counts[cell] * (board.tiles[cell] == FACE_DOWN))
+        best, whole = max(best, count), np.uint16(whole + count)
+    return as_int64(best), as_int64(whole)
 
 
 def areas(sets: NDArray[np.uint64]) -> NDArray[np.int64]:

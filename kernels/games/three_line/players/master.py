@@ -2,7 +2,7 @@
 
 It flips the cell that one network rates best, and then makes the moves whose afterstate another
 judges best. While it learns it also works out what two flips are really worth, by trying the tiles
-that could turn up: each kind that would be lucky there, and one tile for all the rest.
+that could turn up: each kind that would be lucky or risky there, and one tile for all the rest.
 """
 
 import numpy as np
@@ -16,13 +16,15 @@ from kernels.core.rated_actions import best_rated
 from kernels.core.records import STREAM
 from kernels.core.streams import below, branch
 from kernels.games.three_line.board import turn_up
+from kernels.games.three_line.grid import CROSS, CROSS_SIZE
 from kernels.games.three_line.players.counts import one_of_two
-from kernels.games.three_line.players.features import FLIPS, LAYOUT, describe_flips
-from kernels.games.three_line.players.networks import JUDGE, rate_draws
+from kernels.games.three_line.players.far_luck import kinds_with_hole
+from kernels.games.three_line.players.flip_features import FLIPS, describe_flips
+from kernels.games.three_line.players.networks import EARLIER_LAYOUTS, JUDGE, LAYOUT, rate_draws
 from kernels.games.three_line.players.outlooks import SCAN, take_scan
 from kernels.games.three_line.players.plans import PLAN, describe_swap, make_plan
 from kernels.games.three_line.players.simple import move_to, random
-from kernels.games.three_line.rules import hidden_count
+from kernels.games.three_line.rules import hidden_count, is_legal
 from kernels.games.three_line.state import KINDS, RATED, STAY, VIEW, Phase
 from kernels.learning.afterstates import StepKind, describe_draw
 from kernels.learning.dial import make_master
@@ -30,6 +32,8 @@ from kernels.learning.network import CHANCES
 
 # Even steps of care give even steps here: each tenth wins about 64% against the one below.
 _CARE_BY_TENTH = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
+# A learner that never slipped would not see the positions that a cunning rival can lead it into.
+_SWAPS_PER_SLIP = 10
 
 _FLIPS = record(scan=SCAN, described=FLIPS, rated=RATED)
 
@@ -99,10 +103,13 @@ def _work_out_flip(
     """
     for seat in range(view.rules.players):
         expected[seat] = 0.0
-    lucky, rest = 0, hidden_count(view)
+    # A tile with a hole for its gap is a sure line for whoever has the next two actions.
+    lucky, rest = kinds_with_hole(view.board, view.rules, scan.outlook), hidden_count(view)
     for kind in range(KINDS):
-        tiles = as_int64(view.board.hidden[kind])
-        if tiles and one_of_two(load_bits(scan.notes[kind].lucky), view.actions_left > 1, cell):
+        tiles, cells = as_int64(view.board.hidden[kind]), load_bits(scan.notes[kind].lucky)
+        if kind == view.rules.ball:
+            cells |= load_bits(scan.full.of_ball)
+        if tiles and (lucky >> kind & 1 or one_of_two(cells, view.actions_left > 1, cell)):
             try_tile(view, weights, cell, kind, tiles, expected)
             lucky, rest = lucky | 1 << kind, rest - tiles
     if rest:
@@ -141,6 +148,12 @@ def _study_flip(view: SeatView, weights: Weights, stream: Record, step: Record) 
     return cell
 
 
+@inline
+def _any_swap(view: SeatView, stream: Record) -> int:
+    action = move_to(view, CROSS[view.mover, below(stream, CROSS_SIZE)])
+    return action if is_legal(view, action) else STAY
+
+
 @subroutine
 def _decide(view: SeatView, weights: Weights, stream: Record, step: Record) -> int:
     if view.phase == Phase.FLIP:
@@ -149,12 +162,15 @@ def _decide(view: SeatView, weights: Weights, stream: Record, step: Record) -> i
     action, step.kind = _choose(view, weights, stream), StepKind.OTHER.value
     if view.phase == Phase.SWAP:
         step.kind = StepKind.MOVE.value
+        if not below(stream, _SWAPS_PER_SLIP):
+            action = _any_swap(view, stream)
         describe_swap(view, as_int64(view.mover) if action == STAY else action, step.afterstate)
     return action
 
 
 LEARNER = Learner(
     layout=LAYOUT,
+    earlier_layouts=EARLIER_LAYOUTS,
     weights=JUDGE.weights,
     first_weights=JUDGE.first_weights,
     recipe=Recipe(JUDGE.step, _decide, JUDGE.learn),

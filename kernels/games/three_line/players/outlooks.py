@@ -3,6 +3,8 @@
 A hidden tile is lucky *now* where flipping it gives a line, and *soon* where one more pull is
 needed. A `SCAN` has a note on each kind, and their sum, the `outlook`. A swap changes few kinds, so
 the scan of the board before it needs only a little mending.
+
+The luck of a note is that of a tile swapped straight into a gap. `far_luck.py` adds the rest.
 """
 
 from enum import IntEnum
@@ -11,13 +13,14 @@ from typing import Any
 import numpy as np
 
 from kernels.compiler.bitsets import Bits, load_bits, no_bits, store_bits
-from kernels.compiler.intrinsics import as_int64, clear, lowest_bit, overwrite
+from kernels.compiler.intrinsics import as_int64, clear, count_bits, lowest_bit, overwrite
 from kernels.compiler.jit import Record, inline, record, subroutine
 from kernels.compiler.records import WORDS
 from kernels.games.three_line.cell_sets import only, without_first
 from kernels.games.three_line.grid import NOWHERE, PADDED_CELLS
 from kernels.games.three_line.players.choices import corner_hole
-from kernels.games.three_line.players.counts import add_first, add_second, crosses
+from kernels.games.three_line.players.counts import add_first, add_second, crosses, luck_of_flips
+from kernels.games.three_line.players.far_luck import FULL_LUCK, add_far_luck
 from kernels.games.three_line.players.sight import (
     Sight,
     has_enough,
@@ -26,7 +29,7 @@ from kernels.games.three_line.players.sight import (
     look,
     look_at_pair,
 )
-from kernels.games.three_line.state import FACE_DOWN, KINDS, NO_KIND
+from kernels.games.three_line.state import KINDS, NO_KIND
 
 _PADDED_KINDS = 32
 
@@ -79,13 +82,20 @@ _OUTLOOK = record(
     in_line=np.int64,
     one_pull=np.int64,
     two_pulls=np.int64,
+    with_hole=np.int64,  # that have a hidden tile, and a hole for a gap
+    ditto_gap=np.int64,  # that have a gap for a Ditto
+    ditto_hole=np.int64,
+    ball_now=np.int64,  # of which a Ball gives a line, wherever it is flipped
+    ball_soon=np.int64,
+    ball_near=np.int64,  # or only if it is flipped in one of the kind's windows
+    by_opening=(np.int32, _OPENINGS),  # how many hidden tiles have each
     best_luck=(np.int64, 2),  # of any flip, now and soon
     whole_luck=(np.int64, 2),  # of all flips together
     twins=np.int64,  # how many hidden tiles are of a kind that shows
     grade_signature=np.int64,
     spare=(np.int64, 2),  # The notes start on a cache line.
 )
-SCAN = record(outlook=_OUTLOOK, notes=(_NOTE, NO_KIND + 1))
+SCAN = record(outlook=_OUTLOOK, notes=(_NOTE, NO_KIND + 1), full=FULL_LUCK)
 
 
 @subroutine
@@ -118,6 +128,27 @@ def _move_luck(outlook: Record, old: Record, new: Record, lucky: Bits, tiles: in
 
 
 @inline
+def _note_far_chances(
+    board: Record, rules: Record, kind: int, sight: Sight, soon: Bits, outlook: Record
+) -> None:
+    """Put the kind in those masks that `far_luck.py` reads."""
+    holes, is_enough = holes_of(board, rules), has_enough(board, rules, kind)
+    has_hole, is_ball = bool(sight.gaps & holes), kind == rules.ball
+    outlook.with_hole |= (has_hole & (board.hidden[np.uint64(kind)] > 0)) << kind
+    outlook.ditto_gap |= bool(sight.ditto_gaps) << kind
+    outlook.ditto_hole |= bool(sight.ditto_gaps & holes) << kind
+    can_finish = has_hole | bool(sight.fills | sight.later_fills)
+    outlook.ball_now |= (is_enough & bool(sight.fills) | is_ball & bool(sight.gaps)) << kind
+    outlook.ball_soon |= (is_enough & can_finish | is_ball & bool(soon)) << kind
+    outlook.ball_near |= (is_enough & bool(soon & holes)) << kind
+
+
+@inline
+def opening_of(outlook: Record, kind: int) -> int:
+    return as_int64(outlook.grades[np.uint64(kind)]) % _OPENINGS
+
+
+@inline
 def _note_kind(
     board: Record, rules: Record, kind: int, sight: Sight, is_enough: bool, scan: Record
 ) -> None:
@@ -142,10 +173,14 @@ def _note_kind(
             store_bits(note.ways, sight.later_fills & holes)
             distance = _near_distance(board, rules, kind, gaps & holes, load_bits(note.ways), note)
             outlook.two_pulls |= (distance <= Distance.TWO_PULLS.value) << kind
-    grade = distance * _OPENINGS + bool(soon) + bool(gaps) + bool(gaps & holes)
+    opening = as_int64(bool(soon)) + bool(gaps) + bool(gaps & holes)
+    outlook.by_opening[np.uint64(opening_of(outlook, kind))] -= board.hidden[place]
+    outlook.by_opening[np.uint64(opening)] += board.hidden[place]
+    grade = distance * _OPENINGS + opening
     outlook.grade_signature += (grade - as_int64(outlook.grades[place])) * _SALTS[place]
     outlook.grades[place] = grade
     outlook.in_line |= bool(sight.lines) << kind
+    _note_far_chances(board, rules, kind, sight, soon, outlook)
 
 
 @inline
@@ -172,12 +207,17 @@ def _add_ditto_gaps(scan: Record, kinds: int, now: Bits, soon: Bits) -> tuple[Bi
 
 
 @inline
-def _luck_of_flips(board: Record, counts: Any) -> tuple[int, int]:
-    best, whole = np.uint8(0), np.uint16(0)
-    for cell in range(PADDED_CELLS):
-        count = np.uint8(counts[cell] * (board.tiles[cell] == FACE_DOWN))
-        best, whole = max(best, count), np.uint16(whole + count)
-    return as_int64(best), as_int64(whole)
+def _leave_out(outlook: Record, kinds: int) -> None:
+    """Take the kinds out of every mask that their notes decide."""
+    outlook.in_line &= ~kinds
+    outlook.one_pull &= ~kinds
+    outlook.two_pulls &= ~kinds
+    outlook.with_hole &= ~kinds
+    outlook.ditto_gap &= ~kinds
+    outlook.ditto_hole &= ~kinds
+    outlook.ball_now &= ~kinds
+    outlook.ball_soon &= ~kinds
+    outlook.ball_near &= ~kinds
 
 
 @subroutine
@@ -185,9 +225,7 @@ def mend_scan(board: Record, rules: Record, kinds: int, before: Record, after: R
     """Look again at these kinds. `after` gets the whole outlook, but no notes on other kinds."""
     outlook, ditto = after.outlook, rules.ditto
     overwrite(outlook, before.outlook)
-    outlook.in_line &= ~kinds
-    outlook.one_pull &= ~kinds
-    outlook.two_pulls &= ~kinds
+    _leave_out(outlook, kinds)
     _note_kinds(board, rules, kinds, after)
     # Luck has a short loop of its own, so that the processor can overlap its rounds.
     now, soon, rest = no_bits(), no_bits(), kinds
@@ -203,8 +241,10 @@ def mend_scan(board: Record, rules: Record, kinds: int, before: Record, after: R
         now, soon = _add_ditto_gaps(before, outlook.kinds & board.pairs & ~kinds, now, soon)
         lucky = crosses(now, soon)
         _move_luck(outlook, before.notes[ditto], after.notes[ditto], lucky, board.hidden[ditto])
-    outlook.best_luck[0], outlook.whole_luck[0] = _luck_of_flips(board, outlook.luck_now)
-    outlook.best_luck[1], outlook.whole_luck[1] = _luck_of_flips(board, outlook.luck_soon)
+        kinds |= 1 << ditto
+    outlook.best_luck[0], outlook.whole_luck[0] = luck_of_flips(board, outlook.luck_now)
+    outlook.best_luck[1], outlook.whole_luck[1] = luck_of_flips(board, outlook.luck_soon)
+    add_far_luck(board, rules, kinds, before, after)
 
 
 @subroutine
@@ -234,8 +274,20 @@ def watchers(scan: Record, kinds: int, cells: Bits) -> int:
 
 
 @inline
-def signature(outlook: Record) -> int:
-    """A hash of all that the networks are told about an outlook."""
-    best, whole = outlook.best_luck, outlook.whole_luck
+def _hash_luck(best: Any, whole: Any) -> int:
     luck = best[0] | best[1] << 16 | whole[0] << 32 | whole[1] << 48
-    return outlook.grade_signature + (luck ^ luck >> 29) * _SALTS[-1]
+    return luck ^ luck >> 29
+
+
+@inline
+def signature(scan: Record) -> int:
+    """A hash of all that the networks are told about a scan."""
+    outlook, full = scan.outlook, scan.full
+    dittos = (outlook.ditto_gap != 0) | (outlook.ditto_hole != 0) << 1
+    balls = (outlook.ball_now != 0) | count_bits(outlook.ball_soon) << 1
+    return (
+        outlook.grade_signature
+        + _hash_luck(outlook.best_luck, outlook.whole_luck) * _SALTS[-1]
+        + _hash_luck(full.best, full.whole) * _SALTS[-2]
+        + (dittos | balls << 2) * _SALTS[-3]
+    )

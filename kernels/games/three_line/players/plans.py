@@ -28,6 +28,7 @@ from kernels.games.three_line.players.outlooks import (
     take_scan,
     watchers,
 )
+from kernels.games.three_line.players.spoils import must_spoil
 from kernels.games.three_line.rules import changed_cells, next_seat
 from kernels.games.three_line.state import COINED, FACE_DOWN, VIEW, Phase
 from kernels.learning.network import CHANCES
@@ -93,7 +94,7 @@ def _score_lines(ahead: SeatView, seat: int, target: int, trials: Record) -> Non
             return
     if scored.down_count:
         take_scan(scored.board, scored.rules, trials.after)
-        describe_afterstate(scored, trials.after.outlook, trials.sketch)
+        describe_afterstate(scored, trials.after, trials.sketch)
     else:
         afterstate.winners = _last_winners(scored)
 
@@ -128,12 +129,12 @@ def _changed_kinds(ahead: SeatView, trials: Record, target: int) -> int:
 
 
 @inline
-def _is_new(seen: Record, outlook: Record) -> bool:
-    """Whether this outlook is not yet among those seen, which it joins.
+def _is_new(seen: Record, scan: Record) -> bool:
+    """Whether this scan is not yet among those seen, which it joins.
 
     Some may be forgotten, and no signature is 0.
     """
-    key = signature(outlook) | 1
+    key = signature(scan) | 1
     place = np.uint64(key >> 64 - _SEEN_BITS & (1 << _SEEN_BITS) - 1)
     known, seen.signatures[place] = seen.signatures[place], key
     return known != key
@@ -143,22 +144,19 @@ def _is_new(seen: Record, outlook: Record) -> bool:
 def _try_swap(ahead: SeatView, seat: int, trials: Record, target: int) -> bool:
     """Sketch the afterstate, unless it is like one already seen."""
     board, rules, mover = ahead.board, ahead.rules, as_int64(ahead.mover)
-    kinds, outlook, sketch = (
-        _changed_kinds(ahead, trials, target),
-        trials.after.outlook,
-        trials.sketch,
-    )
+    kinds, after, sketch = _changed_kinds(ahead, trials, target), trials.after, trials.sketch
     sketch.afterstate.players, sketch.afterstate.winners, is_new = rules.players, 0, True
     exchange(board, mover, target)
-    mend_scan(board, rules, kinds, trials.before, trials.after)
-    if outlook.in_line or not ahead.down_count:
+    mend_scan(board, rules, kinds, trials.before, after)
+    if after.outlook.in_line or not ahead.down_count:
         _score_lines(ahead, seat, target, trials)
         trials.is_sketched = False
-    elif _is_new(trials.seen, outlook):
+    # Scans that are alike may differ in how a line can be spoilt.
+    elif must_spoil(ahead, after.outlook) or _is_new(trials.seen, after):
         if trials.is_sketched:
-            redescribe(ahead, outlook, kinds | trials.stale, sketch)
+            redescribe(ahead, after, kinds | trials.stale, sketch)
         else:
-            describe_afterstate(ahead, outlook, sketch)
+            describe_afterstate(ahead, after, sketch)
         trials.is_sketched, trials.stale = True, kinds
     else:
         is_new = False

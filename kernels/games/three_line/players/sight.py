@@ -229,6 +229,15 @@ def look_at_pair(board: Record, kind: int, holes: Bits) -> Sight:
 
 
 @inline
+def holes_beside(board: Record, kind: int, holes: Bits) -> Bits:
+    """The holes that share one of the rulebook's windows with a tile of this kind and a hole."""
+    none = no_bits()
+    own, anywhere = Match(load_bits(board.sets[np.uint64(kind)]), none), ~none
+    reach = _Reach(anywhere, anywhere, anywhere, none, none)
+    return _look_straight(board, own, holes, reach).later_pure & holes
+
+
+@inline
 def look(board: Record, rules: Record, kind: int, holes: Bits, anchor: int) -> Sight:
     """See a kind's chances in the windows through one cell, or in all if it is NOWHERE.
 
