@@ -177,7 +177,7 @@ def test_other_rules_start_from_the_default_rules_whatever_is_cached(write, cach
 def test_a_sweep_learns_the_default_rules_once(write, monkeypatch):
     lessons = set()
     monkeypatch.setattr(teacher, "practise", lambda p: lessons.add(p.lesson) or practise(p))
-    analyzer.sweep(write(DICE), vary="goal=15,16,20", strategy="master", players=2, games=10)
+    analyzer.sweep(write(DICE), vary="goal=15,16,20", strategy="master", games=10)
     assert sorted(each.seed for each in lessons if each.setup.options["goal"] == 20) == [0, 1, 2]
 
 
