@@ -146,6 +146,7 @@ class StoredHelper:
 
     def save(self, built: Any, note: Any = None) -> None:
         """Keep a helper that has just been compiled, unless it depends on this process."""
+        built.library._ensure_finalized()  # Numba may not have linked in what it calls yet.
         module = built.library._final_module
         has_addresses = any(each.name.startswith("numba.dyn") for each in module.global_variables)
         is_generator = isinstance(built.signature.return_type, types.Generator)

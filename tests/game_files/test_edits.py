@@ -56,6 +56,19 @@ def test_an_edit_compiles_only_its_function_and_the_callers():
     assert compiled_for(GAME, "first") == (14, set())
 
 
+def test_a_stored_helper_brings_what_it_calls_to_another_caller():
+    # Numba writes both forms with list(), and that with extend(), which the rules never name.
+    script = "import analyzer; print(analyzer.simulate('edited.py', strategy='random', games=2)"
+    script += ".document['seats'][0]['score']['mean'])"
+    for order, score in (("", 3), (", reverse=True", 4), (", reverse=s.turn > 0", 3)):
+        text = GAME.replace("10 + roll(s, 1)", f"sorted(s.score{order})[0]")
+        Path("edited.py").write_text(
+            text.replace("    s.score[0] =", "    s.score[1] = 1\n    s.score[0] =")
+        )
+        ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+        assert float(ran.stdout or "nan") == score, ran.stderr
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="Only there does the command fork.")
 def test_the_command_compiles_in_a_copy_of_itself_and_still_names_a_fault(cli):
     words = "simulate edited.py --strategy random --games 2 --workers 2"
