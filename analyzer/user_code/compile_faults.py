@@ -57,7 +57,8 @@ _ADVICE = {
     r"UNPACK_EX": "* cannot be used on the left of =. Write first, rest = cards[0], cards[1:].",
     r"DictType\[undefined": "a dictionary cannot start empty. Count in a list, such as [0] * 13.",
     r"Cannot capture the non-constant": (
-        "this lambda cannot read the function's variables. Use it in sorted(), min() or max()."
+        "an inner function or lambda cannot read the variables around it here. As a key, write "
+        "a lambda in the call itself. Otherwise move it to the top of the file, and pass them in."
     ),
     r"variable '\$.* cannot be determined": "write any := as a line of its own, with =.",
     r"IMPORT_NAME": "move the import out of the function, to the top of the file.",

@@ -153,6 +153,7 @@ def test_these_give_what_python_gives(write, cases):
         ("s.grid = [[0, 0], [0, 0]]", "s.grid[row][:] = new"),
         ("first, *rest = s.hand", "cards[1:]"),
         ("seen = {}; seen[1] = seen.get(1, 0) + 1", "cannot start empty"),
+        ("near = lambda c: c - move; s.x = min(s.hand, key=near)", "a lambda in the call itself"),
         ("for c in set(s.hand): s.x = c", "sorted(seen)"),
         ("for word in WORDS: s.x = len(word)", "sorted(seen)"),
         ("s.x = s.grid[0, 1]", "docs/game-files.md"),
