@@ -1,6 +1,6 @@
 """The masters of realistic game files, against plain players. docs/game-files.md quotes this.
 
-python -m benchmarks.prototypes [strength | catch_up | sweep]...
+python -m benchmarks.prototypes [strength | long_games | catch_up | sweep]...
 """
 
 import os
@@ -8,6 +8,8 @@ import shutil
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,8 +53,14 @@ CASES = [
     Case(PROTOTYPES / "whispers.py", 3, {"sensible": 0.38}),
     Case(PROTOTYPES / "banquet.py", 4, {"greedy": 0.42}),
     Case(PROTOTYPES.parent / "known/connect_four.py", 2, {BLOCK: 0.97, "search:1000": 0.6}),
-    Case(SAMPLES / "caravans.py", 3, {"trader": None}),
     Case(SAMPLES / "summit.py", 1, {"climber": None}, is_team=True),
+]
+LONG_GAMES = [
+    Case(SAMPLES / "farm.py", 3, {"bot": None}),
+    Case(SAMPLES / "caravans.py", 3, {"trader": None}),
+    Case(SAMPLES / "whist.py", 4, {"steady": None}),
+    Case(SAMPLES / "race.py", 4, {"bot": None}),
+    Case(SAMPLES / "rummy.py", 2, {"bot": None}),
 ]
 
 
@@ -75,6 +83,9 @@ def result(case: Case, setup: Setup, bots: Setup) -> Estimate:
     player = setup.lineup[0]
     if case.is_team:
         metric = of_seat("score", 0) if setup.game.for_points else SUCCESS
+    elif setup.game.terms.has_teams:  # Partners sit opposite each other.
+        lineup = (player, bots.lineup[0]) * (case.players // 2)
+        setup, metric = replace(setup, lineup=lineup, fixed_seats=True), wins_of(player)
     else:
         setup, metric = setup.one_among(player, bots.lineup[0]), wins_of(player)
     games = GAMES_SEARCHED if bots.lineup[0].budget else GAMES
@@ -82,10 +93,10 @@ def result(case: Case, setup: Setup, bots: Setup) -> Estimate:
     return sample.estimate(metric)
 
 
-def strength() -> None:
+def strength(cases: Sequence[Case] = CASES) -> None:
     """All of a table's lessons and checks should take at most 75 CPU seconds."""
     print_header("table", "plain player", "the masters win", "target", "trust", "CPU s")
-    for case in CASES:
+    for case in cases:
         [masters], seconds = learned([table(case)])
         network = masters.lineup[0].network
         assert network
@@ -100,6 +111,11 @@ def strength() -> None:
             print_row(
                 [where, f"`{Path(name).name}`{own}", percent(found), aim, trust, f"{seconds:.0f}"]
             )
+
+
+def long_games() -> None:
+    """Games in which each seat has 40 to 250 choices."""
+    strength(LONG_GAMES)
 
 
 def catch_up() -> None:
@@ -134,7 +150,9 @@ def sweep() -> None:
     )
 
 
-SECTIONS = {each.__name__: each for each in (strength, catch_up, sweep)}
+SECTIONS: dict[str, Callable[[], None]] = {
+    each.__name__: each for each in (strength, long_games, catch_up, sweep)
+}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= SECTIONS.keys():

@@ -9,6 +9,7 @@ more terms:
   play never wins.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,7 +40,8 @@ from kernels.learning.actor_critic import pick
 from kernels.learning.network import CHANCES, softmax
 from kernels.learning.shards import FIRST_DEAL, aligned_zeros
 
-_LAMBDA = 0.7  # how far a target looks past the next value
+_LAMBDA = 0.7  # how far a target looks past the next value, in a short game
+_SHORT_GAME = 25  # steps of each seat
 _CRITIC = 0.5  # the weight of the value's error, beside the moves' advantages
 _PULLED_EVERY = 4  # Asking the magnet is dear, so it pulls at few decisions, and harder.
 
@@ -150,8 +152,11 @@ def _learn(batch: Record, tape: Tape, steps: int, targets: Any, seen: Any) -> No
     costs, seats = local(_SLOPES).by_option, 0
     for index in range(steps):
         seats |= 1 << tape.steps[index].seat
-    # These two are paid at every step, so in a long game they must be smaller.
-    per_step = count_bits(seats) / steps
+    # Entropy and the pull are paid at every step, so each has a share of the whole. But a step's
+    # advantage shrinks only as the root of the length, and in a long game would drown that share.
+    share = count_bits(seats) / steps
+    stretch = max(math.sqrt(1 / (share * _SHORT_GAME)), 1.0)
+    per_step, reach = share * stretch, 1 - (1 - _LAMBDA) / stretch
     entropy, pull = batch.entropy * per_step, batch.pull * per_step * _PULLED_EVERY
     for index in range(steps - 1, -1, -1):
         step, features = tape.steps[index], _features(tape, index)
@@ -169,7 +174,7 @@ def _learn(batch: Record, tape: Tape, steps: int, targets: Any, seen: Any) -> No
 
         value = rating(weights, VALUE, activations)
         advantage = targets[step.seat] - value
-        targets[step.seat] = value + _LAMBDA * advantage
+        targets[step.seat] = value + reach * advantage
         slopes = _blame(weights, VALUE, _CRITIC * advantage, activations, gradient)
         for option in range(count):
             slope = advantage * ((option == step.chosen) - chances[option])
