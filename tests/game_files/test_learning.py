@@ -59,6 +59,18 @@ def play(s, move):
         win(s, s.turn)
     s.pot, s.rolls, s.turn = 0, 0, (s.turn + 1) % PLAYERS
 """
+# It is too large to solve, and too long to check by search.
+WALK = """
+class State:
+    secret = number(0, 99, size=4, seen="nobody")
+    steps = number(0, 1500, seen="nobody")
+def play(s, move):
+    s.secret[s.steps % 4] = roll(s, 99)
+    s.steps += 1
+    s.turn = 1 - s.turn
+    if s.steps == 1500:
+        win(s, roll(s, 2) - 1)
+"""
 
 
 def table(path, rules="basic"):
@@ -90,6 +102,37 @@ def test_a_win_that_random_play_never_sees_is_learned_and_then_it_stops(write, t
     assert (outcomes(setup, training.weights)[Row.SEAT_SCORE] > 0).mean() > 0.95
     assert ends[1] <= training.decisions < ends[-2]
     assert not training.is_still_improving
+
+
+def test_a_long_game_credits_a_move_that_pays_only_later(write):
+    # No field shows what is growing, so only the harvest itself can speak for planting.
+    orchard = """
+        PLAYERS, FOR_POINTS, MOVES = 1, True, ["gather", "plant"]
+        class State:
+            growing = number(0, 1, size=8, seen="nobody")
+            day = number(0, 400, seen="nobody")
+            fruit = points(0, 1200)
+        def play(s, move):
+            s.fruit[0] += 3 * s.growing[s.day % 8] + (move == 0)
+            s.growing[s.day % 8] = move
+            s.day += 1
+            if s.day == 400:
+                finish(s)
+    """
+    setup = table(write(orchard))
+    training = trained(setup, Course([3000]))
+    at_random = 400 / 2 + 3 * 392 / 2
+    assert outcomes(setup, training.weights)[Row.SEAT_SCORE].mean() > at_random + 50
+
+
+def test_masters_that_met_no_plain_player_say_so(write):
+    def says_so(text):
+        result = analyzer.simulate(write(text), strategy="master", games=10).document
+        assert result["masters"][0]["trust"] == "sound"
+        return any("No plain player checked" in each for each in result["notes"])
+
+    assert says_so(WALK)
+    assert not says_so(f"{WALK}def first(view):\n    return 0\nSTRATEGIES = [first]\n")
 
 
 def test_a_lesson_ends_where_nobody_has_a_choice(write):
