@@ -162,4 +162,5 @@ class StoredHelper:
         description.typemap = description.calltypes = None
         with suppress(pickle.PicklingError, TypeError, AttributeError):
             _LibraryPickler(content).dump((module.as_bitcode(), description, built.signature, note))
+            pickle.loads(content.getvalue())  # Some types can be written, but not read back.
             self._files.save(processor_key(), content.getvalue())

@@ -1,6 +1,8 @@
 """Everyday Python in a rule gives just what Python gives, or is refused with what to write."""
 
+import json
 import re
+import subprocess
 from pathlib import Path
 from textwrap import indent
 from types import SimpleNamespace
@@ -12,6 +14,7 @@ from analyzer.tabletop.declaration import declare
 from analyzer.tabletop.tables import table_of
 from analyzer.tabletop.texts import GameText
 from tests.game_files.test_mistakes import JARGON
+from tests.support.places import ANALYZER
 
 TOP = """import itertools, math, random, time
 import numpy as np
@@ -133,6 +136,15 @@ def test_these_give_what_python_gives(write, cases):
     file = write(f"{TOP}{STATE}{again}{functions}def play(s, move):\n{calls}    win(s, 1)")
     seats = analyzer.simulate(file, strategy="random", games=10).document["seats"]
     assert seats[1]["win_share"]["mean"] == 1
+
+    # After an edit to each of them, a new process reuses the stored helpers that they call.
+    Path(file).write_text(
+        re.sub(r"(def case_\d+\(s\):\n)", r"\1    s.x += 0\n", Path(file).read_text())
+    )
+    words = f"simulate {file} --strategy random --games 10 --json"
+    ran = subprocess.run([*ANALYZER, *words.split()], capture_output=True, text=True)
+    assert ran.returncode == 0, ran.stderr
+    assert json.loads(ran.stdout)["seats"] == seats
 
 
 @pytest.mark.parametrize(
