@@ -152,11 +152,11 @@ def _learn(batch: Record, tape: Tape, steps: int, targets: Any, seen: Any) -> No
     costs, seats = local(_SLOPES).by_option, 0
     for index in range(steps):
         seats |= 1 << tape.steps[index].seat
-    # Entropy and the pull are paid at every step, so each has a share of the whole. But a step's
-    # advantage shrinks only as the root of the length, and in a long game would drown that share.
+    # Entropy and the pull are shared out among a seat's steps. But a step's advantage shrinks only
+    # as the root of their number, so a long game needs more of both. Its moves also pay off later.
     share = count_bits(seats) / steps
     stretch = max(math.sqrt(1 / (share * _SHORT_GAME)), 1.0)
-    per_step, reach = share * stretch, 1 - (1 - _LAMBDA) / stretch
+    per_step, gae_lambda = share * stretch, 1 - (1 - _LAMBDA) / stretch
     entropy, pull = batch.entropy * per_step, batch.pull * per_step * _PULLED_EVERY
     for index in range(steps - 1, -1, -1):
         step, features = tape.steps[index], _features(tape, index)
@@ -174,7 +174,7 @@ def _learn(batch: Record, tape: Tape, steps: int, targets: Any, seen: Any) -> No
 
         value = rating(weights, VALUE, activations)
         advantage = targets[step.seat] - value
-        targets[step.seat] = value + reach * advantage
+        targets[step.seat] = value + gae_lambda * advantage
         slopes = _blame(weights, VALUE, _CRITIC * advantage, activations, gradient)
         for option in range(count):
             slope = advantage * ((option == step.chosen) - chances[option])

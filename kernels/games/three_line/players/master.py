@@ -30,7 +30,7 @@ from kernels.learning.afterstates import StepKind, describe_draw
 from kernels.learning.dial import make_master
 from kernels.learning.network import CHANCES
 
-# Even steps of care give even steps here: each tenth wins about 64% against the one below.
+# Even steps of care give even steps here: each tenth wins about 65% against the one below.
 _CARE_BY_TENTH = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
 # A learner that never slipped would not see the positions that a cunning rival can lead it into.
 _SWAPS_PER_SLIP = 10
