@@ -8,7 +8,7 @@ from analyzer.model.setup import Setup
 from reports.language import phrase, tr
 
 WEAK_NOTE = phrase("A master here is weak, so its figures say little about the game.")
-_MET_NOBODY = phrase(
+MET_NOBODY = phrase(
     "No plain player checked the masters, and in a long game they often lose to one. List a bot in "
     "STRATEGIES before you rely on their figures."
 )
@@ -62,8 +62,8 @@ def _notes(command: str, tables: Sequence[Setup]) -> Iterator[str]:
         if (check := table.check) and check.trust == "weak":
             yield tr(WEAK_NOTE)
         elif check and check.trust != "solved":
-            if check.trust == "sound" and not check.rivals:
-                yield tr(_MET_NOBODY)
+            if check.met_nobody:
+                yield tr(MET_NOBODY)
             if table.master_count == 1 and not check.disagreement:
                 yield tr("Where a master played alone, intervals leave out the error of learning.")
             if table.has_no_luck and command in _COMPARE_SEATS:

@@ -28,6 +28,11 @@ class Check(NamedTuple):
     learned: int = 1
     disagreement: Disagreement | None = None
 
+    @property
+    def met_nobody(self) -> bool:
+        """Whether they passed with no plain player to lose to."""
+        return self.trust == "sound" and not self.rivals
+
     def as_json(self) -> dict[str, Any]:
         return self._asdict() | {"disagreement": self.disagreement and self.disagreement._asdict()}
 

@@ -132,6 +132,8 @@ def test_masters_that_met_no_plain_player_say_so(write):
         return any("No plain player checked" in each for each in result["notes"])
 
     assert says_so(WALK)
+    [report] = analyzer.balance(write(WALK), size="quick", games=20).document["by_game"]
+    assert "No plain player checked" in report["first_page"]["limits"]
     assert not says_so(f"{WALK}def first(view):\n    return 0\nSTRATEGIES = [first]\n")
 
 

@@ -14,6 +14,7 @@ from analyzer.displays.balance.names import variant_name
 from analyzer.displays.balance.rule_sentences import cure_figures, cure_sentences
 from analyzer.displays.balance.sentences import Said, say
 from analyzer.displays.shared import Words
+from analyzer.displays.trust import MET_NOBODY
 from analyzer.model.options import name_options
 from analyzer.model.strategy import EXPERT, MASTER
 from analyzer.studies.balance.findings import FIRST_PAGE_FINDINGS, Finding, Kind
@@ -142,6 +143,8 @@ def _limits(part: GameReport) -> Iterator[str]:
         yield _gain(gains.sort_values("gain").iloc[-1])
     elif not all(each.check and each.check.trust == "solved" for each in part.masters):
         yield tr("The best play may do better than these masters.")
+    if any(each.check and each.check.met_nobody for each in part.masters):
+        yield tr(MET_NOBODY)
     yield tr("People may play differently.")
 
 
