@@ -385,6 +385,15 @@ def test_a_chart_shows_the_interval_that_was_judged_and_calls_no_limit_harmless(
     assert (bar["limit"], bar["least"], bar["most"], "band_to" in bar) == (0.25, 0.2, 0.5, False)
 
 
+def test_a_chart_of_moves_shows_those_that_are_named_and_none_that_is_never_legal():
+    shunned = [f"buy {card}" for card in "ABCDE"]
+    rows = [move(name, 0.001 * place) for place, name in enumerate(shunned, 1)]
+    rows += [move("pass", 0.9), move("buy F", 0.5), move("play A", 0) | {"legal": 0}]
+    figures = planted(OWN, moves=rows)
+    bars = evidence.chart_rows(figures, find_all(figures)[0])
+    assert [bar["row"] for bar in bars] == ["pass", *reversed(shunned)]
+
+
 def test_the_first_page_has_win_rates_however_much_else_there_is():
     flaws = [metric(name, about(0.5)) for name in ("tie", "unfinished", "empty_handed")]
     idle = [card(name, "special", points_share=0.6, opening_wins=0.5) for name in "ab"]

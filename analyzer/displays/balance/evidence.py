@@ -49,11 +49,13 @@ def _shown(figures: Figures, finding: Finding) -> pd.DataFrame:
     rows = figures.rows(chart, 0 if chart.by == "players" else finding.players[0])
     if finding.is_advice:
         return rows[(rows["size"] == LARGE) & (rows["unit"] == "rate")]
+    if chart.table == "moves":
+        rows = rows[rows["legal"] > 0]
     if chart.by not in ("players", "seat", "strategy", "variant"):
         rows = rows.sort_values(chart.value, ascending=False)
     if len(rows) <= _MOST_BARS or chart.by == "strategy":
         return rows
-    named = rows.index[rows[chart.by].isin(finding.names)][: _MOST_BARS - 2]
+    named = rows.index[rows[chart.by].isin(finding.names)][: _MOST_BARS - 1]
     ends = [each for pair in zip(rows.index, rows.index[::-1], strict=True) for each in pair]
     return rows[rows.index.isin(list(dict.fromkeys([*named, *ends]))[:_MOST_BARS])]
 
