@@ -52,6 +52,10 @@ class Trainer(Protocol):
         """Play a batch, and bring the training's weights and counts up to date."""
 
 
+def _weight_count(weights: np.dtype[np.void]) -> int:
+    return weights.itemsize // np.dtype(np.float32).itemsize
+
+
 class EarlierLayout(NamedTuple):
     """How a released version stored a player. Its size differs from every other layout's."""
 
@@ -60,7 +64,7 @@ class EarlierLayout(NamedTuple):
     upgrade: Callable[[NDArray[Any]], NDArray[np.float32]]  # to weights that play the same
 
     def holds(self, weights: NDArray[Any]) -> bool:
-        return weights.shape == (self.weights.itemsize // np.dtype(np.float32).itemsize,)
+        return weights.shape == (_weight_count(self.weights),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,7 +87,7 @@ class Learner:
     @property
     def size(self) -> int:
         """The length of the weights as one flat array."""
-        return self.weights.itemsize // np.dtype(np.float32).itemsize
+        return _weight_count(self.weights)
 
     def layout_of(self, weights: NDArray[Any]) -> str:
         """The name of the layout that these weights are in, to judge by their number."""
