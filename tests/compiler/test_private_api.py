@@ -55,8 +55,8 @@ def test_compiled_code_has_an_address():
 
 
 def test_a_helper_can_be_linked_without_machine_code_of_its_own():
-    """For kernels/compiler/pipelines.py."""
-    for step in ("_optimize_final_module", "_finalize_final_module"):
+    """For kernels/compiler/pipelines.py and helpers.py."""
+    for step in ("_optimize_final_module", "_finalize_final_module", "_ensure_finalized"):
         assert takes(getattr(codegen.JITCodeLibrary, step)) == ["self"]
 
     @subroutine
